@@ -1,0 +1,85 @@
+// Usage: node scripts/build.mjs [cli|extension|worker|webview ...] [--watch] [--release]
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import * as esbuild from 'esbuild';
+import { thirdPartyNotices } from './lib/notices.mjs';
+
+const root = path.dirname(import.meta.dirname);
+const dist = path.join(root, 'dist');
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { watch: { type: 'boolean', default: false }, release: { type: 'boolean', default: false } },
+});
+
+/** @type {esbuild.BuildOptions} */
+const forNode = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  // jsonc-parser's `main` is a UMD file whose inner requires no bundler can follow.
+  mainFields: ['module', 'main'],
+};
+
+/** @type {Record<string, { entry: string, options: esbuild.BuildOptions }>} */
+const targets = {
+  cli: { entry: 'src/cli/main.ts', options: { ...forNode, banner: { js: '#!/usr/bin/env node' } } },
+  extension: { entry: 'src/extension/extension.ts', options: { ...forNode, external: ['vscode'] } },
+  worker: { entry: 'src/extension/worker/main.ts', options: forNode },
+  webview: {
+    entry: 'src/webview/main.tsx',
+    options: {
+      platform: 'browser',
+      format: 'iife',
+      // The Chromium inside VS Code 1.96.
+      target: 'chrome128',
+      loader: { '.ttf': 'file' },
+      assetNames: '[name]',
+      define: { 'process.env.NODE_ENV': flags.watch ? '"development"' : '"production"' },
+    },
+  },
+};
+
+/** @param {string} name @returns {esbuild.BuildOptions[]} */
+function optionsFor(name) {
+  const target = targets[name];
+  if (!target) {
+    console.error(`There is no build target "${name}". Choose from: ${Object.keys(targets).join(', ')}.`);
+    process.exit(2);
+  }
+  if (!existsSync(path.join(root, target.entry))) {
+    console.warn(`Passing over ${name}: ${target.entry} does not exist.`);
+    return [];
+  }
+  return [
+    {
+      absWorkingDir: root,
+      entryPoints: { [name]: target.entry },
+      outdir: dist,
+      bundle: true,
+      minify: flags.release,
+      sourcemap: !flags.release,
+      metafile: flags.release,
+      logLevel: flags.watch ? 'info' : 'warning',
+      ...target.options,
+    },
+  ];
+}
+
+const builds = (positionals.length > 0 ? positionals : Object.keys(targets)).flatMap(optionsFor);
+
+if (flags.watch) {
+  for (const options of builds) await (await esbuild.context(options)).watch();
+} else {
+  // A release ships all of dist, so nothing from an earlier build may stay in it.
+  if (flags.release) await rm(dist, { recursive: true, force: true });
+  // esbuild has printed the errors already; its exception adds only a stack.
+  const results = await Promise.all(builds.map((options) => esbuild.build(options))).catch(() => process.exit(1));
+  if (flags.release && results.length > 0) {
+    const bundled = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
+    const notices = thirdPartyNotices(bundled.map((file) => path.resolve(root, file)));
+    await writeFile(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices);
+  }
+}
