@@ -1,0 +1,63 @@
+export const NOT_RECORDED = 'not recorded';
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+
+function threeDigits(value: number): string {
+  return String(Number(value.toPrecision(3)));
+}
+
+function twoUnits(count: number, perMajor: number, major: string, minor: string): string {
+  const rest = count % perMajor;
+  return `${Math.floor(count / perMajor)} ${major}${rest ? ` ${rest} ${minor}` : ''}`;
+}
+
+/** "134 ms", "1.35 s", "1 min 9 s". Producers cut durations down to whole milliseconds, so 0 reads "<1 ms". */
+export function formatDuration(ms: number | null): string {
+  if (ms === null) return NOT_RECORDED;
+  if (ms < 0) return `−${formatDuration(-ms)}`;
+  if (ms < 1) return '<1 ms';
+  if (ms < 9.95) return `${Number(ms.toFixed(1))} ms`;
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < MINUTE - 50) return `${threeDigits(ms / SECOND)} s`;
+  if (ms < HOUR - 500) return twoUnits(Math.round(ms / SECOND), 60, 'min', 's');
+  return twoUnits(Math.round(ms / MINUTE), 60, 'h', 'min');
+}
+
+/** A time since the start of the run. */
+export function formatOffset(ms: number | null): string {
+  return ms === 0 ? '0 s' : formatDuration(ms);
+}
+
+export function formatCount(count: number | null): string {
+  return count === null ? NOT_RECORDED : String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** Cents from ten cents up, and two significant digits below. */
+export function formatCost(usd: number | null): string {
+  if (usd === null) return NOT_RECORDED;
+  if (usd <= 0 || usd >= 0.1) return `$${usd.toFixed(2)}`;
+  return `$${usd.toFixed(Math.min(10, 1 - Math.floor(Math.log10(usd))))}`;
+}
+
+export function formatBytes(bytes: number | null): string {
+  if (bytes === null) return NOT_RECORDED;
+  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
+  let scaled = bytes;
+  while (scaled >= 999.5 && units.length > 1) {
+    scaled /= 1000;
+    units.shift();
+  }
+  return `${threeDigits(scaled)} ${units[0] ?? ''}`;
+}
+
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.001) return '<0.1%';
+  return `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
+}
+
+/** "1 call", "1,200 calls". */
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+}

@@ -1,0 +1,53 @@
+import type { CallStatus, DurationBasis, Severity } from '../model/values';
+import type { Summary } from '../queries/views';
+import { formatCost, formatDuration, plural } from './units';
+
+export const CALL_STATUS_WORDS: Record<CallStatus, string> = {
+  ok: 'succeeded',
+  error: 'failed',
+  denied: 'denied',
+  pending: 'pending',
+  unanswered: 'no result',
+  'not-run': 'not run',
+  unknown: 'outcome not recorded',
+};
+
+/** Codicon names. Each outcome has its own shape, so colour is never the only sign. */
+export const CALL_STATUS_ICONS: Record<CallStatus, string> = {
+  ok: 'pass',
+  error: 'error',
+  denied: 'circle-slash',
+  pending: 'clock',
+  unanswered: 'warning',
+  'not-run': 'debug-step-over',
+  unknown: 'circle-large',
+};
+
+export const BASIS_WORDS: Record<DurationBasis, string> = {
+  measured: 'measured',
+  elapsed: 'elapsed between two timestamps; may include a wait for approval',
+};
+
+export function isFailure(status: CallStatus): boolean {
+  return status === 'error' || status === 'denied';
+}
+
+/** "2 errors, 1 warning", or "no problems". Info findings are no problems. */
+export function problemsText(problems: Record<Severity, number>): string {
+  const loud = (['error', 'warning'] as const).filter((severity) => problems[severity]);
+  return loud.map((severity) => plural(problems[severity], severity)).join(', ') || 'no problems';
+}
+
+/** The run in one line, leaving out what is unknown. */
+export function summaryLine(summary: Summary): string {
+  return [
+    summary.models.join(', '),
+    summary.status !== 'unknown' && summary.status,
+    summary.durationMs !== null && formatDuration(summary.durationMs),
+    summary.rounds > 0 && plural(summary.rounds, 'round'),
+    plural(summary.toolCalls, 'call'),
+    summary.usage.costUsd !== null && formatCost(summary.usage.costUsd),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { EVENT_KINDS } from '../model/values';
+
+export const eventId = z.int().nonnegative();
+export const count = z.int().nonnegative();
+export const bodyPart = z.enum(['body', 'input', 'output', 'record']);
+
+export const filterSchema = z.object({
+  kinds: z.array(z.enum(EVENT_KINDS)).optional(),
+  tools: z.array(z.string()).optional(),
+  failuresOnly: z.boolean().optional(),
+  /** The call that started a sub-agent, or `main` for the work outside all sub-agents. */
+  agent: z.union([eventId, z.literal('main')]).optional(),
+  minDurationMs: z.number().nonnegative().optional(),
+});
+export type Filter = z.infer<typeof filterSchema>;
+
+/** Which rows the transcript lists. With a filter they are the matching events of any depth, flat. */
+export const viewSchema = z.object({ expanded: z.array(eventId), filter: filterSchema.optional() });
+export type View = z.infer<typeof viewSchema>;
+
+export const treeOptionsSchema = z.object({
+  groupBy: z.enum(['round', 'tool']),
+  sortBy: z.enum(['order', 'duration']),
+  failuresOnly: z.boolean(),
+});
+export type TreeOptions = z.infer<typeof treeOptionsSchema>;
+
+/** A place in one of the trace's files; lines and columns start at 1. Without `path`, in the main file. */
+export const placeSchema = z.object({ path: z.string().optional(), line: count, column: count });
+export type Place = z.infer<typeof placeSchema>;

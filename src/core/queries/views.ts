@@ -1,0 +1,271 @@
+// What the queries answer with. Everything here survives JSON.stringify.
+import type {
+  CacheAccounting,
+  CallStatus,
+  DurationBasis,
+  EventId,
+  EventKind,
+  Fact,
+  MarkerType,
+  RoundStatus,
+  Section,
+  Severity,
+  TraceChoice,
+  TraceStatus,
+  Usage,
+  Verdict,
+} from '../model/values';
+
+/** Lines and columns start at 1 and count UTF-16 units; the end is exclusive. */
+export interface Location {
+  path: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface Totals {
+  rounds: number;
+  toolCalls: number;
+  failedCalls: number;
+  reasoningChars: number;
+  usage: Usage;
+}
+
+export interface Summary extends Totals {
+  format: string;
+  formatLabel: string;
+  title: string | null;
+  models: string[];
+  status: TraceStatus;
+  durationMs: number | null;
+  durationBasis: DurationBasis | null;
+  /** The part of `durationMs` spent waiting for the person's next prompt. */
+  waitingMs: number | null;
+  /** Sums of the recorded durations, with parallel work counted each time. */
+  modelMs: number | null;
+  toolMs: number | null;
+  startedAt: string | null;
+  cacheAccounting: CacheAccounting;
+  /** Input with cached tokens, where the format says how they relate. */
+  promptTokens: number | null;
+  /** How the totals were reached, a sentence each. */
+  usageNotes: string[];
+  usageIsLowerBound: boolean;
+  subAgents: number;
+  /** The traces of a file that holds several, and the one picked; null picks all. */
+  traces: TraceChoice[];
+  traceId: string | null;
+  damaged: boolean;
+}
+
+export interface Overview {
+  summary: Summary;
+  /** What the trace says about itself: task, environment, limitations. */
+  sections: Section[];
+  problems: Record<Severity, number>;
+  /** Invariants that the trace or the user declares, in their order. */
+  invariants: InvariantView[];
+}
+
+/** A text, or the head and tail of a long one. `text` fetches the rest. */
+export interface Excerpt {
+  head: string;
+  tail: string;
+  /** UTF-16 units left out between head and tail. */
+  omitted: number;
+  /** Images in the same body, fetched one at a time with `image`. */
+  images: number;
+}
+
+export type BodyPart = 'body' | 'input' | 'output' | 'record';
+
+export interface FindingView {
+  /** Stays the same while the finding does, also when the trace grows. */
+  key: string;
+  rule: string;
+  severity: Severity;
+  message: string;
+  event: EventId | null;
+  location: Location;
+  related: { message: string; event: EventId | null; location: Location }[];
+}
+
+export interface RuleHelp {
+  meaning: string;
+  cause: string;
+  fix: string;
+}
+
+export interface InvariantView {
+  /** `declared` by the trace or the user's config; `rule` is built in. */
+  source: 'declared' | 'rule';
+  name: string;
+  label: string;
+  verdict: Verdict;
+  reason: string;
+  declaration: Location | null;
+  /** The first findings behind a violation, and how many there are in all. */
+  findings: FindingView[];
+  findingCount: number;
+}
+
+export type ToolKind = 'shell' | 'edit' | 'patch' | 'write' | 'read' | 'search' | 'web' | 'todo' | 'agent' | 'other';
+
+export interface Timed {
+  startMs: number | null;
+  durationMs: number | null;
+  basis: DurationBasis | null;
+}
+
+export interface SubAgentView {
+  name: string;
+  /** Its own work, and the same with its sub-agents'. */
+  own: Totals;
+  rolledUp: Totals;
+}
+
+export interface CallLine extends Timed {
+  id: EventId;
+  name: string;
+  toolKind: ToolKind;
+  /** What was done, on one line: the command, the path, the query. */
+  headline: string;
+  status: CallStatus;
+  /** A short qualifier: an evidence state, "hosted", "sub-agent log not found". */
+  badge: string | null;
+  subAgent: SubAgentView | null;
+  childCount: number;
+}
+
+export interface RoundLine extends Timed {
+  id: EventId;
+  number: number;
+  /** "Round 3", or the format's own word for it. */
+  label: string;
+  model: string | null;
+  status: RoundStatus;
+  usage: Usage | null;
+  calls: number;
+}
+
+interface RowBase {
+  id: EventId;
+  /** 0 at the top; 1 inside a sub-agent or a fold, and so on. */
+  depth: number;
+  /** Rows that appear beneath this one when its id is in `View.expanded`. */
+  childCount: number;
+  /** On a branch that was rewound. */
+  abandoned: boolean;
+  findings: FindingView[];
+}
+
+/** `result` is a result that no call claims. `note` is bookkeeping, injected context or an unknown record. */
+export interface ProseRow extends RowBase, Timed {
+  kind: Exclude<EventKind, 'round' | 'call' | 'fold'>;
+  label: string;
+  marker: MarkerType | null;
+  badge: string | null;
+  /** Null when there is no readable text: see `sealed`, or show the record. */
+  text: Excerpt | null;
+  /** How many fragments were merged; 0 or 1 for text that came whole. */
+  fragments: number;
+  /** Why reasoning can't be read: "encrypted", "redacted", "hidden". */
+  sealed: string | null;
+  /** `detail` has sections for it. */
+  hasSections: boolean;
+}
+
+export interface CallRow extends RowBase, CallLine {
+  kind: 'call';
+  /** The duration as a share of the slowest call's, 0 to 1, for the inline bar. */
+  weight: number | null;
+}
+
+export interface RoundRow extends RowBase, RoundLine {
+  kind: 'round';
+}
+
+/** A run of notes, shown as one line until it is expanded. */
+export interface FoldRow extends RowBase {
+  kind: 'fold';
+  label: string;
+}
+
+export type Row = ProseRow | CallRow | RoundRow | FoldRow;
+
+export interface RowPage {
+  total: number;
+  offset: number;
+  rows: Row[];
+}
+
+export interface TodoItem {
+  text: string;
+  status: 'pending' | 'active' | 'done';
+}
+
+export interface TextEdit {
+  before: Excerpt;
+  after: Excerpt;
+}
+
+/** A call's arguments in the shape that suits its tool. */
+export type Card =
+  | { kind: 'shell'; command: Excerpt; language: string }
+  | { kind: 'edit'; path: string; edits: TextEdit[] }
+  | { kind: 'patch'; patch: Excerpt }
+  | { kind: 'write'; path: string; content: Excerpt }
+  | { kind: 'read'; path: string }
+  | { kind: 'todo'; items: TodoItem[] }
+  | { kind: 'agent'; prompt: Excerpt }
+  /** Free text, or arguments that are not valid JSON. */
+  | { kind: 'raw'; text: Excerpt }
+  | { kind: 'plain' };
+
+export interface Detail {
+  id: EventId;
+  /** For calls. */
+  callId: string | null;
+  card: Card | null;
+  /** The arguments that the card doesn't show; objects come as indented JSON. */
+  arguments: { name: string; value: Excerpt }[];
+  argumentFragments: number;
+  output: Excerpt | null;
+  sections: Section[];
+}
+
+/** The hover of an event, worded once for the inspector, the tree and the source. All of it is plain text. */
+export interface Hover {
+  id: EventId;
+  title: string;
+  subtitle: string;
+  status: CallStatus | null;
+  facts: Fact[];
+  /** The merged text, for reasoning, answers and their fragments. */
+  text: string | null;
+}
+
+/** One row of the Tool Calls tree. Pass `key` back to get its children. */
+export interface TreeNode {
+  key: string;
+  type: 'round' | 'tool' | 'range' | 'call';
+  label: string;
+  description: string;
+  event: EventId | null;
+  /** A call's outcome; for a group, `error` if it holds a failure. */
+  status: CallStatus | null;
+  childCount: number;
+}
+
+/** The state of an open trace. Views ask again whenever `revision` changes. */
+export interface TraceState {
+  revision: number;
+  /** Changes when the file was read again from its start, so that ids may name other events. */
+  generation: number;
+  loading: { doneBytes: number; totalBytes: number } | null;
+  growing: boolean;
+  /** Why the trace can't be shown or followed, as one sentence. */
+  failure: string | null;
+}
