@@ -1,0 +1,32 @@
+// What the inspector's page and the extension host say to each other. Everything here survives JSON.stringify.
+import type { EventId } from '../core/model/values';
+import type { BodyPart, Location, TraceState } from '../core/queries/views';
+
+/** What only the host can do. */
+export type Action =
+  /** The source of a finding, else of an event, else the file. */
+  | { name: 'showSource'; id: EventId | null; findingKey?: string }
+  | { name: 'openRecord'; id: EventId }
+  /** A whole body, in a read-only editor. */
+  | { name: 'openText'; id: EventId; part: BodyPart }
+  | { name: 'openLocation'; location: Location }
+  | { name: 'copy'; text: string }
+  /** Null picks all the traces of the file. */
+  | { name: 'pickTrace'; traceId: string | null }
+  | { name: 'reload' };
+
+export type WebviewMessage =
+  /** Sent each time the page loads. The host answers with `state`, and holds any `reveal` until then. */
+  | { type: 'ready' }
+  | { type: 'query'; requestId: number; name: string; params: unknown }
+  | { type: 'cancel'; requestId: number }
+  /** The user selected an event. Never sent in answer to `reveal`. */
+  | { type: 'select'; id: EventId }
+  | { type: 'action'; action: Action };
+
+export type HostMessage =
+  | { type: 'state'; state: TraceState; fileName: string }
+  | { type: 'reply'; requestId: number; result: unknown }
+  | { type: 'error'; requestId: number; message: string }
+  /** A null id stands for a finding that belongs to no event. */
+  | { type: 'reveal'; id: EventId | null; findingKey?: string; focus: boolean };
