@@ -18,8 +18,9 @@ const LAYERS = {
   'core/queries': { values: ['core/source', 'core/display', 'core/model', 'core/rules'] },
   core: { values: [] },
   cli: { values: ['core'] },
-  extension: { values: ['core'], types: ['webview'] },
-  webview: { values: ['core/display'], types: ['core', 'extension'] },
+  protocol: { values: ['core/display'], types: ['core'] },
+  extension: { values: ['core', 'protocol'] },
+  webview: { values: ['core/display', 'protocol'], types: ['core'] },
 };
 
 /** @param {string} file @param {string} folder */

@@ -1,0 +1,4 @@
+import { runScript } from './lib/checkout';
+import { packageVsix } from './vscode/extension-files';
+
+runScript(() => packageVsix());
