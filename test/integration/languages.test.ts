@@ -14,11 +14,11 @@ describe('the trace languages', () => {
     const { uri } = await vscode.workspace.openTextDocument({ language: 'agent-trace-json', content: '{"turns": []}' });
     let symbols: vscode.DocumentSymbol[] | undefined;
     // The JSON server starts in the background, and gives no sign when it is ready.
-    while (!symbols?.length) {
+    for (let tries = 0; tries < 400 && !symbols?.length; tries++) {
       await delay(250);
       symbols = await vscode.commands.executeCommand('vscode.executeDocumentSymbolProvider', uri);
     }
-    assert.equal(symbols[0]?.name, 'turns');
+    assert.equal(symbols?.[0]?.name, 'turns');
     await vscode.window.showTextDocument(uri);
     await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
   });

@@ -8,6 +8,10 @@ import { openBrowser, START_TIMEOUT_MS } from '../vscode/windows';
 /** Longer than a start or any one test may take, so this much silence means that the extension host is gone. */
 const SILENCE_LIMIT_MS = 300_000;
 
+/** What the workbench logs on every start, which would bury the report. */
+const CHATTER =
+  /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker]|\w+ .*builtin extensions)/;
+
 const { values, positionals } = parseArgs({ strict: false, allowPositionals: true });
 
 function option(name: string): string {
@@ -33,6 +37,7 @@ runScript(async () => {
     Promise.all([
       page.exposeFunction('codeAutomationExit', resolve),
       page.exposeFunction('codeAutomationLog', (_level: string, args: unknown[]) => {
+        if (CHATTER.test(String(args[0]))) return;
         watchdog.refresh();
         console.log(...args);
       }),
