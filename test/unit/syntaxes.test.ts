@@ -6,8 +6,8 @@ import manifest from '../../package.json';
 
 const KEY = 'support.type.property-name';
 const STRING = 'string.quoted';
-const EVENT_TYPE = 'keyword.control';
-const ROLE = 'entity.name.type';
+const EVENT_TYPE = 'entity.name.type';
+const ROLE = 'variable.other.constant';
 const CALL_ID = 'entity.name.function';
 const ERROR = 'invalid';
 
