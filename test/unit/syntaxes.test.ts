@@ -77,7 +77,7 @@ const JSON_CASES: Case[] = [
 ];
 
 const SSE_CASES: Case[] = [
-  ['event: message_start', 'event', 'storage.type'],
+  ['event: message_start', 'event', KEY],
   ['event: message_start', 'message_start', EVENT_TYPE],
   ['event: error', 'error', ERROR],
   ['data: {"type":"ping"}', 'ping', EVENT_TYPE],
