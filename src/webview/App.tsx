@@ -1,0 +1,91 @@
+import './App.css';
+import type { ReactNode } from 'react';
+import { oneLine } from '../core/display/text';
+import { formatBytes } from '../core/display/units';
+import type { Overview } from '../core/queries/views';
+import { Boundary } from './controls/Boundary';
+import { Icon } from './controls/Icon';
+import { EmptyState } from './controls/Notice';
+import { Header } from './header/Header';
+import { OpenPanel } from './header/Panels';
+import { tabElementId, Toolbar } from './header/Toolbar';
+import { useInspector, useStore, useView } from './state/hooks';
+import { useQuery } from './state/use-query';
+import { TABS } from './tabs';
+import { Button, Spinner } from './toolkit';
+
+export function App(): ReactNode {
+  const inspector = useInspector();
+  const failure = useStore(inspector.trace, (trace) => trace.state?.failure ?? null);
+  const loading = useStore(inspector.trace, (trace) => Boolean(trace.state?.loading));
+  const { data: overview, error } = useQuery('overview', {});
+  const problem = failure ?? (loading ? null : error);
+  // A file that is no trace has an overview too, with no format in it.
+  const readable = overview?.summary.format ? overview : null;
+
+  return (
+    <div className="app">
+      <Progress />
+      {readable && <Trace overview={readable} problem={problem} />}
+      {!readable && problem !== null && (
+        <EmptyState icon="warning" message={problem}>
+          <WaysOut />
+        </EmptyState>
+      )}
+      {!readable && problem === null && (
+        <EmptyState message="Reading the trace…">
+          <Spinner label="Reading" />
+        </EmptyState>
+      )}
+    </div>
+  );
+}
+
+function Trace({ overview, problem }: { overview: Overview; problem: string | null }): ReactNode {
+  const tab = useView((view) => TABS.find(({ id }) => id === view.tab) ?? TABS[0]);
+  return (
+    <>
+      <Header summary={overview.summary} />
+      <Toolbar overview={overview} current={tab} />
+      <main className="app-main">
+        {problem !== null && (
+          <div className="failure">
+            <p role="alert">
+              <Icon name="warning" tone="warn" /> {oneLine(problem, 600)}
+            </p>
+            <WaysOut />
+          </div>
+        )}
+        <OpenPanel overview={overview} />
+        <div key={tab.id} className="app-main" role="tabpanel" aria-labelledby={tabElementId(tab)}>
+          <Boundary what="This view" retryOn={overview}>
+            <tab.View overview={overview} />
+          </Boundary>
+        </div>
+      </main>
+    </>
+  );
+}
+
+function WaysOut(): ReactNode {
+  const inspector = useInspector();
+  return (
+    <>
+      <Button primary label="Reload" onClick={() => inspector.act({ name: 'reload' })} />
+      <Button label="Show source" onClick={() => inspector.act({ name: 'showSource', id: null })} />
+    </>
+  );
+}
+
+function Progress(): ReactNode {
+  const loading = useStore(useInspector().trace, (trace) => trace.state?.loading);
+  if (!loading) return null;
+  const { doneBytes, totalBytes } = loading;
+  const label = `Read ${formatBytes(doneBytes)} of ${formatBytes(totalBytes)}`;
+  return (
+    <div className="progress">
+      <progress aria-label="Reading the trace" value={doneBytes} max={Math.max(totalBytes, 1)} />
+      <span>{label}; totals and findings are not final</span>
+    </div>
+  );
+}

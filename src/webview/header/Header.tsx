@@ -1,0 +1,99 @@
+import './Header.css';
+import type { ReactNode } from 'react';
+import { inert, oneLine } from '../../core/display/text';
+import { NOT_RECORDED } from '../../core/display/units';
+import type { TraceStatus } from '../../core/model/values';
+import type { Summary } from '../../core/queries/views';
+import { Facts } from '../controls/Facts';
+import { Icon, type Tone } from '../controls/Icon';
+import { Tag } from '../controls/Tag';
+import { useTooltip } from '../controls/Tooltip';
+import { useInspector, useStore } from '../state/hooks';
+import { Dropdown, IconButton } from '../toolkit';
+import { statsOf, type Stat } from './stats';
+
+const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: Tone }> = {
+  running: { icon: 'play-circle', tone: 'info' },
+  completed: { icon: 'pass', tone: 'good' },
+  failed: { icon: 'error', tone: 'bad' },
+  interrupted: { icon: 'stop-circle', tone: 'warn' },
+};
+
+export function Header({ summary }: { summary: Summary }): ReactNode {
+  const inspector = useInspector();
+  const fileName = useStore(inspector.trace, (trace) => trace.fileName);
+  const growing = useStore(inspector.trace, (trace) => trace.state?.growing);
+  const models = summary.models.join(', ');
+  const title = oneLine(summary.title ?? (models || fileName), 300);
+  const { status } = summary;
+
+  return (
+    <header className="header">
+      <div className="header-top">
+        <h1 className="ellipsis" title={title}>
+          {title}
+        </h1>
+        <p className="header-about">
+          {status !== 'unknown' && (
+            <span className="header-status">
+              <Icon name={STATUSES[status].icon} tone={STATUSES[status].tone} />
+              {status}
+            </span>
+          )}
+          {growing && <Tag text="live" tone="good" />}
+          {summary.damaged && <Tag text="damaged file" tone="bad" />}
+          <span className="muted ellipsis">
+            {oneLine([summary.title !== null && models, summary.formatLabel].filter(Boolean).join(' · '))}
+          </span>
+        </p>
+        <TracePicker summary={summary} />
+        <IconButton
+          icon="json"
+          label="Show source"
+          showLabel
+          onClick={() => inspector.act({ name: 'showSource', id: null })}
+        />
+      </div>
+      <ul className="stats plain-list" aria-label="Totals">
+        {statsOf(summary).map((stat) => (
+          <Figure key={stat.label} stat={stat} />
+        ))}
+      </ul>
+    </header>
+  );
+}
+
+function TracePicker({ summary: { traces, traceId } }: { summary: Summary }): ReactNode {
+  const inspector = useInspector();
+  if (traces.length < 2) return null;
+  // Options go by position, as an id may be any string.
+  const choices = [{ id: null, label: `All ${traces.length} traces` }, ...traces];
+  return (
+    <Dropdown
+      label="Trace"
+      value={String(choices.findIndex((choice) => choice.id === traceId))}
+      options={choices.map((choice, index) => ({ value: String(index), label: oneLine(choice.label, 60) }))}
+      onChange={(index) => inspector.pickTrace(choices[Number(index)]?.id ?? null)}
+    />
+  );
+}
+
+function Figure({ stat }: { stat: Stat }): ReactNode {
+  const tooltip = useTooltip(
+    <>
+      <Facts facts={stat.facts ?? []} />
+      {stat.notes.map((note, index) => (
+        <p key={index}>{inert(note)}</p>
+      ))}
+    </>,
+  );
+  return (
+    <li className="stat" tabIndex={0} {...tooltip.pointer} {...tooltip.focus}>
+      <span className="stat-label">{stat.label}</span>{' '}
+      <span>
+        <span className={stat.value === null ? 'muted' : 'stat-value'}>{stat.value ?? NOT_RECORDED}</span>
+        {stat.aside && <span className="stat-aside"> ({stat.aside})</span>}
+      </span>
+    </li>
+  );
+}

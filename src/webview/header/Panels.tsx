@@ -1,0 +1,97 @@
+import './Panels.css';
+import type { ReactNode } from 'react';
+import { plural } from '../../core/display/units';
+import { problemsText } from '../../core/display/words';
+import type { Overview } from '../../core/queries/views';
+import { Boundary } from '../controls/Boundary';
+import { Sections } from '../controls/Facts';
+import { Icon, type Tone } from '../controls/Icon';
+import { FindingsPanel } from '../findings/FindingsPanel';
+import { InvariantsPanel, VERDICTS } from '../findings/InvariantsPanel';
+import { useInspector, useView } from '../state/hooks';
+import type { PanelName } from '../state/view-state';
+
+interface Panel {
+  name: PanelName;
+  title: string;
+  label: string;
+  icon: string;
+  tone: Tone;
+  content: ReactNode;
+}
+
+function panelsOf({ problems, invariants, sections }: Overview): Panel[] {
+  const [icon, tone]: [string, Tone] = problems.error
+    ? ['error', 'bad']
+    : problems.warning
+      ? ['warning', 'warn']
+      : ['check', 'good'];
+  const label = problemsText(problems) + (problems.info ? `, ${plural(problems.info, 'note')}` : '');
+  const panels: Panel[] = [{ name: 'findings', title: 'Findings', label, icon, tone, content: <FindingsPanel /> }];
+
+  const verdict = (['violated', 'held', 'not-evaluated'] as const).find((each) =>
+    invariants.some((invariant) => invariant.verdict === each),
+  );
+  if (verdict) {
+    const count = invariants.filter((invariant) => invariant.verdict === verdict).length;
+    panels.push({
+      name: 'invariants',
+      title: 'Invariants',
+      label: `${count < invariants.length ? `${count} of ` : ''}${plural(invariants.length, 'invariant')} ${VERDICTS[verdict].word}`,
+      ...VERDICTS[verdict],
+      content: <InvariantsPanel invariants={invariants} />,
+    });
+  }
+  if (sections.length > 0) {
+    panels.push({
+      name: 'about',
+      title: 'About this trace',
+      label: 'about',
+      icon: 'info',
+      tone: 'muted',
+      content: <Sections sections={sections} />,
+    });
+  }
+  return panels;
+}
+
+/** A trace that declares invariants is about them, so they start open. */
+function useOpenPanel(): PanelName | null {
+  return useView((view) => (view.panel === 'auto' ? 'invariants' : view.panel));
+}
+
+export function PanelButtons({ overview }: { overview: Overview }): ReactNode {
+  const inspector = useInspector();
+  const open = useOpenPanel();
+  return (
+    <div className="panel-buttons">
+      {panelsOf(overview).map(({ name, title, label, icon, tone }) => (
+        <button
+          key={name}
+          type="button"
+          title={title}
+          aria-expanded={name === open}
+          onClick={() => inspector.view.update({ panel: name === open ? null : name })}
+        >
+          <Icon name={icon} tone={tone} />
+          {label}
+          <Icon name={name === open ? 'chevron-up' : 'chevron-down'} tone="muted" />
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** The drawer that the buttons open: findings, declared invariants, or what the trace says about itself. */
+export function OpenPanel({ overview }: { overview: Overview }): ReactNode {
+  const open = useOpenPanel();
+  const panel = panelsOf(overview).find(({ name }) => name === open);
+  if (!panel) return null;
+  return (
+    <section key={panel.name} className="panel" aria-label={panel.title} tabIndex={0}>
+      <Boundary what="This list" retryOn={overview}>
+        {panel.content}
+      </Boundary>
+    </section>
+  );
+}

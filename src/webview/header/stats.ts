@@ -1,0 +1,114 @@
+import { formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
+import { BASIS_WORDS } from '../../core/display/words';
+import type { Fact } from '../../core/model/values';
+import type { Summary } from '../../core/queries/views';
+
+/** One figure of the header, with the tooltip that says how it was reached. */
+export interface Stat {
+  label: string;
+  value: string | null;
+  /** A second figure that qualifies the first. */
+  aside?: string;
+  facts?: Fact[];
+  notes: string[];
+}
+
+const LOWER_BOUND = 'This is a lower bound: the trace leaves out part of the usage.';
+
+function known<T>(value: T | null, format: (value: T) => string): string | null {
+  return value === null ? null : format(value);
+}
+
+export function statsOf(summary: Summary): Stat[] {
+  return [
+    duration(summary),
+    timeSum('Model time', summary.modelMs, "the model's rounds"),
+    timeSum('Tool time', summary.toolMs, 'the tool calls'),
+    {
+      label: 'Rounds',
+      value: formatCount(summary.rounds),
+      notes: ['A round is one request to the model, with its response.'],
+    },
+    calls(summary),
+    tokens(summary),
+    cost(summary),
+  ];
+}
+
+function duration({ durationMs, durationBasis, waitingMs, startedAt }: Summary): Stat {
+  if (durationMs === null)
+    return { label: 'Duration', value: null, notes: ['The trace does not say how long the run took.'] };
+  const facts: Fact[] = [
+    {
+      label: 'Whole run',
+      value: formatDuration(durationMs),
+      note: known(durationBasis, (basis) => BASIS_WORDS[basis]) ?? undefined,
+    },
+  ];
+  if (waitingMs) {
+    facts.push(
+      { label: 'Waiting for the person', value: formatDuration(waitingMs) },
+      { label: 'Agent at work', value: formatDuration(durationMs - waitingMs) },
+    );
+  }
+  if (startedAt) facts.push({ label: 'Started', value: startedAt });
+  const aside = waitingMs ? `${formatDuration(waitingMs)} waiting` : undefined;
+  return { label: 'Duration', value: formatDuration(durationMs), aside, facts, notes: [] };
+}
+
+function timeSum(label: string, ms: number | null, of: string): Stat {
+  const note =
+    ms === null
+      ? `The trace records no durations for ${of}.`
+      : `The sum of the durations recorded for ${of}. Work done in parallel counts each time, so it can exceed the run's duration.`;
+  return { label, value: known(ms, formatDuration), notes: [note] };
+}
+
+function calls({ toolCalls, failedCalls, subAgents }: Summary): Stat {
+  const notes = [`${plural(toolCalls, 'tool call')}, of which ${formatCount(failedCalls)} failed.`];
+  if (subAgents > 0) notes.push(`The run started ${plural(subAgents, 'sub-agent')}.`);
+  return {
+    label: 'Calls',
+    value: formatCount(toolCalls),
+    aside: failedCalls ? `${formatCount(failedCalls)} failed` : undefined,
+    notes,
+  };
+}
+
+function usageNotes({ usageNotes: notes, usageIsLowerBound }: Summary): string[] {
+  return usageIsLowerBound ? [...notes, LOWER_BOUND] : notes;
+}
+
+function atLeast(summary: Summary, figure: string): string {
+  return summary.usageIsLowerBound ? `≥ ${figure}` : figure;
+}
+
+function tokens(summary: Summary): Stat {
+  const { usage, promptTokens } = summary;
+  const figures = [
+    known(promptTokens ?? usage.inputTokens, (count) => `${formatCount(count)} in`),
+    known(usage.outputTokens, (count) => `${formatCount(count)} out`),
+  ].filter(Boolean);
+  if (figures.length === 0) return { label: 'Tokens', value: null, notes: ['The trace records no token counts.'] };
+  return {
+    label: 'Tokens',
+    value: atLeast(summary, figures.join(' · ')),
+    facts: [
+      { label: 'Input', value: known(usage.inputTokens, formatCount) },
+      { label: 'Cache read', value: known(usage.cacheReadTokens, formatCount) },
+      { label: 'Cache write', value: known(usage.cacheWriteTokens, formatCount) },
+      { label: 'Output', value: known(usage.outputTokens, formatCount) },
+    ],
+    notes: usageNotes(summary),
+  };
+}
+
+function cost(summary: Summary): Stat {
+  const { costUsd } = summary.usage;
+  if (costUsd === null) return { label: 'Cost', value: null, notes: ['The trace records no cost.'] };
+  return {
+    label: 'Cost',
+    value: atLeast(summary, formatCost(costUsd)),
+    notes: ['The cost as the trace records it.', ...usageNotes(summary)],
+  };
+}

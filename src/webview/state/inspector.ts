@@ -1,0 +1,91 @@
+import type { EventId } from '../../core/model/values';
+import type { Params, QueryName, Result } from '../../core/queries';
+import type { TraceState } from '../../core/queries/views';
+import type { Action, HostMessage } from '../../protocol/messages';
+import type { Host } from './host';
+import { Requests } from './requests';
+import { Store } from './store';
+import { fromSaved, INITIAL_VIEW, toggleKey, toSaved, TRANSCRIPT_TAB, type ViewState } from './view-state';
+
+export interface RevealOptions {
+  findingKey?: string;
+  /** Whether the keyboard's focus moves to the event. It does by default. */
+  focus?: boolean;
+}
+
+/** One page's link to its trace: queries, actions, the view's state and the one selection. */
+export class Inspector {
+  /** `state` is null until the host has answered. */
+  readonly trace = new Store<{ state: TraceState | null; fileName: string }>({ state: null, fileName: '' });
+  readonly view: Store<ViewState>;
+  /** Holds a revealed event until the transcript has taken it, as the transcript may not be on screen yet. */
+  readonly reveals = new Store<{ pending: { id: EventId; focus: boolean } | null }>({ pending: null });
+  /** Recent answers, kept by `useQuery`. */
+  readonly answers = new Map<string, { version: string; result: unknown }>();
+  private readonly requests: Requests;
+
+  constructor(private readonly host: Host) {
+    this.requests = new Requests(host);
+    this.view = new Store(fromSaved(host.restore()));
+    this.view.subscribe(() => host.save(toSaved(this.view.value)));
+    host.listen((message) => this.receive(message));
+    host.post({ type: 'ready' });
+  }
+
+  query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {
+    return this.requests.send(name, params, signal) as Promise<Result<N>>;
+  }
+
+  act(action: Action): void {
+    this.host.post({ type: 'action', action });
+  }
+
+  /** Selects an event where the user already sees it. Nothing scrolls or opens. */
+  select(id: EventId): void {
+    if (id === this.view.value.selected) return;
+    this.view.update({ selected: id, selectedFinding: null });
+    this.host.post({ type: 'select', id });
+  }
+
+  /** Selects an event and shows it in the transcript, opened. A finding without an event shows in the list. */
+  reveal(id: EventId | null, options: RevealOptions = {}): void {
+    if (id !== null) this.select(id);
+    this.show(id, options);
+  }
+
+  setToggle(id: EventId, part: string, on: boolean): void {
+    this.view.update({ toggles: { ...this.view.value.toggles, [toggleKey(id, part)]: on } });
+  }
+
+  setExpanded(id: EventId, on: boolean): void {
+    const others = this.view.value.expanded.filter((other) => other !== id);
+    this.view.update({ expanded: on ? [...others, id] : others });
+  }
+
+  pickTrace(traceId: string | null): void {
+    // Ids name other events in another trace.
+    this.view.update({ ...INITIAL_VIEW, tab: this.view.value.tab });
+    this.act({ name: 'pickTrace', traceId });
+  }
+
+  private show(id: EventId | null, { findingKey, focus = true }: RevealOptions): void {
+    const selectedFinding = findingKey ?? null;
+    if (id === null) {
+      this.view.update({ panel: 'findings', selected: null, selectedFinding });
+      return;
+    }
+    this.view.update({ tab: TRANSCRIPT_TAB, selected: id, selectedFinding });
+    this.setToggle(id, 'open', true);
+    this.reveals.update({ pending: { id, focus } });
+  }
+
+  private receive(message: HostMessage): void {
+    if (message.type === 'state') this.trace.update({ state: message.state, fileName: message.fileName });
+    else if (message.type === 'reveal') this.show(message.id, message);
+  }
+}
+
+/** Changes whenever an answer may have. */
+export function versionOf(state: TraceState): string {
+  return `${state.generation}.${state.revision}`;
+}

@@ -1,0 +1,102 @@
+import { useEffect, useState } from 'react';
+import type { Params, QueryName, Result } from '../../core/queries';
+import { useInspector } from './hooks';
+import { versionOf, type Inspector } from './inspector';
+import { messageOf } from './requests';
+
+/** Enough for the cards of several screens, so that a row scrolled back in has its height at once. */
+const ANSWERS_KEPT = 200;
+
+export interface Answer<T> {
+  /** Undefined until the first answer. It stays while a newer one is on its way. */
+  data: T | undefined;
+  error: string | null;
+}
+
+export interface QueryOptions {
+  /** Keep the answer to the previous params until the new one comes, as a pager wants. */
+  keepPrevious?: boolean;
+  /** For large answers that growth can't change: asked once for each reading of the file, and not kept. */
+  heavy?: boolean;
+}
+
+/** Asks a query, and again whenever the trace changes. Null params ask nothing. */
+export function useQuery<N extends QueryName>(
+  name: N,
+  params: Params<N> | null,
+  { keepPrevious = false, heavy = false }: QueryOptions = {},
+): Answer<Result<N>> {
+  const inspector = useInspector();
+  const json = params === null ? null : JSON.stringify(params);
+  const key = json === null ? null : keyOf(name, json);
+  const [latest, setLatest] = useState<Answer<unknown> & { key: string }>();
+
+  useEffect(() => {
+    if (json === null) return;
+    return follow(inspector, name, json, heavy, (answer) => setLatest({ ...answer, key: keyOf(name, json) }));
+  }, [inspector, name, json, heavy]);
+
+  if (key === null) return { data: undefined, error: null };
+  if (latest?.key === key) return latest as Answer<Result<N>>;
+  const data = inspector.answers.has(key)
+    ? inspector.answers.get(key)?.result
+    : keepPrevious
+      ? latest?.data
+      : undefined;
+  return { data: data as Result<N> | undefined, error: null };
+}
+
+function keyOf(name: QueryName, json: string): string {
+  return `${name} ${json}`;
+}
+
+/** One request at a time: cancelling on each revision would starve a slow query while the trace grows. */
+function follow(
+  inspector: Inspector,
+  name: QueryName,
+  json: string,
+  heavy: boolean,
+  deliver: (answer: Answer<unknown>) => void,
+): () => void {
+  const key = keyOf(name, json);
+  const stop = new AbortController();
+  const kept = inspector.answers.get(key);
+  let asked = kept?.version;
+  let data = kept?.result;
+  let busy = false;
+
+  async function catchUp(): Promise<void> {
+    const { state } = inspector.trace.value;
+    if (busy || !state) return;
+    const version = heavy ? String(state.generation) : versionOf(state);
+    if (version === asked) return;
+    asked = version;
+    busy = true;
+    let error: string | null = null;
+    try {
+      data = await inspector.query(name, JSON.parse(json) as Params<QueryName>, stop.signal);
+      if (!heavy) keep(inspector.answers, key, { version, result: data });
+    } catch (thrown) {
+      error = messageOf(thrown);
+    }
+    if (stop.signal.aborted) return;
+    busy = false;
+    deliver({ data, error });
+    void catchUp();
+  }
+
+  if (kept) deliver({ data, error: null });
+  void catchUp();
+  const unsubscribe = inspector.trace.subscribe(() => void catchUp());
+  return () => {
+    unsubscribe();
+    stop.abort();
+  };
+}
+
+function keep<T>(recent: Map<string, T>, key: string, value: T): void {
+  recent.delete(key);
+  recent.set(key, value);
+  const [oldest] = recent.keys();
+  if (recent.size > ANSWERS_KEPT && oldest !== undefined) recent.delete(oldest);
+}

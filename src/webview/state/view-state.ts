@@ -1,0 +1,50 @@
+import type { EventId } from '../../core/model/values';
+import type { Filter } from '../../core/queries/params';
+
+export type PanelName = 'findings' | 'invariants' | 'about';
+
+/** What the user has done to the view. It is saved as JSON and survives a reload. */
+export interface ViewState {
+  tab: string;
+  /** The drawer under the header. `auto` until the user opens or closes one. */
+  panel: PanelName | 'auto' | null;
+  selected: EventId | null;
+  selectedFinding: string | null;
+  /** Folds and sub-agents whose rows are listed. */
+  expanded: EventId[];
+  filter: Filter | null;
+  /** Parts of events that were opened or closed, by `toggleKey`. */
+  toggles: Record<string, boolean>;
+  /** The row at the top of the transcript, and how many pixels of it are scrolled away. */
+  position: { index: number; offset: number };
+}
+
+export const TRANSCRIPT_TAB = 'transcript';
+
+export const INITIAL_VIEW: ViewState = {
+  tab: TRANSCRIPT_TAB,
+  panel: 'auto',
+  selected: null,
+  selectedFinding: null,
+  expanded: [],
+  filter: null,
+  toggles: {},
+  position: { index: 0, offset: 0 },
+};
+
+/** Raise it when a field changes its meaning, so that a state saved by another release is dropped. */
+const VERSION = 1;
+
+export function toSaved(view: ViewState): unknown {
+  return { version: VERSION, view };
+}
+
+export function fromSaved(saved: unknown): ViewState {
+  const { version, view } = (saved ?? {}) as { version?: number; view?: Partial<ViewState> };
+  return version === VERSION ? { ...INITIAL_VIEW, ...view } : INITIAL_VIEW;
+}
+
+/** `part` is `open` for an event's card, and any other name for something inside it. */
+export function toggleKey(id: EventId, part: string): string {
+  return `${id}:${part}`;
+}

@@ -1,0 +1,19 @@
+import type { ComponentType } from 'react';
+import type { Overview } from '../core/queries/views';
+import { TRANSCRIPT_TAB } from './state/view-state';
+import { Transcript } from './transcript/Transcript';
+
+export interface TabProps {
+  overview: Overview;
+}
+
+export interface Tab {
+  id: string;
+  label: string;
+  /** Fills a flex column, and does its own scrolling. It is mounted only while its tab is chosen. */
+  View: ComponentType<TabProps>;
+  /** Controls that stand in the toolbar while the tab is chosen. */
+  tools?: ComponentType<TabProps>[];
+}
+
+export const TABS: [Tab, ...Tab[]] = [{ id: TRANSCRIPT_TAB, label: 'Transcript', View: Transcript }];

@@ -1,0 +1,99 @@
+import './Card.css';
+import type { ReactNode } from 'react';
+import { oneLine } from '../../core/display/text';
+import { formatDuration } from '../../core/display/units';
+import { CALL_STATUS_WORDS, isFailure } from '../../core/display/words';
+import type { CallStatus } from '../../core/model/values';
+import type { CallRow, ProseRow, Timed } from '../../core/queries/views';
+import { CardBody, Output } from '../cards/CardBody';
+import { CALL_STATUS_TONES, Icon, OutcomeIcon } from '../controls/Icon';
+import { Tag } from '../controls/Tag';
+import type { TooltipTriggers } from '../controls/Tooltip';
+import { EventFindings } from '../findings/EventFindings';
+import { LongProse } from '../text/LongText';
+import { NestedRows, SubAgent } from './NestedRows';
+import { Opener, Qualifiers, useOpening } from './RowLine';
+
+type Hover = TooltipTriggers['pointer'];
+
+const NO_OUTPUT: Partial<Record<CallStatus, string>> = {
+  pending: 'No result yet.',
+  unanswered: 'The trace holds no result for this call.',
+  'not-run': 'This call was not run.',
+};
+
+export function CallCard({ row, hover }: { row: CallRow; hover: Hover }): ReactNode {
+  const opening = useOpening(row);
+  const { status } = row;
+  return (
+    <div className={isFailure(status) ? 'card card-failed' : 'card'}>
+      <div className="card-line" data-tooltip-line {...hover}>
+        <Opener {...opening}>
+          <OutcomeIcon status={status} />
+          <span className="row-label ellipsis">{oneLine(row.name)}</span>{' '}
+          <span className={`card-headline ellipsis tool-${row.toolKind}`}>{oneLine(row.headline, 300)}</span>{' '}
+          {status !== 'ok' && status !== 'unknown' && (
+            <Tag text={CALL_STATUS_WORDS[status]} tone={CALL_STATUS_TONES[status]} />
+          )}
+          <Qualifiers row={row} /> <Timing timed={row} weight={row.weight} />
+        </Opener>
+      </div>
+      <EventFindings row={row} />
+      {opening.open && (
+        <CardBody
+          id={row.id}
+          outputLabel={status === 'error' ? 'Error' : row.toolKind === 'shell' ? 'Output' : 'Result'}
+          noOutput={NO_OUTPUT[status]}
+        />
+      )}
+      {row.subAgent ? <SubAgent row={row} agent={row.subAgent} /> : <NestedRows row={row} />}
+    </div>
+  );
+}
+
+/** A step that is no tool call, or a result that no call claims. */
+export function StepCard({ row, hover }: { row: ProseRow; hover: Hover }): ReactNode {
+  const opening = useOpening(row);
+  const { id, text } = row;
+  const isResult = row.kind === 'result';
+  return (
+    <div className="card card-step">
+      <div className="card-line" data-tooltip-line {...hover}>
+        <Opener {...opening}>
+          <Icon name={isResult ? 'reply' : 'circle-small-filled'} tone="muted" />
+          <span className="row-label ellipsis">{oneLine(row.label)}</span>{' '}
+          <span className="card-headline ellipsis">{opening.open ? '' : oneLine(text?.head ?? '', 300)}</span>{' '}
+          <Qualifiers row={row} /> <Timing timed={row} weight={null} />
+        </Opener>
+      </div>
+      <EventFindings row={row} />
+      {opening.open && text && (
+        <div className="card-body">
+          <div>
+            {isResult ? (
+              <Output id={id} part="body" excerpt={text} />
+            ) : (
+              <LongProse id={id} part="body" excerpt={text} lines={20} />
+            )}
+          </div>
+        </div>
+      )}
+      {opening.open && row.hasSections && <CardBody id={id} />}
+      <NestedRows row={row} />
+    </div>
+  );
+}
+
+/** The bar is hollow where the time lies between two timestamps, and so may hold a wait. */
+function Timing({ timed: { durationMs, basis }, weight }: { timed: Timed; weight: number | null }): ReactNode {
+  return (
+    <span className="timing">
+      {weight !== null && durationMs !== null && (
+        <span className="timing-track">
+          <span className={`timing-bar timing-${basis}`} style={{ width: `${weight * 100}%` }} />
+        </span>
+      )}
+      <span className={durationMs === null ? 'timing-text muted' : 'timing-text'}>{formatDuration(durationMs)}</span>
+    </span>
+  );
+}

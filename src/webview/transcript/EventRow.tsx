@@ -1,0 +1,99 @@
+import './EventRow.css';
+import { memo, useState, type CSSProperties, type ReactNode } from 'react';
+import { oneLine } from '../../core/display/text';
+import { formatDuration } from '../../core/display/units';
+import { CALL_STATUS_WORDS } from '../../core/display/words';
+import type { Row } from '../../core/queries/views';
+import { Boundary } from '../controls/Boundary';
+import { EventHover } from '../controls/EventHover';
+import { useTooltip, type TooltipTriggers } from '../controls/Tooltip';
+import { useInspector, useView } from '../state/hooks';
+import { CallCard, StepCard } from './Card';
+import { Marker } from './Marker';
+import { Message } from './Message';
+import { NestedRows } from './NestedRows';
+import { RoundHeading } from './RoundHeading';
+import { RowActions } from './RowActions';
+
+/** Deeper rows would have no room left. */
+const MAX_INDENT = 6;
+
+interface Props {
+  row: Row;
+  index: number;
+  total: number;
+  isTabStop: boolean;
+  showModels: boolean;
+}
+
+function nameOf(row: Row): string {
+  if (row.kind !== 'call') return oneLine(row.label);
+  const duration = row.durationMs === null ? '' : `, ${formatDuration(row.durationMs)}`;
+  return `${oneLine(`${row.name} ${row.headline}`)}, ${CALL_STATUS_WORDS[row.status]}${duration}`;
+}
+
+/** What every row shares: selection, focus, indentation, the actions and the timing hover. */
+export const EventRow = memo(function EventRow({ row, index, total, isTabStop, showModels }: Props): ReactNode {
+  const inspector = useInspector();
+  const selected = useView((view) => view.selected === row.id);
+  const [hovered, setHovered] = useState(false);
+  const tooltip = useTooltip(<EventHover id={row.id} />);
+  const isTimed = row.kind === 'call' || row.kind === 'step' || row.kind === 'round';
+
+  return (
+    <article
+      className={`row row-${row.kind}`}
+      style={{ '--depth': Math.min(row.depth, MAX_INDENT) } as CSSProperties}
+      data-event-id={row.id}
+      data-abandoned={row.abandoned || undefined}
+      aria-label={nameOf(row)}
+      aria-current={selected || undefined}
+      aria-posinset={index + 1}
+      aria-setsize={total}
+      tabIndex={isTabStop ? 0 : -1}
+      onFocus={(event) => {
+        inspector.select(row.id);
+        if (isTimed) tooltip.focus.onFocus(event);
+      }}
+      onBlur={tooltip.focus.onBlur}
+      onPointerEnter={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
+    >
+      <div className="row-content">
+        <Boundary what="This event" retryOn={row}>
+          <Content row={row} hover={tooltip.pointer} showModels={showModels} />
+        </Boundary>
+        {(selected || hovered) && <RowActions row={row} />}
+      </div>
+    </article>
+  );
+});
+
+function Content({
+  row,
+  hover,
+  showModels,
+}: {
+  row: Row;
+  hover: TooltipTriggers['pointer'];
+  showModels: boolean;
+}): ReactNode {
+  switch (row.kind) {
+    case 'call':
+      return <CallCard row={row} hover={hover} />;
+    case 'round':
+      return <RoundHeading row={row} hover={hover} showModel={showModels} />;
+    case 'fold':
+      return <NestedRows row={row} icon="ellipsis" label={row.label} />;
+    case 'step':
+    case 'result':
+      return <StepCard row={row} hover={hover} />;
+    case 'marker':
+    case 'note':
+      return <Marker row={row} />;
+    case 'user':
+    case 'text':
+    case 'reasoning':
+      return <Message row={row} kind={row.kind} />;
+  }
+}

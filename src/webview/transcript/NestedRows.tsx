@@ -1,0 +1,57 @@
+import './NestedRows.css';
+import type { ReactNode } from 'react';
+import { oneLine } from '../../core/display/text';
+import { formatCost, formatCount, plural } from '../../core/display/units';
+import type { Row, SubAgentView, Totals } from '../../core/queries/views';
+import { Icon } from '../controls/Icon';
+import { EventFindings } from '../findings/EventFindings';
+import { useInspector, useView } from '../state/hooks';
+import { Opener } from './RowLine';
+
+interface Props {
+  row: Row;
+  icon?: string;
+  label?: string;
+  totals?: string;
+}
+
+/** The line that lists or hides the rows beneath a fold or a sub-agent. */
+export function NestedRows({ row, icon, label, totals }: Props): ReactNode {
+  const inspector = useInspector();
+  const open = useView((view) => view.expanded.includes(row.id));
+  // A filtered list is flat.
+  const nests = useView((view) => view.filter === null) && row.childCount > 0;
+  if (!nests && label === undefined) return null;
+  return (
+    <div className="nested-rows">
+      <Opener open={open} toggle={nests ? () => inspector.setExpanded(row.id, !open) : undefined}>
+        {icon && <Icon name={icon} />}
+        <span className="nested-label ellipsis">{oneLine(label ?? plural(row.childCount, 'nested event'))}</span>{' '}
+        {totals && (
+          <span className="nested-totals ellipsis" title={totals}>
+            {totals}
+          </span>
+        )}
+      </Opener>
+      {row.kind === 'fold' && <EventFindings row={row} />}
+    </div>
+  );
+}
+
+function totalsText({ rounds, toolCalls, failedCalls, usage }: Totals): string {
+  return [
+    rounds > 0 && plural(rounds, 'round'),
+    plural(toolCalls, 'call'),
+    failedCalls > 0 && `${formatCount(failedCalls)} failed`,
+    usage.outputTokens !== null && `${plural(usage.outputTokens, 'token')} out`,
+    usage.costUsd !== null && formatCost(usage.costUsd),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function SubAgent({ row, agent }: { row: Row; agent: SubAgentView }): ReactNode {
+  const [own, rolledUp] = [totalsText(agent.own), totalsText(agent.rolledUp)];
+  const totals = own === rolledUp ? own : `${own} (with its sub-agents: ${rolledUp})`;
+  return <NestedRows row={row} icon="type-hierarchy-sub" label={agent.name || 'Sub-agent'} totals={totals} />;
+}

@@ -1,0 +1,50 @@
+import './RoundHeading.css';
+import type { ReactNode } from 'react';
+import { oneLine } from '../../core/display/text';
+import { formatCost, formatDuration, plural } from '../../core/display/units';
+import type { RoundStatus } from '../../core/model/values';
+import type { RoundRow } from '../../core/queries/views';
+import type { Tone } from '../controls/Icon';
+import { Tag } from '../controls/Tag';
+import type { TooltipTriggers } from '../controls/Tooltip';
+import { EventFindings } from '../findings/EventFindings';
+import { NestedRows } from './NestedRows';
+import { Qualifiers } from './RowLine';
+
+const STATUS_TAGS: Record<Exclude<RoundStatus, 'completed'>, { text: string; tone: Tone }> = {
+  open: { text: 'unfinished', tone: 'muted' },
+  failed: { text: 'failed', tone: 'bad' },
+  retried: { text: 'retried', tone: 'warn' },
+  interrupted: { text: 'interrupted', tone: 'warn' },
+  'cut-off': { text: 'cut off', tone: 'warn' },
+};
+
+export function RoundHeading({
+  row,
+  hover,
+  showModel,
+}: {
+  row: RoundRow;
+  hover: TooltipTriggers['pointer'];
+  showModel: boolean;
+}): ReactNode {
+  const { usage, durationMs, status } = row;
+  const figures = [
+    durationMs !== null && formatDuration(durationMs),
+    usage?.outputTokens != null && `${plural(usage.outputTokens, 'token')} out`,
+    usage?.costUsd != null && formatCost(usage.costUsd),
+    showModel && row.model,
+  ];
+  return (
+    <>
+      <div className="row-line round-heading" data-tooltip-line {...hover}>
+        <h2 className="row-label ellipsis">{oneLine(row.label)}</h2>
+        <span className="muted ellipsis">{oneLine(figures.filter(Boolean).join(' · '))}</span>
+        {status !== 'completed' && <Tag {...STATUS_TAGS[status]} />}
+        <Qualifiers row={row} />
+      </div>
+      <EventFindings row={row} />
+      <NestedRows row={row} />
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import type { Row } from '../../core/queries/views';
+import type { Inspector } from '../state/inspector';
+import { toggleKey } from '../state/view-state';
+import type { RowFeed } from './row-feed';
+
+/** Whether a row has a body to open, and whether that starts open. */
+export function opening(row: Row): 'open' | 'closed' | 'none' {
+  switch (row.kind) {
+    case 'round':
+    case 'fold':
+      return 'none';
+    case 'call':
+      return 'closed';
+    case 'user':
+    case 'text':
+    case 'reasoning':
+      return row.text || row.hasSections ? 'open' : 'none';
+    default:
+      if (!row.text && !row.hasSections) return 'none';
+      return row.marker === 'error' || row.marker === 'refusal' ? 'open' : 'closed';
+  }
+}
+
+/** Acts on a key pressed in the transcript, and says whether it was one of its keys. */
+export function handleKey(key: string, inspector: Inspector, feed: RowFeed): boolean {
+  const { total, rows } = feed.value;
+  if (!total) return false;
+  const index = feed.indexOf(inspector.view.value.selected);
+  const { first, last } = feed.visible;
+  const page = Math.max(1, last - first - 1);
+  const from = (distance: number): number => (index === null ? first : index + distance);
+  const targets: Record<string, number> = {
+    ArrowDown: from(1),
+    ArrowUp: from(-1),
+    PageDown: from(page),
+    PageUp: from(-page),
+    Home: 0,
+    End: total - 1,
+  };
+  const target = targets[key];
+  if (target !== undefined) {
+    feed.goTo({ index: Math.max(0, Math.min(target, total - 1)), how: 'step', focus: true });
+    return true;
+  }
+  const row = index === null ? undefined : rows.get(index);
+  return row !== undefined && handleRowKey(key, inspector, row);
+}
+
+function handleRowKey(key: string, inspector: Inspector, row: Row): boolean {
+  const { id } = row;
+  const { toggles, expanded, filter } = inspector.view.value;
+  const opens = opening(row) !== 'none';
+  const isOpen = opens && (toggles[toggleKey(id, 'open')] ?? opening(row) === 'open');
+  const nests = row.childCount > 0 && !filter;
+  const isExpanded = nests && expanded.includes(id);
+
+  switch (key) {
+    case 'Enter':
+      if (opens) inspector.setToggle(id, 'open', !isOpen);
+      else if (nests) inspector.setExpanded(id, !isExpanded);
+      return true;
+    case 'ArrowRight':
+      if (opens && !isOpen) inspector.setToggle(id, 'open', true);
+      else if (nests) inspector.setExpanded(id, true);
+      return true;
+    case 'ArrowLeft':
+      if (isExpanded) inspector.setExpanded(id, false);
+      else if (opens) inspector.setToggle(id, 'open', false);
+      return true;
+    case 's':
+      inspector.act({ name: 'showSource', id });
+      return true;
+    case 'r':
+      inspector.act({ name: 'openRecord', id });
+      return true;
+    default:
+      return false;
+  }
+}
