@@ -1,0 +1,168 @@
+import { ReadWindow } from './bytes';
+import { type Damage, encodingDamage, syntaxDamage, truncation } from './damage';
+import { entryOf, type SourceFile, type Span } from './file';
+import { LIMITS } from './limits';
+import { isObject, Node, type Ref } from './node';
+import { type Outline, outlineAt } from './outline';
+import { parseRecord } from './parse';
+import { pastLimit } from './refusal';
+import { Byte, Scanner } from './scanner';
+
+/** A JSON object whose members a reader takes in the order it likes, and whose arrays come an element at a time. */
+export interface JsonDocument {
+  readonly keys: readonly string[];
+  /** The whole object. Too large to read: use it only as a place. */
+  readonly ref: Ref;
+  /** One member, parsed whole. */
+  get(key: string): Node;
+  /** The number of elements, or null if the member is no array. */
+  count(key: string): number | null;
+  items(key: string): Iterable<Node>;
+  /** For elements that may be huge themselves. */
+  documents(key: string): Iterable<JsonDocument>;
+}
+
+/** A record that is already parsed, for a reader that takes both documents and one document a line. */
+export function documentOf(node: Node): JsonDocument {
+  return {
+    keys: isObject(node.value) ? Object.keys(node.value) : [],
+    ref: node.ref(),
+    get: (key) => node.at(key),
+    count(key) {
+      const { value } = node.at(key);
+      return Array.isArray(value) ? value.length : null;
+    },
+    items: (key) => node.at(key).items(),
+    documents: (key) => node.at(key).items().map(documentOf),
+  };
+}
+
+/** Below this an element is parsed whole rather than scanned again. */
+const SMALL_DOCUMENT_BYTES = 2 ** 20;
+
+/** Parses the values that an outline found, and notes what is wrong with them. */
+export class OutlineParser {
+  parsedBytes = 0;
+  private readonly window: ReadWindow;
+  private readonly damaged = new Map<number, Damage>();
+
+  constructor(
+    readonly file: SourceFile,
+    chunkBytes?: number,
+  ) {
+    this.window = new ReadWindow(file.bytes, chunkBytes);
+  }
+
+  parse(outline: Outline, index: number): Node {
+    return this.parseSpan(entryOf(outline, index) ?? outline, outline.cut && index === outline.starts.length - 1);
+  }
+
+  whole(outline: Outline): Node {
+    return this.parseSpan(outline, !outline.closed);
+  }
+
+  private parseSpan({ start, end }: Span, isCut: boolean): Node {
+    if (end - start > LIMITS.recordBytes) {
+      throw pastLimit(`The record at line ${this.file.positions.at(start).line}`, LIMITS.recordBytes);
+    }
+    const bytes = this.window.slice(start, end);
+    const { value, fault } = parseRecord(bytes.toString());
+    const damage = isCut
+      ? this.cutShort({ start, end }, fault && syntaxDamage(this.file, { start, end }, fault))
+      : fault
+        ? syntaxDamage(this.file, { start, end }, fault)
+        : encodingDamage(this.file, start, bytes);
+    if (damage) this.damaged.set(start, damage);
+    this.parsedBytes += end - start;
+    return new Node(value, this.file, start, end);
+  }
+
+  *elements(array: Outline): Iterable<Node> {
+    for (let index = 0; index < array.starts.length; index++) yield this.parse(array, index);
+  }
+
+  /** Once the structure is lost, all that follows is one piece of damage, not many. */
+  damage(root: Outline): Damage[] {
+    const found = [...this.damaged.values()];
+    if (root.fault)
+      found.push(
+        syntaxDamage(this.file, { ...root, start: root.fault.offset }, { ...root.fault, offset: 0, length: 1 }),
+      );
+    if (!root.closed) found.push(truncation(this.file, { start: Math.max(root.start, root.end - 16), end: root.end }));
+    found.sort((a, b) => a.extent.start - b.extent.start);
+
+    const lost = found.findIndex(({ kind }) => kind !== 'encoding');
+    const first = found[lost];
+    if (!first || (root.closed && !root.fault)) return found;
+    return [...found.slice(0, lost), { ...first, extent: this.file.refTo(first.extent.start, root.end) }];
+  }
+
+  /** A value that runs to the end of the file was cut off, unless a fault well before the end derailed the scan. */
+  private cutShort(span: Span, fault: Damage | null): Damage {
+    const rest = fault ? this.file.text({ start: fault.at.end, end: span.end }) : '';
+    const derailed = fault && !fault.message.startsWith('the string') && /[\]}]\s*[\]}]\s*$/.test(rest);
+    return derailed ? fault : truncation(this.file, span);
+  }
+}
+
+export class ScannedDocument implements JsonDocument {
+  readonly keys: readonly string[];
+  readonly ref: Ref;
+  private readonly taken = new Set<string>();
+
+  constructor(
+    private readonly parser: OutlineParser,
+    private readonly outline: Outline,
+  ) {
+    this.keys = outline.keys;
+    this.ref = parser.file.refTo(outline.start, outline.end);
+  }
+
+  get(key: string): Node {
+    const index = this.take(key);
+    const { start } = this.outline;
+    return index < 0 ? new Node(undefined, this.parser.file, start, start + 1) : this.parser.parse(this.outline, index);
+  }
+
+  count(key: string): number | null {
+    return this.outline.arrays.get(this.keys.lastIndexOf(key))?.starts.length ?? null;
+  }
+
+  items(key: string): Iterable<Node> {
+    const array = this.takeArray(key);
+    return array ? this.parser.elements(array) : [];
+  }
+
+  *documents(key: string): Iterable<JsonDocument> {
+    const array = this.takeArray(key);
+    for (let index = 0, span; array && (span = entryOf(array, index)); index++) {
+      const scanner = Scanner.within(this.parser.file.bytes, span.start, span.end);
+      const isLarge = span.end - span.start > SMALL_DOCUMENT_BYTES && scanner.byteAt(span.start) === Byte.openObject;
+      const outline = isLarge ? outlineAt(scanner, span.start, { withArrays: true }) : null;
+      yield outline && !outline.fault
+        ? new ScannedDocument(this.parser, outline)
+        : documentOf(this.parser.parse(array, index));
+    }
+  }
+
+  /** The members that the reader left alone. They are parsed here, so that damage in them is found too. */
+  *leftOver(): Iterable<{ key: string; ref: Ref }> {
+    for (const [index, key] of this.keys.entries()) {
+      const span = entryOf(this.outline, index);
+      if (!span || this.taken.has(key)) continue;
+      const array = this.outline.arrays.get(index);
+      if (array) array.starts.forEach((_, element) => this.parser.parse(array, element));
+      else this.parser.parse(this.outline, index);
+      yield { key, ref: this.parser.file.refTo(span.start, span.end) };
+    }
+  }
+
+  private take(key: string): number {
+    this.taken.add(key);
+    return this.keys.lastIndexOf(key);
+  }
+
+  private takeArray(key: string): Outline | undefined {
+    return this.count(key) === null ? undefined : this.outline.arrays.get(this.take(key));
+  }
+}

@@ -1,0 +1,87 @@
+import { entryOf, type SourceFile, type Span } from './file';
+import type { Layout } from './layout';
+import { LineFramer } from './lines';
+import { isObject } from './node';
+import { type Outline, outlineAt } from './outline';
+import { parseRecord } from './parse';
+import { isOpener, Scanner } from './scanner';
+
+/** What a format is recognised by. Large values are sketches: arrays cut short, long strings emptied. */
+export interface Head {
+  layout: 'document' | 'array' | 'lines' | 'sse';
+  /** The first lines, events or array elements. A document is its own one record. */
+  records: readonly unknown[];
+  /** The members of a document, or of the first record. */
+  root: Readonly<Record<string, unknown>>;
+  /** Every element of a member of `root` (or, with no key, every record in reach), for when the first few don't tell. */
+  elements(key?: string): Iterable<unknown>;
+}
+
+const HEAD_BYTES = 64 * 1024;
+/** Logs open with bookkeeping, which can be bulky. */
+const MIN_RECORDS = 32;
+const MAX_SKETCH_DEPTH = 6;
+
+function sketch(file: SourceFile, { start, end }: Span, depth: number): unknown {
+  if (end - start <= HEAD_BYTES) return parseRecord(file.text({ start, end })).value;
+  const scanner = Scanner.within(file.bytes, start, Math.min(end, start + 4 * HEAD_BYTES));
+  if (!isOpener(scanner.byteAt(start))) return '';
+  return depth < MAX_SKETCH_DEPTH ? sketchOutline(file, outlineAt(scanner, start), depth + 1) : null;
+}
+
+function* sketchEach(file: SourceFile, outline: Outline, depth: number): Iterable<unknown> {
+  for (let index = 0, span; (span = entryOf(outline, index)); index++) {
+    const array = outline.arrays.get(index);
+    yield array ? sketchOutline(file, array, depth) : sketch(file, span, depth);
+  }
+}
+
+function sketchOutline(file: SourceFile, outline: Outline, depth: number): unknown {
+  const values: unknown[] = [];
+  for (const value of sketchEach(file, outline, depth)) {
+    values.push(value);
+    const read = (outline.ends[values.length - 1] ?? 0) - outline.start;
+    if (outline.isArray && read > HEAD_BYTES && (values.length >= MIN_RECORDS || read > 8 * HEAD_BYTES)) break;
+  }
+  return outline.isArray ? values : Object.fromEntries(outline.keys.map((key, index) => [key, values[index]]));
+}
+
+function firstLines(file: SourceFile, layout: Layout & { kind: 'lines' }, limit: number): unknown[] {
+  const records: unknown[] = [];
+  const framer = new LineFramer(
+    file,
+    layout.start,
+    { record: (node) => records.push(node.value), damage: () => undefined },
+    { ...layout, limit, chunkBytes: HEAD_BYTES },
+  );
+  let isDone = false;
+  while (!isDone && records.length < MIN_RECORDS && framer.offset < layout.start + 512 * HEAD_BYTES) {
+    isDone = framer.read(HEAD_BYTES);
+  }
+  if (framer.tail) records.push(sketch(file, framer.tail.extent, 0));
+  return records;
+}
+
+function headOfRecords(layout: Head['layout'], records: unknown[], all: () => Iterable<unknown>): Head {
+  const root = isObject(records[0]) ? records[0] : {};
+  const member = (key: string): unknown[] => (Array.isArray(root[key]) ? root[key] : []);
+  return { layout, records, root, elements: (key) => (key === undefined ? all() : member(key)) };
+}
+
+export function readHead(file: SourceFile, layout: Layout, limit: number): Head {
+  if (layout.kind === 'lines') {
+    const records = firstLines(file, layout, limit);
+    return headOfRecords(layout.isSse ? 'sse' : 'lines', records, () => records);
+  }
+  const { outline } = layout;
+  const value = sketchOutline(file, outline, 0);
+  if (Array.isArray(value)) return headOfRecords('array', value, () => sketchEach(file, outline, 0));
+  return {
+    ...headOfRecords('document', [value], () => [value]),
+    elements(key) {
+      if (key === undefined) return [value];
+      const array = outline.arrays.get(outline.keys.lastIndexOf(key));
+      return array ? sketchEach(file, array, 0) : [];
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import type { Bytes } from './bytes';
+import { type Outline, outlineDocument } from './outline';
+import { byteOrderMarkLength } from './positions';
+import { Byte, Scanner } from './scanner';
+
+/** How a file holds its records. `start` is past any banner, fence or HTTP header. */
+export type Layout =
+  | { kind: 'lines'; start: number; isSse: boolean; isIndented: boolean }
+  | { kind: 'single'; start: number; outline: Outline };
+
+const SSE_FIELD = /^(?:data|event):/;
+const JSON_START = /^(?:\{\s*(?:["}/]|$)|\[\s*(?:[{\]/]|$))/;
+const TORN_RECORD = /^[^{].*"\s*:.*\}$/;
+const BANNER_THEN_OBJECT = /^[^{}"=(]+\{$/;
+/** Lines that say nothing about what the file is: fences, comments, and HTTP headers. */
+const WRAPPING = /^(?:$|```|~~~|\/\/|\/?\*|:|[<>] |HTTP\/|[A-Za-z][\w-]*: )/;
+/** More prose than this makes the file a text that quotes some JSON. */
+const MAX_BANNER_LINES = 3;
+const MAX_WRAPPING_LINES = 200;
+const LINE_SAMPLE_BYTES = 4096;
+
+function findData(scanner: Scanner, from: number): { start: number; kind: 'json' | 'sse' | 'torn' } | null {
+  let banners = 0;
+  let start = from;
+  for (let lines = 0; start < scanner.limit && lines < MAX_WRAPPING_LINES && banners <= MAX_BANNER_LINES; lines++) {
+    const raw = scanner.text(start, start + LINE_SAMPLE_BYTES).split('\n', 1)[0] ?? '';
+    const line = raw.trim();
+    if (SSE_FIELD.test(line)) return { start, kind: 'sse' };
+    if (JSON_START.test(line)) return { start: scanner.skipSpace(start), kind: 'json' };
+    if (TORN_RECORD.test(line) && lines === 0) return { start, kind: 'torn' };
+    const end = scanner.lineEnd(start);
+    if (lines === 0 && BANNER_THEN_OBJECT.test(line)) {
+      return { start: scanner.window.find(Byte.openObject, start), kind: 'json' };
+    }
+    if (!WRAPPING.test(line)) banners++;
+    start = end + 1;
+  }
+  return null;
+}
+
+/** Told from the second line, so that a torn first record doesn't make a log look like one broken document. */
+function hasRecordOnSecondLine(scanner: Scanner, start: number): boolean {
+  const firstEnd = scanner.lineEnd(start);
+  const second = scanner.skipSpace(firstEnd);
+  if (scanner.byteAt(start) !== Byte.openObject || scanner.byteAt(second) !== Byte.openObject) return false;
+  const ending = (end: number): string => scanner.text(Math.max(start, end - 8), end).trimEnd();
+  if (ending(firstEnd).endsWith('[')) return false;
+  return ending(firstEnd).endsWith('}') || ending(scanner.lineEnd(second)).endsWith('}');
+}
+
+/** Null if the first `limit` bytes hold neither JSON nor an event stream. */
+export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): Layout | null {
+  const scanner = new Scanner(bytes, Math.min(limit, bytes.size), chunkBytes);
+  const data = findData(scanner, byteOrderMarkLength(bytes));
+  if (!data) return null;
+  const { start, kind } = data;
+  if (kind !== 'json' || hasRecordOnSecondLine(scanner, start)) {
+    return { kind: 'lines', start, isSse: kind === 'sse', isIndented: false };
+  }
+
+  const outline = outlineDocument(scanner, start);
+  let next = scanner.skipSpace(outline.end);
+  if (scanner.byteAt(next) === Byte.comma) next = scanner.skipSpace(next + 1);
+  if (outline.isArray || scanner.byteAt(next) !== Byte.openObject) return { kind: 'single', start, outline };
+  return { kind: 'lines', start, isSse: false, isIndented: scanner.lineEnd(start) < outline.end };
+}

@@ -1,0 +1,64 @@
+// Line-numbered copies: `cat -n` output, an agent's "12→" reads, and "| 12 | … |" tables.
+
+const NUMBERED = /^(?:\ufeff|\xef\xbb\xbf)? *(\|? *)(\d+)(?: *\||\t|→|\xe2\x86\x92|: | *\r?$)/;
+const TABLE_FRAME = /^\s*\|/;
+const PIPE = 0x7c;
+const BACKSLASH = 0x5c;
+const SPACE = 0x20;
+
+/** True if the text opens, perhaps after a table heading, with lines whose numbers count up. */
+export function isListing(head: string): boolean {
+  const lines = head.split('\n', 8);
+  const first = lines.findIndex((line) => NUMBERED.test(line));
+  if (first < 0 || first > 3) return false;
+  const numbers = lines
+    .slice(first, first + 3)
+    .map((line) => NUMBERED.exec(line)?.[2])
+    .filter((number) => number !== undefined)
+    .map(Number);
+  if (numbers.length === 1) return first === 0 && numbers[0] === 1;
+  return numbers.every((number, index) => index === 0 || number > (numbers[index - 1] ?? 0));
+}
+
+/** Markdown tables write a pipe in a cell as `\|`, which JSON would refuse. */
+function unescapePipes(cell: Buffer): void {
+  let length = 0;
+  for (let index = 0; index < cell.length; index++) {
+    const byte = cell[index] ?? 0;
+    const next = cell[index + 1];
+    if (byte === BACKSLASH && next === PIPE) continue;
+    cell[length++] = byte;
+    if (byte === BACKSLASH && next !== undefined) cell[length++] = cell[++index] ?? 0;
+  }
+  cell.fill(SPACE, length);
+}
+
+/** Overwrites numbers and table rules with spaces, so that all else keeps its line and column. */
+export function blankLineNumbers(buffer: Buffer): Buffer {
+  let written = 0;
+  for (let start = 0; start < buffer.length;) {
+    const end = buffer.indexOf(0x0a, start) + 1 || buffer.length;
+    const opening = buffer.toString('latin1', start, Math.min(end, start + 32)).replace('\n', '');
+    const match = NUMBERED.exec(opening);
+    const contentEnd = buffer[end - 1] === 0x0a ? end - 1 : end;
+    if (match) {
+      const contentStart = start + match[0].length;
+      if (match[1]?.includes('|')) {
+        const cell = buffer.subarray(contentStart, contentEnd);
+        const rule = cell.lastIndexOf(PIPE);
+        if (rule >= 0 && cell.toString('latin1', rule + 1).trim() === '') cell[rule] = SPACE;
+        if (cell.includes('\\|')) unescapePipes(cell);
+      }
+      // One space a character, not a byte: the arrow is three bytes and the byte order mark is no column.
+      const columns = buffer.toString('utf8', start, contentStart).replace('\ufeff', '').length;
+      buffer.fill(SPACE, written, written + columns);
+      written += columns;
+      start = contentStart;
+    } else if (TABLE_FRAME.test(opening)) {
+      buffer.fill(SPACE, start, contentEnd);
+    }
+    written += buffer.copy(buffer, written, start, end);
+    start = end;
+  }
+  return buffer.subarray(0, written);
+}

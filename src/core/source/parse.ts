@@ -1,0 +1,80 @@
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+
+/** Offsets are in bytes from the start of the text. */
+export interface SyntaxFault {
+  offset: number;
+  length: number;
+  message: string;
+}
+
+export interface Parsed {
+  /** With a fault, as much as could be made out. */
+  value: unknown;
+  fault: SyntaxFault | null;
+}
+
+const WORDING: Record<string, string> = {
+  InvalidSymbol: 'this is not JSON',
+  InvalidNumberFormat: 'the number is malformed',
+  PropertyNameExpected: 'a quoted name is expected',
+  ValueExpected: 'a value is expected',
+  ColonExpected: 'a colon is expected',
+  CommaExpected: 'a comma is missing',
+  CloseBraceExpected: 'a closing "}" is missing',
+  CloseBracketExpected: 'a closing "]" is missing',
+  EndOfFileExpected: 'there is more after the end of the record',
+  UnexpectedEndOfComment: 'the comment is not closed',
+  UnexpectedEndOfString: 'the string is not closed',
+  UnexpectedEndOfNumber: 'the number is cut short',
+  InvalidUnicode: 'a \\u escape is malformed',
+  InvalidEscapeCharacter: 'the string holds an unknown escape',
+  InvalidCharacter: 'the string holds a raw control character',
+};
+
+/** The tolerant parser takes about fifteen times a text's size in memory. */
+const MAX_TOLERANT_LENGTH = 32 * 2 ** 20;
+const MAX_TOKEN_LENGTH = 40;
+const NON_FINITE = /\\.|"|-?Infinity|NaN/g;
+
+/** Python writes NaN and Infinity bare. They are no measurements, so they become null. */
+function withoutNonFinite(text: string): string {
+  let inString = false;
+  return text.replace(NON_FINITE, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' || token.startsWith('\\') ? token : 'null';
+  });
+}
+
+function parseTolerantly(text: string): Parsed {
+  const unplaced = (message: string): Parsed => ({ value: undefined, fault: { offset: 0, length: 1, message } });
+  if (text.length > MAX_TOLERANT_LENGTH) return unplaced('the record is malformed, and too large to say where');
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    const tree = parseTree(text, errors, { allowTrailingComma: true });
+    value = tree && getNodeValue(tree);
+  } catch {
+    return unplaced('the record is malformed, and nested too deeply to say where');
+  }
+  const [error] = errors;
+  if (!error) return { value, fault: null };
+  const start = Math.max(0, Math.min(error.offset, text.length - 1));
+  const token = text.slice(start, start + Math.max(1, Math.min(error.length, MAX_TOKEN_LENGTH)));
+  const message = WORDING[printParseErrorCode(error.error)] ?? 'this is not JSON';
+  return {
+    value,
+    fault: { offset: Buffer.byteLength(text.slice(0, start)), length: Buffer.byteLength(token), message },
+  };
+}
+
+/** Native `JSON.parse` first; comments, trailing commas and damage take the slow way. */
+export function parseRecord(text: string): Parsed {
+  try {
+    return { value: JSON.parse(text), fault: null };
+  } catch {
+    const finite = /NaN|Infinity/.test(text) ? withoutNonFinite(text) : text;
+    if (finite !== text) return parseRecord(finite);
+    // An SSE event may spread its JSON over several `data:` lines.
+    return parseTolerantly(text.replace(/(\n[ \t]*)data:/g, '$1     '));
+  }
+}

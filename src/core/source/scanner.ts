@@ -1,0 +1,132 @@
+import { type Bytes, CHUNK_BYTES, ReadWindow } from './bytes';
+
+export const Byte = {
+  newline: 0x0a,
+  space: 0x20,
+  quote: 0x22,
+  star: 0x2a,
+  comma: 0x2c,
+  slash: 0x2f,
+  colon: 0x3a,
+  openArray: 0x5b,
+  backslash: 0x5c,
+  closeArray: 0x5d,
+  openObject: 0x7b,
+  closeObject: 0x7d,
+} as const;
+
+/** What `byteAt` gives past the limit, and `skipValue` for a value that runs into it. */
+export const END = -1;
+
+export function isOpener(byte: number): boolean {
+  return byte === Byte.openObject || byte === Byte.openArray;
+}
+
+export function isCloser(byte: number): boolean {
+  return byte === Byte.closeObject || byte === Byte.closeArray;
+}
+
+export function isSpace(byte: number): boolean {
+  return byte === Byte.space || byte === Byte.newline || byte === 0x0d || byte === 0x09;
+}
+
+/** Finds where JSON values end without parsing them, so that a file is never one string. */
+export class Scanner {
+  readonly window: ReadWindow;
+
+  constructor(
+    bytes: Bytes,
+    readonly limit = bytes.size,
+    chunkBytes = CHUNK_BYTES,
+  ) {
+    this.window = new ReadWindow(bytes, chunkBytes);
+  }
+
+  /** For one record: reads no more than the record. */
+  static within(bytes: Bytes, start: number, end: number): Scanner {
+    return new Scanner(bytes, end, Math.max(1, Math.min(end - start, CHUNK_BYTES)));
+  }
+
+  byteAt(position: number): number {
+    const { window } = this;
+    return position < this.limit && window.cover(position) ? (window.view[position - window.start] ?? END) : END;
+  }
+
+  text(start: number, end: number): string {
+    return this.window.slice(start, Math.min(end, this.limit)).toString();
+  }
+
+  /** The position of the line's newline, or the limit. */
+  lineEnd(position: number): number {
+    const newline = this.window.find(Byte.newline, position, this.limit);
+    return newline < 0 ? this.limit : newline;
+  }
+
+  /** Skips white space and comments. */
+  skipSpace(from: number): number {
+    for (let position = from; ;) {
+      const byte = this.byteAt(position);
+      const next = isSpace(byte) ? position + 1 : byte === Byte.slash ? this.skipComment(position) : position;
+      if (next === position) return position;
+      position = next;
+    }
+  }
+
+  /** The position after the value that starts at `from`, or END. */
+  skipValue(from: number): number {
+    const first = this.byteAt(from);
+    return first === Byte.quote || isOpener(first) ? this.skipNested(from) : this.skipScalar(from);
+  }
+
+  private skipScalar(from: number): number {
+    for (let position = from + 1; ; position++) {
+      const byte = this.byteAt(position);
+      if (byte === END) return END;
+      if (isSpace(byte) || isCloser(byte) || isOpener(byte)) return position;
+      if (byte === Byte.comma || byte === Byte.quote || byte === Byte.slash) return position;
+    }
+  }
+
+  private skipComment(from: number): number {
+    const kind = this.byteAt(from + 1);
+    if (kind === Byte.slash) return this.lineEnd(from);
+    if (kind !== Byte.star) return from;
+    for (let position = from + 3; ; position++) {
+      const byte = this.byteAt(position);
+      if (byte === END) return this.limit;
+      if (byte === Byte.slash && this.byteAt(position - 1) === Byte.star) return position + 1;
+    }
+  }
+
+  /** The hot loop of every document. A newline ends a string, so that one lost quote doesn't invert the rest. */
+  private skipNested(from: number): number {
+    const { window, limit } = this;
+    let depth = 0;
+    let inString = false;
+    let position = from;
+    while (position < limit && window.cover(position)) {
+      const { view, start } = window;
+      const length = Math.min(view.length, limit - start);
+      let index = position - start;
+      let slash = false;
+      while (index < length && !slash) {
+        const byte = view[index++];
+        if (inString) {
+          if (byte === 0x5c) index++;
+          else if (byte === 0x22 || byte === 0x0a) {
+            inString = false;
+            if (depth === 0) return start + index;
+          }
+        } else if (byte === 0x20) continue;
+        else if (byte === 0x22) inString = true;
+        else if (byte === 0x7b || byte === 0x5b) depth++;
+        else if (byte === 0x7d || byte === 0x5d) {
+          if (--depth === 0) return start + index;
+        } else if (byte === 0x2f) slash = true;
+      }
+      position = start + index;
+      if (slash) position = Math.max(position, this.skipComment(position - 1));
+    }
+    return END;
+  }
+}

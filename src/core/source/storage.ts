@@ -1,0 +1,78 @@
+import { type Stats, statSync } from 'node:fs';
+import { type Bytes, DiskBytes, MemoryBytes, readRange } from './bytes';
+import { openContent } from './content';
+import { SourceFile } from './file';
+import { LIMITS } from './limits';
+import { pastLimit, Refusal } from './refusal';
+
+/** With `bytes` (unsaved text, the clipboard, standard input) the path only names the trace and finds its neighbours. */
+export interface Input {
+  path: string;
+  bytes?: Uint8Array;
+}
+
+export type Change = 'none' | 'appended' | 'rewritten' | 'gone';
+
+const EDGE_BYTES = 4096;
+
+/** A file and its state on disk, to tell an append from a rewrite. */
+export class StoredFile {
+  readonly file: SourceFile;
+  private readonly stored: Bytes;
+  private stats: Stats | null = null;
+  private edges: Buffer;
+
+  constructor({ path, bytes }: Input, glanceBytes?: number) {
+    if (bytes) this.stored = new MemoryBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+    else {
+      this.stats = statSync(path);
+      if (this.stats.isDirectory()) throw new Refusal('This is a folder, not a file.');
+      if (!this.stats.isFile()) throw new Refusal('This is not a regular file; pipe it to "-" instead.');
+      this.stored = new DiskBytes(path, this.stats.size);
+    }
+    if (this.stored.size > LIMITS.fileBytes) throw pastLimit('The file', LIMITS.fileBytes);
+    try {
+      const content = openContent(this.stored, glanceBytes);
+      this.file = new SourceFile(path, content.bytes, content.compressed);
+      this.edges = this.readEdges();
+    } finally {
+      this.release();
+    }
+  }
+
+  /** Bytes on disk, which differs from the content's size for a compressed or converted file. */
+  get size(): number {
+    return this.stored.size;
+  }
+
+  /** What has happened since the last look. After `appended` the new bytes can be read; after the others, none. */
+  look(): Change {
+    const { stats: before, stored } = this;
+    if (!before || !(stored instanceof DiskBytes)) return 'none';
+    const now = statSync(this.file.path, { throwIfNoEntry: false });
+    if (!now) return 'gone';
+    if (now.ino !== before.ino) return 'rewritten';
+    if (now.size === before.size) return now.mtimeMs === before.mtimeMs ? 'none' : 'rewritten';
+    const isConverted = this.file.bytes !== stored;
+    if (now.size < before.size || isConverted || !this.readEdges().equals(this.edges)) return 'rewritten';
+    this.stats = now;
+    stored.size = now.size;
+    this.edges = this.readEdges();
+    return 'appended';
+  }
+
+  /** The size on disk now, or 0. */
+  currentSize(): number {
+    return this.stats ? (statSync(this.file.path, { throwIfNoEntry: false })?.size ?? 0) : this.size;
+  }
+
+  release(): void {
+    this.stored.release();
+  }
+
+  private readEdges(): Buffer {
+    const { stored } = this;
+    const tailStart = Math.max(0, stored.size - EDGE_BYTES);
+    return Buffer.concat([readRange(stored, 0, EDGE_BYTES), readRange(stored, tailStart, stored.size)]);
+  }
+}
