@@ -1,0 +1,67 @@
+import { Node, type Ref } from '../source/node';
+
+/** A text that came in pieces, each in a record of its own. */
+export class Fragments {
+  readonly refs: Ref[] = [];
+  /** Whether the last piece ended in the first half of an emoji. */
+  endsInsidePair = false;
+}
+
+/** A short value that is not in the file as such. It stays in memory: never use it for a payload. */
+export class Literal {
+  constructor(readonly value: unknown) {}
+}
+
+/** The index keeps where a body is, and reads it again when it is wanted. */
+export type Body = Ref | Fragments | Literal;
+
+/** What a reader hands over: the value is at hand now, and only its place is kept. */
+export type Content = Node | Literal;
+
+export function bodyOf(content: Content | null | undefined): Body | null {
+  if (content?.value === undefined) return null;
+  return content instanceof Node ? content.ref() : content;
+}
+
+export function refsOf(body: Body | null): readonly Ref[] {
+  if (!body || body instanceof Literal) return [];
+  return body instanceof Fragments ? body.refs : [body];
+}
+
+export function readFragment(ref: Ref): string {
+  const value = ref.file.read(ref);
+  return typeof value === 'string' ? value : '';
+}
+
+export function readBody(body: Body | null): unknown {
+  if (!body) return undefined;
+  if (body instanceof Literal) return body.value;
+  return body instanceof Fragments ? body.refs.map(readFragment).join('') : body.file.read(body);
+}
+
+/** JSON inside a string becomes its value; free text and broken JSON stay text. */
+export function decodeJson(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+export function readArguments(input: Body | null): unknown {
+  return decodeJson(readBody(input));
+}
+
+export function countCodePoints(text: string): number {
+  return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
+}
+
+/** Adds a piece, and returns the code points that it adds to the merged text. */
+export function addFragment(fragments: Fragments, piece: Node): number {
+  const text = piece.string ?? '';
+  const completesPair = fragments.endsInsidePair && (text.charCodeAt(0) & 0xfc00) === 0xdc00;
+  fragments.refs.push(piece.ref());
+  fragments.endsInsidePair = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+  return countCodePoints(text) - Number(completesPair);
+}

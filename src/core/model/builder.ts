@@ -1,0 +1,321 @@
+import { isFailure } from '../display/words';
+import { Node, type Ref } from '../source/node';
+import { addFragment, bodyOf, type Content, countCodePoints, Fragments, refsOf } from './body';
+import { Clock } from './clock';
+import { readableOf } from './content';
+import type { Call, Entry, Extra, Round, TraceEvent } from './events';
+import type { Fault, FaultKind, TotalClaim } from './facts';
+import { type Outcome, Pairing } from './pairing';
+import { absorb, place, siblingsOf } from './placement';
+import { Thread } from './thread';
+import type { Link, Trace } from './trace';
+import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';
+import type { CallStatus, DurationBasis, MarkerType, RoundStatus } from './values';
+
+/** The value that an event stands for: a block, a message, a record. */
+export type Origin = Node | Ref;
+
+export interface CallInput {
+  /** The id's node, for a finding to sit on; a string where it has none. */
+  id: Node | string | null;
+  name: string;
+  input?: Content | null;
+  /** False where the file holds no results, or the provider ran the tool. A result still pairs if one comes. */
+  expectsResult?: boolean;
+  /** By default the latest round. */
+  round?: Round | null;
+  extra?: Extra;
+}
+
+export interface ResultInput {
+  status: CallStatus;
+  output?: Content | null;
+  /** A recorded duration. Without one, the time from the call to `clock.now` counts as elapsed; null is unknown. */
+  durationMs?: number | null;
+  basis?: DurationBasis;
+}
+
+/** Costs are sums of decimals in binary. */
+const TOTAL_TOLERANCE = 1e-9;
+
+export function refOf(origin: Origin): Ref {
+  return origin instanceof Node ? origin.ref() : origin;
+}
+
+/** What readers talk to: one for each conversation. It keeps the tallies, the pairing and the times in step. */
+export class Builder {
+  readonly clock: Clock;
+  readonly pairing: Pairing;
+  /** The latest round. */
+  current: Round | null = null;
+  /** While set, new events are shown under this call, as part of the same conversation. */
+  host: Call | null = null;
+
+  constructor(
+    readonly trace: Trace,
+    readonly thread: Thread = trace.main,
+  ) {
+    this.clock = new Clock(trace);
+    this.pairing = new Pairing(trace.facts);
+  }
+
+  /** What the person typed; in a sub-agent, its task. Call `pairing.moveOn` too if it ends the wait for results. */
+  user(origin: Origin, content: Content | null, label = this.thread.parent ? 'Task' : 'User'): Entry {
+    this.personActs();
+    return this.entry('user', origin, label, content);
+  }
+
+  text(origin: Origin, content: Content | null, label = 'Assistant'): Entry {
+    this.clock.markWork(this.clock.now);
+    return this.entry('text', origin, label, content);
+  }
+
+  /** With no readable content, say why in `extra.sealed`. */
+  reasoning(origin: Origin, content: Content | null, extra?: Extra): Entry {
+    this.clock.markWork(this.clock.now);
+    const entry = this.entry('reasoning', origin, 'Reasoning', null, extra);
+    if (content) this.replace(entry, content);
+    return entry;
+  }
+
+  /** Something that happened to the conversation. A `command` is the person's doing. */
+  marker(origin: Origin, marker: MarkerType, label: string, content: Content | null = null): Entry {
+    if (marker === 'command') this.personActs();
+    return this.entry('marker', origin, label, content, { marker });
+  }
+
+  step(origin: Origin, label: string, content: Content | null, extra?: Extra): Entry {
+    return this.entry('step', origin, label, content, extra);
+  }
+
+  /** Bookkeeping, injected context or an unknown record: folded away, and shown as JSON if it has no content. */
+  note(origin: Origin, label: string, content: Content | null = null): Entry {
+    return this.entry('note', origin, label, content);
+  }
+
+  /** Adds a streamed fragment to a text, or to a call's arguments. */
+  append(event: Entry | Call, piece: Node): void {
+    if (!piece.string) return;
+    const body = event.kind === 'call' ? event.input : event.body;
+    const fragments = body instanceof Fragments ? body : new Fragments();
+    if (event.kind === 'call') event.input = fragments;
+    else {
+      if (fragments !== body) fragments.refs.push(...refsOf(body));
+      event.body = fragments;
+    }
+    const added = addFragment(fragments, piece);
+    if (event.kind === 'reasoning') this.countReasoning(event, event.chars + added);
+  }
+
+  /** Sets the whole text, in place of any fragments. */
+  replace(entry: Entry, content: Content): void {
+    entry.body = bodyOf(content);
+    if (entry.kind !== 'reasoning') return;
+    // The blank lines that part a list of blocks on screen are not in the trace.
+    const parts: unknown[] = Array.isArray(content.value) ? content.value : [content.value];
+    const chars = parts.reduce<number>((sum, part) => sum + countCodePoints(readableOf(part).text), 0);
+    this.countReasoning(entry, chars);
+  }
+
+  /** A `streamed` round is expected to be ended by an event of its own. */
+  round(origin: Origin, options: { model?: string | null; noun?: string; streamed?: boolean } = {}): Round {
+    const { trace, thread } = this;
+    const round: Round = {
+      id: trace.events.length,
+      kind: 'round',
+      ref: refOf(origin),
+      thread,
+      parent: null,
+      at: this.clock.now,
+      durationMs: null,
+      basis: null,
+      abandoned: false,
+      extra: null,
+      number: ++thread.tally.rounds,
+      label: options.noun ?? 'Round',
+      model: null,
+      status: options.streamed ? 'open' : 'completed',
+      usage: null,
+      calls: [],
+    };
+    this.setModel(round, options.model);
+    if (options.streamed) trace.facts.openStreams.add(round);
+    trace.rounds.push(round);
+    return (this.current = place(trace, round, this.host));
+  }
+
+  setModel(round: Round, model: string | null | undefined): void {
+    if (model) this.trace.models.add((round.model = this.trace.intern(model)));
+  }
+
+  /** The calls of a round that didn't complete never ran, unless a result says otherwise. */
+  endRound(round: Round, status: Exclude<RoundStatus, 'open'>): void {
+    const { facts } = this.trace;
+    round.status = status;
+    facts.openStreams.delete(round);
+    if (status === 'failed' || status === 'cut-off') facts.failedRounds.add(round);
+    else facts.failedRounds.delete(round);
+    if (status !== 'completed') this.pairing.abandon('not-run', round.calls);
+  }
+
+  /** Each known field replaces the round's earlier one, so a repeated report counts once. */
+  setUsage(round: Round, usage: UsageInput): void {
+    const total = round.thread.tally.usage;
+    subtractUsage(total, round.usage);
+    round.usage = overlayUsage(round.usage, usage);
+    addUsage(total, round.usage);
+  }
+
+  /** Spend that belongs to no round. */
+  addUsage(usage: UsageInput): void {
+    addUsage(this.thread.tally.usage, usageOf(usage));
+  }
+
+  /** Totals that the file states; their known fields count instead of the rounds' sum. */
+  recordTotals(usage: UsageInput, includesSubAgents = false): void {
+    this.thread.recorded = { usage: usageOf(usage), includesSubAgents };
+  }
+
+  /** Says that the number at `total` should be `sum`. */
+  claimTotal(total: Node, claim: Omit<TotalClaim, 'ref' | 'total'>): void {
+    if (total.number === undefined || Math.abs(total.number - claim.sum) <= TOTAL_TOLERANCE) return;
+    this.trace.facts.totalClaims.push({ ...claim, ref: total.ref(), total: total.number });
+  }
+
+  call(origin: Origin, { id, name, input, expectsResult = true, round = this.current, extra }: CallInput): Call {
+    const { trace, thread } = this;
+    const call: Call = {
+      id: trace.events.length,
+      kind: 'call',
+      ref: refOf(origin),
+      thread,
+      parent: null,
+      at: this.clock.now,
+      durationMs: null,
+      basis: null,
+      abandoned: false,
+      extra: extra ?? null,
+      callId: (id instanceof Node ? id.string : id) || null,
+      idRef: id instanceof Node ? id.ref() : null,
+      name: trace.intern(name),
+      round,
+      status: expectsResult ? 'pending' : 'unknown',
+      input: bodyOf(input),
+      output: null,
+      resultRef: null,
+      subAgent: null,
+      children: null,
+    };
+    this.clock.markWork(call.at);
+    thread.tally.toolCalls++;
+    round?.calls.push(call);
+    trace.calls.push(call);
+    place(trace, call, this.host);
+
+    const early = this.pairing.add(call);
+    if (early) {
+      absorb(trace, early.entry, call);
+      this.settle(call, early.outcome);
+    }
+    return call;
+  }
+
+  /** Pairs a result with its call by id. One that has no call gets a row of its own. */
+  result(origin: Origin, id: Node, result: ResultInput): Call | null {
+    const callId = id.string ?? '';
+    const call = this.pairing.claim(callId);
+    if (call) return this.finish(call, origin, result);
+    const entry = this.entry('result', origin, 'Result', result.output ?? null);
+    this.pairing.reject(callId, id.ref(), entry, this.outcomeOf(origin, result));
+    return null;
+  }
+
+  /** Gives a known call its result. */
+  finish(call: Call, origin: Origin, result: ResultInput): Call {
+    this.settle(call, this.outcomeOf(origin, result));
+    return call;
+  }
+
+  setStatus(call: Call, status: CallStatus): void {
+    call.thread.tally.failedCalls += Number(isFailure(status)) - Number(isFailure(call.status));
+    call.status = status;
+  }
+
+  /** A conversation of its own, shown under `call`, or in line where the call is not known. */
+  subAgent(call: Call | null, name: string): Builder {
+    const events = call ? (call.children ??= []) : this.thread.events;
+    const thread = new Thread(this.trace.intern(name), events, this.thread, call ?? this.thread.call);
+    this.thread.subAgents.push(thread);
+    if (call) call.subAgent ??= thread;
+    return new Builder(this.trace, thread);
+  }
+
+  /** A sub-agent in another file, which is read after this one. */
+  link(link: Omit<Link, 'parent'>): void {
+    this.trace.links.push({ ...link, parent: this.thread });
+  }
+
+  /** Marks `first` and the rows after it as rewound. Their spend still counts. */
+  rewind(first: TraceEvent): void {
+    const top = first.parent?.kind === 'fold' ? first.parent : first;
+    const list = siblingsOf(this.trace, top);
+    for (const event of list.slice(Math.max(0, list.lastIndexOf(top)))) event.abandoned = true;
+    this.pairing.abandon('unanswered');
+  }
+
+  fault(kind: FaultKind, origin: Origin, message: string, more?: Pick<Fault, 'event' | 'related' | 'severity'>): void {
+    this.trace.facts.faults.push({ kind, ref: refOf(origin), message, ...more });
+  }
+
+  private personActs(): void {
+    if (!this.thread.parent && !this.pairing.hasOpenCalls) this.clock.markWait();
+    this.clock.markWork(this.clock.now);
+  }
+
+  private entry(kind: Entry['kind'], origin: Origin, label: string, content: Content | null, extra?: Extra): Entry {
+    const entry: Entry = {
+      id: this.trace.events.length,
+      kind,
+      ref: refOf(origin),
+      thread: this.thread,
+      parent: null,
+      at: this.clock.now,
+      durationMs: null,
+      basis: null,
+      abandoned: false,
+      extra: extra ?? null,
+      label: this.trace.intern(label),
+      body: bodyOf(content),
+      chars: 0,
+    };
+    return place(this.trace, entry, this.host);
+  }
+
+  private countReasoning(entry: Entry, chars: number): void {
+    entry.thread.tally.reasoningChars += chars - entry.chars;
+    entry.chars = chars;
+  }
+
+  private outcomeOf(origin: Origin, { status, output, durationMs, basis }: ResultInput): Outcome {
+    return {
+      ref: refOf(origin),
+      status,
+      output: bodyOf(output),
+      at: durationMs === null ? null : this.clock.now,
+      durationMs: durationMs ?? null,
+      basis: basis ?? 'measured',
+    };
+  }
+
+  private settle(call: Call, { ref, status, output, at, durationMs, basis }: Outcome): void {
+    this.pairing.close(call);
+    this.setStatus(call, status);
+    call.resultRef = ref;
+    call.output = output;
+    this.clock.markWork(at);
+    if (durationMs !== null) this.clock.time(call, { durationMs, basis, ref });
+    else if (at !== null && call.at !== null && call.basis !== 'measured') {
+      this.clock.time(call, { durationMs: at - call.at, basis: 'elapsed' });
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { Ref } from '../source/node';
+import type { TraceEvent } from './events';
+import type { Trace } from './trace';
+import { addKnown } from './usage';
+import type { DurationBasis } from './values';
+
+export interface Timing {
+  /** Leave it out to keep the event's own start. */
+  at?: number | null;
+  durationMs: number | null;
+  basis: DurationBasis;
+  /** The duration's token, for a finding. */
+  ref?: Ref;
+}
+
+/** ISO text or epoch milliseconds; null for anything else. */
+export function epochMs(value: unknown): number | null {
+  const ms = typeof value === 'string' ? Date.parse(value) : value;
+  return typeof ms === 'number' && Number.isFinite(ms) ? ms : null;
+}
+
+/** One conversation's time. Only work moves the run's start and end: bookkeeping can be written hours later. */
+export class Clock {
+  /** The time of the record in hand. New events take it; a reader sets it for each record, to null if it has none. */
+  now: number | null = null;
+  /** When this conversation last did something: the best guess at when a request was sent. */
+  lastWorkAt: number | null = null;
+
+  constructor(private readonly trace: Trace) {}
+
+  markWork(at: number | null): void {
+    if (at === null) return;
+    const { trace } = this;
+    if (this.lastWorkAt === null || at > this.lastWorkAt) this.lastWorkAt = at;
+    if (trace.firstAt === null || at < trace.firstAt) trace.firstAt = at;
+    if (trace.lastAt === null || at > trace.lastAt) trace.lastAt = at;
+  }
+
+  /** The person acts now, so the time since the last work was spent waiting for them. */
+  markWait(): void {
+    const { now, lastWorkAt, trace } = this;
+    if (now === null || lastWorkAt === null || now <= lastWorkAt) return;
+    trace.waits.push({ from: lastWorkAt, to: now });
+    trace.waitingMs += now - lastWorkAt;
+  }
+
+  /** May be called again as more is known. Elapsed time below zero is a clock step, and so unknown. */
+  time(event: TraceEvent, { at = event.at, durationMs, basis, ref }: Timing): void {
+    const isNegative = durationMs !== null && durationMs < 0;
+    if (isNegative && basis === 'measured') {
+      this.trace.facts.negativeDurations.push({ event, ref: ref ?? event.ref });
+    }
+    const known = isNegative ? null : durationMs;
+    const change = known === null && event.durationMs === null ? null : (known ?? 0) - (event.durationMs ?? 0);
+    event.at = at;
+    event.durationMs = known;
+    event.basis = known === null ? null : basis;
+
+    if (event.kind === 'round') event.thread.modelMs = addKnown(event.thread.modelMs, change);
+    if (event.kind === 'call') {
+      if (event.parent === event.thread.call) event.thread.toolMs = addKnown(event.thread.toolMs, change);
+      this.trace.slowestCallMs = Math.max(this.trace.slowestCallMs, known ?? 0);
+    }
+    if (event.kind === 'note') return;
+    this.markWork(at);
+    if (at !== null && known !== null) this.markWork(at + known);
+  }
+}

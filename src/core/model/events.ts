@@ -1,0 +1,104 @@
+import type { Ref } from '../source/node';
+import type { Body } from './body';
+import type { Thread } from './thread';
+import type { CallStatus, DurationBasis, EventId, MarkerType, RoundStatus, Section, Usage } from './values';
+
+/** What few events have. Kept apart so that the many stay small. */
+export interface Extra {
+  marker?: MarkerType;
+  /** A short qualifier beside the label: an evidence state, "hosted". */
+  badge?: string;
+  /** Why reasoning can't be read: "encrypted", "redacted", "hidden". */
+  sealed?: string;
+  /** Fragments that are stored together in one record, as an array of strings. */
+  pieces?: { ref: Ref; count: number };
+  /** Makes the detail from the event's own value, on demand. It must not capture any payload. */
+  describe?: (value: unknown) => Section[];
+  /** Other records that tell of the same event, so that the source leads here from them too. */
+  also?: Ref[];
+  /** For a call: its closed line, where the format has a better one than the arguments. */
+  headline?: string;
+  /** For a call: what the trace says of its tool. */
+  readOnly?: boolean;
+  /** The tokens of a recorded start and duration, for a finding. */
+  startRef?: Ref;
+  durationRef?: Ref;
+}
+
+interface EventBase {
+  readonly id: EventId;
+  readonly ref: Ref;
+  readonly thread: Thread;
+  /** The call or fold that it is shown under. */
+  parent: Call | Fold | null;
+  /** Milliseconds on the trace's clock. */
+  at: number | null;
+  durationMs: number | null;
+  basis: DurationBasis | null;
+  /** On a branch that was rewound. */
+  abandoned: boolean;
+  extra: Extra | null;
+}
+
+/** A `result` is one that no call claims; a `step` is work that is neither a round nor a call. */
+export interface Entry extends EventBase {
+  readonly kind: 'user' | 'reasoning' | 'text' | 'result' | 'marker' | 'step' | 'note';
+  label: string;
+  body: Body | null;
+  /** Code points, counted for reasoning only. */
+  chars: number;
+}
+
+/** One request to a model and its response. */
+export interface Round extends EventBase {
+  readonly kind: 'round';
+  /** From 1 within its thread. */
+  readonly number: number;
+  label: string;
+  model: string | null;
+  status: RoundStatus;
+  usage: Usage | null;
+  readonly calls: Call[];
+}
+
+export interface Call extends EventBase {
+  readonly kind: 'call';
+  callId: string | null;
+  idRef: Ref | null;
+  name: string;
+  round: Round | null;
+  /** Change it through the builder, and read it through `statusOf`. */
+  status: CallStatus;
+  /** The arguments: a value, or a text that may be JSON. */
+  input: Body | null;
+  output: Body | null;
+  resultRef: Ref | null;
+  subAgent: Thread | null;
+  children: TraceEvent[] | null;
+}
+
+/** A run of notes. */
+export interface Fold extends EventBase {
+  readonly kind: 'fold';
+  readonly children: TraceEvent[];
+}
+
+export type TraceEvent = Entry | Round | Call | Fold;
+
+export function childrenOf(event: TraceEvent): readonly TraceEvent[] {
+  return ((event.kind === 'call' || event.kind === 'fold') && event.children) || [];
+}
+
+/** A call is pending only while its run may go on. */
+export function statusOf(call: Call): CallStatus {
+  const { status } = call.thread;
+  return call.status === 'pending' && status !== 'running' && status !== 'unknown' ? 'unanswered' : call.status;
+}
+
+export function amend(event: TraceEvent, extra: Extra): void {
+  event.extra = { ...event.extra, ...extra };
+}
+
+export function alsoAt(event: TraceEvent, ref: Ref): void {
+  ((event.extra ??= {}).also ??= []).push(ref);
+}

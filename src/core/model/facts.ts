@@ -1,0 +1,83 @@
+// What the one pass notes for the rules. Each list holds only the exceptions, so a check costs
+// little however long the trace is.
+import type { Ref } from '../source/node';
+import type { Call, Entry, Round, TraceEvent } from './events';
+import type { Severity } from './values';
+
+export interface Related {
+  ref: Ref;
+  message: string;
+  event?: TraceEvent;
+}
+
+/** What can be seen only while a record's payload is at hand. Each is named after the rule that reports it. */
+export type FaultKind =
+  | 'invalid-field'
+  | 'unknown-version'
+  | 'invalid-arguments'
+  | 'record-mismatch'
+  | 'fragments-mismatch'
+  | 'stream-order'
+  | 'stream-incomplete'
+  | 'provider-error'
+  | 'output-truncated'
+  | 'missing-signature'
+  | 'orphan-reasoning'
+  | 'duplicate-event-id'
+  | 'sequence-order'
+  | 'evidence-mismatch'
+  | 'invalid-invariant';
+
+export interface Fault {
+  kind: FaultKind;
+  /** The shortest token that shows it. */
+  ref: Ref;
+  /** The values and the consequence, as a sentence. */
+  message: string;
+  /** Without one, the event is found from `ref`. */
+  event?: TraceEvent;
+  related?: Related[];
+  /** Only where the format's own specification ranks it below the rule's severity. */
+  severity?: Severity;
+}
+
+export interface Unanswered {
+  /** The event with which the conversation went on. */
+  passedBy: TraceEvent;
+  /** A later abort, or a compaction right after the call. */
+  excuse: 'abort' | 'compaction' | null;
+  /** In a strict history: the result came, but too late. */
+  late: boolean;
+}
+
+export interface Orphan {
+  callId: string;
+  idRef: Ref;
+  /** The call, if a compaction took it out of the context. */
+  cutOff: Call | null;
+}
+
+/** A stated total that differs from the sum of its parts. */
+export interface TotalClaim {
+  /** In words, such as "output tokens". */
+  what: string;
+  ref: Ref;
+  total: number;
+  sum: number;
+  /** Something is charged to the total that has no part of its own, such as a compaction. */
+  mayExceed: boolean;
+}
+
+export class Facts {
+  readonly faults: Fault[] = [];
+  readonly unanswered = new Map<Call, Unanswered>();
+  readonly orphans = new Map<Entry, Orphan>();
+  readonly duplicateCalls: { call: Call; first: Call }[] = [];
+  readonly duplicateResults: { result: Entry; idRef: Ref; call: Call }[] = [];
+  /** Streamed rounds that have had no closing event. */
+  readonly openStreams = new Set<Round>();
+  /** Rounds that failed or were cut off. */
+  readonly failedRounds = new Set<Round>();
+  readonly negativeDurations: { event: TraceEvent; ref: Ref }[] = [];
+  readonly totalClaims: TotalClaim[] = [];
+}

@@ -1,0 +1,96 @@
+import type { Damage } from '../source/damage';
+import type { SourceFile } from '../source/file';
+import type { Ref } from '../source/node';
+import type { Call, Round, TraceEvent } from './events';
+import { Facts } from './facts';
+import type { Lineage } from './lineage';
+import { Thread } from './thread';
+import type { CacheAccounting, DurationBasis, Section, TraceChoice } from './values';
+
+/** What the rules and views must know about a format, so that none of them has to name it. */
+export interface Traits {
+  cacheAccounting: CacheAccounting;
+  /** Times count from the Unix epoch, rather than from the start of the run. */
+  epochClock?: boolean;
+  /** Rounds and calls are timed by one clock and take turns, so an overlap is a fault. */
+  exactClock?: boolean;
+  /** A test's input, whose faults are there on purpose. */
+  scripted?: boolean;
+  /** Every parent id must name an event of the file. */
+  closedLineage?: boolean;
+}
+
+/** A sub-agent whose work is in another file. */
+export interface Link {
+  parent: Thread;
+  call: Call | null;
+  name: string;
+  /** The file's path by the format's own layout, or null. Asked again while the trace grows. */
+  find: () => string | null;
+}
+
+/** The index of one trace: facts and places, no payloads. Readers fill it through a `Builder`. */
+export class Trace {
+  /** The file that was opened, then the linked ones. */
+  readonly files: SourceFile[] = [];
+  /** By id. */
+  readonly events: TraceEvent[] = [];
+  readonly calls: Call[] = [];
+  readonly rounds: Round[] = [];
+  readonly main = new Thread('main', []);
+  readonly models = new Set<string>();
+
+  title: string | null = null;
+  readonly sections: Section[] = [];
+  /** How the totals were reached, a sentence each. */
+  readonly usageNotes = new Set<string>();
+  usageIsLowerBound = false;
+  readonly choices: TraceChoice[] = [];
+
+  /** The first and the last moment of work, on the trace's clock. */
+  firstAt: number | null = null;
+  lastAt: number | null = null;
+  /** The run's length, where the file states it. */
+  recordedDuration: { ms: number; ref: Ref } | null = null;
+  /** When the run began, where the clock doesn't say. */
+  startedAt: string | null = null;
+  /** Stretches in which the agent waited for the person. */
+  readonly waits: { from: number; to: number }[] = [];
+  waitingMs = 0;
+  slowestCallMs = 0;
+
+  readonly damage: Damage[] = [];
+  /** A file's unfinished last record, which is no fault while the file grows. */
+  readonly tails = new Map<SourceFile, Damage>();
+  readonly facts = new Facts();
+  readonly lineages: Lineage[] = [];
+  readonly links: Link[] = [];
+
+  private readonly words = new Map<string, string>();
+
+  constructor(
+    readonly format: string,
+    readonly formatLabel: string,
+    /** A reader may amend these once it knows the file's dialect. */
+    readonly traits: Traits,
+    readonly traceId: string | null = null,
+  ) {}
+
+  /** One copy of each label, tool name and model name, however often the file repeats it. */
+  intern(word: string): string {
+    const known = this.words.get(word);
+    if (known === undefined) this.words.set(word, word);
+    return known ?? word;
+  }
+
+  /** Milliseconds since the start of the run. */
+  offsetOf(at: number | null): number | null {
+    return at === null ? null : at - (this.firstAt ?? at);
+  }
+
+  get duration(): { ms: number; basis: DurationBasis } | null {
+    const { recordedDuration, firstAt, lastAt } = this;
+    if (recordedDuration) return { ms: recordedDuration.ms, basis: 'measured' };
+    return firstAt !== null && lastAt !== null && lastAt > firstAt ? { ms: lastAt - firstAt, basis: 'elapsed' } : null;
+  }
+}

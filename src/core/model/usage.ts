@@ -1,0 +1,34 @@
+import { type Usage, USAGE_FIELDS } from './values';
+
+export type UsageInput = { [Field in keyof Usage]?: number | null | undefined };
+
+export function usageOf(input: UsageInput = {}): Usage {
+  return {
+    inputTokens: input.inputTokens ?? null,
+    outputTokens: input.outputTokens ?? null,
+    cacheReadTokens: input.cacheReadTokens ?? null,
+    cacheWriteTokens: input.cacheWriteTokens ?? null,
+    costUsd: input.costUsd ?? null,
+  };
+}
+
+/** Unknown plus unknown stays unknown. */
+export function addKnown(a: number | null, b: number | null): number | null {
+  return b === null ? a : (a ?? 0) + b;
+}
+
+export function addUsage(total: Usage, part: Usage | null): void {
+  if (part) for (const field of USAGE_FIELDS) total[field] = addKnown(total[field], part[field]);
+}
+
+export function subtractUsage(total: Usage, part: Usage | null): void {
+  if (part)
+    for (const field of USAGE_FIELDS) if (part[field] !== null) total[field] = (total[field] ?? 0) - part[field];
+}
+
+/** Each known field of `later` replaces the one in `earlier`. */
+export function overlayUsage(earlier: Usage | null, later: UsageInput): Usage {
+  const usage = usageOf(earlier ?? {});
+  for (const field of USAGE_FIELDS) usage[field] = later[field] ?? usage[field];
+  return usage;
+}
