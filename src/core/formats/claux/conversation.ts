@@ -1,0 +1,164 @@
+import { quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Call, type Round } from '../../model/events';
+import { Node, refAt } from '../../source/node';
+import { readBlock } from '../shared/anthropic-blocks';
+import { validateOrShow } from '../shared/validate';
+import { isResponse } from './plan';
+import { readReasoning } from './reasoning';
+import { readRound, readSubAgent, roundFinder } from './rounds';
+import { messageSchema } from './schemas';
+import { callFromEntry, finishFromEntry, joinCopies, statusOfError, timeCall, type ToolEntry } from './tool-trace';
+
+export interface Run {
+  model: string | null;
+  rounds: readonly Node[];
+  /** For each response, the position of its round. */
+  roundOfResponse: readonly (number | undefined)[];
+  /** The entries of `tool_trace` by id, in order. Null if the file has no such list. */
+  entries: Map<string, ToolEntry[]> | null;
+  /** Entries that no message has a call for. */
+  unclaimed: readonly ToolEntry[];
+  /** Reports of sub-agents, by the id of the call that started them. */
+  reports: ReadonlyMap<string | undefined, Node>;
+  isCompacted: boolean;
+}
+
+/** Weaves the messages, the rounds and the tool trace into one transcript. */
+export class Conversation {
+  readonly rounds: Round[] = [];
+  private position = 0;
+  private responses = 0;
+  private readonly waiting = new Map<Call, { use: Node; entry: Node | null }>();
+  private readonly unclaimedByRound = new Map<number, ToolEntry[]>();
+  private readonly strays: Call[] = [];
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly run: Run,
+  ) {
+    builder.pairing.strict = true;
+    const roundOf = roundFinder(run.rounds);
+    for (const entry of run.unclaimed) {
+      const position = roundOf(entry.startMs);
+      if (!this.unclaimedByRound.get(position)?.push(entry)) this.unclaimedByRound.set(position, [entry]);
+    }
+  }
+
+  read(message: Node): void {
+    const { builder, run } = this;
+    const position = this.position++;
+    const fromModel = isResponse(message, position, run.isCompacted);
+    if (fromModel) this.startResponse(message);
+    if (!validateOrShow(builder, message, messageSchema, 'message')) return;
+
+    const content = message.at('content');
+    if (run.isCompacted && position === 0) builder.marker(message, 'compaction', 'Context compacted', content);
+    else if (content.string === undefined) for (const block of content.items()) this.readBlock(block, fromModel);
+    else if (fromModel) builder.text(message, content);
+    else if (message.at('role').value === 'assistant') builder.marker(message, 'compaction', 'Summary', content);
+    else builder.pairing.moveOn(builder.user(message, content));
+  }
+
+  finish(): void {
+    const { builder, run } = this;
+    for (const [call, { entry }] of this.waiting)
+      if (entry && call.status === 'pending') finishFromEntry(builder, call, entry);
+    this.closeWaiting();
+    this.readRoundsUpTo(run.rounds.length);
+    for (const position of [...this.unclaimedByRound.keys()]) this.readUnclaimed(position);
+    for (const entry of [...(run.entries?.values() ?? [])].flat()) this.readStray(entry);
+    this.reportStrays();
+  }
+
+  private startResponse(message: Node): void {
+    const { builder, run } = this;
+    this.closeWaiting();
+    const position = run.roundOfResponse[this.responses++];
+    const isTimed = position !== undefined && position >= this.rounds.length;
+    if (isTimed) this.readRoundsUpTo(position);
+    const round = (isTimed && this.rounds[position]) || builder.round(message, { model: run.model });
+    if (isTimed) alsoAt(round, message.ref());
+    builder.pairing.moveOn(round);
+  }
+
+  private readRoundsUpTo(last: number): void {
+    for (let node; this.rounds.length <= last && (node = this.run.rounds[this.rounds.length]);) {
+      this.readUnclaimed(this.rounds.length - 1);
+      this.rounds.push(readRound(this.builder, node, this.run.model));
+    }
+  }
+
+  private readUnclaimed(position: number): void {
+    for (const entry of this.unclaimedByRound.get(position) ?? []) this.readStray(entry);
+    this.unclaimedByRound.delete(position);
+  }
+
+  private readStray(entry: ToolEntry): void {
+    const node = Node.from(entry.ref);
+    if (!entry.isValid) {
+      this.builder.marker(node, 'damage', 'Unreadable tool_trace entry');
+      return;
+    }
+    const call = callFromEntry(this.builder, node);
+    this.readReport(call, node);
+    if (!this.run.isCompacted) this.strays.push(call);
+  }
+
+  /** A result without its call, or a call without its result, already tells of the same loss. */
+  private reportStrays(): void {
+    const { facts } = this.builder.trace;
+    const orphanIds = new Set([...facts.orphans.values()].map(({ callId }) => callId));
+    const unlisted = facts.faults.filter(({ kind, event }) => kind === 'record-mismatch' && !event?.extra?.also).length;
+    for (const call of this.strays.filter(({ callId }) => !orphanIds.has(callId ?? '')).slice(unlisted)) {
+      const message = `${quote(call.name)} call ${quote(call.callId ?? '')} is in tool_trace, but no message asks for it.`;
+      this.builder.fault('record-mismatch', refAt(call.ref, 'id'), message, { event: call });
+    }
+  }
+
+  private readBlock(block: Node, fromModel: boolean): void {
+    const { builder } = this;
+    const type = block.at('type').value;
+    if (type === 'reasoning') {
+      readReasoning(builder, block);
+      return;
+    }
+    const answered = builder.pairing.find(block.at('tool_use_id').string ?? '');
+    const event = readBlock(builder, block, fromModel ? 'assistant' : 'user', {
+      statusOfError: (content) => statusOfError(content.string ?? '', answered?.durationMs ?? null),
+    });
+    if (event?.kind !== 'call') return;
+    if (type === 'tool_use') this.startCall(event, block);
+    else this.joinResult(event, block);
+  }
+
+  private startCall(call: Call, use: Node): void {
+    const { entries } = this.run;
+    const found = entries?.get(call.callId ?? '')?.shift();
+    const entry = found ? Node.from(found.ref) : null;
+    this.waiting.set(call, { use, entry });
+    if (!entry) return;
+    timeCall(this.builder, call, entry);
+    this.readReport(call, entry);
+  }
+
+  private joinResult(call: Call, result: Node): void {
+    const { use, entry } = this.waiting.get(call) ?? {};
+    this.waiting.delete(call);
+    if (use && entry) joinCopies(this.builder, call, entry, use, result);
+    else if (use && this.run.entries) {
+      const message = `${quote(call.name)} call ${quote(call.callId ?? '')} has a result but no entry in tool_trace, so its times are unknown.`;
+      this.builder.fault('record-mismatch', use.at('id'), message, { event: call });
+    }
+  }
+
+  private closeWaiting(): void {
+    for (const [call, { use, entry }] of this.waiting) if (entry) joinCopies(this.builder, call, entry, use, null);
+    this.waiting.clear();
+  }
+
+  private readReport(call: Call, entry: Node): void {
+    const report = entry.at('sub_agent').exists ? entry.at('sub_agent') : this.run.reports.get(call.callId ?? '');
+    if (report) readSubAgent(this.builder.subAgent(call, 'Sub-agent'), report, call.at);
+  }
+}

@@ -1,0 +1,111 @@
+import type { JsonDocument } from '../../source/document';
+import { isObject, type Node, valueAt } from '../../source/node';
+import type { Format, ReadContext } from '../format';
+import { validate } from '../shared/validate';
+import { Conversation, type Run } from './conversation';
+import { checkRoundOrder, readOutcome, readTotals } from './outcome';
+import { callIdsByResponse, isCompactionNotice, matchRounds } from './plan';
+import { LATEST_VERSION, timingSchema, versionSchema } from './schemas';
+import { indexEntry, type ToolEntry } from './tool-trace';
+
+function readVersion({ builder }: ReadContext, node: Node): void {
+  const version = validate(builder, node, versionSchema, 'schema_version');
+  if (version === undefined || version <= LATEST_VERSION) return;
+  const message = `Schema version ${version} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
+  builder.fault('unknown-version', node, message);
+}
+
+function readTiming({ builder }: ReadContext, timing: Node): Node[] {
+  if (!timing.exists) return [];
+  validate(builder, timing, timingSchema, 'timing');
+  const total = timing.at('total_duration_ms');
+  if (total.number !== undefined && total.number >= 0)
+    builder.trace.recordedDuration = { ms: total.number, ref: total.ref() };
+  else if (total.number !== undefined)
+    builder.fault('invalid-field', total, `The run's duration is ${total.number} ms, but can't be negative.`);
+  builder.clock.markWork(0);
+  return timing.at('model_rounds').items();
+}
+
+/** Compaction rewrites `messages`, and `archive` keeps every one that was ever there. */
+function* messagesOf(document: JsonDocument, useArchive: boolean): Iterable<Node> {
+  if (!useArchive) yield* document.items('messages');
+  else for (const entry of document.items('archive')) yield entry.at('message');
+}
+
+/** Takes the entries that the messages have no call for out of `entries`: after a compaction, the earliest. */
+function takeUnclaimed(entries: Map<string, ToolEntry[]>, responses: string[][]): ToolEntry[] {
+  const uses = new Map<string, number>();
+  for (const id of responses.flat()) uses.set(id, (uses.get(id) ?? 0) + 1);
+  const unclaimed = [...entries].flatMap(([id, list]) => list.splice(0, list.length - (uses.get(id) ?? 0)));
+  return unclaimed.sort((a, b) => a.ref.start - b.ref.start);
+}
+
+function* readTranscript(document: JsonDocument, context: ReadContext): Iterable<void> {
+  const { builder, head } = context;
+  readVersion(context, document.get('schema_version'));
+  const model = document.get('model').string ?? null;
+  if (model) builder.trace.models.add(model);
+  const rounds = readTiming(context, document.get('timing'));
+
+  const entries = new Map<string, ToolEntry[]>();
+  for (const node of document.items('tool_trace')) {
+    const entry = indexEntry(builder, node);
+    if (!entries.get(entry.id ?? '')?.push(entry)) entries.set(entry.id ?? '', [entry]);
+    yield;
+  }
+
+  const wasCompacted = isCompactionNotice(valueAt(head.root, 'messages', 0));
+  const useArchive = wasCompacted && Boolean(document.count('archive'));
+  const isCompacted = wasCompacted && !useArchive;
+  const count = document.count(useArchive ? 'archive' : 'messages');
+  if (count === null) builder.fault('invalid-field', document.get('messages'), '"messages" must be a list.');
+
+  // Roles alternate, so the usual file needs no second pass to count its responses.
+  const isRegular = !isCompacted && Math.floor((count ?? 0) / 2) === rounds.length;
+  const responses = isRegular ? null : callIdsByResponse(messagesOf(document, useArchive), isCompacted);
+  const run: Run = {
+    model,
+    rounds,
+    unclaimed: responses ? takeUnclaimed(entries, responses) : [],
+    roundOfResponse: responses
+      ? matchRounds(responses, rounds, (id) => entries.get(id)?.[0], isCompacted)
+      : [...rounds.keys()],
+    entries: document.count('tool_trace') === null ? null : entries,
+    reports: new Map(
+      [...document.items('sub_agents')].map((report) => [report.at('parent_tool_use_id').string, report]),
+    ),
+    isCompacted,
+  };
+
+  const conversation = new Conversation(builder, run);
+  for (const message of messagesOf(document, useArchive)) {
+    conversation.read(message);
+    yield;
+  }
+  conversation.finish();
+  if (useArchive) {
+    const [notice] = document.items('messages');
+    if (notice)
+      builder.marker(
+        notice,
+        'compaction',
+        'Context was compacted; the messages above are from the archive',
+        notice.at('content'),
+      );
+  }
+
+  const hasAllRounds = checkRoundOrder(builder, rounds, conversation.rounds);
+  readOutcome(builder, document.get('outcome'), rounds, conversation.rounds);
+  readTotals(builder, document.get('usage'), { mayExceed: wasCompacted || run.reports.size > 0, hasAllRounds });
+}
+
+/** The transcript that `claux --print --transcript` writes for one turn. */
+export const claux: Format = {
+  id: 'claux',
+  label: 'claux transcript',
+  traits: { cacheAccounting: 'unknown', exactClock: true },
+  recognise: ({ root }) =>
+    'messages' in root && ('tool_trace' in root || (typeof root.schema_version === 'number' && isObject(root.outcome))),
+  readDocument: readTranscript,
+};

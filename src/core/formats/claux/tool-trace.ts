@@ -1,0 +1,97 @@
+// `tool_trace` holds a second copy of each finished call, with its times.
+import { isDeepStrictEqual } from 'node:util';
+import { quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { alsoAt, amend, type Call } from '../../model/events';
+import type { CallStatus } from '../../model/values';
+import type { Node, Ref } from '../../source/node';
+import { validate } from '../shared/validate';
+import { toolEntrySchema } from './schemas';
+
+export interface ToolEntry {
+  ref: Ref;
+  id: string | undefined;
+  startMs: number | null;
+  isValid: boolean;
+}
+
+/** A call that was stopped before it began takes no time to speak of. */
+const NEVER_STARTED_MS = 5;
+
+export function statusOfError(output: string, durationMs: number | null): CallStatus {
+  // A shell's own "Permission denied" comes with an exit code.
+  if (output.startsWith('Permission denied') && !output.includes('Exit code:')) return 'denied';
+  if (output.startsWith('Interrupted by user.')) return (durationMs ?? 0) < NEVER_STARTED_MS ? 'not-run' : 'error';
+  return /^(?:Skipped: superseded by|Not executed:)/.test(output) ? 'not-run' : 'error';
+}
+
+export function indexEntry(builder: Builder, node: Node): ToolEntry {
+  const isValid = validate(builder, node, toolEntrySchema, 'tool_trace entry') !== undefined;
+  return { ref: node.ref(), id: node.at('id').string, startMs: node.at('started_after_ms').number ?? null, isValid };
+}
+
+/** Times in a sub-agent's report count from its own start, which is `originMs`. */
+export function timeCall(builder: Builder, call: Call, entry: Node, originMs: number | null = 0): void {
+  const start = entry.at('started_after_ms');
+  const duration = entry.at('duration_ms');
+  const at = start.number === undefined || start.number < 0 || originMs === null ? null : originMs + start.number;
+  builder.clock.time(call, { at, durationMs: duration.number ?? null, basis: 'measured', ref: duration.ref() });
+  const readOnly = entry.at('read_only').value;
+  amend(call, {
+    startRef: start.ref(),
+    durationRef: duration.ref(),
+    readOnly: typeof readOnly === 'boolean' ? readOnly : undefined,
+  });
+}
+
+/** A call that only the trace knows: its message was compacted away, or it is a sub-agent's. */
+export function callFromEntry(builder: Builder, entry: Node, originMs: number | null = 0): Call {
+  const name = entry.at('name').string ?? 'unnamed tool';
+  const call = builder.call(entry, { id: entry.at('id').string ?? null, name, input: entry.at('input') });
+  timeCall(builder, call, entry, originMs);
+  finishFromEntry(builder, call, entry);
+  return call;
+}
+
+export function finishFromEntry(builder: Builder, call: Call, entry: Node): void {
+  const output = entry.at('output');
+  const status = entry.at('is_error').value === true ? statusOfError(output.string ?? '', call.durationMs) : 'ok';
+  builder.finish(call, entry, { status, output });
+}
+
+/** Joins the two copies of a call, and notes the first field in which they differ. */
+export function joinCopies(builder: Builder, call: Call, entry: Node, use: Node, result: Node | null): void {
+  alsoAt(call, entry.ref());
+  const pairs: [field: string, copy: Node, isSame: boolean][] = [
+    ['name', use.at('name'), entry.at('name').value === use.at('name').value],
+    ['input', use.at('input'), isSameJson(entry.at('input').value, use.at('input').value)],
+  ];
+  if (result) {
+    pairs.push(
+      ['output', result.at('content'), isSameJson(entry.at('output').value, result.at('content').value)],
+      [
+        'is_error',
+        result.at('is_error'),
+        (entry.at('is_error').value === true) === (result.at('is_error').value === true),
+      ],
+    );
+  }
+  const [field, copy] = pairs.find(([, , isSame]) => !isSame) ?? [];
+  if (!field || !copy) return;
+  builder.fault(
+    'record-mismatch',
+    entry.at(field),
+    `${quote(call.name)} call ${quote(call.callId ?? '')} has another "${field}" in tool_trace than in the messages, so one of the two copies is wrong.`,
+    { event: call, related: [{ ref: copy.ref(), message: 'The copy in the messages' }] },
+  );
+}
+
+/** The tolerant parser makes objects without a prototype, which a strict comparison would tell apart. */
+function isSameJson(a: unknown, b: unknown): boolean {
+  try {
+    return isDeepStrictEqual(a, b) || isDeepStrictEqual(structuredClone(a), structuredClone(b));
+  } catch {
+    // Nested too deeply to compare, which is no proof of a difference.
+    return true;
+  }
+}

@@ -1,0 +1,22 @@
+import type { Head } from '../source/head';
+import { claux } from './claux';
+import type { Format } from './format';
+
+/** The most particular first: many formats hold a list of `messages`. */
+export const FORMATS: readonly Format[] = [
+  // Harnesses' own files
+  claux,
+
+  // Logs of coding agents
+
+  // Interchange formats
+
+  // Providers' streams and payloads
+];
+
+export function formatOf(head: Head): Format | undefined {
+  return FORMATS.find((format) => {
+    const canRead = format.readRecords ?? (head.layout === 'document' && format.readDocument);
+    return canRead && format.recognise(head);
+  });
+}

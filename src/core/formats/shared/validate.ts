@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import type { TraceEvent } from '../../model/events';
+import type { Node } from '../../source/node';
+
+/** A token count, where one is recorded. */
+export const tokens = z.number().nonnegative().nullish();
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return `the string ${quote(value, 40)}`;
+  if (Array.isArray(value)) return 'a list';
+  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+}
+
+function expectation(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      return (
+        { array: 'a list', object: 'an object', int: 'a whole number' }[issue.expected as string] ??
+        `a ${issue.expected}`
+      );
+    case 'invalid_value':
+      return `one of ${issue.values.map((value) => JSON.stringify(value)).join(', ')}`;
+    case 'too_small':
+      return issue.origin === 'number' ? `at least ${issue.minimum}` : 'not empty';
+    case 'too_big':
+      return `at most ${issue.maximum}`;
+    case 'invalid_format':
+      return `in ${issue.format} format`;
+    case 'custom':
+      return issue.message;
+    default:
+      return 'of another shape';
+  }
+}
+
+/**
+ * The node's value if it fits the schema, and else an `invalid-field` fault on the first field that doesn't.
+ * `what` names the thing for the message: "tool call". Use `z.object`, which lets unknown fields pass.
+ */
+export function validate<T>(
+  builder: Builder,
+  node: Node,
+  schema: z.ZodType<T>,
+  what: string,
+  event?: TraceEvent,
+): T | undefined {
+  const parsed = schema.safeParse(node.value);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  if (!issue) return undefined;
+  const keys = issue.path.filter((key) => typeof key !== 'symbol');
+  const field = keys.reduce((parent, key) => parent.at(key), node);
+  const name = oneLine(keys.join('.'));
+  const subject = name ? `"${name}" of this ${what}` : `The ${what}`;
+  const message =
+    field.value === undefined
+      ? `${subject} is missing, so the ${what} can't be read in full.`
+      : `${subject} is ${describe(field.value)}, but must be ${expectation(issue)}.`;
+  builder.fault('invalid-field', field, message, { event });
+  return undefined;
+}
+
+/** As `validate`, for a value that would have become an event: if it doesn't fit, it is shown as it is. */
+export function validateOrShow<T>(builder: Builder, node: Node, schema: z.ZodType<T>, what: string): T | undefined {
+  const data = validate(builder, node, schema, what);
+  if (data !== undefined) return data;
+  const event = builder.marker(node, 'damage', `Unreadable ${what}`);
+  const fault = builder.trace.facts.faults.at(-1);
+  if (fault) fault.event = event;
+  return undefined;
+}

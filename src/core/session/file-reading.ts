@@ -1,0 +1,142 @@
+import { oneLine } from '../display/text';
+import type { Format, ReadContext, RecordReader } from '../formats/format';
+import type { Builder } from '../model/builder';
+import type { Damage } from '../source/damage';
+import { syntaxDamage } from '../source/damage';
+import { OutlineParser, ScannedDocument } from '../source/document';
+import type { SourceFile } from '../source/file';
+import { LineFramer } from '../source/lines';
+import type { Node } from '../source/node';
+import type { Outline } from '../source/outline';
+import { byteOrderMarkLength } from '../source/positions';
+import { causeOf, Refusal } from '../source/refusal';
+import { Scanner } from '../source/scanner';
+import type { StoredFile } from '../source/storage';
+import type { Recognised } from './recognise';
+
+/** A few milliseconds of work, after which loading may pause. */
+const SLICE_BYTES = 2 ** 20;
+const MAX_TRAILER_BYTES = 4096;
+
+/** Feeds one file to its format's reader, a slice at a time. */
+export class FileReading {
+  readonly file: SourceFile;
+  private readonly format: Format;
+  private readonly context: ReadContext;
+  private lines: { framer: LineFramer; reader: RecordReader } | null = null;
+  private parser: OutlineParser | null = null;
+
+  constructor(
+    readonly stored: StoredFile,
+    private readonly recognised: Recognised,
+    private readonly builder: Builder,
+    private readonly chunkBytes?: number,
+  ) {
+    this.file = stored.file;
+    this.format = recognised.format;
+    this.context = { builder, head: recognised.head, path: this.file.path, isLinked: builder.thread.parent !== null };
+    builder.trace.files.push(this.file);
+  }
+
+  get doneBytes(): number {
+    return this.lines?.framer.offset ?? this.parser?.parsedBytes ?? 0;
+  }
+
+  /** Whether `readOn` can take up bytes that were appended. */
+  get isResumable(): boolean {
+    return this.lines !== null && !this.lines.reader.finish && this.recognised.layout.kind === 'lines';
+  }
+
+  *read(): Iterable<void> {
+    const { layout } = this.recognised;
+    this.showText(byteOrderMarkLength(this.file.bytes), layout.start, 'Text before the data');
+    if (layout.kind === 'single') {
+      yield* this.readSingle(layout.outline);
+      return;
+    }
+    const reader = this.newReader();
+    const sink = {
+      record: (node: Node) => this.feed(reader, node),
+      damage: (damage: Damage) => this.showDamage(damage),
+    };
+    const framer = new LineFramer(this.file, layout.start, sink, { ...layout, chunkBytes: this.chunkBytes });
+    this.lines = { framer, reader };
+    yield* this.readOn();
+    reader.finish?.();
+  }
+
+  *readOn(): Iterable<void> {
+    if (!this.lines) return;
+    const { framer } = this.lines;
+    const { tails } = this.builder.trace;
+    tails.delete(this.file);
+    while (!framer.read(SLICE_BYTES)) yield;
+    if (framer.tail) tails.set(this.file, framer.tail);
+  }
+
+  private *readSingle(outline: Outline): Iterable<void> {
+    const { builder, file, format } = this;
+    const parser = (this.parser = new OutlineParser(file, this.chunkBytes));
+    if (!outline.isArray && format.readDocument) {
+      const document = new ScannedDocument(parser, outline);
+      yield* format.readDocument(document, this.context);
+      builder.host = null;
+      builder.clock.now = null;
+      for (const { key, ref } of document.leftOver()) builder.note(ref, oneLine(key, 60));
+    } else {
+      const reader = this.newReader();
+      for (const node of outline.isArray ? parser.elements(outline) : [parser.whole(outline)]) {
+        this.feed(reader, node);
+        yield;
+      }
+      reader.finish?.();
+    }
+
+    for (const damage of parser.damage(outline)) {
+      if (damage.kind === 'truncated') builder.trace.tails.set(file, damage);
+      else builder.trace.damage.push(damage);
+    }
+    this.readTrailer(outline.end);
+  }
+
+  /** After a closing fence anything may follow; without one, more JSON means that the value ended too early. */
+  private readTrailer(from: number): void {
+    const { file } = this;
+    const start = Scanner.within(file.bytes, from, file.bytes.size).skipSpace(from);
+    const span = { start, end: file.bytes.size };
+    if (/^[,:"[\]{}\0]/.test(file.text({ start, end: start + 1 }))) {
+      this.showDamage(
+        syntaxDamage(file, span, { offset: 0, length: 1, message: 'there is more after the end of the document' }),
+      );
+    } else this.showText(start, span.end, 'Text after the data');
+  }
+
+  private showText(start: number, end: number, label: string): void {
+    const text = this.file.text({ start, end: Math.min(end, start + MAX_TRAILER_BYTES) });
+    const saysSomething = /\S/.test(text.replace(/^\s*(?:```|~~~|:).*$/gm, ''));
+    if (saysSomething) this.builder.note(this.file.refTo(start, end), label);
+  }
+
+  private newReader(): RecordReader {
+    const reader = this.format.readRecords?.(this.context);
+    if (!reader) throw new Refusal(`A ${this.format.label} must be one JSON object.`);
+    return reader;
+  }
+
+  /** A record that trips its reader costs one finding, not the load. */
+  private feed(reader: RecordReader, node: Node): void {
+    try {
+      reader.record(node);
+    } catch (error) {
+      const event = this.builder.marker(node, 'damage', 'Unreadable record');
+      this.builder.fault('invalid-field', node, `The reader failed on this record: ${oneLine(causeOf(error))}.`, {
+        event,
+      });
+    }
+  }
+
+  private showDamage(damage: Damage): void {
+    this.builder.trace.damage.push(damage);
+    if (damage.kind === 'syntax') this.builder.marker(damage.extent, 'damage', 'Damaged record');
+  }
+}

@@ -1,0 +1,149 @@
+import { resolve } from 'node:path';
+import { Builder } from '../model/builder';
+import { amend } from '../model/events';
+import { type Link, Trace } from '../model/trace';
+import { Refusal } from '../source/refusal';
+import { type Change, type Input, StoredFile } from '../source/storage';
+import { FileReading } from './file-reading';
+import { recognise } from './recognise';
+
+export interface LoadOptions {
+  /** One trace of a file that holds several. */
+  traceId?: string;
+  /** False leaves out the files of sub-agents. */
+  linked?: boolean;
+  /** How much is read from storage at once. No result may depend on it. */
+  chunkBytes?: number;
+}
+
+const MISSING_LOG = 'sub-agent log not found';
+
+/** Reads a trace and the files that it links to. Its generators yield wherever loading may pause. */
+export class Loader {
+  readonly trace: Trace;
+  private readonly readings: FileReading[] = [];
+  private readonly paths = new Set<string>();
+  private waitingLinks: Link[] = [];
+  private linksSeen = 0;
+
+  /** Throws a `Refusal`, or the system's error, for a file that can't be read as a trace. */
+  constructor(
+    input: Input,
+    private readonly options: LoadOptions = {},
+  ) {
+    const stored = new StoredFile(input);
+    try {
+      const recognised = recognise(stored.file, Infinity, options.chunkBytes);
+      const { id, label, traits } = recognised.format;
+      this.trace = new Trace(id, label, { ...traits }, options.traceId);
+      this.readings.push(new FileReading(stored, recognised, new Builder(this.trace), options.chunkBytes));
+      this.paths.add(resolve(input.path));
+    } finally {
+      stored.release();
+    }
+  }
+
+  get progress(): { doneBytes: number; totalBytes: number } {
+    const sum = (bytesOf: (reading: FileReading) => number): number =>
+      this.readings.reduce((total, reading) => total + bytesOf(reading), 0);
+    return { doneBytes: sum(({ doneBytes }) => doneBytes), totalBytes: sum(({ file }) => file.bytes.size) };
+  }
+
+  /** Whether the opened file is now larger on disk than when it was last read. */
+  get hasGrown(): boolean {
+    const stored = this.readings[0]?.stored;
+    return stored !== undefined && stored.currentSize() > stored.size;
+  }
+
+  *read(): Iterable<void> {
+    yield* this.readings[0]?.read() ?? [];
+    const { traceId, choices } = this.trace;
+    if (traceId !== null && !choices.some(({ id }) => id === traceId)) {
+      const known = choices.slice(0, 5).map(({ id }) => id);
+      throw new Refusal(`The file holds no trace "${traceId}"${known.length ? `; it has ${known.join(', ')}` : ''}.`);
+    }
+    yield* this.followLinks();
+  }
+
+  /** What has happened to the files. After `appended`, call `readOn`; after the other changes, this index is stale. */
+  look(): Change {
+    let result: Change = 'none';
+    for (const [index, reading] of this.readings.entries()) {
+      const change = reading.stored.look();
+      reading.stored.release();
+      if (change === 'none') continue;
+      if (change === 'gone' && index === 0) return change;
+      if (change !== 'appended' || !reading.isResumable) return 'rewritten';
+      result = change;
+    }
+    return result;
+  }
+
+  *readOn(): Iterable<void> {
+    for (const reading of this.readings) {
+      yield* reading.readOn();
+      reading.stored.release();
+    }
+    yield* this.followLinks();
+  }
+
+  release(): void {
+    for (const { stored } of this.readings) stored.release();
+  }
+
+  private *followLinks(): Iterable<void> {
+    if (this.options.linked === false) return;
+    const { links } = this.trace;
+    const retries = this.waitingLinks;
+    this.waitingLinks = [];
+    for (const link of retries) yield* this.follow(link);
+    for (let link; (link = links[this.linksSeen]); this.linksSeen++) yield* this.follow(link);
+  }
+
+  private *follow(link: Link): Iterable<void> {
+    const { call } = link;
+    const reading = this.open(link);
+    if (reading === 'missing') {
+      this.waitingLinks.push(link);
+      if (call && !call.subAgent) amend(call, { badge: MISSING_LOG });
+      return;
+    }
+    if (call?.extra?.badge === MISSING_LOG) amend(call, { badge: undefined });
+    if (reading === 'known') return;
+    this.readings.push(reading);
+    yield* reading.read();
+    reading.stored.release();
+  }
+
+  private open({ parent, call, name, find }: Link): FileReading | 'missing' | 'known' {
+    let stored: StoredFile | undefined;
+    try {
+      const path = find();
+      if (path === null) return 'missing';
+      if (this.paths.has(resolve(path))) return 'known';
+      stored = new StoredFile({ path });
+      const recognised = recognise(stored.file, Infinity, this.options.chunkBytes);
+      if (recognised.format.id !== this.trace.format) return 'missing';
+      this.paths.add(resolve(path));
+      const builder = new Builder(this.trace, parent).subAgent(call, name);
+      return new FileReading(stored, recognised, builder, this.options.chunkBytes);
+    } catch {
+      // A child that is unreadable, or not written yet, must not cost the parent.
+      return 'missing';
+    } finally {
+      stored?.release();
+    }
+  }
+}
+
+/** Reads a trace in one go. */
+export function loadTrace(input: Input, options?: LoadOptions): Trace {
+  const loader = new Loader(input, options);
+  try {
+    const steps = loader.read()[Symbol.iterator]();
+    while (!steps.next().done);
+    return loader.trace;
+  } finally {
+    loader.release();
+  }
+}
