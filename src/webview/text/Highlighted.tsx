@@ -42,7 +42,7 @@ lowlight.registerAlias({ bash: ['shell', 'shellscript', 'console'], c: ['cpp', '
 
 /** The grammars are regular expressions, which long text and long lines can stall. */
 const MAX_CHARS = 30_000;
-const MAX_LINE_CHARS = 2_000;
+const MAX_LINE_CHARS = 1_000;
 
 export function languageOfPath(path: string): string | undefined {
   return /\.(\w{1,12})$/.exec(path)?.[1];

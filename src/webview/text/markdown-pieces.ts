@@ -9,7 +9,7 @@ const MAX_INLINE_MARKERS = 600;
 const MAX_TABLE_BARS = 2_000;
 const MAX_LINES = 600;
 const FENCE = /^\s{0,12}(`{3,}|~{3,})/;
-const DEEP_NESTING = /^(?:\s{0,8}(?:>|[-+*]\s|\d{1,9}[.)]\s)){12}|^\s{60,}(?:[-+*>]|\d{1,9}[.)])/;
+const DEEP_NESTING = /^(?:\s{0,8}(?:>|[-+*]\s|\d{1,9}[.)]\s)){7}|^\s{60,}(?:[-+*>]|\d{1,9}[.)])/;
 const LONG_WORD = /(?:^|\s)\S{2000}/;
 
 export interface Piece {
@@ -38,11 +38,12 @@ export function markdownPieces(text: string): Piece[] {
     chars += line.length + 1;
     const marker = FENCE.exec(line)?.[1];
     // An indented fence may end with its list item, so only what an unindented one holds is surely code.
-    if (fence === null || /^\s/.test(fence)) prose.push(line);
+    const mayBeProse = fence === null || /^\s/.test(fence);
+    if (mayBeProse && line !== '') prose.push(line);
     if (marker === undefined) continue;
     const rest = line.trim().slice(marker.length);
     if (fence === null) fence = rest.includes('`') ? null : line.slice(0, line.indexOf(marker) + marker.length);
-    else if (rest === '' && marker.startsWith(fence.trim())) fence = null;
+    else if (rest === '' && marker.startsWith(fence.trim()) && (mayBeProse || line.indexOf(marker) < 4)) fence = null;
   }
   close();
   return pieces;
