@@ -7,6 +7,8 @@ interface Props {
   what: string;
   /** Drawing is tried again when this changes. */
   retryOn?: unknown;
+  /** Shown with the message. */
+  waysOut?: ReactNode;
   children: ReactNode;
 }
 
@@ -24,10 +26,12 @@ export class Boundary extends Component<Props, { error: string | null }> {
 
   override render(): ReactNode {
     const { error } = this.state;
-    return error === null ? (
-      this.props.children
-    ) : (
-      <InlineError message={`${this.props.what} could not be shown: ${error}`} />
+    if (error === null) return this.props.children;
+    return (
+      <>
+        <InlineError message={`${this.props.what} could not be shown: ${error}`} />
+        {this.props.waysOut}
+      </>
     );
   }
 }

@@ -74,7 +74,11 @@ export function TooltipProvider({ children }: { children: ReactNode }): ReactNod
   return (
     <TooltipContext value={controller}>
       {children}
-      {tip && <Bubble tip={tip} />}
+      {tip && (
+        <aside aria-label="Details">
+          <Bubble tip={tip} />
+        </aside>
+      )}
     </TooltipContext>
   );
 }

@@ -46,7 +46,7 @@ function panelsOf({ problems, invariants, sections }: Overview): Panel[] {
     panels.push({
       name: 'about',
       title: 'About this trace',
-      label: 'about',
+      label: 'About',
       icon: 'info',
       tone: 'muted',
       content: <Sections sections={sections} />,

@@ -8,13 +8,11 @@ import type { CallRow, ProseRow, Timed } from '../../core/queries/views';
 import { CardBody, Output } from '../cards/CardBody';
 import { CALL_STATUS_TONES, Icon, OutcomeIcon } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
-import type { TooltipTriggers } from '../controls/Tooltip';
+
 import { EventFindings } from '../findings/EventFindings';
 import { LongProse } from '../text/LongText';
 import { NestedRows, SubAgent } from './NestedRows';
-import { Opener, Qualifiers, useOpening } from './RowLine';
-
-type Hover = TooltipTriggers['pointer'];
+import { Opener, Qualifiers, RowLine, useOpening } from './RowLine';
 
 const NO_OUTPUT: Partial<Record<CallStatus, string>> = {
   pending: 'No result yet.',
@@ -22,12 +20,12 @@ const NO_OUTPUT: Partial<Record<CallStatus, string>> = {
   'not-run': 'This call was not run.',
 };
 
-export function CallCard({ row, hover }: { row: CallRow; hover: Hover }): ReactNode {
+export function CallCard({ row }: { row: CallRow }): ReactNode {
   const opening = useOpening(row);
   const { status } = row;
   return (
     <div className={isFailure(status) ? 'card card-failed' : 'card'}>
-      <div className="card-line" data-tooltip-line {...hover}>
+      <RowLine row={row} end={<Timing timed={row} weight={row.weight} />}>
         <Opener {...opening}>
           <OutcomeIcon status={status} />
           <span className="row-label ellipsis">{oneLine(row.name)}</span>{' '}
@@ -35,9 +33,9 @@ export function CallCard({ row, hover }: { row: CallRow; hover: Hover }): ReactN
           {status !== 'ok' && status !== 'unknown' && (
             <Tag text={CALL_STATUS_WORDS[status]} tone={CALL_STATUS_TONES[status]} />
           )}
-          <Qualifiers row={row} /> <Timing timed={row} weight={row.weight} />
+          <Qualifiers row={row} />
         </Opener>
-      </div>
+      </RowLine>
       <EventFindings row={row} />
       {opening.open && (
         <CardBody
@@ -52,20 +50,20 @@ export function CallCard({ row, hover }: { row: CallRow; hover: Hover }): ReactN
 }
 
 /** A step that is no tool call, or a result that no call claims. */
-export function StepCard({ row, hover }: { row: ProseRow; hover: Hover }): ReactNode {
+export function StepCard({ row }: { row: ProseRow }): ReactNode {
   const opening = useOpening(row);
   const { id, text } = row;
   const isResult = row.kind === 'result';
   return (
     <div className="card card-step">
-      <div className="card-line" data-tooltip-line {...hover}>
+      <RowLine row={row} end={<Timing timed={row} weight={null} />}>
         <Opener {...opening}>
           <Icon name={isResult ? 'reply' : 'circle-small-filled'} tone="muted" />
           <span className="row-label ellipsis">{oneLine(row.label)}</span>{' '}
           <span className="card-headline ellipsis">{opening.open ? '' : oneLine(text?.head ?? '', 300)}</span>{' '}
-          <Qualifiers row={row} /> <Timing timed={row} weight={null} />
+          <Qualifiers row={row} />
         </Opener>
-      </div>
+      </RowLine>
       <EventFindings row={row} />
       {opening.open && text && (
         <div className="card-body">

@@ -6,13 +6,14 @@ import { CALL_STATUS_WORDS } from '../../core/display/words';
 import type { Row } from '../../core/queries/views';
 import { Boundary } from '../controls/Boundary';
 import { EventHover } from '../controls/EventHover';
-import { useTooltip, type TooltipTriggers } from '../controls/Tooltip';
+import { useTooltip } from '../controls/Tooltip';
 import { useInspector, useView } from '../state/hooks';
 import { CallCard, StepCard } from './Card';
 import { Marker } from './Marker';
 import { Message } from './Message';
-import { NestedRows } from './NestedRows';
+import { Fold } from './NestedRows';
 import { RoundHeading } from './RoundHeading';
+import { RowContext } from './row-context';
 import { RowActions } from './RowActions';
 
 /** Deeper rows would have no room left. */
@@ -60,34 +61,27 @@ export const EventRow = memo(function EventRow({ row, index, total, isTabStop, s
       onPointerLeave={() => setHovered(false)}
     >
       <div className="row-content">
-        <Boundary what="This event" retryOn={row}>
-          <Content row={row} hover={tooltip.pointer} showModels={showModels} />
+        <Boundary what="This event" retryOn={row} waysOut={<RowActions row={row} />}>
+          <RowContext value={{ active: selected || hovered, hover: isTimed ? tooltip.pointer : undefined }}>
+            <Content row={row} showModels={showModels} />
+          </RowContext>
         </Boundary>
-        {(selected || hovered) && <RowActions row={row} />}
       </div>
     </article>
   );
 });
 
-function Content({
-  row,
-  hover,
-  showModels,
-}: {
-  row: Row;
-  hover: TooltipTriggers['pointer'];
-  showModels: boolean;
-}): ReactNode {
+function Content({ row, showModels }: { row: Row; showModels: boolean }): ReactNode {
   switch (row.kind) {
     case 'call':
-      return <CallCard row={row} hover={hover} />;
+      return <CallCard row={row} />;
     case 'round':
-      return <RoundHeading row={row} hover={hover} showModel={showModels} />;
+      return <RoundHeading row={row} showModel={showModels} />;
     case 'fold':
-      return <NestedRows row={row} icon="ellipsis" label={row.label} />;
+      return <Fold row={row} />;
     case 'step':
     case 'result':
-      return <StepCard row={row} hover={hover} />;
+      return <StepCard row={row} />;
     case 'marker':
     case 'note':
       return <Marker row={row} />;

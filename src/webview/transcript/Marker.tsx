@@ -10,7 +10,7 @@ import { EventFindings } from '../findings/EventFindings';
 import { Images } from '../text/Images';
 import { LongProse } from '../text/LongText';
 import { NestedRows } from './NestedRows';
-import { Opener, Qualifiers, useOpening } from './RowLine';
+import { Opener, Qualifiers, RowLine, useOpening } from './RowLine';
 
 interface Look {
   icon: string;
@@ -42,12 +42,14 @@ export function Marker({ row }: { row: ProseRow }): ReactNode {
   const { icon, tone, shape, prose } = LOOKS[row.marker ?? 'note'];
   return (
     <div className={`marker marker-${shape} marker-${tone}`}>
-      <Opener {...opening}>
-        <Icon name={icon} tone={tone} />
-        <span className="row-label ellipsis">{oneLine(row.label, 300)}</span> <Qualifiers row={row} />
-        {row.durationMs !== null && <span className="marker-duration">{formatDuration(row.durationMs)}</span>}{' '}
-        {!opening.open && text && <span className="marker-preview ellipsis">{oneLine(text.head, 300)}</span>}
-      </Opener>
+      <RowLine row={row}>
+        <Opener {...opening}>
+          <Icon name={icon} tone={tone} />
+          <span className="row-label ellipsis">{oneLine(row.label, 300)}</span> <Qualifiers row={row} />
+          {row.durationMs !== null && <span className="marker-duration">{formatDuration(row.durationMs)}</span>}{' '}
+          {!opening.open && text && <span className="marker-preview ellipsis">{oneLine(text.head, 300)}</span>}
+        </Opener>
+      </RowLine>
       <EventFindings row={row} />
       {opening.open && (
         <div className="marker-body">

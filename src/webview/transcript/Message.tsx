@@ -12,7 +12,7 @@ import { Fragments, FragmentsButton } from '../text/Fragments';
 import { Images } from '../text/Images';
 import { LongProse } from '../text/LongText';
 import { NestedRows } from './NestedRows';
-import { Opener, Qualifiers, useOpening } from './RowLine';
+import { Opener, Qualifiers, RowLine, useOpening } from './RowLine';
 
 /** A prompt is known to the reader and an answer is what they came for, so they get more or less room. */
 const LOOKS = {
@@ -36,7 +36,7 @@ export function Message({ row, kind }: { row: ProseRow; kind: keyof typeof LOOKS
 
   return (
     <div className={`message message-${kind}`}>
-      <div className="row-line">
+      <RowLine row={row}>
         <Opener {...opening}>
           <Icon name={sealed && !text ? 'lock' : icon} />
           <span className="message-label ellipsis">{oneLine(row.label)}</span>
@@ -52,7 +52,7 @@ export function Message({ row, kind }: { row: ProseRow; kind: keyof typeof LOOKS
         )}
         {!sealed && !text && <span className="message-aside">no text</span>}
         {!opening.open && text && <span className="message-preview muted ellipsis">{oneLine(text.head, 300)}</span>}
-      </div>
+      </RowLine>
       <EventFindings row={row} />
       {opening.open && (
         <div className="message-body">

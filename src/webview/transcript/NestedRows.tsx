@@ -2,11 +2,11 @@ import './NestedRows.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatCost, formatCount, plural } from '../../core/display/units';
-import type { Row, SubAgentView, Totals } from '../../core/queries/views';
+import type { FoldRow, Row, SubAgentView, Totals } from '../../core/queries/views';
 import { Icon } from '../controls/Icon';
 import { EventFindings } from '../findings/EventFindings';
 import { useInspector, useView } from '../state/hooks';
-import { Opener } from './RowLine';
+import { Opener, RowLine } from './RowLine';
 
 interface Props {
   row: Row;
@@ -33,8 +33,18 @@ export function NestedRows({ row, icon, label, totals }: Props): ReactNode {
           </span>
         )}
       </Opener>
-      {row.kind === 'fold' && <EventFindings row={row} />}
     </div>
+  );
+}
+
+export function Fold({ row }: { row: FoldRow }): ReactNode {
+  return (
+    <>
+      <RowLine row={row}>
+        <NestedRows row={row} icon="ellipsis" label={row.label} />
+      </RowLine>
+      <EventFindings row={row} />
+    </>
   );
 }
 

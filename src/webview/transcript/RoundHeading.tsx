@@ -6,10 +6,10 @@ import type { RoundStatus } from '../../core/model/values';
 import type { RoundRow } from '../../core/queries/views';
 import type { Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
-import type { TooltipTriggers } from '../controls/Tooltip';
+
 import { EventFindings } from '../findings/EventFindings';
 import { NestedRows } from './NestedRows';
-import { Qualifiers } from './RowLine';
+import { Qualifiers, RowLine } from './RowLine';
 
 const STATUS_TAGS: Record<Exclude<RoundStatus, 'completed'>, { text: string; tone: Tone }> = {
   open: { text: 'unfinished', tone: 'muted' },
@@ -19,15 +19,7 @@ const STATUS_TAGS: Record<Exclude<RoundStatus, 'completed'>, { text: string; ton
   'cut-off': { text: 'cut off', tone: 'warn' },
 };
 
-export function RoundHeading({
-  row,
-  hover,
-  showModel,
-}: {
-  row: RoundRow;
-  hover: TooltipTriggers['pointer'];
-  showModel: boolean;
-}): ReactNode {
+export function RoundHeading({ row, showModel }: { row: RoundRow; showModel: boolean }): ReactNode {
   const { usage, durationMs, status } = row;
   const figures = [
     durationMs !== null && formatDuration(durationMs),
@@ -37,12 +29,13 @@ export function RoundHeading({
   ];
   return (
     <>
-      <div className="row-line round-heading" data-tooltip-line {...hover}>
+      <RowLine row={row}>
         <h2 className="row-label ellipsis">{oneLine(row.label)}</h2>
         <span className="muted ellipsis">{oneLine(figures.filter(Boolean).join(' · '))}</span>
         {status !== 'completed' && <Tag {...STATUS_TAGS[status]} />}
         <Qualifiers row={row} />
-      </div>
+        <span className="round-rule" />
+      </RowLine>
       <EventFindings row={row} />
       <NestedRows row={row} />
     </>

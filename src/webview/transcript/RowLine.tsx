@@ -1,10 +1,24 @@
 import './RowLine.css';
-import type { MouseEvent, ReactNode } from 'react';
+import { use, type MouseEvent, type ReactNode } from 'react';
 import type { Row } from '../../core/queries/views';
 import { Chevron } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 import { useToggle } from '../state/hooks';
 import { opening } from './keys';
+import { RowContext } from './row-context';
+import { RowActions } from './RowActions';
+
+/** A row's first line, which carries its actions and its hover. `end` keeps its place when the actions appear. */
+export function RowLine({ row, end, children }: { row: Row; end?: ReactNode; children: ReactNode }): ReactNode {
+  const { active, hover } = use(RowContext);
+  return (
+    <div className="row-line" data-tooltip-line {...hover}>
+      {children}
+      {active && <RowActions row={row} />}
+      {end}
+    </div>
+  );
+}
 
 export interface Opening {
   open: boolean;
