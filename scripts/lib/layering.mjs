@@ -14,7 +14,7 @@ const LAYERS = {
   'core/display': { values: [], types: ['core'] },
   'core/model': { values: ['core/source', 'core/display'] },
   'core/formats': { values: ['core/source', 'core/display', 'core/model'] },
-  'core/rules': { values: ['core/source', 'core/display', 'core/model'] },
+  'core/rules': { values: ['core/source', 'core/display', 'core/model'], types: ['core/queries/views'] },
   'core/queries': { values: ['core/source', 'core/display', 'core/model', 'core/rules'] },
   core: { values: [] },
   cli: { values: ['core'] },

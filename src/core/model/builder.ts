@@ -73,6 +73,7 @@ export class Builder {
   /** With no readable content, say why in `extra.sealed`. */
   reasoning(origin: Origin, content: Content | null, extra?: Extra): Entry {
     this.clock.markWork(this.clock.now);
+    this.trace.facts.reasonings++;
     const entry = this.entry('reasoning', origin, 'Reasoning', null, extra);
     if (content) this.replace(entry, content);
     return entry;
@@ -139,7 +140,10 @@ export class Builder {
       calls: [],
     };
     this.setModel(round, options.model);
-    if (options.streamed) trace.facts.openStreams.add(round);
+    if (options.streamed) {
+      trace.facts.openStreams.add(round);
+      trace.facts.streams++;
+    }
     trace.rounds.push(round);
     return (this.current = place(trace, round, this.host));
   }
@@ -178,7 +182,9 @@ export class Builder {
 
   /** Says that the number at `total` should be `sum`. */
   claimTotal(total: Node, claim: Omit<TotalClaim, 'ref' | 'total'>): void {
-    if (total.number === undefined || Math.abs(total.number - claim.sum) <= TOTAL_TOLERANCE) return;
+    if (total.number === undefined) return;
+    this.trace.facts.totals++;
+    if (Math.abs(total.number - claim.sum) <= TOTAL_TOLERANCE) return;
     this.trace.facts.totalClaims.push({ ...claim, ref: total.ref(), total: total.number });
   }
 
@@ -297,6 +303,7 @@ export class Builder {
   }
 
   private outcomeOf(origin: Origin, { status, output, durationMs, basis }: ResultInput): Outcome {
+    this.trace.facts.results++;
     return {
       ref: refOf(origin),
       status,

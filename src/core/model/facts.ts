@@ -80,4 +80,12 @@ export class Facts {
   readonly failedRounds = new Set<Round>();
   readonly negativeDurations: { event: TraceEvent; ref: Ref }[] = [];
   readonly totalClaims: TotalClaim[] = [];
+
+  // How much there was to judge, so that no rule passes by default.
+  results = 0;
+  /** Results whose calls are allowed to be outside the trace. */
+  excusedOrphans = 0;
+  streams = 0;
+  reasonings = 0;
+  totals = 0;
 }

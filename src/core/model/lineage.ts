@@ -30,6 +30,8 @@ export class Lineage {
   readonly missing = new Map<string, ParentLink[]>();
   /** For each loop, the link that closed it. */
   readonly cycles: ParentLink[] = [];
+  /** How many records name a parent. */
+  links = 0;
   private readonly members = new Map<string, Member>();
 
   /** The record that has this id. Ask before `add`: a known id is a replay or a `duplicate-event-id` fault. */
@@ -54,6 +56,7 @@ export class Lineage {
 
     const parentId = parent?.string;
     if (!parent || !parentId) return;
+    this.links++;
     const parentMember = this.members.get(parentId);
     const leader = parentMember && leaderOf(parentMember);
     if (leader && leader !== member) {

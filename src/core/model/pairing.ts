@@ -84,7 +84,8 @@ export class Pairing {
     }
     if (!call) this.early.set(callId, { entry, outcome });
     else this.facts.unanswered.delete(call);
-    if (!this.allowsOrphans) this.facts.orphans.set(entry, { callId, idRef, cutOff: call ?? null });
+    if (this.allowsOrphans) this.facts.excusedOrphans++;
+    else this.facts.orphans.set(entry, { callId, idRef, cutOff: call ?? null });
   }
 
   close(call: Call): void {

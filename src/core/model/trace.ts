@@ -2,7 +2,7 @@ import type { Damage } from '../source/damage';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
 import type { Call, Round, TraceEvent } from './events';
-import { Facts } from './facts';
+import { Facts, type FaultKind } from './facts';
 import type { Lineage } from './lineage';
 import { Thread } from './thread';
 import type { CacheAccounting, DurationBasis, Section, TraceChoice } from './values';
@@ -18,6 +18,8 @@ export interface Traits {
   scripted?: boolean;
   /** Every parent id must name an event of the file. */
   closedLineage?: boolean;
+  /** The faults that its reader looks for. The rules of the others say that they were not evaluated. */
+  checks?: readonly FaultKind[];
 }
 
 /** A sub-agent whose work is in another file. */

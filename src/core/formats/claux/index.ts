@@ -104,7 +104,11 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
 export const claux: Format = {
   id: 'claux',
   label: 'claux transcript',
-  traits: { cacheAccounting: 'unknown', exactClock: true },
+  traits: {
+    cacheAccounting: 'unknown',
+    exactClock: true,
+    checks: ['unknown-version', 'record-mismatch', 'fragments-mismatch', 'provider-error', 'sequence-order'],
+  },
   recognise: ({ root }) =>
     'messages' in root && ('tool_trace' in root || (typeof root.schema_version === 'number' && isObject(root.outcome))),
   readDocument: readTranscript,

@@ -1,0 +1,17 @@
+import { faultsOf, readerChecks, type Rule } from './rule';
+
+export const fragmentsMismatch: Rule = {
+  id: 'fragments-mismatch',
+  severity: 'warning',
+  label: 'Fragments add up to the stored text',
+  help: {
+    meaning: 'The streamed fragments of a text do not add up to the whole text that is stored with them.',
+    cause: 'A fragment was dropped, repeated or reordered between the provider and the log.',
+    fix: 'Look at the code that collects the stream, and at any proxy on the way.',
+  },
+  yieldsTo: ['loss', 'stream-order', 'stream-incomplete'],
+  isScriptable: true,
+  cannotJudge: ({ trace }) =>
+    readerChecks(trace, 'fragments-mismatch') ? null : 'This format does not store a text both whole and in fragments.',
+  check: faultsOf('fragments-mismatch'),
+};

@@ -1,0 +1,57 @@
+import type { RuleHelp } from '../queries/views';
+import { duplicateCallId } from './duplicate-call-id';
+import { duplicateEventId } from './duplicate-event-id';
+import { duplicateResult } from './duplicate-result';
+import { evidenceMismatch } from './evidence-mismatch';
+import { fragmentsMismatch } from './fragments-mismatch';
+import { invalidArguments } from './invalid-arguments';
+import { invalidField } from './invalid-field';
+import { invalidInvariant } from './invalid-invariant';
+import { invalidJson } from './invalid-json';
+import { missingParent } from './missing-parent';
+import { missingSignature } from './missing-signature';
+import { orphanReasoning } from './orphan-reasoning';
+import { orphanResult } from './orphan-result';
+import { outputTruncated } from './output-truncated';
+import { parentCycle } from './parent-cycle';
+import { providerError } from './provider-error';
+import { recordMismatch } from './record-mismatch';
+import { sequenceOrder } from './sequence-order';
+import { streamIncomplete } from './stream-incomplete';
+import { streamOrder } from './stream-order';
+import { truncatedFile } from './truncated-file';
+import { unansweredCall } from './unanswered-call';
+import { unknownVersion } from './unknown-version';
+import { usageMismatch } from './usage-mismatch';
+import type { Rule } from './rule';
+
+export const RULES: readonly Rule[] = [
+  invalidJson,
+  truncatedFile,
+  invalidField,
+  unknownVersion,
+  unansweredCall,
+  orphanResult,
+  duplicateCallId,
+  duplicateResult,
+  invalidArguments,
+  recordMismatch,
+  fragmentsMismatch,
+  streamOrder,
+  streamIncomplete,
+  providerError,
+  outputTruncated,
+  missingSignature,
+  orphanReasoning,
+  usageMismatch,
+  duplicateEventId,
+  missingParent,
+  parentCycle,
+  sequenceOrder,
+  evidenceMismatch,
+  invalidInvariant,
+];
+
+export function helpOf(ruleId: string): RuleHelp | null {
+  return RULES.find(({ id }) => id === ruleId)?.help ?? null;
+}

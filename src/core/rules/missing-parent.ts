@@ -1,0 +1,37 @@
+import { quote } from '../display/text';
+import type { Rule } from './rule';
+
+/** Agents write a parent up to a few records after its child. */
+const LATE_PARENT_BYTES = 64 * 1024;
+const MAX_RELATED = 10;
+
+export const missingParent: Rule = {
+  id: 'missing-parent',
+  severity: 'warning',
+  label: 'Every parent id names a record',
+  help: {
+    meaning:
+      'A record names a parent that is not in the file. It is an error where the format promises a closed set of events.',
+    cause: 'A line was lost or deleted, or the file was cut out of a longer one.',
+    fix: 'Restore the missing record, or point the child at the record before it.',
+  },
+  yieldsTo: ['loss', 'orphan-result', 'unanswered-call', 'duplicate-event-id'],
+  cannotJudge({ trace, growing }) {
+    if (!trace.lineages.some(({ links }) => links > 0)) return 'The records name no parents that must be in the file.';
+    return growing && trace.lineages.some(({ missing }) => missing.size > 0) ? 'A parent may yet be written.' : null;
+  },
+  *check({ trace, growing, loading }) {
+    for (const { missing } of loading ? [] : trace.lineages) {
+      for (const [parentId, [first, ...others]] of missing) {
+        if (!first || (growing && first.ref.file.bytes.size - first.ref.end < LATE_PARENT_BYTES)) continue;
+        yield {
+          ref: first.ref,
+          missingId: parentId,
+          severity: trace.traits.closedLineage ? 'error' : undefined,
+          message: `Parent ${quote(parentId)} names no record of this file, so something before this one is missing.`,
+          related: others.slice(0, MAX_RELATED).map(({ ref }) => ({ ref, message: 'Names the same parent' })),
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,55 @@
+import type { FaultKind } from '../model/facts';
+import type { Trace } from '../model/trace';
+import type { Severity } from '../model/values';
+import type { RuleHelp } from '../queries/views';
+import type { Finding } from './finding';
+import type { Reach } from './support/stretches';
+
+export interface RunState {
+  /** More may be written, so what is unfinished at the end is no fault. */
+  growing: boolean;
+  /** The file has not been read to its end yet. */
+  loading?: boolean;
+}
+
+export interface RuleContext extends RunState {
+  readonly trace: Trace;
+  /** The checker's one instance of a class, for a cursor that goes on where the last run stopped. */
+  readonly keep: <T>(Kind: new (trace: Trace) => T) => T;
+}
+
+export interface Report extends Omit<Finding, 'rule' | 'severity'> {
+  /** Only where the circumstances rank it otherwise than its rule. */
+  severity?: Severity;
+  /** The events among which its cause lies. By default, those of its round. */
+  reach?: Reach;
+  /** An id that it misses: a lost record that holds this text explains it from any distance. */
+  missingId?: string;
+}
+
+export interface Rule {
+  /** Also the name of its file. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** What holds when the rule finds nothing. */
+  readonly label: string;
+  readonly help: RuleHelp;
+  /** What explains a finding of this rule when it lies within its reach: `loss` of a record, or another rule's finding. */
+  readonly yieldsTo?: readonly string[];
+  /** It judges the bytes, so it also speaks where no record could be read. */
+  readonly seesDamage?: boolean;
+  /** A test's script holds such faults on purpose. */
+  readonly isScriptable?: boolean;
+  /** Why this trace gives the rule nothing to judge, as a sentence; null if it does. */
+  cannotJudge(context: RuleContext): string | null;
+  check(context: RuleContext): Iterable<Report>;
+}
+
+/** The check of a rule whose faults can be seen only while a record is read. */
+export function faultsOf(kind: FaultKind): (context: RuleContext) => Report[] {
+  return ({ trace }) => trace.facts.faults.filter((fault) => fault.kind === kind);
+}
+
+export function readerChecks(trace: Trace, kind: FaultKind): boolean {
+  return trace.traits.checks?.includes(kind) ?? false;
+}

@@ -1,0 +1,60 @@
+import { oneLine, quote } from '../../display/text';
+import type { Call, Entry } from '../../model/events';
+import type { Trace } from '../../model/trace';
+import type { Ref } from '../../source/node';
+import type { RuleContext } from '../rule';
+import { countWhile, roundAround } from './stretches';
+
+/** `Bash call "toolu_7"` */
+export function nameOf({ name, callId }: Call): string {
+  return `${oneLine(name, 60)} call${callId === null ? '' : ` ${quote(callId)}`}`;
+}
+
+export function tokenOf(call: Call): Ref {
+  return call.idRef ?? call.ref;
+}
+
+export function needsCalls({ trace }: RuleContext): string | null {
+  return trace.calls.length > 0 ? null : 'The trace has no tool calls.';
+}
+
+export function needsResults({ trace }: RuleContext): string | null {
+  return trace.facts.results > 0 ? null : 'The trace holds no tool results.';
+}
+
+/**
+ * For a result that found no call, the call that was left without one: by its id where the two are in the wrong
+ * order, and else by its place. A changed id shows on both sides, and is one fault.
+ */
+export function intendedCalls(trace: Trace): Map<Entry, Call> {
+  const { orphans, duplicateResults, duplicateCalls, unanswered } = trace.facts;
+  const intended = new Map<Entry, Call>();
+  if (orphans.size + duplicateResults.length === 0) return intended;
+
+  const waiting = [...new Set([...unanswered.keys(), ...duplicateCalls.map(({ call }) => call)])]
+    .filter((call) => !call.resultRef)
+    .sort((a, b) => a.id - b.id);
+  const byId = new Map(waiting.map((call) => [call.callId, call]));
+  const taken = new Set<Call>();
+  for (const [result, { callId }] of orphans) {
+    const call = byId.get(callId);
+    if (!call || taken.has(call)) continue;
+    intended.set(result, call);
+    taken.add(call);
+  }
+
+  const strays = [...orphans.keys(), ...duplicateResults.map(({ result }) => result)].sort((a, b) => a.id - b.id);
+  let next = 0;
+  for (const result of strays) {
+    if (intended.has(result) || orphans.get(result)?.cutOff) continue;
+    const isPast = (call: Call): boolean =>
+      taken.has(call) || (unanswered.get(call)?.passedBy.id ?? roundAround(trace, call.id).to) < result.id;
+    const before = countWhile(waiting, (call) => call.id < result.id);
+    while (next < before && isPast(waiting[next] as Call)) next++;
+    const call = next < before ? waiting[next] : undefined;
+    if (call?.thread !== result.thread) continue;
+    intended.set(result, call);
+    taken.add(call);
+  }
+  return intended;
+}

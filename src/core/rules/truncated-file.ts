@@ -1,0 +1,23 @@
+import type { Rule } from './rule';
+
+export const truncatedFile: Rule = {
+  id: 'truncated-file',
+  severity: 'warning',
+  label: 'The file ends after a whole record',
+  help: {
+    meaning: 'The file ends in the middle of a record, and is not growing.',
+    cause: 'The writer was killed, the disk filled up, or a copy or download stopped early.',
+    fix: 'Get the whole file again. If the run is still going, check it once it has ended.',
+  },
+  seesDamage: true,
+  cannotJudge: ({ growing }) => (growing ? 'The file is still growing.' : null),
+  *check({ trace, growing }) {
+    for (const { kind, at } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {
+      if (kind === 'truncated')
+        yield {
+          ref: at,
+          message: 'The file ends inside a record, so that record and all that followed it are missing.',
+        };
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import type { Related, Unanswered } from '../model/facts';
+import type { Rule } from './rule';
+import { intendedCalls, nameOf, needsCalls, tokenOf } from './support/calls';
+
+function consequenceOf({ excuse, late }: Unanswered): string {
+  if (late) return 'gets its result only after the conversation has gone on; the provider will refuse this history';
+  if (excuse === 'abort') return 'has no result; the turn was aborted later, which may be why';
+  if (excuse === 'compaction') return 'has no result; the context was compacted right after it, which may be why';
+  return 'has no result before the next request; the provider will refuse this history';
+}
+
+export const unansweredCall: Rule = {
+  id: 'unanswered-call',
+  severity: 'error',
+  label: 'Every call gets a result',
+  help: {
+    meaning: 'The conversation goes on past a tool call that has no result. Providers refuse such a history.',
+    cause: 'The harness was interrupted or threw while the tool ran, or trimming the history dropped the result.',
+    fix: 'Give every call a result before the next request, even if it only says that the call was cancelled.',
+  },
+  yieldsTo: ['loss'],
+  isScriptable: true,
+  cannotJudge: (context) =>
+    needsCalls(context) ?? (context.trace.facts.results > 0 ? null : 'No result is recorded, and none is due yet.'),
+  *check({ trace }) {
+    const { unanswered, duplicateCalls } = trace.facts;
+    if (unanswered.size === 0) return;
+    const reportedElsewhere = new Set([...intendedCalls(trace).values(), ...duplicateCalls.map(({ call }) => call)]);
+    for (const [call, passed] of unanswered) {
+      // A response that never ended is the stream's fault.
+      if (reportedElsewhere.has(call) || call.round?.status === 'open') continue;
+      const { passedBy, excuse, late } = passed;
+      const related: Related[] = [{ ref: passedBy.ref, event: passedBy, message: 'The conversation goes on here' }];
+      if (late && call.resultRef) related.push({ ref: call.resultRef, message: 'The late result' });
+      yield {
+        ref: tokenOf(call),
+        event: call,
+        message: `${nameOf(call)} ${consequenceOf(passed)}.`,
+        related,
+        severity: excuse ? 'warning' : undefined,
+        reach: { from: call.id, to: passedBy.id },
+        missingId: call.callId ?? undefined,
+      };
+    }
+  },
+};
