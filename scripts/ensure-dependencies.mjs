@@ -29,6 +29,7 @@ const isLinked = lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()
 if (!isLinked && !isUpToDate()) {
   console.log('Installing the packages of package-lock.json into node_modules (npm ci)');
   // No package needs its install script here, and some of those scripts download binaries.
-  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund';
+  // Under `npm install --global GIT_URL`, npm passes its global mode on to `prepare`, and so to this command.
+  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --global=false --prefix=.';
   process.exitCode = spawnSync(command, { cwd: root, stdio: 'inherit', shell: true }).status ?? 1;
 }
