@@ -1,5 +1,5 @@
 import type { CallStatus, DurationBasis, Severity } from '../model/values';
-import type { Summary } from '../queries/views';
+import type { RoundLine, Summary } from '../queries/views';
 import { formatCost, formatDuration, plural } from './units';
 
 export const CALL_STATUS_WORDS: Record<CallStatus, string> = {
@@ -50,4 +50,15 @@ export function summaryLine(summary: Summary): string {
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** A round's time, output and cost, leaving out what is unknown. */
+export function roundFigures({ durationMs, usage }: Pick<RoundLine, 'durationMs' | 'usage'>): string[] {
+  const outputTokens = usage?.outputTokens ?? null;
+  const costUsd = usage?.costUsd ?? null;
+  return [
+    durationMs !== null && formatDuration(durationMs),
+    outputTokens !== null && `${plural(outputTokens, 'token')} out`,
+    costUsd !== null && formatCost(costUsd),
+  ].filter((figure) => figure !== false);
 }

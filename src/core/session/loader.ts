@@ -25,6 +25,7 @@ export class Loader {
   private readonly paths = new Set<string>();
   private waitingLinks: Link[] = [];
   private linksSeen = 0;
+  private readSize: number;
 
   /** Throws a `Refusal`, or the system's error, for a file that can't be read as a trace. */
   constructor(
@@ -32,6 +33,7 @@ export class Loader {
     private readonly options: LoadOptions = {},
   ) {
     const stored = new StoredFile(input);
+    this.readSize = stored.size;
     try {
       const recognised = recognise(stored.file, Infinity, options.chunkBytes);
       const { id, label, traits } = recognised.format;
@@ -52,7 +54,12 @@ export class Loader {
   /** Whether the opened file is now larger on disk than when it was last read. */
   get hasGrown(): boolean {
     const stored = this.readings[0]?.stored;
-    return stored !== undefined && stored.currentSize() > stored.size;
+    return stored !== undefined && stored.currentSize() > this.readSize;
+  }
+
+  /** Whether the file of a sub-agent has turned up that was missing before. */
+  hasNewLinks(): boolean {
+    return this.waitingLinks.some(({ find }) => find() !== null);
   }
 
   *read(): Iterable<void> {
@@ -80,6 +87,7 @@ export class Loader {
   }
 
   *readOn(): Iterable<void> {
+    this.readSize = this.readings[0]?.stored.size ?? 0;
     for (const reading of this.readings) {
       yield* reading.readOn();
       reading.stored.release();

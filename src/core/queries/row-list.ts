@@ -1,0 +1,132 @@
+// Which events the transcript lists, and at what index.
+import { isFailure } from '../display/words';
+import { childrenOf, statusOf, type TraceEvent } from '../model/events';
+import { walk } from '../model/placement';
+import type { Trace } from '../model/trace';
+import type { EventId } from '../model/values';
+import type { Inspection } from './inspection';
+import type { Filter, View } from './params';
+
+export interface Listed {
+  event: TraceEvent;
+  depth: number;
+}
+
+export interface RowList {
+  length: number;
+  at(index: number): Listed | undefined;
+  indexOf(event: TraceEvent): number;
+}
+
+/** From the parent up to the top. */
+export function ancestorsOf(event: TraceEvent): TraceEvent[] {
+  const ancestors: TraceEvent[] = [];
+  for (let { parent } = event; parent; parent = parent.parent) ancestors.push(parent);
+  return ancestors;
+}
+
+function hasFailed(event: TraceEvent): boolean {
+  if (event.kind === 'call') return isFailure(statusOf(event));
+  if (event.kind === 'round') return event.status === 'failed' || event.status === 'cut-off';
+  return event.extra?.marker === 'error';
+}
+
+function isInAgent(event: TraceEvent, agent: EventId | 'main'): boolean {
+  if (agent === 'main') return event.thread.parent === null;
+  for (let thread = event.thread; thread.parent; thread = thread.parent) if (thread.call?.id === agent) return true;
+  return false;
+}
+
+export function matchesFilter(
+  event: TraceEvent,
+  { kinds, tools, failuresOnly, agent, minDurationMs }: Filter,
+): boolean {
+  if (event.kind === 'fold') return false;
+  if (kinds?.length ? !kinds.includes(event.kind) : event.kind === 'note') return false;
+  if (tools?.length && !(event.kind === 'call' && tools.includes(event.name))) return false;
+  if (failuresOnly && !hasFailed(event)) return false;
+  if (minDurationMs && (event.durationMs ?? -1) < minDurationMs) return false;
+  return agent === undefined || isInAgent(event, agent);
+}
+
+export function isFiltering(filter: Filter | undefined): filter is Filter {
+  const { kinds, tools, failuresOnly, agent, minDurationMs } = filter ?? {};
+  return [kinds?.length, tools?.length, failuresOnly, agent !== undefined, minDurationMs].some(Boolean);
+}
+
+function filteredList(trace: Trace, filter: Filter): RowList {
+  const events: TraceEvent[] = [];
+  for (const { event } of walk(trace.main.events)) if (matchesFilter(event, filter)) events.push(event);
+  return {
+    length: events.length,
+    at: (index) => events[index] && { event: events[index], depth: 0 },
+    indexOf: (event) => events.indexOf(event),
+  };
+}
+
+/** Rows are added in the order of their ids. */
+function positionIn(list: readonly TraceEvent[], event: TraceEvent): number {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((list[middle]?.id ?? 0) < event.id) low = middle + 1;
+    else high = middle;
+  }
+  return list[low] === event ? low : list.indexOf(event);
+}
+
+/** The top-level list with the expanded parts spliced in, at a cost that depends only on those parts. */
+function nestedList(trace: Trace, expandedIds: readonly EventId[]): RowList {
+  const top = trace.main.events;
+  const expanded = new Set(expandedIds);
+  const splices = [...expanded]
+    .flatMap((id) => trace.events[id] ?? [])
+    .filter((event) => !event.parent && childrenOf(event).length > 0)
+    .map((event) => ({
+      after: positionIn(top, event),
+      rows: [...walk(childrenOf(event), ({ id }) => expanded.has(id))],
+    }))
+    .sort((a, b) => a.after - b.after);
+
+  return {
+    length: splices.reduce((length, { rows }) => length + rows.length, top.length),
+    at(index) {
+      let position = index;
+      for (const { after, rows } of splices) {
+        if (position <= after) break;
+        const nested = rows[position - after - 1];
+        if (nested) return { event: nested.event, depth: nested.depth + 1 };
+        position -= rows.length;
+      }
+      const event = top[position];
+      return event && { event, depth: 0 };
+    },
+    indexOf(event) {
+      const position = positionIn(top, ancestorsOf(event).at(-1) ?? event);
+      const before = splices.reduce((sum, { after, rows }) => sum + (after < position ? rows.length : 0), position);
+      if (!event.parent) return before;
+      const inside =
+        splices.find(({ after }) => after === position)?.rows.findIndex((row) => row.event === event) ?? -1;
+      return inside < 0 ? -1 : before + 1 + inside;
+    },
+  };
+}
+
+export function rowList(inspection: Inspection, { expanded, filter }: View): RowList {
+  const { trace } = inspection;
+  if (isFiltering(filter))
+    return inspection.remember(`rows ${JSON.stringify(filter)}`, () => filteredList(trace, filter));
+  return inspection.remember(`rows ${expanded.join()}`, () => nestedList(trace, expanded));
+}
+
+/** The event's index, in a view that has its ancestors expanded. */
+export function rowOf(
+  inspection: Inspection,
+  { view, id }: { view: View; id: EventId },
+): { index: number | null; expanded: EventId[] } {
+  const event = inspection.event(id);
+  const needed = isFiltering(view.filter) ? [] : ancestorsOf(event).map((ancestor) => ancestor.id);
+  const expanded = [...new Set([...view.expanded, ...needed])];
+  const index = rowList(inspection, { ...view, expanded }).indexOf(event);
+  return { index: index < 0 ? null : index, expanded };
+}
