@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { formatDuration, formatOffset } from '../../core/display/units';
+import type { Trace } from '../../core/model/trace';
+import { callEntry } from '../../core/queries/calls';
+import { callLine } from '../../core/queries/lines';
+import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { jsonArrayLines, paint, printLines } from '../output';
+import { paintStatus } from '../status';
+
+const MAX_NAME_WIDTH = 28;
+
+function* entries(trace: Trace): Iterable<unknown> {
+  for (const call of trace.calls) yield callEntry(trace, call);
+}
+
+function* table(trace: Trace): Iterable<string> {
+  if (trace.calls.length === 0) {
+    yield 'No tool calls.';
+    return;
+  }
+  const width = Math.min(
+    MAX_NAME_WIDTH,
+    trace.calls.reduce((most, { name }) => Math.max(most, name.length), 4),
+  );
+  const row = (status: string, start: string, duration: string, name: string, what: string): string =>
+    `${status} ${start.padStart(12)} ${duration.padStart(12)}  ${name.padEnd(width)}  ${what}`.trimEnd();
+  yield paint.dim(row('Status'.padEnd(10), 'Start', 'Duration', 'Tool', 'What'));
+  for (const call of trace.calls) {
+    const { status, startMs, durationMs, name, headline } = callLine(trace, call);
+    yield row(
+      paintStatus(status, status.padEnd(10)),
+      formatOffset(startMs),
+      formatDuration(durationMs),
+      name,
+      headline,
+    );
+  }
+}
+
+export function addCalls(program: Command): void {
+  program
+    .command('calls <file>')
+    .description('list the tool calls in file order')
+    .option('--json', 'print JSON')
+    .addOption(linkedOption())
+    .addOption(traceOption())
+    .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
+      const trace = await readTrace(file, flags);
+      await printLines(flags.json ? jsonArrayLines(entries(trace)) : table(trace));
+    });
+}

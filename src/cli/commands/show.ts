@@ -1,0 +1,124 @@
+import type { Command } from 'commander';
+import { inert, oneLine } from '../../core/display/text';
+import { formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
+import { CALL_STATUS_WORDS, roundFigures, summaryLine } from '../../core/display/words';
+import { readArguments, readBody } from '../../core/model/body';
+import { prettyJson, readableOf } from '../../core/model/content';
+import type { Call, Entry, TraceEvent } from '../../core/model/events';
+import { walk } from '../../core/model/placement';
+import type { Trace } from '../../core/model/trace';
+import type { Section } from '../../core/model/values';
+import { sectionsOf } from '../../core/queries/bodies';
+import { badgeOf, callLine, labelOf } from '../../core/queries/lines';
+import { foldLabel, fragmentCount } from '../../core/queries/rows';
+import { summaryOf } from '../../core/queries/summary';
+import { type ToolAction, understand } from '../../core/queries/tools';
+import { isObject } from '../../core/source/node';
+import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { paint, printLines } from '../output';
+import { paintStatus } from '../status';
+
+const TODO_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
+/** The file sets how deep sub-agents go. */
+const MAX_INDENT_LEVELS = 12;
+
+function* prefixed(prefix: string, text: string): Iterable<string> {
+  if (text)
+    for (const line of inert(text).replace(/\n$/, '').split('\n')) yield line ? prefix + line : prefix.trimEnd();
+}
+
+function* bodyLines(prefix: string, value: unknown): Iterable<string> {
+  const { text, images } = readableOf(value);
+  yield* prefixed(prefix, text);
+  if (images.length > 0) yield `${prefix}[${plural(images.length, 'image')}]`;
+}
+
+function* sectionLines(sections: readonly Section[]): Iterable<string> {
+  for (const { title, facts = [], items = [] } of sections) {
+    yield `  ${paint.dim(oneLine(title))}`;
+    for (const { label, value, state } of facts)
+      yield* prefixed('    ', `${label}: ${value ?? NOT_RECORDED}${state ? ` (${state})` : ''}`);
+    for (const item of items) yield* prefixed('    ', `- ${item}`);
+  }
+}
+
+function* actionLines(action: ToolAction, headline: string): Iterable<string> {
+  if (action.kind === 'shell' && action.command !== headline) yield* prefixed('  $ ', action.command);
+  if (action.kind === 'patch') yield* prefixed('  ', action.patch);
+  if (action.kind === 'write') yield* prefixed('  + ', action.content);
+  if (action.kind === 'agent') yield* prefixed('  ', action.prompt);
+  if (action.kind === 'todo')
+    for (const { status, text } of action.items) yield* prefixed('  ', `${TODO_MARKS[status]} ${text}`);
+  if (action.kind !== 'edit') return;
+  for (const { before, after } of action.edits) {
+    yield* prefixed('  - ', before);
+    yield* prefixed('  + ', after);
+  }
+}
+
+function heading(title: string, ...details: (string | null | false | undefined)[]): string {
+  return [paint.bold(title), ...details.filter(Boolean)].join(' · ');
+}
+
+function* callLines(trace: Trace, call: Call): Iterable<string> {
+  const { name, headline, status, durationMs, basis, badge } = callLine(trace, call);
+  const time = durationMs !== null && formatDuration(durationMs) + (basis === 'elapsed' ? ' elapsed' : '');
+  yield heading(name, headline, paintStatus(status, CALL_STATUS_WORDS[status]), time, badge);
+
+  const input = readArguments(call.input);
+  const { action, rest } = understand(call.name, input);
+  if (action.kind === 'other' && !isObject(input) && input !== headline) yield* bodyLines('  ', input);
+  yield* actionLines(action, headline);
+  for (const [key, value] of rest)
+    yield* prefixed('  ', `${key}: ${typeof value === 'string' ? value : prettyJson(value)}`);
+  yield* bodyLines('  │ ', readBody(call.output));
+}
+
+function* entryLines(entry: Entry): Iterable<string> {
+  const fragments = fragmentCount(entry);
+  const time = entry.durationMs !== null && formatDuration(entry.durationMs);
+  yield heading(
+    labelOf(entry),
+    fragments > 1 && `${plural(fragments, 'fragment')} merged`,
+    entry.extra?.sealed,
+    badgeOf(entry),
+    time,
+  );
+  yield* bodyLines('  ', readBody(entry.body));
+}
+
+function* eventLines(trace: Trace, event: TraceEvent, showsAll: boolean): Iterable<string> {
+  if (event.abandoned) yield paint.dim('(rewound)');
+  if (event.kind === 'round')
+    yield paint.cyan(
+      `── ${heading(labelOf(event), event.status !== 'completed' && event.status, ...roundFigures(event))}`,
+    );
+  else if (event.kind === 'call') yield* callLines(trace, event);
+  else if (event.kind === 'fold') yield paint.dim(`(${foldLabel(event)})`);
+  else if (event.kind === 'note' && !showsAll) yield paint.dim(`(${labelOf(event)})`);
+  else yield* entryLines(event);
+  if (event.kind !== 'note') yield* sectionLines(sectionsOf(event));
+}
+
+function* transcript(trace: Trace, showsAll: boolean): Iterable<string> {
+  const summary = summaryOf(trace);
+  yield heading(summary.title ?? summary.formatLabel, summaryLine(summary));
+  yield* sectionLines(trace.sections);
+  for (const { event, depth } of walk(trace.main.events, ({ kind }) => showsAll || kind !== 'fold')) {
+    const indent = '    '.repeat(Math.min(depth, MAX_INDENT_LEVELS));
+    yield '';
+    for (const line of eventLines(trace, event, showsAll)) yield line && indent + line;
+  }
+}
+
+export function addShow(program: Command): void {
+  program
+    .command('show <file>')
+    .description('print the readable transcript')
+    .option('--all', 'unfold bookkeeping and injected context')
+    .addOption(linkedOption())
+    .addOption(traceOption())
+    .action(async (file: string, flags: TraceFlags & { all?: boolean }) => {
+      await printLines(transcript(await readTrace(file, flags), flags.all ?? false));
+    });
+}

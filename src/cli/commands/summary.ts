@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { oneLine } from '../../core/display/text';
+import { formatCost, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
+import { summaryOf } from '../../core/queries/summary';
+import type { Summary } from '../../core/queries/views';
+import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { paint, printLines, toJson } from '../output';
+
+function* summaryLines(summary: Summary): Iterable<string> {
+  const { usage, durationMs, waitingMs, failedCalls, traces } = summary;
+  const waiting = waitingMs ? `, of which ${formatDuration(waitingMs)} waiting for the person` : '';
+  const atLeast = summary.usageIsLowerBound && usage.outputTokens !== null ? 'at least ' : '';
+  const rows: [label: string, value: string | null][] = [
+    ['Format', summary.formatLabel],
+    ['Title', summary.title],
+    ['Models', summary.models.join(', ') || NOT_RECORDED],
+    ['Status', summary.status],
+    ['Duration', formatDuration(durationMs) + waiting],
+    ['Model time', formatDuration(summary.modelMs)],
+    ['Tool time', formatDuration(summary.toolMs)],
+    ['Rounds', formatCount(summary.rounds)],
+    ['Tool calls', formatCount(summary.toolCalls) + (failedCalls ? ` (${formatCount(failedCalls)} failed)` : '')],
+    ['Sub-agents', summary.subAgents ? formatCount(summary.subAgents) : null],
+    ['Reasoning', `${formatCount(summary.reasoningChars)} characters`],
+    ['Input tokens', formatCount(usage.inputTokens)],
+    ['Output tokens', atLeast + formatCount(usage.outputTokens)],
+    ['Cache read', formatCount(usage.cacheReadTokens)],
+    ['Cache write', formatCount(usage.cacheWriteTokens)],
+    ['Cost', formatCost(usage.costUsd)],
+  ];
+  for (const [label, value] of rows) if (value !== null) yield `${paint.dim(label.padEnd(15))}${value}`;
+  if (summary.usageNotes.length > 0) yield `\n${paint.dim(summary.usageNotes.join('\n'))}`;
+  if (traces.length < 2) return;
+  yield '\nThe file holds several traces; pick one with --trace:';
+  for (const { id, label } of traces) yield `  ${oneLine(id)}  ${oneLine(label)}`;
+}
+
+export function addSummary(program: Command): void {
+  program
+    .command('summary <file>')
+    .description('print the totals')
+    .option('--json', 'print JSON')
+    .addOption(linkedOption())
+    .addOption(traceOption())
+    .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
+      const summary = summaryOf(await readTrace(file, flags));
+      await printLines(flags.json ? [toJson(summary)] : summaryLines(summary));
+    });
+}

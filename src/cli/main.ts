@@ -1,0 +1,36 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { oneLine } from '../core/display/text';
+import { causeOf } from '../core/source/refusal';
+import { addCheck } from './check/command';
+import { addCalls } from './commands/calls';
+import { addShow } from './commands/show';
+import { addSummary } from './commands/summary';
+import { EXIT } from './exit';
+import { warn } from './output';
+
+const COMMANDS = [addSummary, addCalls, addShow, addCheck];
+
+async function main(): Promise<void> {
+  const program = new Command('agent-trace')
+    .description('Read and check the traces of AI agents. FILE may be "-" for standard input.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: (message) => warn(oneLine(message.replace(/^error: /, ''), 400)) });
+  for (const add of COMMANDS) add(program);
+
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) warn(causeOf(error));
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.refused;
+  }
+}
+
+// A reader such as `head` may close the pipe once it has enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') warn(`The output can't be written: ${causeOf(error)}`);
+  process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT.refused);
+});
+
+void main();

@@ -1,0 +1,8 @@
+import { isFailure } from '../core/display/words';
+import type { CallStatus } from '../core/model/values';
+import { paint } from './output';
+
+export function paintStatus(status: CallStatus, text: string): string {
+  if (status === 'ok') return paint.green(text);
+  return isFailure(status) ? paint.red(text) : paint.yellow(text);
+}
