@@ -1,0 +1,62 @@
+// The commands that move between a file, its inspector and its source.
+import * as vscode from 'vscode';
+import type { EventId } from '../../core/model/values';
+import { EXTRACT_SCHEME } from '../names';
+import { openInspector, reveal } from '../navigation/reveal';
+import { showSource, showWholeFile } from '../navigation/show-source';
+import { decodeToken } from '../navigation/tokens';
+import { command } from '../report';
+import type { Services } from '../services';
+import { activeTab, textUriOf } from '../tabs';
+import type { Trace } from '../traces/trace';
+
+export async function pickFile(title: string, near?: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const defaultUri = near?.scheme === 'file' ? vscode.Uri.joinPath(near, '..') : undefined;
+  return (await vscode.window.showOpenDialog({ title, defaultUri }))?.[0];
+}
+
+/** Runs `work` on the event that a link's token, or the URI of an extract, names. */
+async function withEvent(
+  { traces }: Services,
+  argument: unknown,
+  work: (trace: Trace, id: EventId) => Promise<void>,
+): Promise<void> {
+  const source = argument ?? textUriOf(activeTab());
+  const token = decodeToken(source instanceof vscode.Uri ? source.query : source);
+  const id = token?.id;
+  if (!token || id === undefined) throw new Error('This command needs an event of a trace.');
+  const wasOpen = traces.get(token.trace) !== undefined;
+  await traces.using(vscode.Uri.parse(token.trace), async (trace) => {
+    if (!wasOpen) await trace.loaded();
+    await work(trace, id);
+  });
+}
+
+async function open(services: Services, argument: unknown): Promise<void> {
+  const uri = argument instanceof vscode.Uri ? argument : (textUriOf(activeTab()) ?? (await pickFile('Open Trace')));
+  if (!uri) return;
+  const token = uri.scheme === EXTRACT_SCHEME ? decodeToken(uri.query) : undefined;
+  if (token?.id !== undefined) return revealInInspector(services, uri);
+  await openInspector(services, token ? vscode.Uri.parse(token.trace) : uri);
+}
+
+function revealInInspector(services: Services, argument: unknown): Promise<void> {
+  return withEvent(services, argument, (trace, id) => reveal(services, trace, { id }, { in: 'inspector' }));
+}
+
+export function openCommands(services: Services): vscode.Disposable[] {
+  const { active, traces, selection } = services;
+  // A title button passes its editor's URI, which need not be the active one.
+  const traceOf = (uri: unknown): Trace => (uri instanceof vscode.Uri && traces.get(uri)) || active.require();
+  return [
+    command('open', (uri) => open(services, uri)),
+    command('openFile', async () => {
+      const uri = await pickFile('Open Trace');
+      if (uri) await openInspector(services, uri);
+    }),
+    command('revealInInspector', (token) => revealInInspector(services, token)),
+    command('showSource', (uri) => showSource(services, traceOf(uri), selection.of(traceOf(uri)))),
+    command('showWholeFile', (token) => withEvent(services, token, (trace, id) => showWholeFile(services, trace, id))),
+    command('reload', (uri) => traceOf(uri).reload()),
+  ];
+}

@@ -1,0 +1,49 @@
+// Next and previous finding, in the inspector and in the source.
+import * as vscode from 'vscode';
+import { formatCount } from '../../core/display/units';
+import { asLabel } from '../display/escape';
+import { placeOf } from '../navigation/ranges';
+import { reveal, targetOf } from '../navigation/reveal';
+import { type Direction, type FindingSequence, indexFrom, type Position } from '../navigation/step';
+import { command } from '../report';
+import type { Services } from '../services';
+import { pathOf } from '../traces/input';
+import type { Trace } from '../traces/trace';
+
+const STATUS_MS = 8000;
+
+async function sequenceOf(trace: Trace): Promise<FindingSequence> {
+  const pageAt = (offset: number) => trace.query('findings', { offset, limit: 1, order: 'file' });
+  return { total: (await pageAt(0)).total, at: async (index) => (await pageAt(index)).findings[0] };
+}
+
+/** Where the user is, and the finding there if the last step or click led to one. */
+async function startOf({ selection }: Services, trace: Trace): Promise<{ from: Position; findingKey?: string }> {
+  const { id = null, location, findingKey } = selection.of(trace) ?? {};
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.uri.toString() === trace.key) {
+    const from = { ...placeOf(editor.selection.start), path: pathOf(trace.uri) };
+    const stayed = from.line === location?.line && from.column === location.column;
+    return { from, findingKey: stayed ? findingKey : undefined };
+  }
+  const from = location ?? (id === null ? undefined : (await trace.query('locate', { id })).location);
+  return { from: from ?? { path: pathOf(trace.uri), line: 1, column: 1 }, findingKey };
+}
+
+async function step(services: Services, direction: Direction): Promise<void> {
+  const trace = services.active.require();
+  await trace.loaded();
+  const findings = await sequenceOf(trace);
+  if (findings.total === 0) return void vscode.window.setStatusBarMessage('This trace has no findings.', STATUS_MS);
+  const { from, findingKey } = await startOf(services, trace);
+  const index = await indexFrom(findings, from, direction, pathOf(trace.uri), findingKey);
+  const finding = await findings.at(index);
+  if (!finding) return;
+  await reveal(services, trace, targetOf(finding), { in: 'current' });
+  const position = `Finding ${formatCount(index + 1)} of ${formatCount(findings.total)}`;
+  vscode.window.setStatusBarMessage(`${position}: ${asLabel(finding.message, 100)}`, STATUS_MS);
+}
+
+export function stepFindings(services: Services): vscode.Disposable[] {
+  return [command('nextFinding', () => step(services, 1)), command('previousFinding', () => step(services, -1))];
+}

@@ -1,0 +1,22 @@
+import * as vscode from 'vscode';
+import type { EventId } from '../../core/model/values';
+import { encodeToken } from '../navigation/tokens';
+import type { Trace } from '../traces/trace';
+import { hoverMarkdown } from './hover-markdown';
+
+const REVEAL_COMMAND = 'agentTrace.revealInInspector';
+
+export function signalOf(token: vscode.CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  token.onCancellationRequested(() => controller.abort());
+  return controller.signal;
+}
+
+/** The hover that the tree and the source share. Its link is the only command that it may run. */
+export async function eventHover(trace: Trace, id: EventId, signal: AbortSignal): Promise<vscode.MarkdownString> {
+  const hover = await trace.query('hover', { id }, signal);
+  const link = `command:${REVEAL_COMMAND}?${encodeURIComponent(JSON.stringify([encodeToken({ trace: trace.key, id })]))}`;
+  const markdown = new vscode.MarkdownString(hoverMarkdown(hover, link), true);
+  markdown.isTrusted = { enabledCommands: [REVEAL_COMMAND] };
+  return markdown;
+}

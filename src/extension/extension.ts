@@ -1,0 +1,34 @@
+import type * as vscode from 'vscode';
+import { clipboard } from './commands/clipboard';
+import { openCommands } from './commands/open';
+import { stepFindings } from './commands/step-findings';
+import { inspectorEditor } from './inspector/editor';
+import { diagnostics } from './problems/diagnostics';
+import { createServices, type Feature } from './services';
+import { caretSync } from './source/caret';
+import { extracts } from './source/extracts';
+import { languageFeatures } from './source/language-features';
+import { recognition } from './source/recognition';
+import { following } from './traces/following';
+import { invariantsTree } from './trees/invariants';
+import { toolCallsTree } from './trees/tool-calls';
+
+const FEATURES: Feature[] = [
+  inspectorEditor,
+  following,
+  diagnostics,
+  toolCallsTree,
+  invariantsTree,
+  languageFeatures,
+  caretSync,
+  extracts,
+  openCommands,
+  stepFindings,
+  clipboard,
+  recognition,
+];
+
+export function activate(context: vscode.ExtensionContext): void {
+  const services = createServices(context);
+  for (const feature of FEATURES) context.subscriptions.push(...feature(services));
+}

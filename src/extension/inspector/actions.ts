@@ -1,0 +1,34 @@
+// What the page can ask of the host. A new action is a type in the protocol, a schema in messages.ts and a case here.
+import * as vscode from 'vscode';
+import type { Action } from '../../protocol/messages';
+import { findingByKey } from '../problems/findings';
+import { rangeOf } from '../navigation/ranges';
+import { openText, targetOf } from '../navigation/reveal';
+import { showSource } from '../navigation/show-source';
+import type { Services } from '../services';
+import { showExtract } from '../source/extracts';
+import { uriIn } from '../traces/input';
+import type { Trace } from '../traces/trace';
+
+export async function perform(services: Services, trace: Trace, action: Action): Promise<void> {
+  switch (action.name) {
+    case 'showSource': {
+      const finding = action.findingKey === undefined ? undefined : await findingByKey(trace, action.findingKey);
+      return showSource(services, trace, finding ? targetOf(finding) : { id: action.id });
+    }
+    case 'openRecord':
+      return showExtract(trace, action.id, 'record');
+    case 'openText':
+      return showExtract(trace, action.id, action.part);
+    case 'openLocation':
+      return openText(services, uriIn(trace.uri, action.location.path), {
+        selection: services.caret.expect(rangeOf(action.location)),
+      });
+    case 'copy':
+      return vscode.env.clipboard.writeText(action.text);
+    case 'pickTrace':
+      return trace.reload({ traceId: action.traceId ?? undefined });
+    case 'reload':
+      return trace.reload();
+  }
+}

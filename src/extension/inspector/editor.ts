@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { INSPECTOR_VIEW } from '../names';
+import { showFailure } from '../report';
+import type { Services } from '../services';
+import { perform } from './actions';
+import { Inspector } from './inspector';
+import { inspectorPage } from './page';
+
+function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel): void {
+  const { context, traces, inspectors, selection } = services;
+  const lease = traces.acquire(uri);
+  const { trace } = lease;
+  const inspector = new Inspector(panel, trace, {
+    onSelect: (id) => selection.set(trace, { id }, 'inspector'),
+    onAction: (action) => void perform(services, trace, action).catch(showFailure),
+  });
+  const subscriptions = vscode.Disposable.from(
+    lease,
+    inspector,
+    panel.webview.onDidReceiveMessage((message) => inspector.receive(message)),
+    traces.onDidChange((changed) => changed === trace && inspector.update()),
+    panel.onDidChangeViewState(() => {
+      if (panel.active) inspectors.touch(inspector);
+      inspector.update();
+    }),
+  );
+  panel.onDidDispose(() => {
+    inspectors.remove(inspector);
+    subscriptions.dispose();
+  });
+  inspectors.touch(inspector);
+
+  const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
+  panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+  panel.webview.html = inspectorPage(panel.webview, dist);
+}
+
+/** Read-only and not text-based: VS Code's text-based custom editors fail above 50 MB. */
+export function inspectorEditor(services: Services): vscode.Disposable[] {
+  const provider: vscode.CustomReadonlyEditorProvider = {
+    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+    resolveCustomEditor: (document, panel) => connect(services, document.uri, panel),
+  };
+  return [
+    vscode.window.registerCustomEditorProvider(INSPECTOR_VIEW, provider, {
+      supportsMultipleEditorsPerDocument: true,
+      // The page holds only the rows on screen, and every click in Problems hides it for an instant.
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
+    services.selection.onDidChange(({ trace, target, shownIn }) => {
+      if (shownIn !== 'inspector') services.inspectors.reveal(trace, target, false);
+    }),
+  ];
+}

@@ -1,0 +1,16 @@
+// Identifiers that package.json repeats.
+
+export const INSPECTOR_VIEW = 'agentTrace.inspector';
+/** The editor that turns a click in Problems into a selection in the inspector. */
+export const FINDING_VIEW = 'agentTrace.finding';
+
+export const FINDING_SCHEME = 'agent-trace';
+/** Read-only text taken from a trace: a record, a body, the unpacked file. */
+export const EXTRACT_SCHEME = 'agent-trace-extract';
+export const CLIPBOARD_SCHEME = 'agent-trace-clipboard';
+
+export const JSON_LANGUAGE = 'agent-trace-json';
+export const LINES_LANGUAGE = 'agent-trace-lines';
+export const TRACE_LANGUAGES = [JSON_LANGUAGE, LINES_LANGUAGE];
+
+export const CONFIG_FILE = '.agent-trace.json';

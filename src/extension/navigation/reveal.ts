@@ -1,0 +1,86 @@
+// The one way to an event, whoever asks: a tree, a hover, Problems, a command or the inspector.
+import * as vscode from 'vscode';
+import type { FindingView } from '../../core/queries/views';
+import { INSPECTOR_VIEW } from '../names';
+import type { Services } from '../services';
+import { showExtract } from '../source/extracts';
+import { textTabsOf, textUriOf, traceKeyOf, visibleTabs } from '../tabs';
+import { uriIn } from '../traces/input';
+import type { Trace } from '../traces/trace';
+import { rangeOf } from './ranges';
+import type { Target } from './selection';
+
+/** VS Code stops drawing a line at 10,000 characters, and nobody reads that far sideways. */
+const READABLE_LINE_BYTES = 10_000;
+/** Above this, VS Code hides a document from extensions: no hovers, no squiggles, no caret. */
+export const READABLE_FILE_BYTES = 50 * 1024 * 1024;
+
+export interface RevealOptions {
+  /** `current` stays in the source if that is the view of the trace in front, and is the inspector otherwise. */
+  in: 'inspector' | 'source' | 'current';
+  preserveFocus?: boolean;
+}
+
+export function targetOf(finding: FindingView): Target {
+  return { id: finding.event, findingKey: finding.key, location: finding.location };
+}
+
+/** Brings an inspector of the file to the front, and opens one only if there is none. */
+export async function openInspector(
+  { inspectors }: Services,
+  uri: vscode.Uri,
+  options: vscode.TextDocumentShowOptions = {},
+): Promise<void> {
+  const viewColumn = options.viewColumn ?? inspectors.latest(uri)?.panel.viewColumn;
+  // A preview tab would be replaced by the next click in Problems.
+  await vscode.commands.executeCommand('vscode.openWith', uri, INSPECTOR_VIEW, {
+    ...options,
+    viewColumn,
+    preview: false,
+  });
+}
+
+/** Opens a file as text, where it already is if it is open, and keeps it from being taken over. */
+export async function openText(
+  { sources }: Services,
+  uri: vscode.Uri,
+  options: vscode.TextDocumentShowOptions = {},
+): Promise<void> {
+  sources.keepAsText(uri);
+  const tabs = textTabsOf(uri);
+  const viewColumn = (tabs.find((tab) => tab.isActive) ?? tabs[0])?.group.viewColumn ?? options.viewColumn;
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { ...options, viewColumn, preview: false });
+}
+
+function isSourceInFront(trace: Trace): boolean {
+  return textUriOf(visibleTabs().find((tab) => traceKeyOf(tab) === trace.key))?.toString() === trace.key;
+}
+
+async function showInSource(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
+  const { id } = target;
+  const place = id === null ? undefined : await trace.query('locate', { id });
+  // Someone who is in the source already stays there, however long the line.
+  const readable =
+    !place ||
+    options.in === 'current' ||
+    (place.asText && place.lineLength < READABLE_LINE_BYTES && place.fileBytes <= READABLE_FILE_BYTES);
+  if (id !== null && !readable) return showExtract(trace, id, 'record');
+  const location = target.location ?? place?.location;
+  if (!location) return openText(services, trace.uri);
+  const range = rangeOf(location);
+  await openText(services, uriIn(trace.uri, location.path), {
+    selection: services.caret.expect(target.location ? range : new vscode.Range(range.start, range.start)),
+    preserveFocus: options.preserveFocus,
+  });
+}
+
+export async function reveal(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
+  if (options.in === 'source' || (options.in === 'current' && isSourceInFront(trace))) {
+    await showInSource(services, trace, target, options);
+    services.selection.set(trace, target, 'source');
+  } else {
+    await openInspector(services, trace.uri, { preserveFocus: options.preserveFocus });
+    services.inspectors.reveal(trace, target, !options.preserveFocus);
+    services.selection.set(trace, target, 'inspector');
+  }
+}

@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import type { EventId } from '../../core/model/values';
+import type { Location } from '../../core/queries/views';
+import type { Trace } from '../traces/trace';
+
+export type Surface = 'inspector' | 'source';
+
+/** An event, a finding on it, or a finding that belongs to no event. */
+export interface Target {
+  id: EventId | null;
+  findingKey?: string;
+  /** The exact token, where it is narrower than the event. */
+  location?: Location;
+}
+
+export interface SelectionChange {
+  trace: Trace;
+  target: Target;
+  /** The surface that shows the target already. It ignores the change, so that nothing echoes. */
+  shownIn: Surface;
+}
+
+/** The one selection that all views of a trace share. */
+export class Selection {
+  private readonly targets = new WeakMap<Trace, Target>();
+  private readonly changed = new vscode.EventEmitter<SelectionChange>();
+  readonly onDidChange = this.changed.event;
+
+  of(trace: Trace): Target | undefined {
+    return this.targets.get(trace);
+  }
+
+  set(trace: Trace, target: Target, shownIn: Surface): void {
+    this.targets.set(trace, target);
+    this.changed.fire({ trace, target, shownIn });
+  }
+}

@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import type { EventId } from '../../core/model/values';
+import type { Services } from '../services';
+import { showExtract, unpackedUri } from '../source/extracts';
+import { uriIn } from '../traces/input';
+import type { Trace } from '../traces/trace';
+import { rangeOf } from './ranges';
+import { openText, READABLE_FILE_BYTES, reveal } from './reveal';
+import type { Target } from './selection';
+
+/** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
+async function standInForFile(trace: Trace): Promise<EventId | undefined> {
+  const page = await trace.query('rows', { view: { expanded: [] }, offset: 0, limit: 1 }).catch(() => undefined);
+  const id = page?.rows[0]?.id;
+  if (id === undefined) return undefined;
+  const { asText, fileBytes } = await trace.query('locate', { id });
+  return asText && fileBytes <= READABLE_FILE_BYTES ? undefined : id;
+}
+
+/** The source of the target, or of the file if there is no target. */
+export async function showSource(services: Services, trace: Trace, target: Target = { id: null }): Promise<void> {
+  const standIn = target.id === null && !target.location ? await standInForFile(trace) : undefined;
+  if (standIn === undefined) await reveal(services, trace, target, { in: 'source' });
+  else await showExtract(trace, standIn, 'record');
+}
+
+/** The step from an event's own record to its place in the file, however large or packed that is. */
+export async function showWholeFile(services: Services, trace: Trace, id: EventId): Promise<void> {
+  const { location, asText } = await trace.query('locate', { id });
+  const { start } = rangeOf(location);
+  const selection = services.caret.expect(new vscode.Range(start, start));
+  if (asText) await openText(services, uriIn(trace.uri, location.path), { selection });
+  else await vscode.window.showTextDocument(unpackedUri(trace), { selection });
+}

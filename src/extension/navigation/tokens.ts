@@ -1,0 +1,23 @@
+// VS Code decodes the query and the fragment of a URI more than once, so values travel there as opaque tokens.
+import { z } from 'zod';
+import { bodyPart, eventId } from '../../core/queries/params';
+
+const tokenSchema = z.object({
+  /** The trace's URI. */
+  trace: z.string(),
+  id: eventId.optional(),
+  part: bodyPart.optional(),
+});
+export type Token = z.infer<typeof tokenSchema>;
+
+export function encodeToken(token: Token): string {
+  return Buffer.from(JSON.stringify(token)).toString('base64url');
+}
+
+export function decodeToken(text: unknown): Token | undefined {
+  try {
+    return tokenSchema.parse(JSON.parse(Buffer.from(String(text), 'base64url').toString()));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,70 @@
+// Publishes the findings of open traces, and leads a click on one of their rows to its event.
+import * as vscode from 'vscode';
+import { FINDING_VIEW } from '../names';
+import { placeOf, rangeOf } from '../navigation/ranges';
+import { openInspector, reveal, targetOf } from '../navigation/reveal';
+import type { Target } from '../navigation/selection';
+import { logFailure, showFailure } from '../report';
+import type { Services } from '../services';
+import { allTabs, customUriOf } from '../tabs';
+import { paced } from '../timing';
+import type { Trace } from '../traces/trace';
+import { findingByKey, worstFindings } from './findings';
+import type { Link } from './rows';
+
+const FINDINGS_REST_MS = 300;
+
+function publishFindings({ traces, problems }: Services, trace: Trace): vscode.Disposable {
+  let closed = false;
+  const update = paced(FINDINGS_REST_MS, async () => {
+    // Half-read, a trace has no findings yet; the old rows stay until the new ones are known.
+    if (trace.state.loading) return;
+    const list = await worstFindings((params) => trace.query('findings', params)).catch(logFailure);
+    if (!closed) problems.setOpen(trace.uri, list ?? { total: 0, findings: [] });
+  });
+  return vscode.Disposable.from(
+    update,
+    traces.onDidChange((changed) => changed === trace && update()),
+    new vscode.Disposable(() => {
+      closed = true;
+      problems.close(trace.uri);
+    }),
+  );
+}
+
+async function targetOfLink(trace: Trace, { findingKey, related, location }: Link): Promise<Target> {
+  await trace.loaded();
+  const finding = findingKey === undefined ? undefined : await findingByKey(trace, findingKey);
+  if (finding && related === undefined) return targetOf(finding);
+  const event = related === undefined ? null : finding?.related[related]?.event;
+  // The file has changed since the row was published, or the place has no event of its own.
+  const place = { ...placeOf(rangeOf(location).start), path: location.path };
+  return { id: event ?? (await trace.query('eventAt', place))?.id ?? null, location };
+}
+
+async function follow(services: Services, row: vscode.Uri): Promise<void> {
+  const link = services.problems.linkOf(row);
+  const closeStandIns = (): Thenable<boolean> =>
+    vscode.window.tabGroups.close(
+      allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW)),
+      true,
+    );
+  if (!link) return void (await closeStandIns());
+  await services.traces.using(link.trace, async (trace) => {
+    await openInspector(services, link.trace, { preserveFocus: true });
+    await closeStandIns();
+    await reveal(services, trace, await targetOfLink(trace, link), { in: 'inspector' });
+  });
+}
+
+export function diagnostics(services: Services): vscode.Disposable[] {
+  const standIn: vscode.CustomReadonlyEditorProvider = {
+    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+    // Not awaited: VS Code must finish opening this editor before it can be closed.
+    resolveCustomEditor: (document) => void setTimeout(() => void follow(services, document.uri).catch(showFailure)),
+  };
+  return [
+    services.traces.forEach((trace) => publishFindings(services, trace)),
+    vscode.window.registerCustomEditorProvider(FINDING_VIEW, standIn),
+  ];
+}

@@ -1,0 +1,107 @@
+import { setImmediate } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { logFailure } from '../report';
+import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
+import { paced } from '../timing';
+import type { FindingList } from './findings';
+import { type Link, ProblemRows } from './rows';
+
+const PUBLISH_REST_MS = 100;
+/** VS Code drops what one call sets beyond about 1,100 diagnostics, and a file's rows can't be split. */
+const ROWS_A_CALL = 250;
+
+interface Report {
+  trace: vscode.Uri;
+  list: FindingList;
+}
+
+/** A text tab whose document extensions can see. Above 50 MB there is none, and the inspector serves better. */
+function openAsText(): string[] {
+  const tabs = new Set(allTabs().map((tab) => textUriOf(tab)?.toString()));
+  return vscode.workspace.textDocuments.map((document) => document.uri.toString()).filter((key) => tabs.has(key));
+}
+
+/** What Problems shows: the findings of the open traces, and of those that a folder check went through. */
+export class Problems {
+  private readonly collection = vscode.languages.createDiagnosticCollection('agent-trace');
+  private readonly open = new Map<string, Report>();
+  private readonly checked = new Map<string, Report>();
+  /** What each URI shows now. Setting it again would cost Problems its focused row. */
+  private published = new Map<string, { uri: vscode.Uri; signature: string }>();
+  private links = new Map<string, Link>();
+  private textKeys = '';
+  private readonly publishSoon = paced(PUBLISH_REST_MS, () => this.publish().catch(logFailure));
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor() {
+    const reroute = (): void => {
+      if (openAsText().sort().join() !== this.textKeys) this.publishSoon();
+    };
+    this.subscriptions = vscode.Disposable.from(
+      this.collection,
+      this.publishSoon,
+      onDidChangeTabs(reroute),
+      vscode.workspace.onDidOpenTextDocument(reroute),
+    );
+  }
+
+  setOpen(trace: vscode.Uri, list: FindingList): void {
+    const key = trace.toString();
+    this.open.set(key, { trace, list });
+    if (this.checked.has(key)) this.checked.set(key, { trace, list });
+    this.publishSoon();
+  }
+
+  close(trace: vscode.Uri): void {
+    if (this.open.delete(trace.toString())) this.publishSoon();
+  }
+
+  /** These stay when the trace is not open, until `clearChecked`. */
+  setChecked(trace: vscode.Uri, list: FindingList): void {
+    this.checked.set(trace.toString(), { trace, list });
+    this.publishSoon();
+  }
+
+  clearChecked(): void {
+    this.checked.clear();
+    this.publishSoon();
+  }
+
+  linkOf(uri: vscode.Uri): Link | undefined {
+    return this.links.get(uri.fragment);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async publish(): Promise<void> {
+    const textKeys = openAsText().sort();
+    this.textKeys = textKeys.join();
+    const rows = new ProblemRows((uri) => textKeys.includes(uri.toString()));
+    for (const { trace, list } of new Map([...this.checked, ...this.open]).values()) {
+      rows.add(trace, list);
+      if (list.total > 0) await setImmediate();
+    }
+    this.links = rows.links;
+
+    const gone = [...this.published].filter(([key]) => !rows.byUri.has(key));
+    const changes = gone.map(([, { uri }]): [vscode.Uri, vscode.Diagnostic[] | undefined] => [uri, undefined]);
+    for (const [key] of gone) this.published.delete(key);
+    let size = changes.length;
+    for (const [key, { uri, diagnostics }] of rows.byUri) {
+      const signature = JSON.stringify(diagnostics.map((each) => [each, each.relatedInformation, each.code]));
+      if (this.published.get(key)?.signature !== signature) changes.push([uri, diagnostics]);
+      this.published.set(key, { uri, signature });
+      if ((size += diagnostics.length) < ROWS_A_CALL) continue;
+      this.set(changes.splice(0));
+      size = 0;
+      await setImmediate();
+    }
+    this.set(changes);
+  }
+
+  private set(changes: [vscode.Uri, vscode.Diagnostic[] | undefined][]): void {
+    if (changes.length > 0) this.collection.set(changes);
+  }
+}

@@ -1,0 +1,62 @@
+// Keeps the caret in a trace's source text and the shared selection on the same event.
+import * as vscode from 'vscode';
+import { placeOf, rangeOf } from '../navigation/ranges';
+import type { SelectionChange } from '../navigation/selection';
+import { logFailure } from '../report';
+import type { Services } from '../services';
+import { editorsOf } from '../tabs';
+import { paced } from '../timing';
+import { uriIn } from '../traces/input';
+
+const CARET_REST_MS = 80;
+
+/** Tells the caret moves that this extension makes from the user's, which VS Code reports alike. */
+export class CaretGuard {
+  private expected: vscode.Range | undefined;
+
+  expect(range: vscode.Range): vscode.Range {
+    return (this.expected = range);
+  }
+
+  isEcho(selection: vscode.Selection): boolean {
+    if (this.expected?.isEqual(selection)) return true;
+    this.expected = undefined;
+    return false;
+  }
+}
+
+async function selectAtCaret({ traces, selection }: Services, editor: vscode.TextEditor): Promise<void> {
+  const trace = traces.get(editor.document.uri);
+  const id = (await trace?.query('eventAt', placeOf(editor.selection.start)))?.id;
+  if (trace && id !== undefined && id !== selection.of(trace)?.id) selection.set(trace, { id }, 'source');
+}
+
+async function moveCaret({ caret, selection }: Services, { trace, target, shownIn }: SelectionChange): Promise<void> {
+  if (shownIn === 'source' || editorsOf(trace.uri).length === 0) return;
+  const { id } = target;
+  const location = target.location ?? (id === null ? null : (await trace.query('locate', { id })).location);
+  if (!location || selection.of(trace) !== target) return;
+  const { start, end } = rangeOf(location);
+  for (const editor of editorsOf(uriIn(trace.uri, location.path))) {
+    const moved = new vscode.Selection(start, target.location ? end : start);
+    caret.expect(moved);
+    editor.selection = moved;
+    editor.revealRange(moved, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+}
+
+export function caretSync(services: Services): vscode.Disposable[] {
+  let moved: vscode.TextEditor | undefined;
+  const followCaret = paced(CARET_REST_MS, () => moved && selectAtCaret(services, moved).catch(logFailure));
+  return [
+    followCaret,
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      // A move of no kind comes from restoring the editor or from the file changing under it.
+      if (kind === undefined || !services.traces.get(textEditor.document.uri)) return;
+      if (services.caret.isEcho(textEditor.selection)) return;
+      moved = textEditor;
+      followCaret();
+    }),
+    services.selection.onDidChange((change) => void moveCaret(services, change).catch(logFailure)),
+  ];
+}

@@ -1,0 +1,82 @@
+// Read-only documents cut from a trace: an event's record, a whole body, or the text of a gzipped file.
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import * as vscode from 'vscode';
+import type { EventId } from '../../core/model/values';
+import type { BodyPart } from '../../core/queries/views';
+import { formatCount } from '../../core/display/units';
+import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
+import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
+import type { Services } from '../services';
+import { documentOf } from '../traces/input';
+import type { Trace } from '../traces/trace';
+
+/** A document crosses the host's thread in one piece, and this much takes a few tens of milliseconds. */
+const EXTRACT_CHARS = 16_000_000;
+
+const stale = new vscode.EventEmitter<vscode.Uri>();
+
+function extractUri(title: string, token: Token): vscode.Uri {
+  return vscode.Uri.from({ scheme: EXTRACT_SCHEME, path: `/${title}`, query: encodeToken(token) });
+}
+
+export function unpackedUri(trace: Trace): vscode.Uri {
+  return extractUri(trace.name.replace(/\.gz$/i, ''), { trace: trace.key });
+}
+
+export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Promise<void> {
+  const title = `${trace.name} · ${part} ${id}${part === 'record' ? '.json' : '.txt'}`;
+  const uri = extractUri(title, { trace: trace.key, id, part });
+  // VS Code keeps a closed document for a while, and the id may name another event by now.
+  if (documentOf(uri)) stale.fire(uri);
+  const document = await vscode.workspace.openTextDocument(uri);
+  if (part === 'record') await vscode.languages.setTextDocumentLanguage(document, JSON_LANGUAGE);
+  await vscode.window.showTextDocument(uri, { preview: true });
+}
+
+async function partOf(trace: Trace, id: EventId, part: BodyPart): Promise<string> {
+  const pageAt = (offset: number) => trace.query('text', { id, part, offset });
+  // A tab restored with the window may ask for an event that has not been read yet.
+  let page = await pageAt(0).catch(() => trace.loaded().then(() => pageAt(0)));
+  let text = page.text;
+  while (page.next !== null && text.length < EXTRACT_CHARS) text += (page = await pageAt(page.next)).text;
+  return page.next === null ? text : `${text}\n… ${formatCount(page.total - text.length)} more characters in the file`;
+}
+
+async function unpack(uri: vscode.Uri): Promise<string> {
+  const packed = await vscode.workspace.fs.readFile(uri);
+  try {
+    return (await promisify(gunzip)(packed, { maxOutputLength: EXTRACT_CHARS })).toString();
+  } catch (cause) {
+    const tooLarge = cause instanceof RangeError;
+    throw new Error(`The file is ${tooLarge ? 'too large to show unpacked' : 'not whole'}; unpack it with gunzip.`, {
+      cause,
+    });
+  }
+}
+
+function lenses(document: vscode.TextDocument): vscode.CodeLens[] {
+  if (decodeToken(document.uri.query)?.id === undefined) return [];
+  const lens = (title: string, command: string): vscode.CodeLens =>
+    new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command, arguments: [document.uri.query] });
+  return [
+    lens('Open in inspector', 'agentTrace.revealInInspector'),
+    lens('Show in the whole file', 'agentTrace.showWholeFile'),
+  ];
+}
+
+export function extracts({ traces }: Services): vscode.Disposable[] {
+  return [
+    vscode.workspace.registerTextDocumentContentProvider(EXTRACT_SCHEME, {
+      onDidChange: stale.event,
+      provideTextDocumentContent(uri) {
+        const token = decodeToken(uri.query);
+        if (!token) throw new Error('This address names no part of a trace.');
+        const { id, part = 'record' } = token;
+        const file = vscode.Uri.parse(token.trace);
+        return id === undefined ? unpack(file) : traces.using(file, (trace) => partOf(trace, id, part));
+      },
+    }),
+    vscode.languages.registerCodeLensProvider({ scheme: EXTRACT_SCHEME }, { provideCodeLenses: lenses }),
+  ];
+}

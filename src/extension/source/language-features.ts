@@ -1,0 +1,49 @@
+// Hovers and folding in a trace's source text.
+import * as vscode from 'vscode';
+import { eventHover, signalOf } from '../display/event-hover';
+import { TRACE_LANGUAGES } from '../names';
+import { placeOf } from '../navigation/ranges';
+import { command, logFailure } from '../report';
+import type { Services } from '../services';
+import { paced } from '../timing';
+import type { Trace } from '../traces/trace';
+
+const FOLDS_REST_MS = 1000;
+
+async function hoverAt(trace: Trace, position: vscode.Position, signal: AbortSignal): Promise<vscode.Hover | null> {
+  const event = await trace.query('eventAt', placeOf(position), signal);
+  return event && new vscode.Hover(await eventHover(trace, event.id, signal));
+}
+
+async function fragmentRuns(trace: Trace, signal?: AbortSignal): Promise<vscode.FoldingRange[]> {
+  await trace.loaded();
+  const folds = await trace.query('folds', {}, signal);
+  return folds.map((fold) => new vscode.FoldingRange(fold.startLine - 1, fold.endLine - 1));
+}
+
+export function languageFeatures({ traces, active }: Services): vscode.Disposable[] {
+  const foldsChanged = new vscode.EventEmitter<void>();
+  const announceFolds = paced(FOLDS_REST_MS, () => foldsChanged.fire());
+  return [
+    vscode.languages.registerHoverProvider(TRACE_LANGUAGES, {
+      provideHover(document, position, token) {
+        const trace = traces.get(document.uri);
+        return trace && hoverAt(trace, position, signalOf(token)).catch(logFailure);
+      },
+    }),
+    vscode.languages.registerFoldingRangeProvider(TRACE_LANGUAGES, {
+      onDidChangeFoldingRanges: foldsChanged.event,
+      provideFoldingRanges(document, _context, token) {
+        const trace = traces.get(document.uri);
+        return trace && fragmentRuns(trace, signalOf(token)).catch(logFailure);
+      },
+    }),
+    traces.onDidChange(announceFolds),
+    announceFolds,
+    command('foldFragments', async () => {
+      const selectionLines = (await fragmentRuns(active.require())).map((run) => run.start);
+      if (selectionLines.length === 0) throw new Error('This trace has no runs of fragments to fold.');
+      await vscode.commands.executeCommand('editor.fold', { selectionLines, levels: 1, direction: 'down' });
+    }),
+  ];
+}

@@ -1,0 +1,132 @@
+// Looks at each text tab when it first comes to the front, and hands traces to the inspector.
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { CLIPBOARD_SCHEME } from '../names';
+import { openInspector, READABLE_FILE_BYTES } from '../navigation/reveal';
+import { logFailure } from '../report';
+import type { Services } from '../services';
+import { allTabs, customUriOf, editorsOf, onDidChangeTabs, textTabsOf, textUriOf, visibleTabs } from '../tabs';
+import { inputOf, isStored } from '../traces/input';
+
+const OPEN_SETTING = 'agentTrace.open';
+type OpenMode = 'automatic' | 'onRequest' | 'off';
+
+/** A file that VS Code takes for binary never gets a text editor, so the wait for one must end. */
+const EDITOR_WAIT_MS = 3000;
+/** The caret of a jump is placed just after the editor appears. */
+const JUMP_WAIT_MS = 60;
+
+function openMode(): OpenMode {
+  return vscode.workspace.getConfiguration().get<OpenMode>(OPEN_SETTING, 'automatic');
+}
+
+/** Files of the user's own, as opposed to output channels, old revisions and other extensions' documents. */
+function isUserFile(uri: vscode.Uri): boolean {
+  return uri.scheme === 'file' || (vscode.workspace.workspaceFolders ?? []).some((f) => f.uri.scheme === uri.scheme);
+}
+
+function hasInspector(uri: vscode.Uri): boolean {
+  return allTabs().some((tab) => customUriOf(tab)?.toString() === uri.toString());
+}
+
+/** Waits until it is known whether the tab was opened at a certain place, if that can be known at all. */
+async function editorSettled(uri: vscode.Uri): Promise<void> {
+  if (/\.gz$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > READABLE_FILE_BYTES) return;
+  const deadline = Date.now() + EDITOR_WAIT_MS;
+  while (editorsOf(uri).length === 0 && Date.now() < deadline) await sleep(10);
+  await sleep(JUMP_WAIT_MS);
+}
+
+/** Puts the inspector in the place of a text tab. Unsaved text keeps its tab. */
+export async function replaceWithInspector(
+  services: Services,
+  uri: vscode.Uri,
+  column: vscode.ViewColumn,
+): Promise<void> {
+  await openInspector(services, uri, { viewColumn: column });
+  const replaced = textTabsOf(uri).filter((tab) => tab.group.viewColumn === column && !tab.isDirty && !tab.isPinned);
+  await vscode.window.tabGroups.close(replaced, true);
+}
+
+class Recogniser {
+  /** The text tabs that have been looked at, and whether the user has been put at a place in them. */
+  private readonly seen = new Map<string, { jumpedTo: boolean }>();
+
+  constructor(private readonly services: Services) {}
+
+  lookAtTabs(): void {
+    const open = new Set(allTabs().map((tab) => textUriOf(tab)?.toString()));
+    for (const key of this.seen.keys()) if (!open.has(key)) this.seen.delete(key);
+    for (const uri of visibleTabs().flatMap((tab) => textUriOf(tab) ?? [])) {
+      if (this.seen.has(uri.toString())) continue;
+      this.seen.set(uri.toString(), { jumpedTo: false });
+      this.look(uri, openMode() === 'automatic');
+    }
+  }
+
+  /** A search result, a problem or a link places the caret by command; restoring an editor does not. */
+  noteCaret({ textEditor, kind }: vscode.TextEditorSelectionChangeEvent): void {
+    const seen = this.seen.get(textEditor.document.uri.toString());
+    if (seen && kind !== undefined) seen.jumpedTo = true;
+  }
+
+  /** For text that may have become a trace while it was open. It is never taken over. */
+  lookAgain(uri: vscode.Uri): void {
+    if (this.seen.has(uri.toString()) && !this.services.sources.has(uri)) this.look(uri, false);
+  }
+
+  applySetting(): void {
+    if (openMode() === 'off') this.services.sources.clear();
+    else for (const key of this.seen.keys()) this.lookAgain(vscode.Uri.parse(key));
+  }
+
+  private look(uri: vscode.Uri, mayTakeOver: boolean): void {
+    const requested = this.services.traces.get(uri) !== undefined || uri.scheme === CLIPBOARD_SCHEME;
+    if (requested || (openMode() !== 'off' && isUserFile(uri))) this.recognise(uri, mayTakeOver).catch(logFailure);
+  }
+
+  private async recognise(uri: vscode.Uri, mayTakeOver: boolean): Promise<void> {
+    const { sources, traces, scout } = this.services;
+    const hadInspector = hasInspector(uri);
+    const glance = await scout.run('glance', await inputOf(uri));
+    if (!glance) {
+      // The head of a file can hide what an explicit open has found.
+      if (traces.get(uri)?.state.failure === null)
+        sources.add(uri, { format: '', lineBased: false, opensItself: false });
+      return;
+    }
+    if (mayTakeOver && glance.opensItself && isStored(uri) && !sources.isKeptAsText(uri)) {
+      // The lease starts the read while the tabs are being swapped.
+      const takenOver = await traces.using(uri, () => this.takeOver(uri, hadInspector));
+      if (takenOver && textTabsOf(uri).length === 0) return;
+    }
+    if (textTabsOf(uri).length === 0) return;
+    sources.keepAsText(uri);
+    sources.add(uri, glance);
+  }
+
+  private async takeOver(uri: vscode.Uri, hadInspector: boolean): Promise<boolean> {
+    await editorSettled(uri);
+    // "Reopen Editor With… Text Editor" opens the text and then closes the inspector.
+    const reopenedAsText = hadInspector && !hasInspector(uri);
+    const tab = textTabsOf(uri).find((each) => each.isActive);
+    const wanted = this.seen.get(uri.toString())?.jumpedTo || this.services.sources.isKeptAsText(uri) || reopenedAsText;
+    if (!tab || tab.isDirty || wanted) return false;
+    await replaceWithInspector(this.services, uri, tab.group.viewColumn);
+    return true;
+  }
+}
+
+export function recognition(services: Services): vscode.Disposable[] {
+  const recogniser = new Recogniser(services);
+  recogniser.lookAtTabs();
+  return [
+    onDidChangeTabs(() => recogniser.lookAtTabs()),
+    vscode.window.onDidChangeTextEditorSelection((event) => recogniser.noteCaret(event)),
+    vscode.workspace.onDidSaveTextDocument((document) => recogniser.lookAgain(document.uri)),
+    services.traces.onDidChange((trace) => trace.state.loading === null && recogniser.lookAgain(trace.uri)),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration(OPEN_SETTING)) recogniser.applySetting();
+    }),
+  ];
+}

@@ -1,0 +1,103 @@
+import * as vscode from 'vscode';
+import { JSON_LANGUAGE, LINES_LANGUAGE } from '../names';
+import { logFailure, setContext } from '../report';
+import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
+import { documentOf } from '../traces/input';
+import type { Lease, OpenTraces } from '../traces/open-traces';
+import type { JobResult } from '../worker/protocol';
+
+const KEPT_AS_TEXT = 'keptAsText';
+
+export type Glance = NonNullable<JobResult<'glance'>>;
+
+interface Source {
+  uri: vscode.Uri;
+  glance: Glance;
+  lease?: Lease;
+}
+
+/** The traces that are open as text. An attached one has its language, hovers, findings and trees. */
+export class Sources {
+  private readonly sources = new Map<string, Source>();
+  private readonly kept: Set<string>;
+  private openKeys = new Set<string>();
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly traces: OpenTraces,
+    private readonly memory: vscode.Memento,
+  ) {
+    this.kept = new Set(memory.get<string[]>(KEPT_AS_TEXT));
+    this.openKeys = new Set(this.kept);
+    this.forgetClosed();
+    this.subscriptions = vscode.Disposable.from(
+      onDidChangeTabs(() => this.forgetClosed()),
+      // Opening a file in the inspector settles that it is a trace.
+      traces.onDidOpen((trace) => queueMicrotask(() => this.attach(trace.uri))),
+    );
+  }
+
+  /** The file stays text until its last text tab closes, also across a window reload. */
+  keepAsText(uri: vscode.Uri): void {
+    this.kept.add(uri.toString());
+    this.remember();
+  }
+
+  isKeptAsText(uri: vscode.Uri): boolean {
+    return this.kept.has(uri.toString());
+  }
+
+  has(uri: vscode.Uri): boolean {
+    return this.sources.has(uri.toString());
+  }
+
+  /** Gives a text tab the title button, and attaches it unless it merely could be a trace. */
+  add(uri: vscode.Uri, glance: Glance): void {
+    if (!this.openKeys.has(uri.toString())) return;
+    if (!this.has(uri)) this.sources.set(uri.toString(), { uri, glance });
+    if (glance.opensItself || this.traces.get(uri)) this.attach(uri);
+    this.publish();
+  }
+
+  clear(): void {
+    for (const key of this.sources.keys()) this.remove(key);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private attach(uri: vscode.Uri): void {
+    const source = this.sources.get(uri.toString());
+    if (!source || source.lease) return;
+    source.lease = this.traces.acquire(uri);
+    const document = documentOf(uri);
+    const language = source.glance.lineBased ? LINES_LANGUAGE : JSON_LANGUAGE;
+    if (document) vscode.languages.setTextDocumentLanguage(document, language).then(undefined, logFailure);
+  }
+
+  private forgetClosed(): void {
+    const before = this.openKeys;
+    this.openKeys = new Set(allTabs().flatMap((tab) => textUriOf(tab)?.toString() ?? []));
+    for (const key of before) {
+      if (this.openKeys.has(key)) continue;
+      if (this.kept.delete(key)) this.remember();
+      this.remove(key);
+    }
+  }
+
+  private remove(key: string): void {
+    this.sources.get(key)?.lease?.dispose();
+    if (this.sources.delete(key)) this.publish();
+  }
+
+  private remember(): void {
+    void this.memory.update(KEPT_AS_TEXT, [...this.kept]);
+  }
+
+  private publish(): void {
+    // `resourcePath` is a file system path in a local window and a URI path in a remote one.
+    const paths = [...this.sources.values()].flatMap(({ uri }) => [uri.fsPath, uri.path]);
+    setContext('sourcePaths', paths);
+  }
+}

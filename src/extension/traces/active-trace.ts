@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { FINDING_VIEW } from '../names';
+import { setContext } from '../report';
+import { activeTab, customUriOf, onDidChangeTabs, traceKeyOf, visibleTabs } from '../tabs';
+import type { OpenTraces } from './open-traces';
+import type { Trace } from './trace';
+
+/** The trace that the trees and the commands are about: the active tab's, else one on screen in another group. */
+export class ActiveTrace {
+  trace: Trace | undefined;
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when another trace becomes active, and when the active one changes. */
+  readonly onDidChange = this.changed.event;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(private readonly traces: OpenTraces) {
+    const update = (): void => this.update();
+    this.subscriptions = vscode.Disposable.from(
+      onDidChangeTabs(update),
+      traces.onDidOpen(update),
+      traces.onDidClose(update),
+      traces.onDidChange((trace) => trace === this.trace && this.changed.fire()),
+    );
+  }
+
+  /** For commands that make no sense without one. */
+  require(): Trace {
+    if (!this.trace) throw new Error('Open an agent trace first.');
+    return this.trace;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private update(): void {
+    // A click in Problems covers the inspector for an instant; the trees should not blink.
+    if (customUriOf(activeTab(), FINDING_VIEW)) return;
+    const [trace] = visibleTabs().flatMap((tab) => this.traces.get(traceKeyOf(tab) ?? '') ?? []);
+    if (trace === this.trace) return;
+    this.trace = trace;
+    setContext('hasTrace', trace !== undefined);
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,57 @@
+// Where a trace's bytes come from, and how the core's paths map to URIs and back.
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { TraceInput, TraceOptions } from '../worker/jobs';
+
+/** The host's thread is shared with every extension, so a document is copied in slices of about this size. */
+const SLICE_CHARS = 1_000_000;
+
+export function nameOf(uri: vscode.Uri): string {
+  return path.posix.basename(uri.path);
+}
+
+/** The path by which the core knows a trace. */
+export function pathOf(uri: vscode.Uri): string {
+  return uri.scheme === 'file' ? uri.fsPath : path.resolve('/', uri.path);
+}
+
+/** The URI of a path that the core gave for a trace: the trace's own, or a file on disk beside it. */
+export function uriIn(trace: vscode.Uri, file: string): vscode.Uri {
+  return file === pathOf(trace) ? trace : vscode.Uri.file(file);
+}
+
+export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
+  const key = uri.toString();
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === key);
+}
+
+/** False for text that exists only as a document: untitled, pasted, or provided by another extension. */
+export function isStored(uri: vscode.Uri): boolean {
+  return vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;
+}
+
+async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array> {
+  const { version, lineCount } = document;
+  const slices: Buffer[] = [];
+  for (let start = 0, end = 0; start < lineCount; start = end) {
+    for (let chars = 0; end < lineCount && chars < SLICE_CHARS; end++) chars += document.lineAt(end).text.length + 1;
+    slices.push(Buffer.from(document.getText(new vscode.Range(start, 0, end, 0))));
+    await setImmediate();
+    if (document.version !== version) return bytesOf(document);
+  }
+  return Buffer.concat(slices);
+}
+
+/** Unsaved text wins over the file. A file on disk is read by the worker, in ranges; any other is read whole. */
+export async function inputOf(uri: vscode.Uri): Promise<TraceInput> {
+  const file = pathOf(uri);
+  const document = isStored(uri) ? documentOf(uri) : await vscode.workspace.openTextDocument(uri);
+  if (document && (document.isDirty || !isStored(uri))) return { path: file, bytes: await bytesOf(document) };
+  return uri.scheme === 'file' ? { path: file } : { path: file, bytes: await vscode.workspace.fs.readFile(uri) };
+}
+
+export function optionsOf(uri: vscode.Uri): TraceOptions {
+  const root = (vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0])?.uri;
+  return { workspaceRoot: root?.scheme === 'file' ? root.fsPath : undefined, linked: uri.scheme === 'file' };
+}

@@ -1,0 +1,124 @@
+import type * as vscode from 'vscode';
+import type { Params, QueryName, Result } from '../../core/queries';
+import type { TraceState } from '../../core/queries/views';
+import { Cancelled, messageOf } from '../errors';
+import { WorkerClient } from '../worker/client';
+import type { TraceOptions } from '../worker/jobs';
+import { inputOf, nameOf, optionsOf } from './input';
+
+const UNREAD: TraceState = {
+  revision: 0,
+  generation: 0,
+  loading: { doneBytes: 0, totalBytes: 0 },
+  growing: false,
+  failure: null,
+};
+
+export interface TraceListener {
+  onChange(trace: Trace): void;
+  onDeath(trace: Trace, reason: string): void;
+}
+
+/** The host's handle on one open trace, whose index lives in a worker of its own. */
+export class Trace {
+  readonly key: string;
+  readonly name: string;
+  state = UNREAD;
+  /** The worker holds a copy of the text, so it can't see the file change. */
+  isSnapshot = false;
+
+  private worker: WorkerClient | undefined;
+  private workerGeneration = 0;
+  private choices: TraceOptions = {};
+  /** Settles when the worker has been told what to read. */
+  private started: Promise<unknown> = Promise.resolve();
+  private finished: Promise<void> = Promise.resolve();
+  private disposed = false;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    private readonly workerScript: string,
+    private readonly listener: TraceListener,
+  ) {
+    this.key = uri.toString();
+    this.name = nameOf(uri);
+    void this.reload();
+  }
+
+  async query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {
+    return (await this.uncheckedQuery(name, params, signal)) as Result<N>;
+  }
+
+  /** For queries from the webview. The worker checks the name and the parameters against the query table. */
+  async uncheckedQuery(name: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    await this.started;
+    if (!this.worker) throw this.disposed ? new Cancelled() : new Error(this.state.failure ?? 'The trace is not open.');
+    return this.worker.run('query', { name, params }, signal);
+  }
+
+  /** Resolves when the latest read has ended, well or not. */
+  async loaded(): Promise<void> {
+    for (let read; read !== this.finished;) await (read = this.finished);
+  }
+
+  /** Reads the trace from its start, in a new worker if the last one died. `choices` last until the trace is closed. */
+  reload(choices: TraceOptions = {}): Promise<void> {
+    this.choices = { ...this.choices, ...choices };
+    // In a chain, so that an older text can't overtake a newer one.
+    const starting = this.started.then(() => this.startReading());
+    this.started = starting.catch(() => undefined);
+    this.finished = starting
+      .then(async ({ reading }) => this.accept(await reading))
+      .catch((error: unknown) => {
+        if (!(error instanceof Cancelled)) this.fail(messageOf(error));
+      });
+    return this.finished;
+  }
+
+  /** Picks up what changed on disk. Cheap when nothing did. */
+  async refresh(): Promise<void> {
+    await this.loaded();
+    if (this.worker?.alive) await this.worker.run('refresh', null);
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.worker?.dispose();
+  }
+
+  private async startReading(): Promise<{ reading: Promise<TraceState> }> {
+    const input = await inputOf(this.uri);
+    if (this.disposed) throw new Cancelled();
+    this.isSnapshot = 'bytes' in input;
+    if (!this.worker?.alive) this.worker = this.startWorker();
+    return { reading: this.worker.run('read', { input, options: { ...optionsOf(this.uri), ...this.choices } }) };
+  }
+
+  private startWorker(): WorkerClient {
+    this.workerGeneration = -1;
+    return new WorkerClient(this.workerScript, {
+      onState: (state) => this.accept(state),
+      onDeath: (reason) => {
+        this.fail(reason);
+        this.listener.onDeath(this, reason);
+      },
+    });
+  }
+
+  /** A new worker counts from zero again, so the views get counters of the host's own, which never repeat. */
+  private accept(state: TraceState): void {
+    const generation = this.state.generation + Number(state.generation !== this.workerGeneration);
+    this.workerGeneration = state.generation;
+    this.publish({ ...state, generation });
+  }
+
+  private fail(failure: string): void {
+    this.publish({ ...this.state, loading: null, growing: false, failure });
+  }
+
+  private publish(state: TraceState): void {
+    if (this.disposed) return;
+    this.state = { ...state, revision: this.state.revision + 1 };
+    this.listener.onChange(this);
+  }
+}

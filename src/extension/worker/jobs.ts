@@ -1,0 +1,38 @@
+import { quote } from '../../core/display/text';
+import { isQueryName } from '../../core/queries';
+import type { TraceState } from '../../core/queries/views';
+import { OpenTrace } from '../../core/session/open-trace';
+import { glance } from '../../core/session/recognise';
+
+export type TraceInput = ConstructorParameters<typeof OpenTrace>[0];
+export type TraceOptions = NonNullable<ConstructorParameters<typeof OpenTrace>[1]>;
+export interface Reading {
+  input: TraceInput;
+  options: TraceOptions;
+}
+
+/** Everything that a worker can do. It holds at most one open trace. */
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
+export function createJobs(onChange: (state: TraceState) => void) {
+  let trace: OpenTrace | undefined;
+
+  function opened(): OpenTrace {
+    if (!trace) throw new Error('The trace is not open.');
+    return trace;
+  }
+
+  return {
+    /** Opens the trace, or reads it again with other input or options. */
+    async read(reading: Reading): Promise<TraceState> {
+      if (trace) await trace.reload(reading);
+      else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
+      return trace.state;
+    },
+    refresh: (_: null) => opened().refresh(),
+    query({ name, params }: { name: string; params: unknown }, signal: AbortSignal): Promise<unknown> {
+      if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
+      return opened().query(name, params, signal);
+    },
+    glance,
+  };
+}

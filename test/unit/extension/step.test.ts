@@ -1,0 +1,41 @@
+import { describe, expect, it } from 'vitest';
+import type { FindingView } from '../../../src/core/queries/views';
+import { type Direction, indexFrom } from '../../../src/extension/navigation/step';
+
+const MAIN = '/runs/main.json';
+
+function finding(key: string, line: number, path = MAIN): FindingView {
+  const location = { path, line, column: 1, endLine: line, endColumn: 2 };
+  return { key, rule: 'invalid-field', severity: 'error', message: key, event: null, location, related: [] };
+}
+
+const FINDINGS = [finding('a', 3), finding('b', 7), finding('c', 7), finding('d', 2, '/runs/linked.json')];
+const sequence = { total: FINDINGS.length, at: (index: number) => Promise.resolve(FINDINGS[index]) };
+
+describe('stepping through findings', () => {
+  it.each<[line: number, direction: Direction, expected: string]>([
+    [1, 1, 'a'],
+    [3, 1, 'a'],
+    [5, 1, 'b'],
+    [5, -1, 'a'],
+    [9, 1, 'd'],
+    [9, -1, 'c'],
+    [1, -1, 'd'],
+  ])('goes from line %i by %i to %s', async (line, direction, expected) => {
+    const index = await indexFrom(sequence, { path: MAIN, line, column: 1 }, direction, MAIN);
+    expect(FINDINGS[index]?.key).toBe(expected);
+  });
+
+  it.each<[Direction, string]>([
+    [1, 'bcda'],
+    [-1, 'dcba'],
+  ])('visits each one once by %i, also two at one place', async (direction, expected) => {
+    let current = FINDINGS[0]!;
+    let visited = '';
+    for (let steps = 0; steps < FINDINGS.length; steps++) {
+      current = FINDINGS[await indexFrom(sequence, current.location, direction, MAIN, current.key)]!;
+      visited += current.key;
+    }
+    expect(visited).toBe(expected);
+  });
+});
