@@ -1,5 +1,4 @@
 // Usage: node scripts/build.mjs [cli|extension|worker|webview ...] [--watch] [--release]
-import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -42,33 +41,27 @@ const targets = {
   },
 };
 
-/** @param {string} name @returns {esbuild.BuildOptions[]} */
+/** @param {string} name @returns {esbuild.BuildOptions} */
 function optionsFor(name) {
   const target = targets[name];
   if (!target) {
     console.error(`There is no build target "${name}". Choose from: ${Object.keys(targets).join(', ')}.`);
     process.exit(2);
   }
-  if (!existsSync(path.join(root, target.entry))) {
-    console.warn(`Passing over ${name}: ${target.entry} does not exist.`);
-    return [];
-  }
-  return [
-    {
-      absWorkingDir: root,
-      entryPoints: { [name]: target.entry },
-      outdir: dist,
-      bundle: true,
-      minify: flags.release,
-      sourcemap: !flags.release,
-      metafile: flags.release,
-      logLevel: flags.watch ? 'info' : 'warning',
-      ...target.options,
-    },
-  ];
+  return {
+    absWorkingDir: root,
+    entryPoints: { [name]: target.entry },
+    outdir: dist,
+    bundle: true,
+    minify: flags.release,
+    sourcemap: !flags.release,
+    metafile: flags.release,
+    logLevel: flags.watch ? 'info' : 'warning',
+    ...target.options,
+  };
 }
 
-const builds = (positionals.length > 0 ? positionals : Object.keys(targets)).flatMap(optionsFor);
+const builds = (positionals.length > 0 ? positionals : Object.keys(targets)).map(optionsFor);
 
 if (flags.watch) {
   for (const options of builds) await (await esbuild.context(options)).watch();
@@ -77,7 +70,7 @@ if (flags.watch) {
   if (flags.release) await rm(dist, { recursive: true, force: true });
   // esbuild has printed the errors already; its exception adds only a stack.
   const results = await Promise.all(builds.map((options) => esbuild.build(options))).catch(() => process.exit(1));
-  if (flags.release && results.length > 0) {
+  if (flags.release) {
     const bundled = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
     const notices = thirdPartyNotices(bundled.map((file) => path.resolve(root, file)));
     await writeFile(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices);
