@@ -9,7 +9,7 @@ import { EmptyState } from './controls/Notice';
 import { Header } from './header/Header';
 import { OpenPanel } from './header/Panels';
 import { tabElementId, Toolbar } from './header/Toolbar';
-import { useInspector, useStore, useView } from './state/hooks';
+import { useInspector, useIsLoading, useStore, useView } from './state/hooks';
 import { useQuery } from './state/use-query';
 import { TABS } from './tabs';
 import { Button, Spinner } from './toolkit';
@@ -17,27 +17,33 @@ import { Button, Spinner } from './toolkit';
 export function App(): ReactNode {
   const inspector = useInspector();
   const failure = useStore(inspector.trace, (trace) => trace.state?.failure ?? null);
-  const loading = useStore(inspector.trace, (trace) => Boolean(trace.state?.loading));
+  const loading = useIsLoading();
   const { data: overview, error } = useQuery('overview', {});
   const problem = failure ?? (loading ? null : error);
-  // A file that is no trace has an overview too, with no format in it.
-  const readable = overview?.summary.format ? overview : null;
 
   return (
     <div className="app">
       <Progress />
-      {readable && <Trace overview={readable} problem={problem} />}
-      {!readable && problem !== null && (
+      {overview ? <Trace overview={overview} problem={problem} /> : <NoTrace problem={problem} />}
+    </div>
+  );
+}
+
+function NoTrace({ problem }: { problem: string | null }): ReactNode {
+  const fileName = useStore(useInspector().trace, (trace) => trace.fileName);
+  return (
+    <main className="app-main">
+      <h1 className="visually-hidden">{oneLine(fileName) || 'Agent trace'}</h1>
+      {problem === null ? (
+        <EmptyState message="Reading the trace…">
+          <Spinner label="Reading" />
+        </EmptyState>
+      ) : (
         <EmptyState icon="warning" message={problem}>
           <WaysOut />
         </EmptyState>
       )}
-      {!readable && problem === null && (
-        <EmptyState message="Reading the trace…">
-          <Spinner label="Reading" />
-        </EmptyState>
-      )}
-    </div>
+    </main>
   );
 }
 
@@ -85,7 +91,7 @@ function Progress(): ReactNode {
   return (
     <div className="progress">
       <progress aria-label="Reading the trace" value={doneBytes} max={Math.max(totalBytes, 1)} />
-      <span>{label}; totals and findings are not final</span>
+      <span>{label}; totals are not final</span>
     </div>
   );
 }

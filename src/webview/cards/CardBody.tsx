@@ -15,20 +15,25 @@ import { LongCode, LongProse } from '../text/LongText';
 import { Terminal } from '../text/Terminal';
 import { EditDiff, PatchDiff } from './Diff';
 
+/** A path this short fits the first line of all but a narrow card. */
+const SHORT_PATH = 50;
+
 interface Props {
   id: EventId;
+  /** What the card's first line already says. */
+  headline?: string;
   /** The heading over the output, and the sentence that stands in when there is none. */
   outputLabel?: string;
   noOutput?: string;
 }
 
 /** What an opened call or step shows: arguments in the shape of its tool, the result, and the format's own detail. */
-export function CardBody({ id, outputLabel = 'Result', noOutput }: Props): ReactNode {
+export function CardBody({ id, headline, outputLabel = 'Result', noOutput }: Props): ReactNode {
   const { data: detail, error } = useQuery('detail', { id });
   if (!detail) return error && <InlineError message={error} />;
   return (
     <div className="card-body">
-      <Input detail={detail} />
+      <Input detail={detail} headline={headline} />
       {detail.output && (
         <div>
           <p className="caption">{outputLabel}</p>
@@ -54,12 +59,13 @@ export function Output({ id, part, excerpt }: { id: EventId; part: 'output' | 'b
   );
 }
 
-function Input({ detail }: { detail: Detail }): ReactNode {
+function Input({ detail, headline }: { detail: Detail; headline?: string }): ReactNode {
   const { id, card, argumentFragments } = detail;
   const [fragmentsShown, showFragments] = useToggle(id, 'fragments');
+  const isPathShown = card && 'path' in card && card.path === headline && headline.length <= SHORT_PATH;
   if ((!card || card.kind === 'plain') && detail.arguments.length === 0) return null;
   return (
-    <div className="card-input">
+    <div className="card-input" data-path-shown={isPathShown || undefined}>
       {card && <ToolInput id={id} card={card} />}
       {detail.arguments.length > 0 && (
         <dl className="facts">

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import { InlineError } from '../controls/Notice';
 import { Pager } from '../controls/Pager';
-import { useInspector, useView } from '../state/hooks';
+import { useInspector, useIsLoading, useView } from '../state/hooks';
 import type { Inspector } from '../state/inspector';
 import { useQuery } from '../state/use-query';
 import { Dropdown } from '../toolkit';
@@ -28,6 +28,7 @@ async function pageOf(inspector: Inspector, key: string, order: Order, signal: A
 /** Every finding of the trace, a page at a time. */
 export function FindingsPanel(): ReactNode {
   const inspector = useInspector();
+  const loading = useIsLoading();
   const [order, setOrder] = useState<Order>('severity');
   const [offset, setOffset] = useState(0);
   const { data: page, error } = useQuery('findings', { offset, limit: PAGE, order }, { keepPrevious: true });
@@ -51,6 +52,7 @@ export function FindingsPanel(): ReactNode {
   }, [holdsSought, sought]);
 
   if (!page) return error && <InlineError message={error} />;
+  if (loading) return <p className="muted">The rules run once the whole file is read.</p>;
   if (page.total === 0) return <p className="muted">No rule found anything to report in this trace.</p>;
   if (offset > 0 && offset >= page.total) setOffset(0);
   return (

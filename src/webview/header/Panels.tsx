@@ -8,7 +8,7 @@ import { Sections } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { FindingsPanel } from '../findings/FindingsPanel';
 import { InvariantsPanel, VERDICTS } from '../findings/InvariantsPanel';
-import { useInspector, useView } from '../state/hooks';
+import { useInspector, useIsLoading, useView } from '../state/hooks';
 import type { PanelName } from '../state/view-state';
 
 interface Panel {
@@ -20,14 +20,16 @@ interface Panel {
   content: ReactNode;
 }
 
-function panelsOf({ problems, invariants, sections }: Overview): Panel[] {
-  const [icon, tone]: [string, Tone] = problems.error
-    ? ['error', 'bad']
-    : problems.warning
-      ? ['warning', 'warn']
-      : ['check', 'good'];
+function problemsLook(problems: Overview['problems'], loading: boolean): Pick<Panel, 'label' | 'icon' | 'tone'> {
+  if (loading) return { label: 'not checked yet', icon: 'clock', tone: 'muted' };
   const label = problemsText(problems) + (problems.info ? `, ${plural(problems.info, 'note')}` : '');
-  const panels: Panel[] = [{ name: 'findings', title: 'Findings', label, icon, tone, content: <FindingsPanel /> }];
+  if (problems.error) return { label, icon: 'error', tone: 'bad' };
+  return problems.warning ? { label, icon: 'warning', tone: 'warn' } : { label, icon: 'check', tone: 'good' };
+}
+
+function usePanels({ problems, invariants, sections }: Overview): Panel[] {
+  const look = problemsLook(problems, useIsLoading());
+  const panels: Panel[] = [{ name: 'findings', title: 'Findings', ...look, content: <FindingsPanel /> }];
 
   const verdict = (['violated', 'held', 'not-evaluated'] as const).find((each) =>
     invariants.some((invariant) => invariant.verdict === each),
@@ -46,7 +48,7 @@ function panelsOf({ problems, invariants, sections }: Overview): Panel[] {
     panels.push({
       name: 'about',
       title: 'About this trace',
-      label: 'About',
+      label: 'about this trace',
       icon: 'info',
       tone: 'muted',
       content: <Sections sections={sections} />,
@@ -62,10 +64,11 @@ function useOpenPanel(): PanelName | null {
 
 export function PanelButtons({ overview }: { overview: Overview }): ReactNode {
   const inspector = useInspector();
+  const panels = usePanels(overview);
   const open = useOpenPanel();
   return (
     <div className="panel-buttons">
-      {panelsOf(overview).map(({ name, title, label, icon, tone }) => (
+      {panels.map(({ name, title, label, icon, tone }) => (
         <button
           key={name}
           type="button"
@@ -85,7 +88,7 @@ export function PanelButtons({ overview }: { overview: Overview }): ReactNode {
 /** The drawer that the buttons open: findings, declared invariants, or what the trace says about itself. */
 export function OpenPanel({ overview }: { overview: Overview }): ReactNode {
   const open = useOpenPanel();
-  const panel = panelsOf(overview).find(({ name }) => name === open);
+  const panel = usePanels(overview).find(({ name }) => name === open);
   if (!panel) return null;
   return (
     <section key={panel.name} className="panel" aria-label={panel.title} tabIndex={0}>

@@ -27,3 +27,7 @@ export function useToggle(id: EventId, part: string, initially = false): [boolea
   const on = useView((view) => view.toggles[toggleKey(id, part)] ?? initially);
   return [on, (next) => inspector.setToggle(id, part, next)];
 }
+
+export function useIsLoading(): boolean {
+  return useStore(useInspector().trace, (trace) => Boolean(trace.state?.loading));
+}

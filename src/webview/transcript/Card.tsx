@@ -40,6 +40,7 @@ export function CallCard({ row }: { row: CallRow }): ReactNode {
       {opening.open && (
         <CardBody
           id={row.id}
+          headline={row.headline}
           outputLabel={status === 'error' ? 'Error' : row.toolKind === 'shell' ? 'Output' : 'Result'}
           noOutput={NO_OUTPUT[status]}
         />

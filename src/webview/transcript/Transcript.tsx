@@ -2,7 +2,7 @@ import './Transcript.css';
 import { useEffect, useState, type ReactNode } from 'react';
 import { formatCount, plural } from '../../core/display/units';
 import { EmptyState, InlineError } from '../controls/Notice';
-import { useInspector, useStore, useView } from '../state/hooks';
+import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
 import type { TabProps } from '../tabs';
 import { Button, IconButton } from '../toolkit';
 import { RowFeed } from './row-feed';
@@ -42,7 +42,7 @@ function Rows({ showModels }: { showModels: boolean }): ReactNode {
 function NoRows({ counted }: { counted: boolean }): ReactNode {
   const inspector = useInspector();
   const filtered = useView((view) => view.filter !== null);
-  const loading = useStore(inspector.trace, (trace) => Boolean(trace.state?.loading));
+  const loading = useIsLoading();
   if (loading) return <EmptyState message="Reading the trace…" />;
   if (!counted) return null;
   if (!filtered) return <EmptyState icon="inbox" message="This trace holds no events." />;

@@ -121,17 +121,16 @@ export class RowFeed extends Store<Listing> {
   private async work(): Promise<void> {
     if (this.busy) return;
     this.busy = true;
-    try {
-      for (let task = this.nextTask(); task; task = this.nextTask()) await task;
-    } catch (error) {
-      this.update({ error: messageOf(error) });
+    for (let task = this.nextTask(true); task;) {
+      const error = await task.then(() => null, messageOf);
+      if (error !== null) this.update({ error });
+      // Missing rows are not asked for again straight after a failure, which would never end.
+      task = this.nextTask(error === null);
     }
     this.busy = false;
-    // A change that came during a failed request has not been tried yet.
-    if (this.value.error !== null && this.running && this.source()?.key !== this.triedKey) void this.work();
   }
 
-  private nextTask(): Promise<void> | null {
+  private nextTask(mayFill: boolean): Promise<void> | null {
     const source = this.source();
     if (!source || !this.running) return null;
     const { wish } = this;
@@ -145,7 +144,7 @@ export class RowFeed extends Store<Listing> {
       return this.land(source, wish);
     }
     if (source.key !== this.triedKey) return this.refresh(source);
-    return source.key === this.shown?.key ? this.fill(source) : null;
+    return mayFill && source.key === this.shown?.key ? this.fill(source) : null;
   }
 
   private source(): Source | null {
