@@ -1,17 +1,25 @@
 import type { Head } from '../source/head';
+import { anthropic } from './anthropic';
 import { claux } from './claux';
+import { conformanceCase } from './conformance-case';
+import { conformanceGolden } from './conformance-golden';
+import { evidence } from './evidence';
 import type { Format } from './format';
 
 /** The most particular first: many formats hold a list of `messages`. */
 export const FORMATS: readonly Format[] = [
   // Harnesses' own files
   claux,
+  conformanceCase,
+  conformanceGolden,
+  evidence,
 
   // Logs of coding agents
 
   // Interchange formats
 
   // Providers' streams and payloads
+  anthropic,
 ];
 
 export function formatOf(head: Head): Format | undefined {

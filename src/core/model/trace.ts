@@ -4,6 +4,7 @@ import type { Ref } from '../source/node';
 import type { Call, Round, TraceEvent } from './events';
 import { Facts, type FaultKind } from './facts';
 import type { Lineage } from './lineage';
+import type { Aftermath, Script } from './script';
 import { Thread } from './thread';
 import type { CacheAccounting, DurationBasis, Section, TraceChoice } from './values';
 
@@ -67,6 +68,10 @@ export class Trace {
   readonly facts = new Facts();
   readonly lineages: Lineage[] = [];
   readonly links: Link[] = [];
+  /** Only in a test's input. */
+  script: Script | null = null;
+  /** Only in a format whose harness takes stock after the run. */
+  aftermath: Aftermath | null = null;
 
   private readonly words = new Map<string, string>();
 

@@ -8,6 +8,7 @@ import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Report, Rule, RuleContext, RunState } from './rule';
 import { Causes } from './support/causes';
+import { judgeExpectations } from './support/expectations';
 
 /** What a project's config means to the checker. */
 export interface CheckConfig {
@@ -50,6 +51,7 @@ export class Checker {
         return this.failure(rule, error);
       }
     });
+    judgements.unshift(...judgeExpectations(this.trace));
     return { findings: this.inFileOrder(judgements.flatMap(({ findings }) => findings)), judgements };
   }
 

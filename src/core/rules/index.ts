@@ -16,6 +16,7 @@ import { outputTruncated } from './output-truncated';
 import { parentCycle } from './parent-cycle';
 import { providerError } from './provider-error';
 import { recordMismatch } from './record-mismatch';
+import { scriptedHazard } from './scripted-hazard';
 import { sequenceOrder } from './sequence-order';
 import { streamIncomplete } from './stream-incomplete';
 import { streamOrder } from './stream-order';
@@ -50,6 +51,7 @@ export const RULES: readonly Rule[] = [
   sequenceOrder,
   evidenceMismatch,
   invalidInvariant,
+  scriptedHazard,
 ];
 
 export function helpOf(ruleId: string): RuleHelp | null {

@@ -6,12 +6,15 @@ import { Refusal } from '../source/refusal';
 import { type Change, type Input, StoredFile } from '../source/storage';
 import { FileReading } from './file-reading';
 import { recognise } from './recognise';
+import { Recording } from './recording';
 
 export interface LoadOptions {
   /** One trace of a file that holds several. */
   traceId?: string;
-  /** False leaves out the files of sub-agents. */
+  /** False leaves out the files that belong with this one: those of sub-agents, and a case's golden. */
   linked?: boolean;
+  /** The recorded run that judges a conformance case. */
+  against?: string;
   /** How much is read from storage at once. No result may depend on it. */
   chunkBytes?: number;
 }
@@ -25,6 +28,7 @@ export class Loader {
   private readonly paths = new Set<string>();
   private waitingLinks: Link[] = [];
   private linksSeen = 0;
+  private recording: Recording | null = null;
   private readSize: number;
 
   /** Throws a `Refusal`, or the system's error, for a file that can't be read as a trace. */
@@ -70,10 +74,12 @@ export class Loader {
       throw new Refusal(`The file holds no trace "${traceId}"${known.length ? `; it has ${known.join(', ')}` : ''}.`);
     }
     yield* this.followLinks();
+    yield* this.readRecording();
   }
 
   /** What has happened to the files. After `appended`, call `readOn`; after the other changes, this index is stale. */
   look(): Change {
+    if (this.recording?.hasChanged) return 'rewritten';
     let result: Change = 'none';
     for (const [index, reading] of this.readings.entries()) {
       const change = reading.stored.look();
@@ -97,6 +103,14 @@ export class Loader {
 
   release(): void {
     for (const { stored } of this.readings) stored.release();
+    this.recording?.release();
+  }
+
+  private *readRecording(): Iterable<void> {
+    const { against, linked, chunkBytes } = this.options;
+    if (!this.trace.script || (linked === false && against === undefined)) return;
+    this.recording = new Recording(this.trace.script, against);
+    yield* this.recording.read((path) => new Loader({ path }, { linked: false, chunkBytes }));
   }
 
   private *followLinks(): Iterable<void> {

@@ -15,8 +15,6 @@ export interface OpenOptions extends LoadOptions {
   /** Where to look for `.agent-trace.json` if there is none in the trace's folder or above. */
   workspaceRoot?: string;
   configPath?: string;
-  /** The recorded run that judges a conformance case. */
-  against?: string;
   /** Take the file as it stands, and never as growing. */
   isSnapshot?: boolean;
 }

@@ -1,0 +1,135 @@
+import { z } from 'zod';
+import { oneLine } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type TraceEvent } from '../../model/events';
+import { documentOf, type JsonDocument } from '../../source/document';
+import type { Node } from '../../source/node';
+import { type BlockDialect, readBlock } from '../shared/anthropic-blocks';
+import { ResponseReader } from '../shared/anthropic-response';
+import { STREAM_CHECKS } from '../shared/anthropic-stream';
+import { validateOrShow } from '../shared/validate';
+
+const messageSchema = z.object({
+  role: z.string(),
+  content: z.custom((content) => typeof content === 'string' || Array.isArray(content), 'a string or a list of blocks'),
+});
+
+/** Other providers speak this API too, and sign nothing. */
+const ANTHROPIC_MODEL = /claude|anthropic|opus|sonnet|haiku/i;
+
+/** A signature matters only where thinking is sent back, so a file without that has nothing to judge. */
+const REPLAY_CHECKS = [...STREAM_CHECKS, 'missing-signature'] as const;
+
+/** Reads whole messages. The provider joins neighbours of one role into one turn, and so does this. */
+export class History {
+  /** The model that the messages are sent to, where the file says. */
+  model: string | undefined;
+  /** Responses on their own hold no results; that changes with the first message that isn't one. */
+  readonly dialect: BlockDialect = { expectsResults: false };
+  private assistantTurn: ResponseReader | null = null;
+  /** What the user's turn has shown so far; null outside one. */
+  private userTurn: { event: TraceEvent | null } | null = null;
+
+  constructor(private readonly builder: Builder) {
+    builder.pairing.allowsOrphans = true;
+  }
+
+  message(message: Node): void {
+    const { builder } = this;
+    if (message.at('role').value === 'assistant' && message.at('stop_reason').value !== undefined) {
+      this.response(documentOf(message));
+      return;
+    }
+    this.expectResults();
+    builder.thread.status = 'unknown';
+    const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
+    if (role === 'assistant') this.assistant(message);
+    else if (role === 'user') this.user(message);
+    else if (role === 'system') builder.marker(message, 'system', 'System prompt', message.at('content'));
+    else if (role !== undefined) builder.note(message, oneLine(role, 60), message.at('content'));
+  }
+
+  /** A message as the provider returned it, with its own model, usage and stop reason. */
+  response(response: JsonDocument): void {
+    const { builder } = this;
+    const model = response.get('model').string ?? this.model;
+    const round = builder.round(response.ref, { model, noun: this.dialect.expectsResults ? 'Round' : 'Response' });
+    this.endUserTurn(round);
+    const reader = new ResponseReader(builder, round, this.dialect);
+    this.assistantTurn = null;
+    if (response.count('content') === null) {
+      const content = response.get('content');
+      if (content.string !== undefined) builder.text(content, content);
+      else
+        builder.fault('invalid-field', content, '"content" of this response must be a list of blocks.', {
+          event: round,
+        });
+    }
+    for (const block of response.items('content')) reader.block(block);
+    reader.usage(response.get('usage'));
+    reader.stop(response.get('stop_reason'));
+    builder.thread.status = builder.pairing.hasOpenCalls ? 'running' : 'completed';
+  }
+
+  /** The user's turn is over, so the calls that it left open have no result. */
+  endUserTurn(next: TraceEvent | null = null): void {
+    if (!this.userTurn) return;
+    const { event } = this.userTurn;
+    const passedBy = event?.kind === 'user' ? event : (next ?? event ?? this.builder.current);
+    if (passedBy) this.builder.pairing.moveOn(passedBy);
+    this.userTurn = null;
+  }
+
+  /** What follows shares no calls with what came before. */
+  restart(marker: TraceEvent): void {
+    this.builder.pairing.abandon('unknown');
+    this.builder.pairing.compact(marker);
+    this.assistantTurn = null;
+  }
+
+  private expectResults(): void {
+    const { pairing } = this.builder;
+    this.dialect.expectsResults = pairing.strict = pairing.uniqueIds = true;
+    pairing.allowsOrphans = false;
+  }
+
+  private assistant(message: Node): void {
+    const { builder } = this;
+    if (this.assistantTurn) alsoAt(this.assistantTurn.round, message.ref());
+    const turn = (this.assistantTurn ??= new ResponseReader(
+      builder,
+      builder.round(message, { model: message.at('model').string ?? this.model }),
+      this.dialect,
+    ));
+    this.endUserTurn(turn.round);
+    const content = message.at('content');
+    if (content.string !== undefined) builder.text(message, content);
+    for (const block of content.items()) {
+      const event = turn.block(block);
+      if (event && block.at('type').value === 'thinking') this.checkSignature(block, event, turn.round.model);
+    }
+    turn.usage(message.at('usage'));
+  }
+
+  private user(message: Node): void {
+    const { builder } = this;
+    const turn = (this.userTurn ??= { event: null });
+    this.assistantTurn = null;
+    const content = message.at('content');
+    if (content.string !== undefined) turn.event = builder.user(message, content);
+    for (const block of content.items()) {
+      const event = readBlock(builder, block, 'user', this.dialect);
+      if (turn.event?.kind !== 'user') turn.event = event ?? turn.event;
+    }
+  }
+
+  private checkSignature(block: Node, event: TraceEvent, model: string | null): void {
+    const signature = block.at('signature');
+    if (model !== null && !ANTHROPIC_MODEL.test(model)) return;
+    this.builder.trace.traits.checks = REPLAY_CHECKS;
+    if (signature.string?.trim()) return;
+    const lack = signature.exists ? 'a blank signature' : 'no signature';
+    const message = `This thinking block has ${lack}; Anthropic refuses a history that replays it.`;
+    this.builder.fault('missing-signature', signature.exists ? signature : block.at('type'), message, { event });
+  }
+}

@@ -1,0 +1,221 @@
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Entry, type Round } from '../../model/events';
+import type { CallStatus } from '../../model/values';
+import type { Node } from '../../source/node';
+import type { RecordReader } from '../format';
+import { validate, validateOrShow } from '../shared/validate';
+import { callSchema, deltaSchema, resultSchema, usageSchema } from './schemas';
+import { readSummary } from './summary';
+
+/** Events of work that is charged to the turn but has no `turn_usage` of its own. */
+const OTHER_SPEND = /^(?:compaction_|purge_|agent_|sub_agent_|routed_turn_usage)/;
+
+interface Turn {
+  sums: { input_tokens: number; output_tokens: number };
+  hasOtherSpend: boolean;
+  hasError: boolean;
+}
+
+function newTurn(): Turn {
+  return { sums: { input_tokens: 0, output_tokens: 0 }, hasOtherSpend: false, hasError: false };
+}
+
+function statusOfResult(result: Node): CallStatus {
+  if (result.at('error', 'kind').value === 'permission_denied') return 'denied';
+  if (result.at('metadata', 'side_effect_status').value === 'not_started') return 'not-run';
+  return result.at('outcome').value === 'err' || result.at('success').value === false ? 'error' : 'ok';
+}
+
+function labelOf(tag: string): string {
+  const words = oneLine(tag, 60).replaceAll('_', ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** Reads the engine's events. No event opens a request: its first output does, and its `turn_usage` ends it. */
+export class EngineLog implements RecordReader {
+  private model: string | undefined;
+  private turn = newTurn();
+  private request: Round | null = null;
+  private prose: Entry | null = null;
+  private messagesSeen = 0;
+
+  constructor(private readonly builder: Builder) {
+    builder.trace.aftermath = { requests: null, workspace: null };
+  }
+
+  record(node: Node): void {
+    const { builder } = this;
+    const tag = node.at('event').string;
+    if (tag === undefined) {
+      if (node.at('harness_summary').exists) builder.trace.aftermath = readSummary(builder, node);
+      else builder.note(node, 'Record');
+      return;
+    }
+    this.model = node.at('route', 'model').string ?? node.at('model').string ?? this.model;
+    if (this.model) builder.trace.models.add(this.model);
+    if (OTHER_SPEND.test(tag)) this.turn.hasOtherSpend = true;
+    if (!this.readEvent(tag, node))
+      builder.note(node, labelOf(tag), node.at('message').string ? node.at('message') : null);
+  }
+
+  /** Returns false for an event that is still to be shown as a note. */
+  private readEvent(tag: string, node: Node): boolean {
+    const { builder } = this;
+    switch (tag) {
+      case 'turn_started':
+        this.turn = newTurn();
+        builder.thread.status = 'running';
+        return false;
+      case 'session_updated':
+        this.readPrompts(node);
+        return true;
+      case 'message_started':
+      case 'thinking_started':
+        alsoAt(this.openRequest(node), node.ref());
+        this.prose = null;
+        return true;
+      case 'message_complete':
+      case 'thinking_complete':
+        if (builder.current) alsoAt(this.prose ?? builder.current, node.ref());
+        return builder.current !== null;
+      case 'response_delta':
+        this.readDelta(node);
+        return true;
+      case 'turn_usage':
+        this.readUsage(node);
+        return true;
+      case 'tool_call_started':
+        this.readCall(node);
+        return true;
+      case 'tool_call_complete':
+        this.readResult(node);
+        return true;
+      case 'approval_required':
+        builder.marker(
+          node,
+          'notification',
+          `Approval asked for ${oneLine(node.at('tool_name').string ?? 'a call', 60)}`,
+        );
+        return true;
+      case 'error':
+        this.readError(node);
+        return true;
+      case 'turn_complete':
+        this.endTurn(node);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  private openRequest(node: Node): Round {
+    if (this.request) return this.request;
+    this.prose = null;
+    this.request = this.builder.round(node, { model: this.model });
+    this.builder.pairing.moveOn(this.request);
+    return this.request;
+  }
+
+  /** Each update repeats the whole conversation. Only what the person said has no event of its own. */
+  private readPrompts(node: Node): void {
+    const { builder } = this;
+    builder.note(node, 'Session updated');
+    const messages = node.at('messages').items();
+    for (const message of messages.slice(this.messagesSeen)) {
+      if (message.at('role').value !== 'user') continue;
+      const content = message.at('content');
+      for (const text of content.string ? [content] : content.items().map((block) => block.at('text'))) {
+        if (text.string?.startsWith('<turn_meta>')) builder.note(text, 'Context added by the engine', text);
+        else if (text.string) builder.user(text, text);
+      }
+    }
+    this.messagesSeen = messages.length;
+  }
+
+  private readDelta(node: Node): void {
+    const { builder } = this;
+    if (!validateOrShow(builder, node, deltaSchema, 'delta')) return;
+    this.openRequest(node);
+    const kind = /reason|think/i.test(node.at('channel').string ?? '') ? 'reasoning' : 'text';
+    if (this.prose?.kind !== kind) this.prose = builder[kind](node, null);
+    builder.append(this.prose, node.at('delta'));
+  }
+
+  private readUsage(node: Node): void {
+    const { builder, turn } = this;
+    const round = this.openRequest(node);
+    this.request = null;
+    alsoAt(round, node.ref());
+    const usage = validate(builder, node.at('usage'), usageSchema, 'usage', round);
+    turn.hasOtherSpend ||= !usage;
+    if (!usage) return;
+    turn.sums.input_tokens += usage.input_tokens ?? 0;
+    turn.sums.output_tokens += usage.output_tokens ?? 0;
+    builder.setUsage(round, {
+      inputTokens: usage.input_tokens,
+      outputTokens: usage.output_tokens,
+      cacheReadTokens: usage.prompt_cache_hit_tokens,
+      cacheWriteTokens: usage.prompt_cache_write_tokens,
+    });
+    builder.trace.usageNotes.add("These are the sums of each request's usage.");
+  }
+
+  private readCall(node: Node): void {
+    const { builder } = this;
+    const fields = validateOrShow(builder, node, callSchema, 'tool call');
+    if (fields) builder.call(node, { id: node.at('tool_call_id'), name: fields.tool_name, input: node.at('input') });
+  }
+
+  private readResult(node: Node): void {
+    if (!validateOrShow(this.builder, node, resultSchema, 'tool result')) return;
+    const result = node.at('result');
+    const output = [result.at('content'), result.at('error', 'message'), result.at('error')].find(
+      ({ exists }) => exists,
+    );
+    this.builder.result(node, node.at('tool_call_id'), { status: statusOfResult(result), output });
+  }
+
+  private readError(node: Node): void {
+    const { builder } = this;
+    const text = node.at('message');
+    if (node.at('recoverable').value !== true) {
+      // Once a request's calls have been dealt with, a failure is the next request's.
+      const last = builder.current;
+      builder.endRound(last && last.calls.length === 0 ? last : this.openRequest(node), 'failed');
+    }
+    const event = builder.marker(node, 'error', 'Error', text);
+    const message = `The engine reported an error: ${quote(text.string ?? 'no message', 200)}.`;
+    builder.fault('provider-error', text.exists ? text : node.at('event'), message, { event });
+    this.turn.hasError = true;
+  }
+
+  private endTurn(node: Node): void {
+    const { builder, turn } = this;
+    const status = node.at('status');
+    this.request = null;
+    if (status.value === 'interrupted') {
+      builder.thread.status = 'interrupted';
+      builder.marker(node, 'interruption', 'Interrupted');
+      builder.pairing.abandon('unanswered');
+      if (builder.current?.calls.length === 0) builder.endRound(builder.current, 'interrupted');
+    } else if (status.value === 'failed') {
+      builder.thread.status = 'failed';
+      const event = builder.marker(node, 'error', 'Turn failed', node.at('error'));
+      builder.pairing.abandon('unanswered');
+      const message = `The turn failed: ${quote(node.at('error').string ?? 'no reason is recorded', 200)}.`;
+      if (!turn.hasError) builder.fault('provider-error', status, message, { event });
+    } else {
+      builder.thread.status = 'completed';
+      builder.pairing.moveOn(builder.note(node, 'Turn complete'));
+    }
+    for (const [field, sum] of Object.entries(turn.sums)) {
+      builder.claimTotal(node.at('usage', field), {
+        what: field.replace('_', ' '),
+        sum,
+        mayExceed: turn.hasOtherSpend,
+      });
+    }
+    this.turn = newTurn();
+  }
+}

@@ -1,0 +1,115 @@
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import type { Extra, TraceEvent } from '../../model/events';
+import { addKnown } from '../../model/usage';
+import type { JsonDocument } from '../../source/document';
+import { isObject, type Node, valueAt } from '../../source/node';
+import type { Format, ReadContext } from '../format';
+import { validate, validateOrShow } from '../shared/validate';
+import { describeEvent, describeTrace } from './detail';
+import { checkMeasurements, measuredMs } from './measurements';
+import { eventSchema, exitSchema, LATEST_MAJOR_VERSION } from './schemas';
+import { Sequence } from './sequence';
+
+const CALL_KINDS = new Set(['tool', 'verification', 'environment']);
+
+function readVersion(builder: Builder, node: Node): void {
+  const version = node.string ?? String(node.number);
+  if (!(Number.parseInt(version, 10) > LATEST_MAJOR_VERSION)) return;
+  const message = `Schema version ${quote(version)} is newer than ${LATEST_MAJOR_VERSION}.x, the latest known; parts may be missing or misread.`;
+  builder.fault('unknown-version', node, message);
+}
+
+/** Parents mean "comes after", so events are not nested under them. */
+function showEvent(builder: Builder, node: Node, id: string, kind: string): TraceEvent {
+  const shortLabel = node.at('short_label').string;
+  const label = oneLine(node.at('label').string ?? shortLabel ?? id);
+  const account = node.at('interpretation', 'what');
+  const state = node.at('evidence_state').string;
+  const extra: Extra = { badge: state && oneLine(state, 30), describe: describeEvent };
+  if (!CALL_KINDS.has(kind)) return builder.step(node, label, account, extra);
+
+  const call = builder.call(node, {
+    id: node.at('id'),
+    name: oneLine(shortLabel ?? kind, 60),
+    expectsResult: false,
+    extra: { ...extra, headline: label },
+  });
+  const exitCode = node.at('observed', 'exit_code').number;
+  const status = exitCode === undefined ? 'unknown' : exitCode === 0 ? 'ok' : 'error';
+  return builder.finish(call, node.at('observed'), { status, output: account, durationMs: null });
+}
+
+function timeEvent(builder: Builder, event: TraceEvent, observed: Node): void {
+  const wallTime = observed.at('wall_time_ms');
+  const ref = wallTime.at('value').ref();
+  builder.clock.time(event, { durationMs: measuredMs(wallTime), basis: 'measured', ref });
+  builder.clock.markWork(epochMs(observed.at('ended_at').string));
+}
+
+function checkSources(builder: Builder, node: Node, declared: ReadonlySet<unknown>, event: TraceEvent): void {
+  for (const source of node.at('source_ids').items()) {
+    if (source.string === undefined || declared.has(source.string)) continue;
+    const message = `The source ${quote(source.string)} is not among the trace's source_ids, so the citation leads nowhere.`;
+    builder.fault('evidence-mismatch', source, message, { event });
+  }
+}
+
+function* readTrace(document: JsonDocument, { builder }: ReadContext): Iterable<void> {
+  const { trace, thread } = builder;
+  readVersion(builder, document.get('schema_version'));
+  const title = document.get('title').string;
+  trace.title = title ? oneLine(title, 200) : null;
+  trace.sections.push(...describeTrace(document));
+  checkMeasurements(builder, document.get('environment'));
+  const model = document.get('agent').at('model').string;
+  if (model) trace.models.add(model);
+  const success = document.get('task').at('success').value;
+  if (typeof success === 'boolean') thread.status = success ? 'completed' : 'failed';
+
+  if (document.count('events') === null) {
+    builder.fault('invalid-field', document.get('events'), '"events" must be a list, so no event can be shown.');
+  }
+  const sources = document.get('source_ids').value;
+  const declared = Array.isArray(sources) ? new Set(sources) : null;
+  const sequence = new Sequence(builder);
+  for (const node of document.items('events')) {
+    yield;
+    const observed = node.at('observed');
+    builder.clock.now = epochMs(observed.at('started_at').string);
+    const fields = validateOrShow(builder, node, eventSchema, 'event');
+    if (!fields) {
+      sequence.skip(node);
+      continue;
+    }
+    const event = showEvent(builder, node, fields.id, fields.kind);
+    timeEvent(builder, event, observed);
+    if (fields.kind === 'inference') thread.modelMs = addKnown(thread.modelMs, event.durationMs);
+    sequence.add(node, fields.id, event);
+    validate(builder, observed, exitSchema, 'observation', event);
+    checkMeasurements(builder, observed, event);
+    if (declared) checkSources(builder, node, declared, event);
+  }
+  sequence.finish();
+}
+
+function isEvidenceEvent(event: unknown): boolean {
+  return isObject(event) && 'evidence_state' in event && ('observed' in event || 'interpretation' in event);
+}
+
+/** A run told as a sequence of events, each of which says how well it is evidenced. */
+export const evidence: Format = {
+  id: 'evidence',
+  label: 'evidence trace',
+  traits: {
+    cacheAccounting: 'unknown',
+    epochClock: true,
+    closedLineage: true,
+    checks: ['unknown-version', 'duplicate-event-id', 'sequence-order', 'evidence-mismatch'],
+  },
+  recognise: ({ root }) =>
+    (Array.isArray(root.events) && root.events.some(isEvidenceEvent)) ||
+    ('trace_id' in root && ('timeline_semantics' in root || valueAt(root.task, 'evidence_state') !== undefined)),
+  readDocument: readTrace,
+};

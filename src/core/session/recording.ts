@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import type { Script } from '../model/script';
+import type { Trace } from '../model/trace';
+import { causeOf, Refusal } from '../source/refusal';
+import type { Change } from '../source/storage';
+
+/** The part of a loader that a recording needs. */
+interface RunLoader {
+  readonly trace: Trace;
+  read(): Iterable<void>;
+  look(): Change;
+  release(): void;
+}
+
+/** The recorded run by which a test's script is judged: one that the user chose, or the one beside the script. */
+export class Recording {
+  private readonly path: string | null;
+  private loader: RunLoader | null = null;
+  private existed = false;
+
+  constructor(
+    private readonly script: Script,
+    private readonly chosenPath: string | undefined,
+  ) {
+    this.path = chosenPath ?? script.recordingPath;
+  }
+
+  get hasChanged(): boolean {
+    if (this.loader) return this.loader.look() !== 'none';
+    return this.path !== null && existsSync(this.path) !== this.existed;
+  }
+
+  /** A file that was chosen must be readable. One that merely lies beside the script must not cost the script. */
+  *read(open: (path: string) => RunLoader): Iterable<void> {
+    const { path, script, chosenPath } = this;
+    this.existed = path !== null && existsSync(path);
+    if (path === null || (!this.existed && chosenPath === undefined)) return;
+    try {
+      this.loader = open(path);
+      yield* this.loader.read();
+      script.recording = { path, run: this.loader.trace };
+    } catch (error) {
+      if (chosenPath !== undefined) throw new Refusal(`It can't be checked against ${path}: ${causeOf(error)}`);
+      script.recording = { path, failure: causeOf(error) };
+    } finally {
+      this.release();
+    }
+  }
+
+  release(): void {
+    this.loader?.release();
+  }
+}
