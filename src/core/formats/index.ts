@@ -1,5 +1,7 @@
 import type { Head } from '../source/head';
 import { anthropic } from './anthropic';
+import { claudeCode } from './claude-code';
+import { claudeStream } from './claude-stream';
 import { claux } from './claux';
 import { conformanceCase } from './conformance-case';
 import { conformanceGolden } from './conformance-golden';
@@ -15,6 +17,8 @@ export const FORMATS: readonly Format[] = [
   evidence,
 
   // Logs of coding agents
+  claudeCode,
+  claudeStream,
 
   // Interchange formats
 

@@ -30,6 +30,8 @@ export interface Link {
   name: string;
   /** The file's path by the format's own layout, or null. Asked again while the trace grows. */
   find: () => string | null;
+  /** False while the call may have started no agent, so that a missing file is not worth saying. */
+  isExpected?: () => boolean;
 }
 
 /** The index of one trace: facts and places, no payloads. Readers fill it through a `Builder`. */

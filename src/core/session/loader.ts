@@ -127,7 +127,7 @@ export class Loader {
     const reading = this.open(link);
     if (reading === 'missing') {
       this.waitingLinks.push(link);
-      if (call && !call.subAgent) amend(call, { badge: MISSING_LOG });
+      if (call && !call.subAgent && (link.isExpected?.() ?? true)) amend(call, { badge: MISSING_LOG });
       return;
     }
     if (call?.extra?.badge === MISSING_LOG) amend(call, { badge: undefined });

@@ -1,0 +1,81 @@
+// Where Claude Code keeps the logs of sub-agents. A trace supplies only ids, and never a path.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { agentMetaSchema } from './schemas';
+
+const SAFE_ID = /^[A-Za-z0-9][\w-]{0,99}$/;
+const AGENT_LOG = /^agent-[\w-]+\.jsonl$/;
+const AGENT_META = /^agent-([\w-]+)\.meta\.json$/;
+const MAX_META_BYTES = 64 * 1024;
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+function sizeOfFile(path: string): number | null {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.size : null;
+  } catch {
+    return null;
+  }
+}
+
+function spawningCallId(metaPath: string): string | undefined {
+  if ((sizeOfFile(metaPath) ?? Infinity) > MAX_META_BYTES) return undefined;
+  try {
+    return agentMetaSchema.parse(JSON.parse(readFileSync(metaPath, 'utf8'))).toolUseId;
+  } catch {
+    return undefined;
+  }
+}
+
+export class AgentFiles {
+  private readonly metaRead = new Set<string>();
+  private readonly agentByCall = new Map<string, string>();
+
+  constructor(private readonly logPath: string) {}
+
+  logOf(agentId: string, sessionId: string | undefined): string | null {
+    if (!SAFE_ID.test(agentId)) return null;
+    const paths = this.folders(sessionId).map((folder) => join(folder, `agent-${agentId}.jsonl`));
+    return paths.find((path) => sizeOfFile(path) !== null) ?? null;
+  }
+
+  /** Until an agent has reported back, only its meta file ties it to its call. */
+  agentOf(callId: string, sessionId: string | undefined): string | undefined {
+    for (const folder of this.folders(sessionId)) {
+      if (this.agentByCall.has(callId)) break;
+      if (basename(folder) !== 'subagents') continue;
+      for (const name of namesIn(folder)) {
+        const agentId = AGENT_META.exec(name)?.[1];
+        const path = join(folder, name);
+        const spawnedBy = agentId && !this.metaRead.has(path) && spawningCallId(path);
+        if (!agentId || !spawnedBy) continue;
+        this.metaRead.add(path);
+        this.agentByCall.set(spawnedBy, agentId);
+      }
+    }
+    return this.agentByCall.get(callId);
+  }
+
+  workflowLogs(runId: string, sessionId: string | undefined): string[] {
+    if (!SAFE_ID.test(runId)) return [];
+    return this.folders(sessionId).flatMap((parent) => {
+      const folder = join(parent, 'workflows', runId);
+      return namesIn(folder).flatMap((name) => (AGENT_LOG.test(name) ? [join(folder, name)] : []));
+    });
+  }
+
+  /** The session's folder, by the log's name or by its id; then the log's own, as in 2.0 and for an agent's agents. */
+  private folders(sessionId: string | undefined): string[] {
+    const home = dirname(this.logPath);
+    const sessions = new Set([basename(this.logPath).replace(/\..*$/, ''), sessionId ?? '']);
+    const named = [...sessions].filter((name) => SAFE_ID.test(name));
+    return [...named.map((name) => join(home, name, 'subagents')), home];
+  }
+}

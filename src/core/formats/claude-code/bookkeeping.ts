@@ -1,0 +1,90 @@
+// The records of a log that are no messages.
+import { inert, oneLine } from '../../display/text';
+import { formatDuration } from '../../display/units';
+import type { Builder } from '../../model/builder';
+import { alsoAt } from '../../model/events';
+import { type Node, type Ref, valueAt } from '../../source/node';
+import type { Conversation } from './conversation';
+
+const LABELS = new Map([
+  ['ai-title', 'Title'],
+  ['custom-title', 'Title'],
+  ['summary', 'Title'],
+  ['file-history-snapshot', 'File backup'],
+  ['queue-operation', 'Prompt queue'],
+  ['stop_hook_summary', 'Stop hooks'],
+  ['microcompact_boundary', 'Old tool results cleared'],
+  ['rate_limit_event', 'Rate limit'],
+]);
+
+/** A record type in words, so that one from a newer release reads well too. */
+export function labelOf(type: unknown): string {
+  if (typeof type !== 'string' || !type) return 'Record without a type';
+  const known = LABELS.get(type);
+  if (known) return known;
+  const words = oneLine(type, 60).replace(/[_-]+/g, ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+function plainText(value: unknown): string {
+  return inert(String(value));
+}
+
+export function readRetry(builder: Builder, record: Node, attempt: Node, limit: Node): void {
+  const count = attempt.number && limit.number ? ` (${attempt.number} of ${limit.number})` : '';
+  const error = record.at('error');
+  builder.marker(record, 'error', `API error, trying again${count}`, error.exists ? error : null);
+}
+
+export function readSystem(conversation: Conversation, record: Node): void {
+  const { builder } = conversation;
+  const subtype = record.at('subtype').string;
+  const content = record.at('content');
+  const text = content.string ? content.via(plainText) : null;
+  switch (subtype) {
+    case 'compact_boundary': {
+      const about = record.at('compactMetadata');
+      const marker = conversation.compact(record, about.at('trigger').string, about.at('preTokens').number);
+      const durationMs = about.at('durationMs').number;
+      if (durationMs === undefined) return;
+      builder.clock.time(marker, { at: marker.at && marker.at - durationMs, durationMs, basis: 'measured' });
+      return;
+    }
+    case 'api_error':
+      readRetry(builder, record, record.at('retryAttempt'), record.at('maxRetries'));
+      return;
+    case 'local_command':
+      conversation.readLocalCommand(record, content);
+      return;
+    case 'turn_duration':
+      builder.note(record, `Turn duration: ${formatDuration(record.at('durationMs').number ?? null)}`);
+      if (builder.thread.status === 'running') builder.thread.status = 'completed';
+      return;
+    default: {
+      const level = record.at('level').string;
+      if (text && level === 'error') builder.marker(record, 'error', 'Client error', text);
+      else if (text && level === 'warning') builder.marker(record, 'info', 'Client warning', text);
+      else builder.note(record, labelOf(subtype ?? 'system message'), text);
+    }
+  }
+}
+
+export function readAttachment(conversation: Conversation, record: Node): void {
+  const attachment = record.at('attachment');
+  const type = valueAt(attachment.value, 'type') ?? 'attachment';
+  if (type === 'queued_command' && attachment.at('prompt').exists) conversation.readQueued(record, attachment);
+  else conversation.builder.note(record, labelOf(type));
+}
+
+/** Most lines of a long log may be progress, so it gets no row where its call can stand for it. */
+export function readProgress(builder: Builder, ref: Ref, callId: unknown, type: unknown): void {
+  const call = typeof callId === 'string' ? builder.pairing.find(callId) : undefined;
+  if (!call) builder.note(ref, labelOf(type ?? 'progress'));
+  else if (type !== 'agent_progress') alsoAt(call, ref);
+  else {
+    // Copies of the sub-agent's messages: not counted, but all there is to read if its own log is gone.
+    builder.host = call;
+    builder.note(ref, 'Sub-agent progress');
+    builder.host = null;
+  }
+}

@@ -1,0 +1,228 @@
+import { oneLine } from '../../display/text';
+import { formatCount } from '../../display/units';
+import type { Builder } from '../../model/builder';
+import { alsoAt, amend, type Call, type Entry } from '../../model/events';
+import { isObject, type Node, valueAt } from '../../source/node';
+import { readBlock } from '../shared/anthropic-blocks';
+import { validateOrShow } from '../shared/validate';
+import { type ResponseListener, Responses } from './responses';
+import { recordedDurationMs, statusOfError } from './results';
+import { messageRecordSchema } from './schemas';
+import { isAgentCall } from './sub-agents';
+import {
+  commandLine,
+  commandOutput,
+  hasPreamble,
+  inside,
+  isPromptBlock,
+  kindOf,
+  notificationText,
+  preambleOf,
+  promptBlocks,
+  type TextKind,
+  withoutPreamble,
+} from './user-text';
+
+type Fields = Record<string, unknown>;
+
+export interface ConversationListener extends ResponseListener {
+  /** `call` is null for a result that was written first. */
+  resultRead?(builder: Builder, callId: string, call: Call | null, detail: Fields): void;
+}
+
+const NO_FIELDS: Fields = Object.freeze({});
+
+/** One agent's messages, which Claude Code spells the same way in its logs and on its standard output. */
+export class Conversation {
+  private readonly responses: Responses;
+  /** What the person began each turn with, by the record that it continues from. */
+  private readonly turns = new Map<string, Entry>();
+  /** A compaction whose summary has not come yet. */
+  private boundary: Entry | null = null;
+
+  constructor(
+    readonly builder: Builder,
+    private readonly listener: ConversationListener = {},
+  ) {
+    this.responses = new Responses(builder, listener);
+  }
+
+  /** A `user` or `assistant` record. */
+  readMessage(record: Node, fields: Fields): void {
+    const body = isObject(fields.message) ? fields.message : NO_FIELDS;
+    if (typeof body.content !== 'string' && !Array.isArray(body.content)) {
+      validateOrShow(this.builder, record, messageRecordSchema, `${String(fields.type)} record`);
+      return;
+    }
+    const message = record.at('message');
+    if (fields.type === 'assistant') {
+      this.boundary = null;
+      this.responses.read(record, message, body);
+      return;
+    }
+    this.responses.requestAt = this.builder.clock.now;
+    if (fields.isCompactSummary === true || (this.boundary && fields.isSynthetic === true)) {
+      this.readSummary(record, message.at('content'));
+    } else this.readContent(record, fields, message.at('content'));
+  }
+
+  /** A prompt or a notification that arrived while the agent worked. */
+  readQueued(record: Node, attachment: Node): void {
+    const { clock } = this.builder;
+    clock.markWork(clock.now);
+    const { isMeta, origin } = isObject(attachment.value) ? attachment.value : NO_FIELDS;
+    this.readContent(record, { isMeta, origin }, attachment.at('prompt'), true);
+  }
+
+  /** `trigger` and `tokens` are as the boundary record gives them. */
+  compact(record: Node, trigger?: string, tokens?: number): Entry {
+    const how = trigger === 'auto' ? ' automatically' : trigger === 'manual' ? ' on request' : '';
+    const size = tokens === undefined ? '' : ` at ${formatCount(tokens)} tokens`;
+    this.boundary = this.builder.marker(record, 'compaction', `Context compacted${how}${size}`);
+    this.builder.pairing.compact(this.boundary);
+    return this.boundary;
+  }
+
+  /** A command of the client's own, or its output, in a `system` record. */
+  readLocalCommand(record: Node, text: Node): void {
+    const kind = kindOf(text.string ?? '');
+    this.readAside(record, NO_FIELDS, text, kind === 'prompt' ? 'output' : kind);
+  }
+
+  private readSummary(record: Node, content: Node): void {
+    const marker = this.boundary ?? this.compact(record);
+    this.builder.replace(marker, content);
+    alsoAt(marker, record.ref());
+    this.boundary = null;
+  }
+
+  private readContent(record: Node, fields: Fields, content: Node, isQueued = false): void {
+    if (content.string !== undefined) {
+      const kind = kindIn(fields, content.string);
+      if (kind !== 'prompt') this.readAside(record, fields, content, kind);
+      else if (!hasPreamble(content.string)) this.readPrompt(record, fields, content, isQueued);
+      else {
+        this.builder.note(content, 'Injected context', content.via(preambleOf));
+        this.readPrompt(record, fields, content.via(withoutPreamble), isQueued);
+      }
+      return;
+    }
+    const blocks = content.items();
+    let isTyped = false;
+    let hasResults = false;
+    for (const block of blocks) {
+      const { type, text, tool_use_id: callId } = isObject(block.value) ? block.value : NO_FIELDS;
+      if (type === 'tool_result' && typeof callId === 'string') {
+        this.readResult(block, callId, fields);
+        hasResults = true;
+      } else if (type === 'text' && typeof text === 'string') {
+        const kind = kindIn(fields, text);
+        if (kind !== 'prompt') this.readAside(block, fields, block.at('text'), kind);
+        else if (hasPreamble(text)) this.builder.note(block, 'Injected context', block.via(preambleOf));
+        isTyped ||= kind === 'prompt';
+      } else if (!isPromptBlock(block.value)) readBlock(this.builder, block, 'user');
+      else if (fields.isMeta === true) this.builder.note(block, 'Injected image', block);
+      else isTyped = true;
+    }
+    if (isTyped) this.readPrompt(record, fields, content.via(promptBlocks), isQueued || hasResults);
+    if (blocks.length === 0) this.builder.note(record, 'Empty message');
+  }
+
+  private readPrompt(record: Node, fields: Fields, content: Node, isMidTurn: boolean): void {
+    const { builder } = this;
+    if (isMidTurn) builder.user(record, content, 'User (during the turn)');
+    else {
+      const fork = this.rewindIfForked(record, fields);
+      // The builder takes an open call for work in progress, but here its process has ended.
+      if (builder.pairing.hasOpenCalls && !builder.thread.parent) builder.clock.markWait();
+      const prompt = builder.user(record, content);
+      if (fork !== null) this.turns.set(fork, prompt);
+      builder.pairing.moveOn(prompt);
+    }
+    builder.thread.status = 'running';
+  }
+
+  /** Parallel calls and hooks fork the tree all the time. Only a second turn under one parent is a rewind. */
+  private rewindIfForked(record: Node, { parentUuid, sessionId }: Fields): string | null {
+    const fork = parentUuid === null ? sessionId : parentUuid;
+    if (typeof fork !== 'string') return null;
+    const earlier = this.turns.get(fork);
+    const { builder } = this;
+    // A command that the model never answered, such as /exit, is not what the person went back on.
+    if (earlier && (earlier.kind === 'user' || (builder.current?.id ?? -1) > earlier.id)) {
+      if (!earlier.abandoned) builder.rewind(earlier);
+      builder.marker(record.at('parentUuid'), 'rewind', 'Rewound: the conversation goes on from an earlier point');
+    }
+    return fork;
+  }
+
+  private readAside(origin: Node, fields: Fields, text: Node, kind: Exclude<TextKind, 'prompt'>): void {
+    const { builder } = this;
+    switch (kind) {
+      case 'command':
+      case 'shell': {
+        const fork = this.rewindIfForked(origin, fields);
+        const label = kind === 'shell' ? 'Shell command' : 'Slash command';
+        const marker = builder.marker(origin, 'command', label, text.via(commandLine));
+        if (fork !== null) this.turns.set(fork, marker);
+        return;
+      }
+      case 'output': {
+        const output = text.via(commandOutput);
+        if (output.string) builder.marker(origin, 'info', 'Command output', output);
+        else builder.note(origin, 'Command output');
+        return;
+      }
+      case 'interruption':
+        builder.marker(origin, 'interruption', 'Interrupted by the user');
+        builder.clock.markWork(builder.clock.now);
+        builder.pairing.abandon('unanswered');
+        builder.thread.status = 'interrupted';
+        return;
+      case 'notification':
+        builder.marker(origin, 'notification', 'Notification', text.via(notificationText));
+        this.endBackgroundCall(text.string ?? '');
+        return;
+      case 'context':
+        builder.note(origin, /^<ide_/.test(text.string ?? '') ? 'Editor context' : 'Injected context', text);
+    }
+  }
+
+  /** An agent in the background returns at once, and really ends with a notification. */
+  private endBackgroundCall(notification: string): void {
+    const { builder } = this;
+    const call = builder.pairing.find(inside(notification, 'tool-use-id') ?? '');
+    const status = inside(notification, 'status');
+    if (!call || !status || !isAgentCall(call)) return;
+    amend(call, { badge: `background, ${oneLine(status, 12)}` });
+    if (status === 'failed') builder.setStatus(call, 'error');
+    const { now } = builder.clock;
+    if (now !== null && call.at !== null) builder.clock.time(call, { durationMs: now - call.at, basis: 'elapsed' });
+  }
+
+  private readResult(block: Node, callId: string, fields: Fields): void {
+    const { builder, responses } = this;
+    if (responses.repeatedCalls.size > 0 && responses.repeatedCalls.delete(callId)) {
+      builder.note(block, 'Replayed result');
+      return;
+    }
+    const stored = fields.toolUseResult ?? fields.tool_use_result;
+    const detail = isObject(stored) ? stored : NO_FIELDS;
+    const output = block.at('content');
+    const status = valueAt(block.value, 'is_error') === true ? statusOfError(output.value) : 'ok';
+    const durationMs = recordedDurationMs(detail);
+    const call = builder.result(block, block.at('tool_use_id'), { status, output, durationMs });
+    if (call && detail.status === 'async_launched') amend(call, { badge: 'background' });
+    else if (call?.subAgent?.status === 'running') call.subAgent.status = status === 'ok' ? 'completed' : 'interrupted';
+    if (builder.thread.status !== 'interrupted') builder.thread.status = 'running';
+    this.listener.resultRead?.(builder, callId, call, detail);
+  }
+}
+
+/** Newer releases say in the envelope whether a text is the person's. */
+function kindIn(fields: Fields, text: string): TextKind {
+  const kind = kindOf(text);
+  if (kind !== 'prompt') return kind;
+  if (fields.isMeta === true || fields.isSynthetic === true) return 'context';
+  return valueAt(fields.origin, 'kind') === 'task-notification' ? 'notification' : kind;
+}

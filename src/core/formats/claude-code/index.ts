@@ -1,0 +1,25 @@
+import { isObject, valueAt } from '../../source/node';
+import type { Format } from '../format';
+import { LogReader } from './log';
+
+function isLogRecord(record: unknown): boolean {
+  if (!isObject(record)) return false;
+  const { type, message } = record;
+  if (type === 'user' || type === 'assistant') {
+    const hasEnvelope = 'parentUuid' in record || ('sessionId' in record && 'uuid' in record);
+    return hasEnvelope && valueAt(message, 'content') !== undefined;
+  }
+  // A log can open with more bookkeeping than its head holds.
+  if (type === 'summary') return 'leafUuid' in record;
+  if (type === 'file-history-snapshot') return 'snapshot' in record;
+  return (type === 'progress' || type === 'attachment') && 'parentUuid' in record && 'sessionId' in record;
+}
+
+/** The session logs that Claude Code keeps under `~/.claude/projects`. */
+export const claudeCode: Format = {
+  id: 'claude-code',
+  label: 'Claude Code session',
+  traits: { cacheAccounting: 'separate', epochClock: true },
+  recognise: ({ records }) => records.some(isLogRecord),
+  readRecords: (context) => new LogReader(context),
+};

@@ -1,0 +1,150 @@
+import { oneLine, quote } from '../../display/text';
+import { readBody } from '../../model/body';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import { readableOf } from '../../model/content';
+import { Lineage } from '../../model/lineage';
+import type { Fact } from '../../model/values';
+import { isObject, type Node, type Ref, valueAt } from '../../source/node';
+import type { ReadContext, RecordReader } from '../format';
+import { labelOf, readAttachment, readProgress, readSystem } from './bookkeeping';
+import { Conversation, type ConversationListener } from './conversation';
+import { countUnfinished } from './lower-bound';
+import { isReplayOf } from './replay';
+import { agentName, SubAgents } from './sub-agents';
+
+type Fields = Record<string, unknown>;
+
+/** The least trusted first: a `summary` may be of another session. */
+const TITLE_FIELDS = ['summary', 'aiTitle', 'customTitle'];
+const SESSION_FIELDS = { sessionId: 'Session', cwd: 'Folder', gitBranch: 'Branch', version: 'Claude Code' };
+
+function isSidechain(record: unknown): boolean {
+  return valueAt(record, 'isSidechain') === true;
+}
+
+function isOfMainAgent(record: unknown): boolean {
+  return isObject(record) && 'message' in record && record.isSidechain !== true;
+}
+
+/** Reads one log: places each record in the tree, and hands it to the conversation that it belongs to. */
+export class LogReader implements RecordReader {
+  private readonly builder: Builder;
+  private readonly main: Conversation;
+  private readonly listener: ConversationListener;
+  private readonly subAgents: SubAgents;
+  private readonly lineage = new Lineage();
+  /** Of the file that was opened, whose history a forked agent's log repeats. */
+  private readonly inherited: Lineage | undefined;
+  private readonly isLinked: boolean;
+  /** In a sub-agent's own log, every record is marked as a sidechain. */
+  private readonly isAgentLog: boolean;
+  /** Inline sub-agents, by the ids of their records. */
+  private readonly sidechains = new Map<string, Conversation>();
+  private lastSidechain: Conversation | undefined;
+  private hasRecords = false;
+  private titleRank = 0;
+
+  constructor({ builder, head, path, isLinked }: ReadContext) {
+    const { trace } = builder;
+    const subAgents = (this.subAgents = new SubAgents(path));
+    this.builder = builder;
+    this.isLinked = isLinked;
+    this.isAgentLog = isLinked || (head.records.some(isSidechain) && !head.records.some(isOfMainAgent));
+    this.listener = {
+      unfinishedChanged: (change) => countUnfinished(trace, change),
+      agentStarted: (owner, call, input) => subAgents.started(owner, call, input),
+      resultRead(owner, callId, call, detail) {
+        subAgents.identify(callId, detail.agentId);
+        if (call) subAgents.reported(owner, call, detail);
+      },
+    };
+    this.main = new Conversation(builder, this.listener);
+    this.inherited = trace.lineages[0];
+    trace.lineages.push(this.lineage);
+    trace.usageNotes.add('Each response is counted once, at its largest output count, rewound branches included.');
+    trace.usageNotes.add('Claude Code does not log the requests behind titles, compaction and web search.');
+  }
+
+  record(node: Node): void {
+    const fields = isObject(node.value) ? node.value : {};
+    const ref = node.ref();
+    if (typeof fields.uuid === 'string' && !this.enter(node, ref, fields.uuid, fields)) return;
+    const conversation = fields.isSidechain === true && !this.isAgentLog ? this.sidechainOf(fields) : this.main;
+    const { builder } = conversation;
+    builder.clock.now = epochMs(fields.timestamp);
+    switch (fields.type) {
+      case 'user':
+      case 'assistant':
+        if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
+        conversation.readMessage(node, fields);
+        return;
+      case 'progress': {
+        const { parentToolUseID: callId, data } = fields;
+        const { type, agentId } = isObject(data) ? data : fields;
+        if (type === 'agent_progress' && typeof callId === 'string') this.subAgents.identify(callId, agentId);
+        readProgress(builder, ref, callId, type);
+        return;
+      }
+      case 'system':
+        readSystem(conversation, node);
+        return;
+      case 'attachment':
+        readAttachment(conversation, node);
+        return;
+      default:
+        this.readTitle(fields);
+        builder.note(ref, labelOf(fields.type));
+    }
+  }
+
+  /** Adds the record to the tree. False for a copy of an earlier one, which must not count again. */
+  private enter(node: Node, ref: Ref, id: string, fields: Fields): boolean {
+    const { builder, lineage } = this;
+    const first = lineage.find(id) ?? this.inherited?.find(id);
+    // The first record of a resumed log continues from one in another file.
+    const continuesElsewhere = !this.hasRecords || this.inherited?.find(String(fields.parentUuid));
+    lineage.add(id, ref, continuesElsewhere ? undefined : node.at('parentUuid'));
+    if (!this.hasRecords && !this.isLinked) this.describeSession(fields);
+    this.hasRecords = true;
+    if (!first) return true;
+    if (isReplayOf(node, first)) {
+      builder.clock.now = epochMs(fields.timestamp);
+      builder.note(ref, 'Replayed record');
+      return false;
+    }
+    const message = `The id ${quote(id)} is also that of a different record, so a resumed session keeps only one of them.`;
+    builder.fault('duplicate-event-id', node.at('uuid'), message, {
+      related: [{ ref: first, message: 'The first record with this id' }],
+    });
+    return true;
+  }
+
+  private sidechainOf({ uuid, parentUuid, message }: Fields): Conversation {
+    let conversation = typeof parentUuid === 'string' && (this.sidechains.get(parentUuid) ?? this.lastSidechain);
+    if (!conversation) {
+      const call = this.subAgents.claim(readableOf(valueAt(message, 'content')).text);
+      const builder = this.builder.subAgent(call, agentName(call && readBody(call.input)));
+      conversation = new Conversation(builder, this.listener);
+    }
+    if (typeof uuid === 'string') this.sidechains.set(uuid, conversation);
+    return (this.lastSidechain = conversation);
+  }
+
+  private readTitle(fields: Fields): void {
+    for (const [rank, key] of TITLE_FIELDS.entries()) {
+      const title = fields[key];
+      if (this.isLinked || typeof title !== 'string' || rank < this.titleRank) continue;
+      this.builder.trace.title = oneLine(title);
+      this.titleRank = rank;
+    }
+  }
+
+  private describeSession(fields: Fields): void {
+    const facts = Object.entries(SESSION_FIELDS).flatMap(([key, label]): Fact[] => {
+      const value = fields[key];
+      return typeof value === 'string' && value ? [{ label, value: oneLine(value, 300) }] : [];
+    });
+    if (facts.length > 0) this.builder.trace.sections.push({ title: 'Session', facts });
+  }
+}

@@ -1,0 +1,158 @@
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { readableOf } from '../../model/content';
+import { alsoAt, type Call, type Round } from '../../model/events';
+import { isObject, type Node, type Ref, valueAt } from '../../source/node';
+import { readBlock, readUsage } from '../shared/anthropic-blocks';
+import { repeatsCall } from './replay';
+import { isAgentCall } from './sub-agents';
+
+/** The model of a message that the client wrote itself. */
+const CLIENT_MODEL = '<synthetic>';
+
+export interface ResponseListener {
+  /** A response began (+1), or got the stop reason that makes its token count final (-1). */
+  unfinishedChanged?(change: 1 | -1): void;
+  agentStarted?(builder: Builder, call: Call, input: Node): void;
+}
+
+/** The assistant's side of one conversation: gathers the lines of each response into one round. */
+export class Responses {
+  /** When the model was last given something to answer. No request is logged, so this stands for its start. */
+  requestAt: number | null = null;
+  /** Ids of answered calls that were written again, whose results will be too. */
+  readonly repeatedCalls = new Set<string>();
+  private readonly rounds = new Map<string, Round>();
+  private readonly unfinished = new Set<Round>();
+  private model: string | null = null;
+  private unsigned: Ref | null = null;
+  private hasReportedUnsigned = false;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly listener: ResponseListener,
+  ) {}
+
+  read(record: Node, message: Node, fields: Record<string, unknown>): void {
+    const { builder } = this;
+    const content = message.at('content');
+    if (fields.model === CLIENT_MODEL || valueAt(record.value, 'isApiErrorMessage') === true) {
+      this.readClientMessage(record, content);
+      return;
+    }
+    const round = this.roundOf(record, fields);
+    if (content.string !== undefined) builder.text(content, content);
+    for (const block of content.items()) this.readBlock(block, round);
+    this.count(round, record, message);
+
+    const { now } = builder.clock;
+    const elapsedMs = now !== null && round.at !== null ? now - round.at : 0;
+    if (round === builder.current && elapsedMs > (round.durationMs ?? 0)) {
+      builder.clock.time(round, { durationMs: elapsedMs, basis: 'elapsed' });
+    }
+    const stop = fields.stop_reason;
+    if (typeof stop === 'string' && this.unfinished.delete(round)) this.finish(round, message.at('stop_reason'));
+    if (round !== builder.current) return;
+    // Some releases write no stop reason at all: there, a response that ends in text and calls nothing ends the turn.
+    const isLast = stop ? stop !== 'tool_use' && stop !== 'pause_turn' : endsInText(content.value);
+    builder.thread.status = isLast && round.calls.every(isHosted) ? 'completed' : 'running';
+  }
+
+  private roundOf(record: Node, fields: Record<string, unknown>): Round {
+    const { builder } = this;
+    const id = fields.id ?? valueAt(record.value, 'requestId');
+    const known = typeof id === 'string' ? this.rounds.get(id) : undefined;
+    if (known) return known;
+
+    const model = typeof fields.model === 'string' ? fields.model : null;
+    if (model && this.model && model !== this.model) {
+      const label = `Model changed from ${oneLine(this.model, 60)} to ${oneLine(model, 60)}`;
+      builder.marker(record.at('message', 'model'), 'model-change', label);
+    }
+    const round = builder.round(record, { model });
+    this.model = round.model ?? this.model;
+    if (typeof id === 'string' && id) this.rounds.set(id, round);
+    if (round.at !== null && this.requestAt !== null && this.requestAt <= round.at) round.at = this.requestAt;
+    this.requestAt = null;
+    builder.pairing.moveOn(round);
+    this.reportUnsigned();
+    this.unfinished.add(round);
+    this.listener.unfinishedChanged?.(1);
+    return round;
+  }
+
+  private readBlock(block: Node, round: Round): void {
+    const { builder } = this;
+    const fields = isObject(block.value) ? block.value : {};
+    const isClaude = round.model?.includes('claude') ?? true;
+    if (fields.type === 'text' && typeof fields.text === 'string' && !/\S/.test(fields.text)) {
+      alsoAt(round, block.ref());
+      return;
+    }
+    if (fields.type === 'tool_use' && typeof fields.id === 'string') {
+      const earlier = builder.pairing.find(fields.id);
+      if (earlier && repeatsCall(block, round, earlier)) {
+        if (earlier.resultRef) this.repeatedCalls.add(fields.id);
+        alsoAt(earlier, block.ref());
+        return;
+      }
+      // Other providers' models, behind a gateway, number their calls anew in each response.
+      builder.pairing.uniqueIds = isClaude || fields.id.startsWith('toolu_');
+    }
+    if (fields.type === 'thinking' && isClaude && !fields.signature) this.unsigned ??= block.at('signature').ref();
+    const event = readBlock(builder, block, 'assistant', undefined, round);
+    if (event?.kind === 'call' && isAgentCall(event)) this.listener.agentStarted?.(builder, event, block.at('input'));
+  }
+
+  /** Every line repeats the usage, and the largest output count is the latest. */
+  private count(round: Round, record: Node, message: Node): void {
+    const usage = readUsage(this.builder, message.at('usage'));
+    if ((usage.outputTokens ?? -1) <= (round.usage?.outputTokens ?? -1) && round.usage) return;
+    const cost = valueAt(record.value, 'costUSD');
+    if (typeof cost === 'number') usage.costUsd = cost;
+    this.builder.setUsage(round, usage);
+  }
+
+  private finish(round: Round, stop: Node): void {
+    this.listener.unfinishedChanged?.(-1);
+    if (stop.value === 'refusal') this.builder.marker(stop, 'refusal', 'The model declined to go on');
+    else if (stop.value === 'max_tokens' || stop.value === 'model_context_window_exceeded') {
+      const message = `Round ${round.number} stopped at the token limit (${stop.value}), so its output is incomplete.`;
+      this.builder.fault('output-truncated', stop, message, { event: round });
+    }
+  }
+
+  /** Once for a conversation: a log that was scrubbed, or came through a gateway, lacks every signature. */
+  private reportUnsigned(): void {
+    if (!this.unsigned || this.hasReportedUnsigned) return;
+    this.hasReportedUnsigned = true;
+    const message = 'This thinking block has no signature; Anthropic refuses a history that replays it.';
+    this.builder.fault('missing-signature', this.unsigned, message);
+  }
+
+  /** No request stands behind it, so it is no round and has no usage. */
+  private readClientMessage(record: Node, content: Node): void {
+    const { builder } = this;
+    const { text } = readableOf(content.value);
+    const flag = record.at('isApiErrorMessage').value;
+    if (flag === true || (flag === undefined && (record.at('error').exists || text.startsWith('API Error')))) {
+      const event = builder.marker(record, 'error', 'API error', content);
+      const token = content.string === undefined ? content.at(0, 'text') : content;
+      builder.fault('provider-error', token, `The request failed: ${quote(text, 200)}`, { event });
+      builder.pairing.moveOn(event);
+      builder.clock.markWork(builder.clock.now);
+      builder.thread.status = 'failed';
+    } else if (text === 'No response requested.') builder.note(record, 'No response requested', content);
+    else if (content.string !== undefined) builder.text(record, content);
+    else for (const block of content.items()) readBlock(builder, block, 'assistant', undefined, null);
+  }
+}
+
+function isHosted(call: Call): boolean {
+  return call.extra?.badge === 'hosted';
+}
+
+function endsInText(content: unknown): boolean {
+  const text = Array.isArray(content) ? valueAt(content.at(-1), 'text') : content;
+  return typeof text === 'string' && /\S/.test(text);
+}

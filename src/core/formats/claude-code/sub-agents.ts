@@ -1,0 +1,75 @@
+import { oneLine } from '../../display/text';
+import { readBody } from '../../model/body';
+import type { Builder } from '../../model/builder';
+import type { Call } from '../../model/events';
+import { type Node, valueAt } from '../../source/node';
+import { AgentFiles } from './agent-files';
+
+export function isAgentCall({ name }: Call): boolean {
+  return name === 'Task' || name === 'Agent';
+}
+
+export function agentName(input: unknown): string {
+  const type = valueAt(input, 'subagent_type');
+  return typeof type === 'string' && type ? oneLine(type, 60) : 'Sub-agent';
+}
+
+/** Ties the calls of one log to the sub-agents that they started. */
+export class SubAgents {
+  /** Of the record in hand: a resumed log spans several sessions. */
+  sessionId: string | undefined;
+  private readonly files: AgentFiles;
+  private readonly agentByCall = new Map<string, string>();
+  /** Open calls that no inline conversation has claimed. */
+  private readonly unclaimed = new Set<Call>();
+
+  constructor(logPath: string) {
+    this.files = new AgentFiles(logPath);
+  }
+
+  started(builder: Builder, call: Call, input: Node): void {
+    this.unclaimed.add(call);
+    this.link(builder, call, agentName(input.value));
+  }
+
+  identify(callId: string, agentId: unknown): void {
+    if (typeof agentId === 'string') this.agentByCall.set(callId, agentId);
+  }
+
+  /** `detail` is the result's `toolUseResult`. */
+  reported(builder: Builder, call: Call, detail: Record<string, unknown>): void {
+    if (isAgentCall(call)) this.unclaimed.delete(call);
+    else if (typeof detail.agentId === 'string') this.link(builder, call, call.name);
+    else if (typeof detail.runId === 'string') {
+      for (const path of this.files.workflowLogs(detail.runId, this.sessionId)) {
+        builder.link({ call, name: 'Workflow agent', find: () => path });
+      }
+    }
+  }
+
+  /** The call that an inline conversation belongs to: it opens with that call's prompt. */
+  claim(prompt: string): Call | null {
+    for (const call of this.unclaimed) {
+      const asked = valueAt(readBody(call.input), 'prompt');
+      if (typeof asked !== 'string' || asked.trim() !== prompt.trim()) continue;
+      this.unclaimed.delete(call);
+      return call;
+    }
+    return null;
+  }
+
+  private link(builder: Builder, call: Call, name: string): void {
+    const { sessionId, files, agentByCall } = this;
+    const callId = call.callId ?? '';
+    builder.link({
+      call,
+      name,
+      find() {
+        const agentId = call.subAgent ? undefined : (agentByCall.get(callId) ?? files.agentOf(callId, sessionId));
+        return agentId === undefined ? null : files.logOf(agentId, sessionId);
+      },
+      // A call that was refused, or is still waiting for approval, has started no agent.
+      isExpected: () => agentByCall.has(callId) || call.status === 'ok',
+    });
+  }
+}

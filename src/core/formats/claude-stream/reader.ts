@@ -1,0 +1,125 @@
+import { oneLine, quote } from '../../display/text';
+import { readBody } from '../../model/body';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import { alsoAt, type Call } from '../../model/events';
+import type { Fact } from '../../model/values';
+import { isObject, type Node } from '../../source/node';
+import { labelOf, readRetry } from '../claude-code/bookkeeping';
+import { Conversation, type ConversationListener } from '../claude-code/conversation';
+import { agentName } from '../claude-code/sub-agents';
+import type { RecordReader } from '../format';
+import { Totals } from './totals';
+
+const SESSION_FIELDS = {
+  session_id: 'Session',
+  cwd: 'Folder',
+  permissionMode: 'Permission mode',
+  claude_code_version: 'Claude Code',
+};
+
+export class StreamReader implements RecordReader {
+  private readonly main: Conversation;
+  private readonly totals: Totals;
+  private readonly listener: ConversationListener;
+  /** By the id of the call that started them. */
+  private readonly subAgents = new Map<string, Conversation>();
+  private readonly agentCalls = new Map<string, { owner: Builder; call: Call }>();
+  /** The result that follows an API error repeats it. */
+  private hasApiError = false;
+
+  constructor(private readonly builder: Builder) {
+    this.listener = { agentStarted: (owner, call) => this.agentCalls.set(call.callId ?? '', { owner, call }) };
+    this.main = new Conversation(builder, this.listener);
+    this.totals = new Totals(builder);
+  }
+
+  record(node: Node): void {
+    const fields = isObject(node.value) ? node.value : {};
+    const conversation = this.conversationOf(fields.parent_tool_use_id);
+    const { builder } = conversation;
+    builder.clock.now = epochMs(fields.timestamp);
+    if (fields.type === 'user' || fields.type === 'assistant') {
+      conversation.readMessage(node, fields);
+      if (fields.type === 'assistant') this.totals.markOpen();
+      if (conversation !== this.main) return;
+      // Only a result ends a run.
+      this.hasApiError = builder.thread.status === 'failed';
+      if (builder.thread.status === 'completed') builder.thread.status = 'running';
+    } else if (fields.type === 'system') this.readSystem(conversation, node);
+    else if (fields.type === 'result') this.readResult(node);
+    else if (fields.type === 'stream_event' && builder.current) alsoAt(builder.current, node.ref());
+    else builder.note(node, labelOf(fields.type));
+  }
+
+  private conversationOf(callId: unknown): Conversation {
+    if (typeof callId !== 'string' || !callId) return this.main;
+    let conversation = this.subAgents.get(callId);
+    if (!conversation) {
+      const { owner = this.builder, call = owner.pairing.find(callId) ?? null } = this.agentCalls.get(callId) ?? {};
+      const builder = owner.subAgent(call, agentName(call && readBody(call.input)));
+      this.subAgents.set(callId, (conversation = new Conversation(builder, this.listener)));
+    }
+    return conversation;
+  }
+
+  private readSystem(conversation: Conversation, node: Node): void {
+    const { builder } = conversation;
+    const subtype = node.at('subtype').string;
+    const task = this.agentCalls.get(node.at('tool_use_id').string ?? '')?.call;
+    if (subtype === 'init') this.readInit(node);
+    else if (subtype === 'api_retry') readRetry(builder, node, node.at('attempt'), node.at('max_retries'));
+    else if (subtype === 'compact_boundary') {
+      const about = node.at('compact_metadata');
+      conversation.compact(node, about.at('trigger').string, about.at('pre_tokens').number);
+    } else if (!task) builder.note(node, labelOf(subtype ?? 'system message'));
+    else {
+      alsoAt(task, node.ref());
+      // An agent in the background has had its result already, and ends here.
+      if (subtype === 'task_notification' && task.resultRef) this.endBackgroundCall(task, node);
+    }
+  }
+
+  private endBackgroundCall(call: Call, node: Node): void {
+    const { builder } = this;
+    const status = node.at('status').string;
+    builder.marker(node, 'notification', 'Notification', node.at('summary'));
+    const durationMs = node.at('usage', 'duration_ms').number;
+    if (durationMs !== undefined) builder.clock.time(call, { durationMs, basis: 'measured' });
+    if (status === 'failed') builder.setStatus(call, 'error');
+    if (call.subAgent) call.subAgent.status = status === 'completed' || status === 'failed' ? status : 'interrupted';
+  }
+
+  private readInit(node: Node): void {
+    const { builder } = this;
+    builder.note(node, 'Session started');
+    builder.thread.status = 'running';
+    if (builder.trace.sections.length > 0) return;
+    const facts = Object.entries(SESSION_FIELDS).flatMap(([key, label]): Fact[] => {
+      const value = node.at(key).string;
+      return value ? [{ label, value: oneLine(value, 300) }] : [];
+    });
+    builder.trace.sections.push({ title: 'Session', facts });
+  }
+
+  private readResult(node: Node): void {
+    const { builder } = this;
+    this.totals.read(node);
+    for (const denial of node.at('permission_denials').items()) {
+      const call = builder.pairing.find(denial.at('tool_use_id').string ?? '');
+      if (call) builder.setStatus(call, 'denied');
+    }
+    const subtype = node.at('subtype');
+    const answer = node.at('result');
+    const hasFailed = node.at('is_error').value === true || subtype.string?.startsWith('error') === true;
+    if (hasFailed) {
+      const reason = [answer, node.at('errors', 0), subtype].find(({ string }) => string) ?? subtype;
+      const event = builder.marker(node, 'error', 'The run failed', reason);
+      const message = `The run failed: ${quote(reason.string ?? 'no reason given', 200)}`;
+      if (!this.hasApiError) builder.fault('provider-error', reason, message, { event });
+      builder.pairing.abandon('unanswered');
+    } else if (!builder.current && answer.string) builder.text(node, answer);
+    else builder.note(node, 'Run finished');
+    builder.thread.status = hasFailed ? 'failed' : 'completed';
+  }
+}
