@@ -7,6 +7,8 @@ import { conformanceCase } from './conformance-case';
 import { conformanceGolden } from './conformance-golden';
 import { evidence } from './evidence';
 import type { Format } from './format';
+import { opencode } from './opencode';
+import { pi } from './pi';
 
 /** The most particular first: many formats hold a list of `messages`. */
 export const FORMATS: readonly Format[] = [
@@ -19,6 +21,8 @@ export const FORMATS: readonly Format[] = [
   // Logs of coding agents
   claudeCode,
   claudeStream,
+  pi,
+  opencode,
 
   // Interchange formats
 

@@ -4,9 +4,9 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { readableOf } from '../../model/content';
 import { Lineage } from '../../model/lineage';
-import type { Fact } from '../../model/values';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
+import { describeSession } from '../shared/session-facts';
 import { labelOf, readAttachment, readProgress, readSystem } from './bookkeeping';
 import { Conversation, type ConversationListener } from './conversation';
 import { countUnfinished } from './lower-bound';
@@ -105,7 +105,7 @@ export class LogReader implements RecordReader {
     // The first record of a resumed log continues from one in another file.
     const continuesElsewhere = !this.hasRecords || this.inherited?.find(String(fields.parentUuid));
     lineage.add(id, ref, continuesElsewhere ? undefined : node.at('parentUuid'));
-    if (!this.hasRecords && !this.isLinked) this.describeSession(fields);
+    if (!this.hasRecords && !this.isLinked) describeSession(builder.trace, node, SESSION_FIELDS);
     this.hasRecords = true;
     if (!first) return true;
     if (isReplayOf(node, first)) {
@@ -138,13 +138,5 @@ export class LogReader implements RecordReader {
       this.builder.trace.title = oneLine(title);
       this.titleRank = rank;
     }
-  }
-
-  private describeSession(fields: Fields): void {
-    const facts = Object.entries(SESSION_FIELDS).flatMap(([key, label]): Fact[] => {
-      const value = fields[key];
-      return typeof value === 'string' && value ? [{ label, value: oneLine(value, 300) }] : [];
-    });
-    if (facts.length > 0) this.builder.trace.sections.push({ title: 'Session', facts });
   }
 }

@@ -1,14 +1,14 @@
-import { oneLine, quote } from '../../display/text';
+import { quote } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call } from '../../model/events';
-import type { Fact } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { labelOf, readRetry } from '../claude-code/bookkeeping';
 import { Conversation, type ConversationListener } from '../claude-code/conversation';
 import { agentName } from '../claude-code/sub-agents';
 import type { RecordReader } from '../format';
+import { describeSession } from '../shared/session-facts';
 import { Totals } from './totals';
 
 const SESSION_FIELDS = {
@@ -94,12 +94,7 @@ export class StreamReader implements RecordReader {
     const { builder } = this;
     builder.note(node, 'Session started');
     builder.thread.status = 'running';
-    if (builder.trace.sections.length > 0) return;
-    const facts = Object.entries(SESSION_FIELDS).flatMap(([key, label]): Fact[] => {
-      const value = node.at(key).string;
-      return value ? [{ label, value: oneLine(value, 300) }] : [];
-    });
-    builder.trace.sections.push({ title: 'Session', facts });
+    describeSession(builder.trace, node, SESSION_FIELDS);
   }
 
   private readResult(node: Node): void {

@@ -1,0 +1,122 @@
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import { alsoAt, type Entry, type Round } from '../../model/events';
+import type { Node, Ref } from '../../source/node';
+import { validateOrShow } from '../shared/validate';
+import { isSpoken, readPart, spokenParts } from './parts';
+import { messageSchema } from './schemas';
+import { readUsage } from './usage';
+
+export class Messages {
+  private readonly seen = new Map<string, Ref>();
+  /** A compaction whose summary has not come yet. */
+  private compaction: Entry | null = null;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly countsReasoningApart: boolean,
+  ) {}
+
+  read(message: Node): void {
+    const { builder } = this;
+    const role = validateOrShow(builder, message, messageSchema, 'message')?.info.role;
+    if (role === undefined) return;
+    const info = message.at('info');
+    builder.clock.now = epochMs(info.at('time', 'created').value);
+    this.checkId(info.at('id'));
+    if (role === 'user') this.readUser(message);
+    else if (role === 'assistant') this.readAssistant(message, info);
+    else builder.note(message, oneLine(role, 60));
+  }
+
+  private checkId(id: Node): void {
+    if (id.string === undefined) return;
+    const first = this.seen.get(id.string);
+    if (first) {
+      const text = `The id ${quote(id.string)} is also that of an earlier message, so an import keeps only one of them.`;
+      const related = [{ ref: first, message: 'The first message with this id' }];
+      this.builder.fault('duplicate-event-id', id, text, { related });
+    } else this.seen.set(id.string, id.ref());
+  }
+
+  private readUser(message: Node): void {
+    const { builder } = this;
+    const parts = message.at('parts');
+    const typed = parts.via(spokenParts);
+    const prompt = typed.at(0).exists ? builder.user(message, typed) : null;
+    if (prompt) builder.pairing.moveOn(prompt);
+    else if (!parts.at(0).exists) builder.note(message, 'Empty message');
+    for (const part of parts.items()) {
+      if (part.at('type').value === 'compaction') {
+        const label = `Context compacted${part.at('auto').value === true ? ' automatically' : ''}`;
+        builder.pairing.compact((this.compaction = builder.marker(part, 'compaction', label)));
+      } else if (!isSpoken(part.value)) readPart(builder, part, prompt);
+    }
+    builder.thread.status = 'running';
+  }
+
+  private readAssistant(message: Node, info: Node): void {
+    const { builder } = this;
+    const model = info.at('modelID');
+    const before = builder.current?.model;
+    const isSummary = info.at('summary').value === true;
+    if (!isSummary && before && model.string && model.string !== before) {
+      builder.marker(
+        model,
+        'model-change',
+        `Model changed from ${oneLine(before, 60)} to ${oneLine(model.string, 60)}`,
+      );
+    }
+    const round = builder.round(message, { model: model.string });
+    builder.pairing.moveOn(round);
+    const parts = message.at('parts').items();
+    for (const part of parts) {
+      if (isSummary && part.at('type').value === 'text') this.readSummary(part);
+      else readPart(builder, part, round);
+    }
+    this.compaction = null;
+    readUsage(builder, round, info, parts, this.countsReasoningApart);
+
+    // A message is completed only when its tools are, so the model's own time ends where the first one starts.
+    const completedAt = epochMs(info.at('time', 'completed').value);
+    const end = round.calls[0]?.at ?? completedAt;
+    if (round.at !== null && end !== null) builder.clock.time(round, { durationMs: end - round.at, basis: 'elapsed' });
+    builder.clock.markWork((builder.clock.now = completedAt));
+    this.readEnd(round, info);
+  }
+
+  private readSummary(part: Node): void {
+    const marker = this.compaction ?? this.builder.marker(part, 'compaction', 'Context compacted');
+    this.builder.replace(marker, part.at('text'));
+    alsoAt(marker, part.ref());
+    this.compaction = null;
+  }
+
+  private readEnd(round: Round, info: Node): void {
+    const { builder } = this;
+    const { thread } = builder;
+    const error = info.at('error');
+    const name = error.at('name');
+    const finish = info.at('finish');
+    const isOver = finish.exists ? finish.value !== 'tool-calls' : info.at('time', 'completed').exists;
+    thread.status = isOver && !builder.pairing.hasOpenCalls ? 'completed' : 'running';
+    if (name.value === 'MessageAbortedError') {
+      builder.endRound(round, 'interrupted');
+      builder.marker(error, 'interruption', 'Interrupted by the user');
+      thread.status = 'interrupted';
+    } else if (finish.value === 'length' || name.value === 'MessageOutputLengthError') {
+      const text = `Round ${round.number} stopped at the token limit, so its output is incomplete.`;
+      builder.fault('output-truncated', name.exists ? name : finish, text, { event: round });
+    } else if (error.exists) {
+      // OpenCode runs tools while the response streams, so those that ended before the error are no fault.
+      if (round.calls.some((call) => call.resultRef)) builder.pairing.abandon('not-run', round.calls);
+      else builder.endRound(round, 'failed');
+      const reason = [error.at('data', 'message'), name].find(({ string }) => string) ?? error;
+      const event = builder.marker(error, 'error', 'API error', reason);
+      const text = `The request failed: ${quote(reason.string ?? 'no reason given', 200)}`;
+      builder.fault('provider-error', reason, text, { event });
+      thread.status = 'failed';
+    }
+  }
+}

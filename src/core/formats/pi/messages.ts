@@ -1,0 +1,106 @@
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import type { Round } from '../../model/events';
+import { type Node, valueAt } from '../../source/node';
+import { validate, validateOrShow } from '../shared/validate';
+import { assistantSchema, entrySchema, toolCallSchema, toolResultSchema, usageSchema } from './schemas';
+
+function readBlock(builder: Builder, block: Node): void {
+  const type = block.at('type').string;
+  if (type === 'text') builder.text(block, block.at('text'));
+  else if (type === 'thinking') {
+    const text = block.at('thinking');
+    if (block.at('redacted').value === true) builder.reasoning(block, null, { sealed: 'redacted' });
+    else if (text.string) builder.reasoning(block, text);
+    else builder.reasoning(block, null, { sealed: 'hidden' });
+  } else if (type === 'toolCall') {
+    const call = validateOrShow(builder, block, toolCallSchema, 'tool call');
+    if (call) builder.call(block, { id: block.at('id'), name: call.name, input: block.at('arguments') });
+  } else builder.note(block, oneLine(type ?? 'Block without a type', 60));
+}
+
+function readUsage(builder: Builder, round: Round, node: Node): void {
+  const usage = node.exists ? validate(builder, node, usageSchema, 'usage', round) : undefined;
+  if (!usage) return;
+  const { input, output, cacheRead, cacheWrite, cost } = usage;
+  builder.setUsage(round, {
+    inputTokens: input,
+    outputTokens: output,
+    cacheReadTokens: cacheRead,
+    cacheWriteTokens: cacheWrite,
+    costUsd: cost?.total,
+  });
+  const total = node.at('totalTokens');
+  const sum = (input ?? 0) + (output ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  // A response that broke off may have parts and no total. Some providers add reasoning to the total alone.
+  if (total.number) builder.claimTotal(total, { what: 'tokens', sum, mayExceed: true });
+}
+
+function readStop(builder: Builder, round: Round, message: Node): void {
+  const stop = message.at('stopReason');
+  const error = message.at('errorMessage');
+  const { thread } = builder;
+  thread.status = round.calls.length > 0 ? 'running' : 'completed';
+  if (stop.value === 'aborted') {
+    builder.endRound(round, 'interrupted');
+    builder.marker(stop, 'interruption', 'Interrupted by the user');
+    builder.pairing.excuseByAbort();
+    thread.status = 'interrupted';
+  } else if (stop.value === 'error') {
+    builder.endRound(round, 'failed');
+    const event = builder.marker(stop, 'error', 'API error', error);
+    const text = `The request failed: ${quote(error.string ?? 'no reason given', 200)}`;
+    builder.fault('provider-error', error.exists ? error : stop, text, { event });
+    thread.status = 'failed';
+  } else if (stop.value === 'length') {
+    const text = `Round ${round.number} stopped at the token limit, so its output is incomplete.`;
+    builder.fault('output-truncated', stop, text, { event: round });
+  }
+}
+
+function readAssistant(builder: Builder, entry: Node, message: Node): void {
+  if (!validateOrShow(builder, message, assistantSchema, 'assistant message')) return;
+  const round = builder.round(entry, { model: message.at('model').string });
+  builder.pairing.moveOn(round);
+  // The message is stamped when its request is sent, and the entry when the response has ended.
+  const at = epochMs(message.at('timestamp').value);
+  const { now } = builder.clock;
+  if (at !== null && now !== null) builder.clock.time(round, { at, durationMs: now - at, basis: 'elapsed' });
+  for (const block of message.at('content').items()) readBlock(builder, block);
+  readUsage(builder, round, message.at('usage'));
+  readStop(builder, round, message);
+}
+
+function readToolResult(builder: Builder, message: Node): void {
+  if (!validateOrShow(builder, message, toolResultSchema, 'tool result')) return;
+  const status = message.at('isError').value === true ? 'error' : 'ok';
+  builder.result(message, message.at('toolCallId'), { status, output: message.at('content') });
+}
+
+function shellText(message: unknown): string {
+  const [command, output, exitCode] = ['command', 'output', 'exitCode'].map((key) => valueAt(message, key));
+  const ending = typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
+  return [command, output, ending].filter((part) => typeof part === 'string' && part).join('\n');
+}
+
+/** What an extension put into the context. It says itself whether the person saw it. */
+export function readCustomMessage(builder: Builder, node: Node): void {
+  const label = oneLine(node.at('customType').string ?? 'Extension message', 60);
+  if (node.at('display').value === true) builder.marker(node, 'notification', label, node.at('content'));
+  else builder.note(node, label, node.at('content'));
+}
+
+export function readMessage(builder: Builder, entry: Node): void {
+  const role = validateOrShow(builder, entry, entrySchema, 'message entry')?.message.role;
+  const message = entry.at('message');
+  if (role === 'assistant') readAssistant(builder, entry, message);
+  else if (role === 'toolResult') readToolResult(builder, message);
+  else if (role === 'bashExecution') builder.marker(entry, 'command', 'Shell command', message.via(shellText));
+  else if (role === 'custom' || role === 'hookMessage') readCustomMessage(builder, message);
+  else if (role === 'user') {
+    if (builder.pairing.hasOpenCalls) builder.clock.markWait();
+    builder.pairing.moveOn(builder.user(entry, message.at('content')));
+    builder.thread.status = 'running';
+  } else if (role !== undefined) builder.note(entry, oneLine(role, 60));
+}

@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from 'node:util';
+import { oneLine, quote } from '../../display/text';
+import { formatCount } from '../../display/units';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import { Lineage } from '../../model/lineage';
+import type { Node } from '../../source/node';
+import type { RecordReader } from '../format';
+import { describeSession } from '../shared/session-facts';
+import { Branches } from './branches';
+import { readCustomMessage, readMessage } from './messages';
+import { LATEST_VERSION } from './schemas';
+
+const HEADER_FIELDS = { id: 'Session', cwd: 'Folder', parentSession: 'Forked from', branchedFrom: 'Forked from' };
+
+export class SessionReader implements RecordReader {
+  private readonly lineage = new Lineage();
+  private readonly branches: Branches;
+  /** For each record, the id of its first event: version 1 names entries by their place. */
+  private readonly firstEvents: number[] = [];
+  private hasEntries = false;
+
+  constructor(private readonly builder: Builder) {
+    const { trace } = builder;
+    this.branches = new Branches(trace);
+    trace.lineages.push(this.lineage);
+    trace.usageNotes.add('The sum of the responses, abandoned branches included. The cost is as pi priced it.');
+  }
+
+  record(node: Node): void {
+    const { builder } = this;
+    const type = node.at('type').string;
+    builder.clock.now = epochMs(node.at('timestamp').value);
+    this.firstEvents.push(builder.trace.events.length);
+    if (type !== 'session' && !this.enter(node)) return;
+    switch (type) {
+      case 'session':
+        this.readHeader(node);
+        return;
+      case 'message':
+        readMessage(builder, node);
+        return;
+      case 'custom_message':
+        readCustomMessage(builder, node);
+        return;
+      case 'compaction':
+        this.readCompaction(node);
+        return;
+      case 'branch_summary':
+        builder.marker(node, 'info', 'Summary of the branch that was left', node.at('summary'));
+        return;
+      case 'model_change': {
+        const model = oneLine(node.at('modelId').string ?? 'another', 60);
+        if (builder.current) builder.marker(node, 'model-change', `Model changed to ${model}`);
+        else builder.note(node, `Model: ${model}`);
+        return;
+      }
+      case 'thinking_level_change':
+        builder.note(node, `Thinking level: ${oneLine(node.at('thinkingLevel').string ?? 'changed', 20)}`);
+        return;
+      case 'session_info':
+        builder.trace.title = oneLine(node.at('name').string ?? '') || builder.trace.title;
+        builder.note(node, 'Session name');
+        return;
+      default:
+        builder.note(node, oneLine(type ?? 'Entry without a type', 60));
+    }
+  }
+
+  /** Adds the entry to the tree. False for a copy of an earlier one, which must not count again. */
+  private enter(node: Node): boolean {
+    const { builder, lineage } = this;
+    const id = node.at('id').string;
+    if (id === undefined) return true;
+    const first = lineage.find(id);
+    if (first && isDeepStrictEqual(first.file.read(first), node.value)) {
+      builder.note(node, 'Replayed entry');
+      return false;
+    }
+    if (first) {
+      const message = `The id ${quote(id)} is also that of a different entry, so the branch through it is ambiguous.`;
+      const related = [{ ref: first, message: 'The first entry with this id' }];
+      builder.fault('duplicate-event-id', node.at('id'), message, { related });
+    }
+    const parent = node.at('parentId');
+    lineage.add(id, node.ref(), this.hasEntries ? parent : undefined);
+    this.hasEntries = true;
+    if (this.branches.add(id, parent.value)) {
+      builder.pairing.abandon('unanswered');
+      builder.marker(parent, 'rewind', 'Branched: the conversation goes on from another point');
+    }
+    return true;
+  }
+
+  private readHeader(node: Node): void {
+    const { builder } = this;
+    builder.note(node, 'Session started');
+    describeSession(builder.trace, node, HEADER_FIELDS);
+    const version = node.at('version');
+    if (version.number === undefined || version.number <= LATEST_VERSION) return;
+    const message = `Version ${version.number} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
+    builder.fault('unknown-version', version, message);
+  }
+
+  private readCompaction(node: Node): void {
+    const { builder } = this;
+    const tokens = node.at('tokensBefore').number;
+    const label = `Context compacted${tokens === undefined ? '' : ` at ${formatCount(tokens)} tokens`}`;
+    const marker = builder.marker(node, 'compaction', label, node.at('summary'));
+    const kept =
+      this.branches.firstEventOf(node.at('firstKeptEntryId').string ?? '') ??
+      this.firstEvents[node.at('firstKeptEntryIndex').number ?? -1];
+    builder.pairing.moveOn(marker, 'compaction');
+    builder.pairing.compact(marker, builder.trace.events[kept ?? -1]);
+  }
+}
