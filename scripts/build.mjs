@@ -25,7 +25,11 @@ const forNode = {
 /** @type {Record<string, { entry: string, options: esbuild.BuildOptions }>} */
 const targets = {
   cli: { entry: 'src/cli/main.ts', options: { ...forNode, banner: { js: '#!/usr/bin/env node' } } },
-  extension: { entry: 'src/extension/extension.ts', options: { ...forNode, external: ['vscode'] } },
+  extension: {
+    entry: 'src/extension/extension.ts',
+    // zod looks at `navigator`, and VS Code logs an error for any extension that does.
+    options: { ...forNode, external: ['vscode'], define: { navigator: 'undefined' } },
+  },
   worker: { entry: 'src/extension/worker/main.ts', options: forNode },
   webview: {
     entry: 'src/webview/main.tsx',

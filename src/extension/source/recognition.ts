@@ -1,7 +1,6 @@
 // Looks at each text tab when it first comes to the front, and hands traces to the inspector.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { CLIPBOARD_SCHEME } from '../names';
 import { openInspector, READABLE_FILE_BYTES } from '../navigation/reveal';
 import { logFailure } from '../report';
 import type { Services } from '../services';
@@ -38,19 +37,20 @@ async function editorSettled(uri: vscode.Uri): Promise<void> {
 }
 
 /** Puts the inspector in the place of a text tab. Unsaved text keeps its tab. */
-export async function replaceWithInspector(
-  services: Services,
-  uri: vscode.Uri,
-  column: vscode.ViewColumn,
-): Promise<void> {
+async function replaceWithInspector(services: Services, uri: vscode.Uri, column: vscode.ViewColumn): Promise<void> {
   await openInspector(services, uri, { viewColumn: column });
   const replaced = textTabsOf(uri).filter((tab) => tab.group.viewColumn === column && !tab.isDirty && !tab.isPinned);
   await vscode.window.tabGroups.close(replaced, true);
 }
 
+interface SeenText {
+  /** The user has been put at a place in it. */
+  jumpedTo: boolean;
+  deciding: boolean;
+}
+
 class Recogniser {
-  /** The text tabs that have been looked at, and whether the user has been put at a place in them. */
-  private readonly seen = new Map<string, { jumpedTo: boolean }>();
+  private readonly seen = new Map<string, SeenText>();
 
   constructor(private readonly services: Services) {}
 
@@ -59,7 +59,7 @@ class Recogniser {
     for (const key of this.seen.keys()) if (!open.has(key)) this.seen.delete(key);
     for (const uri of visibleTabs().flatMap((tab) => textUriOf(tab) ?? [])) {
       if (this.seen.has(uri.toString())) continue;
-      this.seen.set(uri.toString(), { jumpedTo: false });
+      this.seen.set(uri.toString(), { jumpedTo: false, deciding: false });
       this.look(uri, openMode() === 'automatic');
     }
   }
@@ -72,7 +72,7 @@ class Recogniser {
 
   /** For text that may have become a trace while it was open. It is never taken over. */
   lookAgain(uri: vscode.Uri): void {
-    if (this.seen.has(uri.toString()) && !this.services.sources.has(uri)) this.look(uri, false);
+    if (!this.services.sources.has(uri)) this.look(uri, false);
   }
 
   applySetting(): void {
@@ -81,8 +81,13 @@ class Recogniser {
   }
 
   private look(uri: vscode.Uri, mayTakeOver: boolean): void {
-    const requested = this.services.traces.get(uri) !== undefined || uri.scheme === CLIPBOARD_SCHEME;
-    if (requested || (openMode() !== 'off' && isUserFile(uri))) this.recognise(uri, mayTakeOver).catch(logFailure);
+    const seen = this.seen.get(uri.toString());
+    const requested = this.services.traces.get(uri) !== undefined;
+    if (!seen || seen.deciding || !(requested || (openMode() !== 'off' && isUserFile(uri)))) return;
+    seen.deciding = true;
+    this.recognise(uri, mayTakeOver)
+      .finally(() => (seen.deciding = false))
+      .catch(logFailure);
   }
 
   private async recognise(uri: vscode.Uri, mayTakeOver: boolean): Promise<void> {
