@@ -1,5 +1,6 @@
 import type { CallStatus, DurationBasis, Severity } from '../model/values';
 import type { RoundLine, Summary } from '../queries/views';
+import { oneLine } from './text';
 import { formatCost, formatDuration, plural } from './units';
 
 export const CALL_STATUS_WORDS: Record<CallStatus, string> = {
@@ -61,4 +62,10 @@ export function roundFigures({ durationMs, usage }: Pick<RoundLine, 'durationMs'
     outputTokens !== null && `${plural(outputTokens, 'token')} out`,
     costUsd !== null && formatCost(costUsd),
   ].filter((figure) => figure !== false);
+}
+
+/** A record's type as a label: `token_count` and `TokenCount` both read "Token count". */
+export function sentenceCase(type: string): string {
+  const words = oneLine(type, 60).replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }

@@ -3,10 +3,13 @@ import { anthropic } from './anthropic';
 import { claudeCode } from './claude-code';
 import { claudeStream } from './claude-stream';
 import { claux } from './claux';
+import { codex } from './codex';
+import { codexExec } from './codex-exec';
 import { conformanceCase } from './conformance-case';
 import { conformanceGolden } from './conformance-golden';
 import { evidence } from './evidence';
 import type { Format } from './format';
+import { gemini } from './gemini';
 import { opencode } from './opencode';
 import { pi } from './pi';
 
@@ -21,6 +24,9 @@ export const FORMATS: readonly Format[] = [
   // Logs of coding agents
   claudeCode,
   claudeStream,
+  codex,
+  codexExec,
+  gemini,
   pi,
   opencode,
 

@@ -213,7 +213,7 @@ export class Builder {
       children: null,
     };
     this.clock.markWork(call.at);
-    thread.tally.toolCalls++;
+    if (!extra?.uncounted) thread.tally.toolCalls++;
     round?.calls.push(call);
     trace.calls.push(call);
     place(trace, call, this.host);
@@ -243,7 +243,8 @@ export class Builder {
   }
 
   setStatus(call: Call, status: CallStatus): void {
-    call.thread.tally.failedCalls += Number(isFailure(status)) - Number(isFailure(call.status));
+    if (!call.extra?.uncounted)
+      call.thread.tally.failedCalls += Number(isFailure(status)) - Number(isFailure(call.status));
     call.status = status;
   }
 

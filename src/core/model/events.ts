@@ -18,6 +18,8 @@ export interface Extra {
   also?: Ref[];
   /** For a call: its closed line, where the format has a better one than the arguments. */
   headline?: string;
+  /** For a call: it is shown as one, but is no request of the model's, such as a tool that a script ran. */
+  uncounted?: boolean;
   /** For a call: what the trace says of its tool. */
   readOnly?: boolean;
   /** The tokens of a recorded start and duration, for a finding. */

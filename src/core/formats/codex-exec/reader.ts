@@ -1,0 +1,94 @@
+import { oneLine } from '../../display/text';
+import { sentenceCase } from '../../display/words';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Round } from '../../model/events';
+import { addUsage, subtractUsage, usageOf } from '../../model/usage';
+import type { Usage } from '../../model/values';
+import type { Node } from '../../source/node';
+import { reportFailure } from '../codex/failure';
+import { toUsage, usageSchema } from '../codex/schemas';
+import type { RecordReader } from '../format';
+import { validate } from '../shared/validate';
+import { Items } from './items';
+
+/** The output doesn't part a turn into requests, so each turn is one round. */
+export class ExecReader implements RecordReader {
+  private readonly items: Items;
+  private turn: Round | null = null;
+  private threadId = '';
+  /** The last running total of each thread, and their sum. */
+  private readonly totals = new Map<string, Usage>();
+  private readonly sum = usageOf();
+
+  constructor(private readonly builder: Builder) {
+    this.items = new Items(builder);
+  }
+
+  record(record: Node): void {
+    const { builder } = this;
+    const type = record.at('type').string ?? '';
+    if (type === 'thread.started' || type === 'session.created') this.startRun(record);
+    else if (type === 'turn.started') this.startTurn(record);
+    else if (type === 'turn.completed') this.complete(record);
+    else if (type === 'turn.failed') this.fail(record);
+    else if (type === 'error') builder.marker(record, 'error', 'Error', record.at('message'));
+    else if (/^item\.(?:started|updated|completed)$/.test(type)) {
+      if (!builder.current) this.startTurn(record);
+      this.items.read(record, type === 'item.completed');
+    } else builder.note(record, sentenceCase(type) || 'Record without a type');
+  }
+
+  private startRun(record: Node): void {
+    const { builder } = this;
+    const id = record.at('thread_id').string ?? record.at('session_id').string ?? '';
+    if (id && !this.threadId) {
+      builder.trace.sections.push({ title: 'Session', facts: [{ label: 'Thread', value: oneLine(id) }] });
+    }
+    this.threadId = id;
+    this.items.startRun();
+    // The run before this one may have been killed.
+    builder.pairing.abandon('unanswered');
+    builder.thread.status = 'running';
+    builder.note(record, 'Thread started');
+  }
+
+  private startTurn(record: Node): Round {
+    const { builder } = this;
+    this.turn = builder.round(record, { noun: 'Turn' });
+    builder.pairing.moveOn(this.turn);
+    builder.thread.status = 'running';
+    return this.turn;
+  }
+
+  private complete(record: Node): void {
+    const { builder } = this;
+    const turn = this.turn ?? this.startTurn(record);
+    alsoAt(turn, record.ref());
+    this.turn = null;
+    builder.thread.status = 'completed';
+    const usage = record.at('usage').exists && validate(builder, record.at('usage'), usageSchema, 'token usage');
+    if (usage) this.count(turn, usageOf(toUsage(usage)));
+  }
+
+  private count(turn: Round, total: Usage): void {
+    const { builder, sum } = this;
+    const previous = this.totals.get(this.threadId) ?? null;
+    this.totals.set(this.threadId, total);
+    subtractUsage(sum, previous);
+    addUsage(sum, total);
+    builder.recordTotals(sum);
+    builder.trace.usageNotes.add("Each turn reports the thread's running total, so the last report counts.");
+
+    const share = { ...total };
+    subtractUsage(share, previous);
+    if (Object.values(share).every((count) => (count ?? 0) >= 0)) builder.setUsage(turn, share);
+  }
+
+  private fail(record: Node): void {
+    const { builder } = this;
+    reportFailure(builder, record, record.at('error'));
+    this.turn = null;
+    builder.trace.usageIsLowerBound = true;
+    builder.trace.usageNotes.add('A turn that fails reports no tokens.');
+  }
+}

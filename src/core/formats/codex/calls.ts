@@ -1,0 +1,213 @@
+import { oneLine, quote } from '../../display/text';
+import { isFailure } from '../../display/words';
+import { decodeJson, readBody } from '../../model/body';
+import type { Builder } from '../../model/builder';
+import { alsoAt, amend, type Call } from '../../model/events';
+import { type Node, valueAt } from '../../source/node';
+import { validateOrShow } from '../shared/validate';
+import { activityOf, judgeReport } from './activity';
+import type { Children } from './children';
+import { scriptHeadline, stdinHeadline } from './headlines';
+import { judgeOutput, type Output, type Verdict, withoutHeader } from './outputs';
+import type { Rounds } from './rounds';
+import { callSchema, outputSchema } from './schemas';
+
+/** Calls that have no `name`, by their type. */
+const BUILT_IN_NAMES = new Map([
+  ['local_shell_call', 'shell'],
+  ['tool_search_call', 'tool_search'],
+  ['web_search_call', 'web_search'],
+  ['image_generation_call', 'image_generation'],
+]);
+
+function asImage(data: unknown): unknown {
+  return [{ type: 'input_image', image_url: `data:image/png;base64,${String(data)}` }];
+}
+
+function nameOf(item: Node): string {
+  const [namespace = '', name = ''] = [item.at('namespace').string, item.at('name').string];
+  return namespace.startsWith('mcp__') ? `${namespace.replace(/__$/, '')}__${name}` : name;
+}
+
+/** Calls and results come from the history's items; the events that report a tool's end add outcome and time. */
+export class Calls {
+  /** Ids whose next result is a copy: the call was replayed, or inherited. */
+  readonly copied = new Set<string>();
+  /** Verdicts that came before the result. */
+  private readonly reported = new Map<Call, Verdict>();
+  /** Calls that left something running, by the words that name it: "session ID 7", "cell ID 2". */
+  private readonly running = new Map<string, Call>();
+  /** For a call that waits for one of those, its name. */
+  private readonly waitsFor = new Map<Call, string>();
+  /** The code-mode script that is at work. */
+  private script: Call | null = null;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly rounds: Rounds,
+    private readonly children: Children,
+  ) {
+    builder.pairing.uniqueIds = true;
+  }
+
+  call(record: Node, item: Node, type: string): void {
+    const { builder } = this;
+    const builtIn = BUILT_IN_NAMES.get(type);
+    const id = item.at(builtIn && !item.at('call_id').exists ? 'id' : 'call_id');
+    const input = ['arguments', 'input', 'action', 'revised_prompt'].map((key) => item.at(key)).find((n) => n.exists);
+    const first = builder.pairing.find(id.string ?? '');
+    if (first && JSON.stringify(readBody(first.input)) === JSON.stringify(input?.value) && !first.abandoned) {
+      if (first.resultRef) this.copied.add(id.string ?? '');
+      alsoAt(first, record.ref());
+      return;
+    }
+
+    this.rounds.item(record, true);
+    if (!builtIn && !validateOrShow(builder, item, callSchema, 'tool call')) {
+      this.copied.add(id.string ?? '');
+      return;
+    }
+    const isHosted = type === 'web_search_call' || type === 'image_generation_call';
+    const expectsResult = !isHosted && item.at('execution').value !== 'server';
+    const call = builder.call(record, { id, name: builtIn ?? nameOf(item), input, expectsResult });
+    if (isHosted) this.finishHosted(call, record, item);
+    else if (type === 'function_call' && input) this.readArguments(call, input);
+    else if (call.name === 'exec') {
+      this.script = call;
+      amend(call, { headline: scriptHeadline(input?.string ?? '') });
+    }
+  }
+
+  result(record: Node, item: Node): void {
+    const { builder, rounds } = this;
+    const id = item.at('call_id');
+    const isSearch = item.at('tools').exists;
+    if (this.copied.delete(id.string ?? '') || (isSearch && !id.exists)) {
+      builder.note(record, isSearch ? 'Tools found' : 'Result of a call that is not counted here');
+      return;
+    }
+    rounds.result();
+    if (!validateOrShow(builder, item, outputSchema, 'tool result')) {
+      builder.pairing.abandon('unknown');
+      return;
+    }
+    const raw = item.at(isSearch ? 'tools' : 'output');
+    const output = judgeOutput(raw.value);
+    const known = builder.pairing.find(id.string ?? '');
+    if (known?.name === 'exec' && known.resultRef && !output.hasHeader && output.status === 'ok') {
+      // A script may send any number of notices under its call's id.
+      builder.marker(record, 'notification', 'Notice from a script', raw);
+      return;
+    }
+
+    const asksPerson = known?.name === 'request_user_input';
+    if (asksPerson && !builder.thread.parent) builder.clock.markWait();
+    if (known && rounds.isWrittenLate && known.at !== null && !known.resultRef) known.at -= output.durationMs ?? 0;
+    const unmeasured = asksPerson || rounds.isWrittenLate ? null : undefined;
+    const call = builder.result(record, id, {
+      status: output.status,
+      output: raw.via(withoutHeader),
+      durationMs: known?.basis === 'measured' ? undefined : (output.durationMs ?? unmeasured),
+    });
+    builder.clock.markWork(builder.clock.now);
+    if (call) this.conclude(call, output);
+    if (call?.name === 'spawn_agent') this.children.adopt(call, raw.via(withoutHeader).via(decodeJson));
+  }
+
+  /** Returns false for a report that belongs to no call. */
+  report(record: Node, report: Node, type: string): boolean {
+    const { builder } = this;
+    const id = report.at('call_id').string ?? report.at('event_id').string ?? report.at('id').string ?? '';
+    const known = builder.pairing.find(id);
+    if (known) alsoAt(known, record.ref());
+    const call = known ?? this.nest(record, report, type, id);
+    if (!call) return false;
+
+    const verdict = judgeReport(report);
+    if (!call.resultRef) this.reported.set(call, verdict);
+    else if (!known || call.status === 'unknown' || !isFailure(call.status)) this.judge(call, verdict);
+    this.time(call, record, report, verdict);
+    this.children.adopt(call, report);
+    return true;
+  }
+
+  endTurn(): void {
+    this.script = null;
+    this.reported.clear();
+    this.waitsFor.clear();
+  }
+
+  private readArguments(call: Call, input: Node): void {
+    const args = decodeJson(input.value);
+    if (typeof args === 'string' && args.trim() && args.trim() !== 'null') {
+      const message = `The arguments of ${quote(call.name)} call ${quote(call.callId ?? '')} are not valid JSON, so the tool can't run.`;
+      this.builder.fault('invalid-arguments', input, message, { event: call });
+    } else if (call.name === 'write_stdin') {
+      const name = `session ID ${String(valueAt(args, 'session_id'))}`;
+      this.waitsFor.set(call, name);
+      amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
+    } else if (call.name === 'wait') this.waitsFor.set(call, `cell ID ${String(valueAt(args, 'cell_id'))}`);
+  }
+
+  private finishHosted(call: Call, record: Node, item: Node): void {
+    const image = item.at('result');
+    const output = image.string ? image.via(asImage) : null;
+    const status = item.at('status').value === 'failed' ? 'error' : 'ok';
+    this.builder.finish(call, record, { status, output, durationMs: null });
+    amend(call, { badge: 'hosted' });
+  }
+
+  private conclude(call: Call, output: Output): void {
+    const reported = this.reported.get(call);
+    const awaited = this.waitsFor.get(call);
+    this.reported.delete(call);
+    this.waitsFor.delete(call);
+    const knowsMore = reported && (output.runningAs || (isFailure(reported.status) && output.status !== 'denied'));
+    this.judge(call, knowsMore ? { badge: output.runningAs ? undefined : output.badge, ...reported } : output);
+
+    if (awaited && output.runningAs) this.builder.setStatus(call, 'ok');
+    else if (output.runningAs) this.running.set(output.runningAs, call);
+    else if (call === this.script) this.script = null;
+    else if (awaited && output.hasHeader) {
+      const starter = this.running.get(awaited);
+      this.running.delete(awaited);
+      if (starter?.status === 'unknown') this.judge(starter, output);
+      if (starter === this.script) this.script = null;
+    }
+  }
+
+  private judge(call: Call, { status, badge }: Verdict): void {
+    if (status === 'unknown' && call.status !== 'unknown') return;
+    this.builder.setStatus(call, status);
+    if (badge || call.extra?.badge === 'still running') amend(call, { badge });
+  }
+
+  private time(call: Call, record: Node, report: Node, { durationMs }: Verdict): void {
+    const { clock } = this.builder;
+    const [from, to] = [record.at('payload', 'started_at_ms').number, record.at('payload', 'completed_at_ms').number];
+    const measured = durationMs ?? (from && to && to >= from ? to - from : undefined);
+    if (measured === undefined) return;
+    // Counted back from the end, because the call may have waited for approval first.
+    const start = from || (clock.now === null ? null : clock.now - measured);
+    const at = start === null ? call.at : Math.max(start, (call.extra?.uncounted ? call.parent?.at : call.at) ?? start);
+    clock.time(call, { at, durationMs: measured, basis: 'measured', ref: report.at('duration').ref() });
+  }
+
+  /** A script's tools have ids of their own, so only their place between its call and its result ties them to it. */
+  private nest(record: Node, report: Node, type: string, id: string): Call | null {
+    const { builder, script } = this;
+    if (!script || report.at('source').value === 'user_shell') return null;
+    const { name, input, output } = activityOf(report, oneLine(type, 60));
+    builder.host = script;
+    const call = builder.call(record, { id: null, name, input, round: null, extra: { uncounted: true } });
+    builder.host = null;
+    call.callId = id || null;
+    const { status } = judgeReport(report);
+    if (isFailure(status)) {
+      const verdict: Verdict = { status: 'error', badge: 'a tool in it failed' };
+      if (script.resultRef) this.judge(script, verdict);
+      else this.reported.set(script, verdict);
+    }
+    return builder.finish(call, record, { status, output, durationMs: null });
+  }
+}

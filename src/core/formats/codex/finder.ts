@@ -1,0 +1,94 @@
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { decodeJson } from '../../model/body';
+import { valueAt } from '../../source/node';
+import { createdAt } from './thread-id';
+
+/** A reverted thread's name gains the id of the new rollout, and an old one may be compressed. */
+const ROLLOUT_NAME =
+  /^rollout-(?:.*?-)?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:_[\w-]+)?\.jsonl(?:\.zst|\.gz)?$/;
+const DATED_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
+const ARCHIVE = 'archived_sessions';
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** Headers hold the base instructions, and reach some 22 kB. */
+const HEADER_BYTES = 128 * 1024;
+const MAX_OPENED_FILES = 200;
+
+interface Listing {
+  changedAt: number;
+  byThread: Map<string, string>;
+  /** Logs whose names don't give their thread. */
+  renamed: string[];
+}
+
+function threadInHeader(path: string): unknown {
+  const buffer = Buffer.allocUnsafe(HEADER_BYTES);
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'r');
+    const [line] = buffer.toString('utf8', 0, readSync(file, buffer)).split('\n', 1);
+    const record = decodeJson(line?.trim());
+    return valueAt(record, 'type') === 'session_meta' ? valueAt(record, 'payload', 'id') : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** Finds a thread's file among the names in Codex's own folders. Nothing from the trace becomes part of a path. */
+export class RolloutFinder {
+  private readonly folder: string;
+  private readonly listings = new Map<string, Listing>();
+  private readonly headers = new Map<string, unknown>();
+
+  constructor(path: string) {
+    this.folder = dirname(resolve(path));
+  }
+
+  lookUp(threadId: string, spawnedAt: number | null): () => string | null {
+    return () => {
+      for (const folder of this.foldersAround(createdAt(threadId) ?? spawnedAt)) {
+        const path = this.list(folder)?.byThread.get(threadId);
+        if (path) return path;
+      }
+      return this.list(this.folder)?.renamed.find((path) => this.threadOf(path) === threadId) ?? null;
+    };
+  }
+
+  private foldersAround(at: number | null): string[] {
+    const { folder } = this;
+    const isArchived = basename(folder) === ARCHIVE;
+    if (!isArchived && !DATED_FOLDER.test(folder)) return [folder];
+    const sessions = resolve(folder, isArchived ? '../sessions' : '../../..');
+    // Folders go by the writer's local date, which is at most a day from UTC.
+    const days = at === null ? [] : [at, at - DAY_MS, at + DAY_MS].map((ms) => new Date(ms).toJSON() as string | null);
+    const dated = days.flatMap((day) => (day ? join(sessions, ...day.slice(0, 10).split('-')) : []));
+    return [folder, ...dated, ...(basename(sessions) === 'sessions' ? [resolve(sessions, '..', ARCHIVE)] : [])];
+  }
+
+  private list(folder: string): Listing | undefined {
+    try {
+      const changedAt = statSync(folder).mtimeMs;
+      const known = this.listings.get(folder);
+      if (known?.changedAt === changedAt) return known;
+      const listing: Listing = { changedAt, byThread: new Map(), renamed: [] };
+      for (const entry of readdirSync(folder, { withFileTypes: true })) {
+        if (!entry.isFile()) continue;
+        const path = join(folder, entry.name);
+        const threadId = ROLLOUT_NAME.exec(entry.name)?.[1];
+        if (threadId) listing.byThread.set(threadId, path);
+        else if (entry.name.endsWith('.jsonl') && listing.renamed.length < MAX_OPENED_FILES) listing.renamed.push(path);
+      }
+      this.listings.set(folder, listing);
+      return listing;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private threadOf(path: string): unknown {
+    if (!this.headers.has(path)) this.headers.set(path, threadInHeader(path));
+    return this.headers.get(path);
+  }
+}

@@ -1,0 +1,32 @@
+import type { Head } from '../../source/head';
+import { isObject, valueAt } from '../../source/node';
+import type { Format } from '../format';
+import { isBareHeader } from './header';
+import { Rollout } from './rollout';
+
+const ENVELOPES = new Set<unknown>(['session_meta', 'response_item', 'event_msg', 'turn_context']);
+const BARE_ITEMS = new Set<unknown>(['message', 'reasoning', 'function_call', 'local_shell_call']);
+
+function recognise({ records }: Head): boolean {
+  if (records.some((record) => isObject(record) && ENVELOPES.has(record.type) && isObject(record.payload))) return true;
+  const signs = [
+    isBareHeader(records[0]),
+    records.some((record) => valueAt(record, 'record_type') === 'state'),
+    records.some((record) => BARE_ITEMS.has(valueAt(record, 'type'))),
+  ];
+  // Any one of them alone could be another program's.
+  return signs.filter(Boolean).length >= 2;
+}
+
+/** The log that Codex keeps of one thread, in any of its three generations. */
+export const codex: Format = {
+  id: 'codex',
+  label: 'Codex rollout',
+  traits: {
+    cacheAccounting: 'included',
+    epochClock: true,
+    checks: ['invalid-field', 'invalid-arguments', 'provider-error'],
+  },
+  recognise,
+  readRecords: (context) => new Rollout(context),
+};

@@ -1,0 +1,111 @@
+import { oneLine } from '../../display/text';
+import { sentenceCase } from '../../display/words';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Entry } from '../../model/events';
+import { Node, type Ref } from '../../source/node';
+import { says, textOf, textsOf, tidyBlocks } from './content';
+import type { Turns } from './turns';
+
+const KNOWN_TAGS = new Map([
+  ['environment_context', 'Environment'],
+  ['user_instructions', 'Project instructions'],
+  ['recommended_plugins', 'Recommended plugins'],
+  ['turn_aborted', 'Interruption, as told to the model'],
+  ['subagent_notification', 'Sub-agent reported'],
+  ['user_shell_command', 'Shell command run by the user'],
+  ['user_action', 'User action'],
+  ['skill', 'Skill'],
+]);
+const IDE_REQUEST = '## My request for Codex:';
+
+function tagOf(text: string): string | undefined {
+  return /^\s*<([a-z][a-z_]{0,60})[ >]/.exec(text)?.[1];
+}
+
+/** A label if Codex wrote this text, rather than the person. */
+function injectedAs(text: string, expectsEvents: boolean): string | undefined {
+  if (/^\s*# AGENTS\.md instructions/.test(text)) return 'Project instructions';
+  const tag = tagOf(text) ?? '';
+  // Releases keep adding wrappers. If the person typed one, its event follows and shows it.
+  const isWrapper = expectsEvents && tag.includes('_') && text.trimEnd().endsWith(`</${tag}>`);
+  return KNOWN_TAGS.get(tag) ?? (isWrapper ? sentenceCase(tag) : undefined);
+}
+
+function unwrap(content: unknown): string {
+  return textOf(content)
+    .replace(/^\s*<[a-z_]+>|<\/[a-z_]+>\s*$/g, '')
+    .trim();
+}
+
+/** Tells what the person typed from what Codex put into the user's role. Only the former has an event of its own. */
+export class Prompts {
+  private awaitingEvent: Entry | null = null;
+  private awaitingItem: Entry | null = null;
+  /** The last message that was taken for injected context. */
+  private doubted: { note: Entry; content: Ref } | null = null;
+  private hasEvents = false;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly turns: Turns,
+  ) {}
+
+  item(record: Node, message: Node, hasEnvelope: boolean): void {
+    const { builder } = this;
+    const content = message.at('content').via(tidyBlocks);
+    const texts = textsOf(content.value);
+    const shown = this.unanswered(this.awaitingItem);
+    if (shown && texts.some((text) => says(shown, text))) {
+      builder.replace(shown, content);
+      alsoAt(shown, record.ref());
+      this.awaitingItem = null;
+      return;
+    }
+
+    const labels = texts.map((text) => injectedAs(text, hasEnvelope));
+    const injected = labels.every(Boolean) ? labels[0] : undefined;
+    // In the middle of a turn, plain text is as often a warning from Codex as the person steering.
+    const label = injected ?? (this.hasEvents && this.turns.isMidTurn ? 'Message added during the turn' : undefined);
+    const tag = injected && tagOf(texts[0] ?? '');
+    if (!label) this.awaitingEvent = this.show(record, content);
+    else if (tag === 'subagent_notification') builder.marker(record, 'notification', label, content.via(unwrap));
+    else if (tag === 'user_shell_command') builder.marker(record, 'command', label, content.via(unwrap));
+    else this.doubted = { note: builder.note(record, label, content), content: content.ref() };
+  }
+
+  event(record: Node, content: Node): void {
+    const text = textOf(content.value);
+    const written = this.unanswered(this.awaitingEvent);
+    const { doubted } = this;
+    this.awaitingEvent = this.doubted = null;
+    // The earliest versions wrote an event for injected context too.
+    const isInjected = KNOWN_TAGS.has(record.at('payload', 'kind').string ?? '');
+    this.hasEvents ||= !isInjected;
+
+    if (isInjected) this.builder.note(record, 'Injected context', content);
+    else if (written) alsoAt(written, record.ref());
+    else if (doubted && this.unanswered(doubted.note) && says(doubted.note, text)) {
+      doubted.note.label = 'Prompt, as sent to the model';
+      this.show(record, Node.from(doubted.content));
+    } else this.awaitingItem = this.show(record, content);
+  }
+
+  /** A message from another agent, which in a sub-agent is its task. */
+  fromAgent(record: Node, message: Node): void {
+    const content = message.at('content').via(tidyBlocks);
+    const author = oneLine(message.at('author').string ?? 'another agent', 60);
+    if (textOf(content.value).startsWith('Message Type: NEW_TASK')) {
+      this.turns.prompt(record, content, `Task from ${author}`);
+    } else this.builder.marker(record, 'notification', `Message from ${author}`, content);
+  }
+
+  private unanswered(entry: Entry | null): Entry | null {
+    return entry && entry.id > (this.builder.current?.id ?? -1) && !this.turns.endedSince(entry) ? entry : null;
+  }
+
+  private show(record: Node, content: Node): Entry {
+    const { trace, thread } = this.builder;
+    if (!thread.parent) trace.title ??= oneLine(textOf(content.value).split(IDE_REQUEST).at(-1) ?? '', 100) || null;
+    return this.turns.prompt(record, content);
+  }
+}

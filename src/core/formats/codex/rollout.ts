@@ -1,0 +1,235 @@
+import { oneLine } from '../../display/text';
+import { sentenceCase } from '../../display/words';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import type { Node } from '../../source/node';
+import type { ReadContext, RecordReader } from '../format';
+import { validateOrShow } from '../shared/validate';
+import { Answers } from './answers';
+import { Calls } from './calls';
+import { Children } from './children';
+import { tidyBlocks } from './content';
+import { describeSession, isBareHeader } from './header';
+import { Inheritance } from './inheritance';
+import { Prompts } from './prompts';
+import { Rounds } from './rounds';
+import { envelopeSchema, messageSchema } from './schemas';
+import { Spend } from './spend';
+import { Turns } from './turns';
+
+const NEEDS_PAYLOAD = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted']);
+const TOOL_REPORT =
+  /^(?:\w+_end|sub_agent_activity|CommandExecution|FileChange|\w*ToolCall|SubAgentActivity|ImageView|WebSearch|Extension)$/;
+
+/** Hands each record of a rollout to the part that knows it. */
+export class Rollout implements RecordReader {
+  private readonly builder: Builder;
+  private readonly rounds: Rounds;
+  private readonly turns: Turns;
+  private readonly spend: Spend;
+  private readonly prompts: Prompts;
+  private readonly answers: Answers;
+  private readonly calls: Calls;
+  private inheritance: Inheritance | null = null;
+  private isCopying = false;
+
+  constructor({ builder, path }: ReadContext) {
+    this.builder = builder;
+    this.rounds = new Rounds(builder);
+    this.turns = new Turns(builder, this.rounds);
+    this.spend = new Spend(builder, this.rounds);
+    this.prompts = new Prompts(builder, this.turns);
+    this.answers = new Answers(builder, this.rounds);
+    this.calls = new Calls(builder, this.rounds, new Children(builder, path));
+  }
+
+  record(record: Node): void {
+    const { builder } = this;
+    const type = record.at('type').string ?? '';
+    const payload = record.at('payload');
+    builder.clock.now = payload.exists ? epochMs(record.at('timestamp').value) : null;
+    if (this.inheritance?.covers(record, builder.clock.now)) this.inherited(record, payload);
+    else if (!payload.exists && !NEEDS_PAYLOAD.has(type)) this.bare(record);
+    else if (!NEEDS_PAYLOAD.has(type) || validateOrShow(builder, record, envelopeSchema, 'record')) {
+      this.enveloped(record, type, payload);
+    }
+  }
+
+  private enveloped(record: Node, type: string, payload: Node): void {
+    switch (type) {
+      case 'response_item':
+        return this.item(record, payload);
+      case 'event_msg':
+        return this.event(record, payload);
+      case 'session_meta':
+        return this.header(record, payload);
+      case 'turn_context':
+        return this.turns.context(record, payload);
+      case 'compacted':
+        return this.turns.compact(record, payload.at('message'));
+      case 'token_usage_record': {
+        const [owner, own] = [payload.at('thread_id').string, this.inheritance?.threadId];
+        if (owner && own && owner !== own) return this.note(record, 'Token usage of another thread');
+        return this.spend.usageRecord(record, payload);
+      }
+      default:
+        return this.note(record, type);
+    }
+  }
+
+  /** The oldest logs have no envelope, and no times but the header's. */
+  private bare(record: Node): void {
+    if (record.at('record_type').exists) this.rounds.attach(record, 'State');
+    else if (!isBareHeader(record.value)) this.item(record, record);
+    else {
+      this.builder.trace.startedAt ??= record.at('timestamp').string ?? null;
+      this.header(record, record);
+    }
+  }
+
+  /** The first header is the file's identity; a later one is a parent's, or a resumption. */
+  private header(record: Node, header: Node): void {
+    const { trace, thread } = this.builder;
+    this.builder.note(record, 'Session header');
+    if (this.inheritance || thread.tally.rounds > 0) return;
+    this.inheritance = new Inheritance(header);
+    if (!thread.parent) trace.sections.push(describeSession(header));
+    if (header.at('history_base').exists) {
+      this.builder.marker(record, 'info', 'The earlier history is in another file', header.at('history_base'));
+    }
+  }
+
+  private inherited(record: Node, payload: Node): void {
+    const { builder } = this;
+    if (!this.isCopying) {
+      this.isCopying = true;
+      builder.marker(record, 'info', 'Forked: the history copied from the parent thread is folded, and not counted');
+      builder.trace.usageNotes.add('The history that a fork copied from its parent is not counted again.');
+    }
+    const type = payload.at('type').string ?? record.at('type').string ?? 'record';
+    const id = payload.at('call_id').string;
+    if (type === 'token_count') this.spend.advance(payload.at('info'));
+    else if (type === 'turn_context') this.rounds.model = payload.at('model').string ?? null;
+    else if (id && type.endsWith('_call')) this.calls.copied.add(id);
+    else if (id && type.endsWith('_output')) this.calls.copied.delete(id);
+
+    const role = type === 'message' ? payload.at('role').string : undefined;
+    const label = `Inherited ${sentenceCase(role ? `${role} message` : type).toLowerCase()}`;
+    builder.note(record, label, role ? payload.at('content').via(tidyBlocks) : null);
+  }
+
+  private item(record: Node, item: Node): void {
+    const type = item.at('type').string ?? '';
+    switch (type) {
+      case 'message':
+        return this.message(record, item);
+      case 'reasoning':
+        this.turns.modelSpoke(false);
+        return this.answers.reasoning(record, item);
+      case 'function_call':
+      case 'custom_tool_call':
+      case 'local_shell_call':
+      case 'tool_search_call':
+      case 'web_search_call':
+      case 'image_generation_call':
+        this.turns.modelSpoke(false);
+        return this.calls.call(record, item, type);
+      case 'function_call_output':
+      case 'custom_tool_call_output':
+      case 'tool_search_output':
+        return this.calls.result(record, item);
+      case 'agent_message':
+        return this.prompts.fromAgent(record, item);
+      case 'compaction':
+      case 'compaction_summary':
+        return this.turns.compactionNotice(record);
+      case 'ghost_snapshot':
+        return this.note(record, 'Snapshot for undo');
+      default:
+        return this.note(record, type);
+    }
+  }
+
+  private message(record: Node, item: Node): void {
+    const role = validateOrShow(this.builder, item, messageSchema, 'message')?.role;
+    if (role === 'assistant') {
+      this.answers.message(record, item);
+      this.turns.modelSpoke(item.at('phase').value !== 'commentary');
+    } else if (role === 'user') {
+      this.answers.forget();
+      this.prompts.item(record, item, item !== record);
+    } else if (role !== undefined) this.builder.note(record, sentenceCase(`${role} instructions`), item.at('content'));
+  }
+
+  private event(record: Node, event: Node): void {
+    const { turns, answers } = this;
+    const type = event.at('type').string ?? '';
+    switch (type) {
+      case 'token_count':
+        return this.spend.tokenCount(record, event);
+      case 'item_completed':
+        return this.completedItem(record, event.at('item'));
+      case 'user_message':
+        return this.prompts.event(record, event.at('message'));
+      case 'agent_message':
+        return answers.event('text', record, event.at('message'));
+      case 'agent_reasoning':
+      case 'agent_reasoning_raw_content':
+        return answers.event('reasoning', record, event.at('text'));
+      case 'task_started':
+      case 'turn_started':
+        this.calls.endTurn();
+        answers.forget();
+        return turns.start(record);
+      case 'task_complete':
+      case 'turn_complete':
+        return turns.complete(record, event);
+      case 'turn_aborted':
+        return turns.abort(record, event);
+      case 'error':
+        return turns.fail(record, event);
+      case 'thread_rolled_back':
+        return turns.rollBack(record, event);
+      case 'context_compacted':
+        return turns.compactionNotice(record);
+      case 'entered_review_mode':
+        this.builder.marker(record, 'info', 'Review started', event.at('user_facing_hint'));
+        return;
+      case 'thread_name_updated':
+        return this.rename(record, event.at('thread_name').string);
+      default:
+        return this.other(record, event, type);
+    }
+  }
+
+  private completedItem(record: Node, item: Node): void {
+    const type = item.at('type').string ?? 'item_completed';
+    switch (type) {
+      case 'UserMessage':
+        return this.prompts.event(record, item.at('content'));
+      case 'AgentMessage':
+        return this.answers.event('text', record, item.at('content'));
+      case 'Plan':
+        return this.answers.event('text', record, item.at('text'));
+      case 'Reasoning':
+        return this.answers.event('reasoning', record, item.at('summary_text'));
+      case 'ContextCompaction':
+        return this.turns.compactionNotice(record);
+      default:
+        return this.other(record, item, type);
+    }
+  }
+
+  private rename(record: Node, name: string | undefined): void {
+    if (name && !this.builder.thread.parent) this.builder.trace.title = oneLine(name, 100);
+    this.builder.note(record, 'Thread renamed');
+  }
+
+  private other(record: Node, report: Node, type: string): void {
+    if (!TOOL_REPORT.test(type) || !this.calls.report(record, report, type)) this.note(record, type);
+  }
+
+  private note(record: Node, type: string): void {
+    this.builder.note(record, sentenceCase(type) || 'Record without a type');
+  }
+}

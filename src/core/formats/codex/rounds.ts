@@ -1,0 +1,85 @@
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Round } from '../../model/events';
+import type { UsageInput } from '../../model/usage';
+import type { Node } from '../../source/node';
+
+/** A rollout doesn't mark where a response starts or ends, so rounds are inferred from the order of its records. */
+export class Rounds {
+  model: string | null = null;
+  /** The round that takes the model's next item. */
+  private open: Round | null = null;
+  /** Its usage may still come: newer versions write it after the tools' results. */
+  private uncharged: Round | null = null;
+  private hasItems = false;
+  private hasResults = false;
+
+  constructor(private readonly builder: Builder) {}
+
+  /** Early versions write the usage first, and the items only once their tools have run: those times say nothing. */
+  get isWrittenLate(): boolean {
+    return this.open !== null && this.open.usage !== null;
+  }
+
+  /** For an event that shows the response while it streams. */
+  streaming(record: Node): Round {
+    if (this.hasResults) this.open = null;
+    return this.extend(this.open ?? this.start(record));
+  }
+
+  item(record: Node, isCall = false): Round {
+    // Items that are written late come as call, result, call, result.
+    if (this.hasResults && !(isCall && this.isWrittenLate)) this.open = null;
+    const round = this.extend(this.open ?? this.start(record));
+    this.hasItems = true;
+    return round;
+  }
+
+  result(): void {
+    this.hasResults = true;
+  }
+
+  /** Whatever the model says next answers a new request. */
+  close(): void {
+    this.open = this.uncharged = null;
+  }
+
+  interrupt(): void {
+    const round = this.uncharged;
+    if (round && round === this.open && round.calls.length === 0) this.builder.endRound(round, 'interrupted');
+    this.close();
+  }
+
+  charge(record: Node, usage: UsageInput): void {
+    const round = this.uncharged ?? this.start(record);
+    if (round.ref.start !== record.ref().start) alsoAt(round, record.ref());
+    if (this.hasItems) this.open = null;
+    else this.extend(round);
+    this.builder.setUsage(round, usage);
+    this.uncharged = null;
+  }
+
+  /** Keeps bookkeeping that recurs with every request from taking a row. */
+  attach(record: Node, label: string): void {
+    const { current } = this.builder;
+    if (current) alsoAt(current, record.ref());
+    else this.builder.note(record, label);
+  }
+
+  private start(record: Node): Round {
+    const { builder } = this;
+    const { now, lastWorkAt } = builder.clock;
+    const round = builder.round(record, { model: this.model });
+    round.at = now === null ? null : lastWorkAt;
+    builder.pairing.moveOn(round);
+    this.hasItems = this.hasResults = false;
+    return (this.open = this.uncharged = round);
+  }
+
+  private extend(round: Round): Round {
+    const { clock } = this.builder;
+    if (round.usage === null && round.at !== null && clock.now !== null) {
+      clock.time(round, { durationMs: clock.now - round.at, basis: 'elapsed' });
+    }
+    return round;
+  }
+}

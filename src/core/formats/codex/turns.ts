@@ -1,0 +1,146 @@
+import { oneLine } from '../../display/text';
+import { plural } from '../../display/units';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Entry } from '../../model/events';
+import type { Node } from '../../source/node';
+import { reportFailure } from './failure';
+import type { Rounds } from './rounds';
+
+const ABORT_LABELS = new Map([
+  ['interrupted', 'Interrupted by the user'],
+  ['replaced', 'Turn replaced by a new one'],
+  ['review_ended', 'Review ended'],
+]);
+
+/** The life of turns: their start and end, and what happens to the conversation between them. */
+export class Turns {
+  /** Inside a turn whose start was recorded. Older versions record neither start nor end. */
+  private isBracketed = false;
+  private roundsAtStart = 0;
+  /** The number of events when the last turn ended. */
+  private endedAt = 0;
+  private hasContext = false;
+  private compaction: Entry | null = null;
+  private failure: Entry | null = null;
+  /** The prompts that are still in the context. */
+  private readonly prompts: Entry[] = [];
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly rounds: Rounds,
+  ) {}
+
+  get isMidTurn(): boolean {
+    const { status, tally } = this.builder.thread;
+    return this.isBracketed && status === 'running' && tally.rounds > this.roundsAtStart;
+  }
+
+  endedSince(entry: Entry): boolean {
+    return entry.id < this.endedAt;
+  }
+
+  start(record: Node): void {
+    const { clock, thread } = this.builder;
+    if (!thread.parent) clock.markWait();
+    clock.markWork(clock.now);
+    this.begin();
+    this.isBracketed = true;
+    this.builder.note(record, 'Turn started');
+  }
+
+  prompt(record: Node, content: Node, label?: string): Entry {
+    const { builder } = this;
+    // Inside a turn the agent is at work, not waiting.
+    if (this.isBracketed) builder.clock.markWork(builder.clock.now);
+    else this.begin();
+    this.rounds.close();
+    const entry = builder.user(record, content, label);
+    builder.pairing.moveOn(entry);
+    this.prompts.push(entry);
+    return entry;
+  }
+
+  /** Where no end is recorded, a turn is over when the model's last word is an answer. */
+  modelSpoke(isAnswer: boolean): void {
+    this.builder.thread.status = isAnswer && !this.isBracketed ? 'completed' : 'running';
+    this.failure = null;
+  }
+
+  complete(record: Node, event: Node): void {
+    const { builder } = this;
+    if (event.at('error').exists) this.fail(record, event.at('error'));
+    else builder.note(record, 'Turn completed');
+    if (builder.thread.status === 'running' || builder.thread.status === 'unknown') builder.thread.status = 'completed';
+    this.end();
+  }
+
+  abort(record: Node, event: Node): void {
+    const { builder } = this;
+    const reason = event.at('reason').string ?? 'no reason given';
+    builder.marker(record, 'interruption', ABORT_LABELS.get(reason) ?? `Turn aborted: ${oneLine(reason, 60)}`);
+    builder.pairing.abandon('unanswered');
+    // A turn that is replaced may be closed only after the next prompt.
+    if (builder.thread.tally.rounds === this.roundsAtStart) builder.pairing.excuseByAbort();
+    this.rounds.interrupt();
+    builder.thread.status = 'interrupted';
+    this.end();
+  }
+
+  fail(record: Node, error: Node): void {
+    if (this.failure) alsoAt(this.failure, record.ref());
+    else this.failure = reportFailure(this.builder, record, error);
+  }
+
+  context(record: Node, context: Node): void {
+    const { builder, rounds } = this;
+    const [previous, model] = [rounds.model, context.at('model').string ?? rounds.model];
+    rounds.close();
+    rounds.model = model;
+    if (model) builder.trace.models.add(model);
+    if (previous && model && model !== previous) {
+      builder.marker(record, 'model-change', `Model changed from ${oneLine(previous, 60)} to ${oneLine(model, 60)}`);
+    } else if (this.hasContext) rounds.attach(record, 'Turn settings');
+    else builder.note(record, 'Turn settings');
+    this.hasContext = true;
+  }
+
+  /** `replacement_history` restates earlier turns, so only the summary is shown. */
+  compact(record: Node, summary: Node): void {
+    const { builder } = this;
+    const label = summary.string ? 'Context compacted' : 'Context compacted; the summary is not readable in the log';
+    this.compaction = builder.marker(record, 'compaction', label, summary.string ? summary : null);
+    builder.pairing.compact(this.compaction);
+    builder.clock.markWork(builder.clock.now);
+    builder.trace.usageNotes.add('A compaction on the server may use tokens that the log does not record.');
+    this.rounds.close();
+  }
+
+  /** The event, or the item, that tells of a compaction again. */
+  compactionNotice(record: Node): void {
+    if (this.compaction) alsoAt(this.compaction, record.ref());
+    else this.builder.marker(record, 'compaction', 'Context compacted');
+  }
+
+  rollBack(record: Node, event: Node): void {
+    const count = Math.max(0, Math.floor(event.at('num_turns').number ?? 0));
+    const [first] = this.prompts.splice(Math.max(0, this.prompts.length - count));
+    if (first) this.builder.rewind(first);
+    this.builder.marker(record, 'rewind', `Rolled back ${plural(count, 'turn')}`);
+    this.rounds.close();
+  }
+
+  private begin(): void {
+    const { thread } = this.builder;
+    thread.status = 'running';
+    this.roundsAtStart = thread.tally.rounds;
+    this.compaction = this.failure = null;
+    this.rounds.close();
+  }
+
+  private end(): void {
+    const { clock, trace } = this.builder;
+    if (this.isBracketed) clock.markWork(clock.now);
+    this.isBracketed = false;
+    this.endedAt = trace.events.length;
+  }
+}

@@ -1,0 +1,47 @@
+// Content is a string, a part, or a list of parts in the Gemini API's shape.
+import { readableOf } from '../../model/content';
+import { isObject, type Node, valueAt } from '../../source/node';
+
+function partsOf(content: unknown): unknown[] {
+  return Array.isArray(content) ? content : [content];
+}
+
+/** What was said, without the parts that repeat thoughts, calls and results. */
+export function spokenParts(content: unknown): unknown[] {
+  return partsOf(content).flatMap((part): unknown[] => {
+    const text = typeof part === 'string' ? part : valueAt(part, 'text');
+    if (typeof text === 'string') return text.trim() && !valueAt(part, 'thought') ? [{ text }] : [];
+    return isObject(part) && !('functionCall' in part) && !('functionResponse' in part) ? [part] : [];
+  });
+}
+
+export function openingText(content: unknown): string {
+  const text = valueAt(spokenParts(content)[0], 'text');
+  return typeof text === 'string' ? text.trimStart() : '';
+}
+
+export function responsesIn(content: Node): Node[] {
+  return content
+    .items()
+    .map((part) => part.at('functionResponse'))
+    .filter(({ exists }) => exists);
+}
+
+/** A result's text and images. */
+export function resultParts(result: unknown): unknown[] {
+  return partsOf(result).flatMap((part) => {
+    const response = valueAt(part, 'functionResponse', 'response');
+    if (response === undefined) return spokenParts(part);
+    const { text } = readableOf(valueAt(response, 'output') ?? valueAt(response, 'error') ?? response);
+    return [{ text }, ...spokenParts(valueAt(part, 'functionResponse', 'parts'))];
+  });
+}
+
+/** Each summary of a thought has a subject, which becomes its heading. */
+export function thoughtParts(thoughts: unknown): { text: string }[] {
+  return partsOf(thoughts).flatMap((thought) => {
+    const [subject, description] = [valueAt(thought, 'subject'), valueAt(thought, 'description')];
+    const heading = typeof subject === 'string' && subject ? [{ text: `**${subject}**` }] : [];
+    return typeof description === 'string' && description ? [...heading, { text: description }] : heading;
+  });
+}
