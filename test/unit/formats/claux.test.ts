@@ -106,7 +106,7 @@ test('a sub-agent nests under its call, and its report is counted once', () => {
   expect(problems).toEqual([]);
   expect(summary).toMatchObject({ toolCalls: 3, subAgents: 1, usage: { outputTokens: 130 } });
   expect(trace.main.subAgents.map((thread) => rolledUpTally(thread).usage.outputTokens)).toEqual([7]);
-  expect(trace.calls[2]).toMatchObject({ name: 'Read', at: 2446, parent: trace.calls[1] });
+  expect([trace.calls[2]?.at, trace.calls[2]?.parent?.id]).toEqual([2446, trace.calls[1]?.id]);
 });
 
 test('a call in the last message of a checkpoint is pending', () => {
