@@ -16,12 +16,23 @@ let bundle: string | undefined;
 function bundled(): string {
   if (bundle) return bundle;
   bundle = join(ROOT, `.cache/cli-${process.env.VITEST_POOL_ID ?? 0}.cjs`);
-  buildSync({ entryPoints: [join(ROOT, 'src/cli/main.ts')], outfile: bundle, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
+  buildSync({
+    entryPoints: [join(ROOT, 'src/cli/main.ts')],
+    outfile: bundle,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+  });
   return bundle;
 }
 
 /** Runs `agent-trace` in the project's root, with its output piped. */
 export function cli(args: string[], input?: string | Buffer): CliRun {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [bundled(), ...args], { cwd: ROOT, input, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [bundled(), ...args], {
+    cwd: ROOT,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   return { status, stdout, stderr };
 }

@@ -19,7 +19,14 @@ test('summary --json', () => {
 
 test('calls --json points at each call in the file', () => {
   const calls = JSON.parse(cli(['calls', '-', '--json'], text).stdout) as { id: string; line: number }[];
-  expect(calls[2]).toMatchObject({ id: 'call_03', name: 'Grep', status: 'ok', startMs: 4821, durationMs: 38, column: 9 });
+  expect(calls[2]).toMatchObject({
+    id: 'call_03',
+    name: 'Grep',
+    status: 'ok',
+    startMs: 4821,
+    durationMs: 38,
+    column: 9,
+  });
   for (const { id, line } of calls) expect(text.split('\n')[line + 1]).toContain(id);
 });
 

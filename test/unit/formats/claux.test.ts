@@ -63,7 +63,9 @@ test('version 1 has no times, and none is made up', () => {
 test('reasoning comes from the fragments where there is no text, and is sealed where they are encrypted', () => {
   const joined = read(sample((t) => delete block(t, 1, 0).text));
   expect(joined.events[2]?.text).toBe('A search will count them.');
-  const sealed = read(sample((t) => set(block(t, 1, 0), { text: undefined, details: [{ type: 'reasoning.encrypted', data: 'x' }] })));
+  const sealed = read(
+    sample((t) => set(block(t, 1, 0), { text: undefined, details: [{ type: 'reasoning.encrypted', data: 'x' }] })),
+  );
   expect(sealed.trace.events[2]?.extra?.sealed).toBe('encrypted');
 });
 
@@ -94,7 +96,9 @@ test('a sub-agent nests under its call, and its report is counted once', () => {
     parent_tool_use_id: 'call_02',
     usage,
     model_rounds: [{ index: 1, started_after_ms: 0, duration_ms: 20, status: 'completed', usage }],
-    tools: [{ id: 'child_1', name: 'Read', input: {}, output: 'x', is_error: false, started_after_ms: 21, duration_ms: 3 }],
+    tools: [
+      { id: 'child_1', name: 'Read', input: {}, output: 'x', is_error: false, started_after_ms: 21, duration_ms: 3 },
+    ],
   };
   const { trace, summary, problems } = read(
     sample((t) => {

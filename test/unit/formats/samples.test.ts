@@ -3,10 +3,22 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FORMATS } from '../../../src/core/formats';
 import { OpenTrace } from '../../../src/core/session/open-trace';
-import { formatSamples, read, type Reading, readingOf, readSample, sampleText, scratchFile } from '../../support/traces';
+import {
+  formatSamples,
+  read,
+  type Reading,
+  readingOf,
+  readSample,
+  sampleText,
+  scratchFile,
+} from '../../support/traces';
 
 function essence({ summary, events, findings }: Reading): unknown {
-  return { summary, events, findings: findings.map(({ rule, message, location }) => [rule, message, location.line, location.column]) };
+  return {
+    summary,
+    events,
+    findings: findings.map(({ rule, message, location }) => [rule, message, location.line, location.column]),
+  };
 }
 
 async function readInPieces(bytes: Buffer, cuts: number[]): Promise<Reading> {

@@ -42,20 +42,31 @@ test('a fragment in the source leads to its merged text, and runs of them fold',
   const line = lineOf('" rounding:"');
   const found = await runQuery(inspection, 'eventAt', { line, column: 26 });
   const hover = await runQuery(inspection, 'hover', { id: found?.id });
-  expect(hover).toMatchObject({ subtitle: '34 fragments merged', text: expect.stringMatching(/^A lost cent.*function\.$/) as string });
+  expect(hover).toMatchObject({
+    subtitle: '34 fragments merged',
+    text: expect.stringMatching(/^A lost cent.*function\.$/) as string,
+  });
   const folds = await runQuery(inspection, 'folds', {});
   expect(folds).toHaveLength(2);
   expect(folds[0]?.startLine).toBe(lineOf('"details"'));
 });
 
 test('a call is found from its request, its result and its timing entry', async () => {
-  const lines = [lineOf('"id": "call_05"'), lineOf('"tool_use_id": "call_05"'), lineOf('"id": "call_05"', text.indexOf('"tool_trace"'))];
-  for (const line of lines) expect((await runQuery(inspection, 'eventAt', { line, column: 14 }))?.id).toBe(callId('Edit'));
+  const lines = [
+    lineOf('"id": "call_05"'),
+    lineOf('"tool_use_id": "call_05"'),
+    lineOf('"id": "call_05"', text.indexOf('"tool_trace"')),
+  ];
+  for (const line of lines)
+    expect((await runQuery(inspection, 'eventAt', { line, column: 14 }))?.id).toBe(callId('Edit'));
 });
 
 test('each finding of the broken sample leads to its event', async () => {
   const broken = readSample('broken-run.json');
-  const titles = broken.findings.map(async ({ rule, event }) => [rule, (await runQuery(broken.inspection, 'hover', { id: event })).title]);
+  const titles = broken.findings.map(async ({ rule, event }) => [
+    rule,
+    (await runQuery(broken.inspection, 'hover', { id: event })).title,
+  ]);
   expect(await Promise.all(titles)).toEqual([
     ['provider-error', 'Run failed'],
     ['unanswered-call', 'Grep'],
@@ -68,7 +79,7 @@ test('a long text comes in pages that join up, with no emoji cut in two', async 
   const prompt = `x${'😀'.repeat(120_000)}`;
   const long = read(text.replace(/"Splitting a[^"]*"/, JSON.stringify(prompt))).inspection;
   const pages: string[] = [];
-  for (let offset: number | null = 0; offset !== null; ) {
+  for (let offset: number | null = 0; offset !== null;) {
     const page: { text: string; next: number | null } = await runQuery(long, 'text', { id: 0, part: 'body', offset });
     pages.push(page.text);
     offset = page.next;

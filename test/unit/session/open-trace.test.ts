@@ -31,7 +31,9 @@ test('follows a checkpoint that is replaced by a rename', async () => {
 test('never reads a body from stale offsets, even before it is told of a rewrite', async () => {
   const { open, path } = await opened(large);
   writeFileSync(path, small);
-  expect((await open.query('text', { id: 0, part: 'body', offset: 0 })).text).toBe('How many TODO comments are left in src?');
+  expect((await open.query('text', { id: 0, part: 'body', offset: 0 })).text).toBe(
+    'How many TODO comments are left in src?',
+  );
 });
 
 test('says that the file is gone, and recovers when it is back', async () => {

@@ -11,7 +11,10 @@ function frame(text: string | Buffer): unknown[] {
   const layout = findLayout(file.bytes, Infinity);
   if (layout?.kind !== 'lines') throw new Error('The text is not line-based.');
   const seen: unknown[] = [];
-  const sink = { record: ({ value }: { value: unknown }) => seen.push(value), damage: ({ kind }: { kind: string }) => seen.push(kind) };
+  const sink = {
+    record: ({ value }: { value: unknown }) => seen.push(value),
+    damage: ({ kind }: { kind: string }) => seen.push(kind),
+  };
   const framer = new LineFramer(file, layout.start, sink, layout);
   framer.read(Infinity);
   return framer.tail ? [...seen, `tail: ${framer.tail.kind}`] : seen;

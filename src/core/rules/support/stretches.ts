@@ -36,7 +36,8 @@ export class Stretches {
   }
 
   touches({ from, to }: Reach): boolean {
-    return (this.sorted[countWhile(this.sorted, (stretch) => stretch.from <= to) - 1]?.to ?? -Infinity) >= from;
+    const last = this.sorted[countWhile(this.sorted, (stretch) => stretch.from <= to) - 1];
+    return last !== undefined && last.to >= from;
   }
 }
 
