@@ -1,3 +1,4 @@
+import { holdsSecretPrefix, MAX_PREFIX_LENGTH } from '../display/secrets';
 import { Node, type Ref } from '../source/node';
 
 /** A text that came in pieces, each in a record of its own. */
@@ -5,6 +6,8 @@ export class Fragments {
   readonly refs: Ref[] = [];
   /** Whether the last piece ended in the first half of an emoji. */
   endsInsidePair = false;
+  /** The last few characters, to see what only the next piece completes. */
+  ending = '';
 }
 
 /** A short value that is not in the file as such. It stays in memory: never use it for a payload. */
@@ -64,4 +67,11 @@ export function addFragment(fragments: Fragments, piece: Node): number {
   fragments.refs.push(piece.ref());
   fragments.endsInsidePair = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
   return countCodePoints(text) - Number(completesPair);
+}
+
+/** Whether the text holds the start of a key once `piece` is added. */
+export function joinsKeyPrefix(fragments: Fragments, piece: string): boolean {
+  const text = fragments.ending + piece;
+  fragments.ending = text.slice(-MAX_PREFIX_LENGTH);
+  return holdsSecretPrefix(text);
 }

@@ -1,10 +1,11 @@
 import { isFailure } from '../display/words';
 import { Node, type Ref } from '../source/node';
-import { addFragment, bodyOf, type Content, countCodePoints, Fragments, refsOf } from './body';
+import { addFragment, bodyOf, type Content, countCodePoints, Fragments, joinsKeyPrefix, refsOf } from './body';
 import { Clock } from './clock';
 import { readableOf } from './content';
 import type { Call, Entry, Extra, Round, TraceEvent } from './events';
 import type { Fault, FaultKind, TotalClaim } from './facts';
+import { fingerprintOf } from './fingerprint';
 import { type Outcome, Pairing } from './pairing';
 import { absorb, place, siblingsOf } from './placement';
 import { Thread } from './thread';
@@ -105,6 +106,7 @@ export class Builder {
       event.body = fragments;
     }
     const added = addFragment(fragments, piece);
+    if (joinsKeyPrefix(fragments, piece.string)) this.trace.facts.mergedWithKeyPrefix.add(event);
     if (event.kind === 'reasoning') this.countReasoning(event, event.chars + added);
   }
 
@@ -207,6 +209,7 @@ export class Builder {
       round,
       status: expectsResult ? 'pending' : 'unknown',
       input: bodyOf(input),
+      fingerprint: fingerprintOf(input?.value),
       output: null,
       resultRef: null,
       subAgent: null,

@@ -73,6 +73,8 @@ export interface Call extends EventBase {
   status: CallStatus;
   /** The arguments: a value, or a text that may be JSON. */
   input: Body | null;
+  /** Equal for equal arguments, so that most calls can be told apart without being read again. */
+  readonly fingerprint: number;
   output: Body | null;
   resultRef: Ref | null;
   subAgent: Thread | null;

@@ -80,6 +80,8 @@ export class Facts {
   readonly failedRounds = new Set<Round>();
   readonly negativeDurations: { event: TraceEvent; ref: Ref }[] = [];
   readonly totalClaims: TotalClaim[] = [];
+  /** Texts merged from fragments in which a key may start. */
+  readonly mergedWithKeyPrefix = new Set<Entry | Call>();
 
   // How much there was to judge, so that no rule passes by default.
   results = 0;

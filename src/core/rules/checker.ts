@@ -1,24 +1,23 @@
+import { maskSecrets } from '../display/secrets';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import type { Trace } from '../model/trace';
 import type { Severity } from '../model/values';
 import type { Ref } from '../source/node';
 import { causeOf } from '../source/refusal';
+import type { CheckConfig } from './declared/declarations';
 import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
-import type { Report, Rule, RuleContext, RunState } from './rule';
+import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
 import { Causes } from './support/causes';
 import { judgeExpectations } from './support/expectations';
-
-/** What a project's config means to the checker. */
-export interface CheckConfig {
-  readonly severities: ReadonlyMap<string, Severity | 'off'>;
-}
 
 export interface CheckerOptions {
   config?: CheckConfig | null;
   rules?: readonly Rule[];
 }
+
+const TURNED_OFF = 'The config turns it off.';
 
 /** Judges one trace. Run it again as the trace grows: it goes over what is new, and over the faults. */
 export class Checker {
@@ -30,38 +29,73 @@ export class Checker {
     private readonly options: CheckerOptions = {},
   ) {}
 
-  run(state: RunState): CheckResult {
-    const context: RuleContext = { ...state, trace: this.trace, keep: (Kind) => this.keep(Kind) };
-    const { rules = RULES, config } = this.options;
-    const reports = new Map<string, Report[]>();
-    const failures = new Map<Rule, Judgement>();
-    for (const rule of rules) {
+  /** Does the long part of the next `run` in slices, for a caller that must stay responsive. */
+  *prepare(): Iterable<void> {
+    const context = this.contextOf({ growing: false });
+    for (const rule of this.rules) {
       try {
-        if (config?.severities.get(rule.id) !== 'off') reports.set(rule.id, [...rule.check(context)]);
+        if (rule.prepare && !this.isOff(rule)) yield* rule.prepare(context);
+      } catch {
+        // The rule meets the same error in `run`, which reports it.
+      }
+    }
+  }
+
+  run(state: RunState): CheckResult {
+    const context = this.contextOf(state);
+    const reports = new Map<string, Report[]>();
+    const settled = new Map<Rule, Judgement>();
+    const declared: Judgement[] = [];
+    for (const rule of this.rules) {
+      try {
+        const own = rule.declared?.(context).map((invariant) => this.judgeDeclared(rule, invariant)) ?? [];
+        for (const judgement of own) declared.push(judgement);
+        if (own.length > 0) settled.set(rule, summaryOf(rule, own));
+        else if (!this.isOff(rule)) reports.set(rule.id, [...rule.check(context)]);
       } catch (error) {
-        failures.set(rule, this.failure(rule, error));
+        settled.set(rule, this.failure(rule, error));
       }
     }
 
     const causes = new Causes(context, reports);
-    const judgements = rules.map((rule) => {
+    const judgements = this.rules.map((rule) => {
       try {
-        return failures.get(rule) ?? this.judge(rule, reports.get(rule.id), causes, context);
+        return settled.get(rule) ?? this.judge(rule, reports.get(rule.id), causes, context);
       } catch (error) {
         return this.failure(rule, error);
       }
     });
-    judgements.unshift(...judgeExpectations(this.trace));
-    return { findings: this.inFileOrder(judgements.flatMap(({ findings }) => findings)), judgements };
+    const findings = this.inFileOrder(judgements.flatMap((judgement) => judgement.findings));
+    return { findings, judgements: [...declared, ...judgements] };
   }
 
-  private keep<T>(Kind: new (trace: Trace) => T): T {
-    if (!this.kept.has(Kind)) this.kept.set(Kind, new Kind(this.trace));
-    return this.kept.get(Kind) as T;
+  private get rules(): readonly Rule[] {
+    return this.options.rules ?? RULES;
+  }
+
+  private isOff(rule: Rule): boolean {
+    return this.options.config?.severities.get(rule.id) === 'off';
+  }
+
+  private contextOf(state: RunState): RuleContext {
+    const { trace, kept } = this;
+    const config = this.options.config ?? null;
+    const keep = <T>(Kind: new (trace: Trace, config: CheckConfig | null) => T): T => {
+      if (!kept.has(Kind)) kept.set(Kind, new Kind(trace, config));
+      return kept.get(Kind) as T;
+    };
+    return { ...state, trace, config, keep };
+  }
+
+  private judgeDeclared(rule: Rule, { reports, ...invariant }: Declared): Judgement {
+    const judgement = { ...invariant, source: 'declared' as const };
+    if (this.isOff(rule)) return { ...judgement, verdict: 'not-evaluated', reason: TURNED_OFF, findings: [] };
+    const findings = this.inFileOrder(reports.map((report) => this.findingOf(rule, report)));
+    return { ...judgement, reason: maskSecrets(invariant.reason), findings };
   }
 
   private judge(rule: Rule, reports: Report[] | undefined, causes: Causes, context: RuleContext): Judgement {
-    if (!reports) return judgementOf(rule, 'not-evaluated', 'The config turns it off.');
+    if (!reports) return judgementOf(rule, 'not-evaluated', TURNED_OFF);
     const findings: Finding[] = [];
     let echoed: string | null = null;
     for (const report of reports) {
@@ -80,7 +114,7 @@ export class Checker {
       const cause = echoed === 'loss' ? 'a record that could not be read' : `the ${echoed} finding`;
       return judgementOf(rule, 'not-evaluated', `What it found follows from ${cause}.`);
     }
-    const obstacle = context.loading ? 'The trace is still being read.' : rule.cannotJudge(context);
+    const obstacle = rule.cannotJudge(context);
     return obstacle ? judgementOf(rule, 'not-evaluated', obstacle) : judgementOf(rule, 'held', 'No fault was found.');
   }
 
@@ -91,11 +125,18 @@ export class Checker {
   private findingOf(rule: Rule, { message, ref, event, related, severity }: Report): Finding {
     const chosen = this.options.config?.severities.get(rule.id);
     const ranked = chosen && chosen !== 'off' ? chosen : (severity ?? rule.severity);
-    return { rule: rule.id, severity: this.isScripted(rule) ? 'info' : ranked, message, ref, event, related };
+    return {
+      rule: rule.id,
+      severity: this.isScripted(rule) ? 'info' : ranked,
+      message: maskSecrets(message),
+      ref,
+      event,
+      related: related?.map((other) => ({ ...other, message: maskSecrets(other.message) })),
+    };
   }
 
   private failure(rule: Rule, error: unknown): Judgement {
-    const message = `The rule failed, so it says nothing about this trace: ${oneLine(causeOf(error))}.`;
+    const message = `The rule failed, so it says nothing about this trace: ${maskSecrets(oneLine(causeOf(error)))}.`;
     const ref = this.trace.files[0]?.refTo(0, 1);
     const findings: Finding[] = ref ? [{ rule: rule.id, severity: 'warning', message, ref }] : [];
     return judgementOf(rule, 'not-evaluated', message, findings);
@@ -122,4 +163,12 @@ export class Checker {
 
 function judgementOf(rule: Rule, verdict: Judgement['verdict'], reason: string, findings: Finding[] = []): Judgement {
   return { source: 'rule', name: rule.id, label: rule.label, verdict, reason, declaration: null, findings };
+}
+
+function summaryOf(rule: Rule, declared: readonly Judgement[]): Judgement {
+  const findings = declared.flatMap((judgement) => judgement.findings);
+  const counted = (verdict: Judgement['verdict']): number => declared.filter((each) => each.verdict === verdict).length;
+  const verdict = (['violated', 'not-evaluated'] as const).find(counted) ?? 'held';
+  const reason = `${counted(verdict)} of ${plural(declared.length, 'invariant')} ${verdict.replace('-', ' ')}.`;
+  return judgementOf(rule, verdict, reason, findings);
 }

@@ -1,4 +1,6 @@
 import type { RuleHelp } from '../queries/views';
+import { callAfterFailedResponse } from './call-after-failed-response';
+import { declaredInvariant } from './declared-invariant';
 import { duplicateCallId } from './duplicate-call-id';
 import { duplicateEventId } from './duplicate-event-id';
 import { duplicateResult } from './duplicate-result';
@@ -8,6 +10,7 @@ import { invalidArguments } from './invalid-arguments';
 import { invalidField } from './invalid-field';
 import { invalidInvariant } from './invalid-invariant';
 import { invalidJson } from './invalid-json';
+import { loneSurrogate } from './lone-surrogate';
 import { missingParent } from './missing-parent';
 import { missingSignature } from './missing-signature';
 import { orphanReasoning } from './orphan-reasoning';
@@ -16,26 +19,32 @@ import { outputTruncated } from './output-truncated';
 import { parentCycle } from './parent-cycle';
 import { providerError } from './provider-error';
 import { recordMismatch } from './record-mismatch';
+import { repeatedCall } from './repeated-call';
+import type { Rule } from './rule';
 import { scriptedHazard } from './scripted-hazard';
+import { secretExposed } from './secret-exposed';
 import { sequenceOrder } from './sequence-order';
 import { streamIncomplete } from './stream-incomplete';
 import { streamOrder } from './stream-order';
+import { timeOrder } from './time-order';
 import { truncatedFile } from './truncated-file';
 import { unansweredCall } from './unanswered-call';
 import { unknownVersion } from './unknown-version';
+import { unsafeOverlap } from './unsafe-overlap';
 import { usageMismatch } from './usage-mismatch';
-import type { Rule } from './rule';
 
 export const RULES: readonly Rule[] = [
   invalidJson,
   truncatedFile,
   invalidField,
   unknownVersion,
+  loneSurrogate,
   unansweredCall,
   orphanResult,
   duplicateCallId,
   duplicateResult,
   invalidArguments,
+  callAfterFailedResponse,
   recordMismatch,
   fragmentsMismatch,
   streamOrder,
@@ -45,11 +54,16 @@ export const RULES: readonly Rule[] = [
   missingSignature,
   orphanReasoning,
   usageMismatch,
+  timeOrder,
+  unsafeOverlap,
   duplicateEventId,
   missingParent,
   parentCycle,
   sequenceOrder,
   evidenceMismatch,
+  repeatedCall,
+  secretExposed,
+  declaredInvariant,
   invalidInvariant,
   scriptedHazard,
 ];

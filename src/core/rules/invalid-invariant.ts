@@ -1,3 +1,4 @@
+import { ProjectInvariants } from './declared/project';
 import { faultsOf, readerChecks, type Rule } from './rule';
 
 export const invalidInvariant: Rule = {
@@ -9,6 +10,11 @@ export const invalidInvariant: Rule = {
     cause: 'A typing mistake, a number in quotes, or a broken regular expression.',
     fix: 'Use the name that the message suggests, or correct the value.',
   },
-  cannotJudge: ({ trace }) => (readerChecks(trace, 'invalid-invariant') ? null : 'No invariants are declared.'),
-  check: faultsOf('invalid-invariant'),
+  cannotJudge: ({ trace, config }) =>
+    config || readerChecks(trace, 'invalid-invariant') ? null : 'No invariants are declared.',
+  check: (context) => [
+    ...faultsOf('invalid-invariant')(context),
+    ...(context.config?.mistakes ?? []),
+    ...context.keep(ProjectInvariants).runaways,
+  ],
 };

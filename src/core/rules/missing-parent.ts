@@ -20,8 +20,8 @@ export const missingParent: Rule = {
     if (!trace.lineages.some(({ links }) => links > 0)) return 'The records name no parents that must be in the file.';
     return growing && trace.lineages.some(({ missing }) => missing.size > 0) ? 'A parent may yet be written.' : null;
   },
-  *check({ trace, growing, loading }) {
-    for (const { missing } of loading ? [] : trace.lineages) {
+  *check({ trace, growing }) {
+    for (const { missing } of trace.lineages) {
       for (const [parentId, [first, ...others]] of missing) {
         if (!first || (growing && first.ref.file.bytes.size - first.ref.end < LATE_PARENT_BYTES)) continue;
         yield {

@@ -2,20 +2,20 @@ import type { FaultKind } from '../model/facts';
 import type { Trace } from '../model/trace';
 import type { Severity } from '../model/values';
 import type { RuleHelp } from '../queries/views';
-import type { Finding } from './finding';
+import type { CheckConfig } from './declared/declarations';
+import type { Finding, Judgement } from './finding';
 import type { Reach } from './support/stretches';
 
 export interface RunState {
   /** More may be written, so what is unfinished at the end is no fault. */
   growing: boolean;
-  /** The file has not been read to its end yet. */
-  loading?: boolean;
 }
 
 export interface RuleContext extends RunState {
   readonly trace: Trace;
+  readonly config: CheckConfig | null;
   /** The checker's one instance of a class, for a cursor that goes on where the last run stopped. */
-  readonly keep: <T>(Kind: new (trace: Trace) => T) => T;
+  readonly keep: <T>(Kind: new (trace: Trace, config: CheckConfig | null) => T) => T;
 }
 
 export interface Report extends Omit<Finding, 'rule' | 'severity'> {
@@ -25,6 +25,11 @@ export interface Report extends Omit<Finding, 'rule' | 'severity'> {
   reach?: Reach;
   /** An id that it misses: a lost record that holds this text explains it from any distance. */
   missingId?: string;
+}
+
+/** How one declared invariant came out. Its reports become findings of the rule that judged it. */
+export interface Declared extends Omit<Judgement, 'source' | 'findings'> {
+  reports: Report[];
 }
 
 export interface Rule {
@@ -43,6 +48,10 @@ export interface Rule {
   /** Why this trace gives the rule nothing to judge, as a sentence; null if it does. */
   cannotJudge(context: RuleContext): string | null;
   check(context: RuleContext): Iterable<Report>;
+  /** For the rule that judges declared invariants, each of which gets a verdict of its own. */
+  declared?(context: RuleContext): Declared[];
+  /** Long work that `check` would otherwise do in one go. It yields wherever it may pause. */
+  prepare?(context: RuleContext): Iterable<void>;
 }
 
 /** The check of a rule whose faults can be seen only while a record is read. */

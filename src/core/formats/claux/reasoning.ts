@@ -1,3 +1,4 @@
+import { holdsSecretPrefix } from '../../display/secrets';
 import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { amend } from '../../model/events';
@@ -44,6 +45,7 @@ export function readReasoning(builder: Builder, block: Node): void {
   );
   if (!joined.string || !Array.isArray(pieces.value)) return;
   amend(event, { pieces: { ref: pieces.ref(), count: pieces.value.length } });
+  if (content === joined && holdsSecretPrefix(joined.string)) builder.trace.facts.mergedWithKeyPrefix.add(event);
 
   // A summary need not say what the text says.
   if (!text.string || text.string === joined.string) return;

@@ -7,13 +7,13 @@ import type { Node } from '../../source/node';
 /** A token count, where one is recorded. */
 export const tokens = z.number().nonnegative().nullish();
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value, 40)}`;
   if (Array.isArray(value)) return 'a list';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
 
-function expectation(issue: z.core.$ZodIssue): string {
+export function expectation(issue: z.core.$ZodIssue): string {
   switch (issue.code) {
     case 'invalid_type':
       return (

@@ -4,7 +4,7 @@ import type { Damage } from '../../source/damage';
 import type { SourceFile } from '../../source/file';
 import type { Ref } from '../../source/node';
 import type { Report, Rule, RuleContext } from '../rule';
-import { Anchors, EVERYWHERE, type Reach, roundAround, Stretches } from './stretches';
+import { Anchors, EVERYWHERE, NOWHERE, type Reach, roundAround, Stretches } from './stretches';
 
 /** Bounds on the text of lost records that is searched for a missing id. */
 const MAX_SEARCHED_RECORDS = 64;
@@ -57,7 +57,11 @@ export class Causes {
     let stretches = this.byCause.get(cause);
     if (!stretches) {
       const sources = cause === 'loss' ? this.lostRecords() : (this.reports.get(cause) ?? []);
-      stretches = new Stretches(sources.map((source) => source.reach ?? this.pointOf(source)));
+      stretches = new Stretches(
+        sources.map((source) =>
+          source.reach && source.reach !== NOWHERE && source.reach !== EVERYWHERE ? source.reach : this.pointOf(source),
+        ),
+      );
       this.byCause.set(cause, stretches);
     }
     return stretches;

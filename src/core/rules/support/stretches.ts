@@ -11,6 +11,7 @@ export interface Reach {
 }
 
 export const EVERYWHERE: Reach = { from: -Infinity, to: Infinity };
+export const NOWHERE: Reach = { from: Infinity, to: -Infinity };
 
 /** How many leading items pass a test that holds for a prefix of the list. */
 export function countWhile<T>(items: readonly T[], test: (item: T) => boolean): number {
@@ -36,6 +37,7 @@ export class Stretches {
   }
 
   touches({ from, to }: Reach): boolean {
+    if (from > to) return false;
     const last = this.sorted[countWhile(this.sorted, (stretch) => stretch.from <= to) - 1];
     return last !== undefined && last.to >= from;
   }

@@ -1,0 +1,99 @@
+import { readFileSync, statSync } from 'node:fs';
+import { createScanner } from 'jsonc-parser';
+import type { Severity } from '../model/values';
+import { RULES } from '../rules';
+import type { CheckConfig, Declaration, Mistake } from '../rules/declared/declarations';
+import { MemoryBytes } from '../source/bytes';
+import { openContent } from '../source/content';
+import { syntaxDamage } from '../source/damage';
+import { SourceFile } from '../source/file';
+import { Node } from '../source/node';
+import { parseRecord } from '../source/parse';
+import { byteOrderMarkLength } from '../source/positions';
+import { causeOf, pastLimit, Refusal } from '../source/refusal';
+import { findConfig, stampOf } from './discovery';
+import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
+import { mistakesIn } from './mistakes';
+import { configSchema, severitySchema } from './schema';
+
+export interface ConfigOptions {
+  /** Where to look for `.agent-trace.json` if there is none in the trace's folder or above. */
+  workspaceRoot?: string;
+  /** Used instead of the one that would be found. */
+  configPath?: string;
+}
+
+const MAX_CONFIG_BYTES = 2 ** 20;
+
+function unusable(mistake: Mistake): CheckConfig {
+  return { severities: new Map(), invariants: [], mistakes: [mistake] };
+}
+
+function configOf(root: Node, path: string): CheckConfig {
+  const found = mistakesIn(root, configSchema);
+  const mistakes: Mistake[] = found.map(({ ref, message }) => ({ ref, message }));
+  const mistaken = new Set(found.map(({ path: [setting, index] }) => setting === 'invariants' && index));
+  const invariants = root
+    .at('invariants')
+    .items()
+    .flatMap((entry, index): Declaration[] => {
+      const mistake = mistaken.has(index) ? null : missingPart(entry);
+      if (mistake) mistakes.push(mistake);
+      return mistake || mistaken.has(index) ? [mistakenDeclaration(entry)] : declarationsOf(entry, path);
+    });
+
+  const severities = new Map<string, Severity | 'off'>();
+  for (const { id } of RULES) {
+    const { data } = severitySchema.safeParse(root.at('rules', id).value);
+    if (data) severities.set(id, data);
+  }
+  return { severities, invariants, mistakes };
+}
+
+/** What is well formed is applied; the rest becomes mistakes that are placed in the file. */
+export function parseConfig(path: string, content: Buffer): CheckConfig {
+  const file = new SourceFile(path, openContent(new MemoryBytes(content)).bytes);
+  const [textStart, end] = [byteOrderMarkLength(file.bytes), file.bytes.size];
+  const text = file.text({ start: textStart, end });
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  const start = textStart + Buffer.byteLength(text.slice(0, scanner.getTokenOffset()));
+  if (start >= end) return { severities: new Map(), invariants: [], mistakes: [] };
+
+  const { value, fault } = parseRecord(file.text({ start, end }));
+  if (!fault) return configOf(new Node(value, file, start, end), path);
+  const ref = syntaxDamage(file, { start, end }, fault).at;
+  return unusable({ ref, message: `Invalid JSON: ${fault.message}, so nothing in this config is applied.` });
+}
+
+/** Throws for a file that can't be read. */
+export function readConfig(path: string): CheckConfig {
+  const stats = statSync(path);
+  if (!stats.isFile() && !stats.isDirectory()) throw new Refusal('This is not a regular file.');
+  if (stats.size > MAX_CONFIG_BYTES) throw pastLimit('The config', MAX_CONFIG_BYTES);
+  return parseConfig(path, readFileSync(path));
+}
+
+function readOrReport(path: string): CheckConfig {
+  try {
+    return readConfig(path);
+  } catch (error) {
+    const ref = new SourceFile(path, new MemoryBytes(Buffer.alloc(0))).refTo(0, 0);
+    return unusable({ ref, message: `The config can't be read, so nothing in it is applied. ${causeOf(error)}` });
+  }
+}
+
+/** The config of one trace. */
+export class TraceConfig {
+  private stamp: string | null = null;
+  private config: CheckConfig | null = null;
+
+  /** The same object until the file changes, or another one applies. */
+  current(tracePath: string, { configPath, workspaceRoot }: ConfigOptions): CheckConfig | null {
+    const path = configPath ?? findConfig(tracePath, workspaceRoot);
+    const stamp = path === null ? null : (stampOf(path) ?? path);
+    if (stamp !== this.stamp) this.config = path === null ? null : readOrReport(path);
+    this.stamp = stamp;
+    return this.config;
+  }
+}
