@@ -10,7 +10,8 @@ const LABELS = new Map([
   ['ai-title', 'Title'],
   ['custom-title', 'Title'],
   ['summary', 'Title'],
-  ['file-history-snapshot', 'File backup'],
+  ['hook_progress', 'Hook progress'],
+  ['mcp_instructions_delta', 'MCP instructions'],
   ['queue-operation', 'Prompt queue'],
   ['stop_hook_summary', 'Stop hooks'],
   ['microcompact_boundary', 'Old tool results cleared'],
@@ -73,14 +74,20 @@ export function readAttachment(conversation: Conversation, record: Node): void {
   const attachment = record.at('attachment');
   const type = valueAt(attachment.value, 'type') ?? 'attachment';
   if (type === 'queued_command' && attachment.at('prompt').exists) conversation.readQueued(record, attachment);
-  else conversation.builder.note(record, labelOf(type));
+  else conversation.builder.note(record, type === 'file' ? 'Attached file' : labelOf(type));
+}
+
+/** A backup is made for each edit; a row for each would break up the turn. */
+export function readBackup(builder: Builder, ref: Ref, isUpdate: boolean): void {
+  if (isUpdate && builder.current) alsoAt(builder.current, ref);
+  else builder.note(ref, 'File backup');
 }
 
 /** Most lines of a long log may be progress, so it gets no row where its call can stand for it. */
 export function readProgress(builder: Builder, ref: Ref, callId: unknown, type: unknown): void {
   const call = typeof callId === 'string' ? builder.pairing.find(callId) : undefined;
   if (!call) builder.note(ref, labelOf(type ?? 'progress'));
-  else if (type !== 'agent_progress') alsoAt(call, ref);
+  else if (type !== 'agent_progress' || call.subAgent) alsoAt(call, ref);
   else {
     // Copies of the sub-agent's messages: not counted, but all there is to read if its own log is gone.
     builder.host = call;

@@ -7,7 +7,7 @@ import { Lineage } from '../../model/lineage';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
-import { labelOf, readAttachment, readProgress, readSystem } from './bookkeeping';
+import { labelOf, readAttachment, readBackup, readProgress, readSystem } from './bookkeeping';
 import { Conversation, type ConversationListener } from './conversation';
 import { countUnfinished } from './lower-bound';
 import { isReplayOf } from './replay';
@@ -92,6 +92,9 @@ export class LogReader implements RecordReader {
       case 'attachment':
         readAttachment(conversation, node);
         return;
+      case 'file-history-snapshot':
+        readBackup(builder, ref, fields.isSnapshotUpdate === true);
+        return;
       default:
         this.readTitle(fields);
         builder.note(ref, labelOf(fields.type));
@@ -101,9 +104,10 @@ export class LogReader implements RecordReader {
   /** Adds the record to the tree. False for a copy of an earlier one, which must not count again. */
   private enter(node: Node, ref: Ref, id: string, fields: Fields): boolean {
     const { builder, lineage } = this;
+    const { parentUuid } = fields;
     const first = lineage.find(id) ?? this.inherited?.find(id);
     // The first record of a resumed log continues from one in another file.
-    const continuesElsewhere = !this.hasRecords || this.inherited?.find(String(fields.parentUuid));
+    const continuesElsewhere = !this.hasRecords || (typeof parentUuid === 'string' && this.inherited?.find(parentUuid));
     lineage.add(id, ref, continuesElsewhere ? undefined : node.at('parentUuid'));
     if (!this.hasRecords && !this.isLinked) describeSession(builder.trace, node, SESSION_FIELDS);
     this.hasRecords = true;

@@ -25,6 +25,8 @@ export class StreamReader implements RecordReader {
   /** By the id of the call that started them. */
   private readonly subAgents = new Map<string, Conversation>();
   private readonly agentCalls = new Map<string, { owner: Builder; call: Call }>();
+  /** The same calls by task id, which is all that some updates name. */
+  private readonly tasks = new Map<string, Call>();
   /** The result that follows an API error repeats it. */
   private hasApiError = false;
 
@@ -56,8 +58,9 @@ export class StreamReader implements RecordReader {
     if (typeof callId !== 'string' || !callId) return this.main;
     let conversation = this.subAgents.get(callId);
     if (!conversation) {
-      const { owner = this.builder, call = owner.pairing.find(callId) ?? null } = this.agentCalls.get(callId) ?? {};
-      const builder = owner.subAgent(call, agentName(call && readBody(call.input)));
+      const known = this.agentCalls.get(callId);
+      const call = known?.call ?? this.builder.pairing.find(callId) ?? null;
+      const builder = (known?.owner ?? this.builder).subAgent(call, agentName(call && readBody(call.input)));
       this.subAgents.set(callId, (conversation = new Conversation(builder, this.listener)));
     }
     return conversation;
@@ -66,7 +69,9 @@ export class StreamReader implements RecordReader {
   private readSystem(conversation: Conversation, node: Node): void {
     const { builder } = conversation;
     const subtype = node.at('subtype').string;
-    const task = this.agentCalls.get(node.at('tool_use_id').string ?? '')?.call;
+    const taskId = node.at('task_id').string ?? '';
+    const task = this.agentCalls.get(node.at('tool_use_id').string ?? '')?.call ?? this.tasks.get(taskId);
+    if (task && taskId) this.tasks.set(taskId, task);
     if (subtype === 'init') this.readInit(node);
     else if (subtype === 'api_retry') readRetry(builder, node, node.at('attempt'), node.at('max_retries'));
     else if (subtype === 'compact_boundary') {

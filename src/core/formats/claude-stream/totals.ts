@@ -7,7 +7,8 @@ import { validate } from '../shared/validate';
 import { resultSchema } from './schemas';
 
 const STATED = "Totals are those of the run's result, which include sub-agents; the cost is the client's estimate.";
-const COUNTED = 'The run has no result yet, and its messages lack their final token counts.';
+const COUNTED = 'The run has no result yet, so the totals are a lower bound.';
+const PARTIAL = "A round's own output count was printed before its response ended, and is a lower bound.";
 
 /** The totals of the runs in one file. Only `result` records have them: messages carry counts from before they ended. */
 export class Totals {
@@ -20,7 +21,7 @@ export class Totals {
   markOpen(): void {
     const { trace } = this.builder;
     trace.usageIsLowerBound = true;
-    trace.usageNotes.add(COUNTED);
+    trace.usageNotes.add(PARTIAL).add(COUNTED);
   }
 
   read(record: Node): void {

@@ -23,7 +23,8 @@ export class Branches {
   add(id: string, parentId: unknown): boolean {
     const { length } = this.trace.events;
     if (this.leaf) this.leaf.to = length;
-    const parent = parentId === null ? undefined : (this.members.get(String(parentId)) ?? this.leaf);
+    const named = typeof parentId === 'string' ? this.members.get(parentId) : undefined;
+    const parent = parentId === null ? undefined : (named ?? this.leaf);
     const isJump = parent !== this.leaf;
     if (isJump) this.moveTo(parent);
     this.leaf = { parent, from: length, to: length, isLive: true };
