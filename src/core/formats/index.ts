@@ -1,5 +1,6 @@
 import type { Head } from '../source/head';
 import { anthropic } from './anthropic';
+import { atif } from './atif';
 import { claudeCode } from './claude-code';
 import { claudeStream } from './claude-stream';
 import { claux } from './claux';
@@ -10,6 +11,9 @@ import { conformanceGolden } from './conformance-golden';
 import { evidence } from './evidence';
 import type { Format } from './format';
 import { gemini } from './gemini';
+import { messages } from './messages';
+import { openAiChat } from './openai-chat';
+import { openAiResponses } from './openai-responses';
 import { opencode } from './opencode';
 import { pi } from './pi';
 
@@ -31,9 +35,13 @@ export const FORMATS: readonly Format[] = [
   opencode,
 
   // Interchange formats
+  atif,
 
   // Providers' streams and payloads
   anthropic,
+  openAiResponses,
+  openAiChat,
+  messages,
 ];
 
 export function formatOf(head: Head): Format | undefined {

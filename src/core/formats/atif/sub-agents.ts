@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Call } from '../../model/events';
+import type { JsonDocument } from '../../source/document';
+import { referenceSchema } from './schemas';
+import type { Delegation } from './steps';
+import { EMBEDDING_MINOR, type Validator } from './validator';
+
+/** An embedded trajectory that is to be read now, and where its events go. */
+export interface Embedded {
+  document: JsonDocument;
+  builder: Builder;
+}
+
+/** The trace chooses the path, so it may lead only to a file in or below the trace's own folder. */
+function finderOf(tracePath: string, path: string): () => string | null {
+  const folder = dirname(resolve(tracePath));
+  const target = resolve(folder, path);
+  const way = relative(folder, target);
+  const isInside = !isAbsolute(way) && way.split(/[\\/]/)[0] !== '..';
+  return () => (isInside && existsSync(target) ? target : null);
+}
+
+/** The sub-agents of one trajectory: embedded in it, or in files that it names. */
+export class SubAgents {
+  private readonly unread = new Set<JsonDocument>();
+  private readonly byId = new Map<string, JsonDocument>();
+  private readonly hasUnnamed: boolean;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly validator: Validator,
+    private readonly path: string,
+    root: JsonDocument,
+  ) {
+    for (const document of root.documents('subagent_trajectories')) {
+      const id = document.get('trajectory_id');
+      if (!id.string) validator.refuse(id, 'This embedded trajectory has no "trajectory_id"');
+      else if (!this.byId.has(id.string)) this.byId.set(id.string, document);
+      else {
+        const message = `Two embedded trajectories have the id ${quote(id.string)}, so a reference could mean either.`;
+        builder.fault('duplicate-event-id', id, message);
+      }
+      this.unread.add(document);
+    }
+    this.hasUnnamed = this.byId.size < this.unread.size;
+  }
+
+  follow({ reference, call }: Delegation): Embedded | null {
+    const { builder, validator } = this;
+    validator.fits(reference, referenceSchema, 'sub-agent reference');
+    const id = reference.at('trajectory_id');
+    const path = reference.at('trajectory_path').string;
+    const document = this.byId.get(id.string ?? '');
+    if (document && this.unread.delete(document)) {
+      if (call) alsoAt(call, reference.ref());
+      return this.start(document, call);
+    }
+
+    const name = oneLine(path ?? id.string ?? reference.at('session_id').string ?? 'unnamed', 120);
+    builder.marker(reference, 'info', `Sub-agent: ${name}`, reference.at('extra', 'summary'));
+    if (document) return null;
+    if (path) builder.link({ call, name, find: finderOf(this.path, path) });
+    else if (id.string) {
+      // A trajectory whose id is missing or repeated is reported already, and may be the one that is meant.
+      if (this.hasUnnamed) return null;
+      validator.warn(
+        id,
+        `No embedded trajectory has the id ${quote(id.string)}, so this sub-agent's work can't be shown.`,
+      );
+    } else if (validator.minor >= EMBEDDING_MINOR) {
+      validator.refuse(reference, 'This sub-agent reference has neither "trajectory_id" nor "trajectory_path"');
+    }
+    return null;
+  }
+
+  /** Those that no result refers to. */
+  *rest(): Iterable<Embedded> {
+    for (const document of this.unread) yield this.start(document, null);
+  }
+
+  private start(document: JsonDocument, call: Call | null): Embedded {
+    const name = oneLine(document.get('agent').at('name').string ?? 'Sub-agent', 60);
+    if (!call) this.builder.marker(document.ref, 'info', `Sub-agent: ${name}`);
+    return { document, builder: this.builder.subAgent(call, name) };
+  }
+}

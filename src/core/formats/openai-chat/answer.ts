@@ -1,0 +1,82 @@
+// The `content` of a choice. Some models open it with their reasoning in <think> tags, which fragments cut anywhere.
+import { addFragment, Fragments } from '../../model/body';
+import type { Builder } from '../../model/builder';
+import type { Entry } from '../../model/events';
+import { type Decode, Node, type Ref } from '../../source/node';
+
+const OPENING_TAG = '<think>';
+const CLOSING_TAG = '</think>';
+
+function slicer(start: number, end?: number): Decode {
+  return (text) => (typeof text === 'string' ? text.slice(start, end) : '');
+}
+
+function dropLast({ refs }: Fragments, length: number): void {
+  for (let left = length, ref; left > 0 && (ref = refs.pop());) {
+    const piece = Node.from(ref);
+    left -= piece.string?.length ?? 0;
+    if (left < 0) refs.push(piece.via(slicer(0, -left)).ref());
+  }
+}
+
+export class Answer {
+  private text: Entry | null = null;
+  /** The first fragments, while they may yet spell the opening tag. Null once that is settled. */
+  private opening: { refs: Ref[]; text: string } | null = { refs: [], text: '' };
+  /** The open thought, with as much of its end as a closing tag could have begun in. */
+  private thought: { fragments: Fragments; tail: string } | null = null;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly adopt: (entry: Entry) => Entry,
+  ) {}
+
+  add(piece: Node, origin: Node): void {
+    if (!piece.string) return;
+    if (this.opening) this.addOpening(this.opening, piece, origin);
+    else if (this.thought) this.addThought(this.thought, piece, origin);
+    else this.addText(piece, origin);
+  }
+
+  /** No more is coming, so what was held back is plain text. */
+  flush(): void {
+    const refs = this.opening?.refs ?? [];
+    if (refs.length > 0) this.opening = null;
+    for (const ref of refs) this.addText(Node.from(ref), ref);
+  }
+
+  private addOpening(opening: { refs: Ref[]; text: string }, piece: Node, origin: Node): void {
+    const text = (opening.text + (piece.string ?? '')).trimStart();
+    if (text.startsWith(OPENING_TAG)) {
+      // The provider sent it as part of the answer, so it is set apart but not counted as reasoning.
+      const entry = this.adopt(this.builder.reasoning(opening.refs[0] ?? origin, null, { badge: 'inline' }));
+      this.thought = { fragments: (entry.body = new Fragments()), tail: '' };
+      this.opening = null;
+      const rest = text.length - OPENING_TAG.length;
+      if (rest > 0) this.add(piece.via(slicer(-rest)), origin);
+    } else if (OPENING_TAG.startsWith(text)) {
+      opening.refs.push(piece.ref());
+      opening.text = text;
+    } else {
+      this.flush();
+      this.opening = null;
+      this.addText(piece, origin);
+    }
+  }
+
+  private addThought(thought: { fragments: Fragments; tail: string }, piece: Node, origin: Node): void {
+    const text = thought.tail + (piece.string ?? '');
+    const tagAt = text.indexOf(CLOSING_TAG);
+    addFragment(thought.fragments, piece);
+    thought.tail = text.slice(1 - CLOSING_TAG.length);
+    if (tagAt < 0) return;
+    dropLast(thought.fragments, text.length - tagAt);
+    this.thought = null;
+    const rest = text.length - tagAt - CLOSING_TAG.length;
+    if (rest > 0) this.addText(piece.via(slicer(-rest)), origin);
+  }
+
+  private addText(piece: Node, origin: Node | Ref): void {
+    this.builder.append((this.text ??= this.adopt(this.builder.text(origin, null))), piece);
+  }
+}

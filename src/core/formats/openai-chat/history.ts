@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { oneLine, quote } from '../../display/text';
+import type { Builder, ResultInput } from '../../model/builder';
+import type { Call, TraceEvent } from '../../model/events';
+import { type Node, refAt } from '../../source/node';
+import { readOpenAiUsage } from '../shared/openai-outcome';
+import { validate, validateOrShow } from '../shared/validate';
+import { Choice, contentSchema } from './choice';
+
+const messageSchema = z.object({ role: z.string() });
+const promptSchema = z.object({ content: contentSchema });
+const resultSchema = z.object({ tool_call_id: z.string().min(1) });
+
+/** The messages of one conversation, as they would be sent to the provider. */
+export class ChatHistory {
+  /** The calls of the latest assistant message that may lack a result, the last first. */
+  private waiting: Call[] = [];
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly model: string | undefined,
+    /** Which provider it is for is unknown, so none's rules apply. */
+    private readonly isPlain: boolean,
+  ) {
+    builder.pairing.strict = !isPlain;
+    builder.pairing.allowsOrphans = isPlain;
+    if (model) builder.trace.models.add(model);
+  }
+
+  read(message: Node): void {
+    const { builder } = this;
+    if (message.value === undefined) return;
+    const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
+    if (role === undefined) {
+      // It may have been a result.
+      builder.pairing.abandon('unknown');
+      return;
+    }
+    builder.thread.status = 'unknown';
+    if (role === 'assistant') this.readAnswer(message);
+    else if (role === 'tool' || role === 'function') this.readResult(message);
+    else this.readPrompt(message, role);
+  }
+
+  private moveOn(event: TraceEvent): void {
+    if (this.isPlain) this.builder.pairing.abandon('unknown');
+    else this.builder.pairing.moveOn(event);
+    this.waiting = [];
+  }
+
+  private readPrompt(message: Node, role: string): void {
+    const { builder } = this;
+    const content = message.at('content');
+    const event =
+      role === 'user'
+        ? builder.user(message, content)
+        : role === 'system' || role === 'developer'
+          ? builder.marker(message, 'system', role === 'system' ? 'System prompt' : 'Developer message', content)
+          : builder.marker(message, 'info', oneLine(role, 60), content.exists ? content : message);
+    validate(builder, message, promptSchema, 'message', event);
+    this.moveOn(event);
+  }
+
+  private readAnswer(message: Node): void {
+    const { builder } = this;
+    const round = builder.round(message, { model: message.at('model').string ?? this.model });
+    this.moveOn(round);
+    const choice = new Choice(builder, 'history');
+    choice.read(message);
+    choice.end(!this.isPlain);
+    readOpenAiUsage(builder, round, message.at('usage'));
+    this.waiting = round.calls.toReversed();
+    if (round.calls.length === 0) builder.thread.status = 'completed';
+  }
+
+  private readResult(message: Node): void {
+    const { builder, waiting } = this;
+    const id = message.at('tool_call_id');
+    const failed = message.at('is_error').value === true || message.at('status').value === 'error';
+    const result: ResultInput = { status: failed ? 'error' : 'ok', output: message.at('content') };
+    while (waiting.at(-1)?.resultRef) waiting.pop();
+    const next = waiting.at(-1);
+
+    // The legacy form and some local servers have no ids: their results come in the order of the calls.
+    if (id.string && (next?.callId !== null || builder.pairing.find(id.string))) builder.result(message, id, result);
+    else if (next) {
+      builder.finish(next, message, result);
+      if (next.callId !== null) validate(builder, message, resultSchema, 'tool message', next);
+      else if (id.string) {
+        const text = `This ${quote(next.name)} call has no id, but its result names ${quote(id.string)}; the provider will refuse this history.`;
+        builder.fault('invalid-field', refAt(next.ref, 'id'), text, { event: next });
+      }
+    } else builder.result(message, id.exists ? id : message.at('role'), result);
+  }
+}
