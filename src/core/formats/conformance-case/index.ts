@@ -16,7 +16,7 @@ const CASE_SUFFIX = /\.case\.json$/;
 function readRefusal(builder: Builder, step: Node): Round {
   const round = builder.round(step, { noun: 'Response' });
   const error = step.at('request_error');
-  readProviderError(builder, error, error, 'The request fails before a stream opens.');
+  readProviderError(builder, error, error, 'no stream opens');
   builder.endRound(round, 'failed');
   return round;
 }

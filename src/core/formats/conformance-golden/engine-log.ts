@@ -185,7 +185,7 @@ export class EngineLog implements RecordReader {
       builder.endRound(last && last.calls.length === 0 ? last : this.openRequest(node), 'failed');
     }
     const event = builder.marker(node, 'error', 'Error', text);
-    const message = `The engine reported an error: ${quote(text.string ?? 'no message', 200)}.`;
+    const message = `The engine reported an error: ${quote(text.string ?? 'no message', 200)}`;
     builder.fault('provider-error', text.exists ? text : node.at('event'), message, { event });
     this.turn.hasError = true;
   }
@@ -203,7 +203,7 @@ export class EngineLog implements RecordReader {
       builder.thread.status = 'failed';
       const event = builder.marker(node, 'error', 'Turn failed', node.at('error'));
       builder.pairing.abandon('unanswered');
-      const message = `The turn failed: ${quote(node.at('error').string ?? 'no reason is recorded', 200)}.`;
+      const message = `The turn failed: ${quote(node.at('error').string ?? 'no reason is recorded', 200)}`;
       if (!turn.hasError) builder.fault('provider-error', status, message, { event });
     } else {
       builder.thread.status = 'completed';

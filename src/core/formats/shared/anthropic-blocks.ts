@@ -5,6 +5,7 @@ import type { Call, Round, TraceEvent } from '../../model/events';
 import type { CallStatus } from '../../model/values';
 import type { UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
+import { readableHostedResult } from './anthropic-hosted';
 import { tokens, validate, validateOrShow } from './validate';
 
 const textSchema = z.object({ text: z.string() });
@@ -55,7 +56,12 @@ function readToolResult(builder: Builder, block: Node, dialect: BlockDialect): C
   // A hosted tool has no flag: its content is an error object instead.
   const failed = block.at('is_error').value === true || output.at('type').string?.endsWith('_error') === true;
   const status = failed ? (dialect.statusOfError?.(output) ?? 'error') : 'ok';
-  return builder.result(block, block.at('tool_use_id'), { status, output });
+  if (block.at('type').value === 'tool_result')
+    return builder.result(block, block.at('tool_use_id'), { status, output });
+  return builder.result(block, block.at('tool_use_id'), {
+    status: output.at('return_code').number ? 'error' : status,
+    output: output.via(readableHostedResult),
+  });
 }
 
 /** Reads one whole block, and returns its event: for a result, the call that it answers. */

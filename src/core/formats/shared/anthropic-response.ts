@@ -1,7 +1,7 @@
 // What a response has in common whether it comes whole or as a stream.
 import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Entry, type Round, type TraceEvent } from '../../model/events';
+import { alsoAt, amend, type Call, type Entry, type Round, type TraceEvent } from '../../model/events';
 import type { Section } from '../../model/values';
 import { type Node, type Ref, valueAt } from '../../source/node';
 import { type BlockDialect, readBlock, readUsage } from './anthropic-blocks';
@@ -23,6 +23,11 @@ function describeCitations(citations: readonly Ref[]): () => Section[] {
     });
     return [{ title: 'Citations', items: [...new Set(sources)].filter(Boolean) }];
   };
+}
+
+/** Code that the provider runs can call tools itself. */
+export function callerOf(builder: Builder, block: Node): Call | null {
+  return builder.pairing.find(block.at('caller', 'tool_id').string ?? '') ?? null;
 }
 
 /** Reads the blocks, the usage and the stop reason of one response into its round. */
@@ -103,8 +108,7 @@ export class ResponseReader {
     const { builder, round } = this;
     const { pairing, host } = builder;
     const first = pairing.find(block.at('id').string ?? '');
-    // Code that the provider runs can call tools itself.
-    builder.host = pairing.find(block.at('caller', 'tool_id').string ?? '') ?? host;
+    builder.host = callerOf(builder, block) ?? host;
     const event = readBlock(builder, block, 'assistant', this.dialect, round);
     builder.host = host;
 
@@ -123,8 +127,8 @@ export function readProviderError(builder: Builder, origin: Node, error: Node, c
   const kind = error.at('type').string;
   const suffix = kind ? ` (${oneLine(kind, 40)})` : '';
   const event = builder.marker(origin, 'error', `Provider error${suffix}`, text ?? error);
-  const said = text?.string ? `: ${quote(text.string, 200)}` : '';
-  builder.fault('provider-error', text ?? origin, `The provider sent an error${suffix}${said}. ${consequence}`, {
+  const said = text?.string ? `: ${quote(text.string, 200)}` : '.';
+  builder.fault('provider-error', text ?? origin, `The provider sent an error${suffix}, so ${consequence}${said}`, {
     event,
   });
   return event;

@@ -7,7 +7,7 @@ import type { FaultKind } from '../../model/facts';
 import type { RoundStatus } from '../../model/values';
 import { isObject, type Node, refAt } from '../../source/node';
 import type { BlockDialect } from './anthropic-blocks';
-import { readProviderError, ResponseReader } from './anthropic-response';
+import { callerOf, readProviderError, ResponseReader } from './anthropic-response';
 import { StreamBlocks } from './anthropic-stream-blocks';
 import { validate, validateOrShow } from './validate';
 
@@ -71,7 +71,7 @@ export class AnthropicStream {
         this.stop(frame);
         break;
       case 'error':
-        readProviderError(builder, frame, frame.at('error'), 'The response was not completed.');
+        readProviderError(builder, frame, frame.at('error'), 'the response was not completed');
         this.end('failed');
         builder.thread.status = 'failed';
         break;
@@ -118,7 +118,10 @@ export class AnthropicStream {
   private begin(frame: Node): OpenResponse {
     const { builder } = this;
     const model = frame.at('message', 'model').string;
+    // A response that only relays a call made by the provider's running code belongs beside that call.
+    builder.host = callerOf(builder, frame.at('message', 'content', 0));
     const round = builder.round(frame, { model, noun: 'Response', streamed: true });
+    builder.host = null;
     const reader = new ResponseReader(builder, round, this.dialect);
     // A capture doesn't say that it is still running: it may just as well have been cut off.
     builder.thread.status = 'unknown';
