@@ -45,14 +45,19 @@ export function addCheck(program: Command): void {
     .command('check <paths...>')
     .description('report what is wrong')
     .addOption(new Option('--format <format>', 'the output').choices(['text', 'json']).default('text'))
+    .option('--against <run>', 'judge a conformance case by this recorded run')
     .option('--strict', 'fail on warnings too')
     .addOption(traceOption())
-    .action(async (paths: string[], flags: TraceFlags & { format: string; strict?: boolean }) => {
+    .action(async (paths: string[], flags: TraceFlags & { format: string; strict?: boolean; against?: string }) => {
       const files: FileReport[] = [];
       const problems = { error: 0, warning: 0, info: 0 };
       for (const path of paths) {
         try {
-          const open = new OpenTrace(await inputOf(path), { traceId: flags.trace, isSnapshot: true });
+          const open = new OpenTrace(await inputOf(path), {
+            traceId: flags.trace,
+            against: flags.against,
+            isSnapshot: true,
+          });
           await open.load();
           await open.inspect((inspection) => {
             files.push(...reportsOf(inspection));

@@ -77,7 +77,12 @@ describe('an evidence trace', () => {
     ['a value on a missing measurement', withSecond(wall({ state: 'missing' })), 'evidence-mismatch', '5'],
     ['no value on an observed one', withSecond(wall({ value: null })), 'evidence-mismatch', 'null'],
     ['a unit at odds with its field', withSecond(wall({ unit: 'bytes' })), 'evidence-mismatch', '"bytes"'],
-    ['an undeclared source', withSecond({ source_ids: ['log', 'hearsay'] }), 'evidence-mismatch', '"hearsay"'],
+    [
+      'an undeclared source',
+      trace([event(1, { source_ids: ['log', 'hearsay'] }), event(2, { source_ids: ['hearsay'] })]),
+      'evidence-mismatch',
+      '"hearsay"',
+    ],
     ['a value that is no number', withSecond(wall({ value: '5' })), 'invalid-field', '"5"'],
     ['an id that is no string', withSecond({ id: 2 }), 'invalid-field', '2'],
     ['a wrong order', withSecond({ order: 9 }), 'sequence-order', '9'],

@@ -48,9 +48,11 @@ function timeEvent(builder: Builder, event: TraceEvent, observed: Node): void {
   builder.clock.markWork(epochMs(observed.at('ended_at').string));
 }
 
-function checkSources(builder: Builder, node: Node, declared: ReadonlySet<unknown>, event: TraceEvent): void {
+function checkSources(builder: Builder, node: Node, known: Set<unknown>, event: TraceEvent): void {
   for (const source of node.at('source_ids').items()) {
-    if (source.string === undefined || declared.has(source.string)) continue;
+    if (source.string === undefined || known.has(source.string)) continue;
+    // One missing declaration is one fault, however many events cite it.
+    known.add(source.string);
     const message = `The source ${quote(source.string)} is not among the trace's source_ids, so the citation leads nowhere.`;
     builder.fault('evidence-mismatch', source, message, { event });
   }
