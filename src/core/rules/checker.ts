@@ -10,7 +10,6 @@ import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
 import { Causes } from './support/causes';
-import { judgeExpectations } from './support/expectations';
 
 export interface CheckerOptions {
   config?: CheckConfig | null;

@@ -1,5 +1,6 @@
 import { ProjectInvariants } from './declared/project';
 import type { Rule } from './rule';
+import { judgeExpectations } from './support/expectations';
 
 export const declaredInvariant: Rule = {
   id: 'declared-invariant',
@@ -11,6 +12,6 @@ export const declaredInvariant: Rule = {
     fix: 'Follow the link to the declaration, and change either the agent or the invariant.',
   },
   cannotJudge: () => 'No invariants are declared.',
-  declared: (context) => context.keep(ProjectInvariants).judge(context),
+  declared: (context) => [...judgeExpectations(context.trace), ...context.keep(ProjectInvariants).judge(context)],
   check: () => [],
 };

@@ -8,7 +8,7 @@ import type { Claim, Expectation, Script } from '../../model/script';
 import type { Trace } from '../../model/trace';
 import type { Verdict } from '../../model/values';
 import { type Ref, refAt } from '../../source/node';
-import type { Finding, Judgement } from '../finding';
+import type { Declared, Report } from '../rule';
 import { nameOf, tokenOf } from './calls';
 import { lossesOf } from './causes';
 import { callsTouching, isAtOrUnder, normalPath } from './script-guards';
@@ -76,16 +76,14 @@ function offenderOf(trace: Trace, script: Script, claim: Claim): { event: TraceE
   return event ? { event, ref: tokenOf(event), says: `${nameOf(event)} names that path.` } : null;
 }
 
-function judge(trace: Trace, script: Script, expectation: Expectation): Judgement {
+function judge(trace: Trace, script: Script, expectation: Expectation): Declared {
   const { name, claim, ref: declaration } = expectation;
   const ruling = ruleOn(script, claim);
   const { verdict, reason } = ruling;
-  const findings: Finding[] = [];
+  const reports: Report[] = [];
   if (claim && ruling.verdict === 'violated') {
     const offender = offenderOf(trace, script, claim);
-    findings.push({
-      rule: 'declared-invariant',
-      severity: 'error',
+    reports.push({
       message: `${name} is violated: ${reason}${offender ? ` ${offender.says}` : ''}`,
       ref: offender?.ref ?? declaration,
       event: offender?.event,
@@ -95,11 +93,11 @@ function judge(trace: Trace, script: Script, expectation: Expectation): Judgemen
       ],
     });
   }
-  return { source: 'declared', name, label: labelOf(expectation), verdict, reason, declaration, findings };
+  return { name, label: labelOf(expectation), verdict, reason, declaration, reports };
 }
 
 /** In the order of their declarations; none for a trace that is no script. */
-export function judgeExpectations(trace: Trace): Judgement[] {
+export function judgeExpectations(trace: Trace): Declared[] {
   const { script } = trace;
   return script?.expectations.map((expectation) => judge(trace, script, expectation)) ?? [];
 }
