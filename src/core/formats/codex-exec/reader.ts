@@ -1,4 +1,3 @@
-import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Round } from '../../model/events';
@@ -8,6 +7,7 @@ import type { Node } from '../../source/node';
 import { reportFailure } from '../codex/failure';
 import { toUsage, usageSchema } from '../codex/schemas';
 import type { RecordReader } from '../format';
+import { describeSession } from '../shared/session-facts';
 import { validate } from '../shared/validate';
 import { Items } from './items';
 
@@ -40,11 +40,8 @@ export class ExecReader implements RecordReader {
 
   private startRun(record: Node): void {
     const { builder } = this;
-    const id = record.at('thread_id').string ?? record.at('session_id').string ?? '';
-    if (id && !this.threadId) {
-      builder.trace.sections.push({ title: 'Session', facts: [{ label: 'Thread', value: oneLine(id) }] });
-    }
-    this.threadId = id;
+    describeSession(builder.trace, record, { thread_id: 'Thread' });
+    this.threadId = record.at('thread_id').string ?? record.at('session_id').string ?? '';
     this.items.startRun();
     // The run before this one may have been killed.
     builder.pairing.abandon('unanswered');

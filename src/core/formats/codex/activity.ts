@@ -33,8 +33,10 @@ function patchOf(changes: unknown): string {
   return `*** Begin Patch\n${files.join('\n')}\n*** End Patch`;
 }
 
+/** `codex exec` prints the command inside the shell that ran it. */
 function commandOf(command: unknown): unknown {
-  return { command };
+  const wrapped = typeof command === 'string' ? /^\S*\b(?:ba|z)?sh -l?c (?:'([^']*)'|([\w./-]+))$/.exec(command) : null;
+  return { command: wrapped?.[1] ?? wrapped?.[2] ?? command };
 }
 
 function queryOf(query: unknown): unknown {

@@ -7,6 +7,7 @@ import { type Node, valueAt } from '../../source/node';
 import { validateOrShow } from '../shared/validate';
 import { activityOf, judgeReport } from './activity';
 import type { Children } from './children';
+import { textOf } from './content';
 import { scriptHeadline, stdinHeadline } from './headlines';
 import { judgeOutput, type Output, type Verdict, withoutHeader } from './outputs';
 import type { Rounds } from './rounds';
@@ -35,10 +36,12 @@ export class Calls {
   readonly copied = new Set<string>();
   /** Verdicts that came before the result. */
   private readonly reported = new Map<Call, Verdict>();
-  /** Calls that left something running, by the words that name it: "session ID 7", "cell ID 2". */
+  /** Calls that left something running, by the words that name it: "session ID 7", "cell ID 2". Keys are copies, not slices. */
   private readonly running = new Map<string, Call>();
   /** For a call that waits for one of those, its name. */
   private readonly waitsFor = new Map<Call, string>();
+  /** Calls that couldn't be read. Their results are no second fault. */
+  private unreadable = 0;
   /** The code-mode script that is at work. */
   private script: Call | null = null;
 
@@ -64,7 +67,7 @@ export class Calls {
 
     this.rounds.item(record, true);
     if (!builtIn && !validateOrShow(builder, item, callSchema, 'tool call')) {
-      this.copied.add(id.string ?? '');
+      this.unreadable++;
       return;
     }
     const isHosted = type === 'web_search_call' || type === 'image_generation_call';
@@ -74,7 +77,8 @@ export class Calls {
     else if (type === 'function_call' && input) this.readArguments(call, input);
     else if (call.name === 'exec') {
       this.script = call;
-      amend(call, { headline: scriptHeadline(input?.string ?? '') });
+      // A copy, since a slice would keep the whole script in memory.
+      amend(call, { headline: structuredClone(scriptHeadline(input?.string ?? '')) });
     }
   }
 
@@ -83,7 +87,7 @@ export class Calls {
     const id = item.at('call_id');
     const isSearch = item.at('tools').exists;
     if (this.copied.delete(id.string ?? '') || (isSearch && !id.exists)) {
-      builder.note(record, isSearch ? 'Tools found' : 'Result of a call that is not counted here');
+      builder.note(record, isSearch ? 'Tools found' : 'Result of an inherited or repeated call');
       return;
     }
     rounds.result();
@@ -94,6 +98,11 @@ export class Calls {
     const raw = item.at(isSearch ? 'tools' : 'output');
     const output = judgeOutput(raw.value);
     const known = builder.pairing.find(id.string ?? '');
+    if (!known && this.unreadable > 0) {
+      this.unreadable--;
+      builder.note(record, 'Result of an unreadable call', raw);
+      return;
+    }
     if (known?.name === 'exec' && known.resultRef && !output.hasHeader && output.status === 'ok') {
       // A script may send any number of notices under its call's id.
       builder.marker(record, 'notification', 'Notice from a script', raw);
@@ -111,7 +120,7 @@ export class Calls {
     });
     builder.clock.markWork(builder.clock.now);
     if (call) this.conclude(call, output);
-    if (call?.name === 'spawn_agent') this.children.adopt(call, raw.via(withoutHeader).via(decodeJson));
+    if (call?.name === 'spawn_agent') this.spawned(call, raw.via(withoutHeader).via(textOf).via(decodeJson));
   }
 
   /** Returns false for a report that belongs to no call. */
@@ -137,6 +146,12 @@ export class Calls {
     this.waitsFor.clear();
   }
 
+  /** A spawn that worked answers with JSON, and one that was turned down with unmarked prose. */
+  private spawned(call: Call, answer: Node): void {
+    if (answer.string && call.status === 'ok') this.builder.setStatus(call, 'error');
+    this.children.adopt(call, answer);
+  }
+
   private readArguments(call: Call, input: Node): void {
     const args = decodeJson(input.value);
     if (typeof args === 'string' && args.trim() && args.trim() !== 'null') {
@@ -147,6 +162,7 @@ export class Calls {
       this.waitsFor.set(call, name);
       amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
     } else if (call.name === 'wait') this.waitsFor.set(call, `cell ID ${String(valueAt(args, 'cell_id'))}`);
+    else if (/_agent$|^send_input$/.test(call.name)) amend(call, { headline: this.children.addressees(args) });
   }
 
   private finishHosted(call: Call, record: Node, item: Node): void {
@@ -166,7 +182,7 @@ export class Calls {
     this.judge(call, knowsMore ? { badge: output.runningAs ? undefined : output.badge, ...reported } : output);
 
     if (awaited && output.runningAs) this.builder.setStatus(call, 'ok');
-    else if (output.runningAs) this.running.set(output.runningAs, call);
+    else if (output.runningAs) this.running.set(structuredClone(output.runningAs), call);
     else if (call === this.script) this.script = null;
     else if (awaited && output.hasHeader) {
       const starter = this.running.get(awaited);

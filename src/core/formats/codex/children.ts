@@ -1,13 +1,14 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
-import type { Node } from '../../source/node';
+import { type Node, valueAt } from '../../source/node';
 import { RolloutFinder } from './finder';
 import { isThreadId } from './thread-id';
 
 /** Links each spawned thread to the call that started it. */
 export class Children {
-  private readonly linked = new Set<string>();
+  /** Nicknames by thread id. */
+  private readonly names = new Map<unknown, string>();
   private readonly finder: RolloutFinder;
 
   constructor(
@@ -28,9 +29,21 @@ export class Children {
     ]
       .map(({ value }) => value)
       .find(isThreadId);
-    if (!id || this.linked.has(id)) return;
-    this.linked.add(id);
+    if (!id || this.names.has(id)) return;
     const name = ['nickname', 'new_agent_nickname', 'agent_path'].map((key) => source.at(key).string).find(Boolean);
-    this.builder.link({ call, name: oneLine(name ?? 'Sub-agent', 60), find: this.finder.lookUp(id, call.at) });
+    const label = oneLine(name ?? 'Sub-agent', 60);
+    this.names.set(id, label);
+    this.builder.link({ call, name: label, find: this.finder.lookUp(id, call.at) });
+  }
+
+  nameOf(threadId: unknown): string | undefined {
+    return this.names.get(threadId);
+  }
+
+  /** The sub-agents that a call's arguments address, by name, if all are known. */
+  addressees(args: unknown): string | undefined {
+    const ids = ['targets', 'ids', 'target', 'id'].flatMap((key) => valueAt(args, key) ?? []);
+    const names = ids.map((id) => this.nameOf(id));
+    return names.length > 0 && names.every(Boolean) ? oneLine(names.join(', ')) : undefined;
   }
 }

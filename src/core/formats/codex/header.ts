@@ -1,6 +1,6 @@
-import { oneLine } from '../../display/text';
-import type { Section } from '../../model/values';
-import { isObject, type Node } from '../../source/node';
+import type { Trace } from '../../model/trace';
+import { isObject, type Key, type Node } from '../../source/node';
+import { describeSession } from '../shared/session-facts';
 
 /** The first line of the oldest logs, which has no type. */
 export function isBareHeader(record: unknown): boolean {
@@ -8,23 +8,27 @@ export function isBareHeader(record: unknown): boolean {
   return typeof record.id === 'string' && typeof record.timestamp === 'string' && 'instructions' in record;
 }
 
-export function describeSession(header: Node): Section {
-  const spawn = header.at('source', 'subagent', 'thread_spawn');
-  const fields: [string, string | undefined][] = [
-    ['Thread', header.at('id').string],
-    ['Folder', header.at('cwd').string],
-    ['Branch', header.at('git', 'branch').string],
-    ['Commit', header.at('git', 'commit_hash').string],
-    ['Codex version', header.at('cli_version').string],
-    ['Client', header.at('originator').string],
-    ['Provider', header.at('model_provider').string],
-    ['Sub-agent', header.at('agent_nickname').string],
-    ['Started by thread', spawn.at('parent_thread_id').string ?? header.at('parent_thread_id').string],
-    ['Forked from thread', header.at('forked_from_id').string],
-    ['Earlier history in thread', header.at('history_base', 'thread_id').string],
+const LABELS = {
+  id: 'Thread',
+  cwd: 'Folder',
+  branch: 'Branch',
+  commit_hash: 'Commit',
+  cli_version: 'Codex version',
+  originator: 'Client',
+  model_provider: 'Provider',
+  agent_nickname: 'Sub-agent',
+  parent_thread_id: 'Started by thread',
+  forked_from_id: 'Forked from thread',
+  thread_id: 'Earlier history in thread',
+};
+
+export function describeThread(trace: Trace, header: Node): void {
+  const holders = [
+    header,
+    header.at('git'),
+    header.at('source', 'subagent', 'thread_spawn'),
+    header.at('history_base'),
   ];
-  return {
-    title: 'Session',
-    facts: fields.flatMap(([label, value]) => (value ? [{ label, value: oneLine(value, 300) }] : [])),
-  };
+  const at = (key: Key): Node => (holders.find((holder) => holder.at(key).exists) ?? header).at(key);
+  describeSession(trace, { at }, LABELS);
 }

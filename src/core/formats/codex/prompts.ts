@@ -1,8 +1,10 @@
 import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
+import { decodeJson } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
 import { Node, type Ref } from '../../source/node';
+import type { Children } from './children';
 import { says, textOf, textsOf, tidyBlocks } from './content';
 import type { Turns } from './turns';
 
@@ -48,6 +50,7 @@ export class Prompts {
   constructor(
     private readonly builder: Builder,
     private readonly turns: Turns,
+    private readonly children: Children,
   ) {}
 
   item(record: Node, message: Node, hasEnvelope: boolean): void {
@@ -68,7 +71,7 @@ export class Prompts {
     const label = injected ?? (this.hasEvents && this.turns.isMidTurn ? 'Message added during the turn' : undefined);
     const tag = injected && tagOf(texts[0] ?? '');
     if (!label) this.awaitingEvent = this.show(record, content);
-    else if (tag === 'subagent_notification') builder.marker(record, 'notification', label, content.via(unwrap));
+    else if (tag === 'subagent_notification') this.notify(record, content.via(unwrap).via(decodeJson));
     else if (tag === 'user_shell_command') builder.marker(record, 'command', label, content.via(unwrap));
     else this.doubted = { note: builder.note(record, label, content), content: content.ref() };
   }
@@ -97,6 +100,13 @@ export class Prompts {
     if (textOf(content.value).startsWith('Message Type: NEW_TASK')) {
       this.turns.prompt(record, content, `Task from ${author}`);
     } else this.builder.marker(record, 'notification', `Message from ${author}`, content);
+  }
+
+  private notify(record: Node, report: Node): void {
+    const name = this.children.nameOf(report.at('agent_path').value ?? report.at('agent_id').value) ?? 'A sub-agent';
+    const answer = report.at('status', 'completed');
+    const label = `${name} ${answer.string ? 'finished' : 'reported'}`;
+    this.builder.marker(record, 'notification', label, answer.string ? answer : report);
   }
 
   private unanswered(entry: Entry | null): Entry | null {

@@ -9,7 +9,7 @@ import { Answers } from './answers';
 import { Calls } from './calls';
 import { Children } from './children';
 import { tidyBlocks } from './content';
-import { describeSession, isBareHeader } from './header';
+import { describeThread, isBareHeader } from './header';
 import { Inheritance } from './inheritance';
 import { Prompts } from './prompts';
 import { Rounds } from './rounds';
@@ -38,9 +38,10 @@ export class Rollout implements RecordReader {
     this.rounds = new Rounds(builder);
     this.turns = new Turns(builder, this.rounds);
     this.spend = new Spend(builder, this.rounds);
-    this.prompts = new Prompts(builder, this.turns);
+    const children = new Children(builder, path);
+    this.prompts = new Prompts(builder, this.turns, children);
     this.answers = new Answers(builder, this.rounds);
-    this.calls = new Calls(builder, this.rounds, new Children(builder, path));
+    this.calls = new Calls(builder, this.rounds, children);
   }
 
   record(record: Node): void {
@@ -93,7 +94,7 @@ export class Rollout implements RecordReader {
     this.builder.note(record, 'Session header');
     if (this.inheritance || thread.tally.rounds > 0) return;
     this.inheritance = new Inheritance(header);
-    if (!thread.parent) trace.sections.push(describeSession(header));
+    if (!thread.parent) describeThread(trace, header);
     if (header.at('history_base').exists) {
       this.builder.marker(record, 'info', 'The earlier history is in another file', header.at('history_base'));
     }

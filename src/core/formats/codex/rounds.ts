@@ -60,8 +60,10 @@ export class Rounds {
 
   /** Keeps bookkeeping that recurs with every request from taking a row. */
   attach(record: Node, label: string): void {
-    const { current } = this.builder;
-    if (current) alsoAt(current, record.ref());
+    const last = this.builder.thread.events.at(-1);
+    const isFolded = last?.kind === 'note' || last?.kind === 'fold';
+    const owner = this.open ?? (isFolded ? undefined : last);
+    if (owner) alsoAt(owner, record.ref());
     else this.builder.note(record, label);
   }
 

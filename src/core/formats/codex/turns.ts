@@ -3,6 +3,7 @@ import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
 import type { Node } from '../../source/node';
+import { markModelChange } from '../shared/model-change';
 import { reportFailure } from './failure';
 import type { Rounds } from './rounds';
 
@@ -45,7 +46,7 @@ export class Turns {
     clock.markWork(clock.now);
     this.begin();
     this.isBracketed = true;
-    this.builder.note(record, 'Turn started');
+    this.rounds.attach(record, 'Turn started');
   }
 
   prompt(record: Node, content: Node, label?: string): Entry {
@@ -69,7 +70,7 @@ export class Turns {
   complete(record: Node, event: Node): void {
     const { builder } = this;
     if (event.at('error').exists) this.fail(record, event.at('error'));
-    else builder.note(record, 'Turn completed');
+    else this.rounds.attach(record, 'Turn completed');
     if (builder.thread.status === 'running' || builder.thread.status === 'unknown') builder.thread.status = 'completed';
     this.end();
   }
@@ -97,9 +98,8 @@ export class Turns {
     rounds.close();
     rounds.model = model;
     if (model) builder.trace.models.add(model);
-    if (previous && model && model !== previous) {
-      builder.marker(record, 'model-change', `Model changed from ${oneLine(previous, 60)} to ${oneLine(model, 60)}`);
-    } else if (this.hasContext) rounds.attach(record, 'Turn settings');
+    if (markModelChange(builder, record, previous, model)) return;
+    if (this.hasContext) rounds.attach(record, 'Turn settings');
     else builder.note(record, 'Turn settings');
     this.hasContext = true;
   }

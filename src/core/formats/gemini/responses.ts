@@ -1,8 +1,8 @@
-import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry, type Round } from '../../model/events';
 import { addKnown } from '../../model/usage';
 import type { Node } from '../../source/node';
+import { markModelChange } from '../shared/model-change';
 import { validate } from '../shared/validate';
 import type { Calls } from './calls';
 import { spokenParts, thoughtParts } from './parts';
@@ -30,9 +30,7 @@ export class Responses {
     const { clock } = builder;
     const previous = builder.current?.model;
     const model = message.at('model').string ?? previous;
-    if (previous && model && model !== previous) {
-      builder.marker(message, 'model-change', `Model changed from ${oneLine(previous, 60)} to ${oneLine(model, 60)}`);
-    }
+    markModelChange(builder, message, previous, model);
     const round = builder.round(message, { model });
     builder.pairing.moveOn(round);
     // A message is stamped when it is complete.

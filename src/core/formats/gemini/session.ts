@@ -4,6 +4,7 @@ import { epochMs } from '../../model/clock';
 import { alsoAt, type TraceEvent } from '../../model/events';
 import type { Node } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
+import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
 import { Calls } from './calls';
 import { isPrompt, readNotice, readUserMessage } from './messages';
@@ -18,12 +19,7 @@ interface Message {
 }
 
 const SUMMARY = /<(?:state_snapshot|scratchpad)>/;
-const HEADER_FIELDS = [
-  ['sessionId', 'Session'],
-  ['projectHash', 'Project hash'],
-  ['kind', 'Kind'],
-  ['startTime', 'Started'],
-] as const;
+const HEADER_FIELDS = { sessionId: 'Session', projectHash: 'Project hash', kind: 'Kind', lastUpdated: 'Last updated' };
 
 /** Replays a session's changes. What a change removes stays on view and in the totals, marked as what it is. */
 export class Session implements RecordReader {
@@ -33,7 +29,6 @@ export class Session implements RecordReader {
   private readonly byId = new Map<string, Message>();
   /** The messages that the session now holds, in order. */
   private live: Message[] = [];
-  private hasHeader = false;
   private isSubAgent = false;
 
   constructor({ builder, path }: ReadContext) {
@@ -60,12 +55,7 @@ export class Session implements RecordReader {
     this.calls.sessionId = field('sessionId').string ?? '';
     this.isSubAgent = field('kind').value === 'subagent';
     this.entitle(field('summary'));
-    const facts = HEADER_FIELDS.flatMap(([key, label]) => {
-      const value = field(key).string;
-      return value ? [{ label, value: oneLine(value) }] : [];
-    });
-    if (!thread.parent && !this.hasHeader) trace.sections.push({ title: 'Session', facts });
-    this.hasHeader = true;
+    if (!thread.parent) describeSession(trace, { at: (key) => field(String(key)) }, HEADER_FIELDS);
   }
 
   /** Inserts a message, or adds to the one that has its id. */
@@ -112,7 +102,7 @@ export class Session implements RecordReader {
     const messages = changes.at('messages');
     const last = this.live.at(-1)?.event ?? builder.current;
     if (Array.isArray(messages.value)) this.replaceAll(record, messages.items());
-    else if (last && changes.at('lastUpdated').exists) alsoAt(last, record.ref());
+    else if (last && !changes.at('summary').exists) alsoAt(last, record.ref());
     else builder.note(record, 'Session updated');
   }
 

@@ -1,0 +1,149 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import {
+  answer,
+  call,
+  completed,
+  count,
+  event,
+  idAt,
+  item,
+  type Line,
+  meta,
+  output,
+  prompt,
+  readRollout,
+  rollout,
+} from '../../support/codex';
+import { type Reading, readPath, scratchFolder, type Shown } from '../../support/traces';
+
+const calls = ({ events }: Reading): Shown[] => events.filter(({ kind }) => kind === 'call');
+const exited = (code: number, text = 'x'): string =>
+  `Chunk ID: 1\nWall time: 0.2500 seconds\nProcess exited with code ${code}\nOutput:\n${text}`;
+
+describe('outcomes', () => {
+  it.each<[unknown, string, string, number]>([
+    [JSON.stringify({ output: 'x', metadata: { exit_code: 2, duration_seconds: 0.3 } }), 'error', 'x', 300],
+    ['Exit code: 0\nWall time: 1.5 seconds\nOutput:\nExit code: 1', 'ok', 'Exit code: 1', 1500],
+    ['Exit code: 0\nWall time: 0 seconds\nOutput:\nx', 'ok', 'x', 1000],
+    [exited(101), 'error', 'x', 250],
+    [exited(0, 'rejected by user'), 'ok', 'rejected by user', 250],
+    [`Command: sh -c 'echo\nOutput:\nExit code: 3'\n${exited(0)}`, 'ok', 'x', 250],
+    [
+      ['Script failed\nWall time 0.2 seconds\nOutput:\n', 'x'].map((text) => ({ type: 'input_text', text })),
+      'error',
+      'x',
+      200,
+    ],
+    ['apply_patch verification failed: x', 'error', 'apply_patch verification failed: x', 1000],
+    ['patch rejected by user', 'denied', 'patch rejected by user', 1000],
+    ['aborted by user', 'error', 'aborted by user', 1000],
+    ['Plan updated', 'ok', 'Plan updated', 1000],
+  ])('%j is %s', (value, status, text, durationMs) => {
+    expect(calls(readRollout(call('a'), output('a', value)))).toMatchObject([{ status, text, durationMs }]);
+  });
+
+  it("takes the end event's duration and verdict, before or after the result", () => {
+    const end = event('mcp_tool_call_end', { call_id: 'a', result: { Err: 'x' }, duration: { secs: 2, nanos: 5e8 } });
+    for (const tail of [
+      [end, output('a')],
+      [output('a'), end],
+    ]) {
+      expect(readRollout(call('a'), tail).trace.calls).toMatchObject([
+        { status: 'error', durationMs: 2500, basis: 'measured' },
+      ]);
+    }
+  });
+
+  it('gives no elapsed time to items that were written after their tool ran', () => {
+    expect(calls(readRollout(count(1, 1), call('a'), output('a')))).toMatchObject([{ durationMs: null }]);
+  });
+
+  it('settles a running process when a later poll reports its end', () => {
+    const start = [call('a'), output('a', 'Wall time: 1.0 seconds\nProcess running with session ID 7\nOutput:\n')];
+    expect(calls(readRollout(start))).toMatchObject([{ status: 'unknown' }]);
+    const { trace } = readRollout(
+      start,
+      call('b', 'write_stdin', { session_id: 7, chars: '' }),
+      output('b', exited(0)),
+    );
+    expect(trace.calls).toMatchObject([{ status: 'ok' }, { status: 'ok', extra: { headline: 'wait for ls' } }]);
+  });
+
+  it("nests a script's tools under it, and counts them as one call", () => {
+    const reading = readRollout(
+      item({ type: 'custom_tool_call', call_id: 'a', name: 'exec', input: 'await tools.exec_command({cmd: "make"})' }),
+      completed({ type: 'CommandExecution', id: 'x', command: ['make'], exit_code: 2, aggregated_output: 'no rule' }),
+      completed(
+        { type: 'FileChange', id: 'y', changes: { 'a.txt': { type: 'add', content: 'hi\n' } } },
+        { started_at_ms: 5, completed_at_ms: 45 },
+      ),
+      output('a', 'Script completed\nWall time 1.0 seconds\nOutput:\n'),
+      output('a', 'a notice'),
+    );
+    expect(calls(reading)).toMatchObject([
+      { depth: 0, status: 'error' },
+      { depth: 1, status: 'error', text: 'no rule' },
+      { depth: 1, status: 'ok', durationMs: 40, input: '*** Begin Patch\n*** Add File: a.txt\n+hi\n*** End Patch' },
+    ]);
+    expect(reading.summary).toMatchObject({ toolCalls: 1, failedCalls: 1 });
+    expect(reading.problems).toEqual([]);
+  });
+
+  it('sees that a spawn answered with prose was turned down', () => {
+    expect(calls(readRollout(call('a', 'spawn_agent'), output('a', 'Too many agents.')))).toMatchObject([
+      { status: 'error' },
+    ]);
+  });
+});
+
+describe('sub-agents', () => {
+  const child = idAt(5000);
+  const childName = `rollout-2026-03-02T09-00-05-${child}.jsonl`;
+  const byOutput = (id: string): Line[] => [output('a', JSON.stringify({ agent_id: id, nickname: 'Scout' }))];
+
+  function readFamily(childPath: string, naming: Line[]): Reading {
+    const home = scratchFolder();
+    const write = (path: string, text: string): string => {
+      mkdirSync(dirname(join(home, path)), { recursive: true });
+      writeFileSync(join(home, path), text);
+      return join(home, path);
+    };
+    write(childPath, rollout(meta({ id: child }), prompt('task'), answer('found'), count(7, 7)));
+    return readPath(
+      write('sessions/2026/02/20/parent.jsonl', rollout(meta(), call('a', 'spawn_agent'), count(1, 1), naming)),
+    );
+  }
+
+  it.each<[string, string, Line[]]>([
+    ['beside the log', `sessions/2026/02/20/${childName}`, byOutput(child)],
+    ['renamed beside the log', 'sessions/2026/02/20/child.jsonl', byOutput(child)],
+    ['under its own local date', `sessions/2026/03/01/${childName}`, byOutput(child)],
+    ['archived', `archived_sessions/${childName}`, byOutput(child)],
+    [
+      'named by an event',
+      `sessions/2026/03/02/${childName}`,
+      [event('collab_agent_spawn_end', { call_id: 'a', new_thread_id: child }), ...byOutput(child)],
+    ],
+    [
+      'named by an item',
+      `sessions/2026/03/02/${childName}`,
+      [completed({ type: 'SubAgentActivity', id: 'a', agent_thread_id: child }), output('a', '{}')],
+    ],
+  ])('nests and rolls up a child %s', (_, path, naming) => {
+    const reading = readFamily(path, naming);
+    expect(reading.events.filter(({ kind }) => kind === 'text')).toMatchObject([{ text: 'found', depth: 1 }]);
+    expect(reading.summary.usage.outputTokens).toBe(8);
+  });
+
+  it('says on the call that a child is missing, and raises nothing', () => {
+    const { trace, problems } = readFamily(`elsewhere/${childName}`, byOutput(child));
+    expect(trace.calls[0]?.extra?.badge).toBe('sub-agent log not found');
+    expect(problems).toEqual([]);
+  });
+
+  it('follows nothing but a thread id', () => {
+    expect(readFamily('sessions/2026/02/child.jsonl', byOutput('../child.jsonl')).trace.links).toEqual([]);
+  });
+});

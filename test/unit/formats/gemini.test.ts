@@ -1,0 +1,126 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { jsonLines, read, type Reading, readPath, readSample, scratchFolder } from '../../support/traces';
+
+const timestamp = '2026-03-02T09:00:00Z';
+const header = { sessionId: 'main', projectHash: 'p', startTime: timestamp };
+const tokens = { input: 10, output: 2, cached: 0, thoughts: 3, tool: 0, total: 15 };
+const user = (id: string, text = id): object => ({ id, timestamp, type: 'user', content: [{ text }] });
+const model = (id: string, rest: object = {}): object => ({
+  id,
+  timestamp,
+  type: 'gemini',
+  content: id,
+  tokens,
+  ...rest,
+});
+const results = (output: string): object[] => [{ functionResponse: { id: 'c', response: { output } } }];
+const call = (rest: object = {}): object => ({
+  id: 'c',
+  name: 'run_shell_command',
+  args: { command: 'x' },
+  status: 'success',
+  result: results('done'),
+  timestamp: '2026-03-02T09:00:02Z',
+  ...rest,
+});
+const echo = { id: 'echo', timestamp, type: 'user', content: results('done') };
+const replay = (...records: object[]): Reading => read(jsonLines([header, ...records]));
+const said = ({ events }: Reading): string[] =>
+  events
+    .filter(({ kind }) => ['user', 'text', 'marker'].includes(kind))
+    .map(({ kind, label, text }) => (kind === 'marker' ? label : text));
+
+describe('gemini', () => {
+  it('reads the sample, counting a rewritten message once and thoughts as output', () => {
+    const { summary, problems } = readSample('formats/gemini.jsonl');
+    expect(summary).toMatchObject({
+      format: 'gemini',
+      status: 'completed',
+      rounds: 4,
+      toolCalls: 2,
+      usage: { outputTokens: 210 },
+    });
+    expect(problems).toEqual([]);
+  });
+
+  it('reads a document as it does the log of its changes', () => {
+    const messages = [user('u'), model('a', { toolCalls: [call()] }), model('b')];
+    const log = replay(user('u'), model('a', { tokens: null }), messages[1]!, echo, { $set: { messages } });
+    for (const reading of [log, read({ messages, ...header })]) {
+      expect(said(reading)).toEqual(['u', 'a', 'b']);
+      expect(reading.summary).toMatchObject({ rounds: 2, toolCalls: 1, usage: { outputTokens: 10 } });
+      expect(reading.trace.calls).toMatchObject([{ durationMs: 2000, basis: 'elapsed' }]);
+    }
+  });
+
+  it('keeps the history and the spend that a compaction drops, and shows no turn twice', () => {
+    const messages = [user('s', '<state_snapshot>x</state_snapshot>'), user('u2', 'u'), model('a2', { tokens: null })];
+    const reading = replay({ $set: { messages: [user('c', '<session_context>')] } }, user('u'), model('a'), {
+      $set: { messages },
+    });
+    expect(said(reading)).toEqual(['u', 'a', 'Context compacted']);
+    expect(reading.summary).toMatchObject({ status: 'completed', rounds: 1, usage: { outputTokens: 5 } });
+  });
+
+  it.each([
+    ['v', [false, true]],
+    ['unknown', [true, true]],
+  ])('rewinds to %s, and still counts the spend', (id, expected) => {
+    const { trace, summary } = replay(user('u'), model('a'), user('v'), model('b'), { $rewindTo: id });
+    expect(trace.rounds.map(({ abandoned }) => abandoned)).toEqual(expected);
+    expect(summary.usage.outputTokens).toBe(10);
+  });
+
+  it.each([
+    [{ result: results('Output: x\nExit Code: 1\nProcess Group PGID: 5') }, 'error'],
+    [{ result: results('Output: a log\nExit Code: 1\nof another run') }, 'ok'],
+    [{ status: 'error' }, 'error'],
+    [{ status: 'cancelled', result: results('[Operation Cancelled] Reason: User denied execution.') }, 'denied'],
+    [{ status: 'cancelled', result: null }, 'unknown'],
+    [{ status: 'awaiting_approval', result: null }, 'pending'],
+  ])('judges %j as %s', (rest, status) => {
+    expect(replay(model('a', { toolCalls: [call(rest)] })).events.at(-1)).toMatchObject({ status });
+  });
+
+  const open = model('a', { toolCalls: [call({ status: 'executing', result: null })] });
+  it.each<[string, object[], string[]]>([
+    ['a newer message type', [{ id: 'n', type: 'later', content: 'x' }, { $later: 1 }], []],
+    [
+      'an open call in a cancelled turn',
+      [open, { id: 'i', type: 'info', content: 'Request cancelled.' }, user('u')],
+      [],
+    ],
+    ['a call that is finished by a later line', [open, model('a', { toolCalls: [call()] }), user('u')], []],
+    ['a call that is passed over', [open, user('u')], ['unanswered-call']],
+    ['a result with no call', [model('a'), echo], ['orphan-result']],
+    ['one id with two inputs', [model('a', { toolCalls: [call(), call({ args: {} })] })], ['duplicate-call-id']],
+    [
+      'a wrong total, written twice',
+      Array<object>(2).fill(model('a', { tokens: { ...tokens, total: 9 } })),
+      ['usage-mismatch'],
+    ],
+    [
+      'a call with no name, written twice',
+      Array<object>(2).fill(model('a', { toolCalls: [{ id: 'c' }] })),
+      ['invalid-field'],
+    ],
+    ['an API error', [{ id: 'e', type: 'error', content: '[API Error: quota]' }], ['provider-error']],
+  ])('%s', (_, records, expected) => {
+    expect(replay(...records).problems).toEqual(expected);
+  });
+
+  it.each([
+    ['child', 10, undefined],
+    ['absent', 5, 'sub-agent log not found'],
+    ['../main/child', 5, 'sub-agent log not found'],
+  ])('looks for sub-agent %s only in the folder of its session', (agentId, outputTokens, badge) => {
+    const folder = scratchFolder();
+    mkdirSync(join(folder, 'main'));
+    writeFileSync(join(folder, 'main/child.jsonl'), jsonLines([{ ...header, kind: 'subagent' }, model('b')]));
+    writeFileSync(join(folder, 'log'), jsonLines([header, model('a', { toolCalls: [call({ agentId })] })]));
+    const { summary, trace } = readPath(join(folder, 'log'));
+    expect([summary.usage.outputTokens, trace.calls[0]?.extra?.badge]).toEqual([outputTokens, badge]);
+  });
+});
