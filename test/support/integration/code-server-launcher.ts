@@ -10,7 +10,7 @@ const SILENCE_LIMIT_MS = 300_000;
 
 /** What the workbench logs on every start, which would bury the report. */
 const CHATTER =
-  /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker]|\w+ .*builtin extensions)/;
+  /^(Resolv\w+ connection token|Creating a socket|Creation of workbench|\[reconnection-|\[Service Worker]|\w+ .*builtin extensions)/;
 
 const { values, positionals } = parseArgs({ strict: false, allowPositionals: true });
 
