@@ -18,8 +18,8 @@ export function useTooltipController(): TooltipController {
 }
 
 export interface TooltipTriggers {
-  pointer: { onPointerMove(event: PointerEvent): void; onPointerLeave(): void };
-  focus: { onFocus(event: FocusEvent): void; onBlur(): void };
+  pointer: { onPointerMove: (event: PointerEvent) => void; onPointerLeave: () => void };
+  focus: { onFocus: (event: FocusEvent) => void; onBlur: () => void };
 }
 
 /** Spread `pointer` on what is hovered and `focus` on what takes the focus; often that is one element. */

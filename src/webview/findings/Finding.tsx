@@ -1,6 +1,7 @@
 import './Finding.css';
 import { useState, type ReactNode } from 'react';
 import { inert, oneLine } from '../../core/display/text';
+import type { EventId } from '../../core/model/values';
 import type { FindingView, Location } from '../../core/queries/views';
 import { Facts } from '../controls/Facts';
 import { SeverityIcon } from '../controls/Icon';
@@ -51,17 +52,19 @@ export function Finding({ finding, listed = false }: { finding: FindingView; lis
             </LinkButton>
           </span>
         </div>
-        {!leads && finding.related.map((related, index) => <Related key={index} related={related} />)}
+        {!leads && finding.related.map((related, index) => <Related key={index} related={related} from={event} />)}
         {explained && <RuleExplanation rule={finding.rule} />}
       </div>
     </li>
   );
 }
 
-function Related({ related: { message, event, location } }: { related: FindingView['related'][number] }): ReactNode {
+function Related({ related, from }: { related: FindingView['related'][number]; from: EventId | null }): ReactNode {
   const inspector = useInspector();
+  const { message, event, location } = related;
+  // Another place in the same event can be seen only in the source.
   const follow = (): void =>
-    event === null ? inspector.act({ name: 'openLocation', location }) : inspector.reveal(event);
+    event === null || event === from ? inspector.act({ name: 'openLocation', location }) : inspector.reveal(event);
   return (
     <p className="finding-related">
       <LinkButton onClick={follow}>

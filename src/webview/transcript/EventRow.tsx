@@ -1,5 +1,5 @@
 import './EventRow.css';
-import { memo, useState, type CSSProperties, type ReactNode } from 'react';
+import { memo, useRef, useState, type CSSProperties, type FocusEvent, type ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatDuration } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
@@ -40,6 +40,22 @@ export const EventRow = memo(function EventRow({ row, index, total, isTabStop, s
   const [hovered, setHovered] = useState(false);
   const tooltip = useTooltip(<EventHover id={row.id} />);
   const isTimed = row.kind === 'call' || row.kind === 'step' || row.kind === 'round';
+  const leftWithPage = useRef(false);
+
+  function onFocus(event: FocusEvent): void {
+    // The focus that comes back with the page must not undo a selection made elsewhere meanwhile.
+    if (leftWithPage.current) {
+      leftWithPage.current = false;
+      return;
+    }
+    inspector.select(row.id);
+    if (isTimed) tooltip.focus.onFocus(event);
+  }
+
+  function onBlur(event: FocusEvent): void {
+    leftWithPage.current = document.activeElement === event.target;
+    tooltip.focus.onBlur();
+  }
 
   return (
     <article
@@ -52,11 +68,9 @@ export const EventRow = memo(function EventRow({ row, index, total, isTabStop, s
       aria-posinset={index + 1}
       aria-setsize={total}
       tabIndex={isTabStop ? 0 : -1}
-      onFocus={(event) => {
-        inspector.select(row.id);
-        if (isTimed) tooltip.focus.onFocus(event);
-      }}
-      onBlur={tooltip.focus.onBlur}
+      onFocus={onFocus}
+      onBlur={onBlur}
+      onPointerDown={() => inspector.select(row.id)}
       onPointerEnter={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
     >
