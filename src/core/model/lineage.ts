@@ -1,10 +1,6 @@
+import type { SourceFile } from '../source/file';
 import type { Node, Ref } from '../source/node';
-
-interface Member {
-  readonly ref: Ref;
-  /** Towards the representative of its tree, for finding loops in near-constant time. */
-  leader: Member | null;
-}
+import { IdIndex } from './id-index';
 
 export interface ParentLink {
   id: string;
@@ -13,18 +9,10 @@ export interface ParentLink {
   ref: Ref;
 }
 
-function leaderOf(member: Member): Member {
-  let leader = member;
-  while (leader.leader) leader = leader.leader;
-  for (let next: Member | null = member; next && next !== leader;) {
-    const current: Member = next;
-    next = current.leader;
-    current.leader = leader;
-  }
-  return leader;
-}
-
-/** The ids and parent ids of one file's records. A parent may be written after its child. */
+/**
+ * The ids and parent ids of one file's records. A parent may be written after its child.
+ * A record is a number here, and no object, since a log can have millions.
+ */
 export class Lineage {
   /** By the parent id that names nothing so far. */
   readonly missing = new Map<string, ParentLink[]>();
@@ -32,40 +20,65 @@ export class Lineage {
   readonly cycles: ParentLink[] = [];
   /** How many records name a parent. */
   links = 0;
-  private readonly members = new Map<string, Member>();
+  private readonly members = new IdIndex();
+  /** Towards the representative of each record's tree, for finding loops in near-constant time. */
+  private readonly leaders: number[] = [];
+  private readonly starts: number[] = [];
+  private readonly ends: number[] = [];
+  /** The places that a byte range doesn't tell. */
+  private readonly inner = new Map<number, Ref>();
+  private file: SourceFile | undefined;
+  private lastId: string | undefined;
 
   /** The record that has this id. Ask before `add`: a known id is a replay or a `duplicate-event-id` fault. */
   find(id: string): Ref | undefined {
-    return this.members.get(id)?.ref;
+    const member = this.members.find(id);
+    if (member < 0) return undefined;
+    return this.inner.get(member) ?? this.file?.refTo(this.starts[member] ?? 0, this.ends[member] ?? 0);
   }
 
   /** `parent` is the node of the parent id; leave it out for a root, or where a missing parent is normal. */
   add(id: string, record: Ref, parent?: Node): void {
-    if (this.members.has(id)) return;
-    const member: Member = { ref: record, leader: null };
-    this.members.set(id, member);
+    if (this.members.find(id) >= 0) return;
+    const member = this.members.add(id);
+    const { lastId } = this;
+    const file = (this.file ??= record.file);
+    this.lastId = id;
+    this.leaders.push(member);
+    this.starts.push(record.start);
+    this.ends.push(record.end);
+    if (record.path !== file.rootPath || record.decode) this.inner.set(member, record);
 
-    const waiting = this.missing.get(id);
+    const waiting = this.missing.size > 0 && this.missing.get(id);
     if (waiting) {
       this.missing.delete(id);
-      for (const link of waiting) {
-        const child = this.members.get(link.id);
-        if (child) leaderOf(child).leader = member;
-      }
+      for (const link of waiting) this.leaders[this.leaderOf(this.members.find(link.id))] = member;
     }
 
     const parentId = parent?.string;
     if (!parent || !parentId) return;
     this.links++;
-    const parentMember = this.members.get(parentId);
-    const leader = parentMember && leaderOf(parentMember);
-    if (leader && leader !== member) {
-      member.leader = leader;
+    const parentMember = parentId === lastId ? member - 1 : this.members.find(parentId);
+    const leader = parentMember < 0 ? null : this.leaderOf(parentMember);
+    if (leader !== null && leader !== member) {
+      this.leaders[member] = leader;
       return;
     }
     const link = { id, parentId, ref: parent.ref() };
-    if (leader) this.cycles.push(link);
+    if (leader !== null) this.cycles.push(link);
     else if (this.missing.has(parentId)) this.missing.get(parentId)?.push(link);
     else this.missing.set(parentId, [link]);
+  }
+
+  private leaderOf(member: number): number {
+    const { leaders } = this;
+    let leader = member;
+    for (let next; (next = leaders[leader] ?? leader) !== leader;) leader = next;
+    for (let current = member; current !== leader;) {
+      const next = leaders[current] ?? leader;
+      leaders[current] = leader;
+      current = next;
+    }
+    return leader;
   }
 }
