@@ -72,7 +72,8 @@ export class LogReader implements RecordReader {
     if (typeof fields.uuid === 'string' && !this.enter(node, ref, fields.uuid, fields)) return;
     const conversation = fields.isSidechain === true && !this.isAgentLog ? this.sidechainOf(fields) : this.main;
     const { builder } = conversation;
-    builder.clock.now = epochMs(fields.timestamp);
+    // Progress can be most of a log, and is no work of its own: its time is not worth parsing.
+    builder.clock.now = fields.type === 'progress' ? null : epochMs(fields.timestamp);
     switch (fields.type) {
       case 'user':
       case 'assistant':

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { jsonLines, read, type Reading, readSample } from '../../support/traces';
+
+type Fields = Record<string, unknown>;
+
+const timestamp = '2026-01-01T00:00:10Z';
+const header = { type: 'session', version: 3, id: 's', timestamp, cwd: '/srv' };
+const message = (fields: Fields, parentId?: string): Fields => ({
+  type: 'message',
+  message: fields,
+  ...(parentId && { parentId }),
+});
+const ask = (content: string, parentId?: string): Fields => message({ role: 'user', content }, parentId);
+const reply = (stopReason: string, more: Fields = {}): Fields =>
+  message({ role: 'assistant', content: [], usage: { input: 1, output: 10 }, stopReason, ...more });
+const call = (stopReason = 'toolUse'): Fields =>
+  reply(stopReason, { content: [{ type: 'toolCall', id: 't1', name: 'bash', arguments: { command: 'ls' } }] });
+const result = message({ role: 'toolResult', toolCallId: 't1', content: [] });
+
+function session(entries: Fields[], head: Fields = header): Reading {
+  const chain = entries.map((entry, at) => ({ id: `e${at}`, parentId: at ? `e${at - 1}` : null, timestamp, ...entry }));
+  return read(jsonLines([head, ...chain]));
+}
+
+test('the sample has model times and a cost', () => {
+  const { summary, trace, problems } = readSample('formats/pi.jsonl');
+  expect(summary).toMatchObject({ format: 'pi', status: 'completed', toolCalls: 2, usage: { outputTokens: 147 } });
+  expect(summary.usage.costUsd).toBeCloseTo(0.0046, 6);
+  expect(trace.rounds[0]?.durationMs).toBe(3199);
+  expect(problems).toEqual([]);
+});
+
+test('the live branch follows the last entry, also back onto a branch that was left', () => {
+  const branched = [ask('root'), reply('stop'), ask('a'), reply('stop'), ask('b', 'e1'), reply('stop')];
+  const left = ({ trace }: Reading): boolean[] =>
+    trace.events.filter(({ kind }) => kind === 'user').map(({ abandoned }) => abandoned);
+  expect(left(session(branched))).toEqual([false, true, false]);
+  const returned = session([...branched, ask('c', 'e3')]);
+  expect(left(returned)).toEqual([false, false, true, false]);
+  expect(returned.summary.usage.outputTokens).toBe(30);
+});
+
+test('the calls of an aborted response never ran', () => {
+  const { trace, summary, problems } = session([ask('go'), call('aborted'), ask('again'), reply('aborted')]);
+  expect([trace.calls[0]?.status, summary.status, problems]).toEqual(['not-run', 'interrupted', []]);
+});
+
+test('version 1 names what a compaction keeps by its place', () => {
+  const compacted = (firstKeptEntryIndex: number): string[] => {
+    const entries = [ask('go'), call(), { type: 'compaction', summary: 'So far', firstKeptEntryIndex }, result];
+    return read(jsonLines([{ ...header, version: undefined }, ...entries])).problems;
+  };
+  expect([compacted(2), compacted(3)]).toEqual([[], ['orphan-result']]);
+});
+
+test.each<[string, Fields[], string[]]>([
+  ['an open call at the end', [ask('go'), call()], []],
+  ['unknown entries and roles', [{ type: 'novel' }, message({ role: 'novel' })], []],
+  ['a kept call', [ask('go'), call(), { type: 'compaction', firstKeptEntryId: 'e1' }, result], []],
+  ['a lost result', [ask('go'), call(), reply('stop')], ['unanswered-call']],
+  ['a failed request', [ask('go'), call('error'), ask('again')], ['provider-error']],
+  ['the token limit', [ask('go'), reply('length')], ['output-truncated']],
+  ['a total below its parts', [reply('stop', { usage: { input: 5, output: 5, totalTokens: 3 } })], ['usage-mismatch']],
+  ['a missing parent', [ask('go'), ask('on', 'gone')], ['missing-parent']],
+  ['one id twice', [ask('go'), { ...reply('stop'), id: 'e0' }], ['duplicate-event-id']],
+])('findings on %s', (_, entries, rules) => {
+  expect(session(entries).problems).toEqual(rules);
+});
+
+test('a newer version is read, and said', () => {
+  const { problems, summary } = session([reply('stop')], { ...header, version: 9 });
+  expect([problems, summary.rounds]).toEqual([['unknown-version'], 1]);
+});
