@@ -1,80 +1,110 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
-import { problemsText } from '../../core/display/words';
-import { countProblems } from '../../core/queries/findings';
-import type { Inspection } from '../../core/queries/inspection';
-import { tokenOf } from '../../core/queries/location';
-import type { Location } from '../../core/queries/views';
-import type { Severity, Verdict } from '../../core/model/values';
+import { readConfig } from '../../core/config/read';
+import { tracesIn } from '../../core/session/folder';
 import { OpenTrace } from '../../core/session/open-trace';
-import { causeOf } from '../../core/source/refusal';
+import { causeOf, Refusal } from '../../core/source/refusal';
 import { EXIT } from '../exit';
-import { inputOf, refusalOf, type TraceFlags, traceOption } from '../input';
-import { printLines, toJson } from '../output';
+import { inputOf, linkedOption, refusalOf, type TraceFlags, traceOption } from '../input';
+import { printLines, toJson, warn } from '../output';
+import { Progress } from '../progress';
+import { githubLines } from './github';
+import { type FileReport, Reports, reportsOf } from './report';
+import { sarifLog } from './sarif';
+import { countSeverities, textLines } from './text';
 
-interface FileReport {
-  path: string;
-  format: string;
-  findings: (Omit<Location, 'path'> & {
-    rule: string;
-    severity: Severity;
-    message: string;
-    related: (Location & { message: string })[];
-  })[];
-  invariants: { name: string; verdict: Verdict }[];
+const OUTPUTS = {
+  text: textLines,
+  json: (files: FileReport[]) => [toJson({ files })],
+  sarif: (files: FileReport[]) => [toJson(sarifLog(files))],
+  github: githubLines,
+};
+
+interface CheckFlags extends TraceFlags {
+  format: keyof typeof OUTPUTS;
+  config?: string;
+  against?: string;
+  strict?: boolean;
 }
 
-function reportsOf({ trace, check }: Inspection): FileReport[] {
-  return trace.files.map((file, index) => ({
-    path: file.path,
-    format: trace.format,
-    findings: check.findings
-      .filter(({ ref }) => ref.file === file)
-      .map(({ rule, severity, message, ref, related = [] }) => {
-        const { line, column, endLine, endColumn } = tokenOf(ref);
-        const others = related.map((other) => ({ ...tokenOf(other.ref), message: other.message }));
-        return { rule, severity, message, line, column, endLine, endColumn, related: others };
-      }),
-    invariants: check.judgements
-      .filter(({ source }) => source === 'declared' && index === 0)
-      .map(({ name, verdict }) => ({ name, verdict })),
-  }));
+async function checkFile(path: string, flags: CheckFlags, isNamed: boolean): Promise<FileReport[]> {
+  const { trace: traceId, linked, config: configPath, against } = flags;
+  const progress = new Progress(basename(path));
+  const options = { traceId, linked, against, configPath, workspaceRoot: process.cwd(), isSnapshot: true };
+  const open = new OpenTrace(await inputOf(path), options, ({ loading }) => loading && progress.update(loading));
+  try {
+    await open.load();
+    return await open.inspect((inspection) => {
+      if (isNamed && against !== undefined && !inspection.trace.traits.scripted) {
+        throw new Refusal('--against judges a conformance case, and this is none.');
+      }
+      return reportsOf(inspection, flags.format === 'text');
+    });
+  } finally {
+    progress.end();
+    open.close();
+  }
+}
+
+async function checkFolder(folder: string, flags: CheckFlags, reports: Reports): Promise<void> {
+  const onUnreadable = (path: string, cause: string): void => warn(`${path} is passed over: ${cause}`);
+  let isEmpty = true;
+  for await (const path of tracesIn(folder, { onUnreadable })) {
+    isEmpty = false;
+    try {
+      if (!reports.has(path)) reports.add(await checkFile(path, flags, false), false);
+    } catch (error) {
+      onUnreadable(path, causeOf(error));
+    }
+  }
+  if (isEmpty) warn(`${folder} holds no traces.`);
+}
+
+/** A mistake inside a config is a finding, but a file that an option names must at least be there. */
+function requireOptionFiles({ config, against }: CheckFlags): void {
+  for (const [path, open] of [
+    [config, readConfig],
+    [against, statSync],
+  ] as const) {
+    try {
+      if (path !== undefined) open(path);
+    } catch (error) {
+      throw refusalOf(path ?? '', causeOf(error));
+    }
+  }
+}
+
+async function check(paths: string[], flags: CheckFlags): Promise<void> {
+  requireOptionFiles(flags);
+  const reports = new Reports();
+  let isRefused = false;
+  for (const path of new Set(paths)) {
+    try {
+      if (path !== '-' && statSync(path).isDirectory()) await checkFolder(path, flags, reports);
+      else reports.add(await checkFile(path, flags, true), true);
+    } catch (error) {
+      warn(refusalOf(path, causeOf(error)).message);
+      isRefused = true;
+    }
+  }
+
+  const { files } = reports;
+  const { error, warning } = countSeverities(files);
+  if (isRefused) process.exitCode = EXIT.refused;
+  else if (error > 0 || (flags.strict && warning > 0)) process.exitCode = EXIT.findings;
+  if (files.length > 0 || !isRefused) await printLines(OUTPUTS[flags.format](files));
 }
 
 export function addCheck(program: Command): void {
   program
     .command('check <paths...>')
-    .description('report what is wrong')
-    .addOption(new Option('--format <format>', 'the output').choices(['text', 'json']).default('text'))
+    .description('report what is wrong in traces, and in the traces of folders')
+    .addOption(new Option('--format <format>', 'the output').choices(Object.keys(OUTPUTS)).default('text'))
+    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
     .option('--against <run>', 'judge a conformance case by this recorded run')
     .option('--strict', 'fail on warnings too')
     .addOption(traceOption())
-    .action(async (paths: string[], flags: TraceFlags & { format: string; strict?: boolean; against?: string }) => {
-      const files: FileReport[] = [];
-      const problems = { error: 0, warning: 0, info: 0 };
-      for (const path of paths) {
-        try {
-          const open = new OpenTrace(await inputOf(path), {
-            traceId: flags.trace,
-            against: flags.against,
-            isSnapshot: true,
-          });
-          await open.load();
-          await open.inspect((inspection) => {
-            files.push(...reportsOf(inspection));
-            const { error, warning } = countProblems(inspection.check.findings);
-            problems.error += error;
-            problems.warning += warning;
-          });
-        } catch (error) {
-          throw refusalOf(path, causeOf(error));
-        }
-      }
-      if (problems.error || (flags.strict && problems.warning)) process.exitCode = EXIT.findings;
-      const lines = files.flatMap(({ path, findings }) =>
-        findings.map(
-          ({ line, column, severity, message, rule }) => `${path}:${line}:${column} ${severity} ${message} [${rule}]`,
-        ),
-      );
-      await printLines(flags.format === 'json' ? [toJson({ files })] : [...lines, problemsText(problems)]);
-    });
+    .addOption(linkedOption())
+    .action(check);
 }

@@ -6,6 +6,7 @@ import { countProblems, findingsPage, invariantView } from './findings';
 import { hoverOf } from './hover';
 import type { Inspection } from './inspection';
 import { bodyPart, count, eventId, placeSchema, treeOptionsSchema, viewSchema } from './params';
+import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
@@ -22,6 +23,9 @@ interface Query<P, R> {
 function query<P, R>(params: z.ZodType<P>, run: Query<P, R>['run']): Query<P, R> {
   return { params, run };
 }
+
+/** A provider's message is a few lines; what follows is a stack trace. */
+const MAX_PASTED_LENGTH = 16 * 1024;
 
 const none = z.object({});
 const byId = z.object({ id: eventId });
@@ -56,6 +60,9 @@ const QUERIES = {
   findings: query(z.object({ offset: count, limit: count, order: z.enum(['file', 'severity']) }), findingsPage),
   ruleHelp: query(z.object({ rule: z.string() }), (_, { rule }) => helpOf(rule)),
   invariants: query(none, (inspection) => inspection.check.judgements.map((each) => invariantView(inspection, each))),
+  providerError: query(z.object({ text: z.string() }), (inspection, { text }) =>
+    eventNamedBy(inspection, text.slice(0, MAX_PASTED_LENGTH)),
+  ),
 
   tree: query(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
   treePath: query(z.object({ options: treeOptionsSchema, id: eventId }), treePath),

@@ -28,6 +28,10 @@ export class Checker {
     private readonly options: CheckerOptions = {},
   ) {}
 
+  get config(): CheckConfig | null {
+    return this.options.config ?? null;
+  }
+
   /** Does the long part of the next `run` in slices, for a caller that must stay responsive. */
   *prepare(): Iterable<void> {
     const context = this.contextOf({ growing: false });
@@ -77,8 +81,7 @@ export class Checker {
   }
 
   private contextOf(state: RunState): RuleContext {
-    const { trace, kept } = this;
-    const config = this.options.config ?? null;
+    const { trace, config, kept } = this;
     const keep = <T>(Kind: new (trace: Trace, config: CheckConfig | null) => T): T => {
       if (!kept.has(Kind)) kept.set(Kind, new Kind(trace, config));
       return kept.get(Kind) as T;

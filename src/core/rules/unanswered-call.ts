@@ -1,4 +1,6 @@
+import type { Call, TraceEvent } from '../model/events';
 import type { Related, Unanswered } from '../model/facts';
+import type { Ref } from '../source/node';
 import type { Rule } from './rule';
 import { intendedCalls, nameOf, needsCalls, tokenOf } from './support/calls';
 
@@ -7,6 +9,12 @@ function consequenceOf({ excuse, late }: Unanswered): string {
   if (excuse === 'abort') return 'has no result; the turn was aborted later, which may be why';
   if (excuse === 'compaction') return 'has no result; the context was compacted right after it, which may be why';
   return 'has no result before the next request; the provider will refuse this history';
+}
+
+/** A round may be told of in several places; the one that follows the call shows the gap. */
+function placeAfter(call: Call, { ref, extra }: TraceEvent): Ref {
+  const later = [ref, ...(extra?.also ?? [])].filter(({ start }) => start >= call.ref.start);
+  return later.sort((a, b) => a.start - b.start)[0] ?? ref;
 }
 
 export const unansweredCall: Rule = {
@@ -30,7 +38,9 @@ export const unansweredCall: Rule = {
       // A response that never ended is the stream's fault.
       if (reportedElsewhere.has(call) || call.round?.status === 'open') continue;
       const { passedBy, excuse, late } = passed;
-      const related: Related[] = [{ ref: passedBy.ref, event: passedBy, message: 'The conversation goes on here' }];
+      const related: Related[] = [
+        { ref: placeAfter(call, passedBy), event: passedBy, message: 'The conversation goes on here' },
+      ];
       if (late && call.resultRef) related.push({ ref: call.resultRef, message: 'The late result' });
       yield {
         ref: tokenOf(call),

@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type ConfigOptions, TraceConfig } from '../config/read';
 import { type QueryName, type Result, runQuery } from '../queries';
 import { Inspection } from '../queries/inspection';
 import type { TraceState } from '../queries/views';
 import { Checker } from '../rules/checker';
+import type { CheckConfig } from '../rules/declared/declarations';
 import type { CheckResult } from '../rules/finding';
 import { causeOf } from '../source/refusal';
 import type { Input } from '../source/storage';
@@ -11,10 +13,7 @@ import { Loader, type LoadOptions } from './loader';
 
 export type { Input };
 
-export interface OpenOptions extends LoadOptions {
-  /** Where to look for `.agent-trace.json` if there is none in the trace's folder or above. */
-  workspaceRoot?: string;
-  configPath?: string;
+export interface OpenOptions extends LoadOptions, ConfigOptions {
   /** Take the file as it stands, and never as growing. */
   isSnapshot?: boolean;
 }
@@ -57,6 +56,7 @@ export class OpenTrace {
   private isClosed = false;
   /** So that a file which failed is tried again only once it has changed. */
   private triedVersion = '';
+  private readonly config = new TraceConfig();
 
   constructor(
     private input: Input,
@@ -76,7 +76,7 @@ export class OpenTrace {
     return this.enqueue(() => (attempt === this.attempt ? this.readAll() : undefined));
   }
 
-  /** Takes up what has happened to the files: reads on after an append, and from the start after anything else. */
+  /** Takes up what has happened to the files and the config: reads on after an append, and from the start after anything else. */
   refresh(): Promise<void> {
     return this.enqueue(async () => {
       this.look();
@@ -85,6 +85,7 @@ export class OpenTrace {
       else if (this.isStale) await this.readAll();
       else if (this.hasAppended || (this.isGrowing && index.loader.hasNewLinks())) await this.readOn(index);
       else if (this.state.growing !== this.isGrowing) this.publish(index, {});
+      await this.followConfig();
     });
   }
 
@@ -159,11 +160,30 @@ export class OpenTrace {
     } finally {
       loader.release();
     }
-    index.checker = new Checker(loader.trace);
+    if (!(await this.startChecking(index))) return;
     if (!showsProgress) this.adopt(index);
     // A log that grew while it was read ends in half a record through no fault of its own.
     if (loader.hasGrown) this.grewAt = Date.now();
     this.publish(index, { loading: null });
+  }
+
+  private currentConfig(): CheckConfig | null {
+    return this.config.current(this.input.path, this.options);
+  }
+
+  /** False if it was stopped. */
+  private async startChecking(index: Index): Promise<boolean> {
+    const checker = new Checker(index.loader.trace, { config: this.currentConfig() });
+    if (!(await this.run(checker.prepare(), null))) return false;
+    index.checker = checker;
+    return true;
+  }
+
+  /** A config that changed needs a new check, but no new reading. */
+  private async followConfig(): Promise<void> {
+    const { index } = this;
+    if (!index?.checker || index.checker.config === this.currentConfig()) return;
+    if (await this.startChecking(index)) this.publish(index, {});
   }
 
   private async readOn(index: Index): Promise<void> {

@@ -24,7 +24,7 @@ export interface Glance {
 export class NotATrace extends Refusal {}
 
 /** Enough for a log whose first lines are long, and scanned in about a millisecond. */
-const GLANCE_BYTES = 512 * 1024;
+export const GLANCE_BYTES = 512 * 1024;
 
 function whyNoTrace(file: SourceFile, layout: Layout | null): string {
   if (file.bytes.size < 64 && file.text({ start: 0, end: 64 }).trim() === '') return 'it is empty';

@@ -1,0 +1,55 @@
+import { pathToFileURL } from 'node:url';
+import type { Log, Message, PhysicalLocation, Result } from 'sarif';
+import { version } from '../../../package.json';
+import type { Location } from '../../core/queries/views';
+import { RULES } from '../../core/rules';
+import { repositoryPath } from './paths';
+import type { FileReport } from './report';
+
+const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
+
+/** In a SARIF message, braces mark placeholders and brackets mark links. */
+function messageOf(text: string): Message {
+  return { text: text.replace(/[{}]/g, '$&$&').replace(/[\\[\]]/g, '\\$&') };
+}
+
+function physicalLocationOf({ path, line, column, endLine, endColumn }: Location): PhysicalLocation {
+  const uri = repositoryPath(path)?.split('/').map(encodeURIComponent).join('/') ?? pathToFileURL(path).href;
+  return { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endLine, endColumn } };
+}
+
+function resultsOf({ path, findings }: FileReport): Result[] {
+  return findings.map((finding) => ({
+    ruleId: finding.rule,
+    ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
+    level: LEVELS[finding.severity],
+    message: messageOf(finding.message),
+    locations: [{ physicalLocation: physicalLocationOf({ ...finding, path }) }],
+    relatedLocations: finding.related.map((other, index) => ({
+      id: index + 1,
+      physicalLocation: physicalLocationOf(other),
+      message: messageOf(other.message),
+    })),
+  }));
+}
+
+export function sarifLog(files: readonly FileReport[]): Log {
+  const rules = RULES.map(({ id, severity, label, help }) => ({
+    id,
+    shortDescription: { text: label },
+    fullDescription: { text: help.meaning },
+    help: { text: `Usual cause: ${help.cause}\nFix: ${help.fix}` },
+    defaultConfiguration: { level: LEVELS[severity] },
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'agent-trace', version, rules } },
+        columnKind: 'utf16CodeUnits',
+        results: files.flatMap(resultsOf),
+      },
+    ],
+  };
+}
