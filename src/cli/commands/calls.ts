@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
+import type { Call } from '../../core/model/events';
 import type { Trace } from '../../core/model/trace';
 import { callEntry } from '../../core/queries/calls';
 import { callLine } from '../../core/queries/lines';
@@ -9,23 +10,29 @@ import { paintStatus } from '../status';
 
 const MAX_NAME_WIDTH = 28;
 
+/** The same calls that `summary` counts. */
+function countedCalls(trace: Trace): Call[] {
+  return trace.calls.filter(({ extra }) => !extra?.uncounted);
+}
+
 function* entries(trace: Trace): Iterable<unknown> {
-  for (const call of trace.calls) yield callEntry(trace, call);
+  for (const call of countedCalls(trace)) yield callEntry(trace, call);
 }
 
 function* table(trace: Trace): Iterable<string> {
-  if (trace.calls.length === 0) {
+  const calls = countedCalls(trace);
+  if (calls.length === 0) {
     yield 'No tool calls.';
     return;
   }
   const width = Math.min(
     MAX_NAME_WIDTH,
-    trace.calls.reduce((most, { name }) => Math.max(most, name.length), 4),
+    calls.reduce((most, { name }) => Math.max(most, name.length), 4),
   );
   const row = (status: string, start: string, duration: string, name: string, what: string): string =>
     `${status} ${start.padStart(12)} ${duration.padStart(12)}  ${name.padEnd(width)}  ${what}`.trimEnd();
   yield paint.dim(row('Status'.padEnd(10), 'Start', 'Duration', 'Tool', 'What'));
-  for (const call of trace.calls) {
+  for (const call of calls) {
     const { status, startMs, durationMs, name, headline } = callLine(trace, call);
     yield row(
       paintStatus(status, status.padEnd(10)),

@@ -1,9 +1,11 @@
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { isFailure } from '../../display/words';
 import { decodeJson, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call } from '../../model/events';
 import { type Node, valueAt } from '../../source/node';
+import { checkArguments } from '../shared/openai-outcome';
+import { HOSTED_CALLS, hostedResultOf, inputOf } from '../shared/responses-calls';
 import { validateOrShow } from '../shared/validate';
 import { activityOf, judgeReport } from './activity';
 import type { Children } from './children';
@@ -20,10 +22,6 @@ const BUILT_IN_NAMES = new Map([
   ['web_search_call', 'web_search'],
   ['image_generation_call', 'image_generation'],
 ]);
-
-function asImage(data: unknown): unknown {
-  return [{ type: 'input_image', image_url: `data:image/png;base64,${String(data)}` }];
-}
 
 function nameOf(item: Node): string {
   const [namespace = '', name = ''] = [item.at('namespace').string, item.at('name').string];
@@ -57,7 +55,7 @@ export class Calls {
     const { builder } = this;
     const builtIn = BUILT_IN_NAMES.get(type);
     const id = item.at(builtIn && !item.at('call_id').exists ? 'id' : 'call_id');
-    const input = ['arguments', 'input', 'action', 'revised_prompt'].map((key) => item.at(key)).find((n) => n.exists);
+    const input = inputOf(item, type);
     const first = builder.pairing.find(id.string ?? '');
     if (first && JSON.stringify(readBody(first.input)) === JSON.stringify(input?.value) && !first.abandoned) {
       if (first.resultRef) this.copied.add(id.string ?? '');
@@ -70,7 +68,7 @@ export class Calls {
       this.unreadable++;
       return;
     }
-    const isHosted = type === 'web_search_call' || type === 'image_generation_call';
+    const isHosted = HOSTED_CALLS.has(type);
     const expectsResult = !isHosted && item.at('execution').value !== 'server';
     const call = builder.call(record, { id, name: builtIn ?? nameOf(item), input, expectsResult });
     if (isHosted) this.finishHosted(call, record, item);
@@ -154,10 +152,8 @@ export class Calls {
 
   private readArguments(call: Call, input: Node): void {
     const args = decodeJson(input.value);
-    if (typeof args === 'string' && args.trim() && args.trim() !== 'null') {
-      const message = `The arguments of ${quote(call.name)} call ${quote(call.callId ?? '')} are not valid JSON, so the tool can't run.`;
-      this.builder.fault('invalid-arguments', input, message, { event: call });
-    } else if (call.name === 'write_stdin') {
+    if (typeof args === 'string') checkArguments(this.builder, call, args);
+    else if (call.name === 'write_stdin') {
       const name = `session ID ${String(valueAt(args, 'session_id'))}`;
       this.waitsFor.set(call, name);
       amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
@@ -166,10 +162,7 @@ export class Calls {
   }
 
   private finishHosted(call: Call, record: Node, item: Node): void {
-    const image = item.at('result');
-    const output = image.string ? image.via(asImage) : null;
-    const status = item.at('status').value === 'failed' ? 'error' : 'ok';
-    this.builder.finish(call, record, { status, output, durationMs: null });
+    this.builder.finish(call, record, { status: 'ok', ...hostedResultOf(item), durationMs: null });
     amend(call, { badge: 'hosted' });
   }
 
