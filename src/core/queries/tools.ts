@@ -176,10 +176,23 @@ function kindByVerb(name: string, values: Record<string, unknown>): ToolKind | u
   return NAMES.find(([kind, pattern]) => kind !== 'shell' && pattern.test(verb.replaceAll('_', '')))?.[0];
 }
 
+/** Only where the patch is the whole command, so that its card hides nothing. */
+function patchInHeredoc(script: string): string | null {
+  const [opening, delimiter] = /^apply_patch <<-? ?['"]?(\w+)['"]?\n/.exec(script) ?? [];
+  if (!opening) return null;
+  const body = `${script.slice(opening.length).trimEnd()}\n`;
+  const closing = `\n${delimiter}\n`;
+  return body.endsWith(closing) && body.indexOf(closing) === body.length - closing.length
+    ? body.slice(0, -closing.length)
+    : null;
+}
+
 /** A patch is told by its text too, since agents also pass one through their shell tool. */
 function patchIn(input: unknown): string | null {
   const command = isObject(input) ? input.command : null;
-  const text: unknown = Array.isArray(command) && command[0] === 'apply_patch' ? command[1] : input;
+  const script = isObject(input) ? commandOf(command ?? input.cmd) : null;
+  const heredoc = script && patchInHeredoc(script);
+  const text: unknown = Array.isArray(command) && command[0] === 'apply_patch' ? command[1] : (heredoc ?? input);
   return typeof text === 'string' && text.trimStart().startsWith('*** Begin Patch') ? text : null;
 }
 

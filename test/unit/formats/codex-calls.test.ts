@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { understand } from '../../../src/core/queries/tools';
 import {
   answer,
   call,
@@ -95,6 +96,18 @@ describe('outcomes', () => {
     expect(calls(readRollout(call('a', 'spawn_agent'), output('a', 'Too many agents.')))).toMatchObject([
       { status: 'error' },
     ]);
+  });
+});
+
+describe('a patch sent through the shell', () => {
+  const heredoc = "apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEOF\n";
+
+  it.each([
+    [heredoc, 'patch'],
+    [`${heredoc}rm b`, 'shell'],
+    [`${heredoc}rm b\n${heredoc}`, 'shell'],
+  ])('%j gets a %s card', (script, kind) => {
+    expect(understand('shell', { command: ['bash', '-lc', script] }).action.kind).toBe(kind);
   });
 });
 

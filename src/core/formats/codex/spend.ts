@@ -52,6 +52,7 @@ export class Spend {
   private charge(record: Node, node: Node, method: string): boolean {
     const { builder } = this;
     const usage = node.exists ? validate(builder, node, usageSchema, 'token usage') : undefined;
+    if (node.exists && !usage) builder.trace.usageIsLowerBound = true;
     // After a compaction or an overflow, a report holds only the size of the context.
     if (!usage || !(usage.input_tokens || usage.output_tokens)) return false;
     this.rounds.charge(record, toUsage(usage));

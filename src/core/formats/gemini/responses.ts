@@ -71,6 +71,7 @@ export class Responses {
     const isRepeat = response.hasTokens;
     response.hasTokens = true;
     const tokens = isRepeat ? tokensSchema.safeParse(node.value).data : validate(builder, node, tokensSchema, 'tokens');
+    builder.trace.usageIsLowerBound ||= !tokens;
     if (!tokens) return;
     const inputTokens = addKnown(tokens.input ?? null, tokens.tool ?? null);
     const outputTokens = addKnown(tokens.output ?? null, tokens.thoughts ?? null);
