@@ -102,7 +102,7 @@ export class Steps {
     const round = isDispatch ? null : builder.round(step, { model: step.at('model_name').string ?? this.model });
     builder.pairing.moveOn(round ?? builder.note(step, 'Step without a model request'));
     if (round) this.time(round, step);
-    if (round && isObject(metrics.value) && this.validator.fits(metrics, metricsSchema, 'step’s metrics')) {
+    if (round && isObject(metrics.value) && this.validator.fits(metrics, metricsSchema, 'set of metrics')) {
       builder.setUsage(round, {
         inputTokens: metrics.at('prompt_tokens').number,
         outputTokens: metrics.at('completion_tokens').number,

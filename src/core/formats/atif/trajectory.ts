@@ -34,7 +34,8 @@ function* readOne({ document, builder }: Embedded, path: string, isEmbedded: boo
   const agent = document.get('agent');
   validator.fits(agent, agentSchema, 'agent');
   const subAgents = new SubAgents(builder, validator, path, document);
-  const steps = new Steps(builder, validator, agent.at('model_name').string);
+  const model = agent.at('model_name').string ?? agent.at('model').string;
+  const steps = new Steps(builder, validator, model);
   const sums = usageOf();
   for (const step of document.items('steps')) {
     const before = builder.current;

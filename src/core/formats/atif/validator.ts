@@ -38,7 +38,7 @@ export class Validator {
     }
   }
 
-  /** True if the node fits. A value that is missing only because the file is damaged there doesn't. */
+  /** True if the node fits. A key that the schema doesn't know is reported, but is no misfit. */
   fits(node: Node, schema: z.ZodObject, what: string): boolean {
     if (validate(this.builder, node, schema, what) === undefined) {
       this.mergeRepeat();

@@ -34,7 +34,7 @@ export class ChatResponse {
     private readonly source: 'stream' | 'response',
   ) {
     this.damageBefore = builder.trace.damage.length;
-    this.round = builder.round(origin, { streamed: true, noun: 'Response' });
+    this.round = builder.round(origin, { streamed: source === 'stream', noun: 'Response' });
     builder.pairing.moveOn(this.round);
     builder.thread.status = 'unknown';
   }
@@ -110,7 +110,7 @@ export class ChatResponse {
     if (choices.size > 0) state.choice.label(`choice ${index}`);
     choices.set(index, state);
     this.openChoices++;
-    if (round.status === 'completed') {
+    if (round.status === 'completed' && this.source === 'stream') {
       round.status = 'open';
       builder.trace.facts.openStreams.add(round);
       builder.thread.status = 'unknown';

@@ -24,6 +24,10 @@ export class ChatStream {
 
   constructor(private readonly builder: Builder) {}
 
+  get isOpen(): boolean {
+    return this.response?.isOpen ?? false;
+  }
+
   read(chunk: Node): void {
     const id = chunk.at('id').string ?? '';
     const choice = chunk.at('choices', 0);

@@ -19,9 +19,7 @@ export class ResponsesHistory {
   constructor(
     private readonly builder: Builder,
     private readonly model: string | undefined,
-    continuesStoredResponse: boolean,
   ) {
-    builder.pairing.allowsOrphans = continuesStoredResponse;
     if (model) builder.trace.models.add(model);
   }
 
@@ -55,6 +53,7 @@ export class ResponsesHistory {
   /** A request is sent as it stands, whereas a bare list may yet grow. */
   endRequest(): void {
     this.reportReasoning('nothing follows it');
+    this.reasoning = null;
   }
 
   private checkCall(call: Call, item: Node): void {

@@ -37,12 +37,16 @@ function isResponse(record: unknown): boolean {
 /** Requests for embeddings, speech and moderation have a `model` and an `input` too. */
 const OTHER_MODELS = /embed|tts|moderation|rerank/i;
 
+/** With a bare string as input, only the other keys tell a request from a config file or a line of a log. */
+const REQUEST_KEY =
+  /^(?:model|input|instructions|tools|tool_choice|text|reasoning|stream|store|include|background|conversation|previous_response_id|temperature|truncation|metadata|user|service_tier|safety_identifier|parallel_tool_calls|context_management|(?:max|top|prompt|stream)_\w+|prompt)$/;
+
 function isRequest(record: unknown): boolean {
   if (!isObject(record)) return false;
   const { model, input } = record;
   if (Array.isArray(input)) return input.some((item) => isWork(item) || (typeof model === 'string' && isMessage(item)));
   if (typeof input !== 'string' || typeof model !== 'string' || OTHER_MODELS.test(model)) return false;
-  return !('output' in record) && !('voice' in record);
+  return Object.keys(record).every((key) => REQUEST_KEY.test(key));
 }
 
 function someIsWork(items: Iterable<unknown>): boolean {

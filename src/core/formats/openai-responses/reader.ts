@@ -4,9 +4,10 @@ import { Builder } from '../../model/builder';
 import { alsoAt } from '../../model/events';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { STREAM_DONE } from '../../source/lines';
-import { isObject, type Node } from '../../source/node';
+import { isObject, Node } from '../../source/node';
 import type { RecordReader } from '../format';
-import { typeOfItem } from '../shared/responses-items';
+import { RequestLog } from '../shared/request-log';
+import { isFromModel, typeOfItem } from '../shared/responses-items';
 import { CLOSING_EVENTS, OPENING_EVENTS } from './events';
 import { ResponsesHistory } from './history';
 import { readWholeResponse } from './outcome';
@@ -14,12 +15,18 @@ import { StreamedResponse } from './streamed-response';
 
 export const EVENT_PREFIX = 'response.';
 
+function storedConversationOf(request: JsonDocument): Node | undefined {
+  return ['previous_response_id', 'conversation'].map((key) => request.get(key)).find((node) => node.value);
+}
+
 export class ResponsesReader implements RecordReader {
   private response: StreamedResponse | null = null;
   private history: ResponsesHistory | null = null;
-  private bodies = 0;
+  private readonly requests: RequestLog;
 
-  constructor(private builder: Builder) {}
+  constructor(private builder: Builder) {
+    this.requests = new RequestLog(builder.thread, 'input', isFromModel);
+  }
 
   record(node: Node): void {
     const { builder, response } = this;
@@ -29,26 +36,42 @@ export class ResponsesReader implements RecordReader {
     else if (value === STREAM_DONE && response) alsoAt(response.round, node.ref());
     else if (type?.startsWith(EVENT_PREFIX)) this.readEvent(node, type.slice(EVENT_PREFIX.length));
     else if (isObject(value) && type === undefined && (Array.isArray(value.output) || 'input' in value)) {
-      if (!Array.isArray(value.output)) builder.note(node, 'Request body');
-      Array.from(this.document(documentOf(node)));
+      this.readBody(node);
     } else if (type === 'error' || (type === undefined && node.at('error').exists)) this.readEvent(node, 'error');
     else if (response?.isOpen) response.read(node, 'Unknown event');
-    else if (type !== undefined && !response)
-      (this.history ??= new ResponsesHistory(builder, undefined, false)).read(node);
+    else if (type !== undefined && !response) (this.history ??= new ResponsesHistory(builder, undefined)).read(node);
     else builder.note(node, oneLine(type ?? 'Unknown record', 60));
   }
 
   *document(document: JsonDocument): Iterable<void> {
-    this.response = null;
-    if (document.keys.includes('input')) yield* this.readRequest(document);
-    if (document.keys.includes('output')) yield* readWholeResponse(this.builder, document);
-    else if (document.keys.includes('type')) yield* this.readLoneEvent(document);
+    if (document.get('type').string?.startsWith(EVENT_PREFIX)) {
+      // A log that has only one event so far. Its members are all part of that record.
+      for (const key of document.keys) document.get(key);
+      this.record(Node.from(document.ref));
+      return;
+    }
+    if (document.keys.includes('input')) yield* this.readRequest(document, 0);
+    if (document.count('output') !== null) yield* readWholeResponse(this.builder, document);
   }
 
-  /** A closing event that was saved alone holds the whole response. */
-  private *readLoneEvent(event: JsonDocument): Iterable<void> {
-    const response = event.get('response');
-    if (isObject(response.value)) yield* readWholeResponse(this.builder, documentOf(response));
+  private readBody(node: Node): void {
+    const body = documentOf(node);
+    this.response = null;
+    if (body.keys.includes('input')) {
+      const repeated = this.requests.repeatedIn(body);
+      if (repeated === 0 && !this.requests.isEmpty && !storedConversationOf(body)) this.restart(node);
+      this.builder.note(node, 'Request body');
+      Array.from(this.readRequest(body, repeated));
+      this.requests.remember(body);
+    }
+    if (body.count('output') !== null) Array.from(readWholeResponse(this.builder, body));
+  }
+
+  /** The ids of one conversation have nothing to do with those of the one before. */
+  private restart(request: Node): void {
+    this.builder.pairing.abandon('unknown');
+    this.builder = new Builder(this.builder.trace, this.builder.thread);
+    this.builder.marker(request, 'info', 'Another conversation');
   }
 
   private readEvent(event: Node, name: string): void {
@@ -74,24 +97,22 @@ export class ResponsesReader implements RecordReader {
     return CLOSING_EVENTS.has(name) ? id !== response.id : name === 'error' || (isRewound && !response.hasLoss());
   }
 
-  /** Each request is a conversation of its own, whose ids have nothing to do with those of the one before. */
-  private *readRequest(request: JsonDocument): Iterable<void> {
-    if (this.bodies++ > 0) {
-      this.builder.pairing.abandon('unknown');
-      this.builder = new Builder(this.builder.trace, this.builder.thread);
-      this.builder.marker(request.ref, 'info', `Request ${this.bodies}`);
-    }
+  private *readRequest(request: JsonDocument, repeated: number): Iterable<void> {
     const { builder } = this;
-    const stored = ['previous_response_id', 'conversation'].map((key) => request.get(key)).find((node) => node.value);
-    const history = new ResponsesHistory(builder, request.get('model').string, stored !== undefined);
-    const instructions = request.get('instructions');
-    if (instructions.value) builder.marker(instructions, 'system', 'Instructions', instructions);
-    if (stored) builder.marker(stored, 'info', 'Continues a conversation that the provider stores', stored);
+    const stored = storedConversationOf(request);
+    builder.pairing.allowsOrphans = stored !== undefined;
+    if (repeated === 0 || !this.history) {
+      this.history = new ResponsesHistory(builder, request.get('model').string);
+      const instructions = request.get('instructions');
+      if (instructions.value) builder.marker(instructions, 'system', 'Instructions', instructions);
+      if (stored) builder.marker(stored, 'info', 'Continues a conversation that the provider stores', stored);
+    }
     if (request.count('input') === null) builder.user(request.get('input'), request.get('input'));
+    let position = 0;
     for (const item of request.items('input')) {
-      history.read(item);
+      if (position++ >= repeated) this.history.read(item);
       yield;
     }
-    history.endRequest();
+    this.history.endRequest();
   }
 }
