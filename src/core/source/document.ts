@@ -13,6 +13,8 @@ export interface JsonDocument {
   readonly keys: readonly string[];
   /** The whole object. Too large to read: use it only as a place. */
   readonly ref: Ref;
+  /** False if it is cut off or its structure is broken, so that a member may be missing for that reason. */
+  readonly isWhole: boolean;
   /** One member, parsed whole. */
   get(key: string): Node;
   /** The number of elements, or null if the member is no array. */
@@ -27,6 +29,7 @@ export function documentOf(node: Node): JsonDocument {
   return {
     keys: isObject(node.value) ? Object.keys(node.value) : [],
     ref: node.ref(),
+    isWhole: true,
     get: (key) => node.at(key),
     count(key) {
       const { value } = node.at(key);
@@ -108,6 +111,7 @@ export class OutlineParser {
 export class ScannedDocument implements JsonDocument {
   readonly keys: readonly string[];
   readonly ref: Ref;
+  readonly isWhole: boolean;
   private readonly taken = new Set<string>();
 
   constructor(
@@ -115,6 +119,7 @@ export class ScannedDocument implements JsonDocument {
     private readonly outline: Outline,
   ) {
     this.keys = outline.keys;
+    this.isWhole = outline.closed && !outline.fault;
     this.ref = parser.file.refTo(outline.start, outline.end);
   }
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callsOf, statusesOf, textsOf } from '../../support/openai';
-import { jsonLines, read, readPath, readSample, scratchFolder } from '../../support/traces';
+import { jsonLines, read, readPath, readSample, sampleText, scratchFolder } from '../../support/traces';
 
 function trajectory(steps: object[], more: object = {}): object {
   return {
@@ -80,6 +80,11 @@ test("NeMo's invocation gives a duration and an outcome", () => {
   const extra = { invocation: { start_timestamp: 100, end_timestamp: 100.25, status: 'failed' } };
   const { events } = read(trajectory([{ ...acts([], [result('a')]), tool_calls: [{ ...call('a'), extra }] }]));
   expect(events.find(({ kind }) => kind === 'call')).toMatchObject({ durationMs: 250, status: 'error' });
+});
+
+test('a file that is cut off before its sub-agents is one finding', () => {
+  const text = sampleText('formats/atif.json');
+  expect(read(text.slice(0, text.indexOf('"final_metrics"'))).problems).toEqual(['truncated-file']);
 });
 
 test('one trajectory a line', () => {

@@ -190,6 +190,11 @@ describe('whole responses and requests', () => {
     ]);
   });
 
+  test('searches whose queries the provider hides are no loop', () => {
+    const search = { type: 'web_search_call', status: 'completed', action: { query: '', sources: [] } };
+    expect(read({ object: 'response', output: [search, search, search, search] }).problems).toEqual([]);
+  });
+
   test('a failed shell command fails its call', () => {
     const shell = { type: 'shell_call', call_id: 's', action: { commands: ['cd x', 'make'] } };
     const result = {

@@ -27,7 +27,8 @@ function finderOf(tracePath: string, path: string): () => string | null {
 export class SubAgents {
   private readonly unread = new Set<JsonDocument>();
   private readonly byId = new Map<string, JsonDocument>();
-  private readonly hasUnnamed: boolean;
+  /** A trajectory is lost, or its id is missing or repeated. That is reported already, and it may be the one meant. */
+  private hasGaps: boolean;
 
   constructor(
     private readonly builder: Builder,
@@ -35,7 +36,14 @@ export class SubAgents {
     private readonly path: string,
     root: JsonDocument,
   ) {
+    this.hasGaps = !root.isWhole;
     for (const document of root.documents('subagent_trajectories')) {
+      if (document.keys.length === 0) {
+        const event = builder.marker(document.ref, 'damage', 'Unreadable trajectory');
+        builder.fault('invalid-field', document.ref, 'An embedded trajectory must be an object with steps.', { event });
+        this.hasGaps = true;
+        continue;
+      }
       const id = document.get('trajectory_id');
       if (!id.string) validator.refuse(id, 'This embedded trajectory has no "trajectory_id"');
       else if (!this.byId.has(id.string)) this.byId.set(id.string, document);
@@ -45,12 +53,12 @@ export class SubAgents {
       }
       this.unread.add(document);
     }
-    this.hasUnnamed = this.byId.size < this.unread.size;
+    this.hasGaps ||= this.byId.size < this.unread.size;
   }
 
   follow({ reference, call }: Delegation): Embedded | null {
     const { builder, validator } = this;
-    validator.fits(reference, referenceSchema, 'sub-agent reference');
+    const fits = validator.fits(reference, referenceSchema, 'sub-agent reference');
     const id = reference.at('trajectory_id');
     const path = reference.at('trajectory_path').string;
     const document = this.byId.get(id.string ?? '');
@@ -64,13 +72,12 @@ export class SubAgents {
     if (document) return null;
     if (path) builder.link({ call, name, find: finderOf(this.path, path) });
     else if (id.string) {
-      // A trajectory whose id is missing or repeated is reported already, and may be the one that is meant.
-      if (this.hasUnnamed) return null;
+      if (this.hasGaps) return null;
       validator.warn(
         id,
         `No embedded trajectory has the id ${quote(id.string)}, so this sub-agent's work can't be shown.`,
       );
-    } else if (validator.minor >= EMBEDDING_MINOR) {
+    } else if (fits && validator.minor >= EMBEDDING_MINOR) {
       validator.refuse(reference, 'This sub-agent reference has neither "trajectory_id" nor "trajectory_path"');
     }
     return null;

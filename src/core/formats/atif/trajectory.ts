@@ -32,7 +32,7 @@ function* readOne({ document, builder }: Embedded, path: string, isEmbedded: boo
   const linksBefore = builder.trace.links.length;
   validator.checkRoot(document, isEmbedded);
   const agent = document.get('agent');
-  validator.fits(agent, agentSchema, 'agent');
+  if (agent.exists || document.isWhole) validator.fits(agent, agentSchema, 'agent');
   const subAgents = new SubAgents(builder, validator, path, document);
   const model = agent.at('model_name').string ?? agent.at('model').string;
   const steps = new Steps(builder, validator, model);

@@ -24,7 +24,9 @@ export class Validator {
   constructor(private readonly builder: Builder) {}
 
   checkRoot(root: JsonDocument, isEmbedded: boolean): void {
-    this.checkVersion(root.get('schema_version'));
+    const version = root.get('schema_version');
+    if (version.exists || root.isWhole) this.checkVersion(version);
+    if (!root.isWhole) return;
     const session = root.get('session_id');
     if (this.minor < EMBEDDING_MINOR && session.string === undefined && !isEmbedded) {
       this.refuse(session, `"session_id" must be a string before v1.${EMBEDDING_MINOR}`);

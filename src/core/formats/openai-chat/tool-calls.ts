@@ -42,8 +42,7 @@ export class ToolCalls {
   readWhole(node: Node): void {
     if (!validateOrShow(this.builder, node, fragmentSchema, 'tool call')) return;
     const { tool, input } = toolOf(node);
-    const { call } = this.start(node, undefined);
-    call.input = bodyOf(input);
+    const { call } = this.start(node, undefined, input);
     validate(this.builder, tool, namedSchema, 'tool call', call);
   }
 
@@ -106,11 +105,11 @@ export class ToolCalls {
     return typeof input !== 'string' || isJson(input);
   }
 
-  private start(node: Node, index: number | undefined): Slot {
+  private start(node: Node, index: number | undefined, input?: Node): Slot {
     const { builder, expectsResults } = this;
     const { tool, isFreeText } = toolOf(node);
     const name = tool.at('name').string || UNNAMED;
-    const call = this.adopt(builder.call(node, { id: node.at('id'), name, expectsResult: expectsResults }));
+    const call = this.adopt(builder.call(node, { id: node.at('id'), name, input, expectsResult: expectsResults }));
     if (!expectsResults) noteCallId(builder, this.ids, call);
     const slot = { call, index, isFreeText, endsInBrace: false };
     this.slots.push(slot);

@@ -113,6 +113,6 @@ export class ResponsesReader implements RecordReader {
       if (position++ >= repeated) this.history.read(item);
       yield;
     }
-    this.history.endRequest();
+    if (request.isWhole) this.history.endRequest();
   }
 }

@@ -51,7 +51,9 @@ function withoutSources(action: unknown): unknown {
 }
 
 function listSources(sources: unknown): unknown {
-  const urls = Array.isArray(sources) ? sources.map((source) => valueAt(source, 'url')) : [undefined];
+  // An empty list says only that the sources were not asked for.
+  if (!Array.isArray(sources) || sources.length === 0) return undefined;
+  const urls = sources.map((source) => valueAt(source, 'url'));
   return urls.every((url) => typeof url === 'string') ? urls.join('\n') : sources;
 }
 
