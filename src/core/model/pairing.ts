@@ -14,6 +14,11 @@ export interface Outcome {
   basis: DurationBasis;
 }
 
+/** The very next response asks for the same again, under the same id: it was appended twice. */
+function isRetryOf(first: Call, call: Call, passed: Unanswered | undefined): boolean {
+  return passed?.passedBy === call.round && first.name === call.name && first.fingerprint === call.fingerprint;
+}
+
 /** Matches the calls and results of one conversation, and notes where they don't match. */
 export class Pairing {
   /** A history that a provider will be sent: a result must follow its call before the conversation goes on. */
@@ -55,6 +60,10 @@ export class Pairing {
         if (!this.twins.get(callId)?.push(call)) this.twins.set(callId, [call]);
         return undefined;
       }
+    }
+    if (first && isRetryOf(first, call, this.facts.unanswered.get(first))) {
+      this.facts.unanswered.delete(first);
+      if (!this.uniqueIds) this.facts.duplicateCalls.push({ call, first });
     }
     if (call.status === 'pending') this.open.add(call);
     if (callId === null) return undefined;

@@ -73,7 +73,7 @@ export const timeOrder: Rule = {
     cause: 'Times come from a wall clock that was set back or from different clocks, or units were mixed.',
     fix: 'Take every start and duration from one monotonic clock.',
   },
-  yieldsTo: ['loss', 'sequence-order'],
+  yieldsTo: ['loss', 'sequence-order', 'duplicate-call-id'],
   cannotJudge: ({ trace }) =>
     trace.events.some(({ basis }) => basis === 'measured') ? null : 'The trace records no measured durations.',
   *check({ trace }) {

@@ -72,7 +72,10 @@ export class Causes {
     const unreadable = this.context.trace.facts.faults.filter(
       ({ kind, event }) => kind === 'invalid-field' && (!event || event.extra?.marker === 'damage'),
     );
-    return [...this.losses.map(({ extent }) => ({ ref: extent })), ...unreadable];
+    return [
+      ...this.losses.map(({ extent }) => ({ ref: extent, reach: this.context.keep(Anchors).reachOf(extent) })),
+      ...unreadable,
+    ];
   }
 
   private pointOf({ ref, event }: Pick<Report, 'ref' | 'event'>): Reach {

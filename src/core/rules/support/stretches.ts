@@ -75,6 +75,15 @@ export class Anchors {
     return events[Math.max(0, before - 1)]?.id ?? 0;
   }
 
+  /** The events that were read from a stretch of a file or, if there are none, the one before it. */
+  reachOf(extent: Ref): Reach {
+    const to = this.idAt({ ...extent, start: extent.end - 1 });
+    const events = this.byFile.get(extent.file) ?? [];
+    const first = events[countWhile(events, (event) => event.ref.start < extent.start)];
+    const from = first && first.ref.start < extent.end ? first.id : to;
+    return { from: Math.min(from, to), to: Math.max(from, to) };
+  }
+
   private catchUp(): void {
     const { events } = this.trace;
     if (this.seen === events.length) return;
