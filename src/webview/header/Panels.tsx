@@ -48,7 +48,7 @@ function usePanels({ problems, invariants, sections }: Overview): Panel[] {
     panels.push({
       name: 'about',
       title: 'About this trace',
-      label: 'about this trace',
+      label: 'about',
       icon: 'info',
       tone: 'muted',
       content: <Sections sections={sections} />,

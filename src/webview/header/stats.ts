@@ -19,16 +19,23 @@ function known<T>(value: T | null, format: (value: T) => string): string | null 
   return value === null ? null : format(value);
 }
 
+const COMPACT = new Intl.NumberFormat('en', {
+  notation: 'compact',
+  maximumSignificantDigits: 3,
+  roundingMode: 'trunc',
+});
+
+/** The tooltip has the exact figure. Cutting, not rounding, keeps a lower bound true. */
+function shortCount(count: number): string {
+  return count < 1_000_000 ? formatCount(count) : COMPACT.format(count);
+}
+
 export function statsOf(summary: Summary): Stat[] {
   return [
     duration(summary),
     timeSum('Model time', summary.modelMs, "the model's rounds"),
     timeSum('Tool time', summary.toolMs, 'the tool calls'),
-    {
-      label: 'Rounds',
-      value: formatCount(summary.rounds),
-      notes: ['A round is one request to the model, with its response.'],
-    },
+    rounds(summary),
     calls(summary),
     tokens(summary),
     cost(summary),
@@ -64,6 +71,15 @@ function timeSum(label: string, ms: number | null, of: string): Stat {
   return { label, value: known(ms, formatDuration), notes: [note] };
 }
 
+/** Without rounds the trace does not tell of the model's requests, which is not to say there were none. */
+function rounds({ rounds: count }: Summary): Stat {
+  return {
+    label: 'Rounds',
+    value: count > 0 ? formatCount(count) : null,
+    notes: ['A round is one request to the model, with its response.'],
+  };
+}
+
 function calls({ toolCalls, failedCalls, subAgents }: Summary): Stat {
   const notes = [`${plural(toolCalls, 'tool call')}, of which ${formatCount(failedCalls)} failed.`];
   if (subAgents > 0) notes.push(`The run started ${plural(subAgents, 'sub-agent')}.`);
@@ -86,8 +102,8 @@ function atLeast(summary: Summary, figure: string): string {
 function tokens(summary: Summary): Stat {
   const { usage, promptTokens } = summary;
   const figures = [
-    known(promptTokens ?? usage.inputTokens, (count) => `${formatCount(count)} in`),
-    known(usage.outputTokens, (count) => `${formatCount(count)} out`),
+    known(promptTokens ?? usage.inputTokens, (count) => `${shortCount(count)} in`),
+    known(usage.outputTokens, (count) => `${shortCount(count)} out`),
   ].filter(Boolean);
   if (figures.length === 0) return { label: 'Tokens', value: null, notes: ['The trace records no token counts.'] };
   return {
@@ -97,6 +113,7 @@ function tokens(summary: Summary): Stat {
       { label: 'Input', value: known(usage.inputTokens, formatCount) },
       { label: 'Cache read', value: known(usage.cacheReadTokens, formatCount) },
       { label: 'Cache write', value: known(usage.cacheWriteTokens, formatCount) },
+      ...(promptTokens === null ? [] : [{ label: 'Input with cache', value: formatCount(promptTokens) }]),
       { label: 'Output', value: known(usage.outputTokens, formatCount) },
     ],
     notes: usageNotes(summary),

@@ -60,11 +60,10 @@ export function StepCard({ row }: { row: ProseRow }): ReactNode {
       <RowLine row={row} end={<Timing timed={row} weight={null} />}>
         <Opener {...opening}>
           <Icon name={isResult ? 'reply' : 'circle-small-filled'} tone="muted" />
-          <span className="row-label ellipsis">{oneLine(row.label)}</span>{' '}
-          <span className="card-headline ellipsis">{opening.open ? '' : oneLine(text?.head ?? '', 300)}</span>{' '}
-          <Qualifiers row={row} />
+          <span className="row-label ellipsis">{oneLine(row.label)}</span> <Qualifiers row={row} />
         </Opener>
       </RowLine>
+      {!opening.open && text && <p className="step-preview">{oneLine(text.head, 400)}</p>}
       <EventFindings row={row} />
       {opening.open && text && (
         <div className="card-body">
