@@ -11,6 +11,8 @@ import { InlineError } from './Notice';
 export function EventHover({ id }: { id: EventId }): ReactNode {
   const { data: hover, error } = useQuery('hover', { id });
   if (!hover) return error && <InlineError message={error} />;
+  // How each measurement was taken is on the event's card. Here it would outgrow a small window.
+  const facts = hover.facts.map((fact) => (fact.state ? { ...fact, note: undefined } : fact));
   return (
     <>
       <div className="event-hover-head">
@@ -20,7 +22,7 @@ export function EventHover({ id }: { id: EventId }): ReactNode {
         </p>
         {hover.subtitle && <p className="muted">{oneLine(hover.subtitle)}</p>}
       </div>
-      <Facts facts={hover.facts} />
+      <Facts facts={facts} />
     </>
   );
 }

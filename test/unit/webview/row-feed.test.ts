@@ -1,0 +1,110 @@
+import { appendFileSync } from 'node:fs';
+import { expect, it, onTestFinished } from 'vitest';
+import type { QueryName } from '../../../src/core/queries';
+import type { Row } from '../../../src/core/queries/views';
+import { OpenTrace } from '../../../src/core/session/open-trace';
+import type { HostMessage } from '../../../src/protocol/messages';
+import { Inspector } from '../../../src/webview/state/inspector';
+import { messageOf } from '../../../src/webview/state/requests';
+import { RowFeed } from '../../../src/webview/transcript/row-feed';
+import { WINDOW_ROWS } from '../../../src/webview/transcript/row-window';
+import { PROMPT, steps } from '../../support/counting-log';
+import { scratchFile } from '../../support/traces';
+
+const NOTES = '{"type":"from-a-newer-release"}\n'.repeat(3);
+const WAIT = { timeout: 60_000, interval: 5 };
+
+/** The page's state and feed, wired straight to an open trace. */
+async function open(
+  log: string,
+): Promise<{ inspector: Inspector; feed: RowFeed; trace: OpenTrace; append: (more: string) => Promise<void> }> {
+  const file = scratchFile(log);
+  const listeners: ((message: HostMessage) => void)[] = [];
+  const send = (message: HostMessage): void => listeners.forEach((listener) => listener(message));
+  const trace = new OpenTrace({ path: file }, {}, (state) => send({ type: 'state', state, fileName: file }));
+  const inspector = new Inspector({
+    listen: (listener) => listeners.push(listener),
+    restore: () => undefined,
+    save: () => undefined,
+    post(message) {
+      if (message.type !== 'query') return;
+      const { requestId } = message;
+      trace.query(message.name as QueryName, message.params).then(
+        (result) => send({ type: 'reply', requestId, result }),
+        (error) => send({ type: 'error', requestId, message: messageOf(error) }),
+      );
+    },
+  });
+  await trace.load();
+  const feed = new RowFeed(inspector);
+  const stop = feed.start();
+  onTestFinished(() => {
+    stop();
+    trace.close();
+  });
+  await expect.poll(() => feed.value.total, WAIT).toBeGreaterThan(0);
+  const append = (more: string): Promise<void> => {
+    appendFileSync(file, more);
+    return trace.refresh();
+  };
+  return { inspector, feed, trace, append };
+}
+
+const landedOn = ({ value: { rows, landing } }: RowFeed): Row | undefined => rows.get(landing?.index ?? -1);
+
+async function eventOnLine(trace: OpenTrace, line: number): Promise<number> {
+  return (await trace.query('eventAt', { line, column: 2 }))!.id;
+}
+
+it('moves its window to a far event, and keeps few rows', async () => {
+  const { inspector, feed, trace } = await open(PROMPT + steps(0, WINDOW_ROWS));
+  inspector.reveal(await eventOnLine(trace, 3 + 2 * 9_000));
+  await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ headline: 'echo 9000' });
+  const { landing, windowStart, rows } = feed.value;
+  expect(windowStart).toBeGreaterThan(0);
+  expect(landing!.index - windowStart).toBeLessThan(WINDOW_ROWS);
+  expect(rows.size).toBeLessThan(1_000);
+});
+
+it('clears the filter and opens the fold that hide a revealed event', async () => {
+  const { inspector, feed, trace } = await open(PROMPT + steps(0, 2) + NOTES + steps(2, 4));
+  inspector.view.update({ filter: { kinds: ['call'] } });
+  await expect.poll(() => feed.value.total, WAIT).toBe(4);
+
+  const id = await eventOnLine(trace, 7);
+  inspector.reveal(id);
+  await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ id, depth: 1 });
+  expect(inspector.view.value).toMatchObject({ filter: null, selected: id });
+});
+
+it('holds the top row in place when a fold opens above it', async () => {
+  const { inspector, feed } = await open(PROMPT + NOTES + steps(0, 40));
+  const fold = [...feed.value.rows.values()].find((row) => row.kind === 'fold')!;
+  const top = feed.value.rows.get(20)!;
+  feed.scrolled({ first: 20, last: 30, offset: 7, atEnd: false });
+  inspector.setExpanded(fold.id, true);
+  await expect.poll(() => feed.value.landing, WAIT).toMatchObject({ index: 23, offset: 7 });
+  expect(landedOn(feed)?.id).toBe(top.id);
+});
+
+it('counts new rows away from the end, and follows them at the end', async () => {
+  const { feed, append } = await open(PROMPT + steps(0, 40));
+  const { landing, total } = feed.value;
+  await append(steps(40, 43));
+  await expect.poll(() => feed.value.unseen, WAIT).toBe(6);
+  expect(feed.value.landing).toBe(landing);
+
+  feed.scrolled({ first: total! - 10, last: total! + 5, offset: 0, atEnd: true });
+  await append(steps(43, 45));
+  await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ headline: 'echo 44' });
+  expect(feed.value.unseen).toBe(0);
+});
+
+it('says so when an event does not exist, and goes on', async () => {
+  const { inspector, feed } = await open(PROMPT + steps(0, 2));
+  inspector.reveal(999);
+  await expect.poll(() => feed.value.error, WAIT).toMatch(/event/);
+  inspector.reveal(2);
+  await expect.poll(() => landedOn(feed)?.id, WAIT).toBe(2);
+  expect(feed.value.error).toBeNull();
+});
