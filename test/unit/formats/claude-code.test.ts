@@ -159,6 +159,8 @@ describe('findings', () => {
     ],
     ['an open call at the end', [ask, call]],
     ['an open call in an interrupted turn', [ask, call, interrupt, ask, answer]],
+    ['an open call that is resumed from before', [ask, call, user('on', { parentUuid: 'u0', isMeta: true }), answer]],
+    ['a call and its result each written twice', [ask, call, call, result('t1'), result('t1'), answer]],
     ['a first record whose parent is elsewhere', [{ ...ask, parentUuid: 'earlier' }, answer]],
     ['a clock that steps back', [ask, call, result('t1', { timestamp: '2020-01-01T00:00:00Z' }), answer]],
     ['a call and its result written again', [ask, call, result('t1'), call, result('t1'), answer]],

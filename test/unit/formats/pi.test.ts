@@ -67,6 +67,11 @@ test.each<[string, Fields[], string[]]>([
   expect(session(entries).problems).toEqual(rules);
 });
 
+test('a bad cost is one finding, and the tokens still count', () => {
+  const { problems, summary } = session([reply('stop', { usage: { output: 4, cost: { total: 'n/a' } } })]);
+  expect([problems, summary.usage.outputTokens]).toEqual([['invalid-field'], 4]);
+});
+
 test('a newer version is read, and said', () => {
   const { problems, summary } = session([reply('stop')], { ...header, version: 9 });
   expect([problems, summary.rounds]).toEqual([['unknown-version'], 1]);

@@ -143,8 +143,9 @@ export class Conversation {
   }
 
   /** Parallel calls and hooks fork the tree all the time. Only a second turn under one parent is a rewind. */
-  private rewindIfForked(record: Node, { parentUuid, sessionId }: Fields): string | null {
-    const fork = parentUuid === null ? sessionId : parentUuid;
+  private rewindIfForked(record: Node, { parentUuid, sessionId, isSidechain }: Fields): string | null {
+    // Nobody rewinds a sub-agent: a second root in its log is a new task.
+    const fork = parentUuid === null && isSidechain !== true ? sessionId : parentUuid;
     if (typeof fork !== 'string') return null;
     const earlier = this.turns.get(fork);
     const { builder } = this;
@@ -202,7 +203,8 @@ export class Conversation {
 
   private readResult(block: Node, callId: string, fields: Fields): void {
     const { builder, responses } = this;
-    if (responses.repeatedCalls.size > 0 && responses.repeatedCalls.delete(callId)) {
+    const { repeatedCalls } = responses;
+    if (repeatedCalls.size > 0 && builder.pairing.find(callId)?.resultRef && repeatedCalls.delete(callId)) {
       builder.note(block, 'Replayed result');
       return;
     }

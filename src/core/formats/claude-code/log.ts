@@ -78,6 +78,7 @@ export class LogReader implements RecordReader {
       case 'user':
       case 'assistant':
         if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
+        if (fields.type === 'user' && builder.pairing.hasOpenCalls) this.leaveBypassedCalls(builder, fields);
         conversation.readMessage(node, fields);
         return;
       case 'progress': {
@@ -116,6 +117,8 @@ export class LogReader implements RecordReader {
     if (isReplayOf(node, first)) {
       builder.clock.now = epochMs(fields.timestamp);
       builder.note(ref, 'Replayed record');
+      // A forked agent answers the calls that it inherited.
+      if (first.file !== ref.file) builder.pairing.allowsOrphans = true;
       return false;
     }
     const message = `The id ${quote(id)} is also that of a different record, so a resumed session keeps only one of them.`;
@@ -125,8 +128,19 @@ export class LogReader implements RecordReader {
     return true;
   }
 
+  /** A session that died during a call is resumed from before it, so the provider is never sent that call. */
+  private leaveBypassedCalls({ pairing, current }: Builder, { parentUuid, message }: Fields): void {
+    if (typeof parentUuid !== 'string' || valueAt(message, 'content', 0, 'type') === 'tool_result') return;
+    const parent = this.lineage.find(parentUuid);
+    if (!parent || !current) return;
+    const bypassed = current.calls.filter(({ ref }) => ref.start > parent.start);
+    pairing.abandon('unanswered', bypassed);
+  }
+
   private sidechainOf({ uuid, parentUuid, message }: Fields): Conversation {
-    let conversation = typeof parentUuid === 'string' && (this.sidechains.get(parentUuid) ?? this.lastSidechain);
+    const parentId = typeof parentUuid === 'string' ? parentUuid : null;
+    // A record whose parent was lost most likely goes on with the latest agent.
+    let conversation = parentId && (this.lineage.find(parentId) ? this.sidechains.get(parentId) : this.lastSidechain);
     if (!conversation) {
       const call = this.subAgents.claim(readableOf(valueAt(message, 'content')).text);
       const builder = this.builder.subAgent(call, agentName(call && readBody(call.input)));
@@ -139,7 +153,7 @@ export class LogReader implements RecordReader {
   private readTitle(fields: Fields): void {
     for (const [rank, key] of TITLE_FIELDS.entries()) {
       const title = fields[key];
-      if (this.isLinked || typeof title !== 'string' || rank < this.titleRank) continue;
+      if (this.isLinked || typeof title !== 'string' || !title || rank < this.titleRank) continue;
       this.builder.trace.title = oneLine(title);
       this.titleRank = rank;
     }

@@ -20,7 +20,7 @@ export interface ResponseListener {
 export class Responses {
   /** When the model was last given something to answer. No request is logged, so this stands for its start. */
   requestAt: number | null = null;
-  /** Ids of answered calls that were written again, whose results will be too. */
+  /** Ids of calls that were written again, whose results may be too. */
   readonly repeatedCalls = new Set<string>();
   private readonly rounds = new Map<string, Round>();
   private readonly unfinished = new Set<Round>();
@@ -92,7 +92,7 @@ export class Responses {
     if (fields.type === 'tool_use' && typeof fields.id === 'string') {
       const earlier = builder.pairing.find(fields.id);
       if (earlier && repeatsCall(block, round, earlier)) {
-        if (earlier.resultRef) this.repeatedCalls.add(fields.id);
+        this.repeatedCalls.add(fields.id);
         alsoAt(earlier, block.ref());
         return;
       }

@@ -1,14 +1,24 @@
 import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
-import type { Node } from '../../source/node';
+import { isObject, type Node } from '../../source/node';
 import { readUsage } from '../shared/anthropic-blocks';
-import { validate } from '../shared/validate';
+import { amountOf, validate } from '../shared/validate';
 import { resultSchema } from './schemas';
 
 const STATED = "Totals are those of the run's result, which include sub-agents; the cost is the client's estimate.";
 const COUNTED = 'The run has no result yet, so the totals are a lower bound.';
 const PARTIAL = "A round's own output count was printed before its response ended, and is a lower bound.";
+
+function usageOfModel(node: Node): Usage {
+  return {
+    inputTokens: amountOf(node.at('inputTokens')),
+    outputTokens: amountOf(node.at('outputTokens')),
+    cacheReadTokens: amountOf(node.at('cacheReadInputTokens')),
+    cacheWriteTokens: amountOf(node.at('cacheCreationInputTokens')),
+    costUsd: amountOf(node.at('costUSD')),
+  };
+}
 
 /** The totals of the runs in one file. Only `result` records have them: messages carry counts from before they ended. */
 export class Totals {
@@ -27,24 +37,22 @@ export class Totals {
   read(record: Node): void {
     const { builder } = this;
     const { trace } = builder;
-    const result = validate(builder, record, resultSchema, 'result');
-    if (!result) return;
-    if (typeof result.duration_ms === 'number') {
-      const ms = (trace.recordedDuration?.ms ?? 0) + result.duration_ms;
-      trace.recordedDuration = { ms, ref: record.at('duration_ms').ref() };
-    }
+    const isValid = validate(builder, record, resultSchema, 'result') !== undefined;
+    const duration = record.at('duration_ms');
+    const ms = amountOf(duration);
+    if (ms !== null) trace.recordedDuration = { ms: (trace.recordedDuration?.ms ?? 0) + ms, ref: duration.ref() };
 
-    const models = Object.entries(result.modelUsage ?? {});
+    const byModel = record.at('modelUsage');
+    const models = isObject(byModel.value) ? Object.keys(byModel.value) : [];
     const usage = usageOf(models.length > 0 ? {} : readUsage(builder, record.at('usage')));
-    for (const [model, part] of models) {
+    for (const model of models) {
       trace.models.add(model);
-      const { cacheReadInputTokens: cacheReadTokens, cacheCreationInputTokens: cacheWriteTokens, costUSD } = part;
-      addUsage(usage, usageOf({ ...part, cacheReadTokens, cacheWriteTokens, costUsd: costUSD }));
+      addUsage(usage, usageOfModel(byModel.at(model)));
     }
-    if (models.length > 0 && usage.costUsd !== null) {
-      builder.claimTotal(record.at('total_cost_usd'), { what: 'cost', sum: usage.costUsd, mayExceed: true });
-    }
-    usage.costUsd = result.total_cost_usd ?? usage.costUsd;
+    const cost = record.at('total_cost_usd');
+    if (isValid && usage.costUsd !== null)
+      builder.claimTotal(cost, { what: 'cost', sum: usage.costUsd, mayExceed: true });
+    usage.costUsd = amountOf(cost) ?? usage.costUsd;
     this.add(record.at('session_id').string, usage);
     trace.usageIsLowerBound = false;
     trace.usageNotes.delete(COUNTED);

@@ -3,7 +3,7 @@ import type { Round } from '../../model/events';
 import { addKnown, addUsage, usageOf } from '../../model/usage';
 import type { Usage } from '../../model/values';
 import type { Node } from '../../source/node';
-import { validate } from '../shared/validate';
+import { amountOf, validate } from '../shared/validate';
 import { spendSchema } from './schemas';
 
 /** From 1.3.16, `output` no longer includes reasoning. */
@@ -11,21 +11,24 @@ export function countsReasoningApart(version: string | undefined): boolean {
   return /^\d/.test(version ?? '') && (version ?? '').localeCompare('1.3.16', 'en', { numeric: true }) >= 0;
 }
 
-function spendOf(builder: Builder, node: Node, isApartByVersion: boolean): Usage | null {
-  const spend = validate(builder, node, spendSchema, 'message');
-  if (!spend) return null;
-  const { total, input, output = null, reasoning = null, cache } = spend.tokens ?? {};
-  const sum = (input ?? 0) + (output ?? 0) + (cache?.read ?? 0) + (cache?.write ?? 0);
+function spendOf(builder: Builder, node: Node, isApartByVersion: boolean): Usage {
+  validate(builder, node, spendSchema, 'message');
+  const count = (...keys: string[]): number | null => amountOf(node.at('tokens', ...keys));
+  const usage = usageOf({
+    inputTokens: count('input'),
+    outputTokens: count('output'),
+    cacheReadTokens: count('cache', 'read'),
+    cacheWriteTokens: count('cache', 'write'),
+    // Zero is what OpenCode writes where it knows no price.
+    costUsd: amountOf(node.at('cost')) || null,
+  });
+  const [total, reasoning] = [count('total'), count('reasoning')];
+  const parts = [usage.inputTokens, usage.outputTokens, usage.cacheReadTokens, usage.cacheWriteTokens];
+  const sum = parts.reduce(addKnown) ?? 0;
   // The version is the one that began the session; a total tells of the one that wrote this message.
   const isApart = total === sum + (reasoning ?? 0) || (total !== sum && isApartByVersion);
-  return usageOf({
-    inputTokens: input,
-    outputTokens: isApart ? addKnown(output, reasoning) : output,
-    cacheReadTokens: cache?.read,
-    cacheWriteTokens: cache?.write,
-    // Zero is what OpenCode writes where it knows no price.
-    costUsd: spend.cost === 0 ? null : spend.cost,
-  });
+  if (isApart) usage.outputTokens = addKnown(usage.outputTokens, reasoning);
+  return usage;
 }
 
 /** A `step-finish` repeats its message's tokens; a message of several steps keeps only those of its last. */

@@ -3,7 +3,7 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Round } from '../../model/events';
 import { type Node, valueAt } from '../../source/node';
-import { validate, validateOrShow } from '../shared/validate';
+import { amountOf, validate, validateOrShow } from '../shared/validate';
 import { assistantSchema, entrySchema, toolCallSchema, toolResultSchema, usageSchema } from './schemas';
 
 function readBlock(builder: Builder, block: Node): void {
@@ -21,20 +21,16 @@ function readBlock(builder: Builder, block: Node): void {
 }
 
 function readUsage(builder: Builder, round: Round, node: Node): void {
-  const usage = node.exists ? validate(builder, node, usageSchema, 'usage', round) : undefined;
-  if (!usage) return;
-  const { input, output, cacheRead, cacheWrite, cost } = usage;
-  builder.setUsage(round, {
-    inputTokens: input,
-    outputTokens: output,
-    cacheReadTokens: cacheRead,
-    cacheWriteTokens: cacheWrite,
-    costUsd: cost?.total,
-  });
+  if (!node.exists) return;
+  const isValid = validate(builder, node, usageSchema, 'usage', round) !== undefined;
+  const parts = ['input', 'output', 'cacheRead', 'cacheWrite'].map((key) => amountOf(node.at(key)));
+  const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = parts;
+  const costUsd = amountOf(node.at('cost', 'total'));
+  builder.setUsage(round, { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd });
   const total = node.at('totalTokens');
-  const sum = (input ?? 0) + (output ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  const sum = parts.reduce<number>((sofar, part) => sofar + (part ?? 0), 0);
   // A response that broke off may have parts and no total. Some providers add reasoning to the total alone.
-  if (total.number) builder.claimTotal(total, { what: 'tokens', sum, mayExceed: true });
+  if (isValid && total.number) builder.claimTotal(total, { what: 'tokens', sum, mayExceed: true });
 }
 
 function readStop(builder: Builder, round: Round, message: Node): void {
