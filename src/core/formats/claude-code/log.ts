@@ -133,8 +133,8 @@ export class LogReader implements RecordReader {
     if (typeof parentUuid !== 'string' || valueAt(message, 'content', 0, 'type') === 'tool_result') return;
     const parent = this.lineage.find(parentUuid);
     if (!parent || !current) return;
-    const bypassed = current.calls.filter(({ ref }) => ref.start > parent.start);
-    pairing.abandon('unanswered', bypassed);
+    const lastKept = current.calls.findLastIndex(({ ref }) => ref.start <= parent.start);
+    pairing.abandon('unanswered', current.calls.slice(lastKept + 1));
   }
 
   private sidechainOf({ uuid, parentUuid, message }: Fields): Conversation {

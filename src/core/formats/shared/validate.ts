@@ -7,12 +7,12 @@ import type { Node } from '../../source/node';
 /** A token count, where one is recorded. */
 export const tokens = z.number().nonnegative().nullish();
 
-export /** The number at `node`, unless it is one that `tokens` refuses: a bad figure must not cost the others. */
-function amountOf({ number }: Node): number | null {
+/** The number at `node`, unless it is one that `tokens` refuses: a bad figure must not cost the others. */
+export function amountOf({ number }: Node): number | null {
   return number !== undefined && number >= 0 ? number : null;
 }
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value, 40)}`;
   if (Array.isArray(value)) return 'a list';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
