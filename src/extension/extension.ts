@@ -1,9 +1,13 @@
 import type * as vscode from 'vscode';
+import { checkAgainst } from './commands/check-against';
+import { checkFolder } from './commands/check-folder';
 import { clipboard } from './commands/clipboard';
 import { openCommands } from './commands/open';
+import { providerError } from './commands/provider-error';
 import { stepFindings } from './commands/step-findings';
 import { inspectorEditor } from './inspector/editor';
 import { diagnostics } from './problems/diagnostics';
+import { projectConfig } from './problems/project-config';
 import { createServices, type Feature } from './services';
 import { caretSync } from './source/caret';
 import { extracts } from './source/extracts';
@@ -25,6 +29,10 @@ const FEATURES: Feature[] = [
   openCommands,
   stepFindings,
   clipboard,
+  projectConfig,
+  checkFolder,
+  checkAgainst,
+  providerError,
   recognition,
 ];
 

@@ -9,11 +9,7 @@ import { command } from '../report';
 import type { Services } from '../services';
 import { activeTab, textUriOf } from '../tabs';
 import type { Trace } from '../traces/trace';
-
-export async function pickFile(title: string, near?: vscode.Uri): Promise<vscode.Uri | undefined> {
-  const defaultUri = near?.scheme === 'file' ? vscode.Uri.joinPath(near, '..') : undefined;
-  return (await vscode.window.showOpenDialog({ title, defaultUri }))?.[0];
-}
+import { pickFile } from './pick';
 
 /** Runs `work` on the event that a link's token, or the URI of an extract, names. */
 async function withEvent(

@@ -5,10 +5,11 @@ import * as vscode from 'vscode';
 export function inspectorPage(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomBytes(18).toString('base64url');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  // The toolkit adds one style element, and finds the nonce for it in the `csp-nonce` tag.
   const policy = [
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
-    `style-src ${webview.cspSource}`,
+    `style-src ${webview.cspSource} 'nonce-${nonce}'`,
     `font-src ${webview.cspSource}`,
     'img-src data:',
     "base-uri 'none'",
@@ -19,6 +20,7 @@ export function inspectorPage(webview: vscode.Webview, dist: vscode.Uri): string
   <head>
     <meta charset="utf-8" />
     <meta http-equiv="Content-Security-Policy" content="${policy}" />
+    <meta property="csp-nonce" content="${nonce}" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <title>Agent Trace Inspector</title>
     <link rel="stylesheet" href="${asset('webview.css')}" />

@@ -19,7 +19,7 @@ function publishFindings({ traces, problems }: Services, trace: Trace): vscode.D
   const update = paced(FINDINGS_REST_MS, async () => {
     // Half-read, a trace has no findings yet; the old rows stay until the new ones are known.
     if (trace.state.loading) return;
-    const list = await worstFindings((params) => trace.query('findings', params)).catch(logFailure);
+    const list = await worstFindings(trace).catch(logFailure);
     if (!closed) problems.setOpen(trace.uri, list ?? { total: 0, findings: [] });
   });
   return vscode.Disposable.from(
@@ -44,17 +44,19 @@ async function targetOfLink(trace: Trace, { findingKey, related, location }: Lin
 
 async function follow(services: Services, row: vscode.Uri): Promise<void> {
   const link = services.problems.linkOf(row);
-  const closeStandIns = (): Thenable<boolean> =>
-    vscode.window.tabGroups.close(
-      allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW)),
-      true,
-    );
-  if (!link) return void (await closeStandIns());
-  await services.traces.using(link.trace, async (trace) => {
-    await openInspector(services, link.trace, { preserveFocus: true });
-    await closeStandIns();
-    await reveal(services, trace, await targetOfLink(trace, link), { in: 'inspector' });
-  });
+  const lease = link && services.traces.acquire(link.trace);
+  try {
+    // The focus is left where VS Code put it, so that the arrow keys can go on through Problems.
+    if (link) await openInspector(services, link.trace, { preserveFocus: true });
+    await vscode.window.tabGroups.close(allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW)));
+    if (!lease) return;
+    await reveal(services, lease.trace, await targetOfLink(lease.trace, link), {
+      in: 'inspector',
+      preserveFocus: true,
+    });
+  } finally {
+    lease?.dispose();
+  }
 }
 
 export function diagnostics(services: Services): vscode.Disposable[] {

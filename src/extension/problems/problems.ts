@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import type { FindingView } from '../../core/queries/views';
 import { logFailure } from '../report';
 import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
 import { paced } from '../timing';
@@ -25,6 +26,8 @@ function openAsText(): string[] {
 export class Problems {
   private readonly collection = vscode.languages.createDiagnosticCollection('agent-trace');
   private readonly open = new Map<string, Report>();
+  /** Mistakes in the configs that are open as text. */
+  private readonly configs = new Map<string, Report>();
   private readonly checked = new Map<string, Report>();
   /** What each URI shows now. Setting it again would cost Problems its focused row. */
   private published = new Map<string, { uri: vscode.Uri; signature: string }>();
@@ -53,7 +56,12 @@ export class Problems {
   }
 
   close(trace: vscode.Uri): void {
-    if (this.open.delete(trace.toString())) this.publishSoon();
+    if (this.open.delete(trace.toString()) || this.configs.delete(trace.toString())) this.publishSoon();
+  }
+
+  setConfig(config: vscode.Uri, mistakes: FindingView[]): void {
+    this.configs.set(config.toString(), { trace: config, list: { total: mistakes.length, findings: mistakes } });
+    this.publishSoon();
   }
 
   /** These stay when the trace is not open, until `clearChecked`. */
@@ -79,8 +87,12 @@ export class Problems {
     const textKeys = openAsText().sort();
     this.textKeys = textKeys.join();
     const rows = new ProblemRows((uri) => textKeys.includes(uri.toString()));
+    for (const { trace, list } of this.configs.values()) rows.add(trace, list);
+    // A trace knows only the saved text of its config, so the open document's own check wins.
+    const isSuperseded = ({ location, event }: FindingView): boolean =>
+      event === null && this.configs.has(vscode.Uri.file(location.path).toString());
     for (const { trace, list } of new Map([...this.checked, ...this.open]).values()) {
-      rows.add(trace, list);
+      rows.add(trace, list, isSuperseded);
       if (list.total > 0) await setImmediate();
     }
     this.links = rows.links;

@@ -2,11 +2,12 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { CONFIG_NAME } from '../../core/config/discovery';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import type { Severity } from '../../core/model/values';
 import type { FindingView, Location } from '../../core/queries/views';
-import { CONFIG_FILE, FINDING_SCHEME } from '../names';
+import { FINDING_SCHEME } from '../names';
 import { rangeOf } from '../navigation/ranges';
 import { pathOf, uriIn } from '../traces/input';
 import type { FindingList } from './findings';
@@ -39,8 +40,8 @@ export class ProblemRows {
 
   constructor(private readonly isOpenAsText: (uri: vscode.Uri) => boolean) {}
 
-  add(trace: vscode.Uri, { total, findings }: FindingList): void {
-    for (const finding of findings) this.addFinding(trace, finding);
+  add(trace: vscode.Uri, { total, findings }: FindingList, skips?: (finding: FindingView) => boolean): void {
+    for (const finding of findings) if (!skips?.(finding)) this.addFinding(trace, finding);
     if (total <= findings.length) return;
     const location = { path: pathOf(trace), line: 1, column: 1, endLine: 1, endColumn: 1 };
     const message = `${plural(total - findings.length, 'more finding')} not listed here. The inspector shows them all.`;
@@ -75,7 +76,7 @@ export class ProblemRows {
 
   private uriOf(link: Link): vscode.Uri {
     const file = uriIn(link.trace, link.location.path);
-    if (this.isOpenAsText(file) || path.posix.basename(file.path) === CONFIG_FILE) return file;
+    if (this.isOpenAsText(file) || path.posix.basename(file.path) === CONFIG_NAME) return file;
     const name = JSON.stringify([link.trace.toString(), link.findingKey, link.related]);
     const fragment = createHash('sha256').update(name).digest('hex').slice(0, 16);
     this.links.set(fragment, link);

@@ -96,8 +96,7 @@ class Recogniser {
     const glance = await scout.run('glance', await inputOf(uri));
     if (!glance) {
       // The head of a file can hide what an explicit open has found.
-      if (traces.get(uri)?.state.failure === null)
-        sources.add(uri, { format: '', lineBased: false, opensItself: false });
+      if (traces.get(uri)?.state.failure === null) sources.add(uri, { lineBased: false, opensItself: false });
       return;
     }
     if (mayTakeOver && glance.opensItself && isStored(uri) && !sources.isKeptAsText(uri)) {

@@ -8,12 +8,14 @@ import type { JobResult } from '../worker/protocol';
 
 const KEPT_AS_TEXT = 'keptAsText';
 
-export type Glance = NonNullable<JobResult<'glance'>>;
+type Glance = Pick<NonNullable<JobResult<'glance'>>, 'lineBased' | 'opensItself'>;
 
 interface Source {
   uri: vscode.Uri;
   glance: Glance;
   lease?: Lease;
+  /** The language is set once, so that the user can still choose another. */
+  hasLanguage?: boolean;
 }
 
 /** The traces that are open as text. An attached one has its language, hovers, findings and trees. */
@@ -32,6 +34,8 @@ export class Sources {
     this.forgetClosed();
     this.subscriptions = vscode.Disposable.from(
       onDidChangeTabs(() => this.forgetClosed()),
+      // A tab appears before its document does.
+      vscode.workspace.onDidOpenTextDocument((document) => this.setLanguage(document.uri)),
       // Opening a file in the inspector settles that it is a trace.
       traces.onDidOpen((trace) => queueMicrotask(() => this.attach(trace.uri))),
     );
@@ -71,9 +75,15 @@ export class Sources {
     const source = this.sources.get(uri.toString());
     if (!source || source.lease) return;
     source.lease = this.traces.acquire(uri);
-    const document = documentOf(uri);
+    this.setLanguage(uri);
+  }
+
+  private setLanguage(uri: vscode.Uri): void {
+    const [source, document] = [this.sources.get(uri.toString()), documentOf(uri)];
+    if (!source?.lease || source.hasLanguage || !document) return;
+    source.hasLanguage = true;
     const language = source.glance.lineBased ? LINES_LANGUAGE : JSON_LANGUAGE;
-    if (document) vscode.languages.setTextDocumentLanguage(document, language).then(undefined, logFailure);
+    vscode.languages.setTextDocumentLanguage(document, language).then(undefined, logFailure);
   }
 
   private forgetClosed(): void {

@@ -31,7 +31,7 @@ export function isStored(uri: vscode.Uri): boolean {
   return vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;
 }
 
-async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array> {
+export async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array> {
   const { version, lineCount } = document;
   const slices: Buffer[] = [];
   for (let start = 0, end = 0; start < lineCount; start = end) {

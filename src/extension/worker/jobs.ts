@@ -3,6 +3,7 @@ import { isQueryName } from '../../core/queries';
 import type { TraceState } from '../../core/queries/views';
 import { OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
+import { checkFile, configMistakes, findTraces } from './checks';
 
 export type TraceInput = ConstructorParameters<typeof OpenTrace>[0];
 export type TraceOptions = NonNullable<ConstructorParameters<typeof OpenTrace>[1]>;
@@ -34,5 +35,8 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return opened().query(name, params, signal);
     },
     glance,
+    findTraces,
+    checkFile,
+    configMistakes,
   };
 }

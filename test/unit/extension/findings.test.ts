@@ -10,8 +10,9 @@ it.each([
 ])('of %i findings, publishes the first %i and counts all', async (total, published) => {
   const all = Array.from({ length: total }, (_, index) => ({ key: String(index) }) as FindingView);
   // Pages may come back shorter than asked.
-  const list = await worstFindings(({ offset, limit }) =>
-    Promise.resolve({ total, findings: all.slice(offset, offset + Math.min(limit, 70)) }),
-  );
+  const list = await worstFindings({
+    query: (_name, { offset, limit }) =>
+      Promise.resolve({ total, findings: all.slice(offset, offset + Math.min(limit, 70)) }),
+  });
   expect(list).toEqual({ total, findings: all.slice(0, published) });
 });

@@ -1,0 +1,59 @@
+// The project's config in the editor: its mistakes as you type, its effect on the open traces, and a first one.
+import * as vscode from 'vscode';
+import { CONFIG_NAME } from '../../core/config/discovery';
+import { STARTER_CONFIG } from '../../core/config/starter';
+import { pickWorkspaceFolder } from '../commands/pick';
+import { command, inform, logFailure } from '../report';
+import type { Services } from '../services';
+import { paced } from '../timing';
+import { bytesOf, documentOf, nameOf, pathOf } from '../traces/input';
+
+const CHECK_REST_MS = 300;
+
+/** Old revisions, as in a diff, are left out. */
+function isConfig({ uri }: vscode.TextDocument): boolean {
+  return uri.scheme === 'file' && nameOf(uri) === CONFIG_NAME;
+}
+
+async function checkOpenConfigs({ scout, problems }: Services): Promise<void> {
+  for (const document of vscode.workspace.textDocuments.filter(isConfig)) {
+    const { uri } = document;
+    const mistakes = await scout.run('configMistakes', { path: pathOf(uri), bytes: await bytesOf(document) });
+    if (documentOf(uri)) problems.setConfig(uri, mistakes);
+  }
+}
+
+async function createConfig(argument: unknown): Promise<void> {
+  const folder = argument instanceof vscode.Uri ? argument : await pickWorkspaceFolder(`Folder for ${CONFIG_NAME}`);
+  if (!folder) return;
+  const uri = vscode.Uri.joinPath(folder, CONFIG_NAME);
+  const exists = await vscode.workspace.fs.stat(uri).then(Boolean, () => false);
+  if (exists) inform(`${nameOf(folder)} has a ${CONFIG_NAME} already, so it was opened as it is.`);
+  else {
+    const edit = new vscode.WorkspaceEdit();
+    edit.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(STARTER_CONFIG) });
+    if (!(await vscode.workspace.applyEdit(edit)))
+      throw new Error(`${CONFIG_NAME} can't be written in ${nameOf(folder)}.`);
+  }
+  await vscode.window.showTextDocument(uri, { preview: false });
+}
+
+export function projectConfig(services: Services): vscode.Disposable[] {
+  const check = paced(CHECK_REST_MS, () => checkOpenConfigs(services).catch(logFailure));
+  // A trace on screen notices by its own poll; this reaches the hidden ones too.
+  const recheckTraces = (): void => services.traces.all().forEach((trace) => void trace.refresh().catch(logFailure));
+  const watcher = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
+  check();
+  return [
+    check,
+    vscode.workspace.onDidOpenTextDocument((document) => isConfig(document) && check()),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => isConfig(document) && check()),
+    vscode.workspace.onDidCloseTextDocument((document) => isConfig(document) && services.problems.close(document.uri)),
+    vscode.workspace.onDidSaveTextDocument((document) => isConfig(document) && recheckTraces()),
+    watcher,
+    watcher.onDidChange(recheckTraces),
+    watcher.onDidCreate(recheckTraces),
+    watcher.onDidDelete(recheckTraces),
+    command('createConfig', createConfig),
+  ];
+}
