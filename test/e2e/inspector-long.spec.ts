@@ -1,28 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import type { FrameLocator, Locator } from '@playwright/test';
+import { PROMPT, steps } from '../support/counting-log';
 import { expect, test } from '../support/vscode';
-
-const line = (type: string, uuid: string, parentUuid: string | null, message: object): string =>
-  `${JSON.stringify({ type, uuid, parentUuid, sessionId: 'counting', message: { role: type, ...message } })}\n`;
-
-const PROMPT = line('user', 'u0', null, { content: 'Count.' });
-
-/** Claude Code records for the shell calls `from` up to `to`. The call `unanswered` gets no result. */
-function steps(from: number, to: number, unanswered = -1): string {
-  let lines = '';
-  for (let step = from; step < to; step++) {
-    const use = { type: 'tool_use', id: `c${step}`, name: 'Bash', input: { command: `echo ${step}` } };
-    const result = { type: 'tool_result', tool_use_id: use.id, content: `said ${step}` };
-    lines += line('assistant', `a${step}`, `u${step}`, {
-      id: `m${step}`,
-      model: 'example',
-      content: [use],
-      stop_reason: 'tool_use',
-    });
-    lines += line('user', `u${step + 1}`, `a${step}`, { content: step === unanswered ? 'Go on.' : [result] });
-  }
-  return lines;
-}
 
 const call = (inspector: FrameLocator, step: number): Locator =>
   inspector.getByRole('article', { name: new RegExp(`^Bash echo ${step},`) });
