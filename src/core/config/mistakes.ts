@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine, quote } from '../display/text';
 import { describe, expectation } from '../formats/shared/validate';
 import type { Mistake } from '../rules/declared/declarations';

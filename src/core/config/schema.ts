@@ -1,5 +1,5 @@
 // The shape of `.agent-trace.json`. The editor's JSON Schema is generated from this, descriptions included.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CALL_STATUSES } from '../model/values';
 import { RULES } from '../rules';
 import { BUDGETS } from '../rules/declared/declarations';

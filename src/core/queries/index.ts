@@ -1,5 +1,5 @@
 // Every question that a view can ask of an open trace. The RPC types of the worker and the webview derive from it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { helpOf } from '../rules';
 import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
 import { countProblems, findingsPage, invariantView } from './findings';

@@ -1,5 +1,5 @@
 // The Tool Calls tree. A node's key says how to list its children, so the tree keeps no state here.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS, isFailure } from '../display/words';

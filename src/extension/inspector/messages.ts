@@ -1,5 +1,5 @@
 // The page shows untrusted text, so nothing that it sends is taken on trust.
-import { z } from 'zod';
+import * as z from 'zod';
 import { bodyPart, count, eventId } from '../../core/queries/params';
 import type { Action, WebviewMessage } from '../../protocol/messages';
 

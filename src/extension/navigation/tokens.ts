@@ -1,5 +1,5 @@
 // VS Code decodes the query and the fragment of a URI more than once, so values travel there as opaque tokens.
-import { z } from 'zod';
+import * as z from 'zod';
 import { bodyPart, eventId } from '../../core/queries/params';
 
 const tokenSchema = z.object({

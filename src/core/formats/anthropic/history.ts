@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type TraceEvent } from '../../model/events';

@@ -1,5 +1,5 @@
 // The shapes of ATIF v1. One model serves every minor version, so a newer field under an older label passes.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject } from '../../source/node';
 import { tokens } from '../shared/validate';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const content = z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a text or a list of blocks');
 

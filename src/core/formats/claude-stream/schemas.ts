@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tokens } from '../shared/validate';
 
 const amount = z.number().nonnegative().nullish();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../model/events';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { UsageInput } from '../../model/usage';
 import { isObject } from '../../source/node';
 import { tokens } from '../shared/validate';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Round } from '../../model/events';
 import type { JsonDocument } from '../../source/document';

@@ -1,5 +1,5 @@
 // Everything in a case besides its script and invariants: what it is for, and the host that it assumes.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Section } from '../../model/values';

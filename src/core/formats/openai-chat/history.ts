@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import type { Builder, ResultInput } from '../../model/builder';
 import type { Call, TraceEvent } from '../../model/events';

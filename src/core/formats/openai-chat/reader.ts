@@ -1,5 +1,5 @@
 // Tells a file's records apart: chunks, whole responses, request bodies and bare messages, in any mixture.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import { Builder } from '../../model/builder';
 import { documentOf, type JsonDocument } from '../../source/document';

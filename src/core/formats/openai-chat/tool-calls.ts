@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bodyOf, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';

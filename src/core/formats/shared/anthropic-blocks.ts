@@ -1,5 +1,5 @@
 // Content blocks in Anthropic's shape, which many harnesses store as they are.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import type { Call, Round, TraceEvent } from '../../model/events';
 import type { CallStatus } from '../../model/values';

@@ -1,5 +1,5 @@
 // Assembles the events of Anthropic's streaming API, from a capture or from a test's script.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Round } from '../../model/events';

@@ -1,5 +1,5 @@
 // How a response ends and what it cost, which OpenAI's two APIs and their imitators tell in the same ways.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import { Fragments, readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';

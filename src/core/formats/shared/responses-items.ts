@@ -1,5 +1,5 @@
 // A whole item of the Responses API, as responses, requests and the closing events of a stream hold it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder, Origin } from '../../model/builder';
 import type { Call, Entry, TraceEvent } from '../../model/events';
