@@ -9,7 +9,7 @@ export function sse(events: readonly unknown[]): string {
 export const FRAMINGS: [string, (events: readonly unknown[]) => string][] = [
   ['SSE', sse],
   ['JSON Lines', jsonLines],
-  ['an array', (events) => JSON.stringify(events, null, 2)],
+  ['an array', (events: readonly unknown[]): string => JSON.stringify(events, null, 2)],
 ];
 
 /** A text full of what is awkward to cut: escapes, emoji and tags. */

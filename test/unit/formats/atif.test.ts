@@ -87,6 +87,13 @@ test('a file that is cut off before its sub-agents is one finding', () => {
   expect(read(text.slice(0, text.indexOf('"final_metrics"'))).problems).toEqual(['truncated-file']);
 });
 
+test('one bad count does not cost the others', () => {
+  const { summary, problems } = read(
+    trajectory([{ ...answer, metrics: { prompt_tokens: 'n/a', completion_tokens: 10 } }]),
+  );
+  expect([problems, summary.usage.inputTokens, summary.usage.outputTokens]).toEqual([['invalid-field'], null, 10]);
+});
+
 test('one trajectory a line', () => {
   const one = trajectory([user, acts(['a'], [result('a')]), answer]);
   const reading = read(jsonLines([one, one]));

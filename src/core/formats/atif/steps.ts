@@ -3,6 +3,7 @@ import type { Builder, ResultInput } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call, type Round, type TraceEvent } from '../../model/events';
 import { isObject, type Node, valueAt } from '../../source/node';
+import { amountOf } from '../shared/validate';
 import { callSchema, isIsoTime, metricsSchema, observationSchema, resultSchema } from './schemas';
 import type { Validator } from './validator';
 
@@ -102,13 +103,14 @@ export class Steps {
     const round = isDispatch ? null : builder.round(step, { model: step.at('model_name').string ?? this.model });
     builder.pairing.moveOn(round ?? builder.note(step, 'Step without a model request'));
     if (round) this.time(round, step);
-    if (round && isObject(metrics.value) && this.validator.fits(metrics, metricsSchema, 'set of metrics')) {
+    if (round && isObject(metrics.value)) {
+      this.validator.fits(metrics, metricsSchema, 'set of metrics');
       builder.setUsage(round, {
-        inputTokens: metrics.at('prompt_tokens').number,
-        outputTokens: metrics.at('completion_tokens').number,
-        cacheReadTokens: metrics.at('cached_tokens').number,
-        cacheWriteTokens: metrics.at('extra', 'cache_creation_input_tokens').number,
-        costUsd: metrics.at('cost_usd').number,
+        inputTokens: amountOf(metrics.at('prompt_tokens')),
+        outputTokens: amountOf(metrics.at('completion_tokens')),
+        cacheReadTokens: amountOf(metrics.at('cached_tokens')),
+        cacheWriteTokens: amountOf(metrics.at('extra', 'cache_creation_input_tokens')),
+        costUsd: amountOf(metrics.at('cost_usd')),
       });
     }
     const reasoning = step.at('reasoning_content');

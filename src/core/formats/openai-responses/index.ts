@@ -54,6 +54,11 @@ function someIsWork(items: Iterable<unknown>): boolean {
   return false;
 }
 
+function isPrompt(record: unknown): boolean {
+  const input = valueAt(record, 'input');
+  return isRequest(record) && !isResponse(record) && !(Array.isArray(input) && someIsWork(input));
+}
+
 function isItemList(head: Head): boolean {
   const first = head.records.slice(0, 3);
   return (
@@ -78,7 +83,7 @@ export const openAiResponses: Format = {
   },
   recognise: (head) =>
     head.records.some((record) => isEvent(record) || isResponse(record) || isRequest(record)) || isItemList(head),
-  opensItself: (head) => head.layout !== 'document' || !isRequest(head.root) || someIsWork(head.elements('input')),
+  opensItself: (head) => !head.records.every(isPrompt) || someIsWork(head.elements('input')),
   readDocument: (document, { builder }) => new ResponsesReader(builder).document(document),
   readRecords: ({ builder }) => new ResponsesReader(builder),
 };

@@ -5,7 +5,7 @@ import { Fragments, readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call, Round } from '../../model/events';
 import type { Node } from '../../source/node';
-import { tokens, validate } from './validate';
+import { amountOf, tokens, validate } from './validate';
 
 const usageSchema = z.object({
   prompt_tokens: tokens,
@@ -20,11 +20,11 @@ const TICKS_PER_USD = 1e10;
 
 /** A later report replaces an earlier one: some providers repeat it on every chunk. */
 export function readOpenAiUsage(builder: Builder, round: Round, node: Node): void {
-  const usage = node.exists && validate(builder, node, usageSchema, 'usage', round);
-  if (!usage) return;
+  if (!node.exists) return;
+  validate(builder, node, usageSchema, 'usage', round);
   const { trace } = builder;
-  const input = usage.prompt_tokens ?? usage.input_tokens;
-  const output = usage.completion_tokens ?? usage.output_tokens;
+  const input = amountOf(node.at('prompt_tokens')) ?? amountOf(node.at('input_tokens'));
+  const output = amountOf(node.at('completion_tokens')) ?? amountOf(node.at('output_tokens'));
   const detail = (chat: string, responses: string, key: string): number | undefined =>
     node.at(chat, key).number ?? node.at(responses, key).number;
   const inputDetail = (key: string): number | undefined => detail('prompt_tokens_details', 'input_tokens_details', key);
@@ -39,8 +39,8 @@ export function readOpenAiUsage(builder: Builder, round: Round, node: Node): voi
   });
   trace.usageNotes.add('Totals add up the last usage that each response reports. Input includes cached tokens.');
 
-  const total = usage.total_tokens;
-  if (input == null || output == null || !total) return;
+  const total = amountOf(node.at('total_tokens'));
+  if (input === null || output === null || !total) return;
   if (total > input + output) {
     trace.usageIsLowerBound = true;
     const reasoning = detail('completion_tokens_details', 'output_tokens_details', 'reasoning_tokens');
