@@ -35,11 +35,11 @@ function usePanels({ problems, invariants, sections }: Overview): Panel[] {
     invariants.some((invariant) => invariant.verdict === each),
   );
   if (verdict) {
-    const count = invariants.filter((invariant) => invariant.verdict === verdict).length;
+    const violated = invariants.filter((invariant) => invariant.verdict === 'violated').length;
     panels.push({
       name: 'invariants',
       title: 'Invariants',
-      label: `${count < invariants.length ? `${count} of ` : ''}${plural(invariants.length, 'invariant')} ${VERDICTS[verdict].word}`,
+      label: violated > 0 ? `${plural(violated, 'invariant')} violated` : plural(invariants.length, 'invariant'),
       ...VERDICTS[verdict],
       content: <InvariantsPanel invariants={invariants} />,
     });
