@@ -31,7 +31,9 @@ export function RoundHeading({ row, showModel }: { row: RoundRow; showModel: boo
     <>
       <RowLine row={row}>
         <h2 className="row-label ellipsis">{oneLine(row.label)}</h2>
-        <span className="muted ellipsis">{oneLine(figures.filter(Boolean).join(' · '))}</span>
+        {figures.some(Boolean) && (
+          <span className="muted ellipsis">{oneLine(figures.filter(Boolean).join(' · '))}</span>
+        )}
         {status !== 'completed' && <Tag {...STATUS_TAGS[status]} />}
         <Qualifiers row={row} />
         <span className="round-rule" />
