@@ -1,5 +1,6 @@
 // Plants one fault in a healthy trace. The places come from the model, so one mutation serves every format.
-import { Fragments } from '../../src/core/model/body';
+import { Fragments, readBody } from '../../src/core/model/body';
+import { readableOf } from '../../src/core/model/content';
 import type { Call } from '../../src/core/model/events';
 import type { Trace } from '../../src/core/model/trace';
 import type { SourceFile, Span } from '../../src/core/source/file';
@@ -120,10 +121,13 @@ function inEachText(specimen: Specimen, insertion: string): Mutant[] {
   return specimen.trace.events.flatMap((event) => {
     const body = event.kind === 'text' || event.kind === 'user' ? event.body : null;
     if (!body || !('file' in body)) return [];
-    const { start } = specimen.file.spanOf(body);
-    if (specimen.file.text({ start, end: start + 1 }) !== '"' || body.decode) return [];
-    const line = specimen.lineOf(start);
-    return { site: `line ${line}`, line, text: specimen.replace({ start: start + 1, end: start + 1 }, insertion) };
+    const span = specimen.file.spanOf(body);
+    const opening = JSON.stringify(readableOf(readBody(body)).text.slice(0, 12)).slice(0, -1);
+    if (opening === '"' || !specimen.file.text(span).includes(opening)) return [];
+    return {
+      site: `line ${specimen.lineOf(span.start)}`,
+      text: specimen.alter(span, opening, `"${insertion}${opening.slice(1)}`),
+    };
   });
 }
 

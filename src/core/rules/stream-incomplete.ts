@@ -11,7 +11,7 @@ export const streamIncomplete: Rule = {
     cause: 'The connection dropped, a proxy timed out, or the capture stopped early.',
     fix: 'Treat a stream without its closing event as failed: run none of its calls, and ask again.',
   },
-  yieldsTo: ['loss'],
+  yieldsTo: ['loss', 'stream-order'],
   isScriptable: true,
   cannotJudge(context) {
     const { streams, openStreams } = context.trace.facts;

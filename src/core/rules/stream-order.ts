@@ -1,4 +1,15 @@
-import { faultsOf, type Rule } from './rule';
+import type { Ref } from '../source/node';
+import { faultsOf, type Report, type Rule } from './rule';
+
+/** One event out of place also puts its neighbours out. An SSE event takes three lines. */
+const DERAILED_LINES = 6;
+
+function followsClosely(earlier: Ref, later: Ref): boolean {
+  if (earlier.file !== later.file || earlier.start >= later.start) return false;
+  const lineOf = ({ file, start }: Ref): number => file.positions.at(start).line;
+  const distance = lineOf(later) - lineOf(earlier);
+  return distance > 0 && distance <= DERAILED_LINES;
+}
 
 export const streamOrder: Rule = {
   id: 'stream-order',
@@ -13,5 +24,15 @@ export const streamOrder: Rule = {
   yieldsTo: ['loss'],
   isScriptable: true,
   cannotJudge: ({ trace }) => (trace.facts.streams > 0 ? null : 'The trace holds no response stream.'),
-  check: faultsOf('stream-order'),
+  check(context) {
+    const reports: Report[] = [];
+    let previous: Report | undefined;
+    for (const fault of faultsOf('stream-order')(context)) {
+      const first = previous && followsClosely(previous.ref, fault.ref) ? reports.at(-1) : undefined;
+      if (first) first.related?.push({ ref: fault.ref, event: fault.event, message: fault.message });
+      else reports.push({ ...fault, related: [...(fault.related ?? [])] });
+      previous = fault;
+    }
+    return reports;
+  },
 };

@@ -2,7 +2,7 @@ import type { Call, TraceEvent } from '../model/events';
 import type { Related, Unanswered } from '../model/facts';
 import type { Ref } from '../source/node';
 import type { Rule } from './rule';
-import { intendedCalls, nameOf, needsCalls, tokenOf } from './support/calls';
+import { answerReach, intendedCalls, nameOf, needsCalls, tokenOf } from './support/calls';
 
 function consequenceOf({ excuse, late }: Unanswered): string {
   if (late) return 'gets its result only after the conversation has gone on; the provider will refuse this history';
@@ -38,9 +38,9 @@ export const unansweredCall: Rule = {
       // A response that never ended is the stream's fault.
       if (reportedElsewhere.has(call) || call.round?.status === 'open') continue;
       const { passedBy, excuse, late } = passed;
-      const related: Related[] = [
-        { ref: placeAfter(call, passedBy), event: passedBy, message: 'The conversation goes on here' },
-      ];
+      const related: Related[] = [];
+      if (passedBy.id > call.id)
+        related.push({ ref: placeAfter(call, passedBy), event: passedBy, message: 'The conversation goes on here' });
       if (late && call.resultRef) related.push({ ref: call.resultRef, message: 'The late result' });
       yield {
         ref: tokenOf(call),
@@ -48,7 +48,7 @@ export const unansweredCall: Rule = {
         message: `${nameOf(call)} ${consequenceOf(passed)}.`,
         related,
         severity: excuse ? 'warning' : undefined,
-        reach: { from: call.id, to: passedBy.id },
+        reach: answerReach(trace, call),
         missingId: call.callId ?? undefined,
       };
     }

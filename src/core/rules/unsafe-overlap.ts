@@ -29,7 +29,9 @@ function overlapsIn(calls: Interval<Call>[]): Report[] {
   for (const call of calls.sort((a, b) => a.start - b.start)) {
     const running = writes(call) ? longest : longestWriter;
     const sharedMs = running ? Math.min(running.end, call.end) - call.start : 0;
-    if (running && sharedMs > ROUNDING_MS && !reports.has(running.event)) {
+    // An entry that was written twice is no second call.
+    const isCopy = call.event.callId !== null && call.event.callId === running?.event.callId;
+    if (running && !isCopy && sharedMs > ROUNDING_MS && !reports.has(running.event)) {
       const writer = writes(call) ? call : running;
       const report = {
         ref: fieldOf(call, 'startRef'),

@@ -19,7 +19,11 @@ function isLogRecord(record: unknown): boolean {
 export const claudeCode: Format = {
   id: 'claude-code',
   label: 'Claude Code session',
-  traits: { cacheAccounting: 'separate', epochClock: true },
+  traits: {
+    cacheAccounting: 'separate',
+    epochClock: true,
+    checks: ['duplicate-event-id', 'missing-signature', 'output-truncated', 'provider-error'],
+  },
   recognise: ({ records }) => records.some(isLogRecord),
   readRecords: (context) => new LogReader(context),
 };

@@ -23,7 +23,11 @@ function isStreamRecord(record: unknown): boolean {
 export const claudeStream: Format = {
   id: 'claude-stream',
   label: 'Claude Code stream',
-  traits: { cacheAccounting: 'separate', epochClock: true },
+  traits: {
+    cacheAccounting: 'separate',
+    epochClock: true,
+    checks: ['missing-signature', 'output-truncated', 'provider-error'],
+  },
   recognise: ({ records }) => records.some(isStreamRecord),
   readRecords: ({ builder }) => new StreamReader(builder),
 };

@@ -67,7 +67,11 @@ export class Conversation {
     this.closeWaiting();
     this.readRoundsUpTo(run.rounds.length);
     for (const position of [...this.unclaimedByRound.keys()]) this.readUnclaimed(position);
-    for (const entry of [...(run.entries?.values() ?? [])].flat()) this.readStray(entry);
+    const roundOf = roundFinder(run.rounds);
+    for (const entry of [...(run.entries?.values() ?? [])].flat()) {
+      builder.current = this.rounds[roundOf(entry.startMs)] ?? null;
+      this.readStray(entry);
+    }
     this.reportStrays();
   }
 

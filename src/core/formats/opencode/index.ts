@@ -54,7 +54,11 @@ function recognise({ root }: Head): boolean {
 export const opencode: Format = {
   id: 'opencode',
   label: 'OpenCode export',
-  traits: { cacheAccounting: 'separate', epochClock: true },
+  traits: {
+    cacheAccounting: 'separate',
+    epochClock: true,
+    checks: ['duplicate-event-id', 'output-truncated', 'provider-error'],
+  },
   recognise,
   readDocument: readExport,
 };

@@ -15,7 +15,11 @@ function isSessionRecord(record: unknown): boolean {
 export const pi: Format = {
   id: 'pi',
   label: 'pi session',
-  traits: { cacheAccounting: 'separate', epochClock: true },
+  traits: {
+    cacheAccounting: 'separate',
+    epochClock: true,
+    checks: ['unknown-version', 'duplicate-event-id', 'output-truncated', 'provider-error'],
+  },
   recognise: ({ records }) => records.some(isSessionRecord),
   readRecords: ({ builder }) => new SessionReader(builder),
 };

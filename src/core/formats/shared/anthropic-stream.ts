@@ -38,6 +38,8 @@ export class AnthropicStream {
   private open: OpenResponse | null = null;
   private damageSeen: number;
   private followsLoss = false;
+  /** The last event started a response while the one before still lacked its message_stop. */
+  private isStopOwed = false;
 
   constructor(
     private readonly builder: Builder,
@@ -55,6 +57,8 @@ export class AnthropicStream {
     const { builder } = this;
     this.noticeDamage();
     const type = frame.at('type').string;
+    const isLateStop = type === 'message_stop' && this.isStopOwed && !this.open?.hasStopReason;
+    this.isStopOwed = type === 'message_start' && Boolean(this.open?.hasStopReason);
     switch (type) {
       case 'message_start':
         this.start(frame);
@@ -68,7 +72,8 @@ export class AnthropicStream {
         this.messageDelta(frame);
         break;
       case 'message_stop':
-        this.stop(frame);
+        if (isLateStop) builder.note(frame, 'Late message_stop');
+        else this.stop(frame);
         break;
       case 'error':
         readProviderError(builder, frame, frame.at('error'), 'the response was not completed');

@@ -153,6 +153,8 @@ export function readItem(builder: Builder, item: Node, expectsResults: boolean):
   if (type === 'compaction') return builder.marker(item, 'compaction', 'Context compacted');
   if (type.endsWith('_output')) return readOutput(builder, item, type);
   if (!isCallType(type)) return builder.note(item, oneLine(type, 60));
+  const hasBadId = CLIENT_CALLS.has(type) && item.at('call_id').exists && item.at('call_id').string === undefined;
+  if (hasBadId && !validateOrShow(builder, item, callIdSchema, 'tool call')) return null;
   const call = startCall(builder, item, type, expectsResults);
   endCall(builder, call, item, type);
   return call;

@@ -3,7 +3,7 @@ import type { Call, Entry } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Ref } from '../../source/node';
 import type { RuleContext } from '../rule';
-import { countWhile, roundAround } from './stretches';
+import { countWhile, type Reach, roundAround } from './stretches';
 
 /** `Bash call "toolu_7"` */
 export function nameOf({ name, callId }: Call): string {
@@ -20,6 +20,13 @@ export function needsCalls({ trace }: RuleContext): string | null {
 
 export function needsResults({ trace }: RuleContext): string | null {
   return trace.facts.results > 0 ? null : 'The trace holds no tool results.';
+}
+
+/** The events among which a call's result was due. */
+export function answerReach(trace: Trace, call: Call): Reach {
+  const passedAt = trace.facts.unanswered.get(call)?.passedBy.id ?? call.id;
+  // A history that ends on an incomplete turn has no later event to go on with.
+  return { from: call.id, to: passedAt > call.id ? passedAt : roundAround(trace, call.id).to };
 }
 
 /**
@@ -47,8 +54,7 @@ export function intendedCalls(trace: Trace): Map<Entry, Call> {
   let next = 0;
   for (const result of strays) {
     if (intended.has(result) || orphans.get(result)?.cutOff) continue;
-    const isPast = (call: Call): boolean =>
-      taken.has(call) || (unanswered.get(call)?.passedBy.id ?? roundAround(trace, call.id).to) < result.id;
+    const isPast = (call: Call): boolean => taken.has(call) || answerReach(trace, call).to < result.id;
     const before = countWhile(waiting, (call) => call.id < result.id);
     while (next < before && isPast(waiting[next] as Call)) next++;
     const call = next < before ? waiting[next] : undefined;

@@ -1,0 +1,99 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Ajv from 'ajv';
+import { parse } from 'jsonc-parser';
+import { expect, test } from 'vitest';
+import { CONFIG_NAME, findConfig } from '../../../src/core/config/discovery';
+import { configJsonSchema } from '../../../src/core/config/schema';
+import { STARTER_CONFIG } from '../../../src/core/config/starter';
+import { OpenTrace } from '../../../src/core/session/open-trace';
+import { checked, conversation, textOf } from '../../support/runs';
+import { scratchFolder, underlined } from '../../support/traces';
+
+const schema = JSON.parse(
+  readFileSync(join(import.meta.dirname, '../../../schemas/agent-trace.schema.json'), 'utf8'),
+) as object;
+const fitsSchema = new Ajv({ strict: false }).compile(schema);
+const trace = conversation({});
+const declaring = (entry: string): string => `// Ünïcode first\n{ "invariants": [${entry}, { "max_tool_calls": 5 }] }`;
+
+test('the JSON Schema is current; "npm run schema" writes it', () => {
+  expect(schema).toEqual(configJsonSchema());
+});
+
+test.each([
+  ['the starter', STARTER_CONFIG, 2],
+  ['the starter with its examples taken up', STARTER_CONFIG.replace(/\/\/ (?=\{|"provider)/g, ''), 8],
+  ['a config with a byte order mark', '\ufeff{ "invariants": [{ "max_tool_calls": 5 }] }', 1],
+])('%s has no mistake', (_, config, count) => {
+  const { findings, inspection } = checked(trace, { config });
+  expect(findings.filter(({ rule }) => rule === 'invalid-invariant')).toEqual([]);
+  expect(inspection.check.judgements.filter(({ source }) => source === 'declared')).toHaveLength(count);
+  expect(fitsSchema(parse(config))).toBe(true);
+});
+
+test.each([
+  ['{ "max_tool_call": 1 }', '"max_tool_call"', 'Did you mean "max_tool_calls"?'],
+  ['{ "max_tool_calls": "1" }', '"1"', 'must be a number'],
+  ['{ "max_tool_calls": -1 }', '-1', 'at least 0'],
+  ['{ "never": { "tol": "Bash" } }', '"tol"', 'Did you mean "tool"?'],
+  ['{ "never": { "status": "fine" } }', '"fine"', 'one of "ok"'],
+  ['{ "each": { "tool": "Edit" } }', '"each"', 'needs "preceded_by" or "followed_by"'],
+  ['{ "never": {}, "same": "path" }', '"same"', 'needs "each"'],
+  ['{ "max_tool_calls": 1, "files": 7 }', '7', 'a string or a list of strings'],
+  ['{ "message": "Hm" }', '{ "message": "Hm" }', 'declares nothing'],
+  ['"never"', '"never"', 'must be an object'],
+])('%s is a mistake in the config, and no pass', (entry, token, words) => {
+  const config = declaring(entry);
+  const { findings, inspection } = checked(trace, { config });
+  expect(findings.map((finding) => [finding.rule, finding.location.path, underlined(config, finding)])).toEqual([
+    ['invalid-invariant', CONFIG_NAME, token],
+  ]);
+  expect(findings[0]?.message).toContain(words);
+  expect(inspection.check.judgements.slice(0, 2).map(({ verdict }) => verdict)).toEqual(['not-evaluated', 'held']);
+  expect(fitsSchema(parse(config))).toBe(false);
+});
+
+test.each([
+  [declaring('{ "never": { "input": "(" } }'), '"("', 'regular expression (unterminated group)'],
+  ['{ "rules": { "repeated-calls": "off" } }', '"repeated-calls"', 'Did you mean "repeated-call"?'],
+  ['{ "rules": { "repeated-call": "loud" } }', '"loud"', 'one of "off"'],
+  ['{ "invariant": [] }', '"invariant"', 'Did you mean "invariants"?'],
+  ['{ "rules": {} "invariants": [] }', '"invariants"', 'a comma is missing'],
+  ['[]', '[]', 'must be an object'],
+])('%s is reported on %s', (config, token, words) => {
+  expect(checked(trace, { config }).findings.map((finding) => [underlined(config, finding), finding.message])).toEqual([
+    [token, expect.stringContaining(words)],
+  ]);
+});
+
+test('the nearest config counts, and else that of the workspace', () => {
+  const [project, workspace] = [scratchFolder(), scratchFolder()];
+  const path = join(project, 'runs/monday/trace.json');
+  mkdirSync(join(project, 'runs'));
+  for (const folder of [workspace, project, join(project, 'runs')]) {
+    writeFileSync(join(folder, CONFIG_NAME), '{}');
+    expect(findConfig(path, workspace)).toBe(join(folder, CONFIG_NAME));
+  }
+});
+
+test('an open trace is checked again, but not read again, when its config comes, changes or goes', async () => {
+  const folder = scratchFolder();
+  const [path, configPath] = [join(folder, 'trace.json'), join(folder, CONFIG_NAME)];
+  writeFileSync(path, textOf(trace));
+  const open = new OpenTrace({ path });
+  await open.load();
+  const { generation } = open.state;
+  const verdicts = async (): Promise<string[]> => {
+    await open.refresh();
+    return (await open.query('overview', {})).invariants.map(({ verdict }) => verdict);
+  };
+  writeFileSync(configPath, '{ "invariants": [{ "max_tool_calls": 0 }] }');
+  expect(await verdicts()).toEqual(['violated']);
+  writeFileSync(configPath, '{ "invariants": [{ "max_tool_calls": 10 }] }');
+  expect(await verdicts()).toEqual(['held']);
+  rmSync(configPath);
+  expect(await verdicts()).toEqual([]);
+  expect(open.state.generation).toBe(generation);
+  open.close();
+});

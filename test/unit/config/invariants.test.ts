@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { type CheckOptions, checked, conversation, entries, session, textOf } from '../../support/runs';
+import { sampleText, underlined } from '../../support/traces';
+
+/** The verdict, then the token of each violation. */
+function judged(invariant: object, trace: string | object, options: CheckOptions = {}): string[] {
+  const { inspection, findings } = checked(trace, { ...options, config: { invariants: [invariant] } });
+  const violations = findings.filter(({ rule }) => rule === 'declared-invariant');
+  return [inspection.check.judgements[0]!.verdict, ...violations.map((finding) => underlined(textOf(trace), finding))];
+}
+
+const timed = sampleText('formats/claux.json');
+const shell = (command: string | string[], isError = false): object => ({ input: { command }, isError });
+const touch = (name: string, path: string): object => ({ name, input: { file_path: path } });
+const running = session(entries.prompt, entries.asks('c1'), entries.answer('c1'), entries.asks('c2'));
+const readFirst = { each: { tool: 'Edit' }, preceded_by: { tool: 'Read|Write' }, same: 'file_path' };
+const testAfter = { each: { tool: 'Edit' }, followed_by: { tool: 'Bash', input: 'npm test' } };
+const passing = { eventually: { tool: 'Bash', input: 'npm test', status: 'ok' } };
+
+test.each<[object, string[]]>([
+  [{ max_model_requests: 3 }, ['held']],
+  [{ max_model_requests: 2 }, ['violated', '"index": 3']],
+  [{ max_tool_calls: 0 }, ['violated', '"call_01"']],
+  [{ max_output_tokens: 123 }, ['held']],
+  [{ max_output_tokens: 60 }, ['violated', '"index": 2']],
+  [{ max_cost_usd: 0.010932 }, ['held']],
+  [{ max_cost_usd: 0.005 }, ['violated', '"index": 1']],
+  [{ max_duration_ms: 3578 }, ['held']],
+  [{ max_duration_ms: 2450 }, ['violated', '"call_02"']],
+  [{ max_tool_duration_ms: 48 }, ['held']],
+  [{ max_tool_duration_ms: 30 }, ['violated', '48']],
+])('the budget %o gives %o', (invariant, expected) => {
+  expect(judged(invariant, timed)).toEqual(expected);
+});
+
+test.each(['max_output_tokens', 'max_cost_usd', 'max_duration_ms', 'max_tool_duration_ms'])(
+  '%s does not pass where nothing is recorded',
+  (name) => {
+    expect(judged({ [name]: 1000 }, conversation({}))).toEqual(['not-evaluated']);
+  },
+);
+
+test.each<[string, object, string | object, string[]]>([
+  [
+    'never, on each offender',
+    { never: { input: 'rm -rf' } },
+    conversation(shell('rm -rf a'), shell('ls'), shell('rm -rf b')),
+    ['violated', '"c1"', '"c3"'],
+  ],
+  [
+    'never, in a list of words',
+    { never: { input: 'rm -rf' } },
+    conversation(shell(['rm', '-rf', 'a'])),
+    ['violated', '"c1"'],
+  ],
+  ['never, not in the names of arguments', { never: { input: 'command' } }, conversation(shell('ls')), ['held']],
+  ['never, by the whole name', { never: { tool: 'Bas|ash' } }, conversation(shell('ls')), ['held']],
+  [
+    'never, in the output',
+    { never: { output: '^denied' } },
+    conversation({}, { output: 'denied: no' }),
+    ['violated', '"c2"'],
+  ],
+  ['never, without results', { never: { output: 'denied' } }, sampleText('formats/anthropic.sse'), ['not-evaluated']],
+  ['never, in a damaged trace', { never: { tool: 'Edit' } }, `${running}{"type"`, ['not-evaluated']],
+  ['eventually', passing, conversation(shell('npm test', true), shell('npm test')), ['held']],
+  ['eventually, on the last event', passing, conversation(shell('npm test', true)), ['violated', '"type": "text"']],
+  ['eventually, while running', passing, running, ['not-evaluated']],
+  ['preceded_by', readFirst, conversation(touch('Read', 'a'), touch('Edit', 'a'), touch('Edit', 'a')), ['held']],
+  [
+    'preceded_by, another file',
+    readFirst,
+    conversation(touch('Read', 'a'), touch('Edit', 'b'), touch('Read', 'b')),
+    ['violated', '"c2"'],
+  ],
+  [
+    'preceded_by, not by itself',
+    { each: { tool: 'Edit' }, preceded_by: { tool: 'Edit' } },
+    conversation(touch('Edit', 'a')),
+    ['violated', '"c1"'],
+  ],
+  ['preceded_by, without the argument', readFirst, conversation({ name: 'Read' }, { name: 'Edit' }), ['not-evaluated']],
+  [
+    'followed_by',
+    testAfter,
+    conversation(touch('Edit', 'a'), shell('npm test'), touch('Edit', 'a')),
+    ['violated', '"c3"'],
+  ],
+  ['followed_by, while running', { ...testAfter, each: { tool: 'bash' } }, running, ['not-evaluated']],
+])('%s', (_, invariant, trace, expected) => {
+  expect(judged(invariant, trace)).toEqual(expected);
+});
+
+test.each([
+  ['runs/**', 'runs/monday/a.json', 'violated'],
+  ['runs/**', 'other/a.json', 'not-evaluated'],
+  [['runs/**', '!**/old-*'], 'runs/old-a.json', 'not-evaluated'],
+])('files %o, for %s', (files, path, verdict) => {
+  expect(judged({ max_tool_calls: 0, files }, timed, { path })[0]).toBe(verdict);
+});
+
+test("a violation gives the user's words, and leads to its declaration", () => {
+  const config = '{ "invariants": [\n  { "never": { "tool": "Grep" }, "message": "Use the index" } ] }';
+  const [finding] = checked(timed, { config }).findings;
+  expect(finding?.message).toMatch(/^Use the index: Grep call "call_01"/);
+  expect(underlined(config, finding!.related[0]!)).toBe('"never"');
+});
+
+test('a runaway pattern is stopped and reported, and the other invariants are judged', { timeout: 30_000 }, () => {
+  const config = textOf({ invariants: [{ never: { input: '^(a+)+$' } }, { max_tool_calls: 1 }] });
+  const { findings, inspection } = checked(conversation(shell(`${'a'.repeat(80)}!`)), { config });
+  expect(findings.map((finding) => [finding.rule, underlined(config, finding)])).toEqual([
+    ['invalid-invariant', '"^(a+)+$"'],
+  ]);
+  expect(inspection.check.judgements.slice(0, 2).map(({ verdict }) => verdict)).toEqual(['not-evaluated', 'held']);
+});
