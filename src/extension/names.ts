@@ -7,6 +7,8 @@ export const FINDING_VIEW = 'agentTrace.finding';
 export const FINDING_SCHEME = 'agent-trace';
 /** Read-only text taken from a trace: a record, a body, the unpacked file. */
 export const EXTRACT_SCHEME = 'agent-trace-extract';
+/** Stands for `untitled` in an inspector's tab, which would otherwise count as unsaved and ask to be saved. */
+export const UNTITLED_SCHEME = 'agent-trace-untitled';
 export const CLIPBOARD_SCHEME = 'agent-trace-clipboard';
 
 export const JSON_LANGUAGE = 'agent-trace-json';

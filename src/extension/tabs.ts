@@ -1,6 +1,6 @@
 // Questions about the editor's tabs. Documents won't do: above 50 MB they are hidden from extensions.
 import * as vscode from 'vscode';
-import { EXTRACT_SCHEME, INSPECTOR_VIEW } from './names';
+import { EXTRACT_SCHEME, INSPECTOR_VIEW, UNTITLED_SCHEME } from './names';
 import { decodeToken } from './navigation/tokens';
 
 export function allTabs(): vscode.Tab[] {
@@ -22,8 +22,19 @@ export function textUriOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
   return tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
 }
 
+export function toInspectorUri(file: vscode.Uri): vscode.Uri {
+  return file.scheme === 'untitled' ? file.with({ scheme: UNTITLED_SCHEME }) : file;
+}
+
+export function fromInspectorUri(uri: vscode.Uri): vscode.Uri {
+  return uri.scheme === UNTITLED_SCHEME ? uri.with({ scheme: 'untitled' }) : uri;
+}
+
 export function customUriOf(tab: vscode.Tab | undefined, viewType = INSPECTOR_VIEW): vscode.Uri | undefined {
-  return tab?.input instanceof vscode.TabInputCustom && tab.input.viewType === viewType ? tab.input.uri : undefined;
+  const input = tab?.input;
+  return input instanceof vscode.TabInputCustom && input.viewType === viewType
+    ? fromInspectorUri(input.uri)
+    : undefined;
 }
 
 /** The key that the tab's trace has if it is one: the tab may be an inspector, a text or an extract. */

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { INSPECTOR_VIEW } from '../names';
 import { showFailure } from '../report';
 import type { Services } from '../services';
+import { fromInspectorUri } from '../tabs';
 import { perform } from './actions';
 import { Inspector } from './inspector';
 import { inspectorPage } from './page';
@@ -39,7 +40,7 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
 export function inspectorEditor(services: Services): vscode.Disposable[] {
   const provider: vscode.CustomReadonlyEditorProvider = {
     openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
-    resolveCustomEditor: (document, panel) => connect(services, document.uri, panel),
+    resolveCustomEditor: (document, panel) => connect(services, fromInspectorUri(document.uri), panel),
   };
   return [
     vscode.window.registerCustomEditorProvider(INSPECTOR_VIEW, provider, {

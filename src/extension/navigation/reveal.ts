@@ -4,7 +4,7 @@ import type { FindingView } from '../../core/queries/views';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
 import { showExtract } from '../source/extracts';
-import { textTabsOf, textUriOf, traceKeyOf, visibleTabs } from '../tabs';
+import { textTabsOf, textUriOf, toInspectorUri, traceKeyOf, visibleTabs } from '../tabs';
 import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
@@ -33,7 +33,7 @@ export async function openInspector(
 ): Promise<void> {
   const viewColumn = options.viewColumn ?? inspectors.latest(uri)?.panel.viewColumn;
   // A preview tab would be replaced by the next click in Problems.
-  await vscode.commands.executeCommand('vscode.openWith', uri, INSPECTOR_VIEW, {
+  await vscode.commands.executeCommand('vscode.openWith', toInspectorUri(uri), INSPECTOR_VIEW, {
     ...options,
     viewColumn,
     preview: false,

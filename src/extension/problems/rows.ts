@@ -78,7 +78,8 @@ export class ProblemRows {
     const file = uriIn(link.trace, link.location.path);
     if (this.isOpenAsText(file) || path.posix.basename(file.path) === CONFIG_NAME) return file;
     const name = JSON.stringify([link.trace.toString(), link.findingKey, link.related]);
-    const fragment = createHash('sha256').update(name).digest('hex').slice(0, 16);
+    // VS Code takes a fragment that starts with a digit for a line number, and drops it.
+    const fragment = `f${createHash('sha256').update(name).digest('hex').slice(0, 16)}`;
     this.links.set(fragment, link);
     return vscode.Uri.from({ scheme: FINDING_SCHEME, path: path.posix.join('/', file.path), fragment });
   }

@@ -11,8 +11,8 @@ import type { Services } from '../services';
 import { documentOf } from '../traces/input';
 import type { Trace } from '../traces/trace';
 
-/** A document crosses the host's thread in one piece, and this much takes a few tens of milliseconds. */
-const EXTRACT_CHARS = 16_000_000;
+/** A document crosses the host's thread in one piece, so its size is bounded. */
+const EXTRACT_CHARS = 8_000_000;
 
 const stale = new vscode.EventEmitter<vscode.Uri>();
 

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { textTabsOf } from '../tabs';
 import type { TraceInput, TraceOptions } from '../worker/jobs';
 
 /** The host's thread is shared with every extension, so a document is copied in slices of about this size. */
@@ -45,6 +46,8 @@ export async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array
 
 /** Unsaved text wins over the file. A file on disk is read by the worker, in ranges; any other is read whole. */
 export async function inputOf(uri: vscode.Uri): Promise<TraceInput> {
+  // Asking for a closed untitled document would make a new, empty one.
+  if (uri.scheme === 'untitled' && textTabsOf(uri).length === 0) throw new Error('The untitled text has been closed.');
   const file = pathOf(uri);
   const document = isStored(uri) ? documentOf(uri) : await vscode.workspace.openTextDocument(uri);
   if (document && (document.isDirty || !isStored(uri))) return { path: file, bytes: await bytesOf(document) };
