@@ -3,19 +3,11 @@ import * as z from 'zod';
 import { oneLine, quote } from '../display/text';
 import { describe, expectation } from '../formats/shared/validate';
 import type { Mistake } from '../rules/declared/declarations';
-import type { Node, Ref } from '../source/node';
+import { nameRef } from '../source/file';
+import type { Node } from '../source/node';
 
 const MAX_NAME_LENGTH = 100;
 const MAX_LISTED_NAMES = 6;
-
-/** The member's name rather than its value. */
-export function nameRef(node: Node): Ref {
-  const ref = node.ref();
-  const { keyStart, start } = ref.file.spanOf(ref);
-  if (keyStart === null) return ref;
-  const name = /^"(?:[^"\\]|\\.)*"/.exec(ref.file.text({ start: keyStart, end: start }))?.[0] ?? '"';
-  return ref.file.refTo(keyStart, keyStart + Buffer.byteLength(name));
-}
 
 function suggestion(name: string, known: readonly string[]): string {
   const typed = name.slice(0, MAX_NAME_LENGTH).toLowerCase();

@@ -12,6 +12,7 @@ export const declaredInvariant: Rule = {
     fix: 'Follow the link to the declaration, and change either the agent or the invariant.',
   },
   cannotJudge: () => 'No invariants are declared.',
+  prepare: ({ keep }) => keep(ProjectInvariants).catchUp(),
   declared: (context) => [...judgeExpectations(context.trace), ...context.keep(ProjectInvariants).judge(context)],
   check: () => [],
 };

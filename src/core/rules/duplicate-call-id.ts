@@ -11,7 +11,7 @@ export const duplicateCallId: Rule = {
     cause: 'The model or a gateway numbers calls from zero each time, or a retry appended the same response twice.',
     fix: 'Make ids unique before a response joins the history, and replace a retried response instead of appending it.',
   },
-  yieldsTo: ['stream-order'],
+  yieldsTo: ['stream-order', 'sequence-order'],
   isScriptable: true,
   cannotJudge: (context) =>
     needsCalls(context) ??

@@ -1,4 +1,5 @@
 import { plural } from '../display/units';
+import { refAt } from '../source/node';
 import { faultsOf, type Rule } from './rule';
 
 export const streamIncomplete: Rule = {
@@ -27,7 +28,7 @@ export const streamIncomplete: Rule = {
       if (round.thread.status === 'running' || reported.has(round)) continue;
       const calls = round.calls.length > 0 ? `, and its ${plural(round.calls.length, 'call')} must not run` : '';
       yield {
-        ref: round.ref,
+        ref: refAt(round.ref, 'type'),
         event: round,
         message: `${round.label} ${round.number} has no closing event and no error, so the response was cut off${calls}.`,
       };

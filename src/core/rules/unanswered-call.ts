@@ -26,7 +26,7 @@ export const unansweredCall: Rule = {
     cause: 'The harness was interrupted or threw while the tool ran, or trimming the history dropped the result.',
     fix: 'Give every call a result before the next request, even if it only says that the call was cancelled.',
   },
-  yieldsTo: ['loss'],
+  yieldsTo: ['loss', 'sequence-order'],
   isScriptable: true,
   cannotJudge: (context) =>
     needsCalls(context) ?? (context.trace.facts.results > 0 ? null : 'No result is recorded, and none is due yet.'),

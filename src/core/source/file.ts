@@ -1,5 +1,5 @@
 import { type Bytes, readRange } from './bytes';
-import { type Key, JsonPath, type Ref, valueAt } from './node';
+import { type Key, JsonPath, type Node, type Ref, valueAt } from './node';
 import { type Outline, outlineAt } from './outline';
 import { parseRecord } from './parse';
 import { Positions } from './positions';
@@ -93,4 +93,13 @@ export function entryOf(outline: Outline, index: number): ValueSpan | null {
   const start = outline.starts[index];
   const end = outline.ends[index];
   return start === undefined || end === undefined ? null : { start, end, keyStart: outline.keyStarts[index] ?? null };
+}
+
+/** A member's name rather than its value, for a finding about the name. */
+export function nameRef(node: Node): Ref {
+  const ref = node.ref();
+  const { keyStart, start } = ref.file.spanOf(ref);
+  if (keyStart === null) return ref;
+  const name = /^"(?:[^"\\]|\\.)*"/.exec(ref.file.text({ start: keyStart, end: start }))?.[0] ?? '"';
+  return ref.file.refTo(keyStart, keyStart + Buffer.byteLength(name));
 }

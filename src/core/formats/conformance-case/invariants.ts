@@ -3,6 +3,7 @@ import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { prettyJson } from '../../model/content';
 import type { Claim, Expectation } from '../../model/script';
+import { nameRef } from '../../source/file';
 import { isObject, type Node } from '../../source/node';
 
 interface Kind {
@@ -45,7 +46,7 @@ function readExpectation(builder: Builder, key: string, node: Node): Expectation
       ? `${name} takes ${kind.takes}, not ${shown(node)}.`
       : `${quote(name)} is not an invariant; did you mean "${closest(name, [...KINDS.keys()])}"?`;
     const event = builder.marker(node, 'damage', `Invalid invariant ${name}`);
-    builder.fault('invalid-invariant', node, `${problem} ${SKIPPED}`, { event });
+    builder.fault('invalid-invariant', kind ? node : nameRef(node), `${problem} ${SKIPPED}`, { event });
   }
   return { name, ref: node.ref(), claim };
 }

@@ -68,6 +68,7 @@ function outputOf(call: Call): string[] | null {
 export class Matches {
   private readonly names = new Map<string, boolean>();
   private readonly settled: Match[] = [];
+  private provisional: Match[] = [];
   private open: Call[] = [];
   private seen = 0;
 
@@ -76,19 +77,24 @@ export class Matches {
     private readonly same: readonly string[] = [],
   ) {}
 
-  /** Throws a `RunawayPattern`. */
-  in({ calls }: Trace): Match[] {
+  /** Reads the calls that are new or were unfinished, and yields after each batch. Throws a `RunawayPattern`. */
+  *catchUp({ calls }: Trace): Iterable<void> {
     const candidates = [...this.open, ...this.named(calls.slice(this.seen))];
     this.seen = calls.length;
     this.open = candidates.filter(({ resultRef }) => !resultRef);
-    const provisional: Match[] = [];
+    this.provisional = [];
     for (const batch of batchesOf(candidates)) {
       const all = batch.map((call) => ({ call, isCertain: true, key: null }));
       for (const match of search(search(all, this.pattern.input, inputOf), this.pattern.output, outputOf)) {
-        (match.call.resultRef ? this.settled : provisional).push({ ...match, key: this.keyOf(match.call) });
+        (match.call.resultRef ? this.settled : this.provisional).push({ ...match, key: this.keyOf(match.call) });
       }
+      yield;
     }
-    return this.withStatus([...this.settled, ...provisional]);
+  }
+
+  /** As of the last `catchUp`. */
+  all(): Match[] {
+    return this.withStatus([...this.settled, ...this.provisional]);
   }
 
   private named(calls: Call[]): Call[] {

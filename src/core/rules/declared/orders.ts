@@ -6,10 +6,19 @@ import type { Report, RuleContext } from '../rule';
 import { nameOf, tokenOf } from '../support/calls';
 import type { CallPattern, Claim } from './declarations';
 import { type Match, Matches } from './matches';
-import { atTheEnd, held, inReadingOrder, isRunning, type Outcome, undecided, unlessDamaged, violated } from './outcome';
+import {
+  atTheEnd,
+  held,
+  inReadingOrder,
+  isRunning,
+  type Judge,
+  type Outcome,
+  undecided,
+  unlessDamaged,
+  violated,
+} from './outcome';
 
 export type OrderClaim = Extract<Claim, { partner: CallPattern }>;
-type Judge = (context: RuleContext) => Outcome;
 
 const STILL_RUNNING = 'The run is still going, and may yet satisfy it.';
 
@@ -25,20 +34,21 @@ function reportOn(call: Call, fault: string): Report {
 
 export function neverJudge(pattern: CallPattern): Judge {
   const matches = new Matches(pattern);
-  return (context) => {
-    const found = matches.in(context.trace);
+  const decide = (context: RuleContext): Outcome => {
+    const found = matches.all();
     const reports = found
       .filter(({ isCertain }) => isCertain)
       .map(({ call }) => reportOn(call, `is forbidden: never ${pattern.label}`));
     if (reports.length > 0) return violated(`${plural(reports.length, 'call matches', 'calls match')}.`, reports);
     return found.length > 0 ? lacksData(found.length) : held(context, 'No call matches');
   };
+  return { searches: [matches], decide };
 }
 
 export function eventuallyJudge(pattern: CallPattern): Judge {
   const matches = new Matches(pattern);
-  return (context) => {
-    const found = matches.in(context.trace);
+  const decide = (context: RuleContext): Outcome => {
+    const found = matches.all();
     const match = found.find(({ isCertain }) => isCertain);
     if (match) return { verdict: 'held', reason: `${nameOf(match.call)} matches.`, reports: [] };
     if (isRunning(context)) return undecided(STILL_RUNNING);
@@ -46,6 +56,7 @@ export function eventuallyJudge(pattern: CallPattern): Judge {
     const reports = atTheEnd(context.trace, `The run ends here without the call that it must make: ${pattern.label}.`);
     return unlessDamaged(context, violated('No call matches.', reports));
   };
+  return { searches: [matches], decide };
 }
 
 /** Goes through the calls from the side on which partners must lie, and sorts those that have none. */
@@ -81,9 +92,9 @@ export function orderJudge({ kind, calls, partner, same }: OrderClaim): Judge {
   const partners = new Matches(partner, same);
   const isFollowed = kind === 'followed_by';
   const relation = `${isFollowed ? 'followed' : 'preceded'} by ${partner.label}`;
-  return (context) => {
-    const found = subjects.in(context.trace);
-    const { alone, doubtful } = withoutPartner(found, partners.in(context.trace), isFollowed);
+  const decide = (context: RuleContext): Outcome => {
+    const found = subjects.all();
+    const { alone, doubtful } = withoutPartner(found, partners.all(), isFollowed);
     if (isFollowed && isRunning(context) && alone.length + doubtful > 0) return undecided(STILL_RUNNING);
     if (alone.length === 0 && doubtful > 0) return lacksData(doubtful);
     if (alone.length === 0)
@@ -96,4 +107,5 @@ export function orderJudge({ kind, calls, partner, same }: OrderClaim): Judge {
     );
     return unlessDamaged(context, violated(`Not true of ${plural(alone.length, 'call')}.`, reports));
   };
+  return { searches: [subjects, partners], decide };
 }

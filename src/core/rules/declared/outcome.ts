@@ -3,11 +3,18 @@ import type { Trace } from '../../model/trace';
 import type { Verdict } from '../../model/values';
 import type { Report, RuleContext } from '../rule';
 import { lossesOf } from '../support/causes';
+import type { Matches } from './matches';
 
 export interface Outcome {
   verdict: Verdict;
   reason: string;
   reports: Report[];
+}
+
+export interface Judge {
+  /** The calls that it needs, which are looked for before it decides. */
+  searches: Matches[];
+  decide: (context: RuleContext) => Outcome;
 }
 
 export function undecided(reason: string): Outcome {

@@ -1,24 +1,27 @@
 import { oneLine } from '../../display/text';
 import type { Trace } from '../../model/trace';
+import { causeOf } from '../../source/refusal';
 import type { Declared, RuleContext } from '../rule';
 import { RunawayPattern } from '../support/guard';
 import { budgetJudge, budgetLabel } from './budgets';
 import type { CheckConfig, Claim, Declaration, Mistake, Pattern } from './declarations';
 import { eventuallyJudge, neverJudge, orderJudge } from './orders';
-import { type Outcome, undecided } from './outcome';
+import { type Judge, undecided } from './outcome';
 
-type Judge = (context: RuleContext) => Outcome;
+function abstention(reason: string): Judge {
+  return { searches: [], decide: () => undecided(reason) };
+}
 
 function judgeOf(claim: Claim): Judge {
   switch (claim.kind) {
     case 'budget':
-      return budgetJudge(claim.budget, claim.limit);
+      return { searches: [], decide: budgetJudge(claim.budget, claim.limit) };
     case 'never':
       return neverJudge(claim.calls);
     case 'eventually':
       return eventuallyJudge(claim.calls);
     case 'mistaken':
-      return () => undecided('Its declaration has a mistake.');
+      return abstention('Its declaration has a mistake.');
     default:
       return orderJudge(claim);
   }
@@ -52,17 +55,36 @@ export class ProjectInvariants {
   readonly runaways: Mistake[] = [];
   private readonly judges = new Map<Declaration, Judge>();
 
-  constructor(trace: Trace, config: CheckConfig | null) {
+  constructor(
+    private readonly trace: Trace,
+    config: CheckConfig | null,
+  ) {
     for (const declaration of config?.invariants ?? []) {
       const exclusion = declaration.excludes(trace.files[0]?.path ?? '');
-      this.judges.set(declaration, exclusion === null ? judgeOf(declaration.claim) : () => undecided(exclusion));
+      this.judges.set(declaration, exclusion === null ? judgeOf(declaration.claim) : abstention(exclusion));
+    }
+  }
+
+  /** Yields wherever it may pause. */
+  *catchUp(): Iterable<void> {
+    for (const [declaration, { searches }] of this.judges) {
+      try {
+        for (const search of searches) yield* search.catchUp(this.trace);
+      } catch (error) {
+        // A search that stopped half way has passed over calls, so it can't be trusted again.
+        this.judges.set(declaration, abstention(causeOf(error)));
+        if (!(error instanceof RunawayPattern)) continue;
+        const pattern = patternsOf(declaration.claim).find((candidate) => candidate?.regex === error.pattern);
+        this.runaways.push({ ref: pattern?.ref ?? declaration.ref, message: error.message });
+      }
     }
   }
 
   judge(context: RuleContext): Declared[] {
+    Array.from(this.catchUp());
     return [...this.judges].map(([declaration, judge]) => {
       const { name, ref, message } = declaration;
-      const { verdict, reason, reports } = this.outcomeOf(declaration, judge, context);
+      const { verdict, reason, reports } = judge.decide(context);
       const opening = message === null ? '' : `${message.replace(/[.!:]$/, '')}: `;
       return {
         name,
@@ -77,18 +99,5 @@ export class ProjectInvariants {
         })),
       };
     });
-  }
-
-  private outcomeOf(declaration: Declaration, judge: Judge, context: RuleContext): Outcome {
-    try {
-      return judge(context);
-    } catch (error) {
-      if (!(error instanceof RunawayPattern)) throw error;
-      const pattern = patternsOf(declaration.claim).find((candidate) => candidate?.regex === error.pattern);
-      this.runaways.push({ ref: pattern?.ref ?? declaration.ref, message: error.message });
-      const outcome = undecided(error.message);
-      this.judges.set(declaration, () => outcome);
-      return outcome;
-    }
   }
 }

@@ -46,6 +46,7 @@ export class Stretches {
 /** Where a trace has no rounds, this many events to either side are neighbours. */
 const NEIGHBOURS = 2;
 const MAX_SKIPPED_NOTES = 50;
+const MAX_SKIPPED_ROUNDS = 500;
 
 function isAside(event: TraceEvent | undefined): boolean {
   return event?.kind === 'note' || event?.kind === 'fold' || event?.extra?.marker === 'damage';
@@ -55,7 +56,11 @@ function isAside(event: TraceEvent | undefined): boolean {
 export function roundAround({ rounds, events }: Trace, id: EventId): Reach {
   if (rounds.length === 0) return { from: id - NEIGHBOURS, to: id + NEIGHBOURS };
   const next = countWhile(rounds, (round) => round.id <= id);
-  const start = rounds[next - 1]?.id ?? 0;
+  // A sub-agent's rounds can stand between a call and its result.
+  const thread = events[id]?.thread;
+  let own = next - 1;
+  while (own > 0 && next - own < MAX_SKIPPED_ROUNDS && rounds[own]?.thread !== thread) own--;
+  const start = rounds[own]?.id ?? 0;
   let from = start - 1;
   while (start - from < MAX_SKIPPED_NOTES && isAside(events[from])) from--;
   return { from, to: (rounds[next]?.id ?? Infinity) - 1 };

@@ -66,7 +66,7 @@ export const RESPONSE_CASES: Cases = {
     fires: {
       'a cut-off call, and not its arguments': {
         trace: jsonLines([start, ...halfACall]),
-        on: '"type":"message_start"',
+        on: '"message_start"',
       },
     },
     quiet: { 'a growing stream': { trace: jsonLines([start, ...halfACall]), growing: true } },
