@@ -97,7 +97,7 @@ function* eventLines(trace: Trace, event: TraceEvent, showsAll: boolean): Iterab
   else if (event.kind === 'fold') yield paint.dim(`(${foldLabel(event)})`);
   else if (event.kind === 'note' && !showsAll) yield paint.dim(`(${labelOf(event)})`);
   else yield* entryLines(event);
-  if (event.kind !== 'note') yield* sectionLines(sectionsOf(event));
+  if (event.kind !== 'note') yield* sectionLines(sectionsOf(event).filter(({ isRaw }) => showsAll || !isRaw));
 }
 
 function* transcript(trace: Trace, showsAll: boolean): Iterable<string> {

@@ -8,6 +8,8 @@ import { codex } from './codex';
 import { codexExec } from './codex-exec';
 import { conformanceCase } from './conformance-case';
 import { conformanceGolden } from './conformance-golden';
+import { copilotCli } from './copilot-cli';
+import { copilotVsCode } from './copilot-vscode';
 import { evidence } from './evidence';
 import type { Format } from './format';
 import { gemini } from './gemini';
@@ -15,6 +17,7 @@ import { messages } from './messages';
 import { openAiChat } from './openai-chat';
 import { openAiResponses } from './openai-responses';
 import { opencode } from './opencode';
+import { otel } from './otel';
 import { pi } from './pi';
 
 /** The most particular first: many formats hold a list of `messages`. */
@@ -30,12 +33,15 @@ export const FORMATS: readonly Format[] = [
   claudeStream,
   codex,
   codexExec,
+  copilotVsCode,
+  copilotCli,
   gemini,
   pi,
   opencode,
 
   // Interchange formats
   atif,
+  otel,
 
   // Providers' streams and payloads
   anthropic,

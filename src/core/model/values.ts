@@ -70,6 +70,8 @@ export interface Section {
   title: string;
   facts?: Fact[];
   items?: string[];
+  /** A dump of the record's fields, which a printed transcript leaves out as it does notes. */
+  isRaw?: boolean;
 }
 
 export interface TraceChoice {

@@ -1,0 +1,167 @@
+import { formatDuration } from '../../display/units';
+import type { Builder } from '../../model/builder';
+import { alsoAt, amend, type Round } from '../../model/events';
+import type { CallStatus, Section } from '../../model/values';
+import type { Node, Ref } from '../../source/node';
+import { tokens, validate, validateOrShow } from '../shared/validate';
+import type { Permissions } from './permissions';
+import { messageSchema, promptSchema, requestSchema, toolEventSchema } from './schemas';
+import type { Spend } from './spend';
+
+/** The shell tool reports success whatever the command's exit code, and appends the code to the output. */
+const FAILED_EXIT = /with exit code -?[1-9]\d*>\s*$/;
+
+function statusOf(data: Node, isDenied: boolean): CallStatus {
+  if (data.at('success').value === false) {
+    return isDenied || /^(?:denied|rejected)$/.test(data.at('error', 'code').string ?? '') ? 'denied' : 'error';
+  }
+  return FAILED_EXIT.test(data.at('result', 'content').string?.slice(-80) ?? '') ? 'error' : 'ok';
+}
+
+function waitDescriber(waitedMs: number): () => Section[] {
+  const fact = { label: 'Wait for approval', value: formatDuration(waitedMs), note: 'Left out of the duration.' };
+  return () => [{ title: 'Approval', facts: [{ ...fact, inHover: true }] }];
+}
+
+/** The messages and calls of the main agent or of one sub-agent. */
+export class Agent {
+  /** The start of a round that has no response yet. */
+  private opening: { ref: Ref; at: number | null } | null = null;
+  /** The round that further messages belong to, until a result or a prompt comes. */
+  private round: Round | null = null;
+  private apiCallId: string | undefined;
+  private hasReasoning = false;
+
+  constructor(
+    readonly builder: Builder,
+    private readonly spend: Spend,
+    private readonly permissions: Permissions,
+  ) {}
+
+  prompt(event: Node): void {
+    const { builder } = this;
+    if (!validateOrShow(builder, event, promptSchema, 'user message')) return;
+    const content = event.at('data', 'content');
+    const source = event.at('data', 'source').string;
+    const isInjected = source !== undefined && source !== 'user' && !builder.thread.parent;
+    if (isInjected) builder.marker(event, 'notification', 'Injected message', content);
+    else builder.user(event, content);
+    builder.thread.status = 'running';
+    this.round = null;
+  }
+
+  startTurn(event: Node): void {
+    const { builder } = this;
+    if (this.opening) builder.note(this.opening.ref, 'Round without a response');
+    this.opening = { ref: event.ref(), at: builder.clock.now };
+    this.round = null;
+    builder.thread.status = 'running';
+  }
+
+  /** A "turn" here is one round; the person's turn is over when a round asks for no tool. */
+  endTurn(event: Node): void {
+    const { builder } = this;
+    const { current, thread } = builder;
+    if (this.opening) alsoAt(builder.note(this.opening.ref, 'Round without a response'), event.ref());
+    else if (current) alsoAt(current, event.ref());
+    else builder.note(event, 'End of a round');
+    if (thread.status === 'running' && !this.opening && !current?.calls.length) thread.status = 'completed';
+    this.opening = this.round = null;
+  }
+
+  reasoning(event: Node): void {
+    const content = event.at('data', 'content');
+    if (!content.string || (this.round && this.hasReasoning)) this.builder.note(event, 'Reasoning record');
+    else {
+      this.roundFor(event);
+      this.builder.reasoning(event, content);
+      this.hasReasoning = true;
+    }
+  }
+
+  message(event: Node): void {
+    const { builder } = this;
+    const data = event.at('data');
+    if (!validateOrShow(builder, event, messageSchema, 'assistant message')) return;
+    const round = this.roundFor(event);
+    const outputTokens = validate(builder, data.at('outputTokens'), tokens, 'token count', round) ?? null;
+    if (outputTokens !== null)
+      builder.setUsage(round, { outputTokens: outputTokens + (round.usage?.outputTokens ?? 0) });
+    this.spend.respond(outputTokens !== null);
+
+    const [thought, opaque, content] = [data.at('reasoningText'), data.at('reasoningOpaque'), data.at('content')];
+    if (!this.hasReasoning && thought.string) builder.reasoning(thought, thought);
+    else if (!this.hasReasoning && opaque.string) builder.reasoning(opaque, null, { sealed: 'encrypted' });
+    this.hasReasoning = false;
+    if (content.string?.trim()) builder.text(content, content);
+    for (const request of data.at('toolRequests').items()) {
+      const name = validateOrShow(builder, request, requestSchema, 'tool request')?.name;
+      if (name === undefined) builder.pairing.allowsOrphans = true;
+      else builder.call(request, { id: request.at('toolCallId'), name, input: request.at('arguments') });
+    }
+  }
+
+  /** The request and the start are one call, which is timed from the start. */
+  startTool(event: Node): void {
+    const { builder } = this;
+    const id = validateOrShow(builder, event, toolEventSchema, 'tool start')?.data.toolCallId;
+    if (id === undefined) return;
+    const data = event.at('data');
+    const call = builder.pairing.find(id);
+    if (call) {
+      alsoAt(call, event.ref());
+      if (!call.resultRef) call.at = builder.clock.now;
+    } else {
+      const name = data.at('toolName').string ?? 'Tool without a name';
+      builder.call(event, { id: data.at('toolCallId'), name, input: data.at('arguments') });
+    }
+  }
+
+  completeTool(event: Node): void {
+    const { builder } = this;
+    const id = validateOrShow(builder, event, toolEventSchema, 'tool result')?.data.toolCallId;
+    if (id === undefined) return;
+    const data = event.at('data');
+    const known = builder.pairing.find(id);
+    const { waitedMs, isDenied } = known ? this.permissions.settle(known) : { waitedMs: 0, isDenied: false };
+    const places = [data.at('error', 'message'), data.at('result', 'content'), data.at('error'), data.at('result')];
+    const output = places.find(({ exists }) => exists);
+    const call = builder.result(event, data.at('toolCallId'), { status: statusOf(data, isDenied), output });
+    this.round = null;
+    if (!call || call.durationMs === null || waitedMs === 0) return;
+    builder.clock.time(call, { durationMs: call.durationMs - waitedMs, basis: 'elapsed' });
+    amend(call, { describe: waitDescriber(waitedMs) });
+  }
+
+  /** The work stopped in the middle, which excuses the calls that are open. */
+  stop(status: 'interrupted' | 'failed'): void {
+    const { pairing, thread } = this.builder;
+    pairing.excuseByAbort();
+    pairing.abandon('unanswered');
+    thread.status = status;
+    this.round = null;
+  }
+
+  private roundFor(event: Node): Round {
+    const { builder, opening } = this;
+    const { now, lastWorkAt } = builder.clock;
+    const apiCallId = event.at('data', 'apiCallId').string;
+    const isAnother = apiCallId !== undefined && this.apiCallId !== undefined && apiCallId !== this.apiCallId;
+    let round = isAnother ? null : this.round;
+    if (round) alsoAt(round, event.ref());
+    else {
+      round = builder.round(event);
+      round.at = opening?.at ?? lastWorkAt ?? now;
+      if (opening) alsoAt(round, opening.ref);
+      builder.pairing.moveOn(round);
+      this.hasReasoning = false;
+    }
+    const hasStart = (opening?.at ?? lastWorkAt) !== null;
+    const durationMs = now !== null && round.at !== null && hasStart ? now - round.at : null;
+    builder.clock.time(round, { durationMs, basis: 'elapsed' });
+    builder.setModel(round, event.at('data', 'model').string);
+    this.apiCallId = apiCallId;
+    this.opening = null;
+    return (this.round = round);
+  }
+}

@@ -1,0 +1,205 @@
+import { isDeepStrictEqual } from 'node:util';
+import { oneLine, quote } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { epochMs } from '../../model/clock';
+import { alsoAt } from '../../model/events';
+import type { Node, Ref } from '../../source/node';
+import type { RecordReader } from '../format';
+import { describeSession } from '../shared/session-facts';
+import { validateOrShow } from '../shared/validate';
+import { Agent } from './agent';
+import { Permissions } from './permissions';
+import { eventSchema, LATEST_VERSION } from './schemas';
+import { Spend } from './spend';
+
+const HEADER_FIELDS = { sessionId: 'Session', copilotVersion: 'Version', cwd: 'Folder', branch: 'Branch' };
+
+/** "session.usage_checkpoint" reads "Session usage checkpoint". */
+function labelOf(type: string): string {
+  return oneLine(type, 60)
+    .replace(/[._]/g, ' ')
+    .replace(/^\w/, (first) => first.toUpperCase());
+}
+
+/** Sends each event to the agent that it belongs to, and reads those of the session itself. */
+export class EventReader implements RecordReader {
+  private readonly spend: Spend;
+  private readonly permissions = new Permissions();
+  private readonly main: Agent;
+  /** By agent id, and by the id of the call that started the agent. */
+  private readonly subAgents = new Map<string | undefined, Agent>();
+  /** By call id, the agent that made the call. */
+  private readonly callers = new Map<string | undefined, Agent>();
+  /** The sub-agents that have been heard from since all were last stopped. */
+  private readonly recent = new Set<Agent>();
+  private readonly events = new Map<string, Ref>();
+
+  constructor(builder: Builder) {
+    this.spend = new Spend(builder);
+    this.main = new Agent(builder, this.spend, this.permissions);
+  }
+
+  record(event: Node): void {
+    const type = validateOrShow(this.main.builder, event, eventSchema, 'event')?.type;
+    if (type === undefined || this.isReplay(event)) return;
+    const agent = this.agentOf(event, type);
+    const { trace, clock } = agent.builder;
+    const callsBefore = trace.calls.length;
+    clock.now = epochMs(event.at('timestamp').value);
+    if (!this.readWork(agent, event, type)) this.readCircumstance(agent, event, type);
+    for (const { callId } of trace.calls.slice(callsBefore)) if (callId) this.callers.set(callId, agent);
+  }
+
+  private isReplay(event: Node): boolean {
+    const { builder } = this.main;
+    const id = event.at('id');
+    const first = this.events.get(id.string ?? '');
+    if (!first) {
+      if (id.string) this.events.set(id.string, event.ref());
+      return false;
+    }
+    if (isDeepStrictEqual(first.file.read(first), event.value)) {
+      builder.note(event, 'Replayed event');
+      return true;
+    }
+    const message = `The id ${quote(id.string ?? '')} is also that of a different event, so a reference to it is ambiguous.`;
+    const related = [{ ref: first, message: 'The first event with this id' }];
+    builder.fault('duplicate-event-id', id, message, { related });
+    return false;
+  }
+
+  private agentOf(event: Node, type: string): Agent {
+    const data = event.at('data');
+    const agentId = event.at('agentId').string;
+    const ownCallId = data.at('toolCallId').string ?? data.at('permissionRequest', 'toolCallId').string;
+    const isAboutAgent = type.startsWith('subagent.');
+    const caller = isAboutAgent ? undefined : this.callers.get(ownCallId);
+    const hostId = (isAboutAgent ? ownCallId : data.at('parentToolCallId').string) ?? agentId;
+    if (hostId === undefined) return caller ?? this.main;
+
+    let agent = this.subAgents.get(hostId) ?? this.subAgents.get(agentId);
+    if (!agent) {
+      const { builder } = this.callers.get(hostId) ?? this.main;
+      const name = data.at('agentDisplayName').string ?? data.at('agentName').string ?? 'Sub-agent';
+      const child = builder.subAgent(builder.pairing.find(hostId) ?? null, oneLine(name, 80));
+      child.thread.status = 'running';
+      agent = new Agent(child, this.spend, this.permissions);
+    }
+    this.subAgents.set(hostId, agent).set(agentId ?? hostId, agent);
+    this.recent.add(agent);
+    return agent;
+  }
+
+  private readWork(agent: Agent, event: Node, type: string): boolean {
+    if (type === 'user.message') agent.prompt(event);
+    else if (type === 'assistant.turn_start') agent.startTurn(event);
+    else if (type === 'assistant.reasoning') agent.reasoning(event);
+    else if (type === 'assistant.message') agent.message(event);
+    else if (type === 'assistant.turn_end') agent.endTurn(event);
+    else if (type === 'tool.execution_start') agent.startTool(event);
+    else if (type === 'tool.execution_complete') agent.completeTool(event);
+    else return false;
+    return true;
+  }
+
+  private readCircumstance(agent: Agent, event: Node, type: string): void {
+    const { builder } = agent;
+    const data = event.at('data');
+    switch (type) {
+      case 'session.start':
+        this.readHeader(data);
+        break;
+      case 'system.message':
+        builder.marker(event, 'system', 'System prompt', data.at('content'));
+        return;
+      case 'system.notification':
+        builder.marker(event, 'notification', 'Notification', data.at('content'));
+        return;
+      case 'permission.requested':
+        this.permissions.ask(builder, data);
+        break;
+      case 'permission.completed':
+        builder.note(event, this.permissions.answer(builder, data) ? 'Permission refused' : 'Permission answered');
+        return;
+      case 'subagent.started':
+        builder.clock.markWork(builder.clock.now);
+        if (!builder.thread.call) break;
+        alsoAt(builder.thread.call, event.ref());
+        return;
+      case 'subagent.completed':
+        builder.thread.status = 'completed';
+        break;
+      case 'subagent.failed':
+        agent.stop('failed');
+        builder.marker(event, 'error', 'The sub-agent failed', data.at('error'));
+        return;
+      case 'session.model_change':
+        if (!builder.current) break;
+        builder.marker(
+          event,
+          'model-change',
+          `Model changed to ${oneLine(data.at('newModel').string ?? 'another', 60)}`,
+        );
+        return;
+      case 'session.title_changed':
+        builder.trace.title = oneLine(data.at('title').string ?? '') || builder.trace.title;
+        break;
+      case 'session.compaction_complete':
+        this.readCompaction(builder, event);
+        return;
+      case 'session.error':
+        this.readError(agent, event);
+        return;
+      case 'abort':
+        agent.stop('interrupted');
+        if (agent === this.main) this.stopAll();
+        builder.marker(event, 'interruption', 'Interrupted');
+        return;
+      case 'session.resume':
+        this.stopAll();
+        builder.marker(event, 'info', 'Session resumed');
+        return;
+      case 'session.shutdown':
+        this.stopAll();
+        this.spend.shutDown(data.at('modelMetrics'));
+        break;
+    }
+    builder.note(event, labelOf(type));
+  }
+
+  private readHeader(data: Node): void {
+    const { builder } = this.main;
+    const fields = { at: (key: string | number) => (data.at(key).exists ? data.at(key) : data.at('context', key)) };
+    describeSession(builder.trace, fields, HEADER_FIELDS);
+    const version = data.at('version');
+    if (version.number === undefined || version.number <= LATEST_VERSION) return;
+    const message = `Version ${version.number} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
+    builder.fault('unknown-version', version, message);
+  }
+
+  /** It runs in the background and keeps the latest messages, so open calls stay in the context. */
+  private readCompaction(builder: Builder, event: Node): void {
+    const data = event.at('data');
+    if (data.at('success').value === false) builder.marker(event, 'error', 'Compaction failed', data.at('error'));
+    else builder.marker(event, 'compaction', 'Context compacted', data.at('summaryContent'));
+    if (data.at('compactionTokensUsed').exists) this.spend.compact();
+  }
+
+  private readError(agent: Agent, event: Node): void {
+    const { builder } = agent;
+    const reason = event.at('data', 'message');
+    const marker = builder.marker(event, 'error', 'Error', reason);
+    const message = `The session reported an error${reason.string ? `: ${quote(reason.string, 200)}` : ''}.`;
+    builder.fault('provider-error', reason, message, { event: marker });
+    agent.stop('failed');
+  }
+
+  /** Nothing outlives the process, or an abort of the main agent. */
+  private stopAll(): void {
+    for (const agent of [this.main, ...this.recent]) {
+      if (agent.builder.thread.status === 'running') agent.stop('interrupted');
+    }
+    this.recent.clear();
+    this.permissions.dismiss();
+  }
+}

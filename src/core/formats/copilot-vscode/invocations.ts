@@ -1,0 +1,51 @@
+// A tool call as the chat view showed it: it knows the outcome, but seldom the arguments.
+import { oneLine } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import type { Call } from '../../model/events';
+import type { CallStatus } from '../../model/values';
+import { memberOf, type Node, valueAt } from '../../source/node';
+import { messageText, resultBlocks } from './text';
+
+const REFUSALS: unknown[] = [false, 0, 5];
+
+export function isInvocation(part: Node): boolean {
+  return part.at('kind').string === 'toolInvocationSerialized';
+}
+
+/** Null where the part tells of no failure. */
+export function failureOf(part: Node): CallStatus | null {
+  const confirmation = part.at('isConfirmed');
+  if (REFUSALS.includes(confirmation.at('type').value ?? confirmation.value)) return 'denied';
+  const exitCode = part.at('toolSpecificData', 'terminalCommandState', 'exitCode').number;
+  return exitCode || part.at('resultDetails', 'isError').value === true ? 'error' : null;
+}
+
+function inputOf(part: unknown): unknown {
+  const data = memberOf(part, 'toolSpecificData');
+  const line = memberOf(data, 'commandLine');
+  const command = memberOf(line, 'userEdited') ?? memberOf(line, 'original') ?? memberOf(data, 'command');
+  if (command !== undefined) return { command };
+  const hasArguments = ['todoList', 'subagent'].includes(String(memberOf(data, 'kind')));
+  return hasArguments ? data : (memberOf(data, 'rawInput') ?? valueAt(part, 'resultDetails', 'input'));
+}
+
+function outputOf(part: unknown): unknown {
+  const data = memberOf(part, 'toolSpecificData');
+  const shown = valueAt(data, 'terminalCommandOutput', 'text') ?? memberOf(data, 'result');
+  return shown ?? resultBlocks(valueAt(part, 'resultDetails', 'output'));
+}
+
+export function readInvocation(builder: Builder, part: Node, uncounted = false): Call {
+  const input = part.via(inputOf);
+  const message = messageText(part.at('pastTenseMessage').value ?? part.at('invocationMessage').value);
+  const call = builder.call(part, {
+    id: part.at('toolCallId'),
+    name: part.at('toolId').string ?? 'Tool without a name',
+    input,
+    expectsResult: false,
+    extra: { uncounted, headline: (!input.exists && oneLine(message, 200)) || undefined },
+  });
+  const status = failureOf(part) ?? (part.at('isComplete').value === true && part.at('isConfirmed').exists && 'ok');
+  if (status) builder.finish(call, part, { status, output: part.via(outputOf), durationMs: null });
+  return call;
+}

@@ -1,0 +1,51 @@
+import { oneLine } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { alsoAt, type Call, type Entry } from '../../model/events';
+import type { Node } from '../../source/node';
+import { isInvocation, readInvocation } from './invocations';
+import { joined, markdownOf, pathOf, referenceText } from './text';
+
+/** The empty code block that the chat view fills with an edit. */
+const BARE_FENCE = /^\s*`{3,}\w*\s*$/;
+const EDIT_KINDS = ['undoStop', 'codeblockUri', 'textEditGroup', 'notebookEditGroup'];
+
+function textOf(part: Node): Node | null {
+  const kind = part.at('kind').string;
+  if (kind === 'inlineReference') return part.via(referenceText);
+  if (kind === 'markdownContent' || kind === 'markdownVuln') return part.at('content').via(markdownOf);
+  if (part.string !== undefined) return part;
+  return kind === undefined && part.at('value').string !== undefined ? part.at('value') : null;
+}
+
+/** Shows a thinking part, unless it is one of the empty ones that only end a stretch of thinking. */
+export function readThinking(builder: Builder, part: Node): Entry | null {
+  const text = part.at('value').via(joined);
+  return text.string ? builder.reasoning(part, text) : null;
+}
+
+/** A response as the chat view showed it, for a request that has no record of its rounds. */
+export function readParts(builder: Builder, parts: readonly Node[]): void {
+  const calls = new Map<string | null | undefined, Call>();
+  const others: Node[] = [];
+  let prose: Entry | null = null;
+  const isEdit = (index: number): boolean => EDIT_KINDS.includes(parts[index]?.at('kind').string ?? '');
+
+  for (const [index, part] of parts.entries()) {
+    const text = textOf(part);
+    const kind = part.at('kind').string;
+    if (text && !(BARE_FENCE.test(text.string ?? '') && (isEdit(index - 1) || isEdit(index + 1)))) {
+      if (prose || text.string?.trim()) builder.append((prose ??= builder.text(part, null)), text);
+      if (prose && text.ref().decode) alsoAt(prose, part.ref());
+    } else if (isInvocation(part)) {
+      builder.host = calls.get(part.at('subAgentInvocationId').string) ?? null;
+      const call = readInvocation(builder, part);
+      if (call.callId) calls.set(call.callId, call);
+      builder.host = prose = null;
+    } else if (kind === 'textEditGroup' || kind === 'notebookEditGroup') {
+      builder.step(part, oneLine(`Edited ${pathOf(part.at('uri').value)}`), part.at('edits'));
+      prose = null;
+    } else if (kind === 'thinking' && readThinking(builder, part)) prose = null;
+    else others.push(part);
+  }
+  for (const part of others) builder.note(part, oneLine(part.at('kind').string ?? 'Response part', 60));
+}

@@ -1,0 +1,94 @@
+import type { Builder } from '../../model/builder';
+import { bodyOf } from '../../model/body';
+import { digestOf } from './digest';
+import type { Call } from '../../model/events';
+import type { Node } from '../../source/node';
+import type { Piece } from './messages';
+import type { Requests } from './requests';
+
+const MODEL_ROLES = new Set(['assistant', 'model', 'ai']);
+const SYSTEM_ROLES = new Set(['system', 'developer']);
+
+/** One agent's messages. Every request repeats the history, so only what it adds is shown. */
+export class Conversation {
+  /** The agent that speaks at present, and when its span ends. */
+  speaker: { name: string; end: bigint; hasWorked: boolean } | null = null;
+  /** The call whose span ends last, unless another ran beside it. */
+  latestCall: { call: Call | null; end: bigint } = { call: null, end: 0n };
+  /** How often each text occurred in the last request. */
+  private history = new Map<string, number>();
+  private readonly answers = new Set<string>();
+  private isNewTrace = true;
+
+  constructor(readonly builder: Builder) {}
+
+  /** The prompt that opens a trace is shown even if the trace before it had the same one. */
+  startTrace(): void {
+    this.speaker = null;
+    this.latestCall = { call: null, end: 0n };
+    this.isNewTrace = true;
+  }
+
+  startCall(call: Call, start: bigint, end: bigint): void {
+    const latest = this.latestCall;
+    this.latestCall = { call: start < latest.end ? null : call, end: end > latest.end ? end : latest.end };
+    if (this.speaker) this.speaker.hasWorked = true;
+  }
+
+  readInput(pieces: readonly Piece[], requests: Requests): void {
+    if (pieces.length === 0) return;
+    const prompt = this.isNewTrace && pieces.findLast((piece) => piece.type === 'text' && piece.role === 'user');
+    const counts = new Map<string, number>();
+    for (const piece of pieces) {
+      if (piece.type === 'result') this.readResult(piece.id, piece.node, requests);
+      if (piece.type !== 'text') continue;
+      const mark = digestOf(piece.node.value);
+      const count = (counts.get(mark) ?? 0) + 1;
+      counts.set(mark, count);
+      if (piece === prompt || count > (this.history.get(mark) ?? 0)) this.show(piece.role, piece.node, mark);
+    }
+    this.history = counts;
+    this.isNewTrace = false;
+  }
+
+  readOutput(pieces: readonly Piece[], requests: Requests): void {
+    const { builder } = this;
+    for (const piece of pieces) {
+      const { node } = piece;
+      if (piece.type === 'call') this.readRequest(piece, requests);
+      else if (piece.type === 'result') this.readResult(piece.id, node, requests);
+      else if (piece.type === 'reasoning') {
+        builder.reasoning(node, node.string ? node : null, node.string ? undefined : { sealed: 'hidden' });
+      } else {
+        this.answers.add(digestOf(node.value));
+        builder.text(node, node);
+      }
+    }
+  }
+
+  private show(role: string, node: Node, mark: string): void {
+    const { builder } = this;
+    if (SYSTEM_ROLES.has(role)) builder.marker(node, 'system', 'System prompt', node);
+    else if (role === 'tool') builder.note(node, 'Tool result in the request', node);
+    else if (!MODEL_ROLES.has(role)) builder.user(node, node);
+    else if (!this.answers.has(mark)) builder.text(node, node, 'Assistant, earlier');
+  }
+
+  private readRequest({ node, id, name, input }: Piece & { type: 'call' }, requests: Requests): void {
+    if (requests.claimSpan(id, name)) {
+      if (id && input) requests.inputs.set(id, input.ref());
+      return;
+    }
+    const extra = { uncounted: true, badge: 'no span' };
+    const call = this.builder.call(node, { id, name, input, expectsResult: false, extra });
+    if (id) requests.withoutOutput.set(id, call);
+  }
+
+  private readResult(id: string | null, node: Node, { withoutOutput }: Requests): void {
+    const call = withoutOutput.get(id ?? '');
+    if (!call) return;
+    withoutOutput.delete(id ?? '');
+    if (call.resultRef) call.output = bodyOf(node);
+    else this.builder.finish(call, node, { status: 'ok', output: node, durationMs: null });
+  }
+}

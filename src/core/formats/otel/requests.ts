@@ -1,0 +1,33 @@
+import type { Call } from '../../model/events';
+import type { Ref } from '../../source/node';
+import type { ToolFacts } from './span';
+
+function take(counts: Map<string, number>, name: string): boolean {
+  const count = counts.get(name) ?? 0;
+  counts.set(name, count - 1);
+  return count > 0;
+}
+
+/** Relates the calls that one trace's responses ask for to the tool spans that ran them. */
+export class Requests {
+  /** By call id, for tool spans that didn't record their arguments. */
+  readonly inputs = new Map<string, Ref>();
+  /** By call id: calls whose result a later request's history may still tell. */
+  readonly withoutOutput = new Map<string, Call>();
+  private readonly ids = new Set<string>();
+  private readonly spansByName = new Map<string, number>();
+  private readonly spansWithoutId = new Map<string, number>();
+
+  constructor(tools: readonly ToolFacts[]) {
+    for (const { name, callId } of tools) {
+      this.spansByName.set(name, (this.spansByName.get(name) ?? 0) + 1);
+      if (callId) this.ids.add(callId);
+      else this.spansWithoutId.set(name, (this.spansWithoutId.get(name) ?? 0) + 1);
+    }
+  }
+
+  /** Whether a tool span ran this request. Where either has no id, the tool's name decides, once for each span. */
+  claimSpan(id: string | null, name: string): boolean {
+    return id === null ? take(this.spansByName, name) : this.ids.has(id) || take(this.spansWithoutId, name);
+  }
+}

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { jsonLines, read, type Reading, readSample } from '../../support/traces';
+
+type Event = [type: string, data?: object, agentId?: string];
+
+const prompt: Event = ['user.message', { content: 'Go' }];
+const answer: Event = ['assistant.message', { messageId: 'm', content: 'Done', outputTokens: 2 }];
+const turn: Event = ['assistant.turn_start', { turnId: '0' }];
+const asks = (toolCallId: string, agentId?: string): Event => [
+  'assistant.message',
+  { messageId: toolCallId, toolRequests: [{ toolCallId, name: 'bash', arguments: {} }], outputTokens: 5 },
+  agentId,
+];
+const ends = (toolCallId: string, data: object = { success: true }): Event => [
+  'tool.execution_complete',
+  { toolCallId, ...data },
+];
+const shutdown = (inputTokens: number): Event => [
+  'session.shutdown',
+  { modelMetrics: { m: { usage: { inputTokens, outputTokens: 999 } } } },
+];
+
+/** The events are a second apart. */
+function readEvents(...events: Event[]): Reading {
+  const recordOf = ([type, data = {}, agentId]: Event, index: number): object => {
+    return { type, data, agentId, id: `e${index}`, timestamp: new Date(index * 1000).toISOString() };
+  };
+  return read(jsonLines([prompt, ...events].map(recordOf)));
+}
+
+test("the sample's wait for approval is not the call's or the agent's time", () => {
+  const { summary, trace, events } = readSample('formats/copilot-cli.jsonl');
+  expect(trace.calls.map(({ durationMs }) => durationMs)).toEqual([50, 1500]);
+  expect(trace.rounds.map(({ durationMs }) => durationMs)).toEqual([2000, 1000]);
+  expect(trace.waitingMs).toBe(10_000);
+  expect(summary).toMatchObject({ status: 'completed', usage: { inputTokens: 900, outputTokens: 75 } });
+  expect(events.find(({ kind }) => kind === 'user')?.text).toBe('How many trees are listed, and do the tests pass?');
+});
+
+test('a sub-agent nests under its call, with totals of its own, and its waits are passed on', () => {
+  const { trace, summary, problems } = readEvents(
+    asks('task'),
+    ['subagent.started', { toolCallId: 'task', agentName: 'explore' }, 'agent-1'],
+    asks('inner', 'agent-1'),
+    ['permission.requested', { requestId: 'p', permissionRequest: { toolCallId: 'inner' } }],
+    ['permission.completed', { requestId: 'p', result: { kind: 'denied-interactively-by-user' } }],
+    ends('inner', { success: false, parentToolCallId: 'task' }),
+    ['subagent.completed', { toolCallId: 'task' }],
+    ends('task'),
+  );
+  const [task, inner] = trace.calls;
+  expect(task?.subAgent).toMatchObject({ name: 'explore', status: 'completed', tally: { usage: { outputTokens: 5 } } });
+  expect(inner?.parent).toBe(task);
+  expect([inner?.status, inner?.durationMs, task?.durationMs]).toEqual(['denied', 2000, 6000]);
+  expect([summary.usage.outputTokens, problems]).toEqual([10, []]);
+});
+
+test.each<[string, Event[], number, boolean]>([
+  ['runs on over a resume', [answer, shutdown(100), answer, shutdown(250)], 250, false],
+  ['starts again', [answer, shutdown(100), answer, shutdown(40)], 140, false],
+  ['is not written again', [answer, shutdown(100), answer], 100, true],
+])('an input counter that %s', (_, events, inputTokens, isLowerBound) => {
+  const { summary, trace } = readEvents(...events);
+  expect([summary.usage, trace.usageIsLowerBound]).toMatchObject([{ inputTokens, outputTokens: 4 }, isLowerBound]);
+});
+
+test.each([
+  ['<exited with exit code 0>', 'ok'],
+  ['<exited with exit code 127>', 'error'],
+])('a command that ends in %s is %s', (content, status) => {
+  const { trace } = readEvents(asks('c'), ends('c', { success: true, result: { content } }));
+  expect(trace.calls[0]?.status).toBe(status);
+});
+
+test.each<[string, Event[], string, string[]]>([
+  ['an open call at the end', [asks('c')], 'running', []],
+  ['an abort', [asks('c'), ['abort'], prompt, turn, answer, ['assistant.turn_end']], 'completed', []],
+  ['a shutdown at a prompt', [asks('c'), shutdown(1)], 'interrupted', []],
+  ['a resume after a crash', [asks('c'), ['session.resume'], prompt, turn, answer], 'running', []],
+  ['a prompt typed while a tool runs', [asks('c'), prompt, ends('c'), turn, answer], 'running', []],
+  ['an unknown event', [answer, ['session.novelty']], 'running', []],
+  ['a lost result', [asks('c'), turn, answer], 'running', ['unanswered-call']],
+  ['a result with no call', [answer, ends('c')], 'running', ['orphan-result']],
+  ['a second result', [asks('c'), ends('c'), ends('c')], 'running', ['duplicate-result']],
+  ['an error', [turn, ['session.error', { message: 'Quota used up' }]], 'failed', ['provider-error']],
+])('%s', (_, events, status, problems) => {
+  expect(readEvents(...events)).toMatchObject({ summary: { status }, problems });
+});
