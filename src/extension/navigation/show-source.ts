@@ -10,8 +10,12 @@ import type { Target } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
 async function standInForFile(trace: Trace): Promise<EventId | undefined> {
-  const page = await trace.query('rows', { view: { expanded: [] }, offset: 0, limit: 1 }).catch(() => undefined);
-  const id = page?.rows[0]?.id;
+  const firstEvent = (): Promise<EventId | undefined> =>
+    trace.query('rows', { view: { expanded: [] }, offset: 0, limit: 1 }).then(
+      (page) => page.rows[0]?.id,
+      () => undefined,
+    );
+  const id = (await firstEvent()) ?? (await trace.loaded().then(firstEvent));
   if (id === undefined) return undefined;
   const { asText, fileBytes } = await trace.query('locate', { id });
   return asText && fileBytes <= READABLE_FILE_BYTES ? undefined : id;

@@ -30,6 +30,16 @@ export interface Link {
 }
 
 /**
+ * Problems sorts rows of one severity by their URI, so the place comes first, padded.
+ * A letter leads, because VS Code takes a fragment that starts with a digit for a line number and drops it.
+ */
+function fragmentOf({ trace, location, findingKey, related }: Link): string {
+  const place = [location.line, location.column].map((part) => String(part).padStart(10, '0')).join('-');
+  const name = JSON.stringify([trace.toString(), location.path, findingKey, related]);
+  return `at-${place}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
+}
+
+/**
  * A row on a file's own URI opens the text at the token. A custom editor is never told the range of a clicked
  * row, so a row that should lead to the inspector gets a URI of its own, whose fragment names a link.
  */
@@ -77,9 +87,7 @@ export class ProblemRows {
   private uriOf(link: Link): vscode.Uri {
     const file = uriIn(link.trace, link.location.path);
     if (this.isOpenAsText(file) || path.posix.basename(file.path) === CONFIG_NAME) return file;
-    const name = JSON.stringify([link.trace.toString(), link.findingKey, link.related]);
-    // VS Code takes a fragment that starts with a digit for a line number, and drops it.
-    const fragment = `f${createHash('sha256').update(name).digest('hex').slice(0, 16)}`;
+    const fragment = fragmentOf(link);
     this.links.set(fragment, link);
     return vscode.Uri.from({ scheme: FINDING_SCHEME, path: path.posix.join('/', file.path), fragment });
   }
