@@ -51,6 +51,7 @@ export const MAX_PREFIX_LENGTH = 40;
 const START = String.raw`(?<=^|[^\w-]|\\[nrt]|\\u[0-9a-fA-F]{4}|\[[\d;]{0,12}m|%[0-9A-F]{2})`;
 const ANY_PREFIX = `(?:${SHAPES.map(({ prefix }) => prefix).join('|')})`;
 const PREFIX = new RegExp(ANY_PREFIX);
+const AT_START = new RegExp(START, 'y');
 const PREFIXES = new RegExp(ANY_PREFIX, 'g');
 const SECRET = new RegExp(
   `${START}(?:${SHAPES.map(({ prefix, body }) => `(${prefix})${body}`).join('|')})(?![A-Za-z0-9])`,
@@ -73,7 +74,16 @@ export function holdsSecretPrefix(text: string): boolean {
   return PREFIX.test(text);
 }
 
-function secretAt(text: string, start: number): Secret | null {
+/** Where a secret may start: at a prefix that is not inside a word, and ends after `from`. */
+export function* secretStarts(text: string, from = 0): Iterable<number> {
+  if (!holdsSecretPrefix(text)) return;
+  for (const { 0: prefix, index } of text.matchAll(PREFIXES)) {
+    AT_START.lastIndex = index;
+    if (index + prefix.length > from && AT_START.test(text)) yield index;
+  }
+}
+
+export function secretAt(text: string, start: number): Secret | null {
   SECRET.lastIndex = start;
   const match = SECRET.exec(text);
   if (!match) return null;
@@ -87,7 +97,7 @@ function secretAt(text: string, start: number): Secret | null {
 /** In order. The text may be plain or JSON. */
 export function findSecrets(text: string): Secret[] {
   const secrets: Secret[] = [];
-  for (const { index } of text.matchAll(PREFIXES)) {
+  for (const index of secretStarts(text)) {
     const secret = index >= (secrets.at(-1)?.end ?? 0) && secretAt(text, index);
     if (secret) secrets.push(secret);
   }

@@ -1,4 +1,4 @@
-import { holdsSecretPrefix, MAX_PREFIX_LENGTH } from '../display/secrets';
+import { holdsSecretPrefix, MAX_PREFIX_LENGTH, secretStarts } from '../display/secrets';
 import { Node, type Ref } from '../source/node';
 
 /** A text that came in pieces, each in a record of its own. */
@@ -69,9 +69,10 @@ export function addFragment(fragments: Fragments, piece: Node): number {
   return countCodePoints(text) - Number(completesPair);
 }
 
-/** Whether the text holds the start of a key once `piece` is added. */
+/** Whether `piece` completes the prefix of a key. */
 export function joinsKeyPrefix(fragments: Fragments, piece: string): boolean {
-  const text = fragments.ending + piece;
+  const { ending } = fragments;
+  const text = ending + piece;
   fragments.ending = text.slice(-MAX_PREFIX_LENGTH);
-  return holdsSecretPrefix(text);
+  return holdsSecretPrefix(text) && [...secretStarts(text, ending.length)].length > 0;
 }

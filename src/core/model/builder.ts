@@ -106,7 +106,9 @@ export class Builder {
       event.body = fragments;
     }
     const added = addFragment(fragments, piece);
-    if (joinsKeyPrefix(fragments, piece.string)) this.trace.facts.mergedWithKeyPrefix.add(event);
+    if (joinsKeyPrefix(fragments, piece.string)) {
+      this.trace.facts.keyPrefixes.push({ event, fragment: fragments.refs.length - 1 });
+    }
     if (event.kind === 'reasoning') this.countReasoning(event, event.chars + added);
   }
 

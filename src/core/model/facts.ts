@@ -80,8 +80,8 @@ export class Facts {
   readonly failedRounds = new Set<Round>();
   readonly negativeDurations: { event: TraceEvent; ref: Ref }[] = [];
   readonly totalClaims: TotalClaim[] = [];
-  /** Texts merged from fragments in which a key may start. */
-  readonly mergedWithKeyPrefix = new Set<Entry | Call>();
+  /** Where a key may start in a text that is merged from fragments: the index of the one that completes its prefix. */
+  readonly keyPrefixes: { event: Entry | Call; fragment: number }[] = [];
 
   // How much there was to judge, so that no rule passes by default.
   results = 0;

@@ -45,7 +45,8 @@ export function readReasoning(builder: Builder, block: Node): void {
   );
   if (!joined.string || !Array.isArray(pieces.value)) return;
   amend(event, { pieces: { ref: pieces.ref(), count: pieces.value.length } });
-  if (content === joined && holdsSecretPrefix(joined.string)) builder.trace.facts.mergedWithKeyPrefix.add(event);
+  if (content === joined && holdsSecretPrefix(joined.string))
+    builder.trace.facts.keyPrefixes.push({ event, fragment: 0 });
 
   // A summary need not say what the text says.
   if (!text.string || text.string === joined.string) return;

@@ -1,5 +1,5 @@
 // One pass over the raw bytes for the two rules that judge every string, so that no record is parsed twice.
-import { findSecrets, holdsSecretPrefix, MAX_PREFIX_LENGTH, SECRET_ANCHORS } from '../../display/secrets';
+import { MAX_PREFIX_LENGTH, SECRET_ANCHORS, secretAt, secretStarts } from '../../display/secrets';
 import type { TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import { ReadWindow } from '../../source/bytes';
@@ -47,7 +47,8 @@ export function identityOf(secret: string): string {
 function isEscaped(bytes: Buffer, index: number): boolean {
   let start = index;
   while (bytes[start - 1] === BACKSLASH) start--;
-  return (index - start) % 2 === 1;
+  // A run that began before these bytes can't be counted, and a doubt is no finding.
+  return start === 0 || (index - start) % 2 === 1;
 }
 
 function escapeAt(bytes: Buffer, index: number): string {
@@ -86,11 +87,10 @@ class FileScan {
 
   private seeAnchor(bytes: Buffer, anchor: number, base: number): void {
     const from = Math.max(0, anchor - MAX_PREFIX_LENGTH);
-    if (!holdsSecretPrefix(bytes.toString('latin1', from, anchor + MAX_PREFIX_LENGTH))) return;
+    const [opening] = secretStarts(bytes.toString('latin1', from, anchor + MAX_PREFIX_LENGTH), anchor - from);
+    if (opening === undefined || from + opening > anchor) return;
     const text = bytes.toString('latin1', from, anchor + MARGIN_BYTES);
-    const secret = findSecrets(text).find(
-      ({ start, prefix }) => from + start <= anchor && anchor < from + start + prefix.length,
-    );
+    const secret = secretAt(text, opening);
     if (!secret || base + from + secret.start === this.secrets.at(-1)?.ref.start) return;
     const { kind, prefix, start, end } = secret;
     const ref = this.file.refTo(base + from + start, base + from + end);

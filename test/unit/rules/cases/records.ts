@@ -1,6 +1,7 @@
 import { FAKE_KEY } from '../../../support/mutations';
 import {
   assistant,
+  batch,
   conversation,
   edited,
   entries,
@@ -99,6 +100,21 @@ export const RECORD_CASES: Cases = {
       'a key of which one fragment holds most': {
         trace: streamedText(FAKE_KEY.slice(0, -4), FAKE_KEY.slice(-4)),
         on: `"${FAKE_KEY.slice(0, -4)}"`,
+      },
+      'a key split over stored details': {
+        trace: {
+          ...batch(),
+          messages: [
+            assistant({
+              type: 'reasoning',
+              details: [FAKE_KEY.slice(0, 9), FAKE_KEY.slice(9)].map((piece) => ({
+                type: 'reasoning.text',
+                text: piece,
+              })),
+            }),
+          ],
+        },
+        on: '"details"',
       },
       'a key split over arguments': {
         trace: stream(
