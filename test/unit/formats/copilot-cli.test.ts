@@ -82,6 +82,7 @@ test.each<[string, Event[], string, string[]]>([
   ['a lost result', [asks('c'), turn, answer], 'running', ['unanswered-call']],
   ['a result with no call', [answer, ends('c')], 'running', ['orphan-result']],
   ['a second result', [asks('c'), ends('c'), ends('c')], 'running', ['duplicate-result']],
+  ['a counter below zero', [answer, shutdown(-1)], 'interrupted', ['invalid-field']],
   ['an error', [turn, ['session.error', { message: 'Quota used up' }]], 'failed', ['provider-error']],
 ])('%s', (_, events, status, problems) => {
   expect(readEvents(...events)).toMatchObject({ summary: { status }, problems });

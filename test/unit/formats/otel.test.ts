@@ -168,6 +168,11 @@ test('several traces all count until one is chosen', () => {
   expect(() => read(spans, { traceId: 'f3' })).toThrow(/it has f1, f2/);
 });
 
+test.each(['f1', 'f2'])('the time before a second run, in trace %s, is a wait', (id) => {
+  const { trace } = read([span('a', '', [0, 10], AGENT), { ...span('b', '', [50, 60], AGENT), trace_id: id }]);
+  expect(trace.waits).toEqual([{ from: 10, to: 50 }]);
+});
+
 describe('findings', () => {
   const root = span('a', '', [0, 9], AGENT);
   const failed = { status: { code: 'STATUS_CODE_ERROR' } };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tokens } from '../shared/validate';
 
 export const LATEST_VERSION = 1;
 
@@ -7,3 +8,6 @@ export const promptSchema = z.object({ data: z.object({ content: z.string() }) }
 export const messageSchema = z.object({ data: z.object({ toolRequests: z.array(z.unknown()).nullish() }) });
 export const requestSchema = z.object({ toolCallId: z.string(), name: z.string() });
 export const toolEventSchema = z.object({ data: z.object({ toolCallId: z.string() }) });
+export const usageSchema = z
+  .object({ inputTokens: tokens, outputTokens: tokens, cacheReadTokens: tokens, cacheWriteTokens: tokens })
+  .nullish();

@@ -2,7 +2,8 @@ import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
 import type { Usage } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
-import { amountOf } from '../shared/validate';
+import { validate } from '../shared/validate';
+import { usageSchema } from './schemas';
 
 const OUTPUT_NOTE = 'Output is the sum of the responses; input is what the session reported when it shut down.';
 const OPEN_NOTE = 'Input since the last shutdown is not recorded.';
@@ -33,13 +34,9 @@ export class Spend {
   shutDown(metrics: Node): void {
     const { trace } = this.main;
     for (const model of isObject(metrics.value) ? Object.keys(metrics.value) : []) {
-      const stated = metrics.at(model, 'usage');
-      const usage = usageOf({
-        inputTokens: amountOf(stated.at('inputTokens')),
-        outputTokens: amountOf(stated.at('outputTokens')),
-        cacheReadTokens: amountOf(stated.at('cacheReadTokens')),
-        cacheWriteTokens: amountOf(stated.at('cacheWriteTokens')),
-      });
+      const stated = validate(this.main, metrics.at(model, 'usage'), usageSchema, 'usage report');
+      if (!stated) continue;
+      const usage = usageOf(stated);
       const before = this.counters.get(model);
       if (before && (usage.inputTokens ?? 0) < (before.inputTokens ?? 0)) addUsage(this.earlier, before);
       this.counters.set(model, usage);

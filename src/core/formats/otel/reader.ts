@@ -87,6 +87,7 @@ export class SpanReader implements RecordReader {
       if (isOfAgent(lead)) {
         builder.clock.now = millisecondsBetween(origin, lead.start);
         builder.clock.markWait();
+        builder.clock.markWork(builder.clock.now);
         if (runs.length > 1) builder.marker(lead.ref, 'info', `Trace ${oneLine(id, 40)}`);
         builder.thread.status = statusOf(tree);
       }

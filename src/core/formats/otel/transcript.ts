@@ -136,6 +136,8 @@ export class Transcript {
     const { span } = branch;
     const builder = this.enter(place, span.start);
     const opened = open(span);
+    // Some agents put each of the person's requests into one trace, as a root of its own.
+    if (span.role === 'agent' && span.parentId === null) builder.clock.markWait();
     const step = builder.step(span.ref, label, span.role === 'step' ? opened.get(NAMES.output) : null);
     this.annotate(builder, step, span);
     if (speaksForItself(branch)) place.conversation.readInput(piecesOf([opened], 'input'), this.requests);
