@@ -1,0 +1,94 @@
+import fc from 'fast-check';
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
+import Markdown from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { expect, test } from 'vitest';
+import { markdownOf } from '../../../src/core/export/markdown';
+import { codeSpan, fenced, inline, prose } from '../../../src/core/export/markdown-text';
+import { assistant, log, result, text, use, user } from '../../support/claude-records';
+import { formatSamples, read, readSample } from '../../support/traces';
+
+interface Tree {
+  type: string;
+  children?: Tree[];
+}
+
+/** The kinds of node that a reader of GitHub's Markdown finds, and the page it makes of them. */
+function render(markdown: string): { types: string[]; html: string } {
+  const types: string[] = [];
+  const collect = (node: Tree): void => {
+    types.push(node.type);
+    node.children?.forEach(collect);
+  };
+  const html = renderToStaticMarkup(createElement(Markdown, { remarkPlugins: [remarkGfm, () => collect] }, markdown));
+  return { types, html };
+}
+
+const isLive = (type: string): boolean => /html|link|image|definition/i.test(type);
+const PIECES = [
+  '`',
+  '```',
+  '~~~',
+  '\n',
+  '\n\n',
+  ' ',
+  '    ',
+  '\\',
+  '|',
+  ':-',
+  '> ',
+  '- ',
+  '*',
+  '_',
+  'a',
+  '&#58;',
+  '\r',
+];
+const LIVE = ['<b>', '<!--', '[a](b)', '![a](b)', '[a]: b', 'https://a.example', 'www.a.example', 'a@b.example'];
+const hostile = fc.array(fc.constantFrom(...PIECES, ...LIVE), { maxLength: 10 }).map((pieces) => pieces.join(''));
+
+test.each([
+  ['prose', prose],
+  ['a fence', fenced],
+  ['a code span', codeSpan],
+  ['a heading', (words: string) => `# ${inline(words)}`],
+])('text in %s makes nothing live, and ends where it should', (_, draw) => {
+  fc.assert(
+    fc.property(hostile, (words) => {
+      const { types, html } = render(`${draw(words)}\n\n## After\n`);
+      expect(types.filter(isLive)).toEqual([]);
+      expect(html).toMatch(/<h2>After<\/h2>$/);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('prose keeps its emphasis and code, and shows a link as text', () => {
+  expect(prose('Use **`a<b`**.\n\nSee https://a.example or <i>')).toBe(
+    '> Use **`a<b`**.\n>\n> See `https://a.example` or \\<i>',
+  );
+});
+
+test('a call comes with its result, without control sequences', () => {
+  const { trace } = read(log([assistant('m', use('a')), result('a', {}, { content: '\x1b[31m```\x07' })]));
+  expect([...markdownOf(trace.calls)].join('')).toBe(
+    '### Bash · succeeded · 1 s elapsed\n\n```bash\necho a\n```\n\nResult:\n\n````text\n```<U+0007>\n````\n\n',
+  );
+});
+
+test('every text passes through the transform', () => {
+  const edit = use('a', 'Edit', { file_path: 'hush', old_string: 'hush', new_string: 'hush', hush: 'hush' });
+  const records = [user('hush'), assistant('m', edit), result('a', {}, { content: 'hush' })];
+  const { trace } = read(log([...records, assistant('n', use('b', 'hush')), assistant('n', text('hush'))]));
+  const markdown = [...markdownOf(trace.main.events, { transform: (words) => words.replaceAll('hush', 'GONE') })];
+  expect(markdown.join('')).not.toContain('hush');
+  expect(markdown.join('').match(/GONE/g)).toHaveLength(9);
+});
+
+test.each(formatSamples())('%s has a heading for each event, and nothing live', (name) => {
+  const { trace, events } = readSample(name);
+  const blocks = [...markdownOf(trace.main.events)];
+  expect(blocks.filter((block) => block.startsWith('#'))).toHaveLength(events.length);
+  expect(render(blocks.join('')).types.filter(isLive)).toEqual([]);
+});
