@@ -16,7 +16,7 @@ interface Expectation {
 }
 
 /** These logs may write a record again, and readers pass over the replay. */
-const REPLAYING = { 'claude-code': null, pi: null };
+const REPLAYING = { 'claude-code': null, 'copilot-cli': null, pi: null };
 /** An item's closing line tells the whole call, so it needs no opening line. */
 const SELF_CONTAINED = 'codex-exec';
 
@@ -25,7 +25,8 @@ const EXPECTED: Record<MutationName, Expectation> = {
   'duplicate a record': {},
   'swap two records': {},
   'drop a result': { rule: 'unanswered-call', on: 'call' },
-  'drop a call': { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: null } },
+  // Copilot CLI repeats the whole call when the tool starts.
+  'drop a call': { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: null, 'copilot-cli': null } },
   'duplicate a result': { rule: 'duplicate-result', on: 'result', except: REPLAYING },
   'duplicate a call': {
     rule: 'duplicate-call-id',

@@ -69,7 +69,6 @@ export class EditLog implements RecordReader {
 
   private start(record: Node, state: Node): void {
     this.state = Slot.of(state);
-    this.hasLostEdits = false;
     this.notes.push({ ref: record.ref(), label: 'Session as first saved' });
   }
 
