@@ -14,3 +14,5 @@ export const CLIPBOARD_SCHEME = 'agent-trace-clipboard';
 export const JSON_LANGUAGE = 'agent-trace-json';
 export const LINES_LANGUAGE = 'agent-trace-lines';
 export const TRACE_LANGUAGES = [JSON_LANGUAGE, LINES_LANGUAGE];
+
+export const PRICES_SETTING = 'agentTrace.prices';

@@ -13,6 +13,7 @@ export type Action =
   | { name: 'copy'; text: string }
   /** Null picks all the traces of the file. */
   | { name: 'pickTrace'; traceId: string | null }
+  | { name: 'openPrices' }
   | { name: 'reload' };
 
 export type WebviewMessage =
@@ -25,7 +26,8 @@ export type WebviewMessage =
   | { type: 'action'; action: Action };
 
 export type HostMessage =
-  | { type: 'state'; state: TraceState; fileName: string }
+  /** `prices` is the `agentTrace.prices` setting, unchecked. */
+  | { type: 'state'; state: TraceState; fileName: string; prices?: unknown }
   | { type: 'reply'; requestId: number; result: unknown }
   | { type: 'error'; requestId: number; message: string }
   /** A null id stands for a finding that belongs to no event. */

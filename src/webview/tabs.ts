@@ -1,7 +1,9 @@
 import type { ComponentType } from 'react';
 import type { Overview } from '../core/queries/views';
 import { TRANSCRIPT_TAB } from './state/view-state';
+import { Timeline } from './timeline/Timeline';
 import { Transcript } from './transcript/Transcript';
+import { Usage } from './usage/Usage';
 
 export interface TabProps {
   overview: Overview;
@@ -16,4 +18,8 @@ export interface Tab {
   tools?: ComponentType<TabProps>[];
 }
 
-export const TABS: [Tab, ...Tab[]] = [{ id: TRANSCRIPT_TAB, label: 'Transcript', View: Transcript }];
+export const TABS: [Tab, ...Tab[]] = [
+  { id: TRANSCRIPT_TAB, label: 'Transcript', View: Transcript },
+  { id: 'timeline', label: 'Timeline', View: Timeline },
+  { id: 'usage', label: 'Usage', View: Usage },
+];

@@ -92,6 +92,13 @@ export function findingsOn(inspection: Inspection, event: TraceEvent): FindingVi
   return findings.slice(0, FINDINGS_PER_INVARIANT).map((finding) => viewOf(inspection, finding));
 }
 
+/** Tells the worst problem on any event, without working out places or messages. */
+export function severityOn(inspection: Inspection): (event: TraceEvent) => 'error' | 'warning' | null {
+  const { byEvent } = indexOf(inspection);
+  const loud = ['error', 'warning'] as const;
+  return ({ id }) => loud.find((worst) => byEvent.get(id)?.some(({ severity }) => severity === worst)) ?? null;
+}
+
 export function findingsPage(
   inspection: Inspection,
   { offset, limit, order }: { offset: number; limit: number; order: 'file' | 'severity' },

@@ -11,7 +11,9 @@ import { rowOf } from './row-list';
 import { rowsPage } from './rows';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
+import { laneParams, lanesIn, spanIndex, spanIndexParams, spanPage, spanPageParams, timelineOf } from './timeline';
 import { treeNodes, treePath } from './tree';
+import { outputSizes, toolRows, usageSeries, usageSeriesParams, usageTableParams, usageTables } from './usage';
 import type { Overview } from './views';
 
 interface Query<P, R> {
@@ -66,6 +68,16 @@ const QUERIES = {
 
   tree: query(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
   treePath: query(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
+
+  timeline: query(none, timelineOf),
+  lanes: query(laneParams, lanesIn),
+  spans: query(spanPageParams, spanPage),
+  spanIndex: query(spanIndexParams, spanIndex),
+
+  usageSeries: query(usageSeriesParams, usageSeries),
+  usageTables: query(usageTableParams, usageTables),
+  toolUsage: query(none, ({ trace }) => toolRows(trace)),
+  outputSizes: query(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
 
   locate: query(byId, (inspection, { id }) => sourcePlaceOf(inspection.event(id))),
   eventAt: query(placeSchema, ({ trace }, place) => eventAt(trace, place)),

@@ -25,7 +25,7 @@ export function ancestorsOf(event: TraceEvent): TraceEvent[] {
   return ancestors;
 }
 
-function hasFailed(event: TraceEvent): boolean {
+export function hasFailed(event: TraceEvent): boolean {
   if (event.kind === 'call') return isFailure(statusOf(event));
   if (event.kind === 'round') return event.status === 'failed' || event.status === 'cut-off';
   return event.extra?.marker === 'error';

@@ -1,6 +1,7 @@
 // What the page can ask of the host. A new action is a type in the protocol, a schema in messages.ts and a case here.
 import * as vscode from 'vscode';
 import type { Action } from '../../protocol/messages';
+import { PRICES_SETTING } from '../names';
 import { findingByKey } from '../problems/findings';
 import { rangeOf } from '../navigation/ranges';
 import { openText, targetOf } from '../navigation/reveal';
@@ -28,6 +29,8 @@ export async function perform(services: Services, trace: Trace, action: Action):
       return vscode.env.clipboard.writeText(action.text);
     case 'pickTrace':
       return trace.reload({ traceId: action.traceId ?? undefined });
+    case 'openPrices':
+      return vscode.commands.executeCommand('workbench.action.openSettings', PRICES_SETTING);
     case 'reload':
       return trace.reload();
   }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { INSPECTOR_VIEW } from '../names';
+import { INSPECTOR_VIEW, PRICES_SETTING } from '../names';
 import { showFailure } from '../report';
 import type { Services } from '../services';
 import { fromInspectorUri } from '../tabs';
@@ -20,6 +20,9 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
     inspector,
     panel.webview.onDidReceiveMessage((message) => inspector.receive(message)),
     traces.onDidChange((changed) => changed === trace && inspector.update()),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration(PRICES_SETTING) && inspector.update(),
+    ),
     panel.onDidChangeViewState(() => {
       if (panel.active) inspectors.touch(inspector);
       inspector.update();

@@ -1,7 +1,8 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { EventId } from '../../core/model/values';
 import type { Action, HostMessage } from '../../protocol/messages';
 import { messageOf } from '../errors';
+import { PRICES_SETTING } from '../names';
 import type { Target } from '../navigation/selection';
 import { logFailure } from '../report';
 import type { Trace } from '../traces/trace';
@@ -47,7 +48,8 @@ export class Inspector {
   /** Brings the page up to date. A hidden one is left alone, and catches up when it is shown. */
   update(): void {
     if (!this.ready || !this.panel.visible) return;
-    this.post({ type: 'state', state: this.trace.state, fileName: this.trace.name });
+    const prices = vscode.workspace.getConfiguration().get<unknown>(PRICES_SETTING);
+    this.post({ type: 'state', state: this.trace.state, fileName: this.trace.name, prices });
     if (this.held) this.post(this.held);
     this.held = undefined;
   }

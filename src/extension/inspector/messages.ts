@@ -19,6 +19,7 @@ const action: z.ZodType<Action> = z.discriminatedUnion('name', [
   z.object({ name: z.literal('openLocation'), location }),
   z.object({ name: z.literal('copy'), text: z.string() }),
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
+  z.object({ name: z.literal('openPrices') }),
   z.object({ name: z.literal('reload') }),
 ]);
 

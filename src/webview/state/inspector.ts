@@ -16,7 +16,10 @@ export interface RevealOptions {
 /** One page's link to its trace: queries, actions, the view's state and the one selection. */
 export class Inspector {
   /** `state` is null until the host has answered. */
-  readonly trace = new Store<{ state: TraceState | null; fileName: string }>({ state: null, fileName: '' });
+  readonly trace = new Store<{ state: TraceState | null; fileName: string; prices?: unknown }>({
+    state: null,
+    fileName: '',
+  });
   readonly view: Store<ViewState>;
   /** Holds a revealed event until the transcript has taken it, as the transcript may not be on screen yet. */
   readonly reveals = new Store<{ pending: { id: EventId; focus: boolean } | null }>({ pending: null });
@@ -80,7 +83,8 @@ export class Inspector {
   }
 
   private receive(message: HostMessage): void {
-    if (message.type === 'state') this.trace.update({ state: message.state, fileName: message.fileName });
+    if (message.type === 'state')
+      this.trace.update({ state: message.state, fileName: message.fileName, prices: message.prices });
     else if (message.type === 'reveal') this.show(message.id, message);
   }
 }

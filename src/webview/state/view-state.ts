@@ -1,5 +1,7 @@
+import type { Stretch } from '../../core/display/time-scale';
 import type { EventId } from '../../core/model/values';
 import type { Filter } from '../../core/queries/params';
+import type { AgentChoice } from '../../core/queries/usage/views';
 
 export type PanelName = 'findings' | 'invariants' | 'about';
 
@@ -17,6 +19,9 @@ export interface ViewState {
   toggles: Record<string, boolean>;
   /** The row at the top of the transcript, and how many pixels of it are scrolled away. */
   position: { index: number; offset: number };
+  /** A null window is the whole run. `followed` is the selection that the list was last scrolled to. */
+  timeline: { window: Stretch | null; firstRow: number; followed: EventId | null };
+  usage: { agent: AgentChoice; scrollTop: number; sorts: Record<string, { by: string; ascending: boolean }> };
 }
 
 export const TRANSCRIPT_TAB = 'transcript';
@@ -30,6 +35,8 @@ export const INITIAL_VIEW: ViewState = {
   filter: null,
   toggles: {},
   position: { index: 0, offset: 0 },
+  timeline: { window: null, firstRow: 0, followed: null },
+  usage: { agent: 'main', scrollTop: 0, sorts: {} },
 };
 
 /** Raise it when a field changes its meaning, so that a state saved by another release is dropped. */

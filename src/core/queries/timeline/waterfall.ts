@@ -1,0 +1,69 @@
+// The timeline's rows: one for each span in the window, in reading order.
+import { oneLine } from '../../display/text';
+import type { Stretch } from '../../display/time-scale';
+import { readBody } from '../../model/body';
+import { readableOf } from '../../model/content';
+import { statusOf, type TraceEvent } from '../../model/events';
+import type { Trace } from '../../model/trace';
+import type { EventId } from '../../model/values';
+import { describeCall } from '../cards';
+import type { Inspection } from '../inspection';
+import { badgeOf, labelOf, timedOf } from '../lines';
+import { type Span, spansOf } from './spans';
+import type { SpanPage, SpanRow } from './views';
+
+/** No window is the whole run, which also holds the spans that have no start. */
+function spansIn(inspection: Inspection, window: Stretch | null): Span[] {
+  const spans = spansOf(inspection);
+  if (!window) return spans;
+  return spans.filter(({ fromMs, toMs }) => fromMs !== null && fromMs <= window.toMs && toMs >= window.fromMs);
+}
+
+function detailOf(trace: Trace, event: TraceEvent): string {
+  if (event.kind === 'call') return describeCall(event).headline;
+  if (event.kind === 'user') return readableOf(readBody(event.body)).text;
+  if (event.kind !== 'round') return '';
+  const parts = [
+    event.thread.parent && event.thread.name,
+    trace.models.size > 1 && event.model,
+    event.status !== 'completed' && event.status,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function rowOf(trace: Trace, { event, kind, depth, flag, fromMs }: Span): SpanRow {
+  return {
+    ...timedOf(trace, event),
+    startMs: fromMs,
+    id: event.id,
+    kind,
+    depth: depth + Number(event.kind === 'call' && event.round !== null && event.round.parent === event.parent),
+    label: labelOf(event),
+    detail: oneLine(detailOf(trace, event)),
+    badge: badgeOf(event),
+    status: event.kind === 'call' ? statusOf(event) : null,
+    flag,
+  };
+}
+
+export function spanPage(
+  inspection: Inspection,
+  { window, offset, limit }: { window: Stretch | null; offset: number; limit: number },
+): SpanPage {
+  const spans = spansIn(inspection, window);
+  // A window that has just narrowed may hold fewer rows than the page has scrolled past.
+  const start = offset < spans.length ? offset : Math.max(0, spans.length - limit);
+  const rows = spans.slice(start, start + limit).map((span) => rowOf(inspection.trace, span));
+  return { total: spans.length, offset: start, rows };
+}
+
+/** The event's row. A text or reasoning has none, and gets the nearest row before it in its conversation. */
+export function spanIndex(
+  inspection: Inspection,
+  { window, id }: { window: Stretch | null; id: EventId },
+): number | null {
+  const target = inspection.event(id);
+  const nearest = spansOf(inspection).findLast(({ event }) => event.thread === target.thread && event.id <= target.id);
+  const index = nearest ? spansIn(inspection, window).indexOf(nearest) : -1;
+  return index < 0 ? null : index;
+}

@@ -1,0 +1,73 @@
+// Usage by tool.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isFailure } from '../../display/words';
+import { type Body, readBody } from '../../model/body';
+import { readableOf } from '../../model/content';
+import { type Call, statusOf } from '../../model/events';
+import type { Trace } from '../../model/trace';
+import { labelOf } from '../lines';
+import { capped, groupBy } from './spend';
+import type { Capped, OutputSize, ToolRow } from './views';
+
+/** How long measuring may keep other queries waiting. */
+const SLICE_MS = 12;
+
+/** Kept by body, which outlives a revision, so that a growing trace has only its new outputs read. */
+const measured = new WeakMap<Body, number>();
+
+function median(sorted: readonly number[]): number | null {
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return low === undefined || high === undefined ? null : (low + high) / 2;
+}
+
+function toolRow(calls: [Call, ...Call[]]): ToolRow {
+  const failed = calls.filter((call) => isFailure(statusOf(call)));
+  const durations = calls.flatMap(({ durationMs }) => durationMs ?? []).sort((a, b) => a - b);
+  const slowestMs = durations.at(-1) ?? null;
+  return {
+    name: labelOf(calls[0]),
+    id: calls[0].id,
+    calls: calls.length,
+    failedCalls: failed.length,
+    firstFailure: failed[0]?.id ?? null,
+    timedCalls: durations.length,
+    totalMs: slowestMs === null ? null : durations.reduce((sum, ms) => sum + ms),
+    medianMs: median(durations),
+    slowestMs,
+    slowest: slowestMs === null ? null : (calls.find(({ durationMs }) => durationMs === slowestMs)?.id ?? null),
+  };
+}
+
+function callsByTool(trace: Trace): Capped<[Call, ...Call[]]> {
+  return capped([...groupBy(trace.calls, ({ name }) => name).values()], ({ length }) => length);
+}
+
+export function toolRows(trace: Trace): Capped<ToolRow> {
+  const { rows, omitted } = callsByTool(trace);
+  return { rows: rows.map(toolRow), omitted };
+}
+
+/** The UTF-8 size of each tool's output text. The index keeps no payloads, so this reads every result once. */
+export async function outputSizes(trace: Trace, signal?: AbortSignal): Promise<OutputSize[]> {
+  const toolIds = new Map(callsByTool(trace).rows.map(([first]) => [first.name, first.id]));
+  const sizes = new Map<number, OutputSize & { largestBytes: number }>();
+  let sliceEnd = performance.now() + SLICE_MS;
+  // In the order of the file, because results that share a record are then parsed once.
+  for (const { id, name, output } of trace.calls.slice()) {
+    if (performance.now() >= sliceEnd) {
+      await nextTurn();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+    signal?.throwIfAborted();
+    const tool = toolIds.get(name);
+    if (!output || tool === undefined) continue;
+    const bytes = measured.get(output) ?? Buffer.byteLength(readableOf(readBody(output)).text);
+    // Fragments can still grow.
+    if (!('refs' in output)) measured.set(output, bytes);
+    const size = sizes.get(tool) ?? { tool, bytes: 0, largest: id, largestBytes: bytes };
+    size.bytes += bytes;
+    if (bytes > size.largestBytes) Object.assign(size, { largest: id, largestBytes: bytes });
+    sizes.set(tool, size);
+  }
+  return [...sizes.values()].map(({ largestBytes, ...size }) => size);
+}

@@ -1,0 +1,112 @@
+// What the usage queries answer with. Everything here survives JSON.stringify.
+import type { EventId, Usage } from '../../model/values';
+
+/** `costUsd` is what the log records. `estimatedUsd` covers only the rounds for which it records nothing. */
+export interface Spend extends Usage {
+  estimatedUsd: number | null;
+}
+
+/** A round, or the mean of `rounds` neighbouring ones; `id` is then the one with the largest context. */
+export interface Column extends Spend {
+  id: EventId;
+  firstId: EventId;
+  lastId: EventId;
+  label: string;
+  /** The place of its first round in the chart, from 1. */
+  number: number;
+  rounds: number;
+  /** Input that was neither read from the cache nor written to it, and all input. Null if the format can't say. */
+  freshTokens: number | null;
+  contextTokens: number | null;
+  /** The first compaction just before one of its rounds. */
+  compaction?: EventId;
+  /** The first of its rounds whose cache read fell sharply. */
+  cacheDrop?: { id: EventId; from: number; to: number };
+}
+
+/** A sub-agent goes by the id of its first round, which stays the same while the trace grows. */
+export type AgentChoice = EventId | 'main' | 'all';
+
+export interface UsageSeries {
+  /** Whose rounds these are. It differs from the agent asked for if that has no usage to show. */
+  agent: AgentChoice;
+  rounds: number;
+  roundsPerColumn: number;
+  columns: Column[];
+  peakContextTokens: number | null;
+  total: Spend;
+  /** A compaction that no round has followed yet. */
+  lastCompaction: EventId | null;
+}
+
+export interface SpendRow extends Spend {
+  name: string;
+  /** Where its work starts. */
+  id: EventId | null;
+  rounds: number;
+  /** Rounds that used tokens and have neither a cost nor an estimate. */
+  uncosted: number;
+}
+
+export interface ModelRow extends SpendRow {
+  totalMs: number | null;
+}
+
+export interface AgentRow extends SpendRow {
+  /** Null for an agent with no rounds. */
+  choice: AgentChoice | null;
+  /** What it was asked to do. */
+  task: string;
+  calls: number;
+  failedCalls: number;
+}
+
+export interface ToolRow {
+  name: string;
+  /** Its first call. */
+  id: EventId;
+  calls: number;
+  failedCalls: number;
+  firstFailure: EventId | null;
+  /** The calls whose duration is known, which are all that the times cover. */
+  timedCalls: number;
+  totalMs: number | null;
+  medianMs: number | null;
+  slowestMs: number | null;
+  slowest: EventId | null;
+}
+
+export interface OutputSize {
+  /** The `id` of the tool's row. */
+  tool: EventId;
+  bytes: number;
+  largest: EventId;
+}
+
+/** The largest rows, and how many more there are. */
+export interface Capped<Row> {
+  rows: Row[];
+  omitted: number;
+}
+
+/** Why a round that records no cost has no estimate either. */
+export type NoEstimate = 'no-model' | 'no-price' | 'no-counts' | 'unknown-accounting';
+
+export interface Costing {
+  estimatedUsd: number | null;
+  estimatedRounds: number;
+  /** How many rounds each reason holds for. */
+  missing: Partial<Record<NoEstimate, number>>;
+  unpricedModels: string[];
+  /** Models whose cached tokens were priced as input, for want of a cache price. */
+  withoutCachePrice: string[];
+  /** What is wrong with the setting, a sentence each. */
+  mistakes: string[];
+}
+
+export interface UsageTables {
+  models: Capped<ModelRow>;
+  /** Empty in a run with no sub-agents. */
+  agents: Capped<AgentRow>;
+  costing: Costing;
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { formatDuration, formatShare, NOT_RECORDED } from '../../core/display/units';
+import type { Breakdown as Parts } from '../../core/queries/timeline/views';
+import { useMarkTips } from '../charts/marks';
+
+const PARTS = [
+  {
+    field: 'modelMs',
+    label: 'Model',
+    fill: 'fill-round',
+    method: 'A round of any agent was under way, and no tool was running.',
+  },
+  {
+    field: 'toolsMs',
+    label: 'Tools',
+    fill: 'fill-call',
+    method:
+      "At least one tool was running. Calls that overlap count once, and a sub-agent's rounds count as model time.",
+  },
+  {
+    field: 'waitingMs',
+    label: 'Waiting for the person',
+    fill: 'fill-waiting',
+    method: "From the end of the agent's work to the next prompt.",
+  },
+  {
+    field: 'unaccountedMs',
+    label: 'Unaccounted',
+    fill: 'fill-unaccounted',
+    method: 'The rest of the run: no timed round, call or wait covers it.',
+  },
+] as const;
+
+export function Breakdown({ parts }: { parts: Parts }): ReactNode {
+  const tips = useMarkTips();
+  // A run with one prompt has no wait to speak of.
+  const shown = PARTS.filter(({ field }) => field !== 'waitingMs' || parts[field]);
+  return (
+    <section className="breakdown" aria-labelledby="breakdown-title">
+      <h2 id="breakdown-title" className="caption">
+        Where the time went
+      </h2>
+      <div className="breakdown-bar" aria-hidden>
+        {shown.map(({ field, fill, method }) => {
+          const share = (parts[field] ?? 0) / parts.totalMs;
+          return (
+            share >= 0.001 && (
+              <div key={field} className={fill} style={{ flexGrow: share }} {...tips.pointer(fill, <p>{method}</p>)} />
+            )
+          );
+        })}
+      </div>
+      <ul className="legend plain-list" aria-labelledby="breakdown-title">
+        {shown.map(({ field, label, fill, method }) => {
+          const ms = parts[field];
+          return (
+            <li key={field} {...tips.pointer(field, <p>{method}</p>)}>
+              <span className={`swatch ${fill}`} />
+              {label} {ms !== null && <strong>{formatShare(ms / parts.totalMs)}</strong>}{' '}
+              {ms !== 0 && <span className="muted">{ms === null ? NOT_RECORDED : formatDuration(ms)}</span>}
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,137 @@
+import '../charts/charts.css';
+import './Usage.css';
+import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { oneLine } from '../../core/display/text';
+import { formatCount } from '../../core/display/units';
+import type { AgentChoice, AgentRow, Costing, UsageSeries, UsageTables } from '../../core/queries/usage/views';
+import type { Summary } from '../../core/queries/views';
+import { SelectionBar } from '../charts/SelectionBar';
+import { LinkButton } from '../controls/LinkButton';
+import { EmptyState, InlineError } from '../controls/Notice';
+import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
+import { useQuery } from '../state/use-query';
+import { useSize } from '../state/use-size';
+import type { TabProps } from '../tabs';
+import { Dropdown } from '../toolkit';
+import { Chart } from './Chart';
+import { ACCOUNTING_NOTES, costNotes } from './figures';
+import { plotsOf } from './plots';
+import { AgentTable, ModelTable, ToolTable } from './UsageTables';
+
+/** The narrowest column that can still be pointed at, and the most columns that the worker gives. */
+const COLUMN_PX = 3;
+const MAX_COLUMNS = 300;
+/** The width of the labels to the left of a chart. */
+const AXIS_PX = 48;
+
+export function Usage({ overview: { summary } }: TabProps): ReactNode {
+  const prices = useStore(useInspector().trace, (trace) => trace.prices);
+  const { data: tables, error } = useQuery('usageTables', { prices }, { keepPrevious: true });
+  const loading = useIsLoading();
+  if (!tables) return error !== null && <EmptyState icon="warning" message={error} />;
+  if (summary.rounds + summary.toolCalls > 0) return <Report summary={summary} tables={tables} prices={prices} />;
+  if (loading) return <EmptyState message="Reading the trace…" />;
+  return <EmptyState icon="graph" message="This trace holds no rounds or tool calls, so there is no usage to show." />;
+}
+
+function Report({ summary, tables, prices }: { summary: Summary; tables: UsageTables; prices: unknown }): ReactNode {
+  const inspector = useInspector();
+  const agent = useView((view) => view.usage.agent);
+  const [page, charts] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
+  const pixels = Math.max(0, useSize(charts).width - AXIS_PX);
+  const columns = Math.min(MAX_COLUMNS, Math.floor(pixels / COLUMN_PX));
+  const { data: series, error } = useQuery('usageSeries', columns ? { prices, agent, columns } : null, {
+    keepPrevious: true,
+  });
+  const { data: tools } = useQuery('toolUsage', {});
+
+  const isLaidOut = series !== undefined && tools !== undefined;
+  useLayoutEffect(() => {
+    if (isLaidOut) page.current?.scrollTo({ top: inspector.view.value.usage.scrollTop });
+  }, [inspector, isLaidOut, page]);
+  function saveScroll(scrollTop: number): void {
+    if (isLaidOut) inspector.view.update({ usage: { ...inspector.view.value.usage, scrollTop } });
+  }
+
+  const { cacheAccounting, usage } = summary;
+  const plots = series ? plotsOf(series, cacheAccounting) : [];
+  const isCached = Boolean(usage.cacheReadTokens || usage.cacheWriteTokens);
+  return (
+    <>
+      <div ref={page} className="usage" onScroll={({ currentTarget }) => saveScroll(currentTarget.scrollTop)}>
+        <section ref={charts}>
+          <div className="usage-head">
+            <h2 className="caption">By round</h2>
+            {series && plots.length > 0 && <AgentPicker agents={tables.agents.rows} chosen={series.agent} />}
+          </div>
+          {error !== null && <InlineError message={error} />}
+          {series &&
+            plots.map((plot, index) => (
+              <Chart
+                key={index}
+                plot={plot}
+                series={series}
+                accounting={cacheAccounting}
+                pixels={pixels}
+                isFirst={index === 0}
+              />
+            ))}
+          {series && <p className="chart-note">{seriesNote(series, summary, plots.length > 0)}</p>}
+          <CostNotes costing={tables.costing} recordedUsd={usage.costUsd} />
+        </section>
+        <ModelTable table={tables.models} note={isCached ? ACCOUNTING_NOTES[cacheAccounting] : ''} />
+        <AgentTable table={tables.agents} />
+        <ToolTable />
+      </div>
+      <SelectionBar hint={plots.length > 0 ? 'Double-click a bar to open its round.' : 'Each link opens its event.'} />
+    </>
+  );
+}
+
+function seriesNote({ roundsPerColumn }: UsageSeries, summary: Summary, hasCharts: boolean): string {
+  if (!hasCharts)
+    return Object.values(summary.usage).some(Boolean)
+      ? 'This trace records its usage only in total, not by round, so there is nothing to chart.'
+      : 'This trace records no token counts or cost, so there is nothing to chart.';
+  return [
+    roundsPerColumn > 1 && `Each bar is the mean of ${formatCount(roundsPerColumn)} rounds.`,
+    summary.usageIsLowerBound && 'These are lower bounds: the trace leaves out part of the usage.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function AgentPicker({ agents, chosen }: { agents: AgentRow[]; chosen: AgentChoice }): ReactNode {
+  const inspector = useInspector();
+  const options = agents.flatMap(({ choice, name, task, inputTokens, outputTokens }) =>
+    choice === null || (inputTokens ?? outputTokens) === null
+      ? []
+      : { choice, value: String(choice), label: oneLine(task ? `${name}: ${task}` : name, 48) },
+  );
+  if (options.length < 2) return null;
+  options.push({ choice: 'all', value: 'all', label: 'All agents' });
+  function choose(value: string): void {
+    const agent = options.find((option) => option.value === value)?.choice ?? 'main';
+    inspector.view.update({ usage: { ...inspector.view.value.usage, agent } });
+  }
+  return <Dropdown label="Whose rounds to chart" value={String(chosen)} options={options} onChange={choose} />;
+}
+
+function CostNotes({ costing, recordedUsd }: { costing: Costing; recordedUsd: number | null }): ReactNode {
+  const inspector = useInspector();
+  const notes = costNotes(costing, recordedUsd);
+  if (notes.length === 0) return null;
+  return (
+    <div className="cost-notes" role="note" aria-label="About the cost">
+      <p className="chart-note">
+        {notes.join(' ')}{' '}
+        <LinkButton onClick={() => inspector.act({ name: 'openPrices' })}>
+          {costing.estimatedUsd === null ? 'Set prices' : 'Edit prices'}
+        </LinkButton>
+      </p>
+      {costing.mistakes.map((mistake) => (
+        <InlineError key={mistake} message={mistake} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import type { ReactNode } from 'react';
+import { formatBytes, formatCount, formatDuration, plural } from '../../core/display/units';
+import type { AgentRow, Capped, ModelRow, SpendRow, ToolRow } from '../../core/queries/usage/views';
+import { Icon } from '../controls/Icon';
+import { InlineError } from '../controls/Notice';
+import { useIsLoading } from '../state/hooks';
+import { useQuery } from '../state/use-query';
+import { costOf, costText } from './figures';
+import { type Field, Table } from './Table';
+
+const ROUNDS: Field<SpendRow> = { label: 'Rounds', value: (row) => row.rounds, text: formatCount };
+const CALLS: Field<{ calls: number }> = { label: 'Calls', value: (row) => row.calls, text: formatCount };
+const FAILURES: Field<{ failedCalls: number }> = {
+  label: 'Failures',
+  value: (row) => row.failedCalls,
+  text: (count) =>
+    count === 0 ? (
+      <span className="muted">0</span>
+    ) : (
+      <>
+        <Icon name="error" tone="bad" /> {formatCount(count)}
+      </>
+    ),
+};
+const SPEND: Field<SpendRow>[] = [
+  { label: 'Input', value: (row) => row.inputTokens, text: formatCount },
+  { label: 'Cache read', value: (row) => row.cacheReadTokens, text: formatCount },
+  { label: 'Cache write', value: (row) => row.cacheWriteTokens, text: formatCount },
+  { label: 'Output', value: (row) => row.outputTokens, text: formatCount },
+  {
+    label: 'Cost',
+    value: costOf,
+    text: (_, row) =>
+      row.uncosted === 0 ? (
+        costText(row)
+      ) : (
+        <span title={`Without ${plural(row.uncosted, 'round')} of unknown cost`}>{costText(row)} or more</span>
+      ),
+  },
+];
+
+export function ModelTable({ table, note }: { table: Capped<ModelRow>; note: string }): ReactNode {
+  const time: Field<ModelRow> = { label: 'Time', value: (row) => row.totalMs, text: formatDuration };
+  return (
+    <Table title="By model" noun="model" table={table} fields={[ROUNDS, time, ...SPEND]}>
+      {note}
+    </Table>
+  );
+}
+
+export function AgentTable({ table }: { table: Capped<AgentRow> }): ReactNode {
+  const fields: Field<AgentRow>[] = [ROUNDS, CALLS, FAILURES, ...SPEND];
+  return (
+    <Table title="By sub-agent" noun="agent" table={table} fields={fields} detail={(row) => row.task}>
+      Each row is an agent's own work, without that of its sub-agents.
+    </Table>
+  );
+}
+
+export function ToolTable(): ReactNode {
+  const { data: table, error } = useQuery('toolUsage', {});
+  // Measuring reads every result, which would slow the first reading of the file.
+  const { data: sizes, error: sizeError } = useQuery('outputSizes', useIsLoading() ? null : {});
+  if (!table) return error !== null && <InlineError message={error} />;
+
+  const sizeOf = new Map(sizes?.map((size) => [size.tool, size]));
+  const isMeasuring = !sizes && sizeError === null;
+  const fields: Field<ToolRow>[] = [
+    CALLS,
+    { ...FAILURES, link: { to: (row) => row.firstFailure, title: 'Go to the first failure' } },
+    { label: 'Total time', value: (row) => row.totalMs, text: formatDuration },
+    { label: 'Median', value: (row) => row.medianMs, text: formatDuration },
+    {
+      label: 'Slowest',
+      value: (row) => row.slowestMs,
+      text: formatDuration,
+      link: { to: (row) => row.slowest, title: 'Go to the slowest call' },
+    },
+    {
+      label: 'Output size',
+      value: (row) => (isMeasuring ? 0 : (sizeOf.get(row.id)?.bytes ?? null)),
+      text: (bytes) => (isMeasuring ? <span className="muted">measuring…</span> : formatBytes(bytes)),
+      link: { to: (row) => sizeOf.get(row.id)?.largest ?? null, title: 'Go to the largest output' },
+    },
+  ];
+  const untimed = table.rows.reduce((sum, row) => sum + row.calls - row.timedCalls, 0);
+  const isTimed = table.rows.some(({ timedCalls }) => timedCalls > 0);
+  return (
+    <>
+      <Table title="By tool" noun="tool" table={table} fields={fields}>
+        {isTimed && untimed > 0 && `The times leave out ${plural(untimed, 'call')} with no recorded duration.`}
+      </Table>
+      {sizeError !== null && <InlineError message={`The outputs could not be measured: ${sizeError}`} />}
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+// How usage is worded.
+import { formatCost, formatCount, plural } from '../../core/display/units';
+import type { CacheAccounting, Fact } from '../../core/model/values';
+import type { Column, Costing, Spend } from '../../core/queries/usage/views';
+
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** For an axis: "150k", "1.5M". */
+export function formatShort(count: number): string {
+  return compact.format(count).replace('K', 'k');
+}
+
+export function costOf({ costUsd, estimatedUsd }: Spend): number | null {
+  return costUsd === null && estimatedUsd === null ? null : (costUsd ?? 0) + (estimatedUsd ?? 0);
+}
+
+/** A sum with any estimate in it is an estimate. */
+export function costText(spend: Spend): string | null {
+  const usd = costOf(spend);
+  return usd === null ? null : `${spend.estimatedUsd === null ? '' : '≈ '}${formatCost(usd)}`;
+}
+
+export const ACCOUNTING_NOTES: Record<CacheAccounting, string> = {
+  separate: 'Cached tokens are counted beside the input.',
+  included: 'Cached tokens are part of the input.',
+  unknown: 'This trace does not say whether cached tokens are part of the input, so the two are never added.',
+};
+
+export function columnFacts(column: Column, accounting: CacheAccounting): Fact[] {
+  const tokens = (label: string, count: number | null): Fact => ({
+    label,
+    value: count === null ? null : plural(count, 'token'),
+  });
+  const { contextTokens, freshTokens, inputTokens, cacheReadTokens, cacheWriteTokens, cacheDrop } = column;
+  const isSplit = accounting !== 'unknown' && Boolean(cacheReadTokens || cacheWriteTokens);
+  const facts = isSplit
+    ? [tokens('Context', contextTokens), tokens('Uncached input', freshTokens)]
+    : [tokens('Input', inputTokens)];
+  if (cacheReadTokens !== null) facts.push(tokens('Cache read', cacheReadTokens));
+  if (cacheWriteTokens) facts.push(tokens('Cache write', cacheWriteTokens));
+  facts.push(tokens('Output', column.outputTokens), {
+    label: column.estimatedUsd === null ? 'Cost' : 'Estimated cost',
+    value: costText(column),
+  });
+  if (column.compaction !== undefined) facts.push({ label: 'Compaction', value: 'just before' });
+  if (cacheDrop) facts.push({ label: 'Cache drop', value: dropText(cacheDrop) });
+  return facts;
+}
+
+export function dropText({ from, to }: { from: number; to: number }): string {
+  return `from ${formatCount(from)} to ${plural(to, 'token')} read`;
+}
+
+/** What the estimate rests on, and what it leaves out. */
+export function costNotes(costing: Costing, recordedUsd: number | null): string[] {
+  const { estimatedUsd, estimatedRounds, missing, unpricedModels, withoutCachePrice } = costing;
+  const without = (count: number | undefined, why: string): string | false =>
+    count !== undefined && `No estimate for ${plural(count, 'round')}: ${why}.`;
+  return [
+    estimatedUsd !== null &&
+      `≈ marks an estimate from your prices: ${formatCost(estimatedUsd)} for ${plural(estimatedRounds, 'round')} with no recorded cost.`,
+    Object.keys(missing).length + estimatedRounds > 0 &&
+      (recordedUsd === null ? 'This trace records no cost.' : `The trace itself records ${formatCost(recordedUsd)}.`),
+    without(missing['no-price'], `no price is set for ${unpricedModels.join(', ')}`),
+    without(missing['no-model'], 'the model is not recorded, and no price is set for "*"'),
+    without(missing['no-counts'], 'the input or output count is not recorded'),
+    without(missing['unknown-accounting'], 'the trace does not say whether cached tokens are part of the input'),
+    withoutCachePrice.length > 0 &&
+      `Cached tokens of ${withoutCachePrice.join(', ')} are priced as input, because no cache price is set.`,
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,89 @@
+// Which charts a series gets. What the trace doesn't record gets none.
+import { formatCost, formatCount, plural } from '../../core/display/units';
+import type { CacheAccounting } from '../../core/model/values';
+import type { Column, UsageSeries } from '../../core/queries/usage/views';
+import { roundStep } from '../charts/steps';
+import { costText, formatShort } from './figures';
+
+export interface Layer {
+  label: string;
+  fill: string;
+  field:
+    'inputTokens' | 'freshTokens' | `${'cacheRead' | 'cacheWrite' | 'output'}Tokens` | `${'cost' | 'estimated'}Usd`;
+}
+
+export interface Plot {
+  title: string;
+  figure: string | null;
+  /** From the bottom up. */
+  layers: Layer[];
+  format: (value: number) => string;
+}
+
+const CACHE_LAYERS: Layer[] = [
+  { label: 'Cache read', fill: 'fill-cache-read', field: 'cacheReadTokens' },
+  { label: 'Cache write', fill: 'fill-cache-write', field: 'cacheWriteTokens' },
+];
+
+export function heightOf(column: Column, layers: readonly Layer[]): number {
+  return layers.reduce((sum, { field }) => sum + (column[field] ?? 0), 0);
+}
+
+/** The values of the grid's lines, from 0 to the top of the chart. */
+export function gridOf(most: number, lines: number): number[] {
+  const step = roundStep(most / lines);
+  return Array.from({ length: Math.ceil(most / step - 1e-9) + 1 }, (_, index) => index * step);
+}
+
+export function plotsOf({ columns, total, peakContextTokens }: UsageSeries, accounting: CacheAccounting): Plot[] {
+  const inAll = (count: number | null): string | null => (count === null ? null : `${plural(count, 'token')} in all`);
+  const format = formatShort;
+  const isCached = Boolean(total.cacheReadTokens || total.cacheWriteTokens);
+  const inputs: Plot[] =
+    accounting === 'unknown' && isCached
+      ? [
+          {
+            title: 'Input',
+            figure: inAll(total.inputTokens),
+            layers: [{ label: 'Input', fill: 'fill-input', field: 'inputTokens' }],
+            format,
+          },
+          {
+            title: 'Cache',
+            figure: total.cacheReadTokens === null ? null : `${plural(total.cacheReadTokens, 'token')} read`,
+            layers: CACHE_LAYERS,
+            format,
+          },
+        ]
+      : [
+          {
+            title: 'Context',
+            figure: peakContextTokens === null ? null : `${formatCount(peakContextTokens)} input tokens at its peak`,
+            layers: [...CACHE_LAYERS, { label: 'Uncached input', fill: 'fill-input', field: 'freshTokens' }],
+            format,
+          },
+        ];
+  const cost = costText(total);
+  const plots: Plot[] = [
+    ...inputs,
+    {
+      title: 'Output',
+      figure: inAll(total.outputTokens),
+      layers: [{ label: 'Output', fill: 'fill-output', field: 'outputTokens' }],
+      format,
+    },
+    {
+      title:
+        total.estimatedUsd === null ? 'Cost' : total.costUsd === null ? 'Estimated cost' : 'Cost, partly estimated',
+      figure: cost && `${cost} in all`,
+      layers: [
+        { label: 'Recorded', fill: 'fill-cost', field: 'costUsd' },
+        { label: 'Estimate', fill: 'fill-estimate', field: 'estimatedUsd' },
+      ],
+      format: (usd) => (usd >= 0.1 ? formatCost(usd) : `$${Number(usd.toPrecision(3))}`),
+    },
+  ];
+  return plots
+    .map((plot) => ({ ...plot, layers: plot.layers.filter(({ field }) => columns.some((column) => column[field])) }))
+    .filter(({ layers }) => layers.length > 0);
+}
