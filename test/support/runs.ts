@@ -82,19 +82,23 @@ export function conversation(...steps: Step[]): object {
 
 export const frames = {
   start: { type: 'message_start', message: { id: 'msg_1', role: 'assistant', model: 'claude-synthetic', content: [] } },
-  open: (index: number, block: object = text('')) => ({ type: 'content_block_start', index, content_block: block }),
-  words: (index: number, words: string) => ({
+  open: (index: number, block: object = text('')): object => ({
+    type: 'content_block_start',
+    index,
+    content_block: block,
+  }),
+  words: (index: number, words: string): object => ({
     type: 'content_block_delta',
     index,
     delta: { type: 'text_delta', text: words },
   }),
-  json: (index: number, json: string) => ({
+  json: (index: number, json: string): object => ({
     type: 'content_block_delta',
     index,
     delta: { type: 'input_json_delta', partial_json: json },
   }),
-  close: (index: number) => ({ type: 'content_block_stop', index }),
-  reason: (reason: string) => ({ type: 'message_delta', delta: { stop_reason: reason } }),
+  close: (index: number): object => ({ type: 'content_block_stop', index }),
+  reason: (reason: string): object => ({ type: 'message_delta', delta: { stop_reason: reason } }),
   stop: { type: 'message_stop' },
   error: { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } },
 };
@@ -123,12 +127,12 @@ export function session(...messages: object[]): string {
 
 export const entries = {
   prompt: user(text('Go.')),
-  asks: (id: string, stopReason = 'toolUse', command = `echo ${id}`) => ({
+  asks: (id: string, stopReason = 'toolUse', command = `echo ${id}`): object => ({
     role: 'assistant',
     content: [{ type: 'toolCall', id, name: 'bash', arguments: { command } }],
     stopReason,
   }),
-  answer: (id: string, words = 'done', isError = false) => ({
+  answer: (id: string, words = 'done', isError = false): object => ({
     role: 'toolResult',
     toolCallId: id,
     toolName: 'bash',

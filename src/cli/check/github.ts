@@ -10,8 +10,8 @@ function escapeData(text: string): string {
   return inert(text).replace(/[%\n]/g, encodeURIComponent);
 }
 
-function escapeProperty(value: string | number): string {
-  return escapeData(String(value)).replace(/[:,]/g, encodeURIComponent);
+function escapeProperty(value: string): string {
+  return escapeData(value).replace(/[:,]/g, encodeURIComponent);
 }
 
 export function* githubLines(files: readonly FileReport[]): Iterable<string> {
@@ -20,7 +20,7 @@ export function* githubLines(files: readonly FileReport[]): Iterable<string> {
       // The runner takes columns only for a range on one line.
       const columns = endLine === line ? { col: column, endColumn } : {};
       const properties = Object.entries({ file: repositoryPath(path) ?? path, line, endLine, ...columns, title: rule });
-      const list = properties.map(([name, value]) => `${name}=${escapeProperty(value)}`).join(',');
+      const list = properties.map(([name, value]) => `${name}=${escapeProperty(String(value))}`).join(',');
       yield `::${COMMANDS[severity]} ${list}::${escapeData(message)}`;
     }
   }

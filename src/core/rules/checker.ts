@@ -2,7 +2,6 @@ import { maskSecrets } from '../display/secrets';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import type { Trace } from '../model/trace';
-import type { Severity } from '../model/values';
 import type { Ref } from '../source/node';
 import { causeOf } from '../source/refusal';
 import type { CheckConfig } from './declared/declarations';

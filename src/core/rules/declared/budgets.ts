@@ -8,8 +8,10 @@ import type { BudgetName } from './declarations';
 import { atTheEnd, held, inReadingOrder, type Outcome, undecided, violated } from './outcome';
 
 interface Measure {
-  /** An amount in words, exact enough to tell it from the limit. */
-  show(amount: number): string;
+  verb?: string;
+  show: (amount: number) => string;
+  /** For an amount that `show` would round to the limit. */
+  showExactly?: (amount: number) => string;
   /** A string says why the trace has none. */
   total(trace: Trace): number | string;
   /** Undefined where only the run's total is recorded. */
@@ -22,6 +24,20 @@ const TOLERANCE = 1e-9;
 
 function exactDuration(ms: number): string {
   return ms < 1000 ? `${Number(ms.toFixed(3))} ms` : `${formatCount(Math.round(ms))} ms`;
+}
+
+function dollars(usd: number): string {
+  return `$${usd.toFixed(6).replace(/0{1,4}$/, '')}`;
+}
+
+/** An amount and its limit in words, which differ if the numbers do. */
+function wordsFor(
+  { show, showExactly = show }: Pick<Measure, 'show' | 'showExactly'>,
+  amount: number,
+  limit: number,
+): [string, string] {
+  const chosen = amount !== limit && show(amount) === show(limit) ? showExactly : show;
+  return [chosen(amount), chosen(limit)];
 }
 
 function spend(field: 'outputTokens' | 'costUsd', show: Measure['show'], absence: string): Measure {
@@ -52,9 +68,11 @@ const MEASURES: Record<Exclude<BudgetName, 'max_tool_duration_ms'>, Measure> = {
     (count) => plural(count, 'output token'),
     'The trace records no output tokens.',
   ),
-  max_cost_usd: spend('costUsd', (usd) => `$${Number(usd.toPrecision(6))}`, 'The trace records no cost.'),
+  max_cost_usd: { ...spend('costUsd', dollars, 'The trace records no cost.'), verb: 'cost' },
   max_duration_ms: {
-    show: exactDuration,
+    verb: 'took',
+    show: formatDuration,
+    showExactly: exactDuration,
     total: ({ duration }) => duration?.ms ?? 'The trace does not record how long the run took.',
     crossing: (trace, limit) =>
       trace.events.find(({ kind, at, durationMs }) => {
@@ -79,7 +97,8 @@ function judgeCallDurations(context: RuleContext, limit: number): Outcome {
   if (slow.length === 0) return held(context, `The slowest timed call took ${formatDuration(slowestCallMs)}`);
   const reports = slow.map((call) => {
     const caveat = call.basis === 'elapsed' ? ' That may include a wait for approval.' : '';
-    const message = `${nameOf(call)} took ${exactDuration(call.durationMs ?? 0)}, over the budget of ${exactDuration(limit)}.${caveat}`;
+    const [taken, allowed] = wordsFor(MEASURES.max_duration_ms, call.durationMs ?? 0, limit);
+    const message = `${nameOf(call)} took ${taken}, over the budget of ${allowed}.${caveat}`;
     return { ref: call.extra?.durationRef ?? tokenOf(call), event: call, message };
   });
   return violated(`${plural(slow.length, 'call')} took longer.`, reports);
@@ -94,15 +113,16 @@ export function budgetJudge(budget: BudgetName, limit: number): (context: RuleCo
     const { trace } = context;
     const total = measure.total(trace);
     if (typeof total === 'string') return undecided(total);
-    const used = `The run used ${measure.show(total)}`;
+    const [amount, allowed] = wordsFor(measure, total, limit);
+    const used = `The run ${measure.verb ?? 'used'} ${amount}`;
     if (total <= limit + TOLERANCE) {
       return measure.isLowerBound?.(trace)
         ? undecided(`${used} or more: its log leaves some out.`)
         : held(context, used);
     }
     event ??= measure.crossing(trace, limit);
-    if (!event) return violated(`${used}.`, atTheEnd(trace, `${used}, over the budget of ${measure.show(limit)}.`));
-    const message = `The budget of ${measure.show(limit)} is crossed here. ${used} in all.`;
+    if (!event) return violated(`${used}.`, atTheEnd(trace, `${used}, over the budget of ${allowed}.`));
+    const message = `The budget of ${allowed} is crossed here. ${used} in all.`;
     return violated(`${used}.`, [{ ref: event.kind === 'call' ? tokenOf(event) : event.ref, event, message }]);
   };
 }

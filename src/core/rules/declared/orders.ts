@@ -100,7 +100,7 @@ export function orderJudge({ kind, calls, partner, same }: OrderClaim): Judge {
     if (alone.length === 0)
       return held(
         context,
-        found.length > 0 ? `True of ${plural(found.length, 'matching call')}` : `No call matches ${calls.label}`,
+        found.length > 0 ? `True of ${plural(found.length, 'matching call')}` : 'It applies to no call',
       );
     const reports = alone.map(({ call, key }) =>
       reportOn(call, `is not ${relation}${key ? ` with ${oneLine(same.join(', '))} ${oneLine(key, 120)}` : ''}`),
