@@ -234,6 +234,7 @@ export class Builder {
   /** Pairs a result with its call by id. One that has no call gets a row of its own. */
   result(origin: Origin, id: Node, result: ResultInput): Call | null {
     const callId = id.string ?? '';
+    this.trace.facts.resultsById++;
     const call = this.pairing.claim(callId);
     if (call) return this.finish(call, origin, result);
     const entry = this.entry('result', origin, 'Result', result.output ?? null);

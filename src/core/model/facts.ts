@@ -85,6 +85,8 @@ export class Facts {
 
   // How much there was to judge, so that no rule passes by default.
   results = 0;
+  /** Those that name their call by id, rather than being stored with it. */
+  resultsById = 0;
   /** Results whose calls are allowed to be outside the trace. */
   excusedOrphans = 0;
   streams = 0;

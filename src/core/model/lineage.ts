@@ -20,6 +20,8 @@ export class Lineage {
   readonly cycles: ParentLink[] = [];
   /** How many records name a parent. */
   links = 0;
+  /** False where parents are routinely outside the file, and are given only when they are in it. */
+  expectsParents = true;
   private readonly members = new IdIndex();
   /** Towards the representative of each record's tree, for finding loops in near-constant time. */
   private readonly leaders: number[] = [];

@@ -3,6 +3,7 @@ import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
 import { readerChecks, type Rule } from './rule';
 import { nameOf, needsCalls, needsResults, tokenOf } from './support/calls';
+import { recordsResponses } from './support/responses';
 
 const NEVER_RAN =
   /\bnot (?:been )?(?:executed|run|started)\b|\b(?:aborted|cancell?ed|interrupted|skipped|discarded)\b/i;
@@ -27,7 +28,9 @@ export const callAfterFailedResponse: Rule = {
   cannotJudge: (context) =>
     needsCalls(context) ??
     needsResults(context) ??
-    (readerChecks(context.trace, 'provider-error') ? null : 'This trace has no place for a failed response.'),
+    (readerChecks(context.trace, 'provider-error') && recordsResponses(context.trace)
+      ? null
+      : 'This trace does not record how its responses ended.'),
   *check({ trace }) {
     for (const round of trace.facts.failedRounds) {
       const [call, ...others] = round.calls.filter(hasRun);

@@ -1,6 +1,6 @@
 import type { Related } from '../model/facts';
 import type { Rule } from './rule';
-import { intendedCalls, nameOf, needsResults, tokenOf } from './support/calls';
+import { intendedCalls, nameOf, needsResultIds, tokenOf } from './support/calls';
 
 export const duplicateResult: Rule = {
   id: 'duplicate-result',
@@ -13,7 +13,7 @@ export const duplicateResult: Rule = {
   },
   isScriptable: true,
   yieldsTo: ['loss'],
-  cannotJudge: needsResults,
+  cannotJudge: needsResultIds,
   *check({ trace }) {
     if (trace.facts.duplicateResults.length === 0) return;
     const intended = intendedCalls(trace);

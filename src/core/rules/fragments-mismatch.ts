@@ -12,6 +12,9 @@ export const fragmentsMismatch: Rule = {
   yieldsTo: ['loss', 'stream-order', 'stream-incomplete'],
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'fragments-mismatch') ? null : 'This format does not store a text both whole and in fragments.',
+    readerChecks(trace, 'fragments-mismatch') &&
+    (trace.facts.streams > 0 || trace.events.some(({ extra }) => extra?.pieces))
+      ? null
+      : 'This trace does not store a text both whole and in fragments.',
   check: faultsOf('fragments-mismatch'),
 };

@@ -17,7 +17,8 @@ export const missingParent: Rule = {
   },
   yieldsTo: ['loss', 'orphan-result', 'unanswered-call', 'duplicate-event-id'],
   cannotJudge({ trace, growing }) {
-    if (!trace.lineages.some(({ links }) => links > 0)) return 'The records name no parents that must be in the file.';
+    if (!trace.lineages.some(({ links, expectsParents }) => expectsParents && links > 0))
+      return 'The records name no parents that must be in the file.';
     return growing && trace.lineages.some(({ missing }) => missing.size > 0) ? 'A parent may yet be written.' : null;
   },
   *check({ trace, growing }) {

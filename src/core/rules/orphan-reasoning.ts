@@ -13,7 +13,7 @@ export const orphanReasoning: Rule = {
   yieldsTo: ['loss', 'orphan-result'],
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'orphan-reasoning') && trace.facts.reasonings > 0
+    readerChecks(trace, 'orphan-reasoning') && trace.facts.reasonings > 0 && trace.facts.streams === 0
       ? null
       : 'The trace replays no reasoning items.',
   check: faultsOf('orphan-reasoning'),

@@ -2,7 +2,7 @@ import { quote } from '../display/text';
 import type { Call } from '../model/events';
 import type { Orphan } from '../model/facts';
 import type { Rule } from './rule';
-import { intendedCalls, nameOf, needsResults, tokenOf } from './support/calls';
+import { intendedCalls, nameOf, needsResultIds, tokenOf } from './support/calls';
 import { roundAround } from './support/stretches';
 
 function faultOf({ callId, cutOff }: Orphan, call: Call | undefined): string {
@@ -25,7 +25,7 @@ export const orphanResult: Rule = {
   yieldsTo: ['loss'],
   isScriptable: true,
   cannotJudge: (context) =>
-    needsResults(context) ??
+    needsResultIds(context) ??
     (context.trace.facts.excusedOrphans > 0
       ? 'Some results answer calls of an earlier request, which is not in the trace.'
       : null),

@@ -1,4 +1,5 @@
 import { faultsOf, readerChecks, type Rule } from './rule';
+import { recordsResponses } from './support/responses';
 
 export const outputTruncated: Rule = {
   id: 'output-truncated',
@@ -12,6 +13,8 @@ export const outputTruncated: Rule = {
   },
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'output-truncated') ? null : 'This trace does not record why a response stopped.',
+    readerChecks(trace, 'output-truncated') && recordsResponses(trace)
+      ? null
+      : 'This trace does not record why a response stopped.',
   check: faultsOf('output-truncated'),
 };

@@ -1,4 +1,5 @@
 import { faultsOf, readerChecks, type Rule } from './rule';
+import { recordsResponses } from './support/responses';
 
 export const providerError: Rule = {
   id: 'provider-error',
@@ -11,6 +12,8 @@ export const providerError: Rule = {
   },
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'provider-error') ? null : 'This trace has no place for a failed request.',
+    readerChecks(trace, 'provider-error') && recordsResponses(trace)
+      ? null
+      : 'This trace does not record how its requests ended.',
   check: faultsOf('provider-error'),
 };

@@ -77,6 +77,7 @@ function link(builder: Builder, branches: readonly Branch[]): void {
   for (const branch of branches) if (branch.span.id && !byId.has(branch.span.id)) byId.set(branch.span.id, branch);
 
   const lineage = new Lineage();
+  lineage.expectsParents = false;
   builder.trace.lineages.push(lineage);
   for (const branch of branches) {
     const { id, parentId, parentPath, ref } = branch.span;

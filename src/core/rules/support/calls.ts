@@ -22,6 +22,10 @@ export function needsResults({ trace }: RuleContext): string | null {
   return trace.facts.results > 0 ? null : 'The trace holds no tool results.';
 }
 
+export function needsResultIds(context: RuleContext): string | null {
+  return needsResults(context) ?? (context.trace.facts.resultsById > 0 ? null : 'Each result is stored with its call.');
+}
+
 /** The events among which a call's result was due. */
 export function answerReach(trace: Trace, call: Call): Reach {
   const passedAt = trace.facts.unanswered.get(call)?.passedBy.id ?? call.id;
