@@ -4,12 +4,13 @@ import { oneLine } from '../core/display/text';
 import { causeOf } from '../core/source/refusal';
 import { addCheck } from './check/command';
 import { addCalls } from './commands/calls';
+import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
 import { EXIT } from './exit';
 import { warn } from './output';
 
-const COMMANDS = [addSummary, addCalls, addShow, addCheck];
+const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck];
 
 async function main(): Promise<void> {
   const program = new Command('agent-trace')

@@ -2,13 +2,17 @@
 import * as z from 'zod';
 import { helpOf } from '../rules';
 import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
+import { fileCalls, fileChange, filesPage } from './files';
+import { filterChoices } from './filter-choices';
 import { countProblems, findingsPage, invariantView } from './findings';
 import { hoverOf } from './hover';
 import type { Inspection } from './inspection';
+import { promptsPage } from './outline';
 import { bodyPart, count, eventId, placeSchema, treeOptionsSchema, viewSchema } from './params';
 import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
+import { highlights, highlightsSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
 import { laneParams, lanesIn, spanIndex, spanIndexParams, spanPage, spanPageParams, timelineOf } from './timeline';
@@ -30,6 +34,7 @@ function query<P, R>(params: z.ZodType<P>, run: Query<P, R>['run']): Query<P, R>
 const MAX_PASTED_LENGTH = 16 * 1024;
 
 const none = z.object({});
+const page = z.object({ offset: count, limit: count.max(200) });
 const byId = z.object({ id: eventId });
 
 function overviewOf(inspection: Inspection): Overview {
@@ -58,6 +63,15 @@ const QUERIES = {
     return dataUrl === undefined ? null : { dataUrl };
   }),
   hover: query(byId, (inspection, { id }) => hoverOf(inspection.trace, inspection.event(id))),
+
+  search: query(searchSchema, search),
+  highlights: query(highlightsSchema, (_, params) => highlights(params)),
+  filterChoices: query(none, ({ trace }) => filterChoices(trace)),
+  prompts: query(page, promptsPage),
+
+  files: query(page, filesPage),
+  fileCalls: query(page.extend({ file: count }), fileCalls),
+  fileChange: query(z.object({ id: eventId, nth: count }), fileChange),
 
   findings: query(z.object({ offset: count, limit: count, order: z.enum(['file', 'severity']) }), findingsPage),
   ruleHelp: query(z.object({ rule: z.string() }), (_, { rule }) => helpOf(rule)),

@@ -1,0 +1,73 @@
+// Which calls touched which path. Only names are kept: contents are rebuilt when they are wanted.
+import { posix } from 'node:path';
+import { readArguments } from '../../model/body';
+import type { Call } from '../../model/events';
+import { walk } from '../../model/placement';
+import type { Trace } from '../../model/trace';
+import type { Inspection } from '../inspection';
+import { paced } from '../pacing';
+import { understand } from '../tools';
+import type { Operation } from './operation';
+import { readPatch } from './patch';
+
+export interface Touch {
+  call: Call;
+  /** Its place among the call's operations: one patch may touch several files. */
+  nth: number;
+  kind: Operation['kind'];
+  /** Its place among all touches, in reading order. */
+  order: number;
+  isMove: boolean;
+}
+
+/** By path, in the order of the first touch. */
+export type Touches = Map<string, Touch[]>;
+
+function asStated(call: Call): Operation[] {
+  const { action } = understand(call.name, readArguments(call.input));
+  switch (action.kind) {
+    case 'read':
+    case 'edit':
+      return [action];
+    case 'write':
+      return [{ ...action, isNew: false }];
+    case 'patch':
+      return readPatch(action.patch, action.path);
+    default:
+      return [];
+  }
+}
+
+/** `./a` and `a` are one file. A relative and an absolute path stay two: the trace may not say where the agent stood. */
+export function pathKey(path: string): string {
+  return posix.normalize(path);
+}
+
+export function operationsOf(call: Call): Operation[] {
+  return asStated(call).filter(({ path }) => path !== '');
+}
+
+function* collecting(trace: Trace): Generator<void, Touches> {
+  const touches: Touches = new Map();
+  let order = 0;
+  for (const { event: call } of walk(trace.main.events, ({ kind }) => kind !== 'fold')) {
+    if (call.kind !== 'call') continue;
+    for (const [nth, operation] of operationsOf(call).entries()) {
+      const isMove = operation.kind === 'patch' && operation.movedFrom !== null;
+      const touch = { call, nth, kind: operation.kind, order: order++, isMove };
+      const key = pathKey(operation.path);
+      // A copy: a path cut from a patch would keep the whole patch alive.
+      if (!touches.get(key)?.push(touch)) touches.set(structuredClone(key), [touch]);
+    }
+    yield;
+  }
+  return touches;
+}
+
+const collected = new WeakMap<Inspection, Touches>();
+
+export async function touchesOf(inspection: Inspection, signal?: AbortSignal): Promise<Touches> {
+  const touches = collected.get(inspection) ?? (await paced(collecting(inspection.trace), signal));
+  collected.set(inspection, touches);
+  return touches;
+}

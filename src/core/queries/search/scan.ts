@@ -1,0 +1,54 @@
+// One pass over the trace that counts each event's matches. Where a match lies is worked out only when it is shown.
+import type { TraceEvent } from '../../model/events';
+import { walk } from '../../model/placement';
+import type { Trace } from '../../model/trace';
+import { paced } from '../pacing';
+import type { Filter } from '../params';
+import { isFiltering, matchesFilter } from '../row-list';
+import type { Matcher } from './pattern';
+import { Sweep } from './sweep';
+import { type SearchedText, textsOf } from './texts';
+
+export interface Hit {
+  event: TraceEvent;
+  count: number;
+}
+
+/** The guard starts a thread each time, so it is given this much text at once. */
+const BATCH_CHARS = 2 ** 20;
+const BATCH_EVENTS = 4096;
+const EVENTS_PER_STEP = 32;
+
+function* scanning(trace: Trace, matcher: Matcher, filter: Filter | undefined): Generator<void, Hit[]> {
+  const sweep = new Sweep(trace, matcher.sieve);
+  const only = isFiltering(filter) ? filter : null;
+  const hits: Hit[] = [];
+  let batch: { event: TraceEvent; texts: SearchedText[] }[] = [];
+  let [chars, seen] = [0, 0];
+
+  function settle(): void {
+    matcher.guard(() => {
+      for (const { event, texts } of batch) {
+        const count = texts.reduce((sum, { text }) => sum + matcher.count(text), 0);
+        if (count > 0) hits.push({ event, count });
+      }
+    });
+    [batch, chars] = [[], 0];
+  }
+
+  for (const { event } of walk(trace.main.events)) {
+    const texts = !only || matchesFilter(event, only) ? textsOf(event, sweep.read) : [];
+    if (texts.length > 0) batch.push({ event, texts });
+    for (const { text } of texts) chars += text.length;
+    const isFull = chars >= BATCH_CHARS || batch.length >= BATCH_EVENTS;
+    if (isFull) settle();
+    if (isFull || ++seen % EVENTS_PER_STEP === 0) yield;
+  }
+  settle();
+  return hits;
+}
+
+/** The events that hold a match, in reading order. */
+export function scan(trace: Trace, matcher: Matcher, filter?: Filter, signal?: AbortSignal): Promise<Hit[]> {
+  return paced(scanning(trace, matcher, filter), signal);
+}

@@ -1,0 +1,60 @@
+// What a search looks at in an event: the text that a reader sees, merged and decoded, and each piece of it once.
+import { inert } from '../../display/text';
+import { type Body, decodeJson } from '../../model/body';
+import { readableOf } from '../../model/content';
+import type { TraceEvent } from '../../model/events';
+import { sectionsOf } from '../bodies';
+
+/** `label` is a tool's name or a marker's line, and `details` what the format adds. */
+export type SearchedPart = 'label' | 'body' | 'input' | 'output' | 'details';
+
+export interface SearchedText {
+  part: SearchedPart;
+  text: string;
+}
+
+const SPEECH = new Set<TraceEvent['kind']>(['user', 'reasoning', 'text', 'result']);
+const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
+
+/** The strings and numbers in a value, in order. The file sets the depth, so there is no recursion. */
+function leavesOf(value: unknown): string[] {
+  const leaves: string[] = [];
+  for (const stack = [value]; stack.length > 0;) {
+    const next = stack.pop();
+    if (typeof next === 'string' || typeof next === 'number') leaves.push(String(next));
+    else if (typeof next === 'object' && next !== null)
+      for (const item of Object.values(next).reverse()) stack.push(item);
+  }
+  return leaves;
+}
+
+/** A result that is JSON keeps its names and its layout, but its strings are read without their escapes. */
+function resultText(value: unknown): string {
+  const { text } = readableOf(value);
+  const isEscaped = text.includes('\\') && decodeJson(text) !== text;
+  return isEscaped ? text.replace(JSON_ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string) : text;
+}
+
+export function textsOf(event: TraceEvent, read: (body: Body | null) => unknown): SearchedText[] {
+  const texts: SearchedText[] = [];
+  const add = (part: SearchedPart, text: string | null): void => {
+    if (text) texts.push({ part, text: text.includes('\x1b') ? inert(text) : text });
+  };
+  if (event.kind === 'call') {
+    add('label', event.name);
+    for (const leaf of leavesOf(decodeJson(read(event.input)))) add('input', leaf);
+    add('output', resultText(read(event.output)));
+  } else if (event.kind !== 'round' && event.kind !== 'fold') {
+    // A label beside a body is mostly cut from it.
+    if (!event.body && !SPEECH.has(event.kind)) add('label', event.label);
+    const body = read(event.body);
+    add('body', event.kind === 'result' ? resultText(body) : readableOf(body).text);
+  }
+  if (!event.extra?.describe || event.kind === 'round') return texts;
+  for (const { facts = [], items = [] } of sectionsOf(event)) {
+    for (const text of [...facts.map(({ value }) => value), ...items]) {
+      if (!texts.some((other) => other.text === text)) add('details', text);
+    }
+  }
+  return texts;
+}
