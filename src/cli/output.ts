@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import picocolors from 'picocolors';
-import { inert } from '../core/display/text';
+import { inert, toJson } from '../core/display/text';
+
+export { toJson };
 
 const BATCH_CHARS = 64 * 1024;
-/** JSON.stringify leaves these raw, and a terminal would act on them. */
-const RAW_CONTROL = /[\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 
 export const paint = picocolors.createColors(
   process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
@@ -25,11 +25,6 @@ export async function printLines(lines: Iterable<string>): Promise<void> {
     batch = '';
   }
   process.stdout.write(batch);
-}
-
-export function toJson(value: unknown, indent = 2): string {
-  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, indent).replace(RAW_CONTROL, escape);
 }
 
 /** A JSON array with an element a line, which is never held whole. */

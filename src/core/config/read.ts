@@ -26,7 +26,7 @@ export interface ConfigOptions {
 const MAX_CONFIG_BYTES = 2 ** 20;
 
 function unusable(mistake: Mistake): CheckConfig {
-  return { severities: new Map(), invariants: [], mistakes: [mistake] };
+  return { severities: new Map(), invariants: [], mistakes: [mistake], redact: mistake };
 }
 
 function configOf(root: Node, path: string): CheckConfig {
@@ -47,7 +47,9 @@ function configOf(root: Node, path: string): CheckConfig {
     const { data } = severitySchema.safeParse(root.at('rules', id).value);
     if (data) severities.set(id, data);
   }
-  return { severities, invariants, mistakes };
+  const patterns = root.at('redact').items();
+  const costly = found.find(({ path: [setting] }) => setting !== 'rules' && setting !== 'invariants');
+  return { severities, invariants, mistakes, redact: costly ?? patterns.flatMap(({ string }) => string ?? []) };
 }
 
 /** What is well formed is applied; the rest becomes mistakes that are placed in the file. */

@@ -6,7 +6,7 @@ import { BUDGETS } from '../rules/declared/declarations';
 
 export const CLAIMS = [...BUDGETS, 'never', 'eventually', 'each'] as const;
 
-function syntaxFaultOf(source: string): string | null {
+export function syntaxFaultOf(source: string): string | null {
   try {
     new RegExp(source);
     return null;
@@ -83,6 +83,10 @@ export const configSchema = z
       .array(invariantSchema)
       .optional()
       .describe('What must be true of every trace in this folder and below.'),
+    redact: z
+      .array(regex)
+      .optional()
+      .describe('Regular expressions for what a redacted export masks besides keys and home-folder names.'),
   })
   .meta({ title: 'Agent Trace Inspector config', allowComments: true, allowTrailingCommas: true });
 

@@ -17,5 +17,7 @@ export const STARTER_CONFIG = `// What must be true of the agent traces in this 
     // { "each": { "tool": "Edit" }, "preceded_by": { "tool": "Read|Write" }, "same": "file_path" },
     // { "each": { "tool": "Edit|Write" }, "followed_by": { "input": "npm test" }, "files": "runs/**" },
   ],
+  // What a redacted export masks besides keys and home-folder names.
+  // "redact": ["ACME-[0-9]+"],
 }
 `;

@@ -20,10 +20,13 @@ const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2048}(?:\x07
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 /* eslint-enable no-control-regex */
 
+export function withoutEscapes(text: string): string {
+  return text.replace(ESCAPE_SEQUENCE, '');
+}
+
 /** Drops terminal escape sequences, and spells out the other controls and those that reorder text. */
 export function inert(text: string): string {
-  return text
-    .replace(ESCAPE_SEQUENCE, '')
+  return withoutEscapes(text)
     .replace(/\r\n?/g, '\n')
     .replace(CONTROL, (control) => `<U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`);
 }
@@ -37,4 +40,12 @@ export function oneLine(text: string, length = 160): string {
 /** A value from the trace, quoted for a message. */
 export function quote(text: string, length = 60): string {
   return `"${oneLine(text, length)}"`;
+}
+
+/** JSON.stringify leaves these raw, and a terminal would act on them. */
+const RAW_CONTROL = /[\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+
+export function toJson(value: unknown, indent = 2): string {
+  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(RAW_CONTROL, escape);
 }

@@ -53,4 +53,6 @@ export interface CheckConfig {
   readonly invariants: readonly Declaration[];
   /** Placed in the config's own file. */
   readonly mistakes: readonly Mistake[];
+  /** The patterns to redact, or the mistake that may have cost one of them. */
+  readonly redact?: readonly string[] | Mistake;
 }
