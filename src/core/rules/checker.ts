@@ -9,6 +9,7 @@ import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
 import { Causes } from './support/causes';
+import { maskerOf } from './support/masking';
 
 export interface CheckerOptions {
   config?: CheckConfig | null;
@@ -21,6 +22,7 @@ const TURNED_OFF = 'The config turns it off.';
 export class Checker {
   private readonly kept = new Map<unknown, unknown>();
   private readonly offsets = new WeakMap<Ref, number>();
+  private mask = maskSecrets;
 
   constructor(
     private readonly trace: Trace,
@@ -59,6 +61,7 @@ export class Checker {
       }
     }
 
+    this.mask = maskerOf([...reports.values()].flat().flatMap(({ secret }) => secret ?? []));
     const causes = new Causes(context, reports);
     const judgements = this.rules.map((rule) => {
       try {
@@ -129,10 +132,10 @@ export class Checker {
     return {
       rule: rule.id,
       severity: this.isScripted(rule) ? 'info' : ranked,
-      message: maskSecrets(message),
+      message: this.mask(message),
       ref,
       event,
-      related: related?.map((other) => ({ ...other, message: maskSecrets(other.message) })),
+      related: related?.map((other) => ({ ...other, message: this.mask(other.message) })),
     };
   }
 

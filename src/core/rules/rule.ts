@@ -25,6 +25,8 @@ export interface Report extends Omit<Finding, 'rule' | 'severity'> {
   reach?: Reach;
   /** An id that it misses: a lost record that holds this text explains it from any distance. */
   missingId?: string;
+  /** The identity of a secret that it reports, which no message may quote a piece of. */
+  secret?: string;
 }
 
 /** How one declared invariant came out. Its reports become findings of the rule that judged it. */

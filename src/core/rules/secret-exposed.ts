@@ -36,7 +36,7 @@ export const secretExposed: Rule = {
       if (related && related.length < MAX_RELATED && !event) related.push({ ref, message: 'The same secret' });
       if (related) continue;
       const message = `The trace holds ${kind} (${prefix}…)${event ? ', split over fragments' : ''}; revoke it, and redact the file before you share it.`;
-      reports.set(identity, { ref, event, message, related: [] });
+      reports.set(identity, { ref, event, message, related: [], secret: identity });
     }
     return reports.values();
   },

@@ -7,7 +7,7 @@ import { Checker } from '../../../src/core/rules/checker';
 import { Needles } from '../../../src/core/rules/support/needles';
 import { OpenTrace } from '../../../src/core/session/open-trace';
 import { FAKE_KEY } from '../../support/mutations';
-import { assistant, checked, conversation, entries, history, result, session, user } from '../../support/runs';
+import { assistant, batch, checked, conversation, entries, history, result, session, user } from '../../support/runs';
 import { readingOf, sampleText, scratchFile, underlined } from '../../support/traces';
 
 const { prompt, asks, answer, says } = entries;
@@ -70,6 +70,13 @@ test("no other finding's message shows a secret, whole or cut short", () => {
   expect(findings).toHaveLength(2);
   for (const { message } of findings) expect(message).toContain('sk-ant-…"');
   expect(maskSecrets('a task-list… and sk-learn')).toBe('a task-list… and sk-learn');
+});
+
+test('a message that quotes from the middle of a secret does not show it', () => {
+  const details = [FAKE_KEY.slice(0, 16), 'lost'].map((text) => ({ type: 'reasoning.text', text }));
+  const { findings } = checked({ ...batch(), messages: [assistant({ type: 'reasoning', text: FAKE_KEY, details })] });
+  expect(findings.map(({ rule }) => rule)).toEqual(['secret-exposed', 'fragments-mismatch']);
+  expect(findings[1]?.message).not.toContain(FAKE_KEY.slice(16, 24));
 });
 
 test('a key is found wherever the slices of the scan meet', () => {
