@@ -15,7 +15,7 @@ import { rowsPage } from './rows';
 import { highlights, highlightsSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
-import { laneParams, lanesIn, spanIndex, spanIndexParams, spanPage, spanPageParams, timelineOf } from './timeline';
+import { laneParams, lanesIn, spanOf, spanOfParams, spanPage, spanPageParams, timelineOf } from './timeline';
 import { treeNodes, treePath } from './tree';
 import { outputSizes, toolRows, usageSeries, usageSeriesParams, usageTableParams, usageTables } from './usage';
 import type { Overview } from './views';
@@ -86,7 +86,7 @@ const QUERIES = {
   timeline: query(none, timelineOf),
   lanes: query(laneParams, lanesIn),
   spans: query(spanPageParams, spanPage),
-  spanIndex: query(spanIndexParams, spanIndex),
+  spanOf: query(spanOfParams, spanOf),
 
   usageSeries: query(usageSeriesParams, usageSeries),
   usageTables: query(usageTableParams, usageTables),

@@ -33,15 +33,13 @@ const PARTS = [
 
 export function Breakdown({ parts }: { parts: Parts }): ReactNode {
   const tips = useMarkTips();
-  // A run with one prompt has no wait to speak of.
-  const shown = PARTS.filter(({ field }) => field !== 'waitingMs' || parts[field]);
   return (
     <section className="breakdown" aria-labelledby="breakdown-title">
       <h2 id="breakdown-title" className="caption">
         Where the time went
       </h2>
       <div className="breakdown-bar" aria-hidden>
-        {shown.map(({ field, fill, method }) => {
+        {PARTS.map(({ field, fill, method }) => {
           const share = (parts[field] ?? 0) / parts.totalMs;
           return (
             share >= 0.001 && (
@@ -51,7 +49,7 @@ export function Breakdown({ parts }: { parts: Parts }): ReactNode {
         })}
       </div>
       <ul className="legend plain-list" aria-labelledby="breakdown-title">
-        {shown.map(({ field, label, fill, method }) => {
+        {PARTS.map(({ field, label, fill, method }) => {
           const ms = parts[field];
           return (
             <li key={field} {...tips.pointer(field, <p>{method}</p>)}>

@@ -1,11 +1,16 @@
 import type { ReactNode, RefObject } from 'react';
 import { formatDuration, formatOffset } from '../../core/display/units';
 import { percent, useMarkTips } from '../charts/marks';
-import { useInspector } from '../state/hooks';
 import { IconButton } from '../toolkit';
 import type { PlacedGap, Tick } from './ticks';
 import type { Viewport } from './viewport';
-import { setWindow, ZOOM_STEP } from './zoom';
+
+const BUTTONS = [
+  { key: '+', icon: 'zoom-in', label: 'Zoom in' },
+  { key: '-', icon: 'zoom-out', label: 'Zoom out' },
+  { key: 'z', icon: 'target', label: 'Zoom to the selection' },
+  { key: '0', icon: 'screen-full', label: 'Show the whole run' },
+];
 
 interface Marks {
   ticks: Tick[];
@@ -15,33 +20,27 @@ interface Marks {
 interface Props extends Marks {
   viewport: Viewport;
   trackRef: RefObject<HTMLDivElement | null>;
+  canZoomToSelection: boolean;
+  /** Each button does what its key does. */
+  onKey: (key: string) => void;
 }
 
-export function Ruler({ viewport, ticks, gaps, trackRef }: Props): ReactNode {
-  const inspector = useInspector();
+export function Ruler({ viewport, ticks, gaps, trackRef, canZoomToSelection, onKey }: Props): ReactNode {
   const tips = useMarkTips();
   const { thumb, window } = viewport;
   return (
     <div className="timeline-line ruler">
       <div className="ruler-buttons">
-        <IconButton
-          icon="zoom-in"
-          label="Zoom in"
-          shortcut="+"
-          onClick={() => setWindow(inspector, viewport.zoomed(ZOOM_STEP))}
-        />
-        <IconButton
-          icon="zoom-out"
-          label="Zoom out"
-          shortcut="-"
-          onClick={() => setWindow(inspector, viewport.zoomed(1 / ZOOM_STEP))}
-        />
-        <IconButton
-          icon="screen-full"
-          label="Show the whole run"
-          shortcut="0"
-          onClick={() => setWindow(inspector, null)}
-        />
+        {BUTTONS.map(({ key, icon, label }) => (
+          <IconButton
+            key={key}
+            icon={icon}
+            label={label}
+            shortcut={key.toUpperCase()}
+            disabled={key === 'z' && !canZoomToSelection}
+            onClick={() => onKey(key)}
+          />
+        ))}
       </div>
       <div ref={trackRef} className="timeline-track">
         {window && <div className="ruler-thumb" style={{ left: percent(thumb.left), width: percent(thumb.width) }} />}

@@ -36,10 +36,12 @@ function stretchOf({ startMs, durationMs }: SpanRow): Stretch | null {
   return startMs === null ? null : { fromMs: startMs, toMs: startMs + (durationMs ?? 0) };
 }
 
-function notesOf({ axis: { gaps }, unplaced }: ClockedTimeline): string {
+function notesOf({ axis: { gaps }, breakdown, unplaced }: ClockedTimeline): string {
+  // Where rounds have no durations, the model may have been at work in a gap.
+  const noun = breakdown.modelMs === null ? 'long gap' : 'idle gap';
   const idleMs = gaps.reduce((sum, { fromMs, toMs }) => sum + toMs - fromMs, 0);
   return [
-    gaps.length > 0 && `Hatched: ${plural(gaps.length, 'idle gap')} of ${formatDuration(idleMs)} in all, squeezed.`,
+    gaps.length > 0 && `The axis squeezes ${plural(gaps.length, noun)}, ${formatDuration(idleMs)} in all.`,
     unplaced > 0 && `${plural(unplaced, 'event has', 'events have')} no recorded start, and so no bar.`,
   ]
     .filter(Boolean)
@@ -54,12 +56,14 @@ function OnClock({ timeline }: { timeline: ClockedTimeline }): ReactNode {
   const [area, track] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const pixels = useSize(track).width;
   const { data: lanes = [] } = useQuery('lanes', pixels ? { window, pixels } : null, { keepPrevious: true });
+  const id = useView((view) => view.selected);
+  const target = useQuery('spanOf', id === null ? null : { window: null, id }).data?.stretch ?? null;
   useWheel(inspector, viewport, area, track);
   const ruler = rulerOf(viewport, pixels);
   const notes = notesOf(timeline);
 
-  function handleKey(key: string, row: SpanRow | undefined): boolean {
-    const next = windowForKey(key, viewport, row ? stretchOf(row) : null);
+  function handleKey(key: string): boolean {
+    const next = windowForKey(key, viewport, target);
     if (next !== undefined) setWindow(inspector, next);
     return next !== undefined;
   }
@@ -73,7 +77,13 @@ function OnClock({ timeline }: { timeline: ClockedTimeline }): ReactNode {
       <div ref={area} className="timeline">
         <Backdrop {...ruler} />
         <div className="timeline-lanes">
-          <Ruler viewport={viewport} trackRef={track} {...ruler} />
+          <Ruler
+            viewport={viewport}
+            canZoomToSelection={target !== null}
+            onKey={handleKey}
+            trackRef={track}
+            {...ruler}
+          />
           <Lanes tracks={timeline.tracks} lanes={lanes} viewport={viewport} pixels={pixels} />
         </div>
         <Waterfall

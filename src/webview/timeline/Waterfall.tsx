@@ -16,8 +16,8 @@ interface Props {
   /** Only the spans in it are listed. */
   window: Stretch | null;
   placeOf: (row: SpanRow) => BarPlace;
-  /** Gets the keys that are not the list's own, with the selected row. It says whether it used the key. */
-  onKey?: (key: string, row: SpanRow | undefined) => boolean;
+  /** Gets the keys that are not the list's own. It says whether it used the key. */
+  onKey?: (key: string) => boolean;
 }
 
 const elementId = (id: number): string => `span-${id}`;
@@ -30,7 +30,7 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
   const list = useRef<HTMLDivElement>(null);
   const { height } = useSize(list);
   const { data: page, error } = useQuery('spans', { window, ...pageAt(firstRow, height) }, { keepPrevious: true });
-  const { data: selectedIndex } = useQuery('spanIndex', selected === null ? null : { window, id: selected });
+  const selectedIndex = useQuery('spanOf', selected === null ? null : { window, id: selected }).data?.index;
   const [isKeyed, setIsKeyed] = useState(false);
   const { total = 0, offset = 0, rows = [] } = page ?? {};
   const scroll = new RowScroll(total, height);
@@ -98,7 +98,7 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
     const target = targets[key];
     // A trace that can no longer be read is reported by the list's own query.
     if (target !== undefined) moveTo(target).catch(() => undefined);
-    else if (onKey?.(key, current)) stopKeying();
+    else if (onKey?.(key)) stopKeying();
     else if (!handleMarkKey(key, inspector, selected)) return;
     event.preventDefault();
   }

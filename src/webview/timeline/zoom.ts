@@ -4,7 +4,7 @@ import type { Stretch } from '../../core/display/time-scale';
 import type { Inspector } from '../state/inspector';
 import { Viewport } from './viewport';
 
-export const ZOOM_STEP = 2;
+const ZOOM_STEP = 2;
 const PAN_STEP = 0.25;
 /** A notch of a mouse wheel is about 100 pixels, and zooms by about a third. */
 const ZOOM_PER_PIXEL = 0.003;

@@ -40,8 +40,8 @@ export function Chart({
   const selected = useView((view) => view.selected);
   const { columns } = series;
   const current = columns.findIndex((column) => holds(column, selected));
-  const grid = gridOf(Math.max(...columns.map((column) => heightOf(column, layers))), isFirst ? 4 : 3);
-  const top = grid.at(-1) ?? 1;
+  const top = Math.max(...columns.map((column) => heightOf(column, layers)));
+  const grid = gridOf(top, isFirst ? 5 : 3);
   const numberEvery = Math.max(1, roundStep((columns.length * NUMBER_PX) / pixels));
   const hasCompaction = series.lastCompaction !== null || columns.some(({ compaction }) => compaction !== undefined);
   const hasDrop = columns.some(({ cacheDrop }) => cacheDrop);

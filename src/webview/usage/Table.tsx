@@ -21,6 +21,8 @@ interface Props<Row> {
   noun: string;
   table: Capped<Row>;
   fields: Field<Row>[];
+  /** The field to sort by until the user picks one. */
+  sortedBy?: string;
   detail?: (row: Row) => string;
   children?: ReactNode;
 }
@@ -29,19 +31,19 @@ interface Props<Row> {
 export function Table<Row extends { name: string; id: EventId | null }>(props: Props<Row>): ReactNode {
   const { title, noun, table, detail, children } = props;
   const inspector = useInspector();
-  const sort = useView((view) => view.usage.sorts[noun]);
+  const sort = useView((view) => view.usage.sorts[noun]) ?? { by: props.sortedBy, ascending: false };
   if (table.rows.length === 0) return null;
 
   const fields = props.fields.filter(({ value }) => table.rows.some((row) => value(row) !== null));
   const absent = props.fields.filter((field) => !fields.includes(field)).map(({ label }) => label.toLowerCase());
-  const sorted = fields.find(({ label }) => label === sort?.by);
-  const direction = sort?.ascending ? 1 : -1;
+  const sorted = fields.find(({ label }) => label === sort.by);
+  const direction = sort.ascending ? 1 : -1;
   const rankOf = (row: Row): number => (sorted?.value(row) ?? direction * Number.MAX_VALUE) * direction;
   const rows = sorted ? table.rows.toSorted((a, b) => rankOf(a) - rankOf(b)) : table.rows;
 
   function sortBy(by: string): void {
     const { usage } = inspector.view.value;
-    const next = { by, ascending: sort?.by === by && !sort.ascending };
+    const next = { by, ascending: sort.by === by && !sort.ascending };
     inspector.view.update({ usage: { ...usage, sorts: { ...usage.sorts, [noun]: next } } });
   }
 
@@ -76,10 +78,10 @@ export function Table<Row extends { name: string; id: EventId | null }>(props: P
                 <th
                   key={field.label}
                   scope="col"
-                  aria-sort={field !== sorted ? undefined : sort?.ascending ? 'ascending' : 'descending'}
+                  aria-sort={field !== sorted ? undefined : sort.ascending ? 'ascending' : 'descending'}
                 >
                   <button type="button" onClick={() => sortBy(field.label)}>
-                    {field === sorted && <Icon name={sort?.ascending ? 'arrow-up' : 'arrow-down'} />} {field.label}
+                    {field === sorted && <Icon name={sort.ascending ? 'arrow-up' : 'arrow-down'} />} {field.label}
                   </button>
                 </th>
               ))}

@@ -14,7 +14,7 @@ import { useSize } from '../state/use-size';
 import type { TabProps } from '../tabs';
 import { Dropdown } from '../toolkit';
 import { Chart } from './Chart';
-import { ACCOUNTING_NOTES, costNotes } from './figures';
+import { costNotes, modelNote } from './figures';
 import { plotsOf } from './plots';
 import { AgentTable, ModelTable, ToolTable } from './UsageTables';
 
@@ -55,7 +55,6 @@ function Report({ summary, tables, prices }: { summary: Summary; tables: UsageTa
 
   const { cacheAccounting, usage } = summary;
   const plots = series ? plotsOf(series, cacheAccounting) : [];
-  const isCached = Boolean(usage.cacheReadTokens || usage.cacheWriteTokens);
   return (
     <>
       <div ref={page} className="usage" onScroll={({ currentTarget }) => saveScroll(currentTarget.scrollTop)}>
@@ -79,7 +78,7 @@ function Report({ summary, tables, prices }: { summary: Summary; tables: UsageTa
           {series && <p className="chart-note">{seriesNote(series, summary, plots.length > 0)}</p>}
           <CostNotes costing={tables.costing} recordedUsd={usage.costUsd} />
         </section>
-        <ModelTable table={tables.models} note={isCached ? ACCOUNTING_NOTES[cacheAccounting] : ''} />
+        <ModelTable table={tables.models} note={modelNote(tables.models, summary)} />
         <AgentTable table={tables.agents} />
         <ToolTable />
       </div>

@@ -10,7 +10,7 @@ import { type Field, Table } from './Table';
 
 const ROUNDS: Field<SpendRow> = { label: 'Rounds', value: (row) => row.rounds, text: formatCount };
 const CALLS: Field<{ calls: number }> = { label: 'Calls', value: (row) => row.calls, text: formatCount };
-const FAILURES: Field<{ failedCalls: number }> = {
+const FAILURES: Field<{ failedCalls: number | null }> = {
   label: 'Failures',
   value: (row) => row.failedCalls,
   text: (count) =>
@@ -87,7 +87,7 @@ export function ToolTable(): ReactNode {
   const isTimed = table.rows.some(({ timedCalls }) => timedCalls > 0);
   return (
     <>
-      <Table title="By tool" noun="tool" table={table} fields={fields}>
+      <Table title="By tool" noun="tool" sortedBy={isTimed ? 'Total time' : 'Calls'} table={table} fields={fields}>
         {isTimed && untimed > 0 && `The times leave out ${plural(untimed, 'call')} with no recorded duration.`}
       </Table>
       {sizeError !== null && <InlineError message={`The outputs could not be measured: ${sizeError}`} />}

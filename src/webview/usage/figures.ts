@@ -1,7 +1,8 @@
 // How usage is worded.
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
-import type { Column, Costing, Spend } from '../../core/queries/usage/views';
+import type { Capped, Column, Costing, ModelRow, Spend } from '../../core/queries/usage/views';
+import type { Summary } from '../../core/queries/views';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -20,11 +21,24 @@ export function costText(spend: Spend): string | null {
   return usd === null ? null : `${spend.estimatedUsd === null ? '' : '≈ '}${formatCost(usd)}`;
 }
 
-export const ACCOUNTING_NOTES: Record<CacheAccounting, string> = {
+const ACCOUNTING_NOTES: Record<CacheAccounting, string> = {
   separate: 'Cached tokens are counted beside the input.',
   included: 'Cached tokens are part of the input.',
   unknown: 'This trace does not say whether cached tokens are part of the input, so the two are never added.',
 };
+
+/** How to read the table of models, and why it may not add up to the header's totals. */
+export function modelNote({ rows, omitted }: Capped<ModelRow>, { usage, cacheAccounting }: Summary): string {
+  const differs = (['inputTokens', 'outputTokens'] as const).some(
+    (field) => rows.reduce((sum, row) => sum + (row[field] ?? 0), 0) !== (usage[field] ?? 0),
+  );
+  return [
+    Boolean(usage.cacheReadTokens || usage.cacheWriteTokens) && ACCOUNTING_NOTES[cacheAccounting],
+    differs && omitted === 0 && "These are sums over the rounds, and the trace's own totals differ from them.",
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
 export function columnFacts(column: Column, accounting: CacheAccounting): Fact[] {
   const tokens = (label: string, count: number | null): Fact => ({

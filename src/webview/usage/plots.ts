@@ -29,10 +29,10 @@ export function heightOf(column: Column, layers: readonly Layer[]): number {
   return layers.reduce((sum, { field }) => sum + (column[field] ?? 0), 0);
 }
 
-/** The values of the grid's lines, from 0 to the top of the chart. */
+/** The values of the grid's lines, from 0 up to `most`. */
 export function gridOf(most: number, lines: number): number[] {
   const step = roundStep(most / lines);
-  return Array.from({ length: Math.ceil(most / step - 1e-9) + 1 }, (_, index) => index * step);
+  return Array.from({ length: Math.floor(most / step) + 1 }, (_, index) => index * step);
 }
 
 export function plotsOf({ columns, total, peakContextTokens }: UsageSeries, accounting: CacheAccounting): Plot[] {

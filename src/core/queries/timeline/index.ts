@@ -9,17 +9,19 @@ import { marksOf } from './marks';
 import { isPlaced, isWork, type Span, spansOf } from './spans';
 import type { Lane, Timeline } from './views';
 
-export { spanIndex, spanPage } from './waterfall';
+export { spanOf, spanPage } from './waterfall';
 
 /** Null is the whole run. */
 const window = z.object({ fromMs: z.number(), toMs: z.number() }).nullable();
 export const laneParams = z.object({ window, pixels: z.int().min(1).max(20_000) });
 export const spanPageParams = z.object({ window, offset: count, limit: count.max(200) });
-export const spanIndexParams = z.object({ window, id: eventId });
+export const spanOfParams = z.object({ window, id: eventId });
 
 function withoutClock(work: readonly Span[]): Timeline {
   const measured = work.filter(({ event }) => event.durationMs !== null);
-  if (measured.length === 0 && !work.some(({ kind }) => kind === 'step')) return { mode: 'none' };
+  // Without durations, an order of rounds is only the transcript again. A trace of steps has no other outline.
+  const isOfSteps = work.some(({ kind }) => kind === 'step') && !work.some(({ kind }) => kind === 'round');
+  if (measured.length === 0 && !isOfSteps) return { mode: 'none' };
   let [measuredMs, longestMs] = [0, 0];
   for (const { event } of measured) {
     if ((event.parent?.durationMs ?? null) === null) measuredMs += event.durationMs ?? 0;

@@ -1,5 +1,5 @@
 // What the timeline's queries answer with. Everything here survives JSON.stringify.
-import type { Axis } from '../../display/time-scale';
+import type { Axis, Stretch } from '../../display/time-scale';
 import type { CallStatus, EventId } from '../../model/values';
 import type { Timed } from '../views';
 
@@ -79,4 +79,10 @@ export interface SpanPage {
   total: number;
   offset: number;
   rows: SpanRow[];
+}
+
+export interface SpanPlace {
+  /** Null outside the window. */
+  index: number | null;
+  stretch: Stretch | null;
 }

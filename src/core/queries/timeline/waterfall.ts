@@ -9,8 +9,8 @@ import type { EventId } from '../../model/values';
 import { describeCall } from '../cards';
 import type { Inspection } from '../inspection';
 import { badgeOf, labelOf, timedOf } from '../lines';
-import { type Span, spansOf } from './spans';
-import type { SpanPage, SpanRow } from './views';
+import { isPlaced, type Span, spansOf } from './spans';
+import type { SpanPage, SpanPlace, SpanRow } from './views';
 
 /** No window is the whole run, which also holds the spans that have no start. */
 function spansIn(inspection: Inspection, window: Stretch | null): Span[] {
@@ -58,12 +58,10 @@ export function spanPage(
 }
 
 /** The event's row. A text or reasoning has none, and gets the nearest row before it in its conversation. */
-export function spanIndex(
-  inspection: Inspection,
-  { window, id }: { window: Stretch | null; id: EventId },
-): number | null {
+export function spanOf(inspection: Inspection, { window, id }: { window: Stretch | null; id: EventId }): SpanPlace {
   const target = inspection.event(id);
   const nearest = spansOf(inspection).findLast(({ event }) => event.thread === target.thread && event.id <= target.id);
   const index = nearest ? spansIn(inspection, window).indexOf(nearest) : -1;
-  return index < 0 ? null : index;
+  const stretch = nearest && isPlaced(nearest) ? { fromMs: nearest.fromMs, toMs: nearest.toMs } : null;
+  return { index: index < 0 ? null : index, stretch };
 }

@@ -28,7 +28,7 @@ function toolRow(calls: [Call, ...Call[]]): ToolRow {
     name: labelOf(calls[0]),
     id: calls[0].id,
     calls: calls.length,
-    failedCalls: failed.length,
+    failedCalls: calls.every(({ status }) => status === 'unknown') ? null : failed.length,
     firstFailure: failed[0]?.id ?? null,
     timedCalls: durations.length,
     totalMs: slowestMs === null ? null : durations.reduce((sum, ms) => sum + ms),

@@ -66,7 +66,8 @@ export interface ToolRow {
   /** Its first call. */
   id: EventId;
   calls: number;
-  failedCalls: number;
+  /** Null if no call's outcome is recorded. */
+  failedCalls: number | null;
   firstFailure: EventId | null;
   /** The calls whose duration is known, which are all that the times cover. */
   timedCalls: number;
