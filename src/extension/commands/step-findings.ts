@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { formatCount } from '../../core/display/units';
 import { asLabel } from '../display/escape';
 import { placeOf } from '../navigation/ranges';
-import { reveal, targetOf } from '../navigation/reveal';
+import { locate, reveal, targetOf } from '../navigation/reveal';
 import { type Direction, type FindingSequence, indexFrom, type Position } from '../navigation/step';
 import { command } from '../report';
 import type { Services } from '../services';
@@ -26,7 +26,7 @@ async function startOf({ selection }: Services, trace: Trace): Promise<{ from: P
     const stayed = from.line === location?.line && from.column === location.column;
     return { from, findingKey: stayed ? findingKey : undefined };
   }
-  const from = location ?? (id === null ? undefined : (await trace.query('locate', { id })).location);
+  const from = location ?? (await locate(trace, id))?.location;
   return { from: from ?? { path: pathOf(trace.uri), line: 1, column: 1 }, findingKey };
 }
 

@@ -10,8 +10,10 @@ const TEXT_LENGTH = 4000;
 
 function factRow({ label, value, state, note }: Fact): string {
   const shown = value === null ? `_${NOT_RECORDED}_` : asMarkdown(value, 240);
-  const remarks = [state, note].flatMap((remark) => (remark ? [` · _${asMarkdown(remark)}_`] : []));
-  return `| **${asMarkdown(label)}**&nbsp;&nbsp; | ${shown}${remarks.join('')} |`;
+  // Beside a state, the note is the method of measuring: too long for here, and shown in the inspector.
+  const remark = state ?? note;
+  const heading = `**${asMarkdown(label, 40).replaceAll(' ', '&nbsp;')}**&nbsp;&nbsp;`;
+  return `| ${heading} | ${shown}${remark ? ` · _${asMarkdown(remark)}_` : ''} |`;
 }
 
 /** An event's hover as Markdown with theme icons. `inspectorLink` is a command URI. */

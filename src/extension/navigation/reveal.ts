@@ -1,5 +1,7 @@
 // The one way to an event, whoever asks: a tree, a hover, Problems, a command or the inspector.
 import * as vscode from 'vscode';
+import type { EventId } from '../../core/model/values';
+import type { Result } from '../../core/queries';
 import type { FindingView } from '../../core/queries/views';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
@@ -52,13 +54,18 @@ export async function openText(
   await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { ...options, viewColumn, preview: false });
 }
 
+/** Nothing for an event that has gone from the file, or while the trace can't be read. */
+export async function locate(trace: Trace, id: EventId | null): Promise<Result<'locate'> | undefined> {
+  return id === null ? undefined : trace.query('locate', { id }).catch(() => undefined);
+}
+
 function isSourceInFront(trace: Trace): boolean {
   return textUriOf(visibleTabs().find((tab) => traceKeyOf(tab) === trace.key))?.toString() === trace.key;
 }
 
 async function showInSource(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
   const { id } = target;
-  const place = id === null ? undefined : await trace.query('locate', { id });
+  const place = await locate(trace, id);
   // Someone who is in the source already stays there, however long the line.
   const readable =
     !place ||

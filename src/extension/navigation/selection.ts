@@ -22,16 +22,18 @@ export interface SelectionChange {
 
 /** The one selection that all views of a trace share. */
 export class Selection {
-  private readonly targets = new WeakMap<Trace, Target>();
+  private readonly targets = new WeakMap<Trace, { target: Target; generation: number }>();
   private readonly changed = new vscode.EventEmitter<SelectionChange>();
   readonly onDidChange = this.changed.event;
 
   of(trace: Trace): Target | undefined {
-    return this.targets.get(trace);
+    const { target, generation } = this.targets.get(trace) ?? {};
+    // Once the file has been rewritten, the token may stand elsewhere.
+    return target && (generation === trace.state.generation ? target : { id: target.id });
   }
 
   set(trace: Trace, target: Target, shownIn: Surface): void {
-    this.targets.set(trace, target);
+    this.targets.set(trace, { target, generation: trace.state.generation });
     this.changed.fire({ trace, target, shownIn });
   }
 }

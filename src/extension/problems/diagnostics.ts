@@ -42,18 +42,22 @@ async function targetOfLink(trace: Trace, { findingKey, related, location }: Lin
   return { id: event ?? (await trace.query('eventAt', place))?.id ?? null, location };
 }
 
+/** Enter and a double click ask for the focus, and show it by opening a lasting tab. Arrow keys open a preview. */
+function asksForFocus(standIns: vscode.Tab[]): boolean {
+  const previews = vscode.workspace.getConfiguration('workbench.editor').get('enablePreview', true);
+  return previews && standIns.some((tab) => !tab.isPreview);
+}
+
 async function follow(services: Services, row: vscode.Uri): Promise<void> {
   const link = services.problems.linkOf(row);
   const lease = link && services.traces.acquire(link.trace);
   try {
-    // The focus is left where VS Code put it, so that the arrow keys can go on through Problems.
     if (link) await openInspector(services, link.trace, { preserveFocus: true });
-    await vscode.window.tabGroups.close(allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW)));
+    const standIns = allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW));
+    const preserveFocus = !asksForFocus(standIns);
+    await vscode.window.tabGroups.close(standIns, true);
     if (!lease) return;
-    await reveal(services, lease.trace, await targetOfLink(lease.trace, link), {
-      in: 'inspector',
-      preserveFocus: true,
-    });
+    await reveal(services, lease.trace, await targetOfLink(lease.trace, link), { in: 'inspector', preserveFocus });
   } finally {
     lease?.dispose();
   }

@@ -1,6 +1,7 @@
 // Keeps the caret in a trace's source text and the shared selection on the same event.
 import * as vscode from 'vscode';
 import { placeOf, rangeOf } from '../navigation/ranges';
+import { locate } from '../navigation/reveal';
 import type { SelectionChange } from '../navigation/selection';
 import { logFailure } from '../report';
 import type { Services } from '../services';
@@ -33,8 +34,7 @@ async function selectAtCaret({ traces, selection }: Services, editor: vscode.Tex
 
 async function moveCaret({ caret, selection }: Services, { trace, target, shownIn }: SelectionChange): Promise<void> {
   if (shownIn === 'source' || editorsOf(trace.uri).length === 0) return;
-  const { id } = target;
-  const location = target.location ?? (id === null ? null : (await trace.query('locate', { id })).location);
+  const location = target.location ?? (await locate(trace, target.id))?.location;
   if (!location || selection.of(trace) !== target) return;
   const { start, end } = rangeOf(location);
   for (const editor of editorsOf(uriIn(trace.uri, location.path))) {

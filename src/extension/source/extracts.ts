@@ -1,14 +1,12 @@
-// Read-only documents cut from a trace: an event's record, a whole body, or the text of a gzipped file.
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+// Read-only documents cut from a trace: an event's record, a whole body, or the text of a compressed file.
 import * as vscode from 'vscode';
 import type { EventId } from '../../core/model/values';
 import type { BodyPart } from '../../core/queries/views';
-import { formatCount } from '../../core/display/units';
+import { formatBytes, formatCount } from '../../core/display/units';
 import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
 import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
-import { documentOf } from '../traces/input';
+import { documentOf, inputOf } from '../traces/input';
 import type { Trace } from '../traces/trace';
 
 /** A document crosses the host's thread in one piece, so its size is bounded. */
@@ -21,7 +19,7 @@ function extractUri(title: string, token: Token): vscode.Uri {
 }
 
 export function unpackedUri(trace: Trace): vscode.Uri {
-  return extractUri(trace.name.replace(/\.gz$/i, ''), { trace: trace.key });
+  return extractUri(trace.name.replace(/\.(gz|zst)$/i, ''), { trace: trace.key });
 }
 
 export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Promise<void> {
@@ -43,16 +41,9 @@ async function partOf(trace: Trace, id: EventId, part: BodyPart): Promise<string
   return page.next === null ? text : `${text}\n… ${formatCount(page.total - text.length)} more characters in the file`;
 }
 
-async function unpack(uri: vscode.Uri): Promise<string> {
-  const packed = await vscode.workspace.fs.readFile(uri);
-  try {
-    return (await promisify(gunzip)(packed, { maxOutputLength: EXTRACT_CHARS })).toString();
-  } catch (cause) {
-    const tooLarge = cause instanceof RangeError;
-    throw new Error(`The file is ${tooLarge ? 'too large to show unpacked' : 'not whole'}; unpack it with gunzip.`, {
-      cause,
-    });
-  }
+async function unpack({ scout }: Services, uri: vscode.Uri): Promise<string> {
+  const { text, restBytes } = await scout.run('unpack', { input: await inputOf(uri), limit: EXTRACT_CHARS });
+  return restBytes === 0 ? text : `${text}\n… ${formatBytes(restBytes)} more in the file`;
 }
 
 function lenses(document: vscode.TextDocument): vscode.CodeLens[] {
@@ -65,7 +56,7 @@ function lenses(document: vscode.TextDocument): vscode.CodeLens[] {
   ];
 }
 
-export function extracts({ traces }: Services): vscode.Disposable[] {
+export function extracts(services: Services): vscode.Disposable[] {
   return [
     vscode.workspace.registerTextDocumentContentProvider(EXTRACT_SCHEME, {
       onDidChange: stale.event,
@@ -74,7 +65,9 @@ export function extracts({ traces }: Services): vscode.Disposable[] {
         if (!token) throw new Error('This address names no part of a trace.');
         const { id, part = 'record' } = token;
         const file = vscode.Uri.parse(token.trace);
-        return id === undefined ? unpack(file) : traces.using(file, (trace) => partOf(trace, id, part));
+        return id === undefined
+          ? unpack(services, file)
+          : services.traces.using(file, (trace) => partOf(trace, id, part));
       },
     }),
     vscode.languages.registerCodeLensProvider({ scheme: EXTRACT_SCHEME }, { provideCodeLenses: lenses }),

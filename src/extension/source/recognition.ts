@@ -12,6 +12,8 @@ type OpenMode = 'automatic' | 'onRequest' | 'off';
 
 /** A file that VS Code takes for binary never gets a text editor, so the wait for one must end. */
 const EDITOR_WAIT_MS = 3000;
+/** A remote window asks before it opens a larger file, and has no editor until then. */
+const REMOTE_PROMPT_BYTES = 10 * 1024 * 1024;
 /** The caret of a jump is placed just after the editor appears. */
 const JUMP_WAIT_MS = 60;
 
@@ -30,7 +32,8 @@ function hasInspector(uri: vscode.Uri): boolean {
 
 /** Waits until it is known whether the tab was opened at a certain place, if that can be known at all. */
 async function editorSettled(uri: vscode.Uri): Promise<void> {
-  if (/\.gz$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > READABLE_FILE_BYTES) return;
+  const largest = vscode.env.remoteName ? REMOTE_PROMPT_BYTES : READABLE_FILE_BYTES;
+  if (/\.(gz|zst)$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > largest) return;
   const deadline = Date.now() + EDITOR_WAIT_MS;
   while (editorsOf(uri).length === 0 && Date.now() < deadline) await sleep(10);
   await sleep(JUMP_WAIT_MS);

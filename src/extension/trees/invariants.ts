@@ -53,7 +53,7 @@ function invariantItem(trace: Trace, invariant: InvariantView, index: number): I
   const item = new InvariantItem(trace, `${trace.key} ${verdict} ${index}`, invariant.label);
   item.invariant = invariant;
   item.finding = findings[0];
-  item.description = asLabel(invariant.reason);
+  item.description = asLabel(invariant.reason.replace(/\.$/, ''));
   item.iconPath =
     verdict === 'violated' && item.finding ? SEVERITY_ICONS[item.finding.severity] : VERDICT_ICONS[verdict];
   item.accessibilityInformation = {
@@ -70,6 +70,31 @@ function invariantItem(trace: Trace, invariant: InvariantView, index: number): I
   }
   if (item.children.length > 0) item.collapsibleState = Collapsed;
   return item;
+}
+
+function groupItem(trace: Trace, id: string, label: string, children: InvariantItem[]): InvariantItem {
+  const group = new InvariantItem(trace, id, label);
+  group.children = children;
+  group.description = formatCount(children.length);
+  group.collapsibleState = Collapsed;
+  return group;
+}
+
+function verdictItem(trace: Trace, verdict: Verdict, all: InvariantItem[]): InvariantItem {
+  const items = all.filter((item) => item.invariant?.verdict === verdict);
+  const declared = items.filter((item) => item.invariant?.source === 'declared');
+  const group = groupItem(trace, `${trace.key} ${verdict} ${declared.length > 0}`, VERDICT_WORDS[verdict], items);
+  group.iconPath = VERDICT_ICONS[verdict];
+  if (verdict === 'violated' || declared.length > 0) group.collapsibleState = Expanded;
+
+  // What the user declared should not drown among some thirty quiet rules.
+  const rules = items.filter((item) => item.invariant?.source === 'rule');
+  if (verdict !== 'violated' && declared.length > 0 && rules.length > 0) {
+    const folded = groupItem(trace, `${group.id} rules`, 'Built-in rules', rules);
+    folded.iconPath = new vscode.ThemeIcon('checklist');
+    group.children = [...declared, folded];
+  }
+  return group;
 }
 
 class InvariantsView extends TraceView<InvariantItem> {
@@ -97,15 +122,7 @@ class InvariantsView extends TraceView<InvariantItem> {
     if (trace.state.loading) return [];
     const invariants = await trace.query('invariants', {});
     const items = invariants.map((invariant, index) => invariantItem(trace, invariant, index));
-    return VERDICT_ORDER.flatMap((verdict) => {
-      const group = new InvariantItem(trace, `${trace.key} ${verdict}`, VERDICT_WORDS[verdict]);
-      group.children = items.filter((item) => item.invariant?.verdict === verdict);
-      group.description = formatCount(group.children.length);
-      group.iconPath = VERDICT_ICONS[verdict];
-      const hasDeclared = group.children.some((item) => item.invariant?.source === 'declared');
-      group.collapsibleState = verdict === 'violated' || hasDeclared ? Expanded : Collapsed;
-      return group.children.length > 0 ? [group] : [];
-    });
+    return VERDICT_ORDER.map((verdict) => verdictItem(trace, verdict, items)).filter(({ children }) => children.length);
   }
 
   protected childrenOf(item: InvariantItem): InvariantItem[] {

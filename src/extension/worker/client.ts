@@ -55,10 +55,10 @@ export class WorkerClient {
     };
     signal?.addEventListener('abort', cancel);
     try {
-      return (await new Promise((resolve, reject) => {
+      return await new Promise<JobResult<N>>((resolve, reject) => {
         this.pending.set(id, { resolve, reject });
         this.send({ type: 'run', id, job, argument });
-      })) as JobResult<N>;
+      });
     } finally {
       this.pending.delete(id);
       signal?.removeEventListener('abort', cancel);

@@ -3,6 +3,7 @@ import { isQueryName } from '../../core/queries';
 import type { TraceState } from '../../core/queries/views';
 import { OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
+import { StoredFile } from '../../core/source/storage';
 import { checkFile, configMistakes, findTraces } from './checks';
 
 export type TraceInput = ConstructorParameters<typeof OpenTrace>[0];
@@ -10,6 +11,18 @@ export type TraceOptions = NonNullable<ConstructorParameters<typeof OpenTrace>[1
 export interface Reading {
   input: TraceInput;
   options: TraceOptions;
+}
+
+/** The text of a compressed file, up to `limit` bytes of it. */
+function unpack({ input, limit }: { input: TraceInput; limit: number }): { text: string; restBytes: number } {
+  const stored = new StoredFile(input);
+  try {
+    const { size } = stored.file.bytes;
+    const end = Math.min(size, limit);
+    return { text: stored.file.text({ start: 0, end }), restBytes: size - end };
+  } finally {
+    stored.release();
+  }
 }
 
 /** Everything that a worker can do. It holds at most one open trace. */
@@ -24,17 +37,18 @@ export function createJobs(onChange: (state: TraceState) => void) {
 
   return {
     /** Opens the trace, or reads it again with other input or options. */
-    async read(reading: Reading): Promise<TraceState> {
+    read: async (reading: Reading): Promise<TraceState> => {
       if (trace) await trace.reload(reading);
       else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
       return trace.state;
     },
     refresh: (_: null) => opened().refresh(),
-    query({ name, params }: { name: string; params: unknown }, signal: AbortSignal): Promise<unknown> {
+    query: ({ name, params }: { name: string; params: unknown }, signal: AbortSignal): Promise<unknown> => {
       if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
       return opened().query(name, params, signal);
     },
     glance,
+    unpack,
     findTraces,
     checkFile,
     configMistakes,

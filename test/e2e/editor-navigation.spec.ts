@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { checkpoint, STEPS } from '../support/editor-runs';
+import { expect, test, type Workbench } from '../support/vscode';
+import {
+  caretPosition,
+  hoverOver,
+  openTrace,
+  problemRow,
+  selectedEvent,
+  sourceLines,
+  tabsOf,
+  traceTree,
+} from '../support/vscode/parts';
+
+const UNANSWERED = /"call_03" has no result/;
+
+/** The status bar's words for a selection of the first `token` in a file. */
+function selecting(workbench: Workbench, file: string, token: string): string {
+  const lines = readFileSync(path.join(workbench.folder, file), 'utf8').split('\n');
+  const index = lines.findIndex((line) => line.includes(token));
+  return `Ln ${index + 1}, Col ${lines[index]!.indexOf(token) + token.length + 1} (${token.length} selected)`;
+}
+
+test('a call leads from the tree to the inspector to its source, with its timing on hover', async ({ workbench }) => {
+  await openTrace(workbench, 'samples/healthy-run.json');
+  const row = (await traceTree(workbench, 'Tool Calls')).getByRole('treeitem', { name: /^Bash, failed, 3.18 s/ });
+  const inTree = await hoverOver(workbench, row.getByText('Bash', { exact: true }));
+  await expect(inTree).toContainText(/3\.18 s.*measured.*Round 2/s);
+  await row.click();
+  await expect(selectedEvent(workbench)).toContainText('npm test -- --run');
+
+  await workbench.runCommand('Agent Trace: Show Source');
+  const inSource = await hoverOver(workbench, sourceLines(workbench).getByText('"npm test -- --run"').first());
+  await expect(inSource).toContainText('3.18 s');
+  await inSource.getByText('Open in inspector').click();
+  await expect(selectedEvent(workbench)).toContainText('3.18 s');
+});
+
+test('the tree groups, sorts and filters', async ({ workbench }) => {
+  await openTrace(workbench, workbench.writeFile('toggles.json', checkpoint()));
+  const tree = await traceTree(workbench, 'Tool Calls');
+  const rows = tree.getByRole('treeitem');
+  const press = async (name: string): Promise<void> => {
+    await tree.hover();
+    await tree.getByRole('button', { name }).click();
+  };
+  await expect(rows).toHaveText([/Round 1/, /lint/, /Round 2/, /migrate/, /Round 3/, /deploy/]);
+  await press('Sort Calls by Duration');
+  await expect(rows).toHaveText([/Round 3/, /deploy/, /Round 1/, /lint/, /Round 2/, /migrate/]);
+  await press('Sort Calls in Order');
+  await press('Group Calls by Tool');
+  await expect(rows).toHaveText([/Bash.*2 calls/, /Shell.*1 failed/]);
+  await press('Group Calls by Round');
+  await press('Show Failed Calls Only');
+  await expect(rows).toHaveText([/Round 2/, /migrate/]);
+  workbench.writeFile('toggles.json', checkpoint([STEPS[0]!]));
+  await expect(tree).toContainText('No tool call failed.');
+  await press('Show All Calls');
+  await workbench.closeAllEditors();
+  await expect(tree.getByRole('button', { name: 'Open Trace…' })).toBeVisible();
+});
+
+test('a problem leads to its event, by mouse and by keyboard', async ({ workbench }) => {
+  const { keyboard } = workbench.page;
+  await openTrace(workbench, 'samples/broken-run.json');
+  await (await problemRow(workbench, UNANSWERED)).click();
+  await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
+  await expect(tabsOf(workbench)).toHaveCount(1);
+
+  // Errors come first, and the row between these two is the first one's related place.
+  await keyboard.press('ArrowDown');
+  await expect(selectedEvent(workbench)).not.toContainText(UNANSWERED);
+  await expect(tabsOf(workbench)).toHaveCount(1);
+  await keyboard.press('ArrowDown');
+  await expect(selectedEvent(workbench)).toContainText('record-mismatch');
+  await expect(tabsOf(workbench)).toHaveCount(1);
+
+  await keyboard.press('Enter');
+  await expect(selectedEvent(workbench)).toBeFocused();
+  await keyboard.press('F8');
+  await expect(selectedEvent(workbench)).toContainText('The run failed');
+  await keyboard.press('F8');
+  await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
+  await keyboard.press('Shift+F8');
+  await expect(selectedEvent(workbench)).toContainText('The run failed');
+});
+
+test('with the source open, a problem leads to its token, and the tree follows', async ({ workbench }) => {
+  await openTrace(workbench, 'samples/broken-run.json');
+  const tree = await traceTree(workbench, 'Tool Calls');
+  await workbench.runCommand('Agent Trace: Show Source');
+  await expect(workbench.page.locator('.editor-instance .squiggly-warning').first()).toBeAttached();
+  await (await problemRow(workbench, UNANSWERED)).click();
+  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, 'samples/broken-run.json', '"call_03"'));
+  await expect(tree.getByRole('treeitem', { selected: true })).toContainText('Grep');
+
+  await workbench.page.keyboard.press('Enter');
+  await workbench.page.keyboard.press('Shift+F8');
+  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, 'samples/broken-run.json', '"error"'));
+});
+
+test('a violation leads to its event and to its declaration', async ({ workbench }) => {
+  const config = '{\n  "invariants": [\n    { "never": { "input": "deploy" }, "message": "No deploys" }\n  ]\n}';
+  workbench.writeFile('guarded/.agent-trace.json', config);
+  await openTrace(workbench, workbench.writeFile('guarded/run.json', checkpoint()));
+  const row = (await traceTree(workbench, 'Invariants')).getByRole('treeitem', { name: /No deploys, Violated/ });
+  await row.click();
+  await expect(selectedEvent(workbench)).toContainText('npm run deploy');
+  await row.getByRole('button', { name: 'Go to Declaration' }).click();
+  await expect(workbench.activeTab).toContainText('.agent-trace.json');
+  await expect(caretPosition(workbench)).toContainText('Ln 3,');
+});
+
+test('trace text stays text in the tree and its hover', async ({ workbench }) => {
+  const command = '$(bug) [run](command:workbench.action.quit) https://example.com **b** <b>x</b> | a';
+  await openTrace(workbench, workbench.writeFile('hostile.json', checkpoint([{ ...STEPS[0]!, command }])));
+  const tree = await traceTree(workbench, 'Tool Calls');
+  const hover = await hoverOver(workbench, tree.getByText('Bash', { exact: true }));
+  await expect(hover).toContainText(command);
+  await expect(hover.locator('a')).toHaveText(['Open in inspector']);
+  await expect(workbench.page.locator('.codicon-bug')).toHaveCount(0);
+});

@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
+import { beforeEach, describe, it } from 'mocha';
+import * as vscode from 'vscode';
+import { checkpoint, faultyCheckpoint } from '../support/editor-runs';
+import {
+  eventually,
+  newFolder,
+  openAsText,
+  positionOf,
+  resetEditor,
+  rowsBecome,
+  rowsOf,
+  run,
+  tabsBecome,
+  write,
+} from '../support/integration/editor';
+
+const CONFIG = '.agent-trace.json';
+
+function sample(name: string): string {
+  return readFileSync(vscode.Uri.joinPath(vscode.workspace.workspaceFolders![0]!.uri, name).fsPath, 'utf8');
+}
+
+describe('checking', () => {
+  beforeEach(resetEditor);
+
+  it('checks an open trace again when its config appears and goes', async () => {
+    const folder = newFolder();
+    const trace = write('run.json', checkpoint(), folder);
+    await run('agentTrace.open', trace);
+    const config = write(CONFIG, '{ "invariants": [{ "never": { "input": "deploy" } }] }', folder);
+    const [row] = await rowsBecome(trace, 'agent-trace declared-invariant');
+    assert.ok(
+      row!.diagnostic.relatedInformation?.some(({ location }) => location.uri.toString() === config.toString()),
+    );
+    rmSync(config.fsPath);
+    await rowsBecome(trace);
+  });
+
+  it("puts a config's mistake in that file, once, and follows unsaved edits", async () => {
+    const folder = newFolder();
+    const config = write(CONFIG, '// Budgets\n{ "invariants": [{ "max_tool_cals": 5 }] }', folder);
+    await run('agentTrace.open', write('run.json', checkpoint(), folder));
+    await rowsBecome(config, 'file invalid-invariant');
+
+    const { document } = await vscode.window.showTextDocument(config);
+    assert.equal(document.languageId, 'jsonc');
+    const [row] = await rowsBecome(config, 'file invalid-invariant');
+    assert.equal(document.getText(row!.diagnostic.range), '"max_tool_cals"');
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(config, row!.diagnostic.range, '"max_tool_calls"');
+    await vscode.workspace.applyEdit(edit);
+    await rowsBecome(config);
+  });
+
+  it('completes a config from its schema', async () => {
+    const { document } = await vscode.window.showTextDocument(write(CONFIG, '{ "invariants": [{ }] }'));
+    await eventually(async () => {
+      const position = positionOf(document, '}]');
+      const { items } = await run<vscode.CompletionList>(
+        'vscode.executeCompletionItemProvider',
+        document.uri,
+        position,
+      );
+      assert.ok(items.some(({ label }) => label === 'max_cost_usd'));
+    });
+  });
+
+  it('writes a starter config, and never over an existing one', async () => {
+    const folder = newFolder();
+    write('run.json', checkpoint(), folder);
+    await run('agentTrace.createConfig', folder);
+    assert.match(readFileSync(vscode.Uri.joinPath(folder, CONFIG).fsPath, 'utf8'), /"invariants"/);
+
+    const own = write(CONFIG, '{}');
+    await run('agentTrace.createConfig', vscode.Uri.joinPath(own, '..'));
+    assert.equal(readFileSync(own.fsPath, 'utf8'), '{}');
+    assert.equal(vscode.window.activeTextEditor?.document.uri.toString(), own.toString());
+  });
+
+  it('fills Problems from a folder, with rows that open their trace', async () => {
+    const folder = newFolder();
+    const faulty = write('deep/faulty.log', faultyCheckpoint(), folder);
+    const quiet = [write('healthy.json', checkpoint(), folder), write('package.json', '{"name": 1', folder)];
+    await run('agentTrace.checkFolder', folder);
+    const [row] = await rowsBecome(faulty, 'agent-trace time-order');
+    assert.deepEqual(quiet.flatMap(rowsOf), []);
+
+    await run('vscode.open', row!.uri);
+    await tabsBecome('inspector faulty.log');
+    await run('workbench.action.closeAllEditors');
+    await run('agentTrace.clearFolderResults');
+    await rowsBecome(faulty);
+  });
+
+  it('judges a conformance case by a run that is picked', async () => {
+    const script = write('case.json', sample('samples/formats/conformance/overloaded.case.json'));
+    const golden = sample('samples/formats/conformance/overloaded.golden.jsonl');
+    await run('agentTrace.open', script);
+    const isHazard = (code: unknown): boolean => code === 'scripted-hazard';
+    await eventually(() => assert.ok(rowsOf(script).some(({ diagnostic }) => isHazard(diagnostic.code))));
+    await run('agentTrace.checkAgainst', write('recorded.jsonl', golden));
+    await eventually(() => assert.ok(!rowsOf(script).some(({ diagnostic }) => isHazard(diagnostic.code))));
+  });
+
+  it("goes to the event that a provider's error names", async () => {
+    const document = await openAsText(write('run.json', checkpoint()));
+    await run('agentTrace.goToProviderError', '`tool_use` ids were found without `tool_result` blocks: call_2');
+    await eventually(() => assert.match(document.getText(vscode.window.activeTextEditor!.selection), /"call_2"/));
+  });
+});
