@@ -48,7 +48,11 @@ function warnOfDamage({ damage, tails }: Trace): void {
 }
 
 /** For the commands that show a trace rather than judge it. */
-export async function readTrace(path: string, { trace: traceId, linked }: TraceFlags): Promise<Trace> {
+export async function readTrace(path: string, flags: TraceFlags): Promise<Trace> {
+  return (await readWith(path, flags)).trace;
+}
+
+export async function readWith(path: string, { trace: traceId, linked }: TraceFlags): Promise<Loader> {
   const progress = new Progress(basename(path));
   let loader: Loader;
   try {
@@ -61,5 +65,5 @@ export async function readTrace(path: string, { trace: traceId, linked }: TraceF
     progress.end();
   }
   warnOfDamage(loader.trace);
-  return loader.trace;
+  return loader;
 }

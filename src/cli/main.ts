@@ -4,13 +4,14 @@ import { oneLine } from '../core/display/text';
 import { causeOf } from '../core/source/refusal';
 import { addCheck } from './check/command';
 import { addCalls } from './commands/calls';
+import { addExport } from './commands/export';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
 import { EXIT } from './exit';
 import { warn } from './output';
 
-const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck];
+const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport];
 
 async function main(): Promise<void> {
   const program = new Command('agent-trace')

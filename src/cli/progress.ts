@@ -13,15 +13,21 @@ export class Progress {
   constructor(private readonly name: string) {}
 
   update({ doneBytes, totalBytes }: { doneBytes: number; totalBytes: number }): void {
-    if (!process.stderr.isTTY || performance.now() < this.nextAt) return;
-    this.nextAt = performance.now() + INTERVAL_MS;
-    this.isShown = true;
-    process.stderr.write(
-      `${CLEAR_LINE}Reading ${oneLine(this.name, 40)}: ${formatBytes(doneBytes)} of ${formatBytes(totalBytes)}`,
-    );
+    this.show('Reading', () => `${formatBytes(doneBytes)} of ${formatBytes(totalBytes)}`);
+  }
+
+  writing(share: number): void {
+    this.show('Writing', () => `${Math.floor(100 * share)}%`);
   }
 
   end(): void {
     if (this.isShown) process.stderr.write(CLEAR_LINE);
+  }
+
+  private show(verb: string, amount: () => string): void {
+    if (!process.stderr.isTTY || performance.now() < this.nextAt) return;
+    this.nextAt = performance.now() + INTERVAL_MS;
+    this.isShown = true;
+    process.stderr.write(`${CLEAR_LINE}${verb} ${oneLine(this.name, 40)}: ${amount()}`);
   }
 }

@@ -5,6 +5,7 @@ import { clipboard } from './commands/clipboard';
 import { openCommands } from './commands/open';
 import { providerError } from './commands/provider-error';
 import { stepFindings } from './commands/step-findings';
+import { exportCommand } from './export/command';
 import { inspectorEditor } from './inspector/editor';
 import { diagnostics } from './problems/diagnostics';
 import { projectConfig } from './problems/project-config';
@@ -33,6 +34,7 @@ const FEATURES: Feature[] = [
   checkFolder,
   checkAgainst,
   providerError,
+  exportCommand,
   recognition,
 ];
 

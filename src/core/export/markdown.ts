@@ -11,11 +11,11 @@ import { type ToolAction, understand } from '../queries/tools';
 import { isObject } from '../source/node';
 import { codeSpan, fenced, inline, prose } from './markdown-text';
 
-/** Gets each text of the trace whole, before it is escaped. */
-export type Transform = (text: string) => string;
-
 export interface MarkdownOptions {
-  transform?: Transform;
+  /** Gives the event to write in each one's place, such as a redacted copy. */
+  show?: (event: TraceEvent) => TraceEvent;
+  /** Blocks of Markdown to follow an event. */
+  remarks?: (event: TraceEvent) => string[];
   /** Whether a sub-agent's work follows its call. It does by default. */
   nested?: boolean;
   /** Whether bookkeeping and injected context are written out, rather than counted. They are by default. */
@@ -31,72 +31,70 @@ function signed(sign: string, text: string): string[] {
   return lines.map((line) => sign + line);
 }
 
-function* actionBlocks(action: ToolAction, transform: Transform): Iterable<string> {
-  if (action.kind === 'search') yield codeSpan(transform(action.query));
-  if ('path' in action && action.path !== null) yield codeSpan(transform(action.path));
+function* actionBlocks(action: ToolAction): Iterable<string> {
+  if (action.kind === 'search') yield codeSpan(action.query);
+  if ('path' in action && action.path !== null) yield codeSpan(action.path);
   switch (action.kind) {
     case 'shell':
-      return yield fenced(transform(action.command), action.language);
+      return yield fenced(action.command, action.language);
     case 'edit':
       for (const { before, after, all } of action.edits) {
         if (all) yield 'Every occurrence:';
-        yield fenced([...signed('-', transform(before)), ...signed('+', transform(after))].join('\n'), 'diff');
+        yield fenced([...signed('-', before), ...signed('+', after)].join('\n'), 'diff');
       }
       return;
     case 'patch':
-      return yield fenced(transform(action.patch), 'diff');
+      return yield fenced(action.patch, 'diff');
     case 'write':
-      return yield fenced(transform(action.content));
+      return yield fenced(action.content);
     case 'web':
-      return yield codeSpan(transform(action.target));
+      return yield codeSpan(action.target);
     case 'todo':
-      return yield action.items
-        .map((item) => `- ${TODO_MARKS[item.status]} ${inline(transform(item.text))}`)
-        .join('\n');
+      return yield action.items.map((item) => `- ${TODO_MARKS[item.status]} ${inline(item.text)}`).join('\n');
     case 'agent':
-      if (action.description) yield `Task: ${inline(transform(action.description))}`;
-      return yield prose(transform(action.prompt));
+      if (action.description) yield `Task: ${inline(action.description)}`;
+      return yield prose(action.prompt);
   }
 }
 
-function* bodyBlocks(value: unknown, draw: (text: string) => string, transform: Transform): Iterable<string> {
+function* bodyBlocks(value: unknown, draw: (text: string) => string): Iterable<string> {
   const { text, images } = readableOf(value);
-  if (text) yield draw(transform(text));
+  if (text) yield draw(text);
   if (images.length > 0) yield `_${plural(images.length, 'image')} left out._`;
 }
 
-function* callBlocks(call: Call, transform: Transform): Iterable<string> {
+function* callBlocks(call: Call): Iterable<string> {
   const input = readArguments(call.input);
   const { action, rest } = understand(call.name, input);
-  yield* actionBlocks(action, transform);
-  if (rest.length > 0) yield fenced(transform(prettyJson(Object.fromEntries(rest))), 'json');
-  if (action.kind === 'other' && !isObject(input)) yield* bodyBlocks(input, fenced, transform);
+  yield* actionBlocks(action);
+  if (rest.length > 0) yield fenced(prettyJson(Object.fromEntries(rest)), 'json');
+  if (action.kind === 'other' && !isObject(input)) yield* bodyBlocks(input, fenced);
   if (!call.output) return;
-  const output = [...bodyBlocks(readBody(call.output), fenced, transform)];
+  const output = [...bodyBlocks(readBody(call.output), fenced)];
   yield `${statusOf(call) === 'error' ? 'Error' : 'Result'}:${output.length === 0 ? ' empty.' : ''}`;
   yield* output;
 }
 
-function entryBlocks({ kind, body, ref, extra }: Entry, transform: Transform): Iterable<string> {
+function entryBlocks({ kind, body, ref, extra }: Entry): Iterable<string> {
   // A note without content of its own stands for its record.
   const value = kind === 'note' && !body && !extra?.describe ? ref.file.read(ref) : readBody(body);
-  return bodyBlocks(value, PROSE_KINDS.has(kind) ? prose : fenced, transform);
+  return bodyBlocks(value, PROSE_KINDS.has(kind) ? prose : fenced);
 }
 
-export function* sectionBlocks(sections: readonly Section[], transform: Transform): Iterable<string> {
+export function* sectionBlocks(sections: readonly Section[]): Iterable<string> {
   for (const { title, facts = [], items = [] } of sections) {
     const stated = facts.map(
       ({ label, value, state }) => `${label}: ${value ?? NOT_RECORDED}${state ? ` (${state})` : ''}`,
     );
-    yield `**${inline(transform(title))}**`;
-    yield [...stated, ...items].map((line) => `- ${inline(transform(line))}`).join('\n');
+    yield `**${inline(title)}**`;
+    yield [...stated, ...items].map((line) => `- ${inline(line)}`).join('\n');
   }
 }
 
-function titleOf(event: TraceEvent, transform: Transform): string {
+function titleOf(event: TraceEvent): string {
   const { durationMs, basis, extra } = event;
   const time = durationMs !== null && formatDuration(durationMs) + (basis === 'elapsed' ? ' elapsed' : '');
-  const named = (text: string | undefined): string | undefined => text && inline(transform(text));
+  const named = (text: string | undefined): string | undefined => text && inline(text);
   let parts: (string | false | undefined)[];
   if (event.kind === 'fold') parts = ['Bookkeeping', plural(event.children.length, 'record')];
   else if (event.kind === 'call') parts = [named(event.name), CALL_STATUS_WORDS[statusOf(event)], time];
@@ -112,16 +110,17 @@ function titleOf(event: TraceEvent, transform: Transform): string {
 
 /** The events and what hangs under them. Each block ends in a blank line, so the blocks are simply joined. */
 export function* markdownOf(events: readonly TraceEvent[], options: MarkdownOptions = {}): Iterable<string> {
-  const { transform = (text) => text, nested = true, notes = true } = options;
-  for (const { event, depth } of walk(events, ({ kind }) => (kind === 'fold' ? notes : nested))) {
+  const { show = (event) => event, remarks, nested = true, notes = true } = options;
+  for (const { event: original, depth } of walk(events, ({ kind }) => (kind === 'fold' ? notes : nested))) {
+    const event = show(original);
     const level = (event.kind === 'round' || event.kind === 'user' ? 2 : 3) + 2 * depth;
-    const blocks = [`${'#'.repeat(Math.min(level, MAX_HEADING_LEVEL))} ${titleOf(event, transform)}`];
+    const blocks = [`${'#'.repeat(Math.min(level, MAX_HEADING_LEVEL))} ${titleOf(event)}`];
     if (notes || event.kind !== 'note') {
-      const own =
-        event.kind === 'call' ? callBlocks(event, transform) : 'body' in event ? entryBlocks(event, transform) : [];
+      const own = event.kind === 'call' ? callBlocks(event) : 'body' in event ? entryBlocks(event) : [];
       for (const block of own) blocks.push(block);
-      for (const block of sectionBlocks(sectionsOf(event), transform)) blocks.push(block);
+      for (const block of sectionBlocks(sectionsOf(event))) blocks.push(block);
     }
+    blocks.push(...(remarks?.(original) ?? []));
     for (const block of blocks) if (block) yield `${block}\n\n`;
   }
 }

@@ -27,7 +27,11 @@ function imageOf(block: Record<string, unknown>): string | null {
   return isImage ? `data:${type};base64,${String(source.data)}` : null;
 }
 
-function isTextBlock(block: unknown): block is { text: string } {
+export function isImage(block: unknown): boolean {
+  return isObject(block) && imageOf(block) !== null;
+}
+
+export function isTextBlock(block: unknown): block is { text: string } {
   return isObject(block) && typeof block.text === 'string' && ('type' in block || Object.keys(block).length === 1);
 }
 

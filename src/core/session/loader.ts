@@ -61,6 +61,11 @@ export class Loader {
     return stored !== undefined && stored.currentSize() > this.readSize;
   }
 
+  /** Whether what was read of the files may no longer be where it was. For a last look: it takes up any append. */
+  isRewritten(): boolean {
+    return this.readings.some(({ stored }) => stored.look() === 'rewritten');
+  }
+
   /** Whether the file of a sub-agent has turned up that was missing before. */
   hasNewLinks(): boolean {
     return this.waitingLinks.some(({ find }) => find() !== null);

@@ -25,6 +25,8 @@ function causeOfDeath(error: NodeJS.ErrnoException): string {
 
 /** One worker thread and the calls that wait on it. Every call settles, whatever becomes of the thread. */
 export class WorkerClient {
+  /** Resolves once the thread does nothing any more. */
+  readonly exited: Promise<unknown>;
   private readonly worker: Worker;
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
@@ -36,6 +38,7 @@ export class WorkerClient {
     heapLimitMb = HEAP_LIMIT_MB,
   ) {
     this.worker = new Worker(script, { resourceLimits: { maxOldGenerationSizeMb: heapLimitMb } });
+    this.exited = new Promise((resolve) => this.worker.once('exit', resolve));
     this.worker.on('message', (message: FromWorker) => this.receive(message));
     this.worker.on('error', (error) => this.die(causeOfDeath(error)));
     this.worker.on('exit', (code) => this.die(`The trace reader stopped with exit code ${code}.`));

@@ -5,6 +5,7 @@ import { OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
 import { StoredFile } from '../../core/source/storage';
 import { checkFile, configMistakes, findTraces } from './checks';
+import { exportJobs } from './exporting';
 
 export type TraceInput = ConstructorParameters<typeof OpenTrace>[0];
 export type TraceOptions = NonNullable<ConstructorParameters<typeof OpenTrace>[1]>;
@@ -52,5 +53,6 @@ export function createJobs(onChange: (state: TraceState) => void) {
     findTraces,
     checkFile,
     configMistakes,
+    ...exportJobs(),
   };
 }

@@ -77,13 +77,13 @@ test('a call comes with its result, without control sequences', () => {
   );
 });
 
-test('every text passes through the transform', () => {
-  const edit = use('a', 'Edit', { file_path: 'hush', old_string: 'hush', new_string: 'hush', hush: 'hush' });
-  const records = [user('hush'), assistant('m', edit), result('a', {}, { content: 'hush' })];
-  const { trace } = read(log([...records, assistant('n', use('b', 'hush')), assistant('n', text('hush'))]));
-  const markdown = [...markdownOf(trace.main.events, { transform: (words) => words.replaceAll('hush', 'GONE') })];
-  expect(markdown.join('')).not.toContain('hush');
-  expect(markdown.join('').match(/GONE/g)).toHaveLength(9);
+test('an event can be replaced, and followed by remarks', () => {
+  const { trace } = read(log([user('hush'), assistant('m', text('Yes.'))]));
+  const blocks = markdownOf(trace.main.events, {
+    show: (event) => (event.kind === 'user' ? { ...event, label: 'Someone', body: null } : event),
+    remarks: ({ kind }) => (kind === 'user' ? ['A remark.'] : []),
+  });
+  expect([...blocks].slice(0, 2)).toEqual(['## Someone\n\n', 'A remark.\n\n']);
 });
 
 test.each(formatSamples())('%s has a heading for each event, and nothing live', (name) => {

@@ -2,8 +2,11 @@ import { oneLine } from '../../display/text';
 import type { Builder, ResultInput } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call, type Round, type TraceEvent } from '../../model/events';
+import type { UsageInput } from '../../model/usage';
+import { CALL_STATUSES } from '../../model/values';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { amountOf } from '../shared/validate';
+import { ownField } from './own-fields';
 import { callSchema, isIsoTime, metricsSchema, observationSchema, resultSchema } from './schemas';
 import type { Validator } from './validator';
 
@@ -40,6 +43,16 @@ function hasFailed(owner: Node): boolean {
   const extra = owner.at('extra');
   const status = extra.at('invocation', 'status').value;
   return firstOf(extra, 'is_error', 'tool_result_is_error').value === true || status === 'failed' || status === 'error';
+}
+
+function usageIn(metrics: Node): UsageInput {
+  return {
+    inputTokens: amountOf(metrics.at('prompt_tokens')),
+    outputTokens: amountOf(metrics.at('completion_tokens')),
+    cacheReadTokens: amountOf(metrics.at('cached_tokens')),
+    cacheWriteTokens: amountOf(metrics.at('extra', 'cache_creation_input_tokens')),
+    costUsd: amountOf(metrics.at('cost_usd')),
+  };
 }
 
 /** Reads the steps of one trajectory. */
@@ -89,7 +102,7 @@ export class Steps {
     const marker = builder.marker(
       step,
       isCompaction ? 'compaction' : 'system',
-      isCompaction ? 'Context compacted' : 'System',
+      oneLine(ownField(step, 'label').string ?? (isCompaction ? 'Context compacted' : 'System')),
       message,
     );
     if (isCompaction) builder.pairing.moveOn(marker, 'compaction');
@@ -99,19 +112,16 @@ export class Steps {
   private readAgent(step: Node, message: Node): Round | null {
     const { builder } = this;
     const metrics = step.at('metrics');
-    const isDispatch = step.at('llm_call_count').value === 0 && !metrics.exists;
+    const isDispatch =
+      (step.at('llm_call_count').value === 0 && !metrics.exists) || ownField(step, 'no_request').value === true;
     const round = isDispatch ? null : builder.round(step, { model: step.at('model_name').string ?? this.model });
-    builder.pairing.moveOn(round ?? builder.note(step, 'Step without a model request'));
+    const label = oneLine(ownField(step, 'label').string ?? 'Step without a model request');
+    builder.pairing.moveOn(round ?? builder.note(step, label));
     if (round) this.time(round, step);
-    if (round && isObject(metrics.value)) {
+    if (isObject(metrics.value)) {
       this.validator.fits(metrics, metricsSchema, 'set of metrics');
-      builder.setUsage(round, {
-        inputTokens: amountOf(metrics.at('prompt_tokens')),
-        outputTokens: amountOf(metrics.at('completion_tokens')),
-        cacheReadTokens: amountOf(metrics.at('cached_tokens')),
-        cacheWriteTokens: amountOf(metrics.at('extra', 'cache_creation_input_tokens')),
-        costUsd: amountOf(metrics.at('cost_usd')),
-      });
+      if (round) builder.setUsage(round, usageIn(metrics));
+      else builder.addUsage(usageIn(metrics));
     }
     const reasoning = step.at('reasoning_content');
     if (reasoning.string) builder.reasoning(reasoning, reasoning);
@@ -119,8 +129,14 @@ export class Steps {
     return round;
   }
 
-  /** A step has one instant and so no durations, except where NeMo adds epoch seconds. */
+  /** A step has one instant and so no durations, except where NeMo adds epoch seconds or an export its own. */
   private time(event: TraceEvent, owner: Node): void {
+    const exported = ownField(owner, 'duration_ms').number;
+    if (exported !== undefined) {
+      const basis = ownField(owner, 'duration_basis').value === 'measured' ? 'measured' : 'elapsed';
+      const at = epochMs(ownField(owner, 'started_at').string) ?? event.at;
+      return this.builder.clock.time(event, { at, durationMs: exported, basis });
+    }
     const invocation = owner.at('extra', 'invocation');
     const start = invocation.at('start_timestamp').number;
     const end = invocation.at('end_timestamp');
@@ -138,11 +154,13 @@ export class Steps {
       return null;
     }
     const tool = node.at('function').exists ? node.at('function') : node;
+    const input = firstOf(tool, 'arguments', 'input');
     const call = builder.call(node, {
       id: firstOf(node, 'tool_call_id', 'id'),
       name: firstOf(tool, 'function_name', 'name').string ?? '(unnamed)',
-      input: firstOf(tool, 'arguments', 'input'),
+      input: ownField(node, 'wrapped_arguments').value === true ? input.at('input') : input,
       round,
+      extra: ownField(node, 'uncounted').value === true ? { uncounted: true } : undefined,
     });
     this.time(call, node);
     return call;
@@ -182,7 +200,12 @@ export class Steps {
     const only = calls.length === 1 ? calls[0] : undefined;
     const call = id.string && only?.callId !== null ? builder.pairing.find(id.string) : only;
     const isError = hasFailed(node) || failed.has(call?.callId ?? '');
-    const result: ResultInput = { status: isError ? 'error' : 'ok', output: contentOf(content), durationMs: null };
+    const stated = CALL_STATUSES.find((status) => status === ownField(node, 'status').value);
+    const result: ResultInput = {
+      status: stated ?? (isError ? 'error' : 'ok'),
+      output: contentOf(content),
+      durationMs: null,
+    };
 
     // A call's content and its sub-agent may be given as two results.
     if (call?.resultRef && !content.exists) alsoAt(call, node.ref());

@@ -2,12 +2,14 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
 import type { JsonDocument } from '../../source/document';
+import { OWN_KEY } from './own-fields';
 import { agentSchema, finalMetricsSchema } from './schemas';
 import { Steps } from './steps';
 import { type Embedded, SubAgents } from './sub-agents';
 import { addUnitemised, checkTotals } from './totals';
 import { Validator } from './validator';
 
+const STATUSES = ['running', 'completed', 'failed', 'interrupted', 'unknown'] as const;
 const IDENTITY = { schema_version: 'Schema', session_id: 'Session', trajectory_id: 'Trajectory' };
 
 function describe(builder: Builder, root: JsonDocument): void {
@@ -49,6 +51,8 @@ function* readOne({ document, builder }: Embedded, path: string, isEmbedded: boo
   builder.clock.now = null;
   yield* subAgents.rest();
 
+  const stated = document.get('extra').at(OWN_KEY, 'status').value;
+  builder.thread.status = STATUSES.find((status) => status === stated) ?? builder.thread.status;
   const next = document.get('continued_trajectory_ref');
   if (next.string) {
     builder.marker(next, 'info', `Continues in ${oneLine(next.string, 120)}`);

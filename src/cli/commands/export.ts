@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { basename } from 'node:path';
+import { type Command, Option } from 'commander';
+import { type Destination, destinationOf, discardDraft, writeWhole } from '../../core/export/destination';
+import { Exporter } from '../../core/export/exporter';
+import { EXPORT_FORMS, type ExportForm, outcomeText } from '../../core/export/outcome';
+import { linkedOption, readWith, type TraceFlags, traceOption } from '../input';
+import { warn } from '../output';
+import { Progress } from '../progress';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+interface ExportFlags extends TraceFlags {
+  to: ExportForm;
+  output?: string;
+  redact?: boolean;
+  redactPattern?: string[];
+  config?: string;
+}
+
+async function print(chunks: AsyncIterable<string>): Promise<void> {
+  for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
+}
+
+async function save(destination: Destination, chunks: AsyncIterable<string>, exporter: Exporter): Promise<void> {
+  const progress = new Progress(basename(destination.name));
+  const timer = setInterval(() => progress.writing(exporter.progress), 100);
+  const end = (): void => {
+    clearInterval(timer);
+    progress.end();
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  };
+  // Raised again, so that the shell sees why the process ended.
+  const stop = (signal: NodeJS.Signals): void => {
+    discardDraft(destination);
+    end();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  await writeWhole(destination, chunks).finally(end);
+}
+
+async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
+  const { to: form, output = '-', redactPattern: patterns, config: configPath } = flags;
+  const exporter = new Exporter(file, { form, redact: flags.redact ?? patterns !== undefined, patterns, configPath });
+  const destination = output === '-' ? null : destinationOf(output);
+  const loader = await readWith(file, flags);
+  exporter.requireApart(loader.trace, destination?.path ?? process.stdout.fd, destination?.name ?? 'Standard output');
+  await (destination ? save(destination, exporter.chunks(loader), exporter) : print(exporter.chunks(loader)));
+  const outcome = outcomeText(exporter.outcome);
+  if (outcome) warn(outcome);
+}
+
+export function addExport(program: Command): void {
+  program
+    .command('export <file>')
+    .description('write the trace as Markdown, one HTML page or an ATIF trajectory')
+    .addOption(new Option('--to <form>', 'what to write').choices(EXPORT_FORMS).makeOptionMandatory())
+    .option('-o, --output <file>', 'write here instead of to standard output')
+    .option('--redact', "mask keys, home-folder names and the config's patterns, and leave out images")
+    .option(
+      '--redact-pattern <regex>',
+      'mask this too; can be repeated, and implies --redact',
+      (pattern: string, earlier: string[] = []) => [...earlier, pattern],
+    )
+    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
+    .addOption(linkedOption())
+    .addOption(traceOption())
+    .action(exportTrace);
+}

@@ -1,0 +1,56 @@
+// Indented JSON in pieces, so that no list is ever held whole.
+import { toJson } from '../../display/text';
+import { mapStrings } from '../strings';
+
+/** The file sets how deep sub-agents go, and indentation would grow with the square of it. */
+const MAX_INDENT = 32;
+
+/** An object whose members are made as they are written. Those that are undefined are left out. */
+export class LazyObject {
+  constructor(readonly members: Iterable<readonly [string, unknown]>) {}
+}
+
+export class LazyList {
+  constructor(readonly items: Iterable<unknown>) {}
+}
+
+interface Level {
+  entries: Iterator<readonly [string | null, unknown], void>;
+  closer: string;
+  isEmpty: boolean;
+}
+
+function* unnamed(items: Iterable<unknown>): Generator<readonly [null, unknown], void> {
+  for (const item of items) yield [null, item];
+}
+
+export function* jsonPieces(root: LazyObject): Iterable<string> {
+  const stack: Level[] = [];
+  const newline = (): string => `\n${' '.repeat(Math.min(stack.length * 2, MAX_INDENT))}`;
+  const begin = (value: unknown): string => {
+    if (value instanceof LazyObject) {
+      stack.push({ entries: value.members[Symbol.iterator](), closer: '}', isEmpty: true });
+      return '{';
+    }
+    if (value instanceof LazyList) {
+      stack.push({ entries: unnamed(value.items), closer: ']', isEmpty: true });
+      return '[';
+    }
+    // Half a character is no valid Unicode, and strict parsers refuse it.
+    return toJson(mapStrings(value, (text) => text.toWellFormed())).replaceAll('\n', newline());
+  };
+
+  yield begin(root);
+  for (let level; (level = stack.at(-1));) {
+    const { done, value: entry } = level.entries.next();
+    if (done) {
+      stack.pop();
+      yield (level.isEmpty ? '' : newline()) + level.closer;
+    } else if (entry[1] !== undefined) {
+      const opening = (level.isEmpty ? '' : ',') + newline() + (entry[0] === null ? '' : `"${entry[0]}": `);
+      level.isEmpty = false;
+      yield opening + begin(entry[1]);
+    }
+  }
+  yield '\n';
+}

@@ -1,0 +1,132 @@
+import { isFailure } from '../../display/words';
+import { OWN_KEY, type OwnFields } from '../../formats/atif/own-fields';
+import { isIsoTime } from '../../formats/atif/schemas';
+import { epochMs } from '../../model/clock';
+import { readableOf } from '../../model/content';
+import { type Call, type Entry, statusOf, type TraceEvent } from '../../model/events';
+import { isObject } from '../../source/node';
+import type { Material } from '../material';
+import { UniqueNames } from '../strings';
+import type { AgentStep } from './grouping';
+import { LazyList, LazyObject } from './json';
+import type { Ledger } from './usage';
+
+export type Members = Record<string, unknown>;
+
+/** ATIF allows no fields of a producer's own outside `extra`. */
+export function extraOf(own: OwnFields, others?: Members): Members | undefined {
+  const hasOwn = Object.values(own).some((value) => value !== undefined);
+  return hasOwn || others ? { ...others, [OWN_KEY]: hasOwn ? own : undefined } : undefined;
+}
+
+/** Writes single steps, without their ids. */
+export class StepWriter {
+  constructor(
+    private readonly material: Material,
+    private readonly ledger: Ledger,
+  ) {}
+
+  entry(entry: Entry): Members {
+    const { material } = this;
+    material.advance();
+    const label = material.label(entry.label);
+    const isUser = entry.kind === 'user';
+    const isCompaction = entry.extra?.marker === 'compaction';
+    return {
+      timestamp: this.timeOf(entry),
+      source: isUser ? 'user' : 'system',
+      message: this.textOf(entry.body) || (isUser ? '' : label),
+      extra: extraOf(
+        { label: isUser ? undefined : label, rewound: entry.abandoned || undefined },
+        isCompaction ? { context_management: { type: 'compaction' } } : undefined,
+      ),
+    };
+  }
+
+  /** `delegates` gives the ids of the trajectories that a call started. */
+  agent({ first, round, words, calls }: AgentStep, delegates: (call: Call) => string[] | undefined): Members {
+    const { material } = this;
+    material.advance(Number(round !== null) + words.length);
+    const said = words.filter(({ kind }) => kind === 'text').map(({ body }) => this.textOf(body));
+    // Nothing is put between the blocks, so that the reasoning keeps its length.
+    const reasoning = words
+      .filter(({ kind }) => kind === 'reasoning')
+      .flatMap(({ body }) => [material.content(body, false)].flat())
+      .map((block) => readableOf(block).text)
+      .join('');
+    const names = new UniqueNames();
+    const ids = new Map(calls.map((call) => [call, names.take(material.label(call.callId) ?? `call-${call.id}`)]));
+    const each = (write: (call: Call, id: string) => Members): LazyList =>
+      new LazyList(
+        (function* () {
+          for (const [call, id] of ids) yield write(call, id);
+        })(),
+      );
+    return {
+      timestamp: this.timeOf(first),
+      source: 'agent',
+      model_name: material.label(round?.model) ?? undefined,
+      message: said.filter(Boolean).join('\n\n'),
+      reasoning_content: reasoning || undefined,
+      tool_calls: calls.length > 0 ? each((call, id) => this.call(call, id)) : undefined,
+      observation:
+        calls.length > 0
+          ? new LazyObject([['results', each((call, id) => this.result(call, id, delegates(call)))]])
+          : undefined,
+      metrics: this.ledger.metrics(round?.usage ?? null),
+      extra: extraOf({
+        ...(round ? this.durationOf(round) : { no_request: true }),
+        status: round && round.status !== 'completed' ? round.status : undefined,
+        rewound: first.abandoned || undefined,
+      }),
+    };
+  }
+
+  private call(call: Call, id: string): Members {
+    const { material } = this;
+    material.advance();
+    const input = material.input(call.input) ?? {};
+    return {
+      tool_call_id: id,
+      function_name: material.label(call.name),
+      arguments: isObject(input) ? input : { input },
+      extra: extraOf({
+        started_at: this.timeOf(call),
+        ...this.durationOf(call),
+        wrapped_arguments: !isObject(input) || undefined,
+        uncounted: call.extra?.uncounted || undefined,
+      }),
+    };
+  }
+
+  /** Every call gets one, if only to say that the log has none. */
+  private result(call: Call, id: string, trajectories: string[] | undefined): Members {
+    const status = statusOf(call);
+    return {
+      source_call_id: id,
+      content: call.output ? this.textOf(call.output) : undefined,
+      subagent_trajectory_ref: trajectories?.map((trajectory) => ({ trajectory_id: trajectory })),
+      extra: extraOf(
+        { status: status === 'ok' ? undefined : status },
+        isFailure(status) ? { is_error: true } : undefined,
+      ),
+    };
+  }
+
+  /** ATIF names an image by a path beside the trajectory, and an export is one file. */
+  private textOf(body: Entry['body']): string {
+    return readableOf(this.material.content(body, false)).text;
+  }
+
+  private durationOf({ durationMs, basis }: TraceEvent): OwnFields {
+    return { duration_ms: durationMs ?? undefined, duration_basis: basis ?? undefined };
+  }
+
+  private timeOf({ at }: TraceEvent): string | undefined {
+    const { trace } = this.material;
+    const origin = trace.traits.epochClock ? 0 : epochMs(trace.startedAt);
+    const offset = trace.traits.epochClock ? at : trace.offsetOf(at);
+    const time = origin === null || offset === null ? null : new Date(origin + offset).toJSON();
+    return isIsoTime(time) ? time : undefined;
+  }
+}

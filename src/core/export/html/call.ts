@@ -1,0 +1,92 @@
+import { editLines, patchLines } from '../../display/diff-lines';
+import { formatDuration, plural } from '../../display/units';
+import { BASIS_WORDS, CALL_STATUS_WORDS } from '../../display/words';
+import { readArguments, readBody } from '../../model/body';
+import { prettyJson, readableOf } from '../../model/content';
+import type { Call } from '../../model/events';
+import type { Trace } from '../../model/trace';
+import type { CallStatus } from '../../model/values';
+import { callLine } from '../../queries/lines';
+import { type ToolAction, understand } from '../../queries/tools';
+import { isObject } from '../../source/node';
+import { definitions, span } from './parts';
+import { diff, escape, images, pre, prose } from './text';
+
+/** Each outcome has its own shape, so colour is never the only sign. */
+const SIGNS: Record<CallStatus, string> = {
+  ok: '✓',
+  error: '✕',
+  denied: '⊘',
+  pending: '◷',
+  unanswered: '!',
+  'not-run': '–',
+  unknown: '○',
+};
+const TODO_SIGNS = { pending: '○', active: '▸', done: '✓' };
+
+/** A call's closed line. */
+export function callSummary(trace: Trace, call: Call): string {
+  const { name, headline, status, durationMs, basis, badge, subAgent } = callLine(trace, call);
+  const word = CALL_STATUS_WORDS[status];
+  const share = Math.min(100, Math.max(3, (100 * (durationMs ?? 0)) / (trace.slowestCallMs || 1)));
+  const time =
+    durationMs === null
+      ? ''
+      : `<span class="bar"><i style="width:${share.toFixed(0)}%"></i></span>` +
+        `<span class="time" title="${BASIS_WORDS[basis ?? 'measured']}">${basis === 'elapsed' ? '≈ ' : ''}${escape(formatDuration(durationMs))}</span>`;
+  return [
+    `<span class="sign ${status}" role="img" aria-label="${word}" title="${word}">${SIGNS[status]}</span>`,
+    span('name', name),
+    `<span class="headline">${escape(headline)}</span>`,
+    span('tag', call.abandoned && 'rewound'),
+    span('tag', subAgent && `sub-agent · ${plural(subAgent.rolledUp.toolCalls, 'call')}`),
+    span('tag', badge),
+    span(`outcome ${status}`, status !== 'ok' && word),
+    time,
+  ].join('');
+}
+
+function actionHtml(action: ToolAction): string | null {
+  switch (action.kind) {
+    case 'shell':
+      return pre(action.command, 'code command');
+    case 'edit':
+      return (
+        span('path', action.path) + action.edits.map(({ before, after }) => diff(editLines(before, after))).join('')
+      );
+    case 'patch':
+      return span('path', action.path) + diff(patchLines(action.patch));
+    case 'write':
+      return span('path', action.path) + pre(action.content);
+    case 'agent':
+      return prose(action.prompt);
+    case 'todo': {
+      const items = action.items.map(
+        ({ status, text }) =>
+          `<li class="${status}"><span role="img" aria-label="${status}">${TODO_SIGNS[status]}</span> ${escape(text)}</li>`,
+      );
+      return `<ul class="todo">${items.join('')}</ul>`;
+    }
+    default:
+      return null;
+  }
+}
+
+export function argumentsHtml(call: Call): string {
+  const input = readArguments(call.input);
+  const { action, rest } = understand(call.name, input);
+  const card = actionHtml(action);
+  if (card === null && !isObject(input)) return pre(readableOf(input).text);
+  const listed = card === null && isObject(input) ? Object.entries(input) : rest;
+  const rows = listed.map(
+    ([name, value]) => [name, pre(typeof value === 'string' ? value : prettyJson(value), 'value')] as const,
+  );
+  return (card ?? '') + definitions(rows);
+}
+
+export function resultHtml(call: Call): string {
+  if (!call.output) return '';
+  const { text, images: urls } = readableOf(readBody(call.output));
+  const label = text || urls.length > 0 ? 'Result' : 'The result is empty';
+  return `<p class="label">${label}</p>${pre(text, 'code output')}${images(urls)}`;
+}

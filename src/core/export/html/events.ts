@@ -1,0 +1,94 @@
+import { oneLine } from '../../display/text';
+import { formatDuration, plural } from '../../display/units';
+import { roundFigures } from '../../display/words';
+import { readBody } from '../../model/body';
+import { readableOf } from '../../model/content';
+import { childrenOf, type Entry, type Round, type TraceEvent } from '../../model/events';
+import { walk } from '../../model/placement';
+import { sectionsOf } from '../../queries/bodies';
+import { badgeOf, labelOf } from '../../queries/lines';
+import { fragmentCount } from '../../queries/rows';
+import type { Material } from '../material';
+import { argumentsHtml, callSummary, resultHtml } from './call';
+import { dotted, findingHtml, sectionsHtml, span } from './parts';
+import { escape, images, pre, prose } from './text';
+
+/** A longer prompt starts folded, so that the run isn't pushed off the screen. */
+const OPEN_PROMPT_CHARS = 1500;
+const PREVIEW_CHARS = 300;
+/** The file sets how deep sub-agents go, and browsers flatten a page that nests too far. */
+const MAX_NESTING = 12;
+
+/** What stands before an event's children, and after them. */
+type Frame = [opening: string, closing: string];
+
+function roundHtml(round: Round, showsModel: boolean): string {
+  const figures = dotted(showsModel && round.model, ...roundFigures(round));
+  const tags = span('tag', round.status !== 'completed' && round.status) + span('tag', round.abandoned && 'rewound');
+  return `<h2 id="e${round.id}">${escape(labelOf(round))} ${span('muted', figures)}${tags}</h2>`;
+}
+
+function entryHtml(entry: Entry, sections: string): string {
+  const { kind, id, durationMs, extra } = entry;
+  const { text, images: urls } = readableOf(readBody(entry.body));
+  const isProse = kind === 'user' || kind === 'text' || kind === 'reasoning';
+  const body = (text && (isProse ? prose(text) : pre(text))) + images(urls) + sections;
+  const fragments = fragmentCount(entry);
+  const isOpen = kind === 'user' ? text.length <= OPEN_PROMPT_CHARS : isProse || extra?.marker === 'error';
+  const figures = dotted(
+    fragments > 1 && `${plural(fragments, 'fragment')} merged`,
+    durationMs !== null && formatDuration(durationMs),
+  );
+  const line = [
+    span('name', labelOf(entry)),
+    span('tag', entry.abandoned && 'rewound'),
+    span('tag', extra?.sealed),
+    span('tag', badgeOf(entry)),
+    span('preview', oneLine(text, PREVIEW_CHARS)),
+    span('figures', figures),
+  ].join('');
+  const attributes = `id="e${id}" class="entry ${kind}${extra?.marker ? ` is-${extra.marker}` : ''}"`;
+  return body
+    ? `<details ${attributes}${isOpen ? ' open' : ''}><summary>${line}</summary><div class="body">${body}</div></details>`
+    : `<div ${attributes}><div class="line">${line}</div></div>`;
+}
+
+function frameOf(material: Material, original: TraceEvent): Frame {
+  const event = material.event(original);
+  const findings = material
+    .findingsOn(original)
+    .map((finding) => findingHtml(finding))
+    .join('');
+  const sections = event.kind === 'note' ? '' : sectionsHtml(sectionsOf(event));
+  const hasChildren = childrenOf(event).length > 0;
+  switch (event.kind) {
+    case 'round':
+      return [roundHtml(event, material.summary.models.length > 1) + sections, findings];
+    case 'fold': {
+      const line = span('name', plural(event.children.length, 'bookkeeping record'));
+      return [
+        `<details id="e${event.id}" class="entry fold"><summary>${line}</summary><div class="body">`,
+        `</div></details>${findings}`,
+      ];
+    }
+    case 'call':
+      return [
+        `<details id="e${event.id}" class="call"><summary>${callSummary(material.trace, event)}</summary><div class="body">` +
+          `${argumentsHtml(event)}${hasChildren ? '<div class="nested">' : ''}`,
+        `${hasChildren ? '</div>' : ''}${resultHtml(event)}${sections}</div></details>${findings}`,
+      ];
+    default:
+      return [entryHtml(event, sections), findings];
+  }
+}
+
+export function* eventPieces(material: Material): Iterable<string> {
+  const closings: string[] = [];
+  for (const { event, depth } of walk(material.trace.main.events)) {
+    while (closings.length > Math.min(depth, MAX_NESTING)) yield `${closings.pop() ?? ''}\n`;
+    const [opening, closing] = frameOf(material, event);
+    closings.push(closing);
+    yield opening;
+  }
+  yield* closings.reverse();
+}

@@ -1,0 +1,90 @@
+// A trace as one page that needs nothing else: folds are `details`, and there is no script.
+import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
+import { problemsText } from '../../display/words';
+import type { Summary } from '../../queries/views';
+import type { Material } from '../material';
+import { eventPieces } from './events';
+import { dotted, findingHtml, type Maybe, sectionsHtml, span } from './parts';
+import { STYLE } from './style';
+import { escape } from './text';
+
+/** The escaping is the defence; this holds even if that should fail. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+
+function totalsHtml(summary: Summary): string {
+  const { usage, durationMs, failedCalls, waitingMs } = summary;
+  const input = summary.promptTokens ?? usage.inputTokens;
+  const atLeast = summary.usageIsLowerBound ? '≥ ' : '';
+  const tiles: [label: string, value: Maybe, note?: Maybe][] = [
+    [
+      'Duration',
+      durationMs !== null && formatDuration(durationMs),
+      waitingMs ? `${formatDuration(waitingMs)} waiting` : null,
+    ],
+    ['Rounds', formatCount(summary.rounds), summary.subAgents > 0 && plural(summary.subAgents, 'sub-agent')],
+    ['Tool calls', formatCount(summary.toolCalls), failedCalls > 0 && `${formatCount(failedCalls)} failed`],
+    [
+      'Tokens in',
+      input !== null && formatCount(input),
+      usage.cacheReadTokens ? `${formatCount(usage.cacheReadTokens)} cached` : null,
+    ],
+    ['Tokens out', usage.outputTokens !== null && atLeast + formatCount(usage.outputTokens)],
+    ['Cost', usage.costUsd !== null && formatCost(usage.costUsd)],
+  ];
+  const cells = tiles.map(
+    ([label, value, note]) =>
+      `<div><dt>${label}</dt><dd>${value ? span('figure', value) : span('muted', NOT_RECORDED)}${span('muted', note)}</dd></div>`,
+  );
+  return `<dl class="totals">${cells.join('')}</dl>`;
+}
+
+function fold(title: string, body: string, isOpen = false): string {
+  if (!body) return '';
+  return `<details class="entry"${isOpen ? ' open' : ''}><summary>${span('name', title)}</summary><div class="body">${body}</div></details>`;
+}
+
+function findingsFold(material: Material): string {
+  const { total, findings } = material.worstFindings();
+  const more = total > findings.length ? `<p class="muted">And ${formatCount(total - findings.length)} more.</p>` : '';
+  const list = findings.map((finding) => findingHtml(finding, true)).join('');
+  return fold(plural(total, 'finding'), list + more, material.problems.error > 0);
+}
+
+export function* htmlPieces(material: Material): Iterable<string> {
+  const { summary, fileName, isRedacted } = material;
+  const title = escape(summary.title ?? fileName);
+  const about = dotted(
+    summary.formatLabel,
+    summary.models.join(', '),
+    summary.startedAt?.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC'),
+    summary.status !== 'unknown' && summary.status,
+    problemsText(material.problems),
+  );
+  const usageNotes =
+    summary.usageNotes.length > 0 ? [{ title: 'How the totals were reached', items: summary.usageNotes }] : [];
+  yield `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<header>
+<h1>${title}</h1>
+<p class="about">${escape(about)} ${span('tag', isRedacted && 'redacted')} ${span('tag', summary.damaged && 'damaged')}</p>
+${totalsHtml(summary)}
+${fold('About this run', sectionsHtml([...material.sections, ...usageNotes]))}
+${findingsFold(material)}
+</header>
+<main>
+`;
+  yield* eventPieces(material);
+  yield `</main>
+<footer>Exported from ${escape(fileName)} by Agent Trace Inspector. ≈ marks time between two timestamps, which may include a wait for approval.</footer>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,47 @@
+// A whole trace as Markdown: what the run was, what is wrong with it, and then its events.
+import { formatCount } from '../display/units';
+import { problemsText, summaryLine } from '../display/words';
+import { childrenOf, type TraceEvent } from '../model/events';
+import type { FindingView } from '../queries/views';
+import { markdownOf, sectionBlocks } from './markdown';
+import { codeSpan, inline } from './markdown-text';
+import { LISTED_FINDINGS, type Material } from './material';
+
+function findingList(findings: readonly FindingView[]): string {
+  const line = ({ severity, message, rule, location }: FindingView): string =>
+    `- **${severity}** ${inline(message)} (${codeSpan(rule)}, ${inline(`${location.path}:${location.line}`)})`;
+  return findings.map(line).join('\n');
+}
+
+function headBlocks(material: Material): string[] {
+  const { summary } = material;
+  const input = summary.promptTokens ?? summary.usage.inputTokens;
+  const output = summary.usage.outputTokens;
+  const about = [
+    summary.formatLabel,
+    summaryLine(summary),
+    input !== null && `${formatCount(input)} tokens in`,
+    output !== null && `${summary.usageIsLowerBound ? 'at least ' : ''}${formatCount(output)} tokens out`,
+    problemsText(material.problems),
+    material.isRedacted && 'redacted',
+  ];
+  const { total, findings } = material.worstFindings();
+  return [
+    `# ${inline(summary.title ?? material.fileName)}`,
+    inline(about.filter(Boolean).join(' · ')),
+    ...sectionBlocks(material.sections),
+    total > 0 ? `**Findings${total > LISTED_FINDINGS ? `, ${LISTED_FINDINGS} of ${formatCount(total)}` : ''}**` : '',
+    findingList(findings),
+  ];
+}
+
+export function* markdownPage(material: Material): Iterable<string> {
+  for (const block of headBlocks(material)) if (block) yield `${block}\n\n`;
+  const show = (event: TraceEvent): TraceEvent => {
+    // Bookkeeping is only counted, so what it holds is neither read nor reported as masked.
+    if (event.kind === 'fold') material.advance(childrenOf(event).length);
+    return material.event(event.kind === 'note' ? { ...event, body: null } : event);
+  };
+  const remarks = (event: TraceEvent): string[] => [findingList(material.findingsOn(event))];
+  yield* markdownOf(material.trace.main.events, { notes: false, show, remarks });
+}

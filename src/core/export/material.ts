@@ -1,0 +1,169 @@
+import { basename } from 'node:path';
+import { type Body, Literal, readArguments, readBody } from '../model/body';
+import { isImage, isTextBlock } from '../model/content';
+import type { Extra, TraceEvent } from '../model/events';
+import type { Trace } from '../model/trace';
+import type { Section, Severity } from '../model/values';
+import { sectionsOf } from '../queries/bodies';
+import { countProblems, findingsOn, findingsPage } from '../queries/findings';
+import type { Inspection } from '../queries/inspection';
+import { fragmentCount } from '../queries/rows';
+import { summaryOf } from '../queries/summary';
+import type { FindingView, Summary } from '../queries/views';
+import type { Redactor } from './redaction/redactor';
+
+export const LISTED_FINDINGS = 100;
+const IMAGE_LEFT_OUT = { type: 'text', text: '(image left out)' };
+
+/**
+ * All that an export may tell of a trace. With a redactor, every text is masked here, whole and merged, before any
+ * writer can clip it. Writers take no text from the trace itself.
+ */
+export class Material {
+  readonly trace: Trace;
+  readonly fileName: string;
+  readonly sections: Section[];
+  readonly summary: Summary;
+  imagesLeftOut = 0;
+  private reached = 0;
+
+  constructor(
+    private readonly inspection: Inspection,
+    private readonly redactor: Redactor | null,
+  ) {
+    const trace = (this.trace = inspection.trace);
+    const path = trace.files[0]?.path ?? '-';
+    redactor?.learn(JSON.stringify([path, trace.sections]));
+    this.fileName = path === '-' ? 'trace' : this.label(basename(path));
+    this.sections = this.sectionsLike(trace.sections);
+    const summary = summaryOf(trace);
+    this.summary = {
+      ...summary,
+      title: this.label(summary.title),
+      models: summary.models.map((model) => this.label(model)),
+      usageNotes: summary.usageNotes.map((note) => this.label(note)),
+      traceId: this.label(summary.traceId),
+      startedAt: this.label(summary.startedAt),
+      traces: [],
+    };
+  }
+
+  get isRedacted(): boolean {
+    return this.redactor !== null;
+  }
+
+  /** From 0 to 1. Sub-agents are written out of order, so this counts events rather than looking at their ids. */
+  get progress(): number {
+    return Math.min(1, this.reached / (this.trace.events.length || 1));
+  }
+
+  get problems(): Record<Severity, number> {
+    return countProblems(this.inspection.check.findings);
+  }
+
+  /** A writer calls this once for each event that it has dealt with. */
+  advance(events = 1): void {
+    this.reached += events;
+  }
+
+  label<T extends string | null | undefined>(text: T): T {
+    return text && this.redactor ? (this.redactor.labels([text])[0] as T) : text;
+  }
+
+  /** A call's arguments. JSON in a string is decoded first, since an escape could hide a match. */
+  input(body: Body | null): unknown {
+    const value = readArguments(body);
+    return this.redactor ? this.redactor.value(value) : value;
+  }
+
+  /** A message or a result. An image can't be masked, so a redacted export has none. */
+  content(body: Body | null, keepsImages = !this.redactor): unknown {
+    const stored = readBody(body);
+    const value = keepsImages ? stored : this.withoutImages(stored);
+    if (!this.redactor) return value;
+    // Blocks become their text first, or a pattern that matched the word "text" would undo their shape.
+    const blocks: unknown[] = Array.isArray(value) ? value : [];
+    if (blocks.length === 0 || !blocks.every(isTextBlock)) return this.redactor.value(value);
+    const texts = blocks.map(({ text }) => text);
+    return (this.redactor.value(texts) as string[]).map((text) => ({ type: 'text', text }));
+  }
+
+  /** The event as the writers may show it. Its children are as they were: pass each through here too. */
+  event(event: TraceEvent): TraceEvent {
+    this.advance();
+    if (!this.redactor) return event;
+    const extra = this.extraOf(event);
+    switch (event.kind) {
+      case 'fold':
+        return event;
+      case 'round':
+        return { ...event, extra, model: this.label(event.model) };
+      case 'call':
+        return {
+          ...event,
+          extra,
+          name: this.label(event.name),
+          callId: this.label(event.callId),
+          input: event.input && new Literal(this.input(event.input)),
+          output: event.output && new Literal(this.content(event.output)),
+          subAgent: event.subAgent && { ...event.subAgent, name: this.label(event.subAgent.name) },
+        };
+      default:
+        return {
+          ...event,
+          extra,
+          label: this.label(event.label),
+          body: event.body && new Literal(this.content(event.body)),
+        };
+    }
+  }
+
+  findingsOn(event: TraceEvent): FindingView[] {
+    const hasAny = this.inspection.check.findings.length > 0;
+    return hasAny ? findingsOn(this.inspection, event).map((finding) => this.finding(finding)) : [];
+  }
+
+  worstFindings(): { total: number; findings: FindingView[] } {
+    const { total, findings } = findingsPage(this.inspection, { offset: 0, limit: LISTED_FINDINGS, order: 'severity' });
+    return { total, findings: findings.map((finding) => this.finding(finding)) };
+  }
+
+  /** A reader of the export has no use for the folders of the machine that it was made on. */
+  private finding(finding: FindingView): FindingView {
+    const location = { ...finding.location, path: this.label(basename(finding.location.path)) };
+    return { ...finding, message: this.label(finding.message), location, related: [] };
+  }
+
+  private extraOf(event: TraceEvent): Extra {
+    const { extra } = event;
+    const sections = this.sectionsLike(sectionsOf(event));
+    return {
+      ...extra,
+      badge: this.label(extra?.badge),
+      sealed: this.label(extra?.sealed),
+      headline: this.label(extra?.headline),
+      describe: extra?.describe && (() => sections),
+      pieces: { ref: event.ref, count: fragmentCount(event) },
+    };
+  }
+
+  private sectionsLike(sections: readonly Section[]): Section[] {
+    return sections.map(({ title, facts, items }) => ({
+      title: this.label(title),
+      facts: facts?.map(({ label, value, state, note }) => ({
+        label: this.label(label),
+        value: this.label(value),
+        state: this.label(state),
+        note: this.label(note),
+      })),
+      items: items?.map((item) => this.label(item)),
+    }));
+  }
+
+  private withoutImages(value: unknown): unknown {
+    const blocks: unknown[] = Array.isArray(value) ? value : [value];
+    const images = new Set(blocks.filter(isImage));
+    this.imagesLeftOut += images.size;
+    return images.size === 0 ? value : blocks.map((block) => (images.has(block) ? IMAGE_LEFT_OUT : block));
+  }
+}

@@ -1,0 +1,69 @@
+// The user's name in a path: `/home/NAME`, `/Users/NAME`, `C:\Users\NAME`, and `-home-NAME-` in a log folder's name.
+
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** A separator as it is, escaped at any depth of JSON, or in a URL. */
+const SLASH = String.raw`(?:\\{0,8}/|\\{1,8}|%2F|%5C)`;
+const WORD = String.raw`[\p{L}\p{M}\p{N}_](?:[\p{L}\p{M}\p{N}_.@+-]{0,62}[\p{L}\p{M}\p{N}_])?`;
+/** Only a Windows name has spaces or an apostrophe, and only the end of the path or folder shows where it stops. */
+const WINDOWS_NAME = String.raw`${WORD}(?:(?:[ '~]|%20)${WORD}){0,3}(?=${SLASH}|"|$)|${WORD}`;
+/** Where a path may start, or a folder that homes are mounted under. `src/home/page.tsx` is neither. */
+const ROOT = String.raw`(?<=^|[^\p{L}\p{N}_.\\-]|\\[nrt]|\\u00[0-9a-f]{2}|\[[\d;]{0,12}m|%[0-9A-F]{2}|\s-[a-z]|(?:^|[\s/])(?:[a-z]|var|usr|export|mnt|nfs|Data|\.\.))`;
+const DRIVE = String.raw`(?:[a-z](?::|%3A)|/[a-z])`;
+
+const IN_PATH = new RegExp(
+  [`${DRIVE}${SLASH}Users${SLASH}(${WINDOWS_NAME})`, `${ROOT}${SLASH}(?:home|Users)${SLASH}(${WORD})`].join('|'),
+  'giu',
+);
+const AFTER_ANY_HOME = new RegExp(`${SLASH}(?:home|Users)${SLASH}(${WORD})`, 'giu');
+const DASHED = /(?<=^|[^\w-]|\\[nrt])(?:--?|[A-Za-z]--|-{1,2}(?:mnt-[a-z]|var)-)(?:home|Users)-(?=[A-Za-z0-9])/g;
+const DASHED_NAME = /^\w{1,64}/;
+const MAY_HOLD_HOME = /(?:home|users)[-/\\%]/i;
+const NOBODY = /^(?:shared|public|default|all users|linuxbrew)$/i;
+/** A listing of a large site's homes must not make every later search slow. */
+const MAX_KNOWN_NAMES = 200;
+
+/** Remembers the names that it meets, because the dashed form doesn't show where `jo.doe` ends and the project begins. */
+export class HomeNames {
+  private readonly known = new Set<string>();
+
+  find(text: string): Stretch[] {
+    if (!MAY_HOLD_HOME.test(text)) return [];
+    const found: Stretch[] = [];
+    for (const { 0: whole, 1: windows, 2: posix, index } of text.matchAll(IN_PATH)) {
+      const name = windows ?? posix ?? '';
+      if (NOBODY.test(name)) continue;
+      if (this.known.size < MAX_KNOWN_NAMES) this.known.add(name);
+      found.push({ start: index + whole.length - name.length, end: index + whole.length });
+    }
+    for (const { 0: whole, 1: name = '', index } of text.matchAll(AFTER_ANY_HOME)) {
+      if (this.known.has(name)) found.push({ start: index + whole.length - name.length, end: index + whole.length });
+    }
+    for (const { 0: opening, index } of text.matchAll(DASHED)) {
+      const start = index + opening.length;
+      const length = this.dashedLength(text.slice(start, start + 256), opening);
+      if (length > 0) found.push({ start, end: start + length });
+    }
+    return found;
+  }
+
+  /** The name that a dashed form stands for, if it has been met. */
+  spelled(name: string): string {
+    return [...this.known].find((known) => dashed(known) === name) ?? name;
+  }
+
+  private dashedLength(rest: string, opening: string): number {
+    const known = [...this.known].flatMap((name) => [name, dashed(name)]).filter((name) => rest.startsWith(name));
+    const [word = ''] = DASHED_NAME.exec(rest) ?? [];
+    // `--home-dir` is an option; a folder's name goes on after the user's.
+    const isOption = opening === '--home-' && rest[word.length] !== '-';
+    return Math.max(isOption || NOBODY.test(word) ? 0 : word.length, ...known.map(({ length }) => length));
+  }
+}
+
+function dashed(name: string): string {
+  return name.replace(/[^A-Za-z0-9]/g, '-');
+}

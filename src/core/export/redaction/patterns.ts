@@ -1,0 +1,54 @@
+// The user's own patterns: where they come from, and how they are run safely.
+import { findConfig } from '../../config/discovery';
+import { type ConfigOptions, readConfig } from '../../config/read';
+import { syntaxFaultOf } from '../../config/schema';
+import { quote } from '../../display/text';
+import { locationOf } from '../../queries/location';
+import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../rules/support/guard';
+import { causeOf, Refusal } from '../../source/refusal';
+import type { Stretch } from './homes';
+
+/** Long texts get more time, at a rate that any sound pattern beats. */
+const CHARS_PER_MS = 2000;
+const REFUSED = 'Nothing was exported, since a pattern to redact may be missing.';
+
+/** A check goes on without a faulty setting. An export must not: it would leak what the setting was to hide. */
+export function configuredPatterns(tracePath: string, { configPath, workspaceRoot }: ConfigOptions): readonly string[] {
+  const path = configPath ?? findConfig(tracePath, workspaceRoot);
+  if (path === null) return [];
+  let redact;
+  try {
+    redact = readConfig(path).redact ?? [];
+  } catch (error) {
+    throw new Refusal(`${path}: ${causeOf(error)} ${REFUSED}`);
+  }
+  if (!('message' in redact)) return redact;
+  const { line, column } = locationOf(redact.ref);
+  throw new Refusal(`${path}:${line}:${column}: ${redact.message} ${REFUSED}`);
+}
+
+export function compilePattern(source: string): RegExp {
+  const fault = source === '' ? 'it is empty' : syntaxFaultOf(source);
+  if (fault) throw new Refusal(`The pattern to redact ${quote(source)} is no regular expression: ${fault}.`);
+  return new RegExp(source, 'gm');
+}
+
+/** The matches in each text. One watchdog serves them all, since starting one costs more than most searches. */
+export function findPatterns(patterns: readonly RegExp[], texts: readonly string[]): Stretch[][] {
+  const [first] = patterns;
+  if (!first || texts.length === 0) return [];
+  let running = first;
+  const search = (text: string): Stretch[] =>
+    patterns.flatMap((pattern) =>
+      [...text.matchAll((running = pattern))]
+        .filter(([match]) => match !== '')
+        .map(({ 0: match, index }) => ({ start: index, end: index + match.length })),
+    );
+  const chars = texts.reduce((sum, { length }) => sum + length, 0);
+  try {
+    return guarded(first, () => texts.map(search), PATTERN_TIMEOUT_MS + Math.ceil(chars / CHARS_PER_MS));
+  } catch (error) {
+    if (!(error instanceof RunawayPattern)) throw error;
+    throw new Refusal(`Redacting ${quote(running.source)} failed. ${error.message}`);
+  }
+}

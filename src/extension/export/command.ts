@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import { type Destination, destinationOf, discardDraft } from '../../core/export/destination';
+import { type Outcome, outcomeText } from '../../core/export/outcome';
+import { asNotification } from '../display/escape';
+import { command, showFailure } from '../report';
+import type { Services } from '../services';
+import { inputOf, nameOf, optionsOf } from '../traces/input';
+import type { ExportRequest } from '../worker/exporting';
+import { askChoices, type Choices } from './questions';
+import { runExport } from './run';
+
+function withProgress({ workerScript }: Services, name: string, request: ExportRequest): Thenable<Outcome> {
+  const title = asNotification(`Exporting ${name}`);
+  const location = vscode.ProgressLocation.Notification;
+  return vscode.window.withProgress({ location, title, cancellable: true }, (progress, token) => {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    let shown = 0;
+    return runExport(workerScript, request, controller.signal, (share) => {
+      progress.report({ increment: 100 * (share - shown), message: `${Math.floor(100 * share)}%` });
+      shown = share;
+    });
+  });
+}
+
+async function announce({ target, form }: Choices, outcome: Outcome): Promise<void> {
+  const advice = outcome.masked ? 'Look it over before you share it.' : '';
+  const message = asNotification(`Exported ${nameOf(target)}. ${outcomeText(outcome)} ${advice}`);
+  // A browser on this side can't reach a file on a remote machine.
+  const action = form === 'html' && vscode.env.remoteName === undefined ? 'Open in Browser' : 'Open';
+  const show = outcome.exposedKeys > 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  const chosen = await show(message, action, 'Copy Path');
+  if (chosen === 'Open in Browser') await vscode.env.openExternal(target);
+  else if (chosen === 'Open') await vscode.commands.executeCommand('vscode.open', target);
+  else if (chosen) await vscode.env.clipboard.writeText(target.fsPath);
+}
+
+async function exportTrace(services: Services, uri: unknown, unfinished: Set<Destination>): Promise<void> {
+  // The title bar names its own editor, which need not be the active one.
+  const trace = (uri instanceof vscode.Uri && services.traces.get(uri)) || services.active.require();
+  const { traceId } = (await trace.query('overview', {})).summary;
+  const choices = await askChoices(trace);
+  if (!choices) return;
+  const { form, redact, target } = choices;
+  if (target.scheme !== 'file') throw new Error('An export can be saved only to a folder on disk.');
+  const destination = { ...destinationOf(target.fsPath), name: nameOf(target) };
+  const options = { ...optionsOf(trace.uri), traceId: traceId ?? undefined, form, redact };
+  const request = { input: await inputOf(trace.uri), options, destination };
+  unfinished.add(destination);
+  try {
+    announce(choices, await withProgress(services, trace.name, request)).catch(showFailure);
+  } finally {
+    unfinished.delete(destination);
+  }
+}
+
+export function exportCommand(services: Services): vscode.Disposable[] {
+  const unfinished = new Set<Destination>();
+  return [
+    command('export', (uri) => exportTrace(services, uri, unfinished)),
+    // The window may close in the middle of an export.
+    { dispose: () => unfinished.forEach(discardDraft) },
+  ];
+}

@@ -1,0 +1,69 @@
+// What the user is asked before an export.
+import { homedir } from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { ExportForm } from '../../core/export/outcome';
+import { asLabel } from '../display/escape';
+import type { Trace } from '../traces/trace';
+
+export interface Choices {
+  form: ExportForm;
+  redact: boolean;
+  target: vscode.Uri;
+}
+
+const FORMS = [
+  {
+    form: 'html',
+    label: '$(browser) HTML',
+    suffix: 'html',
+    detail: 'One page with folds and durations, to read offline in any browser',
+  },
+  {
+    form: 'markdown',
+    label: '$(markdown) Markdown',
+    suffix: 'md',
+    detail: 'The transcript, for an issue, a review or another model',
+  },
+  {
+    form: 'atif',
+    label: '$(json) ATIF',
+    suffix: 'atif.json',
+    detail: 'A trajectory in the Agent Trajectory Interchange Format, for other tools',
+  },
+] as const;
+
+const REDACTIONS = [
+  {
+    redact: true,
+    label: '$(shield) Redact',
+    description: 'recommended',
+    detail: 'Mask keys, home-folder names and your own patterns, and leave out images',
+  },
+  {
+    redact: false,
+    label: '$(eye) Keep everything',
+    detail: 'Any key or private path in the trace goes into the export',
+  },
+];
+
+/** Not an agent's own log folder, where an export would be lost or taken for a log. */
+function folderFor(uri: vscode.Uri): string {
+  if (uri.scheme === 'file' && vscode.workspace.getWorkspaceFolder(uri)) return path.dirname(uri.fsPath);
+  return vscode.workspace.workspaceFolders?.find((folder) => folder.uri.scheme === 'file')?.uri.fsPath ?? homedir();
+}
+
+export async function askChoices({ name, uri }: Trace): Promise<Choices | undefined> {
+  const title = `Export ${asLabel(name, 60)}`;
+  const chosen = await vscode.window.showQuickPick(FORMS, { title: `${title} (1/3)`, placeHolder: 'Pick a form' });
+  if (!chosen) return undefined;
+  const redaction = await vscode.window.showQuickPick(REDACTIONS, {
+    title: `${title} (2/3)`,
+    placeHolder: 'Redact it?',
+  });
+  if (!redaction) return undefined;
+  const stem = path.parse(name.replace(/\.(?:gz|zst)$/, '')).name;
+  const defaultUri = vscode.Uri.file(path.join(folderFor(uri), `${stem}.${chosen.suffix}`));
+  const target = await vscode.window.showSaveDialog({ title: `${title} (3/3)`, saveLabel: 'Export', defaultUri });
+  return target && { form: chosen.form, redact: redaction.redact, target };
+}
