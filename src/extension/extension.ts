@@ -4,6 +4,7 @@ import { checkFolder } from './commands/check-folder';
 import { clipboard } from './commands/clipboard';
 import { openCommands } from './commands/open';
 import { providerError } from './commands/provider-error';
+import { searchCommand } from './commands/search';
 import { stepFindings } from './commands/step-findings';
 import { exportCommand } from './export/command';
 import { inspectorEditor } from './inspector/editor';
@@ -11,6 +12,7 @@ import { diagnostics } from './problems/diagnostics';
 import { projectConfig } from './problems/project-config';
 import { createServices, type Feature } from './services';
 import { caretSync } from './source/caret';
+import { changes } from './source/changes';
 import { extracts } from './source/extracts';
 import { languageFeatures } from './source/language-features';
 import { recognition } from './source/recognition';
@@ -27,8 +29,10 @@ const FEATURES: Feature[] = [
   languageFeatures,
   caretSync,
   extracts,
+  changes,
   openCommands,
   stepFindings,
+  searchCommand,
   clipboard,
   projectConfig,
   checkFolder,

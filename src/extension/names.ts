@@ -9,6 +9,8 @@ export const FINDING_SCHEME = 'agent-trace';
 export const EXTRACT_SCHEME = 'agent-trace-extract';
 /** Stands for `untitled` in an inspector's tab, which would otherwise count as unsaved and ask to be saved. */
 export const UNTITLED_SCHEME = 'agent-trace-untitled';
+/** One side of a change to a file, rebuilt from a trace. */
+export const CHANGE_SCHEME = 'agent-trace-change';
 export const CLIPBOARD_SCHEME = 'agent-trace-clipboard';
 
 export const JSON_LANGUAGE = 'agent-trace-json';

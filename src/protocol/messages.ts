@@ -11,6 +11,10 @@ export type Action =
   | { name: 'openText'; id: EventId; part: BodyPart }
   | { name: 'openLocation'; location: Location }
   | { name: 'copy'; text: string }
+  /** Asks in which form, and copies the event. */
+  | { name: 'copyEvent'; id: EventId }
+  /** The nth thing that a call did to a file, in the diff editor. */
+  | { name: 'openChange'; id: EventId; nth: number }
   /** Null picks all the traces of the file. */
   | { name: 'pickTrace'; traceId: string | null }
   | { name: 'openPrices' }
@@ -30,5 +34,6 @@ export type HostMessage =
   | { type: 'state'; state: TraceState; fileName: string; prices?: unknown }
   | { type: 'reply'; requestId: number; result: unknown }
   | { type: 'error'; requestId: number; message: string }
+  | { type: 'search' }
   /** A null id stands for a finding that belongs to no event. */
   | { type: 'reveal'; id: EventId | null; findingKey?: string; focus: boolean };

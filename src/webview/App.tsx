@@ -9,6 +9,7 @@ import { EmptyState } from './controls/Notice';
 import { Header } from './header/Header';
 import { OpenPanel } from './header/Panels';
 import { tabElementId, Toolbar } from './header/Toolbar';
+import { useSearchShortcut } from './search/SearchBar';
 import { useInspector, useIsLoading, useStore, useView } from './state/hooks';
 import { useQuery } from './state/use-query';
 import { TABS } from './tabs';
@@ -49,6 +50,7 @@ function NoTrace({ problem }: { problem: string | null }): ReactNode {
 
 function Trace({ overview, problem }: { overview: Overview; problem: string | null }): ReactNode {
   const tab = useView((view) => TABS.find(({ id }) => id === view.tab) ?? TABS[0]);
+  useSearchShortcut();
   return (
     <>
       <Header summary={overview.summary} />

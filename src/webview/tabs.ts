@@ -1,5 +1,9 @@
 import type { ComponentType } from 'react';
 import type { Overview } from '../core/queries/views';
+import { Files } from './files/Files';
+import { FilterButton } from './filters/Filters';
+import { PromptsButton } from './filters/Prompts';
+import { SearchButton } from './search/SearchBar';
 import { TRANSCRIPT_TAB } from './state/view-state';
 import { Timeline } from './timeline/Timeline';
 import { Transcript } from './transcript/Transcript';
@@ -19,7 +23,8 @@ export interface Tab {
 }
 
 export const TABS: [Tab, ...Tab[]] = [
-  { id: TRANSCRIPT_TAB, label: 'Transcript', View: Transcript },
+  { id: TRANSCRIPT_TAB, label: 'Transcript', View: Transcript, tools: [SearchButton, FilterButton, PromptsButton] },
   { id: 'timeline', label: 'Timeline', View: Timeline },
   { id: 'usage', label: 'Usage', View: Usage },
+  { id: 'files', label: 'Files', View: Files },
 ];

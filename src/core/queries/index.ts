@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { helpOf } from '../rules';
 import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
+import { copySubjects } from './copy-subjects';
 import { fileCalls, fileChange, filesPage } from './files';
 import { filterChoices } from './filter-choices';
 import { countProblems, findingsPage, invariantView } from './findings';
@@ -68,6 +69,7 @@ const QUERIES = {
   highlights: query(highlightsSchema, (_, params) => highlights(params)),
   filterChoices: query(none, ({ trace }) => filterChoices(trace)),
   prompts: query(page, promptsPage),
+  copySubjects: query(byId, (inspection, { id }) => copySubjects(inspection.event(id))),
 
   files: query(page, filesPage),
   fileCalls: query(page.extend({ file: count }), fileCalls),

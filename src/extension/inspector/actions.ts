@@ -7,9 +7,11 @@ import { rangeOf } from '../navigation/ranges';
 import { openText, targetOf } from '../navigation/reveal';
 import { showSource } from '../navigation/show-source';
 import type { Services } from '../services';
+import { showChange } from '../source/changes';
 import { showExtract } from '../source/extracts';
 import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
+import { copyEvent } from './copy-event';
 
 export async function perform(services: Services, trace: Trace, action: Action): Promise<void> {
   switch (action.name) {
@@ -27,6 +29,10 @@ export async function perform(services: Services, trace: Trace, action: Action):
       });
     case 'copy':
       return vscode.env.clipboard.writeText(action.text);
+    case 'copyEvent':
+      return copyEvent(trace, action.id);
+    case 'openChange':
+      return showChange(trace, action.id, action.nth);
     case 'pickTrace':
       return trace.reload({ traceId: action.traceId ?? undefined });
     case 'openPrices':

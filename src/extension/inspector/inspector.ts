@@ -59,6 +59,11 @@ export class Inspector {
     this.update();
   }
 
+  openSearch(): void {
+    this.held = { type: 'search' };
+    this.update();
+  }
+
   dispose(): void {
     this.ready = false;
     this.cancelQueries();

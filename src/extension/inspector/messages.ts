@@ -18,6 +18,8 @@ const action: z.ZodType<Action> = z.discriminatedUnion('name', [
   z.object({ name: z.literal('openText'), id: eventId, part: bodyPart }),
   z.object({ name: z.literal('openLocation'), location }),
   z.object({ name: z.literal('copy'), text: z.string() }),
+  z.object({ name: z.literal('copyEvent'), id: eventId }),
+  z.object({ name: z.literal('openChange'), id: eventId, nth: count }),
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
   z.object({ name: z.literal('openPrices') }),
   z.object({ name: z.literal('reload') }),

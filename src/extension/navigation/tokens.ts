@@ -1,12 +1,14 @@
 // VS Code decodes the query and the fragment of a URI more than once, so values travel there as opaque tokens.
 import * as z from 'zod';
-import { bodyPart, eventId } from '../../core/queries/params';
+import { bodyPart, count, eventId } from '../../core/queries/params';
 
 const tokenSchema = z.object({
   /** The trace's URI. */
   trace: z.string(),
   id: eventId.optional(),
   part: bodyPart.optional(),
+  /** One side of the nth thing that the call did to a file. */
+  change: z.object({ nth: count, side: z.enum(['before', 'after']) }).optional(),
 });
 export type Token = z.infer<typeof tokenSchema>;
 

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { CopyRequest } from '../../core/export/copy';
 import type { Params, QueryName, Result } from '../../core/queries';
 import type { TraceState } from '../../core/queries/views';
 import { Cancelled, messageOf } from '../errors';
@@ -51,9 +52,11 @@ export class Trace {
 
   /** For queries from the webview. The worker checks the name and the parameters against the query table. */
   async uncheckedQuery(name: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-    await this.started;
-    if (!this.worker) throw this.disposed ? new Cancelled() : new Error(this.state.failure ?? 'The trace is not open.');
-    return this.worker.run('query', { name, params }, signal);
+    return (await this.startedWorker()).run('query', { name, params }, signal);
+  }
+
+  async copyText(request: CopyRequest): Promise<string> {
+    return (await this.startedWorker()).run('copyText', request);
   }
 
   /** Resolves when the latest read has ended, well or not. */
@@ -84,6 +87,12 @@ export class Trace {
   dispose(): void {
     this.disposed = true;
     this.worker?.dispose();
+  }
+
+  private async startedWorker(): Promise<WorkerClient> {
+    await this.started;
+    if (!this.worker) throw this.disposed ? new Cancelled() : new Error(this.state.failure ?? 'The trace is not open.');
+    return this.worker;
   }
 
   private async startReading(): Promise<{ reading: Promise<TraceState> }> {

@@ -1,4 +1,5 @@
 import { quote } from '../../core/display/text';
+import { type CopyRequest, copyText } from '../../core/export/copy';
 import { isQueryName } from '../../core/queries';
 import type { TraceState } from '../../core/queries/views';
 import { OpenTrace } from '../../core/session/open-trace';
@@ -48,6 +49,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
       return opened().query(name, params, signal);
     },
+    copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
     glance,
     unpack,
     findTraces,

@@ -4,7 +4,7 @@ import { plural } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
 import type { Excerpt, TextEdit } from '../../core/queries/views';
 import { LinkButton } from '../controls/LinkButton';
-import { useToggle } from '../state/hooks';
+import { useShowAll } from '../state/hooks';
 import { joined } from '../text/excerpts';
 import { Highlighted } from '../text/Highlighted';
 import { Gap } from '../text/LongText';
@@ -37,7 +37,7 @@ interface Props {
 }
 
 function LongDiff({ id, name, lines, omitted, language }: Props): ReactNode {
-  const [all, setAll] = useToggle(id, `all ${name}`);
+  const [all, setAll] = useShowAll(id, 'input', name);
   const hidden = all ? 0 : Math.max(0, lines.length - FIRST_LINES);
   return (
     <>

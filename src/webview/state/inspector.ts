@@ -1,5 +1,6 @@
 import type { EventId } from '../../core/model/values';
 import type { Params, QueryName, Result } from '../../core/queries';
+import type { Match } from '../../core/queries/search/match';
 import type { TraceState } from '../../core/queries/views';
 import type { Action, HostMessage } from '../../protocol/messages';
 import type { Host } from './host';
@@ -23,6 +24,10 @@ export class Inspector {
   readonly view: Store<ViewState>;
   /** Holds a revealed event until the transcript has taken it, as the transcript may not be on screen yet. */
   readonly reveals = new Store<{ pending: { id: EventId; focus: boolean } | null }>({ pending: null });
+  /** The same for the search box, which is to take the focus. */
+  readonly searchFocus = new Store({ pending: false });
+  /** The current match, while its row can't show it in place. */
+  readonly passage = new Store<{ match: Match | null }>({ match: null });
   /** Recent answers, kept by `useQuery`. */
   readonly answers = new Map<string, { version: string; result: unknown }>();
   private readonly requests: Requests;
@@ -56,6 +61,11 @@ export class Inspector {
     this.show(id, options);
   }
 
+  openSearch(): void {
+    this.view.update({ tab: TRANSCRIPT_TAB, search: { ...this.view.value.search, isOpen: true } });
+    this.searchFocus.update({ pending: true });
+  }
+
   setToggle(id: EventId, part: string, on: boolean): void {
     this.view.update({ toggles: { ...this.view.value.toggles, [toggleKey(id, part)]: on } });
   }
@@ -85,6 +95,7 @@ export class Inspector {
   private receive(message: HostMessage): void {
     if (message.type === 'state')
       this.trace.update({ state: message.state, fileName: message.fileName, prices: message.prices });
+    else if (message.type === 'search') this.openSearch();
     else if (message.type === 'reveal') this.show(message.id, message);
   }
 }

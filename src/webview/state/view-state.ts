@@ -15,6 +15,12 @@ export interface ViewState {
   /** Folds and sub-agents whose rows are listed. */
   expanded: EventId[];
   filter: Filter | null;
+  /** What is open above the transcript. */
+  drawer: 'filter' | 'prompts' | null;
+  /** `index` is the current match's. */
+  search: { isOpen: boolean; text: string; matchCase: boolean; isRegex: boolean; index: number };
+  /** `open` is by path. */
+  files: { offset: number; open: Record<string, boolean>; scrollTop: number };
   /** Parts of events that were opened or closed, by `toggleKey`. */
   toggles: Record<string, boolean>;
   /** The row at the top of the transcript, and how many pixels of it are scrolled away. */
@@ -33,6 +39,9 @@ export const INITIAL_VIEW: ViewState = {
   selectedFinding: null,
   expanded: [],
   filter: null,
+  drawer: null,
+  search: { isOpen: false, text: '', matchCase: false, isRegex: false, index: 0 },
+  files: { offset: 0, open: {}, scrollTop: 0 },
   toggles: {},
   position: { index: 0, offset: 0 },
   timeline: { window: null, firstRow: 0, followed: null },

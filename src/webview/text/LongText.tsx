@@ -5,7 +5,7 @@ import type { EventId } from '../../core/model/values';
 import type { BodyPart, Excerpt } from '../../core/queries/views';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
-import { useInspector, useToggle } from '../state/hooks';
+import { useInspector, useShowAll } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { abridged, extended, joined } from './excerpts';
 import { Markdown } from './Markdown';
@@ -26,7 +26,7 @@ function useWhole({ id, part, excerpt, name = part }: Body): {
   pending: boolean;
   error: string | null;
 } {
-  const [all, setAll] = useToggle(id, `all ${name}`);
+  const [all, setAll] = useShowAll(id, part, name);
   // An argument is only a piece of the input, so the input's text can't stand in for it.
   const fetches = all && excerpt.omitted > 0 && part !== 'input';
   const { data: page, error } = useQuery('text', fetches ? { id, part, offset: 0 } : null);

@@ -7,6 +7,7 @@ import type { Row } from '../../core/queries/views';
 import { Boundary } from '../controls/Boundary';
 import { EventHover } from '../controls/EventHover';
 import { useTooltip } from '../controls/Tooltip';
+import { Passage } from '../search/Passage';
 import { useInspector, useView } from '../state/hooks';
 import { CallCard, StepCard } from './Card';
 import { Marker } from './Marker';
@@ -79,6 +80,7 @@ export const EventRow = memo(function EventRow({ row, index, total, isTabStop, s
           <RowContext value={{ active: selected || hovered, hover: isTimed ? tooltip.pointer : undefined }}>
             <Content row={row} showModels={showModels} />
           </RowContext>
+          <Passage id={row.id} />
         </Boundary>
       </div>
     </article>

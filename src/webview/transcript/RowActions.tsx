@@ -9,6 +9,7 @@ export function RowActions({ row: { id } }: { row: Row }): ReactNode {
   const inspector = useInspector();
   return (
     <div className="row-actions">
+      <IconButton icon="copy" label="Copy" shortcut="C" onClick={() => inspector.act({ name: 'copyEvent', id })} />
       <IconButton
         icon="go-to-file"
         label="Show in source"

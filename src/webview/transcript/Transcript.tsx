@@ -2,6 +2,9 @@ import './Transcript.css';
 import { useEffect, useState, type ReactNode } from 'react';
 import { formatCount, plural } from '../../core/display/units';
 import { EmptyState, InlineError } from '../controls/Notice';
+import { Filters } from '../filters/Filters';
+import { Prompts } from '../filters/Prompts';
+import { SearchBar } from '../search/SearchBar';
 import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
 import type { TabProps } from '../tabs';
 import { Button, IconButton } from '../toolkit';
@@ -22,6 +25,9 @@ function Rows({ showModels }: { showModels: boolean }): ReactNode {
 
   return (
     <>
+      <Prompts />
+      <Filters shown={total} />
+      <SearchBar />
       {error !== null && !failed && <InlineError message={error} />}
       {total ? <RowList feed={feed} total={total} showModels={showModels} /> : <NoRows counted={total === 0} />}
       {total !== null && unseen > 0 && (

@@ -67,6 +67,9 @@ function handleRowKey(key: string, inspector: Inspector, row: Row): boolean {
       if (isExpanded) inspector.setExpanded(id, false);
       else if (opens) inspector.setToggle(id, 'open', false);
       return true;
+    case 'c':
+      inspector.act({ name: 'copyEvent', id });
+      return true;
     case 's':
       inspector.act({ name: 'showSource', id });
       return true;

@@ -1,0 +1,25 @@
+import type { Match } from '../../core/queries/search/match';
+import type { Inspector } from '../state/inspector';
+import { toggleKey, type ViewState } from '../state/view-state';
+
+/** A match this near the start of its text shows without "Show all". */
+const NEAR = { lines: 3, chars: 250 };
+
+export function updateSearch(inspector: Inspector, change: Partial<ViewState['search']>): void {
+  inspector.view.update({ search: { ...inspector.view.value.search, ...change } });
+}
+
+/** Opens all that hides a match inside its row. */
+export function unfoldTo(inspector: Inspector, { id, part, line, before, isFar }: Match): void {
+  const toggles = {
+    ...inspector.view.value.toggles,
+    [toggleKey(id, 'open')]: true,
+    [toggleKey(id, 'fragments')]: false,
+  };
+  if (part === 'details') toggles[toggleKey(id, 'detail')] = true;
+  const needsAll = !isFar && (line > NEAR.lines || before.length > NEAR.chars);
+  if (needsAll) toggles[toggleKey(id, `found ${part}`)] = true;
+  // An earlier "Show less" gives way.
+  const kept = Object.entries(toggles).filter(([key, on]) => on || !needsAll || !key.startsWith(toggleKey(id, 'all ')));
+  inspector.view.update({ toggles: Object.fromEntries(kept) });
+}

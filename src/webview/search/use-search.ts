@@ -1,0 +1,85 @@
+import { type RefObject, useEffect, useMemo, useRef, useState } from 'react';
+import type { SearchResult } from '../../core/queries/search';
+import { useInspector, useView } from '../state/hooks';
+import type { ViewState } from '../state/view-state';
+import { useQuery } from '../state/use-query';
+import { Highlighter } from './highlighter';
+import { unfoldTo, updateSearch } from './search-state';
+
+const TYPING_PAUSE_MS = 150;
+
+export interface Search {
+  /** Undefined while a new search runs. */
+  result: SearchResult | undefined;
+  error: string | null;
+  change: (change: Partial<Pick<ViewState['search'], 'text' | 'matchCase' | 'isRegex'>>) => void;
+  step: (by: 1 | -1) => void;
+}
+
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}
+
+/** Runs the view's search, and leads the transcript that `bar` stands in to the current match. */
+export function useSearch(bar: RefObject<HTMLElement | null>): Search {
+  const inspector = useInspector();
+  const { text: typed, matchCase, isRegex, index } = useView((view) => view.search);
+  const filter = useView((view) => view.filter) ?? undefined;
+  const isTyping = useSettled(typed) !== typed;
+  const text = isTyping ? '' : typed;
+  const pattern = useMemo(() => (text ? { text, matchCase, isRegex } : null), [text, matchCase, isRegex]);
+  const { data, error } = useQuery('search', pattern && { pattern, filter, index });
+
+  // The count stays while the next match is on its way.
+  const key = JSON.stringify([pattern, filter]);
+  const [last, setLast] = useState<{ key: string; result: SearchResult }>();
+  if (data && data !== last?.result) setLast({ key, result: data });
+  const result = error !== null ? undefined : (data ?? (last?.key === key ? last.result : undefined));
+
+  const highlighter = useRef<Highlighter>(null);
+  const hasMatches = Boolean(result?.total);
+  useEffect(() => {
+    const root = bar.current?.parentElement;
+    if (!pattern || !root || !hasMatches) return;
+    const started = (highlighter.current = new Highlighter(inspector, root, pattern));
+    return () => {
+      started.stop();
+      highlighter.current = null;
+    };
+  }, [inspector, bar, pattern, hasMatches]);
+
+  // Only the user's own doing moves the list: not a reload, a change of tab or a trace that grows.
+  const [jumps, setJumps] = useState(0);
+  const jumpsDone = useRef(0);
+  useEffect(() => {
+    if (!data) return;
+    const { match } = data;
+    const isJump = jumpsDone.current !== jumps;
+    jumpsDone.current = jumps;
+    if (match && isJump) {
+      unfoldTo(inspector, match);
+      const isAtHand = bar.current?.parentElement?.querySelector(`[aria-current][data-event-id="${match.id}"]`);
+      if (!isAtHand) inspector.reveal(match.id, { focus: false });
+    }
+    highlighter.current?.setMatch(match, isJump);
+  }, [inspector, bar, data, jumps]);
+
+  return {
+    result,
+    error,
+    change(change) {
+      updateSearch(inspector, { ...change, index: 0 });
+      setJumps(jumps + 1);
+    },
+    step(by) {
+      if (!result?.total) return;
+      updateSearch(inspector, { index: (Math.min(index, result.total - 1) + by + result.total) % result.total });
+      setJumps(jumps + 1);
+    },
+  };
+}
