@@ -16,6 +16,8 @@ const LAYERS = {
   'core/formats': { values: ['core/source', 'core/display', 'core/model'] },
   'core/rules': { values: ['core/source', 'core/display', 'core/model'], types: ['core/queries/views'] },
   'core/queries': { values: ['core/source', 'core/display', 'core/model', 'core/rules'] },
+  'core/compare': { values: ['core/source', 'core/display', 'core/model', 'core/queries', 'core/session'] },
+  'core/catalog': { values: ['core/source', 'core/display', 'core/model', 'core/session'] },
   core: { values: [] },
   cli: { values: ['core'] },
   protocol: { values: ['core/display'], types: ['core'] },

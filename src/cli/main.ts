@@ -4,6 +4,7 @@ import { oneLine } from '../core/display/text';
 import { causeOf } from '../core/source/refusal';
 import { addCheck } from './check/command';
 import { addCalls } from './commands/calls';
+import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
@@ -11,7 +12,7 @@ import { addSummary } from './commands/summary';
 import { EXIT } from './exit';
 import { warn } from './output';
 
-const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport];
+const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff];
 
 async function main(): Promise<void> {
   const program = new Command('agent-trace')

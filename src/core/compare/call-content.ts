@@ -1,0 +1,65 @@
+// What of a call is compared: its arguments and its result, without the ids and clocks that differ in every run.
+import { decodeJson, readArguments, readBody } from '../model/body';
+import { readableOf } from '../model/content';
+import type { Call } from '../model/events';
+import { understand } from '../queries/tools';
+import { isObject } from '../source/node';
+import { digestOf } from './digest';
+import type { Both } from './views';
+
+const TIMESTAMP = /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/g;
+const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
+/** A shorter id, such as "1", would also match ordinary text. */
+const MIN_MASKED_ID_LENGTH = 6;
+
+/** Formats write a call without arguments in all these ways. */
+export function argumentsOf(call: Call): unknown {
+  const input = readArguments(call.input);
+  return input === undefined || input === null || input === '' ? {} : input;
+}
+
+function asFields(input: unknown): Map<string, unknown> {
+  return new Map(isObject(input) ? Object.entries(input) : [['arguments', input]]);
+}
+
+/** The arguments under the names that all agents' tools of this kind share. */
+export function neutralFields(call: Call): Map<string, unknown> {
+  const input = argumentsOf(call);
+  const { action, rest } = understand(call.name, input);
+  if (action.kind === 'other') return asFields(input);
+  const told = Object.entries(action).filter(([key, value]) => key !== 'kind' && key !== 'language' && value !== null);
+  return new Map<string, unknown>([...told, ...rest]);
+}
+
+/** The arguments that differ. Two agents' tools name the same argument differently, which is no difference. */
+export function differingArguments({ a, b }: Both<Call | null>): ({ name: string } & Both<unknown>)[] {
+  const fieldsOf = (call: Call | null): Map<string, unknown> =>
+    !call
+      ? new Map<string, unknown>()
+      : a && b && a.name !== b.name
+        ? neutralFields(call)
+        : asFields(argumentsOf(call));
+  const [ofA, ofB] = [fieldsOf(a), fieldsOf(b)];
+  return [...new Set([...ofA.keys(), ...ofB.keys()])]
+    .filter((name) => ofA.has(name) !== ofB.has(name) || digestOf(ofA.get(name)) !== digestOf(ofB.get(name)))
+    .map((name) => ({ name, a: ofA.get(name), b: ofB.get(name) }));
+}
+
+/** Text, or the value of a result that is JSON. An image is told by its digest. */
+export function resultOf(call: Call): unknown {
+  const { text, images } = readableOf(readBody(call.output));
+  if (images.length === 0) return decodeJson(text);
+  return [text, ...images.map((image) => `(image ${digestOf(image).slice(0, 8)})`)].filter(Boolean).join('\n');
+}
+
+export function withoutIdsAndClocks(text: string, { callId }: Call): string {
+  const anonymous = callId && callId.length >= MIN_MASKED_ID_LENGTH ? text.replaceAll(callId, '\0id') : text;
+  return anonymous.replace(UUID, '\0id').replace(TIMESTAMP, '\0time');
+}
+
+/** A result that one file does not record is unknown, and so no difference. */
+export function resultsDiffer(a: Call, b: Call): boolean {
+  if (!a.output || !b.output) return false;
+  const digest = (call: Call): string => digestOf(resultOf(call), (text) => withoutIdsAndClocks(text, call));
+  return digest(a) !== digest(b);
+}

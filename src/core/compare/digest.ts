@@ -1,0 +1,20 @@
+import { createHash } from 'node:crypto';
+import { isObject } from '../source/node';
+
+/** Equal for equal values, whatever the order of their keys. Without recursion: the file sets the depth. */
+export function digestOf(root: unknown, normalise = (text: string): string => text): string {
+  const parts: string[] = [];
+  const waiting = [root];
+  while (waiting.length > 0) {
+    const value = waiting.pop();
+    if (Array.isArray(value)) {
+      parts.push(`[${value.length}`);
+      for (const item of value) waiting.push(item);
+    } else if (isObject(value)) {
+      const keys = Object.keys(value).sort();
+      parts.push(`{${JSON.stringify(keys)}`);
+      for (const key of keys) waiting.push(value[key]);
+    } else parts.push(JSON.stringify(typeof value === 'string' ? normalise(value) : (value ?? null)));
+  }
+  return createHash('sha256').update(parts.join()).digest('base64');
+}

@@ -1,0 +1,76 @@
+import type { Severity } from '../model/values';
+import type { Summary } from '../queries/views';
+import type { Both, ComparedCall, ToolCount, Total } from './views';
+
+export interface Figures extends Summary {
+  problems: Record<Severity, number>;
+}
+
+type Measure = [id: string, label: string, unit: Total['unit'], of: (run: Figures) => number | null];
+
+const MEASURES: Record<Total['group'], Measure[]> = {
+  work: [
+    ['durationMs', 'Duration', 'ms', (run) => run.durationMs],
+    ['modelMs', 'Model time', 'ms', (run) => run.modelMs],
+    ['toolMs', 'Tool time', 'ms', (run) => run.toolMs],
+    ['rounds', 'Rounds', 'count', (run) => run.rounds],
+    ['toolCalls', 'Tool calls', 'count', (run) => run.toolCalls],
+    ['failedCalls', 'Failed calls', 'count', (run) => run.failedCalls],
+    ['findings', 'Findings', 'count', ({ problems }) => problems.error + problems.warning],
+  ],
+  spend: [
+    ['costUsd', 'Cost', 'usd', (run) => run.usage.costUsd],
+    ['inputTokens', 'Input tokens', 'count', (run) => run.usage.inputTokens],
+    ['outputTokens', 'Output tokens', 'count', (run) => run.usage.outputTokens],
+    ['cacheReadTokens', 'Cache read', 'count', (run) => run.usage.cacheReadTokens],
+    ['cacheWriteTokens', 'Cache write', 'count', (run) => run.usage.cacheWriteTokens],
+    ['promptTokens', 'Input with cache', 'count', (run) => run.promptTokens],
+    ['reasoningChars', 'Reasoning characters', 'count', (run) => run.reasoningChars],
+  ],
+};
+
+function noteOn(id: string, { a, b }: Both<Figures>): string | null {
+  const namesWhere = (holds: (run: Figures) => boolean): string =>
+    [holds(a) && 'A', holds(b) && 'B'].filter(Boolean).join(' and ');
+  if (
+    id === 'inputTokens' &&
+    namesWhere(({ usage }) => Boolean(usage.cacheReadTokens) || Boolean(usage.cacheWriteTokens))
+  ) {
+    const unsure = namesWhere(({ promptTokens }) => promptTokens === null);
+    if (unsure) return `Whether input includes cached tokens is not recorded for ${unsure}.`;
+    if (a.cacheAccounting !== b.cacheAccounting) return 'Only one of the formats counts cached tokens as input.';
+  }
+  const partial = id === 'outputTokens' && namesWhere((run) => run.usageIsLowerBound);
+  if (partial) return `Output tokens are a lower bound for ${partial}.`;
+  const waiting = id === 'durationMs' && namesWhere((run) => Boolean(run.waitingMs));
+  return waiting ? `The duration includes waiting for the person in ${waiting}.` : null;
+}
+
+export function totalsOf(runs: Both<Figures>): Total[] {
+  return (['work', 'spend'] as const).flatMap((group) =>
+    MEASURES[group].map(([id, label, unit, of]): Total => {
+      const [a, b] = [of(runs.a), of(runs.b)];
+      // Decimal prices pick up binary noise when subtracted.
+      const difference = a === null || b === null ? null : Number((b - a).toFixed(12));
+      return { id, label, group, unit, a, b, difference, note: difference === null ? null : noteOn(id, runs) };
+    }),
+  );
+}
+
+const MAX_TOOLS = 12;
+
+export function differingTools(calls: Both<ComparedCall[]>): ToolCount[] {
+  const counts = new Map<string, ToolCount>();
+  for (const side of ['a', 'b'] as const) {
+    for (const { name } of calls[side]) {
+      const count = counts.get(name) ?? { name, a: 0, b: 0 };
+      count[side]++;
+      counts.set(name, count);
+    }
+  }
+  const gap = ({ a, b }: ToolCount): number => Math.abs(b - a);
+  return [...counts.values()]
+    .filter(gap)
+    .sort((one, other) => gap(other) - gap(one))
+    .slice(0, MAX_TOOLS);
+}

@@ -1,0 +1,83 @@
+// What a comparison answers with. Everything here survives JSON.stringify.
+import type { CallStatus } from '../model/values';
+import type { Summary, ToolKind } from '../queries/views';
+
+export type Side = 'a' | 'b';
+export type Both<T> = Record<Side, T>;
+
+export interface Total extends Both<number | null> {
+  id: string;
+  label: string;
+  group: 'work' | 'spend';
+  unit: 'ms' | 'count' | 'usd';
+  /** B minus A. Null if either is unknown. */
+  difference: number | null;
+  /** Why the two figures may not mean the same. */
+  note: string | null;
+}
+
+export interface ToolCount extends Both<number> {
+  name: string;
+}
+
+export type RowKind = 'same' | 'changed' | 'only-a' | 'only-b';
+export type Change = 'tool' | 'arguments' | 'outcome' | 'result';
+
+export interface ComparedCall {
+  /** Its place in the run's counted calls, from 0. */
+  index: number;
+  name: string;
+  toolKind: ToolKind;
+  headline: string;
+  status: CallStatus;
+  durationMs: number | null;
+}
+
+export interface ComparedRow extends Both<ComparedCall | null> {
+  /** Its place among all rows, whichever are listed. */
+  row: number;
+  kind: RowKind;
+  changes: Change[];
+}
+
+export interface ComparisonOverview extends Both<Summary> {
+  totals: Total[];
+  /** The tools whose counts differ, the largest difference first. */
+  tools: ToolCount[];
+  counts: Record<RowKind, number>;
+  /** All rows before it are the same, so its `row` is also the index of the first differing call in either run. */
+  firstDivergence: ComparedRow | null;
+}
+
+export interface ComparedRows {
+  total: number;
+  offset: number;
+  rows: ComparedRow[];
+}
+
+export interface Piece {
+  text: string;
+  /** Marks the words that differ, in a line that has a similar one opposite. */
+  isChanged: boolean;
+}
+
+export type DiffRow =
+  | { kind: 'same'; text: string }
+  | ({ kind: 'changed' } & Both<Piece[] | null>)
+  /** Lines that are equal and far from any change. */
+  | { kind: 'skipped'; lines: number };
+
+export interface FieldDiff {
+  part: 'arguments' | 'result';
+  /** The argument's name, or what else the text is. */
+  label: string;
+  rows: DiffRow[];
+  /** Some of the difference is not in `rows`. */
+  isCut: boolean;
+}
+
+export interface PairDiff {
+  fields: FieldDiff[];
+  /** Differing arguments beyond those listed. */
+  omittedFields: number;
+}

@@ -1,0 +1,70 @@
+// A comparison in words, for the editor and the CLI alike.
+import type { ComparedCall, ComparedRow, ComparisonOverview, Total } from '../compare/views';
+import { formatCost, formatCount, formatDuration, formatShare, plural } from './units';
+
+const FORMATS: Record<Total['unit'], (value: number | null) => string> = {
+  ms: formatDuration,
+  count: formatCount,
+  usd: formatCost,
+};
+
+export function formatTotal({ unit }: Total, value: number | null): string {
+  return FORMATS[unit](value);
+}
+
+/** "+2", "−$0.017" or "same". Empty where a side is unknown. */
+export function formatDifference(total: Total): string {
+  const { difference } = total;
+  if (difference === null) return '';
+  return difference === 0 ? 'same' : `${difference > 0 ? '+' : '−'}${formatTotal(total, Math.abs(difference))}`;
+}
+
+/** The difference as a share of A: "+38%", or "×7.4" from double up. */
+export function formatRelative({ a, difference }: Total): string {
+  if (!a || !difference) return '';
+  const share = difference / a;
+  if (share >= 1) return `×${share < 9 ? Number((share + 1).toFixed(1)) : formatCount(Math.round(share + 1))}`;
+  return `${share > 0 ? '+' : '−'}${formatShare(Math.abs(share))}`;
+}
+
+export function listed(words: string[]): string {
+  return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1) ?? ''}`;
+}
+
+/** "B took 3 s longer, made 2 more calls and cost 43% less." Null if none of the main totals differs. */
+export function verdictOf(totals: Total[]): string | null {
+  const more = (count: number, noun: string): string =>
+    plural(Math.abs(count), `${count > 0 ? 'more' : 'fewer'} ${noun}`);
+  const phrases: Record<string, (difference: number) => string> = {
+    durationMs: (ms) => `took ${formatDuration(Math.abs(ms))} ${ms > 0 ? 'longer' : 'less'}`,
+    toolCalls: (count) => `made ${more(count, 'call')}`,
+    failedCalls: (count) => `had ${more(count, 'failure')}`,
+    findings: (count) => `has ${more(count, 'finding')}`,
+    costUsd: (usd) => `cost ${formatCost(Math.abs(usd))} ${usd > 0 ? 'more' : 'less'}`,
+  };
+  const said = totals.flatMap(({ id, difference }) => (difference ? (phrases[id]?.(difference) ?? []) : []));
+  return said.length > 0 ? `Compared with A, B ${listed(said)}.` : null;
+}
+
+export function countsText(counts: ComparisonOverview['counts']): string {
+  const words = { same: 'same', changed: 'changed', 'only-a': 'only in A', 'only-b': 'only in B' };
+  return (Object.keys(words) as (keyof typeof words)[])
+    .filter((kind) => counts[kind] > 0)
+    .map((kind) => `${formatCount(counts[kind])} ${words[kind]}`)
+    .join(' · ');
+}
+
+/** What sets a row apart: "only in A", "arguments, result". */
+export function rowText({ kind, changes }: ComparedRow): string {
+  return { same: 'same', changed: changes.join(', '), 'only-a': 'only in A', 'only-b': 'only in B' }[kind];
+}
+
+export function divergenceText({ firstDivergence, counts }: ComparisonOverview): string {
+  if (!firstDivergence) {
+    return counts.same === 0 ? 'Neither run calls a tool.' : 'The calls agree: same tools, arguments and results.';
+  }
+  const { row, a, b, changes } = firstDivergence;
+  const alone = (side: string, call: ComparedCall | null): string => `only ${side} calls ${call?.name ?? ''} here`;
+  const what = a && b ? `${b.name} differs in ${listed(changes)}` : a ? alone('A', a) : alone('B', b);
+  return `First divergence at call ${formatCount(row + 1)}: ${what}.`;
+}
