@@ -1,4 +1,4 @@
-// Usage: node scripts/build.mjs [cli|extension|worker|webview ...] [--watch] [--release]
+// Usage: node scripts/build.mjs [cli|extension|worker|webview|comparison ...] [--watch] [--release]
 import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -22,6 +22,17 @@ const forNode = {
   mainFields: ['module', 'main'],
 };
 
+/** @type {esbuild.BuildOptions} */
+const forPage = {
+  platform: 'browser',
+  format: 'iife',
+  // The Chromium inside VS Code 1.96.
+  target: 'chrome128',
+  loader: { '.ttf': 'file' },
+  assetNames: '[name]',
+  define: { 'process.env.NODE_ENV': flags.watch ? '"development"' : '"production"' },
+};
+
 /** @type {Record<string, { entry: string, options: esbuild.BuildOptions }>} */
 const targets = {
   cli: { entry: 'src/cli/main.ts', options: { ...forNode, banner: { js: '#!/usr/bin/env node' } } },
@@ -31,18 +42,8 @@ const targets = {
     options: { ...forNode, external: ['vscode'], define: { navigator: 'undefined' } },
   },
   worker: { entry: 'src/extension/worker/main.ts', options: forNode },
-  webview: {
-    entry: 'src/webview/main.tsx',
-    options: {
-      platform: 'browser',
-      format: 'iife',
-      // The Chromium inside VS Code 1.96.
-      target: 'chrome128',
-      loader: { '.ttf': 'file' },
-      assetNames: '[name]',
-      define: { 'process.env.NODE_ENV': flags.watch ? '"development"' : '"production"' },
-    },
-  },
+  webview: { entry: 'src/webview/main.tsx', options: forPage },
+  comparison: { entry: 'src/webview/compare/main.tsx', options: forPage },
 };
 
 /** @param {string} name @returns {esbuild.BuildOptions} */

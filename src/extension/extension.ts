@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { tracesView } from './catalog/traces';
 import { checkAgainst } from './commands/check-against';
 import { checkFolder } from './commands/check-folder';
 import { clipboard } from './commands/clipboard';
@@ -7,6 +8,7 @@ import { providerError } from './commands/provider-error';
 import { searchCommand } from './commands/search';
 import { stepFindings } from './commands/step-findings';
 import { exportCommand } from './export/command';
+import { compareRuns } from './compare/compare';
 import { inspectorEditor } from './inspector/editor';
 import { diagnostics } from './problems/diagnostics';
 import { projectConfig } from './problems/project-config';
@@ -26,6 +28,8 @@ const FEATURES: Feature[] = [
   diagnostics,
   toolCallsTree,
   invariantsTree,
+  tracesView,
+  compareRuns,
   languageFeatures,
   caretSync,
   extracts,

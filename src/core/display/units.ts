@@ -61,3 +61,17 @@ export function formatShare(share: number): string {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
+
+const AGES: [unit: string, ms: number][] = [
+  ['yr', 365 * 24 * HOUR],
+  ['mo', 30 * 24 * HOUR],
+  ['d', 24 * HOUR],
+  ['h', HOUR],
+  ['min', MINUTE],
+];
+
+/** "just now", "5 min ago", "3 d ago". */
+export function formatAge(ms: number): string {
+  const age = AGES.find(([, length]) => ms >= length);
+  return age ? `${Math.floor(ms / age[1])} ${age[0]} ago` : 'just now';
+}

@@ -2,7 +2,11 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
 /** The inspector's empty page. No trace text is ever part of it: the script asks for that. */
-export function inspectorPage(webview: vscode.Webview, dist: vscode.Uri): string {
+export function inspectorPage(
+  webview: vscode.Webview,
+  dist: vscode.Uri,
+  bundle: 'webview' | 'comparison' = 'webview',
+): string {
   const nonce = randomBytes(18).toString('base64url');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
   // The toolkit adds one style element, and finds the nonce for it in the `csp-nonce` tag.
@@ -23,11 +27,11 @@ export function inspectorPage(webview: vscode.Webview, dist: vscode.Uri): string
     <meta property="csp-nonce" content="${nonce}" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <title>Agent Trace Inspector</title>
-    <link rel="stylesheet" href="${asset('webview.css')}" />
+    <link rel="stylesheet" href="${asset(`${bundle}.css`)}" />
   </head>
   <body>
     <div id="root"></div>
-    <script nonce="${nonce}" src="${asset('webview.js')}"></script>
+    <script nonce="${nonce}" src="${asset(`${bundle}.js`)}"></script>
   </body>
 </html>`;
 }

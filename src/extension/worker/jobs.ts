@@ -5,6 +5,7 @@ import type { TraceState } from '../../core/queries/views';
 import { OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
 import { StoredFile } from '../../core/source/storage';
+import { acrossRunsJobs } from './across-runs';
 import { checkFile, configMistakes, findTraces } from './checks';
 import { exportJobs } from './exporting';
 
@@ -55,6 +56,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
     findTraces,
     checkFile,
     configMistakes,
+    ...acrossRunsJobs(),
     ...exportJobs(),
   };
 }

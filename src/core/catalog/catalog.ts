@@ -1,0 +1,75 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Candidate, newestFirst } from './candidates';
+import { headOfTrace } from './head';
+import { type Group, Projects } from './projects';
+import type { ListedTrace, Scope, Survey, TraceHead, TracePage } from './views';
+
+/** A file counts as growing for this long after it last grew, as in the inspector. */
+const GROWING_MS = 60_000;
+/** A file that was written in less time than this was copied or saved, not logged. */
+const AT_ONCE_MS = 2000;
+
+interface Seen {
+  candidate: Candidate;
+  head: TraceHead | null;
+  hasGrown: boolean;
+}
+
+/** Finds traces. A survey reads names and dates; a page then reads the heads of just enough files. */
+export class Catalog {
+  private readonly projects = new Projects();
+  private readonly seen = new Map<string, Seen>();
+  private surveyed: { scope: string; groups: Promise<Group[]> } | null = null;
+
+  async survey(scope: Scope): Promise<Survey> {
+    const problems: string[] = [];
+    const groups = await this.findGroups(scope, problems);
+    return { projects: groups.map(({ key, name, folder, isCurrent }) => ({ key, name, folder, isCurrent })), problems };
+  }
+
+  /** The newest traces of a project, as of the last survey. */
+  async page({ scope, project, limit }: { scope: Scope; project: string; limit: number }): Promise<TracePage> {
+    const groups = await (this.surveyed?.scope === JSON.stringify(scope)
+      ? this.surveyed.groups
+      : this.findGroups(scope));
+    const traces = await this.tracesAmong(groups.find(({ key }) => key === project)?.candidates ?? [], limit + 1);
+    return { traces: traces.slice(0, limit), hasMore: traces.length > limit };
+  }
+
+  /** The newest traces as of now: those of the current project, then those of all others. */
+  async latest({ scope, limit }: { scope: Scope; limit: number }): Promise<ListedTrace[]> {
+    const groups = await this.findGroups(scope);
+    const among = (isCurrent: boolean): Candidate[] =>
+      groups.flatMap((group) => (group.isCurrent === isCurrent ? group.candidates : [])).sort(newestFirst);
+    return this.tracesAmong(among(true).concat(among(false)), limit);
+  }
+
+  private findGroups(scope: Scope, problems: string[] = []): Promise<Group[]> {
+    this.surveyed = { scope: JSON.stringify(scope), groups: this.projects.find(scope, problems) };
+    return this.surveyed.groups;
+  }
+
+  private async tracesAmong(candidates: Candidate[], limit: number): Promise<ListedTrace[]> {
+    const traces: ListedTrace[] = [];
+    for (const candidate of candidates) {
+      if (traces.length >= limit) break;
+      const { path, bytes, modifiedMs } = candidate;
+      const { head, hasGrown } = await this.look(candidate);
+      const isGrowing = hasGrown && Math.abs(Date.now() - modifiedMs) < GROWING_MS;
+      if (head) traces.push({ ...head, path, bytes, modifiedMs, isGrowing });
+    }
+    return traces;
+  }
+
+  private async look(candidate: Candidate): Promise<Seen> {
+    const { path, bytes, modifiedMs, createdMs } = candidate;
+    const before = this.seen.get(path);
+    if (before?.candidate.bytes === bytes && before.candidate.modifiedMs === modifiedMs) return before;
+    // Other pages get their turn while this one passes over many files that are no traces.
+    await nextTurn();
+    const hasGrown = before ? bytes > before.candidate.bytes : modifiedMs - createdMs > AT_ONCE_MS;
+    const seen = { candidate, head: headOfTrace(path), hasGrown };
+    this.seen.set(path, seen);
+    return seen;
+  }
+}

@@ -1,0 +1,64 @@
+// What the start of a file says about its run, by the same readers that open it.
+import { oneLine } from '../display/text';
+import { readBody } from '../model/body';
+import { readableOf } from '../model/content';
+import type { Trace } from '../model/trace';
+import { loadTrace } from '../session/loader';
+import { GLANCE_BYTES, recognise } from '../session/recognise';
+import { readRange } from '../source/bytes';
+import type { Head } from '../source/head';
+import { valueAt } from '../source/node';
+import { StoredFile } from '../source/storage';
+import type { TraceHead } from './views';
+
+/** Most logs have their prompt and a first response within this. The others get one longer look. */
+const SHORT_BYTES = 64 * 1024;
+const PROMPT_CHARS = 300;
+
+/** Such a file is shown inside the run that started it. */
+function isSubAgentLog({ root, records }: Head): boolean {
+  const firstMessage = records.find((record) => valueAt(record, 'isSidechain') !== undefined);
+  const isClaudeCodes = valueAt(firstMessage, 'isSidechain') === true;
+  const isCodexs = valueAt(root, 'payload', 'source', 'subagent') !== undefined;
+  return isClaudeCodes || isCodexs || root.kind === 'subagent';
+}
+
+function firstPrompt({ main }: Trace): string | null {
+  for (const event of main.events) {
+    const text = event.kind === 'user' ? oneLine(readableOf(readBody(event.body)).text, PROMPT_CHARS) : '';
+    if (text) return text;
+  }
+  return null;
+}
+
+function readStart({ file }: StoredFile, length: number): Trace | null {
+  try {
+    return loadTrace({ path: file.path, bytes: readRange(file.bytes, 0, length) }, { linked: false });
+  } catch {
+    // Cut this short, a document can lack the keys that it is known by.
+    return null;
+  }
+}
+
+/** Null for a file that is no run of its own: no trace, a bare prompt, or a sub-agent's log. */
+export function headOfTrace(path: string): TraceHead | null {
+  let stored: StoredFile | undefined;
+  try {
+    stored = new StoredFile({ path }, GLANCE_BYTES);
+    const { format, head } = recognise(stored.file, GLANCE_BYTES);
+    if (format.opensItself?.(head) === false || isSubAgentLog(head)) return null;
+    let trace = readStart(stored, SHORT_BYTES);
+    const saysEnough = trace !== null && trace.models.size > 0 && firstPrompt(trace) !== null;
+    if (!saysEnough && stored.file.bytes.size > SHORT_BYTES) trace = readStart(stored, GLANCE_BYTES);
+    const [model] = trace?.models ?? [];
+    return {
+      formatLabel: format.label,
+      prompt: trace && (firstPrompt(trace) ?? (trace.title && oneLine(trace.title, PROMPT_CHARS))),
+      model: model === undefined ? null : oneLine(model, 80),
+    };
+  } catch {
+    return null;
+  } finally {
+    stored?.release();
+  }
+}

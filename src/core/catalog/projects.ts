@@ -1,0 +1,82 @@
+// Sorts the files that may be traces into projects.
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { type Candidate, candidatesInFolder, candidatesInPlace, newestFirst, stepsBelow } from './candidates';
+import { type Place, placesOf } from './places';
+import type { Project, Scope } from './views';
+import { projectNamedBy, workingFolderIn } from './working-folder';
+
+export interface Group extends Project {
+  /** Newest first. */
+  candidates: Candidate[];
+}
+
+/** A log can be too short to say where it ran, and then its neighbours are asked. */
+const LOGS_ASKED = 3;
+const UNKNOWN_PROJECT = 'Other sessions';
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return isAbsolute(path) && way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export class Projects {
+  /** A log's folder never changes, so it is read again only where an earlier, shorter version didn't say. */
+  private readonly workingFolders = new Map<string, { folder: string | null; bytes: number }>();
+
+  async find({ folders, machine }: Scope, problems: string[]): Promise<Group[]> {
+    const groups = new Map<string, Group>();
+    function groupOf(folder: string | null): Group {
+      const key = folder ?? '';
+      // The log may come from a system with the other kind of slash.
+      const name = folder === null ? UNKNOWN_PROJECT : basename(folder.replaceAll('\\', '/')) || folder;
+      const group = groups.get(key) ?? { key, name, folder, isCurrent: folders.includes(key), candidates: [] };
+      groups.set(key, group);
+      return group;
+    }
+    const current = folders.map(groupOf);
+
+    const innermostFirst = folders.toSorted((a, b) => b.length - a.length);
+    const taken = new Set<string>();
+    function add(folder: string | null, candidates: Candidate[]): void {
+      const group = groupOf(innermostFirst.find((each) => folder !== null && isWithin(each, folder)) ?? folder);
+      for (const candidate of candidates) {
+        if (!taken.has(candidate.path)) group.candidates.push(candidate);
+        taken.add(candidate.path);
+      }
+    }
+
+    for (const place of machine ? placesOf(machine) : []) {
+      const logs = (await candidatesInPlace(place, problems)).sort(newestFirst);
+      for (const [folder, candidates] of this.byFolder(place, logs, folders)) add(folder, candidates);
+    }
+    for (const folder of innermostFirst) add(folder, await candidatesInFolder(folder, problems));
+
+    for (const { candidates } of groups.values()) candidates.sort(newestFirst);
+    const latest = ({ candidates }: Group): number => candidates[0]?.modifiedMs ?? 0;
+    const others = [...groups.values()].filter(({ isCurrent, candidates }) => !isCurrent && candidates.length > 0);
+    return [...current, ...others.sort((a, b) => latest(b) - latest(a))];
+  }
+
+  private *byFolder(place: Place, logs: Candidate[], known: string[]): Iterable<[string | null, Candidate[]]> {
+    const sets = new Map<string | null, Candidate[]>();
+    for (const log of logs) {
+      const key = place.hasProjectFolders ? (stepsBelow(place, log.path)[0] ?? '') : this.workingFolderOf(log);
+      const set = sets.get(key) ?? [];
+      set.push(log);
+      sets.set(key, set);
+    }
+    for (const [key, set] of sets) {
+      let folder = place.hasProjectFolders ? projectNamedBy(join(place.root, key ?? ''), known) : key;
+      if (place.hasProjectFolders) for (const log of set.slice(0, LOGS_ASKED)) folder ??= this.workingFolderOf(log);
+      yield [folder, set];
+    }
+  }
+
+  private workingFolderOf({ path, bytes }: Candidate): string | null {
+    const known = this.workingFolders.get(path);
+    if (known && (known.folder !== null || known.bytes === bytes)) return known.folder;
+    const folder = workingFolderIn(path);
+    this.workingFolders.set(path, { folder, bytes });
+    return folder;
+  }
+}

@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+import { TraceNode } from '../catalog/nodes';
+import { pickTrace } from '../catalog/pick-trace';
+import { command } from '../report';
+import type { Services } from '../services';
+import { fromInspectorUri } from '../tabs';
+import { nameOf } from '../traces/input';
+import { ComparisonPanel } from './panel';
+import { WholeTexts } from './whole-texts';
+
+/** A menu passes the item that was clicked and then the whole selection; a script may pass two files. */
+function chosenFiles(clicked: unknown, second: unknown): vscode.Uri[] {
+  const items: unknown[] = Array.isArray(second) && second.length > 0 ? second : [clicked, second];
+  return items
+    .map((item) => (item instanceof TraceNode ? item.uri : item))
+    .filter((item) => item instanceof vscode.Uri)
+    .map(fromInspectorUri);
+}
+
+export function compareRuns(services: Services): vscode.Disposable[] {
+  const wholeTexts = new WholeTexts();
+
+  async function compare(clicked: unknown, second: unknown): Promise<void> {
+    const chosen = chosenFiles(clicked, second);
+    if (chosen.length > 2) throw new Error(`Select two runs to compare, not ${chosen.length}.`);
+    const a = chosen[0] ?? services.active.trace?.uri ?? (await pickTrace(services, 'Compare Runs: choose run A'));
+    const b = a && (chosen[1] ?? (await pickTrace(services, `Compare ${nameOf(a)} with…`, a)));
+    if (a && b) new ComparisonPanel(services, wholeTexts, { a, b });
+  }
+
+  return [wholeTexts, command('compare', compare), command('compareSelected', compare)];
+}

@@ -1,0 +1,39 @@
+// The worker's jobs on more than one run: finding traces, and comparing two.
+import { Catalog } from '../../core/catalog/catalog';
+import type { Scope } from '../../core/catalog/views';
+import type { Comparison } from '../../core/compare/comparison';
+import { OpenComparison, type Run } from '../../core/compare/open-comparison';
+import { differingTexts, pairDiff } from '../../core/compare/pair-diff';
+import type { Both, Side } from '../../core/compare/views';
+import { locationOf } from '../../core/queries/location';
+import type { RequestParams } from '../../protocol/comparison';
+
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
+export function acrossRunsJobs() {
+  const catalog = new Catalog();
+  let runs: OpenComparison | undefined;
+
+  function opened(): OpenComparison {
+    if (!runs) throw new Error('No runs are being compared.');
+    return runs;
+  }
+
+  return {
+    surveyTraces: (scope: Scope) => catalog.survey(scope),
+    listTraces: (page: Parameters<Catalog['page']>[0]) => catalog.page(page),
+    latestTraces: (wanted: Parameters<Catalog['latest']>[0]) => catalog.latest(wanted),
+
+    compare: async (both: Both<Run>) => (await (runs = new OpenComparison(both)).load()).overview,
+    comparedRows: (page: Parameters<Comparison['page']>[0]) => opened().comparison.page(page),
+    comparedPair: (row: number) => opened().read((comparison) => pairDiff(comparison.callsAt(row))),
+    comparedTexts: ({ row, part, label }: RequestParams<'openDiff'>) =>
+      opened().read((comparison) =>
+        differingTexts(comparison.callsAt(row)).find((field) => field.part === part && field.label === label),
+      ),
+    comparedCall: ({ row, side }: { row: number; side: Side }) =>
+      opened().read((comparison) => {
+        const call = comparison.callsAt(row)[side];
+        return call && { id: call.id, location: locationOf(call.ref) };
+      }),
+  };
+}

@@ -1,0 +1,18 @@
+import '@vscode/codicons/dist/codicon.css';
+import '../base.css';
+import { createRoot } from 'react-dom/client';
+import { Boundary } from '../controls/Boundary';
+import { acquireHost } from '../state/host';
+import { Requests } from '../state/requests';
+import { RequestsContext } from './ask';
+import { ComparisonPage } from './ComparisonPage';
+
+const container = document.getElementById('root') ?? document.body.appendChild(document.createElement('div'));
+
+createRoot(container).render(
+  <RequestsContext value={new Requests(acquireHost())}>
+    <Boundary what="The comparison">
+      <ComparisonPage />
+    </Boundary>
+  </RequestsContext>,
+);
