@@ -19,6 +19,7 @@ const TRACK_LABELS: Record<TrackName, string> = {
 };
 /** How far a click on merged marks zooms in. */
 const CLUSTER_ZOOM = 8;
+const SLIVER_PX = 4;
 
 interface Props {
   tracks: Track[];
@@ -39,7 +40,7 @@ export function Lanes({ tracks, lanes, viewport, pixels }: Props): ReactNode {
     const { id, kind, flag, count, label } = mark;
     const zoomIn = (): void => {
       selectMark(inspector, id);
-      setWindow(inspector, viewport.zoomed(CLUSTER_ZOOM, place.left));
+      setWindow(inspector, viewport.zoomed(CLUSTER_ZOOM, place.left + place.width / 2));
     };
     const behaviour = {
       'data-selected': id === selected || undefined,
@@ -59,6 +60,7 @@ export function Lanes({ tracks, lanes, viewport, pixels }: Props): ReactNode {
         key={id}
         className={`lane-bar span-bar ${fillOf(kind, flag)}`}
         data-kind={kind}
+        data-size={label ? 'labelled' : place.width * pixels < SLIVER_PX ? 'sliver' : 'plain'}
         style={{ left: percent(place.left), width: percent(place.width) }}
         {...behaviour}
       >

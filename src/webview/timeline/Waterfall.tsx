@@ -128,25 +128,28 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
         onBlur={stopKeying}
       >
         <div className="waterfall-rows" style={{ height: scroll.heightPx }}>
-          {rows.map((row, index) => (
-            <div
-              key={row.id}
-              id={elementId(row.id)}
-              className="timeline-line span-row"
-              role="option"
-              aria-label={nameOf(row)}
-              aria-selected={row === current}
-              aria-current={row === current || undefined}
-              aria-posinset={offset + index + 1}
-              aria-setsize={total}
-              data-kind={row.kind}
-              style={{ top: scroll.topOf(offset + index, firstRow) }}
-              {...clicksOf(inspector, row.id)}
-              {...tips.pointer(`row ${row.id}`, <EventHover id={row.id} />)}
-            >
-              <SpanLine row={row} place={placeOf(row)} />
-            </div>
-          ))}
+          {rows.map(
+            (row, index) =>
+              (row === current || scroll.isNear(offset + index, firstRow)) && (
+                <div
+                  key={row.id}
+                  id={elementId(row.id)}
+                  className="timeline-line span-row"
+                  role="option"
+                  aria-label={nameOf(row)}
+                  aria-selected={row === current}
+                  aria-current={row === current || undefined}
+                  aria-posinset={offset + index + 1}
+                  aria-setsize={total}
+                  data-kind={row.kind}
+                  style={{ top: scroll.topOf(offset + index, firstRow) }}
+                  {...clicksOf(inspector, row.id)}
+                  {...tips.pointer(`row ${row.id}`, <EventHover id={row.id} />)}
+                >
+                  <SpanLine row={row} place={placeOf(row)} />
+                </div>
+              ),
+          )}
         </div>
       </div>
     </>

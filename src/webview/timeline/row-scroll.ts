@@ -4,6 +4,8 @@ const MAX_HEIGHT_PX = 6_000_000;
 /** Rows are asked for in blocks, with one to spare on each side, so that most scrolling asks nothing. */
 const BLOCK = 25;
 const MAX_PAGE = 200;
+/** Rows drawn beyond each edge, so that scrolling shows no blank. */
+const OVERSCAN = 12;
 
 export function pageAt(firstRow: number, viewPx: number): { offset: number; limit: number } {
   return {
@@ -33,6 +35,11 @@ export class RowScroll {
 
   scrollTopOf(firstRow: number): number {
     return this.lastFirstRow && Math.min(1, firstRow / this.lastFirstRow) * (this.heightPx - this.viewPx);
+  }
+
+  isNear(index: number, firstRow: number): boolean {
+    const first = Math.min(firstRow, this.lastFirstRow);
+    return index >= first - OVERSCAN && index <= first + this.rowsInView + OVERSCAN;
   }
 
   topOf(index: number, firstRow: number): number {

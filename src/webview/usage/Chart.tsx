@@ -13,6 +13,7 @@ import { gridOf, heightOf, type Plot } from './plots';
 /** Room for a round's number under its column. */
 const NUMBER_PX = 44;
 const PAGE_COLUMNS = 10;
+const HEADROOM = 1.06;
 
 interface Props {
   plot: Plot;
@@ -40,7 +41,7 @@ export function Chart({
   const selected = useView((view) => view.selected);
   const { columns } = series;
   const current = columns.findIndex((column) => holds(column, selected));
-  const top = Math.max(...columns.map((column) => heightOf(column, layers)));
+  const top = HEADROOM * Math.max(...columns.map((column) => heightOf(column, layers)));
   const grid = gridOf(top, isFirst ? 5 : 3);
   const numberEvery = Math.max(1, roundStep((columns.length * NUMBER_PX) / pixels));
   const hasCompaction = series.lastCompaction !== null || columns.some(({ compaction }) => compaction !== undefined);

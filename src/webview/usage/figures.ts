@@ -71,15 +71,15 @@ export function costNotes(costing: Costing, recordedUsd: number | null): string[
   const without = (count: number | undefined, why: string): string | false =>
     count !== undefined && `No estimate for ${plural(count, 'round')}: ${why}.`;
   return [
-    estimatedUsd !== null &&
-      `≈ marks an estimate from your prices: ${formatCost(estimatedUsd)} for ${plural(estimatedRounds, 'round')} with no recorded cost.`,
     Object.keys(missing).length + estimatedRounds > 0 &&
       (recordedUsd === null ? 'This trace records no cost.' : `The trace itself records ${formatCost(recordedUsd)}.`),
+    estimatedUsd !== null &&
+      `≈ marks an estimate from your prices: ${formatCost(estimatedUsd)} for ${plural(estimatedRounds, 'round')}${recordedUsd === null ? '' : ' with no cost of their own'}.`,
     without(missing['no-price'], `no price is set for ${unpricedModels.join(', ')}`),
     without(missing['no-model'], 'the model is not recorded, and no price is set for "*"'),
     without(missing['no-counts'], 'the input or output count is not recorded'),
     without(missing['unknown-accounting'], 'the trace does not say whether cached tokens are part of the input'),
     withoutCachePrice.length > 0 &&
-      `Cached tokens of ${withoutCachePrice.join(', ')} are priced as input, because no cache price is set.`,
+      `Cached tokens of ${withoutCachePrice.join(', ')} are priced as input where no cache price is set.`,
   ].filter((note) => note !== false);
 }

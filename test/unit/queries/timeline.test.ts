@@ -162,6 +162,23 @@ describe('rows', () => {
     expect(spanOf(run, { window, id: 0 }).index).toBeNull();
   });
 
+  test('a sub-agent stands under its call, and a call under its round', () => {
+    const run = builtRun((main) => {
+      main.round(0, 1);
+      const helper = main.subAgent(main.call(1, 9));
+      helper.round(2, 1);
+      helper.call(3, 1);
+      main.round(10, 1);
+    });
+    expect(spanPage(run, ALL).rows.map(({ kind, depth }) => `${depth} ${kind}`)).toEqual([
+      '0 round',
+      '1 agent',
+      '2 round',
+      '3 call',
+      '0 round',
+    ]);
+  });
+
   test('reasoning is found at its round', () => {
     const { inspection, trace } = readSample('healthy-run.json');
     const { id } = trace.events.find(({ kind }) => kind === 'reasoning')!;

@@ -1,5 +1,5 @@
 // Which events the timeline shows.
-import type { TraceEvent } from '../../model/events';
+import { childrenOf, type TraceEvent } from '../../model/events';
 import { walk } from '../../model/placement';
 import type { MarkerType } from '../../model/values';
 import { severityOn } from '../findings';
@@ -10,6 +10,7 @@ import type { Flag, SpanKind } from './views';
 export interface Span {
   event: TraceEvent;
   kind: SpanKind;
+  /** A call is one deeper than its round, and a sub-agent's work one deeper than its call. */
   depth: number;
   flag: Flag | null;
   /** Since the start of the run; null without a start. Without a duration, `toMs` equals `fromMs`. */
@@ -44,7 +45,11 @@ function listSpans(inspection: Inspection): Span[] {
   const { trace } = inspection;
   const severityOf = severityOn(inspection);
   const spans: Span[] = [];
-  for (const { event, depth } of walk(trace.main.events)) {
+  const hostDepths = new Map<TraceEvent | null, number>();
+  for (const { event } of walk(trace.main.events)) {
+    const isUnderRound = event.kind === 'call' && event.round?.parent === event.parent;
+    const depth = (hostDepths.get(event.parent) ?? -1) + 1 + Number(isUnderRound);
+    if (childrenOf(event).length > 0) hostDepths.set(event, depth);
     const severity = severityOf(event);
     const flag = severity !== 'error' && hasFailed(event) ? 'failed' : severity;
     const kind = kindOf(event) ?? (flag && 'other');

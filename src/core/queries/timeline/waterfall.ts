@@ -37,7 +37,7 @@ function rowOf(trace: Trace, { event, kind, depth, flag, fromMs }: Span): SpanRo
     startMs: fromMs,
     id: event.id,
     kind,
-    depth: depth + Number(event.kind === 'call' && event.round !== null && event.round.parent === event.parent),
+    depth,
     label: labelOf(event),
     detail: oneLine(detailOf(trace, event)),
     badge: badgeOf(event),
