@@ -90,8 +90,11 @@ function File({ line, isOpen, onToggle }: { line: FileLine; isOpen: boolean; onT
     <li className="file">
       <button type="button" className="file-line" aria-expanded={isOpen} title={path} onClick={onToggle}>
         <Chevron open={isOpen} />
-        <Icon name={changes > 0 ? 'diff-modified' : 'file'} tone={changes > 0 ? 'info' : 'muted'} />
-        <span className="file-name ellipsis">{name}</span> <span className="file-folder muted ellipsis">{folder}</span>{' '}
+        <Icon name={changes > 0 ? 'edit' : 'file'} tone={changes > 0 ? 'info' : 'muted'} />
+        <span className="file-name ellipsis">{name}</span>{' '}
+        <span className="file-folder muted ellipsis">
+          <bdi dir="ltr">{folder}</bdi>
+        </span>{' '}
         {failures > 0 && <Tag text={`${formatCount(failures)} failed`} tone="bad" />}{' '}
         <span className="file-figures muted">{figures.filter(Boolean).join(' · ')}</span>
       </button>

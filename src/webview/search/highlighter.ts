@@ -60,7 +60,8 @@ export class Highlighter {
   ) {
     this.observer.observe(root, { childList: true, characterData: true, subtree: true });
     const options = { signal: this.stopped.signal, passive: true };
-    for (const name of ['wheel', 'pointerdown']) root.addEventListener(name, () => (this.followUntil = 0), options);
+    for (const name of ['wheel', 'pointerdown', 'keydown'])
+      root.addEventListener(name, () => (this.followUntil = 0), options);
     this.refresh();
   }
 

@@ -13,7 +13,6 @@ export interface SearchedText {
   text: string;
 }
 
-const SPEECH = new Set<TraceEvent['kind']>(['user', 'reasoning', 'text', 'result']);
 const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 
 /** The strings and numbers in a value, in order. The file sets the depth, so there is no recursion. */
@@ -35,6 +34,13 @@ function resultText(value: unknown): string {
   return isEscaped ? text.replace(JSON_ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string) : text;
 }
 
+/** An event's first line, where that says more than its kind. */
+function lineOf(event: TraceEvent): string | undefined {
+  if (event.kind === 'call') return event.extra?.headline;
+  const isTelling = event.kind === 'marker' || event.kind === 'step' || (event.kind === 'note' && !event.body);
+  return isTelling ? event.label : undefined;
+}
+
 export function textsOf(event: TraceEvent, read: (body: Body | null) => unknown): SearchedText[] {
   const texts: SearchedText[] = [];
   const add = (part: SearchedPart, text: string | null): void => {
@@ -45,11 +51,12 @@ export function textsOf(event: TraceEvent, read: (body: Body | null) => unknown)
     for (const leaf of leavesOf(decodeJson(read(event.input)))) add('input', leaf);
     add('output', resultText(read(event.output)));
   } else if (event.kind !== 'round' && event.kind !== 'fold') {
-    // A label beside a body is mostly cut from it.
-    if (!event.body && !SPEECH.has(event.kind)) add('label', event.label);
     const body = read(event.body);
     add('body', event.kind === 'result' ? resultText(body) : readableOf(body).text);
   }
+  const line = lineOf(event)?.replace(/…$/, '');
+  // A line is often cut from the body, and then counts there.
+  if (line && !texts.some(({ text }) => text.includes(line))) texts.unshift({ part: 'label', text: line });
   if (!event.extra?.describe || event.kind === 'round') return texts;
   for (const { facts = [], items = [] } of sectionsOf(event)) {
     for (const text of [...facts.map(({ value }) => value), ...items]) {
