@@ -3,7 +3,7 @@ import { expect, type Locator } from '@playwright/test';
 import type { Workbench } from './workbench';
 
 /** Opens the extension's side bar, and returns one of its trees. */
-export async function traceTree(workbench: Workbench, name: 'Tool Calls' | 'Invariants'): Promise<Locator> {
+export async function traceTree(workbench: Workbench, name: 'Tool Calls' | 'Invariants' | 'Traces'): Promise<Locator> {
   const pane = workbench.page.locator('.pane', { has: workbench.page.getByRole('heading', { name }) });
   if (!(await pane.isVisible())) await workbench.page.getByRole('tab', { name: 'Agent Trace' }).click();
   await pane.waitFor();
