@@ -36,3 +36,8 @@ export function cli(args: string[], input?: string | Buffer): CliRun {
   });
   return { status, stdout, stderr };
 }
+
+/** The arguments with which Node runs `agent-trace`, for a test that must hold the process itself. */
+export function cliArguments(args: string[]): string[] {
+  return [bundled(), ...args];
+}

@@ -42,7 +42,8 @@ async function save(destination: Destination, chunks: AsyncIterable<string>, exp
 
 async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
   const { to: form, output = '-', redactPattern: patterns, config: configPath } = flags;
-  const exporter = new Exporter(file, { form, redact: flags.redact ?? patterns !== undefined, patterns, configPath });
+  const redact = flags.redact ?? patterns !== undefined;
+  const exporter = new Exporter(file, { form, redact, patterns, configPath, workspaceRoot: process.cwd() });
   const destination = output === '-' ? null : destinationOf(output);
   const loader = await readWith(file, flags);
   exporter.requireApart(loader.trace, destination?.path ?? process.stdout.fd, destination?.name ?? 'Standard output');

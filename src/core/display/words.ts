@@ -1,5 +1,6 @@
 import type { CallStatus, DurationBasis, Severity } from '../model/values';
 import type { RoundLine, Summary } from '../queries/views';
+import { findSecrets } from './secrets';
 import { oneLine } from './text';
 import { formatCost, formatDuration, plural } from './units';
 
@@ -66,6 +67,8 @@ export function roundFigures({ durationMs, usage }: Pick<RoundLine, 'durationMs'
 
 /** A record's type as a label: `token_count` and `TokenCount` both read "Token count". */
 export function sentenceCase(type: string): string {
+  // Reworded, a key or a path would no longer be known for one, and would get past redaction.
+  if (type.includes('/') || findSecrets(type).length > 0) return oneLine(type, 60);
   const words = oneLine(type, 60).replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, ' ');
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }

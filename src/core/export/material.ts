@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
+import { oneLine } from '../display/text';
 import { type Body, Literal, readArguments, readBody } from '../model/body';
-import { isImage, isTextBlock } from '../model/content';
+import { isImage, isTextBlock, readableOf } from '../model/content';
 import type { Extra, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Section, Severity } from '../model/values';
@@ -12,6 +13,8 @@ import { summaryOf } from '../queries/summary';
 import type { FindingView, Summary } from '../queries/views';
 import type { Redactor } from './redaction/redactor';
 
+/** A rule may quote from the middle of a text, where no pattern can tell what it has cut through. */
+const EXCERPT = /(?<=reads )".*"/;
 export const LISTED_FINDINGS = 100;
 const IMAGE_LEFT_OUT = { type: 'text', text: '(image left out)' };
 
@@ -39,8 +42,8 @@ export class Material {
     const summary = summaryOf(trace);
     this.summary = {
       ...summary,
-      title: this.label(summary.title),
-      models: summary.models.map((model) => this.label(model)),
+      title: trace.title === null ? null : oneLine(this.label(trace.title)),
+      models: [...trace.models].map((model) => oneLine(this.label(model))),
       usageNotes: summary.usageNotes.map((note) => this.label(note)),
       traceId: this.label(summary.traceId),
       startedAt: this.label(summary.startedAt),
@@ -88,6 +91,13 @@ export class Material {
     return (this.redactor.value(texts) as string[]).map((text) => ({ type: 'text', text }));
   }
 
+  /** Texts with nothing between them, which may make a key of two halves. */
+  joined(bodies: readonly (Body | null)[]): string {
+    const blocks = bodies.flatMap((body) => this.withoutImages(readBody(body)));
+    const text = blocks.map((block) => readableOf(block).text).join('');
+    return this.redactor ? String(this.redactor.value(text)) : text;
+  }
+
   /** The event as the writers may show it. Its children are as they were: pass each through here too. */
   event(event: TraceEvent): TraceEvent {
     this.advance();
@@ -131,7 +141,8 @@ export class Material {
   /** A reader of the export has no use for the folders of the machine that it was made on. */
   private finding(finding: FindingView): FindingView {
     const location = { ...finding.location, path: this.label(basename(finding.location.path)) };
-    return { ...finding, message: this.label(finding.message), location, related: [] };
+    const message = this.redactor ? finding.message.replace(EXCERPT, '"…"') : finding.message;
+    return { ...finding, message: this.label(message), location, related: [] };
   }
 
   private extraOf(event: TraceEvent): Extra {

@@ -49,11 +49,7 @@ export class StepWriter {
     material.advance(Number(round !== null) + words.length);
     const said = words.filter(({ kind }) => kind === 'text').map(({ body }) => this.textOf(body));
     // Nothing is put between the blocks, so that the reasoning keeps its length.
-    const reasoning = words
-      .filter(({ kind }) => kind === 'reasoning')
-      .flatMap(({ body }) => [material.content(body, false)].flat())
-      .map((block) => readableOf(block).text)
-      .join('');
+    const reasoning = material.joined(words.filter(({ kind }) => kind === 'reasoning').map(({ body }) => body));
     const names = new UniqueNames();
     const ids = new Map(calls.map((call) => [call, names.take(material.label(call.callId) ?? `call-${call.id}`)]));
     const each = (write: (call: Call, id: string) => Members): LazyList =>

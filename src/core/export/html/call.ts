@@ -46,10 +46,15 @@ export function callSummary(trace: Trace, call: Call): string {
   ].join('');
 }
 
-function actionHtml(action: ToolAction): string | null {
+function isRepeatedAsTask(prompt: string, { children }: Call): boolean {
+  const first = children?.[0];
+  return first?.kind === 'user' && readableOf(readBody(first.body)).text === prompt;
+}
+
+function actionHtml(action: ToolAction, call: Call): string | null {
   switch (action.kind) {
     case 'shell':
-      return pre(action.command, 'code command');
+      return pre(action.command, action.language === 'bash' ? 'code command' : 'code');
     case 'edit':
       return (
         span('path', action.path) + action.edits.map(({ before, after }) => diff(editLines(before, after))).join('')
@@ -59,7 +64,7 @@ function actionHtml(action: ToolAction): string | null {
     case 'write':
       return span('path', action.path) + pre(action.content);
     case 'agent':
-      return prose(action.prompt);
+      return isRepeatedAsTask(action.prompt, call) ? '' : prose(action.prompt);
     case 'todo': {
       const items = action.items.map(
         ({ status, text }) =>
@@ -75,7 +80,7 @@ function actionHtml(action: ToolAction): string | null {
 export function argumentsHtml(call: Call): string {
   const input = readArguments(call.input);
   const { action, rest } = understand(call.name, input);
-  const card = actionHtml(action);
+  const card = actionHtml(action, call);
   if (card === null && !isObject(input)) return pre(readableOf(input).text);
   const listed = card === null && isObject(input) ? Object.entries(input) : rest;
   const rows = listed.map(

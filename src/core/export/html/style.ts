@@ -18,7 +18,6 @@ body {
   background: var(--page); color: var(--text); overflow-wrap: anywhere;
   font: 15px/1.55 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
 }
-header { margin-bottom: 1.5rem; }
 footer { margin-top: 3rem; padding-top: 1rem; border-top: 1px solid var(--line); color: var(--muted); font-size: 12px; }
 h1 { margin: 0; font-size: 1.5rem; line-height: 1.25; }
 h2 { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 .75rem; margin: 1.75rem 0 .5rem; font-size: 14px; }
@@ -55,7 +54,9 @@ details[open] > summary .preview { display: none; }
 .entry { margin: .25rem 0; padding: 0 .75rem; }
 .entry > .body { padding: 0 0 .4rem 1.2rem; }
 .entry:not(.user, .text, :hover) > * > .name { color: var(--muted); }
-.note > * > .name, .fold > * > .name { font-weight: 400; }
+.note, .fold { margin-block: 0; }
+:is(.note, .fold) > :is(summary, .line) { min-height: 1.5rem; font-size: 12px; }
+:is(.note, .fold) > * > .name { font-weight: 400; }
 .user { margin: 1.5rem 0 .75rem; padding-block: .3rem; border-radius: 8px; background: var(--prompt); }
 .user > * > .name { color: var(--accent); }
 .reasoning > .body > .prose { padding-left: .9rem; border-left: 2px solid var(--line); color: var(--muted); font-size: 14px; }
@@ -71,7 +72,7 @@ details[open] > summary .preview { display: none; }
 :is(.sign, .outcome).unanswered { color: var(--warn); }
 .bar { flex: none; width: 4rem; height: 4px; border-radius: 2px; background: var(--panel); }
 .bar i { display: block; height: 100%; border-radius: 2px; background: var(--accent); }
-.time { flex: none; min-width: 4.2rem; color: var(--muted); font-size: 12px; font-variant-numeric: tabular-nums; text-align: right; }
+.time { flex: none; min-width: 5rem; color: var(--muted); font-size: 12px; font-variant-numeric: tabular-nums; text-align: right; }
 .label, .path { display: block; margin: .5rem 0 0; color: var(--muted); font-size: 12px; }
 .path { font-family: var(--mono); }
 .nested { margin: .75rem 0; padding-left: .75rem; border-left: 2px solid var(--accent); }
@@ -84,6 +85,7 @@ details[open] > summary .preview { display: none; }
 pre, code { font-family: var(--mono); font-size: 12.5px; }
 pre { margin: .35rem 0; padding: .6rem .75rem; border-radius: 6px; background: var(--panel); line-height: 1.5; white-space: pre-wrap; tab-size: 4; }
 .code, .diff, .value { max-height: 30rem; overflow: auto; }
+.command::before { content: "$ "; color: var(--accent); font-weight: 700; }
 .value { margin: 0; padding: 0; border-radius: 0; background: none; }
 .diff { padding-inline: 0; }
 .diff span { display: block; padding: 0 .75rem; }

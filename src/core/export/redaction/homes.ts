@@ -6,19 +6,22 @@ export interface Stretch {
 }
 
 /** A separator as it is, escaped at any depth of JSON, or in a URL. */
-const SLASH = String.raw`(?:\\{0,8}/|\\{1,8}|%2F|%5C)`;
+const SLASH = String.raw`(?:\\{0,8}/|\\{1,8}|%2[Ff]|%5[Cc])`;
 const WORD = String.raw`[\p{L}\p{M}\p{N}_](?:[\p{L}\p{M}\p{N}_.@+-]{0,62}[\p{L}\p{M}\p{N}_])?`;
 /** Only a Windows name has spaces or an apostrophe, and only the end of the path or folder shows where it stops. */
 const WINDOWS_NAME = String.raw`${WORD}(?:(?:[ '~]|%20)${WORD}){0,3}(?=${SLASH}|"|$)|${WORD}`;
 /** Where a path may start, or a folder that homes are mounted under. `src/home/page.tsx` is neither. */
-const ROOT = String.raw`(?<=^|[^\p{L}\p{N}_.\\-]|\\[nrt]|\\u00[0-9a-f]{2}|\[[\d;]{0,12}m|%[0-9A-F]{2}|\s-[a-z]|(?:^|[\s/])(?:[a-z]|var|usr|export|mnt|nfs|Data|\.\.))`;
-const DRIVE = String.raw`(?:[a-z](?::|%3A)|/[a-z])`;
+const ROOT = String.raw`(?<=^|[^\p{L}\p{N}_.\\-]|\\[nrt]|\\u00[0-9a-f]{2}|\[[\d;]{0,12}m|%[0-9A-F]{2}|\s-[A-Za-z]|(?:^|[\s/])(?:[a-z]|var|usr|export|mnt|nfs|[Dd]ata|\.\.))`;
+const DRIVE = '(?:[A-Za-z](?::|%3[Aa])|/[a-z])';
 
 const IN_PATH = new RegExp(
-  [`${DRIVE}${SLASH}Users${SLASH}(${WINDOWS_NAME})`, `${ROOT}${SLASH}(?:home|Users)${SLASH}(${WORD})`].join('|'),
-  'giu',
+  [
+    `${DRIVE}${SLASH}(?:[Uu]sers|USERS)${SLASH}(${WINDOWS_NAME})`,
+    `${ROOT}${SLASH}(?:home|Users)${SLASH}(${WORD})`,
+  ].join('|'),
+  'gu',
 );
-const AFTER_ANY_HOME = new RegExp(`${SLASH}(?:home|Users)${SLASH}(${WORD})`, 'giu');
+const AFTER_ANY_HOME = new RegExp(`${SLASH}(?:home|Users)${SLASH}(${WORD})`, 'gu');
 const DASHED = /(?<=^|[^\w-]|\\[nrt])(?:--?|[A-Za-z]--|-{1,2}(?:mnt-[a-z]|var)-)(?:home|Users)-(?=[A-Za-z0-9])/g;
 const DASHED_NAME = /^\w{1,64}/;
 const MAY_HOLD_HOME = /(?:home|users)[-/\\%]/i;

@@ -18,7 +18,7 @@ interface Find extends Stretch {
 
 const HOME = { kind: 'home-folder name', mask: 'USER' };
 const OWN = { kind: 'match of your patterns', mask: '[REDACTED]' };
-const KEY_MASK = '[REDACTED KEY]';
+const KEY_MASK = '[REDACTED-KEY]';
 const PRIVATE_KEY = { kind: 'private key', mask: KEY_MASK };
 /** The rule needs only a key's opening. A mask must reach its end, also over line numbers, indents or a cut. */
 const KEY_BLOCK =
@@ -94,7 +94,8 @@ export class Redactor {
     for (const { kind, mask, start, end } of finds.sort((a, b) => a.start - b.start || b.end - a.end)) {
       if (start >= done) {
         result += text.slice(done, start) + mask;
-        this.count(kind, text.slice(start, end));
+        // A clipped copy is no further value.
+        if (text[end] !== '…') this.count(kind, text.slice(start, end));
       }
       done = Math.max(done, end);
     }

@@ -1,6 +1,7 @@
 // The records of a log that are no messages.
 import { inert, oneLine } from '../../display/text';
 import { formatDuration } from '../../display/units';
+import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt } from '../../model/events';
 import { type Node, type Ref, valueAt } from '../../source/node';
@@ -23,8 +24,7 @@ export function labelOf(type: unknown): string {
   if (typeof type !== 'string' || !type) return 'Record without a type';
   const known = LABELS.get(type);
   if (known) return known;
-  const words = oneLine(type, 60).replace(/[_-]+/g, ' ');
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return sentenceCase(type);
 }
 
 function plainText(value: unknown): string {

@@ -1,4 +1,5 @@
 import { oneLine, quote } from '../../display/text';
+import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry, type Round } from '../../model/events';
 import type { CallStatus } from '../../model/values';
@@ -27,11 +28,6 @@ function statusOfResult(result: Node): CallStatus {
   return result.at('outcome').value === 'err' || result.at('success').value === false ? 'error' : 'ok';
 }
 
-function labelOf(tag: string): string {
-  const words = oneLine(tag, 60).replaceAll('_', ' ');
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
 /** Reads the engine's events. No event opens a request: its first output does, and its `turn_usage` ends it. */
 export class EngineLog implements RecordReader {
   private model: string | undefined;
@@ -56,7 +52,7 @@ export class EngineLog implements RecordReader {
     if (this.model) builder.trace.models.add(this.model);
     if (OTHER_SPEND.test(tag)) this.turn.hasOtherSpend = true;
     if (!this.readEvent(tag, node))
-      builder.note(node, labelOf(tag), node.at('message').string ? node.at('message') : null);
+      builder.note(node, sentenceCase(tag), node.at('message').string ? node.at('message') : null);
   }
 
   /** Returns false for an event that is still to be shown as a note. */
