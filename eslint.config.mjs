@@ -24,6 +24,10 @@ export default defineConfig(
         { selector: `MemberExpression[property.value=${MARKUP_SINKS}]`, message: TEXT_STAYS_TEXT },
         { selector: `Property[key.name=${MARKUP_SINKS}]`, message: TEXT_STAYS_TEXT },
         { selector: `JSXAttribute[name.name=${MARKUP_SINKS}]`, message: TEXT_STAYS_TEXT },
+        {
+          selector: "ImportDeclaration[source.value='zod'][importKind='value'] > ImportSpecifier[imported.name='z']",
+          message: 'Write "import * as z": the named import bundles all of zod, which slows every start.',
+        },
       ],
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],

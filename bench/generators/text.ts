@@ -3,8 +3,10 @@ import type { Random } from './random';
 const WORDS = (
   'the a of to and in is that for with it this on not be as are from when then should first after before because ' +
   'test file error value request handler config module function return result cache index query server client ' +
-  'build parse check update missing timeout retry session task-list disk-usage graph_node npm_config schema route'
+  'build parse check update missing timeout retry session schema route'
 ).split(' ');
+/** These hold part of a key's prefix, and cost the search for secrets a closer look: about 80 times a megabyte. */
+const NEAR_MISSES = ['task-list', 'disk-usage', 'graph_node', 'npm_config'];
 const SYMBOLS = ['—', '→', '✓', 'é', '│', '日本語', '🙂'];
 const POOL_LENGTH = 2 ** 20;
 
@@ -45,7 +47,7 @@ export class Text {
   }
 
   word(): string {
-    return this.random.pick(WORDS);
+    return this.random.pick(this.random.chance(0.0015) ? NEAR_MISSES : WORDS);
   }
 
   path(): string {

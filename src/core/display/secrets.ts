@@ -76,10 +76,14 @@ export function holdsSecretPrefix(text: string): boolean {
 
 /** Where a secret may start: at a prefix that is not inside a word, and ends after `from`. */
 export function* secretStarts(text: string, from = 0): Iterable<number> {
-  if (!holdsSecretPrefix(text)) return;
-  for (const { 0: prefix, index } of text.matchAll(PREFIXES)) {
-    AT_START.lastIndex = index;
-    if (index + prefix.length > from && AT_START.test(text)) yield index;
+  // Not `matchAll`, which builds the pattern anew for each text.
+  for (let next = 0; ;) {
+    PREFIXES.lastIndex = next;
+    const match = PREFIXES.exec(text);
+    if (!match) return;
+    next = PREFIXES.lastIndex;
+    AT_START.lastIndex = match.index;
+    if (next > from && AT_START.test(text)) yield match.index;
   }
 }
 

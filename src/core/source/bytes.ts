@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { decodeUtf8 } from './decode';
 
 /** The one seam to storage: ranged, synchronous reads. */
 export interface Bytes {
@@ -87,6 +88,11 @@ export class ReadWindow {
   slice(start: number, end: number): Buffer {
     this.cover(start, end - start);
     return this.view.subarray(start - this.start, end - this.start);
+  }
+
+  text(start: number, end: number): string {
+    this.cover(start, end - start);
+    return decodeUtf8(this.view, start - this.start, end - this.start);
   }
 
   /** The position of the next such byte before `limit`, or -1. */

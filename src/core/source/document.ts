@@ -69,7 +69,7 @@ export class OutlineParser {
       throw pastLimit(`The record at line ${this.file.positions.at(start).line}`, LIMITS.recordBytes);
     }
     const bytes = this.window.slice(start, end);
-    const { value, fault } = parseRecord(bytes.toString());
+    const { value, fault } = parseRecord(this.window.text(start, end));
     const damage = isCut
       ? this.cutShort({ start, end }, fault && syntaxDamage(this.file, { start, end }, fault))
       : fault

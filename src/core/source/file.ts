@@ -1,4 +1,5 @@
 import { type Bytes, readRange } from './bytes';
+import { decodeUtf8 } from './decode';
 import { type Key, JsonPath, type Node, type Ref, valueAt } from './node';
 import { type Outline, outlineAt } from './outline';
 import { parseRecord } from './parse';
@@ -40,7 +41,8 @@ export class SourceFile {
   }
 
   text({ start, end }: Span): string {
-    return readRange(this.bytes, start, end).toString();
+    const bytes = readRange(this.bytes, start, end);
+    return decodeUtf8(bytes, 0, bytes.length);
   }
 
   /** The value as it is stored, before any decoding. */

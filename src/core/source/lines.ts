@@ -1,5 +1,6 @@
 // Frames JSON Lines, server-sent events, and pretty-printed records that follow one another.
 import { type Damage, encodingDamage, syntaxDamage, truncation } from './damage';
+import { mayBeMisencoded } from './decode';
 import type { SourceFile, Span } from './file';
 import { LIMITS } from './limits';
 import { Node } from './node';
@@ -105,10 +106,11 @@ export class LineFramer {
 
   /** Passes the record on if it parses, and else says why not. */
   private emit({ start, end }: Span): SyntaxFault | null {
-    const bytes = this.scanner.window.slice(start, end);
-    const { value, fault } = parseRecord(bytes.toString());
+    const { window } = this.scanner;
+    const text = window.text(start, end);
+    const { value, fault } = parseRecord(text);
     if (fault) return fault;
-    const damage = encodingDamage(this.file, start, bytes);
+    const damage = mayBeMisencoded(text) && encodingDamage(this.file, start, window.slice(start, end));
     this.sink.record(new Node(value, this.file, start, end));
     if (damage) this.sink.damage(damage);
     return null;

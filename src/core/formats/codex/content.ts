@@ -13,7 +13,7 @@ function blockText(block: unknown): string | undefined {
 /** The texts of a string or a list of blocks, without touching its images. */
 export function textsOf(content: unknown): string[] {
   const blocks: unknown[] = Array.isArray(content) ? content : [content];
-  return blocks.flatMap((block) => blockText(block) ?? []);
+  return blocks.map(blockText).filter((text) => text !== undefined);
 }
 
 export function textOf(content: unknown): string {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tokens } from '../shared/validate';
 
 export const LATEST_VERSION = 1;

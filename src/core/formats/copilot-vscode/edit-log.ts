@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { isObject, type Key, type Node, type Ref } from '../../source/node';

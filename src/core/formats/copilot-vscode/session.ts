@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import { decodeJson } from '../../model/body';
 import type { Builder } from '../../model/builder';

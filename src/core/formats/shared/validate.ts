@@ -12,6 +12,18 @@ export function amountOf({ number }: Node): number | null {
   return number !== undefined && number >= 0 ? number : null;
 }
 
+/** Compiling a schema takes as long as a few hundred uses of it. */
+const USES_BEFORE_COMPILING = 200;
+const usedSchemas = new WeakMap<z.ZodType, { uses: number; quickest: z.ZodType }>();
+
+/** The schema, compiled once it has proved to be in heavy use. Both forms give the same results. */
+function quickest<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  let used = usedSchemas.get(schema);
+  if (!used) usedSchemas.set(schema, (used = { uses: 0, quickest: schema }));
+  if (++used.uses === USES_BEFORE_COMPILING) used.quickest = z.compile(schema);
+  return used.quickest as z.ZodType<T>;
+}
+
 export function describe(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value, 40)}`;
   if (Array.isArray(value)) return 'a list';
@@ -51,7 +63,7 @@ export function validate<T>(
   what: string,
   event?: TraceEvent,
 ): T | undefined {
-  const parsed = schema.safeParse(node.value);
+  const parsed = quickest(schema).safeParse(node.value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   if (!issue) return undefined;

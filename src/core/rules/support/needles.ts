@@ -1,3 +1,5 @@
+const BLOCK_BYTES = 8;
+
 /** Finds any of many three-byte needles in one pass, which costs a fraction of a pattern or of one search for each. */
 export class Needles {
   /** Every needle has a pair of its bytes at an even offset, so only those pairs need a look. */
@@ -14,20 +16,27 @@ export class Needles {
 
   /** The offsets at which a needle starts, in order. */
   find(bytes: Buffer): number[] {
-    const { pairs } = this;
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const found: number[] = [];
-    const lastBlock = bytes.length - 8;
-    let offset = 0;
-    for (; offset <= lastBlock; offset += 8) {
+    for (let offset = 0; offset < bytes.length; offset += BLOCK_BYTES) {
+      offset = this.nextCandidate(view, offset, bytes.length - BLOCK_BYTES);
+      this.confirm(view, offset, Math.min(offset + BLOCK_BYTES, bytes.length), found);
+    }
+    return found;
+  }
+
+  /** The first block that holds a pair, or the remainder after the last block. It calls nothing, to stay in registers. */
+  private nextCandidate(view: DataView, from: number, lastBlock: number): number {
+    const { pairs } = this;
+    let offset = from;
+    for (; offset <= lastBlock; offset += BLOCK_BYTES) {
       const low = view.getInt32(offset, true);
       const high = view.getInt32(offset + 4, true);
       const hit =
         (pairs[low & 0xffff] ?? 0) | (pairs[low >>> 16] ?? 0) | (pairs[high & 0xffff] ?? 0) | (pairs[high >>> 16] ?? 0);
-      if (hit) this.confirm(view, offset, offset + 8, found);
+      if (hit) break;
     }
-    this.confirm(view, offset, bytes.length, found);
-    return found;
+    return offset;
   }
 
   private confirm(view: DataView, from: number, to: number, found: number[]): void {
