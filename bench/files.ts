@@ -6,6 +6,7 @@ import path from 'node:path';
 import { claudeCodeLog } from './generators/claude-code';
 import { clauxDocument } from './generators/claux';
 import { codexLog } from './generators/codex';
+import { stepsLog } from './generators/steps';
 
 export const MB = 1e6;
 export const CACHE = path.join(tmpdir(), 'agent-trace-bench');
@@ -19,6 +20,8 @@ const FILES = {
   'codex-1900mb.jsonl': { bytes: 1900 * MB, generate: codexLog },
   'claux-100mb.json': { bytes: 100 * MB, generate: clauxDocument },
   'claux-600mb.json': { bytes: 600 * MB, generate: clauxDocument },
+  'steps-50000.jsonl': { bytes: 30 * MB, generate: () => stepsLog(50_000) },
+  'steps-250000.jsonl': { bytes: 140 * MB, generate: () => stepsLog(250_000) },
 };
 
 export type FileName = keyof typeof FILES;

@@ -7,7 +7,7 @@ const RESULT_LENGTH: Spread = [10, 60, 800, 6000, 22_000, 55_000];
 const INPUT_LENGTH: Spread = [15, 40, 130, 900, 3000, 7500];
 const PROSE_LENGTH: Spread = [20, 50, 130, 700, 3000, 14_000];
 const THINKING_LENGTH: Spread = [40, 80, 250, 1200, 4000, 9000];
-const IMAGE_LENGTH: Spread = [20_000, 50_000, 180_000, 600_000, 1_500_000, 3_000_000];
+const IMAGE_LENGTH: Spread = [20_000, 50_000, 180_000, 600_000, 1_200_000, 1_900_000];
 const TOOLS = ['Bash', 'Bash', 'Bash', 'Read', 'Read', 'Read', 'Edit', 'Edit', 'Grep', 'Write'] as const;
 
 export const FIRST_PROMPT = 'Make the harbour service pass its tests.';

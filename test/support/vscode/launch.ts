@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { build } from '../../../scripts/lib/checkout';
 import { startCodeServer } from '../../../scripts/vscode/code-server';
@@ -12,6 +13,10 @@ export interface LaunchOptions extends Screen {
   folder?: string;
   /** A package to install. By default the checkout is built and copied in, which is quicker. */
   vsix?: string;
+  /** Copies `dist/` in as it stands. */
+  isBuilt?: boolean;
+  /** The folders of extensions to install beside this one. */
+  otherExtensions?: string[];
   settings?: Settings;
   theme?: Theme;
   /** `false` opens the folder in Restricted Mode. */
@@ -29,8 +34,11 @@ export async function launchWorkbench(options: LaunchOptions = {}): Promise<Work
   if (options.vsix) {
     installVsix(vscode, profile, options.vsix);
   } else {
-    build();
+    if (!options.isBuilt) build();
     installCheckout(profile);
+  }
+  for (const other of options.otherExtensions ?? []) {
+    cpSync(other, path.join(profile.extensions, path.basename(other)), { recursive: true });
   }
 
   const window = await openWindow(vscode, profile, folder, options);

@@ -1,0 +1,58 @@
+import { type FileName, generated, MB } from '../files';
+import { median, medianRatio, type Run, runBaseline, runCheck } from '../measure';
+import { duration, megabytes, type Row, times } from '../table';
+
+const MAX_RATIO = 2.5;
+const MAX_MEMORY_SHARE = 0.6;
+
+interface Race {
+  ratio: number;
+  peakBytes: number;
+  basePeakBytes: number;
+  measured: string;
+}
+
+function race(name: FileName, pairs: number): Race {
+  const file = generated(name);
+  // Brings the file into the system's cache.
+  runBaseline(file);
+  const runs = Array.from({ length: pairs }, () => ({ base: runBaseline(file), ours: runCheck(file) }));
+  const all = (side: 'base' | 'ours', field: keyof Run): number[] => runs.map((run) => run[side][field]);
+  const ratioOf = (field: keyof Run): number => medianRatio(all('ours', field), all('base', field));
+  const peakBytes = Math.max(...all('ours', 'peakBytes'));
+  const basePeakBytes = median(all('base', 'peakBytes'));
+  const time = `${duration(median(all('ours', 'ms')))} against ${duration(median(all('base', 'ms')))}`;
+  const memory = `${megabytes(peakBytes)} against ${megabytes(basePeakBytes)}`;
+  const measured = `${times(ratioOf('ms'))} (${time}; CPU ${times(ratioOf('cpuMs'))}); ${memory}`;
+  return { ratio: ratioOf('ms'), peakBytes, basePeakBytes, measured };
+}
+
+function logRow(name: string, { ratio, peakBytes, measured }: Race, maxMb: number): Row {
+  const isMet = ratio <= MAX_RATIO && peakBytes <= maxMb * MB;
+  return { name, measured, target: { text: `${MAX_RATIO}×; ${maxMb} MB`, isMet } };
+}
+
+export function* check(): Iterable<Row> {
+  yield logRow('`check`, 100 MB Claude Code log', race('claude-100mb.jsonl', 9), 200);
+  yield logRow('`check`, 1 GB Claude Code log', race('claude-1gb.jsonl', 3), 500);
+  yield { name: '`check`, 100 MB Codex log of short records', measured: race('codex-100mb.jsonl', 3).measured };
+}
+
+export function* documents(): Iterable<Row> {
+  const { ratio, peakBytes, basePeakBytes, measured } = race('claux-100mb.json', 5);
+  yield {
+    name: '`check`, 100 MB `claux` document of tiny fragments',
+    measured,
+    target: {
+      text: `${MAX_RATIO}×; ${MAX_MEMORY_SHARE * 100}% of its memory`,
+      isMet: ratio <= MAX_RATIO && peakBytes <= basePeakBytes * MAX_MEMORY_SHARE,
+    },
+  };
+  const run = runCheck(generated('claux-600mb.json'));
+  yield {
+    name: '`check`, 600 MB `claux` document',
+    measured: `${duration(run.ms)}; ${megabytes(run.peakBytes)}`,
+    // A run that fails has thrown.
+    target: { text: 'opens', isMet: true },
+  };
+}

@@ -1,0 +1,12 @@
+// Preloaded into each measured program, to report its peak memory and processor time on descriptor 3.
+import { existsSync, readFileSync, writeSync } from 'node:fs';
+
+const STATUS = '/proc/self/status';
+
+process.on('exit', () => {
+  const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+  // On Linux, maxRSS starts from the size of the parent.
+  const ownPeak = existsSync(STATUS) ? /VmHWM:\s*(\d+)/.exec(readFileSync(STATUS, 'utf8'))?.[1] : undefined;
+  const peakBytes = Number(ownPeak ?? maxRSS) * 1024;
+  writeSync(3, JSON.stringify({ peakBytes, cpuMs: (userCPUTime + systemCPUTime) / 1000 }));
+});
