@@ -100,7 +100,7 @@ function* eventLines(trace: Trace, event: TraceEvent, showsAll: boolean): Iterab
   if (event.kind !== 'note') yield* sectionLines(sectionsOf(event).filter(({ isRaw }) => showsAll || !isRaw));
 }
 
-function* transcript(trace: Trace, showsAll: boolean): Iterable<string> {
+export function* transcript(trace: Trace, showsAll: boolean): Iterable<string> {
   const summary = summaryOf(trace);
   yield heading(summary.title ?? summary.formatLabel, summaryLine(summary));
   yield* sectionLines(trace.sections);

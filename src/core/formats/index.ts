@@ -50,9 +50,14 @@ export const FORMATS: readonly Format[] = [
   messages,
 ];
 
+/** A locale file may have any keys, but only texts under them. */
+function isWordList({ layout, root }: Head): boolean {
+  return layout === 'document' && Object.values(root).every((value) => typeof value === 'string');
+}
+
 export function formatOf(head: Head): Format | undefined {
   return FORMATS.find((format) => {
     const canRead = format.readRecords ?? (head.layout === 'document' && format.readDocument);
-    return canRead && format.recognise(head);
+    return canRead && format.recognise(head) && !(format.readDocument && !format.readRecords && isWordList(head));
   });
 }

@@ -16,6 +16,7 @@ export const invalidJson: Rule = {
     for (const { kind, at, message } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {
       if (kind === 'syntax')
         yield { ref: at, message: `Invalid JSON: ${message}, so part of the trace can't be read.` };
+      else if (kind === 'oversized' || kind === 'deep') yield { ref: at, message: `Not read: ${message}.` };
       else if (kind !== 'truncated')
         yield { ref: at, message: `Invalid JSON: ${message}; other readers may refuse the file.` };
     }

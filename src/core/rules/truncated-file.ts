@@ -12,11 +12,11 @@ export const truncatedFile: Rule = {
   seesDamage: true,
   cannotJudge: ({ growing }) => (growing ? 'The file is still growing.' : null),
   *check({ trace, growing }) {
-    for (const { kind, at } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {
+    for (const { kind, at, message } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {
       if (kind === 'truncated')
         yield {
           ref: at,
-          message: 'The file ends inside a record, so that record and all that followed it are missing.',
+          message: `${message.replace(/^t/, 'T')}, so the rest of the trace is missing.`,
         };
     }
   },

@@ -1,22 +1,23 @@
 import { oneLine } from '../display/text';
 import type { Format, ReadContext, RecordReader } from '../formats/format';
 import type { Builder } from '../model/builder';
-import type { Damage } from '../source/damage';
-import { syntaxDamage } from '../source/damage';
+import { cutCompression, type Damage, isLoss, syntaxDamage } from '../source/damage';
 import { OutlineParser, ScannedDocument } from '../source/document';
-import type { SourceFile } from '../source/file';
+import type { SourceFile, Span } from '../source/file';
+import type { Layout } from '../source/layout';
 import { LineFramer } from '../source/lines';
-import type { Node } from '../source/node';
+import type { Node, Ref } from '../source/node';
 import type { Outline } from '../source/outline';
 import { byteOrderMarkLength } from '../source/positions';
 import { causeOf, Refusal } from '../source/refusal';
 import { Scanner } from '../source/scanner';
 import type { StoredFile } from '../source/storage';
+import { saysSomething } from '../source/surroundings';
 import type { Recognised } from './recognise';
 
 /** A few milliseconds of work, after which loading may pause. */
 const SLICE_BYTES = 2 ** 20;
-const MAX_TRAILER_BYTES = 4096;
+const TEXT_AFTER = 'Text after the data';
 
 /** Feeds one file to its format's reader, a slice at a time. */
 export class FileReading {
@@ -50,19 +51,22 @@ export class FileReading {
   *read(): Iterable<void> {
     const { layout } = this.recognised;
     this.showText(byteOrderMarkLength(this.file.bytes), layout.start, 'Text before the data');
-    if (layout.kind === 'single') {
-      yield* this.readSingle(layout.outline);
-      return;
-    }
+    yield* layout.kind === 'single' ? this.readSingle(layout.outline) : this.readLines(layout);
+    const { tails } = this.builder.trace;
+    if (this.stored.isCut) tails.set(this.file, cutCompression(this.file, tails.get(this.file)));
+  }
+
+  private *readLines(layout: Layout & { kind: 'lines' }): Iterable<void> {
     const reader = this.newReader();
     const sink = {
       record: (node: Node) => this.feed(reader, node),
       damage: (damage: Damage) => this.showDamage(damage),
+      prose: ({ start, end }: Span) => this.showText(start, end, TEXT_AFTER),
     };
     const framer = new LineFramer(this.file, layout.start, sink, { ...layout, chunkBytes: this.chunkBytes });
     this.lines = { framer, reader };
     yield* this.readOn();
-    reader.finish?.();
+    this.finish(reader);
   }
 
   *readOn(): Iterable<void> {
@@ -79,7 +83,12 @@ export class FileReading {
     const parser = (this.parser = new OutlineParser(file, this.chunkBytes));
     if (!outline.isArray && format.readDocument) {
       const document = new ScannedDocument(parser, outline);
-      yield* format.readDocument(document, this.context);
+      try {
+        yield* format.readDocument(document, this.context);
+      } catch (error) {
+        const { start, end } = parser.latest ?? outline;
+        this.showFailure(file.refTo(start, end), 'on this record, and read no further', error);
+      }
       builder.host = null;
       builder.clock.now = null;
       for (const { key, ref } of document.leftOver()) builder.note(ref, oneLine(key, 60));
@@ -89,7 +98,7 @@ export class FileReading {
         this.feed(reader, node);
         yield;
       }
-      reader.finish?.();
+      this.finish(reader);
     }
 
     for (const damage of parser.damage(outline)) {
@@ -108,13 +117,11 @@ export class FileReading {
       this.showDamage(
         syntaxDamage(file, span, { offset: 0, length: 1, message: 'there is more after the end of the document' }),
       );
-    } else this.showText(start, span.end, 'Text after the data');
+    } else this.showText(start, span.end, TEXT_AFTER);
   }
 
   private showText(start: number, end: number, label: string): void {
-    const text = this.file.text({ start, end: Math.min(end, start + MAX_TRAILER_BYTES) });
-    const saysSomething = /\S/.test(text.replace(/^\s*(?:```|~~~|:).*$/gm, ''));
-    if (saysSomething) this.builder.note(this.file.refTo(start, end), label);
+    if (saysSomething(this.file, { start, end })) this.builder.note(this.file.refTo(start, end), label);
   }
 
   private newReader(): RecordReader {
@@ -128,15 +135,33 @@ export class FileReading {
     try {
       reader.record(node);
     } catch (error) {
-      const event = this.builder.marker(node, 'damage', 'Unreadable record');
-      this.builder.fault('invalid-field', node, `The reader failed on this record: ${oneLine(causeOf(error))}.`, {
-        event,
-      });
+      this.showFailure(node.ref(), 'on this record', error);
     }
+  }
+
+  private finish(reader: RecordReader): void {
+    try {
+      reader.finish?.();
+    } catch (error) {
+      const { size } = this.file.bytes;
+      this.showFailure(this.file.refTo(size - 1, size), 'at the end of the file', error);
+    }
+  }
+
+  private showFailure(ref: Ref, where: string, error: unknown): void {
+    if (error instanceof Refusal) throw error;
+    const event = this.builder.marker(ref, 'damage', 'Unreadable record');
+    this.builder.fault('invalid-field', ref, `The reader failed ${where}: ${oneLine(causeOf(error))}.`, { event });
   }
 
   private showDamage(damage: Damage): void {
     this.builder.trace.damage.push(damage);
-    if (damage.kind === 'syntax') this.builder.marker(damage.extent, 'damage', 'Damaged record');
+    if (!isLoss(damage)) return;
+    const isOversized = damage.kind === 'oversized';
+    this.builder.marker(
+      isOversized ? damage.at : damage.extent,
+      'damage',
+      isOversized ? 'Record too large to read' : 'Damaged record',
+    );
   }
 }

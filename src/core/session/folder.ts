@@ -3,6 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { causeOf } from '../source/refusal';
 import { StoredFile } from '../source/storage';
+import { isQuoted } from '../source/surroundings';
 import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 
 export interface WalkOptions {
@@ -22,8 +23,8 @@ function isTrace(path: string, { onUnreadable }: WalkOptions): boolean {
   let stored: StoredFile | undefined;
   try {
     stored = new StoredFile({ path }, isLikely ? undefined : GLANCE_BYTES);
-    recognise(stored.file, isLikely ? Infinity : GLANCE_BYTES);
-    return true;
+    const { layout } = recognise(stored.file, isLikely ? Infinity : GLANCE_BYTES);
+    return isLikely || !isQuoted(stored.file, layout);
   } catch (error) {
     if (isLikely && !(error instanceof NotATrace)) onUnreadable?.(path, causeOf(error));
     return false;

@@ -5,7 +5,7 @@ import { type Link, Trace } from '../model/trace';
 import { Refusal } from '../source/refusal';
 import { type Change, type Input, StoredFile } from '../source/storage';
 import { FileReading } from './file-reading';
-import { recognise } from './recognise';
+import { NotATrace, recognise } from './recognise';
 import { Recording } from './recording';
 
 export interface LoadOptions {
@@ -44,6 +44,10 @@ export class Loader {
       this.trace = new Trace(id, label, { ...traits }, options.traceId);
       this.readings.push(new FileReading(stored, recognised, new Builder(this.trace), options.chunkBytes));
       this.paths.add(resolve(input.path));
+    } catch (error) {
+      if (stored.isCut && error instanceof NotATrace)
+        throw new Refusal('The compressed file is cut off before any trace in it.');
+      throw error;
     } finally {
       stored.release();
     }

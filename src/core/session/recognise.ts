@@ -3,9 +3,11 @@ import type { Format } from '../formats/format';
 import type { SourceFile } from '../source/file';
 import { type Head, readHead } from '../source/head';
 import { findLayout, type Layout } from '../source/layout';
+import { LIMITS } from '../source/limits';
 import { parseRecord } from '../source/parse';
 import { Refusal } from '../source/refusal';
 import { type Input, StoredFile } from '../source/storage';
+import { isQuoted } from '../source/surroundings';
 
 export interface Recognised {
   format: Format;
@@ -16,7 +18,7 @@ export interface Recognised {
 export interface Glance {
   format: string;
   lineBased: boolean;
-  /** False for a prompt file or a span export with no agent in it. */
+  /** False for a prompt file, a span export with no agent in it, and a page or program that quotes a trace. */
   opensItself: boolean;
 }
 
@@ -30,7 +32,8 @@ function whyNoTrace(file: SourceFile, layout: Layout | null): string {
   if (file.bytes.size < 64 && file.text({ start: 0, end: 64 }).trim() === '') return 'it is empty';
   if (!layout) return 'it holds neither JSON nor an event stream';
   if (layout.kind === 'single' && layout.outline.end - layout.start < GLANCE_BYTES) {
-    const { fault } = parseRecord(file.text(layout.outline));
+    const { fault, tooDeepAt } = parseRecord(file.text(layout.outline));
+    if (tooDeepAt !== undefined) return `its JSON is nested past the limit of ${LIMITS.depth} levels`;
     if (fault)
       return `its JSON is broken at line ${file.positions.at(layout.start + fault.offset).line}, where ${fault.message}`;
   }
@@ -52,7 +55,8 @@ export function glance(input: Input): Glance | null {
   try {
     stored = new StoredFile(input, GLANCE_BYTES);
     const { format, layout, head } = recognise(stored.file, GLANCE_BYTES);
-    return { format: format.id, lineBased: layout.kind === 'lines', opensItself: format.opensItself?.(head) ?? true };
+    const opensItself = (format.opensItself?.(head) ?? true) && !isQuoted(stored.file, layout);
+    return { format: format.id, lineBased: layout.kind === 'lines', opensItself };
   } catch {
     return null;
   } finally {

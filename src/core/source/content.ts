@@ -1,38 +1,19 @@
 // Turns a file as it was saved into UTF-8 with the same lines and columns.
-import zlib from 'node:zlib';
-import { type Bytes, MemoryBytes, readRange } from './bytes';
+import { type Bytes, MemoryBytes, readRange, ReadWindow } from './bytes';
+import { unpack } from './compression';
 import { LIMITS } from './limits';
 import { blankLineNumbers, isListing } from './listing';
-import { causeOf, pastLimit, Refusal } from './refusal';
+import { pastLimit } from './refusal';
+import { Byte, LINE_REACH_BYTES } from './scanner';
 
 export interface Content {
   bytes: Bytes;
   compressed: boolean;
+  /** The compressed data was cut off, so the content is only its beginning. */
+  isCut: boolean;
 }
-
-type Unpack = (packed: Buffer, options: zlib.ZlibOptions) => Buffer;
 
 const SIGNATURE_BYTES = 4096;
-
-function unpackerFor(head: Buffer): Unpack | null {
-  // The flush mode lets a file that was cut short give up all that it holds.
-  if (head[0] === 0x1f && head[1] === 0x8b) {
-    return (packed, options) => zlib.gunzipSync(packed, { ...options, finishFlush: zlib.constants.Z_SYNC_FLUSH });
-  }
-  if (head.length < 4 || head.readUInt32LE() !== 0xfd2fb528) return null;
-  const { zstdDecompressSync } = zlib as { zstdDecompressSync?: Unpack };
-  if (zstdDecompressSync) return zstdDecompressSync;
-  throw new Refusal('The file is zstd-compressed, which needs Node 22.15 or later; unpack it with "zstd -d" first.');
-}
-
-function unpack(packed: Buffer, unpacker: Unpack): Buffer {
-  try {
-    return unpacker(packed, { maxOutputLength: LIMITS.convertedBytes });
-  } catch (error) {
-    if (error instanceof RangeError) throw pastLimit('The unpacked content', LIMITS.convertedBytes);
-    throw new Refusal(`The compressed file is damaged: ${causeOf(error)}.`);
-  }
-}
 
 /** By its byte order mark or, without one, by the zero halves of two ASCII characters. */
 function utf16Of(head: Buffer): 'utf-16le' | 'utf-16be' | null {
@@ -52,22 +33,42 @@ function toUtf8(buffer: Buffer, encoding: string): Buffer {
   return Buffer.concat(parts);
 }
 
+/** Told from the stretch around the first line end, where most must be a CR with no LF. */
+function endsLinesWithReturn(bytes: Bytes): boolean {
+  const window = new ReadWindow(bytes, 16 * SIGNATURE_BYTES);
+  for (let start = 0; start < LINE_REACH_BYTES && window.cover(start); start = window.end) {
+    const first = window.view.indexOf(Byte.return);
+    if (first >= 0) {
+      const sample = window.slice(start, start + first + SIGNATURE_BYTES).toString('latin1');
+      return sample.split(/\r(?=[^\r\n])/).length > sample.split('\n').length;
+    }
+    if (window.view.includes(Byte.newline)) break;
+  }
+  return false;
+}
+
+function returnsToNewlines(buffer: Buffer): Buffer {
+  for (let index = -1; (index = buffer.indexOf(Byte.return, index + 1)) >= 0;) {
+    if (buffer[index + 1] !== Byte.newline) buffer[index] = Byte.newline;
+  }
+  return buffer;
+}
+
 /** `glanceBytes` converts only that much of the file, which is enough to recognise it. */
 export function openContent(stored: Bytes, glanceBytes = Infinity): Content {
-  let bytes = stored;
+  const unpacked = unpack(stored, glanceBytes);
+  let bytes = unpacked ? new MemoryBytes(unpacked.content) : stored;
   const head = (): Buffer => readRange(bytes, 0, SIGNATURE_BYTES);
-  const convert = (conversion: (whole: Buffer) => Buffer, wanted = glanceBytes): void => {
-    if (Math.min(bytes.size, wanted) > LIMITS.convertedBytes) {
-      throw pastLimit('A compressed, UTF-16 or line-numbered file', LIMITS.convertedBytes);
+  const convert = (kind: string, conversion: (whole: Buffer) => Buffer): void => {
+    if (Math.min(bytes.size, glanceBytes) > LIMITS.convertedBytes) {
+      throw pastLimit(`This ${kind} file`, LIMITS.convertedBytes);
     }
-    bytes = new MemoryBytes(conversion(readRange(bytes, 0, wanted)));
+    bytes = new MemoryBytes(conversion(readRange(bytes, 0, glanceBytes)));
   };
 
-  const unpacker = unpackerFor(head());
-  // Deflate expands up to a thousandfold, so a glance takes little of it.
-  if (unpacker) convert((whole) => unpack(whole, unpacker), glanceBytes / 16);
   const encoding = utf16Of(head());
-  if (encoding) convert((whole) => toUtf8(whole, encoding));
-  if (isListing(head().toString())) convert(blankLineNumbers);
-  return { bytes, compressed: unpacker !== null };
+  if (encoding) convert('UTF-16', (whole) => toUtf8(whole, encoding));
+  if (endsLinesWithReturn(bytes)) convert('CR-only', returnsToNewlines);
+  if (isListing(head().toString())) convert('line-numbered', blankLineNumbers);
+  return { bytes, compressed: unpacked !== null, isCut: unpacked?.isCut ?? false };
 }

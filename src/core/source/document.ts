@@ -1,5 +1,5 @@
 import { ReadWindow } from './bytes';
-import { type Damage, encodingDamage, syntaxDamage, truncation } from './damage';
+import { blemish, type Damage, encodingDamage, isLoss, oversize, syntaxDamage, truncation } from './damage';
 import { entryOf, type SourceFile, type Span } from './file';
 import { LIMITS } from './limits';
 import { isObject, Node, type Ref } from './node';
@@ -46,6 +46,8 @@ const SMALL_DOCUMENT_BYTES = 2 ** 20;
 /** Parses the values that an outline found, and notes what is wrong with them. */
 export class OutlineParser {
   parsedBytes = 0;
+  /** The value that was parsed last. */
+  latest: Span | null = null;
   private readonly window: ReadWindow;
   private readonly damaged = new Map<number, Damage>();
 
@@ -61,23 +63,31 @@ export class OutlineParser {
   }
 
   whole(outline: Outline): Node {
+    if (oversize(this.file, outline)) throw pastLimit("The file's one record", LIMITS.recordBytes);
     return this.parseSpan(outline, !outline.closed);
   }
 
+  /** The names of a document's members are in no record. */
+  checkName({ start, end }: Span): void {
+    const damage = encodingDamage(this.file, start, this.window.slice(start, end));
+    if (damage) this.damaged.set(start, damage);
+  }
+
   private parseSpan({ start, end }: Span, isCut: boolean): Node {
-    if (end - start > LIMITS.recordBytes) {
-      throw pastLimit(`The record at line ${this.file.positions.at(start).line}`, LIMITS.recordBytes);
+    const { file } = this;
+    const span = (this.latest = { start, end });
+    let value: unknown;
+    let damage = oversize(file, span);
+    if (!damage) {
+      const text = this.window.text(start, end);
+      const parsed = parseRecord(text);
+      const fault = parsed.fault && syntaxDamage(file, span, parsed.fault);
+      damage = isCut ? this.cutShort(span, fault) : (fault ?? blemish(file, span, text, parsed));
+      value = parsed.value;
     }
-    const bytes = this.window.slice(start, end);
-    const { value, fault } = parseRecord(this.window.text(start, end));
-    const damage = isCut
-      ? this.cutShort({ start, end }, fault && syntaxDamage(this.file, { start, end }, fault))
-      : fault
-        ? syntaxDamage(this.file, { start, end }, fault)
-        : encodingDamage(this.file, start, bytes);
     if (damage) this.damaged.set(start, damage);
     this.parsedBytes += end - start;
-    return new Node(value, this.file, start, end);
+    return new Node(value, file, start, end);
   }
 
   *elements(array: Outline): Iterable<Node> {
@@ -94,7 +104,7 @@ export class OutlineParser {
     if (!root.closed) found.push(truncation(this.file, { start: Math.max(root.start, root.end - 16), end: root.end }));
     found.sort((a, b) => a.extent.start - b.extent.start);
 
-    const lost = found.findIndex(({ kind }) => kind !== 'encoding');
+    const lost = found.findIndex(isLoss);
     const first = found[lost];
     if (!first || (root.closed && !root.fault)) return found;
     return [...found.slice(0, lost), { ...first, extent: this.file.refTo(first.extent.start, root.end) }];
@@ -155,6 +165,7 @@ export class ScannedDocument implements JsonDocument {
     for (const [index, key] of this.keys.entries()) {
       const span = entryOf(this.outline, index);
       if (!span || this.taken.has(key)) continue;
+      this.parser.checkName({ start: span.keyStart ?? span.start, end: span.start });
       const array = this.outline.arrays.get(index);
       if (array) array.starts.forEach((_, element) => this.parser.parse(array, element));
       else this.parser.parse(this.outline, index);

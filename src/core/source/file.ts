@@ -1,5 +1,6 @@
 import { type Bytes, readRange } from './bytes';
 import { decodeUtf8 } from './decode';
+import { LIMITS } from './limits';
 import { type Key, JsonPath, type Node, type Ref, valueAt } from './node';
 import { type Outline, outlineAt } from './outline';
 import { parseRecord } from './parse';
@@ -48,6 +49,7 @@ export class SourceFile {
   /** The value as it is stored, before any decoding. */
   stored(ref: Ref): unknown {
     const { start, end } = ref;
+    if (end - start > LIMITS.recordBytes) return undefined;
     const record = this.records.get(`${start}:${end}`, end - start, () => parseRecord(this.text(ref)).value);
     return valueAt(record, ...ref.path.keys());
   }

@@ -1,10 +1,11 @@
+import { ReadWindow } from './bytes';
 import { entryOf, type SourceFile, type Span } from './file';
 import type { Layout } from './layout';
 import { LineFramer } from './lines';
 import { isObject } from './node';
 import { type Outline, outlineAt } from './outline';
 import { parseRecord } from './parse';
-import { isOpener, Scanner } from './scanner';
+import { isOpener, LINE_REACH_BYTES, Scanner } from './scanner';
 
 /** What a format is recognised by. Large values are sketches: arrays cut short, long strings emptied. */
 export interface Head {
@@ -20,19 +21,24 @@ export interface Head {
 const HEAD_BYTES = 64 * 1024;
 /** Logs open with bookkeeping, which can be bulky. */
 const MIN_RECORDS = 32;
+/** Where records are very long, fewer must do. */
+const MIN_LONG_RECORDS = 4;
 const MAX_SKETCH_DEPTH = 6;
 
 function sketch(file: SourceFile, { start, end }: Span, depth: number): unknown {
-  if (end - start <= HEAD_BYTES) return parseRecord(file.text({ start, end })).value;
-  const scanner = Scanner.within(file.bytes, start, Math.min(end, start + 4 * HEAD_BYTES));
+  // With sorted keys, the members that tell come after the long ones. Only a vast value is judged by its opening.
+  const scanner = Scanner.within(file.bytes, start, end - start > LINE_REACH_BYTES ? start + 4 * HEAD_BYTES : end);
   if (!isOpener(scanner.byteAt(start))) return '';
   return depth < MAX_SKETCH_DEPTH ? sketchOutline(file, outlineAt(scanner, start), depth + 1) : null;
 }
 
 function* sketchEach(file: SourceFile, outline: Outline, depth: number): Iterable<unknown> {
+  const window = new ReadWindow(file.bytes, HEAD_BYTES);
   for (let index = 0, span; (span = entryOf(outline, index)); index++) {
     const array = outline.arrays.get(index);
-    yield array ? sketchOutline(file, array, depth) : sketch(file, span, depth);
+    if (array) yield sketchOutline(file, array, depth);
+    else if (span.end - span.start > HEAD_BYTES) yield sketch(file, span, depth);
+    else yield parseRecord(window.text(span.start, span.end)).value;
   }
 }
 
@@ -41,7 +47,12 @@ function sketchOutline(file: SourceFile, outline: Outline, depth: number): unkno
   for (const value of sketchEach(file, outline, depth)) {
     values.push(value);
     const read = (outline.ends[values.length - 1] ?? 0) - outline.start;
-    if (outline.isArray && read > HEAD_BYTES && (values.length >= MIN_RECORDS || read > 8 * HEAD_BYTES)) break;
+    if (
+      outline.isArray &&
+      read > HEAD_BYTES &&
+      values.length >= (read > 8 * HEAD_BYTES ? MIN_LONG_RECORDS : MIN_RECORDS)
+    )
+      break;
   }
   return outline.isArray ? values : Object.fromEntries(outline.keys.map((key, index) => [key, values[index]]));
 }
@@ -52,13 +63,14 @@ function firstLines(file: SourceFile, layout: Layout & { kind: 'lines' }, limit:
     file,
     layout.start,
     { record: (node) => records.push(node.value), damage: () => undefined },
-    { ...layout, limit, chunkBytes: HEAD_BYTES },
+    { ...layout, limit: Math.max(limit, LINE_REACH_BYTES), chunkBytes: HEAD_BYTES },
   );
-  let isDone = false;
-  while (!isDone && records.length < MIN_RECORDS && framer.offset < layout.start + 512 * HEAD_BYTES) {
-    isDone = framer.read(HEAD_BYTES);
+  const reach = Math.min(limit, LINE_REACH_BYTES);
+  for (let reads = 0; reads < reach / HEAD_BYTES && records.length < MIN_RECORDS; reads++) {
+    if (framer.read(HEAD_BYTES) || (framer.offset > reach && records.length >= MIN_LONG_RECORDS)) break;
   }
-  if (framer.tail) records.push(sketch(file, framer.tail.extent, 0));
+  const { extent } = framer.tail ?? {};
+  if (extent) records.push(extent.end - extent.start > HEAD_BYTES ? sketch(file, extent, 0) : file.stored(extent));
   return records;
 }
 

@@ -1,16 +1,23 @@
 import type { Bytes } from './bytes';
 import { type Outline, outlineDocument } from './outline';
 import { byteOrderMarkLength } from './positions';
-import { Byte, Scanner } from './scanner';
+import { Byte, LINE_REACH_BYTES, Scanner } from './scanner';
 
 /** How a file holds its records. `start` is past any banner, fence or HTTP header. */
-export type Layout =
-  | { kind: 'lines'; start: number; isSse: boolean; isIndented: boolean }
-  | { kind: 'single'; start: number; outline: Outline };
+export type Layout = { start: number; isFenced: boolean } & (
+  { kind: 'lines'; isSse: boolean; isIndented: boolean } | { kind: 'single'; outline: Outline }
+);
 
+interface Data {
+  kind: 'json' | 'sse' | 'torn';
+  start: number;
+  isFenced: boolean;
+}
+
+export const FENCE = /^(?:```|~~~)/;
 const SSE_FIELD = /^(?:data|event):/;
 const JSON_START = /^(?:\{\s*(?:["}/]|$)|\[\s*(?:[{\]/]|$))/;
-const TORN_RECORD = /^[^{].*"\s*:.*\}$/;
+const TORN_RECORD = /^[^{](?=.*\}$).*"\s*:/;
 const BANNER_THEN_OBJECT = /^[^{}"=(]+\{$/;
 /** Lines that say nothing about what the file is: fences, comments, and HTTP headers. */
 const WRAPPING = /^(?:$|```|~~~|\/\/|\/?\*|:|[<>] |HTTP\/|[A-Za-z][\w-]*: )/;
@@ -19,21 +26,33 @@ const MAX_BANNER_LINES = 3;
 const MAX_WRAPPING_LINES = 200;
 const LINE_SAMPLE_BYTES = 4096;
 
-function findData(scanner: Scanner, from: number): { start: number; kind: 'json' | 'sse' | 'torn' } | null {
+function findData(scanner: Scanner, from: number): Data | null {
   let banners = 0;
+  let isFenced = false;
   let start = from;
   for (let lines = 0; start < scanner.limit && lines < MAX_WRAPPING_LINES && banners <= MAX_BANNER_LINES; lines++) {
     const raw = scanner.text(start, start + LINE_SAMPLE_BYTES).split('\n', 1)[0] ?? '';
     const line = raw.trim();
-    if (SSE_FIELD.test(line)) return { start, kind: 'sse' };
-    if (JSON_START.test(line)) return { start: scanner.skipSpace(start), kind: 'json' };
-    if (TORN_RECORD.test(line) && lines === 0) return { start, kind: 'torn' };
-    const end = scanner.lineEnd(start);
-    if (lines === 0 && BANNER_THEN_OBJECT.test(line)) {
-      return { start: scanner.window.find(Byte.openObject, start), kind: 'json' };
+    if (line.startsWith('/*')) {
+      start = Math.max(start + 1, scanner.skipSpace(start));
+      continue;
     }
-    if (!WRAPPING.test(line)) banners++;
-    start = end + 1;
+    if (SSE_FIELD.test(line)) return { start, isFenced, kind: 'sse' };
+    const isEmptyListAboveData = line === '[]' && scanner.skipSpace(start + raw.length) < scanner.limit;
+    if (JSON_START.test(line) && !isEmptyListAboveData)
+      return { start: scanner.skipSpace(start), isFenced, kind: 'json' };
+    const isWrapping = WRAPPING.test(line);
+    if (lines === 0 && !line.startsWith('//') && TORN_RECORD.test(line)) return { start, isFenced, kind: 'torn' };
+    if (lines === 0 && !line.startsWith('//') && BANNER_THEN_OBJECT.test(line)) {
+      return { start: scanner.window.find(Byte.openObject, start), isFenced, kind: 'json' };
+    }
+    if (FENCE.test(line)) isFenced = !isFenced;
+    // Blank lines are passed in one step, however many.
+    start =
+      line === '' && lines > MAX_WRAPPING_LINES / 2
+        ? scanner.skipSpace(start + raw.length)
+        : scanner.lineEnd(start) + 1;
+    if (!isWrapping) banners++;
   }
   return null;
 }
@@ -53,14 +72,15 @@ export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): La
   const scanner = new Scanner(bytes, Math.min(limit, bytes.size), chunkBytes);
   const data = findData(scanner, byteOrderMarkLength(bytes));
   if (!data) return null;
-  const { start, kind } = data;
-  if (kind !== 'json' || hasRecordOnSecondLine(scanner, start)) {
-    return { kind: 'lines', start, isSse: kind === 'sse', isIndented: false };
+  const { start, kind, isFenced } = data;
+  const lineScanner = limit < bytes.size ? new Scanner(bytes, Math.min(LINE_REACH_BYTES, bytes.size)) : scanner;
+  if (kind !== 'json' || hasRecordOnSecondLine(lineScanner, start)) {
+    return { kind: 'lines', start, isFenced, isSse: kind === 'sse', isIndented: false };
   }
 
   const outline = outlineDocument(scanner, start);
   let next = scanner.skipSpace(outline.end);
   if (scanner.byteAt(next) === Byte.comma) next = scanner.skipSpace(next + 1);
-  if (outline.isArray || scanner.byteAt(next) !== Byte.openObject) return { kind: 'single', start, outline };
-  return { kind: 'lines', start, isSse: false, isIndented: scanner.lineEnd(start) < outline.end };
+  if (outline.isArray || scanner.byteAt(next) !== Byte.openObject) return { kind: 'single', start, isFenced, outline };
+  return { kind: 'lines', start, isFenced, isSse: false, isIndented: scanner.lineEnd(start) < outline.end };
 }

@@ -1,12 +1,11 @@
 // Frames JSON Lines, server-sent events, and pretty-printed records that follow one another.
-import { type Damage, encodingDamage, syntaxDamage, truncation } from './damage';
-import { mayBeMisencoded } from './decode';
+import { blemish, type Damage, oversize, syntaxDamage, truncation } from './damage';
 import type { SourceFile, Span } from './file';
+import { FENCE } from './layout';
 import { LIMITS } from './limits';
 import { Node } from './node';
-import { skipByIndent } from './outline';
+import { indentBefore, skipByIndent } from './outline';
 import { parseRecord, type SyntaxFault } from './parse';
-import { pastLimit } from './refusal';
 import { Byte, END, isOpener, isSpace, Scanner } from './scanner';
 
 /** The value of the record that `data: [DONE]` stands for. */
@@ -15,27 +14,41 @@ export const STREAM_DONE = '[DONE]';
 export interface RecordSink {
   record(node: Node): void;
   damage(damage: Damage): void;
+  /** A line of text after the Markdown fence that closed the data. */
+  prose?(line: Span): void;
 }
 
 export interface LineOptions {
   isSse: boolean;
   /** Records are spread over lines. */
   isIndented: boolean;
+  isFenced: boolean;
   chunkBytes?: number;
   limit?: number;
 }
 
-const IGNORED = /^(?:```|~~~|\/\/|\/\*.*\*\/$)/;
-const IGNORED_IN_SSE = /^(?::|(?:< )?(?:[\w-]+:|HTTP\/))/;
+/** Fields, comments, and what `curl -v` says. */
+const IGNORED_IN_SSE = /^(?::|\* |<$|(?:< )?(?:[\w-]+:|HTTP\/))/;
+const BYTE_ORDER_MARK = '\ufeff';
+/** A comment that doesn't close within this is damage, which must not swallow the records after it. */
+const MAX_COMMENT_BYTES = 16 * 1024;
+/** A record that lost a bracket sends the scan to the end of the file. After so many, only indentation is trusted. */
+const MAX_RUNAWAY_SCANS = 16;
 const OPENING_BYTES = 200;
 /** How many places in a torn line are tried as the start of a whole record. */
 const MAX_RESCUE_TRIES = 16;
+
+function endOfValue(scanner: Scanner, start: number): number {
+  return isOpener(scanner.byteAt(start)) ? scanner.skipValue(start) : END;
+}
 
 /** Can be called again as the file grows: it stops before a record that may yet be completed. */
 export class LineFramer {
   /** What is wrong with the bytes after `offset`, if the file ends there for good. */
   tail: Damage | null = null;
   private scanner: Scanner;
+  private isPastFence = false;
+  private runawayScans = 0;
 
   constructor(
     private readonly file: SourceFile,
@@ -53,7 +66,7 @@ export class LineFramer {
     this.tail = null;
     for (const stop = this.offset + budgetBytes; this.offset < scanner.limit;) {
       if (this.offset >= stop) return false;
-      const next = this.readLine(this.offset, this.lineEnd(this.offset));
+      const next = this.readLine(this.offset, scanner.lineEnd(this.offset));
       if (next === END) break;
       this.offset = Math.min(next, scanner.limit);
     }
@@ -68,18 +81,10 @@ export class LineFramer {
     return new Scanner(this.file.bytes, this.limit, this.options.chunkBytes);
   }
 
-  private lineEnd(start: number): number {
-    return this.checked(start, this.scanner.lineEnd(start));
-  }
-
-  private checked(start: number, end: number): number {
-    if (end - start <= LIMITS.recordBytes) return end;
-    throw pastLimit(`The record at line ${this.file.positions.at(start).line}`, LIMITS.recordBytes);
-  }
-
   /** Returns where to go on, or END to wait for more. */
   private readLine(lineStart: number, lineEnd: number): number {
     const { scanner } = this;
+    if (lineEnd - lineStart > LIMITS.recordBytes) return this.skipOversized({ start: lineStart, end: lineEnd });
     scanner.window.cover(lineStart, lineEnd - lineStart);
     const span = this.trimmed(lineStart, lineEnd);
     if (span.start === span.end) return lineEnd + 1;
@@ -90,11 +95,42 @@ export class LineFramer {
 
     const opening = scanner.text(span.start, Math.min(span.end, span.start + OPENING_BYTES));
     if (opening.startsWith('data:')) return this.readData(span, lineEnd);
-    const isLast = lineEnd === scanner.limit;
-    const isIgnored = IGNORED.test(opening) || opening === ',' || (this.options.isSse && IGNORED_IN_SSE.test(opening));
-    if (isIgnored) return isLast ? END : lineEnd + 1;
     if (opening === STREAM_DONE) return this.emitDone(span, lineEnd);
-    return this.rescue(span, lineEnd);
+    const isIgnored =
+      (this.options.isSse && IGNORED_IN_SSE.test(opening)) || opening.startsWith('//') || opening === ',';
+    if (isIgnored) return lineEnd === scanner.limit ? END : lineEnd + 1;
+    return this.readStray(opening, span, lineEnd);
+  }
+
+  /** A line that starts with no record. */
+  private readStray(opening: string, span: Span, lineEnd: number): number {
+    const isLast = lineEnd === this.scanner.limit;
+    if (FENCE.test(opening)) {
+      if (!isLast && this.options.isFenced) this.isPastFence = !this.isPastFence;
+      return isLast ? END : lineEnd + 1;
+    }
+    if (this.isPastFence) {
+      this.sink.prose?.(span);
+      return lineEnd + 1;
+    }
+    // Files that were joined keep their marks.
+    if (opening.startsWith(BYTE_ORDER_MARK)) return span.start + Buffer.byteLength(BYTE_ORDER_MARK);
+    return (opening.startsWith('/*') ? this.endOfComment(span.start) : null) ?? this.rescue(span, lineEnd);
+  }
+
+  private endOfComment(start: number): number | null {
+    const close = this.scanner.window.slice(start, Math.min(start + MAX_COMMENT_BYTES, this.limit)).indexOf('*/', 2);
+    const end = start + close + 2;
+    // A glob in a later record also holds "*/", but goes on with its string.
+    const isClosed = close >= 0 && /^[ \t]*(?:[\r\n]|\{\s*"|$)/.test(this.scanner.text(end, end + OPENING_BYTES));
+    return isClosed ? end : null;
+  }
+
+  private skipOversized(span: Span): number {
+    const damage = oversize(this.file, span);
+    if (span.end === this.scanner.limit) this.tail = damage;
+    else if (damage) this.sink.damage(damage);
+    return this.tail ? END : span.end;
   }
 
   private trimmed(from: number, to: number): Span {
@@ -106,12 +142,11 @@ export class LineFramer {
 
   /** Passes the record on if it parses, and else says why not. */
   private emit({ start, end }: Span): SyntaxFault | null {
-    const { window } = this.scanner;
-    const text = window.text(start, end);
-    const { value, fault } = parseRecord(text);
-    if (fault) return fault;
-    const damage = mayBeMisencoded(text) && encodingDamage(this.file, start, window.slice(start, end));
-    this.sink.record(new Node(value, this.file, start, end));
+    const text = this.scanner.window.text(start, end);
+    const parsed = parseRecord(text);
+    if (parsed.fault) return parsed.fault;
+    const damage = blemish(this.file, { start, end }, text, parsed);
+    this.sink.record(new Node(parsed.value, this.file, start, end));
     if (damage) this.sink.damage(damage);
     return null;
   }
@@ -132,12 +167,13 @@ export class LineFramer {
 
     let lineEnd = firstLineEnd;
     while (lineEnd < scanner.limit) {
-      const nextEnd = this.lineEnd(lineEnd + 1);
+      const nextEnd = scanner.lineEnd(lineEnd + 1);
+      if (nextEnd - span.start > LIMITS.recordBytes) break;
       const next = this.trimmed(lineEnd + 1, nextEnd);
       const opening = scanner.text(next.start, Math.min(next.end, next.start + 5));
       if (nextEnd === scanner.limit && 'data:'.startsWith(opening)) return this.waitAt(span);
       if (opening !== 'data:' || this.isWholeEvent(this.trimmed(next.start + 5, next.end))) break;
-      lineEnd = this.checked(span.start, nextEnd);
+      lineEnd = nextEnd;
     }
     const joined = this.trimmed(span.start, lineEnd);
     if (lineEnd > firstLineEnd && this.emit(joined) === null) return lineEnd + 1;
@@ -152,26 +188,24 @@ export class LineFramer {
 
   private readIndented(start: number): number {
     const { scanner } = this;
-    const balancedEnd = scanner.skipValue(start);
-    if (balancedEnd !== END && this.emit({ start, end: this.checked(start, balancedEnd) }) === null) return balancedEnd;
-    const end = skipByIndent(scanner, start, 0);
-    if (end === END) return this.waitAt({ start, end: scanner.limit });
-    const span = { start, end: this.checked(start, end) };
+    const fits = (end: number): boolean => end - start <= LIMITS.recordBytes;
+    const balancedEnd = this.runawayScans < MAX_RUNAWAY_SCANS ? scanner.skipValue(start) : END;
+    if (balancedEnd !== END && fits(balancedEnd) && this.emit({ start, end: balancedEnd }) === null) return balancedEnd;
+    const end = skipByIndent(scanner, start, indentBefore(scanner, start) ?? 0);
+    const span = { start, end: end === END ? scanner.limit : end };
+    if (!fits(span.end)) return this.skipOversized(span);
+    if (end === END) return this.waitAt(span);
+    if (balancedEnd === END || balancedEnd > end) this.runawayScans++;
     const fault = this.emit(span);
     if (fault) this.sink.damage(syntaxDamage(this.file, span, fault));
     return end;
   }
 
   private waitAt(span: Span): number {
-    const isBalanced = this.endOfValue(span) === span.end;
+    const isBalanced = endOfValue(Scanner.within(this.file.bytes, span.start, span.end), span.start) === span.end;
     const fault = isBalanced ? parseRecord(this.scanner.text(span.start, span.end)).fault : null;
     this.tail = fault ? syntaxDamage(this.file, span, fault) : truncation(this.file, span);
     return END;
-  }
-
-  private endOfValue({ start, end }: Span): number {
-    const scanner = Scanner.within(this.file.bytes, start, end);
-    return isOpener(scanner.byteAt(start)) ? scanner.skipValue(start) : END;
   }
 
   /** Takes the whole records out of a line that is not one: those at its start, and one that was written after a tear. */
@@ -180,7 +214,8 @@ export class LineFramer {
     const isLast = lineEnd === scanner.limit;
     let { start } = line;
     let isJoinReported = false;
-    for (let end; start < line.end && (end = this.endOfValue({ start, end: line.end })) !== END;) {
+    const inLine = Scanner.within(file.bytes, line.start, line.end);
+    for (let end; start < line.end && (end = endOfValue(inLine, start)) !== END;) {
       if (parseRecord(scanner.text(start, end)).fault) break;
       if (start > line.start && !isJoinReported) {
         const at = file.refTo(start, start + 1);

@@ -1,10 +1,10 @@
 // Line-numbered copies: `cat -n` output, an agent's "12→" reads, and "| 12 | … |" tables.
+import { Byte } from './scanner';
 
 const NUMBERED = /^(?:\ufeff|\xef\xbb\xbf)? *(\|? *)(\d+)(?: *\||\t|→|\xe2\x86\x92|: | *\r?$)/;
 const TABLE_FRAME = /^\s*\|/;
 const PIPE = 0x7c;
-const BACKSLASH = 0x5c;
-const SPACE = 0x20;
+const SPACE = Byte.space;
 
 /** True if the text opens, perhaps after a table heading, with lines whose numbers count up. */
 export function isListing(head: string): boolean {
@@ -16,19 +16,23 @@ export function isListing(head: string): boolean {
     .map((line) => NUMBERED.exec(line)?.[2])
     .filter((number) => number !== undefined)
     .map(Number);
-  if (numbers.length === 1) return first === 0 && numbers[0] === 1;
+  if (numbers.length === 1) return numbers[0] === 1;
   return numbers.every((number, index) => index === 0 || number > (numbers[index - 1] ?? 0));
 }
 
-/** Markdown tables write a pipe in a cell as `\|`, which JSON would refuse. */
+/**
+ * Markdown tables write a pipe in a cell as `\|`, which JSON would refuse. The string gets shorter, so spaces after it
+ * keep what follows in its column.
+ */
 function unescapePipes(cell: Buffer): void {
   let length = 0;
   for (let index = 0; index < cell.length; index++) {
     const byte = cell[index] ?? 0;
     const next = cell[index + 1];
-    if (byte === BACKSLASH && next === PIPE) continue;
+    if (byte === Byte.backslash && next === PIPE) continue;
     cell[length++] = byte;
-    if (byte === BACKSLASH && next !== undefined) cell[length++] = cell[++index] ?? 0;
+    if (byte === Byte.backslash && next !== undefined) cell[length++] = cell[++index] ?? 0;
+    else if (byte === Byte.quote) while (length <= index) cell[length++] = SPACE;
   }
   cell.fill(SPACE, length);
 }

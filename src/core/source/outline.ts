@@ -33,7 +33,7 @@ function indentAt(scanner: Scanner, lineStart: number): number {
 }
 
 /** The indentation before `position`, or null if it is not the first thing on its line. */
-function indentBefore(scanner: Scanner, position: number): number | null {
+export function indentBefore(scanner: Scanner, position: number): number | null {
   const before = scanner.window.slice(Math.max(0, position - MAX_INDENT), position).toString('latin1');
   return /(?:^|\n)([ \t]*)$/.exec(before)?.[1]?.length ?? null;
 }

@@ -1,4 +1,6 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { isTooDeep, withoutDeepValues } from './depth';
+import { LIMITS } from './limits';
 
 /** Offsets are in bytes from the start of the text. */
 export interface SyntaxFault {
@@ -11,6 +13,8 @@ export interface Parsed {
   /** With a fault, as much as could be made out. */
   value: unknown;
   fault: SyntaxFault | null;
+  /** Where the first value past the depth limit starts. A placeholder stands for each. */
+  tooDeepAt?: number;
 }
 
 const WORDING: Record<string, string> = {
@@ -33,15 +37,19 @@ const WORDING: Record<string, string> = {
 
 /** The tolerant parser takes about fifteen times a text's size in memory. */
 const MAX_TOLERANT_LENGTH = 32 * 2 ** 20;
+/** A shorter text can't be nested past the limit, so most records are never checked. */
+const MIN_DEEP_LENGTH = 2 * LIMITS.depth;
+/** A longer text is checked before it is parsed, as megabytes of brackets would fill the memory. */
+const MAX_UNCHECKED_LENGTH = 4 * 2 ** 20;
 const MAX_TOKEN_LENGTH = 40;
 const NON_FINITE = /\\.|"|-?Infinity|NaN/g;
 
 /** Python writes NaN and Infinity bare. They are no measurements, so they become null. */
-function withoutNonFinite(text: string): string {
+function withoutNonFinite(text: string, replace: (token: string) => string): string {
   let inString = false;
   return text.replace(NON_FINITE, (token) => {
     if (token === '"') inString = !inString;
-    return inString || token === '"' || token.startsWith('\\') ? token : 'null';
+    return inString || token === '"' || token.startsWith('\\') ? token : replace(token);
   });
 }
 
@@ -67,14 +75,32 @@ function parseTolerantly(text: string): Parsed {
   };
 }
 
-/** Native `JSON.parse` first; comments, trailing commas and damage take the slow way. */
-export function parseRecord(text: string): Parsed {
+function parseNatively(text: string): Parsed | null {
   try {
     return { value: JSON.parse(text), fault: null };
   } catch {
-    const finite = /NaN|Infinity/.test(text) ? withoutNonFinite(text) : text;
-    if (finite !== text) return parseRecord(finite);
-    // An SSE event may spread its JSON over several `data:` lines.
-    return parseTolerantly(text.replace(/(\n[ \t]*)data:/g, '$1     '));
+    return null;
   }
+}
+
+function parseLoosely(stored: string): Parsed {
+  // An SSE event may spread its JSON over several `data:` lines.
+  const text = stored.replace(/(\n[ \t]*)data:/g, '$1     ');
+  const finite = /NaN|Infinity/.test(text) ? withoutNonFinite(text, () => 'null') : text;
+  const parsed = (finite === stored ? null : parseNatively(finite)) ?? parseTolerantly(finite);
+  if (!parsed.fault || finite === text) return parsed;
+  // "null" has another length, which would shift the fault.
+  const { fault } = parseTolerantly(withoutNonFinite(text, ({ length }) => '1'.repeat(length)));
+  return { value: parsed.value, fault: fault ?? parsed.fault };
+}
+
+/** Native `JSON.parse` first; comments, trailing commas, damage and great depth take the slow way. */
+export function parseRecord(text: string): Parsed {
+  const isHuge = text.length > MAX_UNCHECKED_LENGTH;
+  const parsed = isHuge ? null : parseNatively(text);
+  if (parsed && (text.length < MIN_DEEP_LENGTH || !isTooDeep(parsed.value))) return parsed;
+  const shallow = withoutDeepValues(text);
+  if (!shallow) return (isHuge ? parseNatively(text) : null) ?? parseLoosely(text);
+  const tooDeepAt = Buffer.byteLength(text.slice(0, shallow.firstCut));
+  return { ...(parseNatively(shallow.text) ?? parseLoosely(shallow.text)), tooDeepAt };
 }

@@ -13,23 +13,14 @@ interface Mark extends Position {
 }
 
 /** The most that one look-up has to read. */
-const MARK_BYTES = 64 * 1024;
+const MARK_BYTES = 8 * 1024;
+/** UTF-8 falls into step within this many bytes. */
+const SYNC_BYTES = 3;
 
 export function byteOrderMarkLength(bytes: Bytes): number {
   const head = Buffer.alloc(3);
   bytes.copyTo(head, 0);
   return head.toString() === '\ufeff' ? 3 : 0;
-}
-
-function unitsOfByte(byte: number): number {
-  return byte >= 0xf0 ? 2 : (byte & 0xc0) === 0x80 ? 0 : 1;
-}
-
-function unitsIn(text: Buffer): number {
-  if (isAscii(text)) return text.length;
-  let units = 0;
-  for (const byte of text) units += unitsOfByte(byte);
-  return units;
 }
 
 function isAtOrBefore(mark: Position, position: Position): boolean {
@@ -43,7 +34,7 @@ export class Positions {
   private latest: Mark;
 
   constructor(private readonly bytes: Bytes) {
-    this.window = new ReadWindow(bytes, MARK_BYTES);
+    this.window = new ReadWindow(bytes, 8 * MARK_BYTES);
     this.latest = { offset: byteOrderMarkLength(bytes), line: 1, column: 1 };
     this.marks = [this.latest];
   }
@@ -61,15 +52,13 @@ export class Positions {
     while (isAtOrBefore(this.marks.at(-1) ?? this.latest, position) && this.addMark());
     const mark = this.marks.findLast((candidate) => isAtOrBefore(candidate, position));
     if (!mark) return 0;
-    let { offset, line, column } = mark;
-    for (const byte of this.window.slice(offset, offset + MARK_BYTES + 4)) {
-      const reached = line === position.line && (column >= position.column || byte === Byte.newline);
-      if (reached && unitsOfByte(byte) > 0) break;
-      if (byte === Byte.newline) [line, column] = [line + 1, 1];
-      else column += unitsOfByte(byte);
-      offset++;
+    let [low, high] = [mark.offset, Math.min(mark.offset + MARK_BYTES, this.bytes.size)];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (isAtOrBefore(this.at(middle), position)) low = middle;
+      else high = middle - 1;
     }
-    return offset;
+    return low;
   }
 
   private addMark(): boolean {
@@ -87,6 +76,18 @@ export class Positions {
       line++;
       column = 1;
     }
-    return { offset, line, column: column + unitsIn(text.subarray(lineStart)) };
+    const isPlain = isAscii(text.subarray(lineStart));
+    return {
+      offset,
+      line,
+      column: column + (isPlain ? text.length - lineStart : this.unitsIn(from.offset + lineStart, offset)),
+    };
+  }
+
+  /** By decoding, so that a byte which is not UTF-8 is one column as in an editor. `start` may be inside a character. */
+  private unitsIn(start: number, end: number): number {
+    const lead = Math.min(start, SYNC_BYTES);
+    const text = this.window.slice(start - lead, end);
+    return text.toString().length - text.toString('utf8', 0, lead).length;
   }
 }

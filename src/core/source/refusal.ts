@@ -14,6 +14,11 @@ export function causeOf(error: unknown): string {
   return SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? error.message;
 }
 
+export function largerThan(limitBytes: number): string {
+  const size = limitBytes >= 2 ** 30 ? `${limitBytes / 2 ** 30} GiB` : `${limitBytes / 2 ** 20} MiB`;
+  return `larger than the limit of ${size}`;
+}
+
 export function pastLimit(what: string, limitBytes: number): Refusal {
-  return new Refusal(`${what} is larger than the limit of ${limitBytes / 2 ** 20} MiB.`);
+  return new Refusal(`${what} is ${largerThan(limitBytes)}.`);
 }

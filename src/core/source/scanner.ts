@@ -2,6 +2,7 @@ import { type Bytes, CHUNK_BYTES, ReadWindow } from './bytes';
 
 export const Byte = {
   newline: 0x0a,
+  return: 0x0d,
   space: 0x20,
   quote: 0x22,
   star: 0x2a,
@@ -18,6 +19,9 @@ export const Byte = {
 /** What `byteAt` gives past the limit, and `skipValue` for a value that runs into it. */
 export const END = -1;
 
+/** How far recognition follows the first lines of a log, which a pasted image makes megabytes long. */
+export const LINE_REACH_BYTES = 32 * 2 ** 20;
+
 export function isOpener(byte: number): boolean {
   return byte === Byte.openObject || byte === Byte.openArray;
 }
@@ -27,7 +31,7 @@ export function isCloser(byte: number): boolean {
 }
 
 export function isSpace(byte: number): boolean {
-  return byte === Byte.space || byte === Byte.newline || byte === 0x0d || byte === 0x09;
+  return byte === Byte.space || byte === Byte.newline || byte === Byte.return || byte === 0x09;
 }
 
 /** Finds where JSON values end without parsing them, so that a file is never one string. */

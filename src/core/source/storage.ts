@@ -18,6 +18,8 @@ const EDGE_BYTES = 4096;
 /** A file and its state on disk, to tell an append from a rewrite. */
 export class StoredFile {
   readonly file: SourceFile;
+  /** The file is compressed, and was cut off. */
+  readonly isCut: boolean;
   private readonly stored: Bytes;
   private stats: Stats | null = null;
   private edges: Buffer;
@@ -34,6 +36,7 @@ export class StoredFile {
     try {
       const content = openContent(this.stored, glanceBytes);
       this.file = new SourceFile(path, content.bytes, content.compressed);
+      this.isCut = content.isCut;
       this.edges = this.readEdges();
     } finally {
       this.release();

@@ -5,6 +5,7 @@ import type { Builder } from '../../model/builder';
 import { alsoAt, type Round } from '../../model/events';
 import type { FaultKind } from '../../model/facts';
 import type { RoundStatus } from '../../model/values';
+import { isLoss } from '../../source/damage';
 import { isObject, type Node, refAt } from '../../source/node';
 import type { BlockDialect } from './anthropic-blocks';
 import { callerOf, readProviderError, ResponseReader } from './anthropic-response';
@@ -112,7 +113,7 @@ export class AnthropicStream {
 
   private noticeDamage(): void {
     const { damage } = this.builder.trace;
-    while (this.damageSeen < damage.length) if (damage[this.damageSeen++]?.kind === 'syntax') this.noteLoss();
+    for (let found; (found = damage[this.damageSeen]); this.damageSeen++) if (isLoss(found)) this.noteLoss();
   }
 
   private noteLoss(): void {

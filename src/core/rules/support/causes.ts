@@ -1,6 +1,6 @@
 // One cause gives one finding: this tells which reports only echo a lost record or another finding.
 import type { Trace } from '../../model/trace';
-import type { Damage } from '../../source/damage';
+import { type Damage, isLoss } from '../../source/damage';
 import type { SourceFile } from '../../source/file';
 import type { Ref } from '../../source/node';
 import type { Report, Rule, RuleContext } from '../rule';
@@ -12,7 +12,7 @@ const MAX_SEARCHED_BYTES = 16 * 1024;
 
 /** The damage in which something may have been lost. */
 export function lossesOf(trace: Trace): Damage[] {
-  return [...trace.damage, ...trace.tails.values()].filter(({ kind }) => kind === 'syntax' || kind === 'truncated');
+  return [...trace.damage, ...trace.tails.values()].filter(isLoss);
 }
 
 export class Causes {

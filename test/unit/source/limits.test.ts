@@ -1,0 +1,83 @@
+import { appendFileSync, statSync, truncateSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { LIMITS } from '../../../src/core/source/limits';
+import { exercise } from '../../support/fuzz';
+import { read, readPath, sampleText, scratchFile, underlined } from '../../support/traces';
+
+const log = sampleText('formats/claude-code.jsonl');
+const request = sampleText('formats/anthropic.request.json');
+
+/** The middle is a hole in the file, which costs no disk where the file system allows. */
+function withHugeMiddle(before: string | Buffer, bytes: number, after: string): string {
+  const path = scratchFile(before);
+  truncateSync(path, statSync(path).size + bytes);
+  appendFileSync(path, after);
+  return path;
+}
+
+// NTFS would write all of it.
+test.skipIf(process.platform === 'win32')('a file past the size limit is refused', () => {
+  expect(() => readPath(withHugeMiddle(log, LIMITS.fileBytes, ''))).toThrow('larger than the limit of 16 GiB');
+});
+
+test('a UTF-16 file that is too large to convert is refused', () => {
+  const path = withHugeMiddle(Buffer.from(log, 'utf16le'), LIMITS.convertedBytes, '');
+  expect(() => readPath(path)).toThrow('This UTF-16 file is larger than the limit of 1 GiB');
+});
+
+test('a gzip bomb is refused', () => {
+  const member = gzipSync(Buffer.alloc(2 ** 24, '\n'));
+  const bomb = Buffer.concat([gzipSync(log), ...Array<Buffer>(300).fill(member)]);
+  expect(() => read(bomb)).toThrow('The unpacked content is larger than the limit of 1 GiB');
+});
+
+describe('a record past the size limit costs only itself', () => {
+  const lineStart = (line: number): number => log.split('\n', line - 1).join('\n').length + Number(line > 1);
+  const listEnd = request.lastIndexOf('\n  ]');
+
+  test.each([
+    ['as the first line', log, 0, '{"a":"', '"}\n', 1],
+    ['in a log', log, lineStart(5), '{"a":"', '"}\n', 5],
+    ['as a last line with no end', log, log.length, '{"a":"', '', log.split('\n').length],
+    ['in a document', request, listEnd, ',\n{"a":"', '"}', request.slice(0, listEnd).split('\n').length + 1],
+  ])('%s', (_, text, at, opening, closing, line) => {
+    const path = withHugeMiddle(text.slice(0, at) + opening, LIMITS.recordBytes, closing + text.slice(at));
+    const { findings, summary } = readPath(path);
+    expect(findings).toMatchObject([
+      { message: 'Not read: this record is larger than the limit of 256 MiB.', location: { line, column: 1 } },
+    ]);
+    expect(summary).toMatchObject({ damaged: true, toolCalls: read(text).summary.toolCalls });
+  });
+});
+
+describe('nesting', () => {
+  const nested = (depth: number): string => '['.repeat(depth) + ']'.repeat(depth);
+  const withDeepInput = (text: string, depth: number): string =>
+    text.replace(/"input": ?\{/, `$&"deep":${nested(depth)},`);
+
+  test.each([
+    ['a log', log, 2 * LIMITS.depth],
+    ['a document', request, 100_000],
+    ['a record of megabytes', log, 5_000_000],
+  ])('past the limit in %s costs only the deep value', async (_, healthy, depth) => {
+    const text = withDeepInput(healthy, depth);
+    const { findings, summary } = read(text);
+    expect(findings.map((finding) => [finding.message, underlined(text, finding)])).toEqual([
+      ['Not read: this value is nested past the limit of 1000 levels.', '['],
+    ]);
+    expect(summary).toEqual({ ...read(healthy).summary, damaged: true });
+    if (depth < 1e6) expect(await exercise(Buffer.from(text))).toBe('read');
+  });
+
+  test('is counted exactly, and not inside strings', () => {
+    const problemsWith = (value: string): string[] => read(`${log}{"type":"x","a":${value}}\n`).problems;
+    expect(problemsWith(nested(LIMITS.depth - 1))).toEqual([]);
+    expect(problemsWith(nested(LIMITS.depth))).toEqual(['invalid-json']);
+    expect(problemsWith(`"\\"${nested(5000)}",`)).toEqual([]);
+  });
+
+  test('is named as the cause where nothing else is in the file', () => {
+    expect(() => read(`{"a":${nested(5000)}}`)).toThrow('nested past the limit of 1000 levels');
+  });
+});
