@@ -249,8 +249,9 @@ export class Builder {
   }
 
   setStatus(call: Call, status: CallStatus): void {
-    if (!call.extra?.uncounted)
-      call.thread.tally.failedCalls += Number(isFailure(status)) - Number(isFailure(call.status));
+    const change = Number(isFailure(status)) - Number(isFailure(call.status));
+    if (change !== 0) this.trace.failureChanges.push(call);
+    if (!call.extra?.uncounted) call.thread.tally.failedCalls += change;
     call.status = status;
   }
 

@@ -54,6 +54,7 @@ export class Clock {
     const change = known === null && event.durationMs === null ? null : (known ?? 0) - (event.durationMs ?? 0);
     event.at = at;
     event.durationMs = known;
+    this.trace.facts.measured += Number(known !== null && basis === 'measured') - Number(event.basis === 'measured');
     event.basis = known === null ? null : basis;
 
     if (event.kind === 'round') event.thread.modelMs = addKnown(event.thread.modelMs, change);

@@ -92,4 +92,6 @@ export class Facts {
   streams = 0;
   reasonings = 0;
   totals = 0;
+  /** Events whose duration was recorded. */
+  measured = 0;
 }

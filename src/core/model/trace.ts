@@ -42,6 +42,8 @@ export class Trace {
   readonly events: TraceEvent[] = [];
   readonly calls: Call[] = [];
   readonly rounds: Round[] = [];
+  /** A call, each time that it becomes a failure or ceases to be one: for a view that keeps what it has counted. */
+  readonly failureChanges: Call[] = [];
   readonly main = new Thread('main', []);
   readonly models = new Set<string>();
 

@@ -4,6 +4,7 @@ import { oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS, isFailure } from '../display/words';
 import { type Call, type Round, statusOf, type TraceEvent } from '../model/events';
+import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import { describeCall } from './cards';
 import type { Inspection } from './inspection';
@@ -49,6 +50,9 @@ function totalMs(item: Item): number | null {
 class CallTree {
   private readonly children = new Map<string, Item[]>();
   private readonly groups = new Map<Round | string, Item & { calls: Call[] }>();
+  /** The nodes of full ranges, each with the id of its latest call. */
+  private readonly ranges = new Map<string, { node: TreeNode; lastId: EventId }>();
+  private seen = { calls: 0, failureChanges: 0 };
 
   constructor(
     calls: readonly Call[],
@@ -64,6 +68,19 @@ class CallTree {
         weighed.map(({ item }) => item),
       );
     }
+  }
+
+  /** Takes up what a trace has gained. Only for a tree of all its calls, by round and in order. */
+  catchUp({ calls, failureChanges }: Trace): this {
+    let changedFrom = Infinity;
+    for (const { id } of failureChanges.slice(this.seen.failureChanges)) changedFrom = Math.min(changedFrom, id);
+    for (const call of calls.slice(this.seen.calls)) {
+      this.add(call);
+      changedFrom = Math.min(changedFrom, call.round?.id ?? call.id);
+    }
+    for (const [key, { lastId }] of this.ranges) if (lastId >= changedFrom) this.ranges.delete(key);
+    this.seen = { calls: calls.length, failureChanges: failureChanges.length };
+    return this;
   }
 
   nodesUnder([type, id, from]: Key): TreeNode[] {
@@ -139,10 +156,13 @@ class CallTree {
   }
 
   private rangeOf([type, id]: Key, from: number): TreeNode {
+    const key = JSON.stringify([type, id, from]);
+    const known = this.ranges.get(key);
+    if (known) return known.node;
     const items = this.itemsUnder([type, id]).slice(from, from + MAX_SIBLINGS);
     const calls = items.flatMap(callsOf);
-    return {
-      key: JSON.stringify([type, id, from]),
+    const node: TreeNode = {
+      key,
       type: 'range',
       label: `${formatCount(from + 1)} to ${formatCount(from + items.length)}`,
       description: plural(calls.length, 'call'),
@@ -150,6 +170,9 @@ class CallTree {
       status: calls.some(({ status }) => isFailure(status)) ? 'error' : null,
       childCount: items.length,
     };
+    const lastId = calls.reduce((last, call) => Math.max(last, call.id), 0);
+    if (items.length === MAX_SIBLINGS) this.ranges.set(key, { node, lastId });
+    return node;
   }
 
   private nodeOf(item: Item): TreeNode {
@@ -193,8 +216,17 @@ class CallTree {
   }
 }
 
+/** The usual tree only gains calls at its end, so it outlives a change. In the others, any call can move. */
+const usualTrees = new WeakMap<Trace, CallTree>();
+
 function treeFor(inspection: Inspection, options: TreeOptions): CallTree {
-  return inspection.remember(`tree ${JSON.stringify(options)}`, () => new CallTree(inspection.trace.calls, options));
+  const { trace } = inspection;
+  if (options.groupBy !== 'round' || options.sortBy !== 'order' || options.failuresOnly) {
+    return inspection.remember(`tree ${JSON.stringify(options)}`, () => new CallTree(trace.calls, options));
+  }
+  const tree = usualTrees.get(trace) ?? new CallTree([], options);
+  usualTrees.set(trace, tree);
+  return tree.catchUp(trace);
 }
 
 export function treeNodes(

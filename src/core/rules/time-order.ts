@@ -74,8 +74,7 @@ export const timeOrder: Rule = {
     fix: 'Take every start and duration from one monotonic clock.',
   },
   yieldsTo: ['loss', 'sequence-order', 'duplicate-call-id'],
-  cannotJudge: ({ trace }) =>
-    trace.events.some(({ basis }) => basis === 'measured') ? null : 'The trace records no measured durations.',
+  cannotJudge: ({ trace }) => (trace.facts.measured > 0 ? null : 'The trace records no measured durations.'),
   *check({ trace }) {
     for (const { event, ref } of trace.facts.negativeDurations) {
       yield {

@@ -126,4 +126,29 @@ describe('the tree', () => {
     expect(path.map(({ label }) => label)).toEqual(['Round 1', '1,001 to 1,200', 'tool 1100']);
     expect(await runQuery(wide, 'tree', { options: byRound, key: path[1]?.key })).toHaveLength(200);
   });
+
+  test('keeps its groups true as the trace grows, also where an early round changes', async () => {
+    const growing = new Trace('test', 'Test', { cacheAccounting: 'unknown' });
+    const builder = new Builder(growing);
+    const ref = new SourceFile('test', new MemoryBytes(Buffer.from('{}'))).refTo(0, 2);
+    const addRounds = (count: number): void => {
+      for (let index = 0; index < count; index++)
+        builder.call(ref, { id: null, name: 'Bash', round: builder.round(ref) });
+    };
+    const groups = async (): Promise<string[]> => {
+      const now = new Inspection(growing, { findings: [], judgements: [] });
+      const nodes = await runQuery(now, 'tree', { options: byRound, key: null });
+      return nodes.map(({ description, status }) => `${description}${status ? ', failed' : ''}`);
+    };
+
+    addRounds(1100);
+    expect(await groups()).toEqual(['500 calls', '500 calls', '100 calls']);
+    addRounds(2);
+    builder.setStatus(growing.calls[700]!, 'error');
+    expect(await groups()).toEqual(['500 calls', '500 calls, failed', '102 calls']);
+    builder.call(ref, { id: null, name: 'Bash', round: growing.rounds[499] });
+    expect(await groups()).toEqual(['501 calls', '500 calls, failed', '102 calls']);
+    builder.setStatus(growing.calls[700]!, 'ok');
+    expect(await groups()).toEqual(['501 calls', '500 calls', '102 calls']);
+  });
 });
