@@ -21,7 +21,8 @@ export function Drawer({ name, children }: { name: Name; children: ReactNode }):
   const isOpen = useView((view) => view.drawer === name);
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Escape') return;
+    // An open dropdown takes the key first.
+    if (event.key !== 'Escape' || event.defaultPrevented) return;
     inspector.view.update({ drawer: null });
     document.querySelector<HTMLElement>(`.tool-button[aria-label="${TITLES[name]}"]`)?.focus();
   }

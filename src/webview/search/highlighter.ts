@@ -67,8 +67,11 @@ export class Highlighter {
 
   /** With `follow`, the list scrolls to it. */
   setMatch(match: Match | null, follow: boolean): void {
+    const shown = this.inspector.passage.value.match;
+    // A trace that grows brings the same match again.
+    const stays = shown?.id === match?.id && shown?.occurrence === match?.occurrence;
     this.match = match;
-    this.inspector.passage.update({ match: match?.isFar ? match : null });
+    this.inspector.passage.update({ match: match?.isFar || stays ? match : null });
     if (follow) this.followUntil = Infinity;
     this.paintCurrent();
   }
