@@ -25,7 +25,7 @@ class Trajectories {
     material.advance(this.grouping.leftOut);
   }
 
-  *members(thread: Thread, id: string): Iterable<[string, unknown]> {
+  *members(thread: Thread, id: string): Iterable<[string, unknown], void> {
     const { material } = this;
     const { summary } = material;
     const isRoot = thread.parent === null;

@@ -7,7 +7,7 @@ const MAX_INDENT = 32;
 
 /** An object whose members are made as they are written. Those that are undefined are left out. */
 export class LazyObject {
-  constructor(readonly members: Iterable<readonly [string, unknown]>) {}
+  constructor(readonly members: Iterable<readonly [string, unknown], void>) {}
 }
 
 export class LazyList {

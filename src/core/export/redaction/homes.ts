@@ -14,15 +14,20 @@ const WINDOWS_NAME = String.raw`${WORD}(?:(?:[ '~]|%20)${WORD}){0,3}(?=${SLASH}|
 const ROOT = String.raw`(?<=^|[^\p{L}\p{N}_.\\-]|\\[nrt]|\\u00[0-9a-f]{2}|\[[\d;]{0,12}m|%[0-9A-F]{2}|\s-[A-Za-z]|(?:^|[\s/])(?:[a-z]|var|usr|export|mnt|nfs|[Dd]ata|\.\.))`;
 const DRIVE = '(?:[A-Za-z](?::|%3[Aa])|/[a-z])';
 
+const HOME = '(?:home|Users)';
+
+/** The word is sought first and what precedes it second, which is many times quicker than the other way round. */
+function after(opening: string, word: string): string {
+  return `${word}(?<=${opening}${word})`;
+}
+
 const IN_PATH = new RegExp(
-  [
-    `${DRIVE}${SLASH}(?:[Uu]sers|USERS)${SLASH}(${WINDOWS_NAME})`,
-    `${ROOT}${SLASH}(?:home|Users)${SLASH}(${WORD})`,
-  ].join('|'),
+  `${after(DRIVE + SLASH, '(?:[Uu]sers|USERS)')}${SLASH}(${WINDOWS_NAME})|${after(ROOT + SLASH, HOME)}${SLASH}(${WORD})`,
   'gu',
 );
-const AFTER_ANY_HOME = new RegExp(`${SLASH}(?:home|Users)${SLASH}(${WORD})`, 'gu');
-const DASHED = /(?<=^|[^\w-]|\\[nrt])(?:--?|[A-Za-z]--|-{1,2}(?:mnt-[a-z]|var)-)(?:home|Users)-(?=[A-Za-z0-9])/g;
+const AFTER_ANY_HOME = new RegExp(`${after(SLASH, HOME)}${SLASH}(${WORD})`, 'gu');
+const DASHES = String.raw`(?:^|[^\w-]|\\[nrt])(--?|[A-Za-z]--|--?(?:mnt-[a-z]|var)-)`;
+const DASHED = new RegExp(`${after(DASHES, `${HOME}-`)}(?=[A-Za-z0-9])`, 'g');
 const DASHED_NAME = /^\w{1,64}/;
 const MAY_HOLD_HOME = /(?:home|users)[-/\\%]/i;
 const NOBODY = /^(?:shared|public|default|all users|linuxbrew)$/i;
@@ -45,9 +50,9 @@ export class HomeNames {
     for (const { 0: whole, 1: name = '', index } of text.matchAll(AFTER_ANY_HOME)) {
       if (this.known.has(name)) found.push({ start: index + whole.length - name.length, end: index + whole.length });
     }
-    for (const { 0: opening, index } of text.matchAll(DASHED)) {
-      const start = index + opening.length;
-      const length = this.dashedLength(text.slice(start, start + 256), opening);
+    for (const { 0: word, 1: dashes = '', index } of text.matchAll(DASHED)) {
+      const start = index + word.length;
+      const length = this.dashedLength(text.slice(start, start + 256), dashes + word);
       if (length > 0) found.push({ start, end: start + length });
     }
     return found;

@@ -1,5 +1,5 @@
 // The records of a log that are no messages.
-import { inert, oneLine } from '../../display/text';
+import { inert } from '../../display/text';
 import { formatDuration } from '../../display/units';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
