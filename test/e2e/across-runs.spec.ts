@@ -65,7 +65,7 @@ test("the Traces view lists the workspace, and the agents' folders only on reque
   const row = (name: string | RegExp): Locator => view.getByRole('treeitem', { name });
 
   workbench.writeFile('listed.jsonl', log('A new workspace log', '/srv', ['pwd']));
-  await expect(view.getByRole('treeitem').first()).toHaveAccessibleName(/A new workspace log, just now · model-x/);
+  await expect(view.getByRole('treeitem').first()).toHaveAccessibleName(/A new workspace log, now · model-x/);
   await expect(row('Asked in this project')).toHaveCount(0);
 
   await view.hover();

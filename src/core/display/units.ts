@@ -70,8 +70,8 @@ const AGES: [unit: string, ms: number][] = [
   ['min', MINUTE],
 ];
 
-/** "just now", "5 min ago", "3 d ago". */
+/** "now", "5 min", "3 d". */
 export function formatAge(ms: number): string {
   const age = AGES.find(([, length]) => ms >= length);
-  return age ? `${Math.floor(ms / age[1])} ${age[0]} ago` : 'just now';
+  return age ? `${Math.floor(ms / age[1])} ${age[0]}` : 'now';
 }

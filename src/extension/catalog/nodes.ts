@@ -7,7 +7,7 @@ import { asLabel, asMarkdown } from '../display/escape';
 import { ageOf, iconNameOf, shortModelOf, titleOf } from './labels';
 
 /** A longer prompt would push the age and the model out of a side bar. The hover has more of it. */
-const LABEL_CHARS = 26;
+const LABEL_CHARS = 22;
 
 export class TraceNode extends vscode.TreeItem {
   readonly uri: vscode.Uri;
@@ -44,6 +44,7 @@ export class ProjectNode extends vscode.TreeItem {
     this.id = `project ${key}`;
     this.description = isCurrent ? 'this workspace' : asLabel(folder === null ? '' : dirname(folder));
     this.tooltip = folder === null ? 'Logs that do not say where they ran' : asLabel(folder, 400);
+    this.accessibilityInformation = { label: `${asLabel(project.name)}, ${this.description}` };
     this.iconPath = new vscode.ThemeIcon(isCurrent ? 'root-folder' : 'project');
   }
 }

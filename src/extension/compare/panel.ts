@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Run } from '../../core/compare/open-comparison';
@@ -17,6 +18,8 @@ import { runNames } from './run-names';
 import type { WholeTexts } from './whole-texts';
 
 const MAX_PAGE_ROWS = 200;
+const HANDOVER_MS = 5000;
+const POLL_MS = 25;
 
 // The page shows untrusted text, so nothing that it sends is taken on trust.
 const PARAMS: { [N in RequestName]: z.ZodType<RequestParams<N>> } = {
@@ -132,6 +135,14 @@ export class ComparisonPanel {
     const isElsewhere = viewColumn !== undefined && viewColumn !== this.panel.viewColumn;
     await openInspector(services, uri, { viewColumn: isElsewhere ? viewColumn : vscode.ViewColumn.Beside });
     if (!call) return;
+    // VS Code hands a new inspector over a moment later. Until then, `reveal` would pick one behind the comparison.
+    for (
+      let waited = 0;
+      waited < HANDOVER_MS && services.inspectors.latest(uri)?.panel.visible === false;
+      waited += POLL_MS
+    ) {
+      await sleep(POLL_MS);
+    }
     await services.traces.using(uri, async (trace) => {
       await trace.loaded();
       // The inspector follows the file, so its ids can have moved since the comparison; places have not.

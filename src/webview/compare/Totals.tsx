@@ -53,17 +53,17 @@ export function Totals({ totals }: { totals: Total[] }): ReactNode {
   );
 }
 
+/** A difference with a footnote may be no real one, so it does not stand out. */
+function classOfDifference({ id, difference, note }: Total): string {
+  if (!difference || note !== null) return 'muted';
+  return FAULTS.has(id) ? `total-gap tone-${difference > 0 ? 'bad' : 'good'}` : 'total-gap';
+}
+
 function TotalRow({ total, mark }: { total: Total; mark: string }): ReactNode {
-  const { id, label, difference } = total;
-  const tone = !difference
-    ? 'muted'
-    : !FAULTS.has(id)
-      ? 'total-gap'
-      : `total-gap tone-${difference > 0 ? 'bad' : 'good'}`;
   return (
     <tr>
       <th scope="row">
-        {label}
+        {total.label}
         {mark}
       </th>
       {SIDES.map((side) => (
@@ -72,7 +72,7 @@ function TotalRow({ total, mark }: { total: Total; mark: string }): ReactNode {
         </td>
       ))}
       <td>
-        <span className={tone}>{formatDifference(total)}</span>{' '}
+        <span className={classOfDifference(total)}>{formatDifference(total)}</span>{' '}
         <span className="total-relative muted">{formatRelative(total)}</span>
       </td>
     </tr>

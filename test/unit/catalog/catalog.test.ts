@@ -161,10 +161,5 @@ test('a folder that cannot be listed is named, and the rest is still listed', as
 });
 
 test('ages are rounded down, and a clock that is ahead reads as now', () => {
-  expect([-MINUTE, 59_000, 119 * MINUTE, 3 * 24 * 60 * MINUTE].map(formatAge)).toEqual([
-    'just now',
-    'just now',
-    '1 h ago',
-    '3 d ago',
-  ]);
+  expect([-MINUTE, 59_000, 119 * MINUTE, 3 * 24 * 60 * MINUTE].map(formatAge)).toEqual(['now', 'now', '1 h', '3 d']);
 });
