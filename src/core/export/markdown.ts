@@ -36,7 +36,8 @@ function* actionBlocks(action: ToolAction): Iterable<string> {
   if ('path' in action && action.path !== null) yield codeSpan(action.path);
   switch (action.kind) {
     case 'shell':
-      return yield fenced(action.command, action.language);
+      yield fenced(action.command, action.language);
+      return;
     case 'edit':
       for (const { before, after, all } of action.edits) {
         if (all) yield 'Every occurrence:';
@@ -44,16 +45,22 @@ function* actionBlocks(action: ToolAction): Iterable<string> {
       }
       return;
     case 'patch':
-      return yield fenced(action.patch, 'diff');
+      yield fenced(action.patch, 'diff');
+      return;
     case 'write':
-      return yield fenced(action.content);
+      yield fenced(action.content);
+      return;
     case 'web':
-      return yield codeSpan(action.target);
+      yield codeSpan(action.target);
+      return;
     case 'todo':
-      return yield action.items.map((item) => `- ${TODO_MARKS[item.status]} ${inline(item.text)}`).join('\n');
+      yield action.items.map((item) => `- ${TODO_MARKS[item.status]} ${inline(item.text)}`).join('\n');
+      return;
     case 'agent':
       if (action.description) yield `Task: ${inline(action.description)}`;
-      return yield prose(action.prompt);
+      yield prose(action.prompt);
+      return;
+    default:
   }
 }
 

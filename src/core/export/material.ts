@@ -11,11 +11,14 @@ import type { Inspection } from '../queries/inspection';
 import { fragmentCount } from '../queries/rows';
 import { summaryOf } from '../queries/summary';
 import type { FindingView, Summary } from '../queries/views';
+import { Recent } from '../source/recent';
 import type { Redactor } from './redaction/redactor';
 
 /** A rule may quote from the middle of a text, where no pattern can tell what it has cut through. */
 const EXCERPT = /(?<=reads )".*"/;
 export const LISTED_FINDINGS = 100;
+/** The same few tool and model names come in every event. */
+const KEPT_LABELS = 256;
 const IMAGE_LEFT_OUT = { type: 'text', text: '(image left out)' };
 
 /**
@@ -29,6 +32,7 @@ export class Material {
   readonly summary: Summary;
   imagesLeftOut = 0;
   private reached = 0;
+  private readonly labels = new Recent<string, string>(KEPT_LABELS);
 
   constructor(
     private readonly inspection: Inspection,
@@ -70,7 +74,8 @@ export class Material {
   }
 
   label<T extends string | null | undefined>(text: T): T {
-    return text && this.redactor ? (this.redactor.labels([text])[0] as T) : text;
+    const { redactor } = this;
+    return text && redactor ? (this.labels.get(text, 1, () => redactor.label(text)) as T) : text;
   }
 
   /** A call's arguments. JSON in a string is decoded first, since an escape could hide a match. */

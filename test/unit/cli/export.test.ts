@@ -81,6 +81,15 @@ test('a failure in the middle leaves the earlier file as it was', () => {
   expect(fs.readdirSync(dirname(path)).sort()).toEqual(['out', 'trace']);
 });
 
+test.each(EXPORT_FORMS)('%s streams: a log twice the size of the heap is exported whole', (form) => {
+  const heapMb = 48;
+  const filler = 'A line of output.\\n'.repeat(5500);
+  const path = scratchFile(PROMPT + steps(0, 1000).replaceAll('said', filler));
+  const args = cliArguments(['export', path, '--to', form, '--redact', '-o', `${path}.out`]);
+  expect(spawnSync(process.execPath, [`--max-old-space-size=${heapMb}`, ...args]).status).toBe(0);
+  expect(fs.statSync(`${path}.out`).size).toBeGreaterThan(2 * heapMb * 1e6);
+});
+
 test.skipIf(process.platform === 'win32')('Ctrl+C leaves nothing behind', async () => {
   const path = scratchFile(PROMPT + steps(0, 30_000));
   const folder = scratchFolder();

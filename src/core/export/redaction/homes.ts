@@ -44,7 +44,8 @@ export class HomeNames {
     for (const { 0: whole, 1: windows, 2: posix, index } of text.matchAll(IN_PATH)) {
       const name = windows ?? posix ?? '';
       if (NOBODY.test(name)) continue;
-      if (this.known.size < MAX_KNOWN_NAMES) this.known.add(name);
+      // A copy, since a slice would keep its whole text alive.
+      if (this.known.size < MAX_KNOWN_NAMES) this.known.add(structuredClone(name));
       found.push({ start: index + whole.length - name.length, end: index + whole.length });
     }
     for (const { 0: whole, 1: name = '', index } of text.matchAll(AFTER_ANY_HOME)) {

@@ -70,8 +70,9 @@ export class Redactor {
   }
 
   /** For what a reader or a rule may have clipped: no pattern can tell what a cut word was, so it goes too. */
-  labels(labels: readonly string[]): string[] {
-    return this.texts(labels).map((label) => (label.includes('…') ? label.replace(CUT_WORD, '…') : label));
+  label(text: string): string {
+    const [masked = ''] = this.texts([text]);
+    return masked.includes('…') ? masked.replace(CUT_WORD, '…') : masked;
   }
 
   private texts(texts: readonly string[]): string[] {
