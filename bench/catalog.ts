@@ -23,7 +23,7 @@ export interface CatalogFigures {
 
 const PROJECTS = 25;
 const PAGE_TRACES = 50;
-/** Past the part of a log that is read for its row. */
+/** More than the head by which a file is recognised. */
 const LOG_BYTES = 80 * 1024;
 
 /** Half are Codex's, the dearer case: its folders go by date, so each log has to be asked for its project. */

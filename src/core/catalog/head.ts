@@ -11,8 +11,8 @@ import { valueAt } from '../source/node';
 import { StoredFile } from '../source/storage';
 import type { TraceHead } from './views';
 
-/** Most logs have their prompt and a first response within this. The others get one longer look. */
-const SHORT_BYTES = 64 * 1024;
+/** Each look is taken only if the one before found no prompt or no model. */
+const LOOK_BYTES = [16 * 1024, 96 * 1024, GLANCE_BYTES];
 const PROMPT_CHARS = 300;
 
 /** Such a file is shown inside the run that started it. */
@@ -47,9 +47,11 @@ export function headOfTrace(path: string): TraceHead | null {
     stored = new StoredFile({ path }, GLANCE_BYTES);
     const { format, head } = recognise(stored.file, GLANCE_BYTES);
     if (format.opensItself?.(head) === false || isSubAgentLog(head)) return null;
-    let trace = readStart(stored, SHORT_BYTES);
-    const saysEnough = trace !== null && trace.models.size > 0 && firstPrompt(trace) !== null;
-    if (!saysEnough && stored.file.bytes.size > SHORT_BYTES) trace = readStart(stored, GLANCE_BYTES);
+    let trace: Trace | null = null;
+    for (const length of LOOK_BYTES) {
+      trace = readStart(stored, length);
+      if (length >= stored.file.bytes.size || (trace && trace.models.size > 0 && firstPrompt(trace) !== null)) break;
+    }
     const [model] = trace?.models ?? [];
     return {
       formatLabel: format.label,
