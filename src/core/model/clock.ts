@@ -1,7 +1,7 @@
 import type { Ref } from '../source/node';
 import type { TraceEvent } from './events';
 import type { Trace } from './trace';
-import { addKnown } from './usage';
+import { addKnown, plausible } from './usage';
 import type { DurationBasis } from './values';
 
 export interface Timing {
@@ -16,7 +16,7 @@ export interface Timing {
 /** ISO text or epoch milliseconds; null for anything else. */
 export function epochMs(value: unknown): number | null {
   const ms = typeof value === 'string' ? Date.parse(value) : value;
-  return typeof ms === 'number' && Number.isFinite(ms) ? ms : null;
+  return typeof ms === 'number' ? plausible(ms) : null;
 }
 
 /** One conversation's time. Only work moves the run's start and end: bookkeeping can be written hours later. */
@@ -50,9 +50,9 @@ export class Clock {
     if (isNegative && basis === 'measured') {
       this.trace.facts.negativeDurations.push({ event, ref: ref ?? event.ref });
     }
-    const known = isNegative ? null : durationMs;
+    const known = isNegative ? null : plausible(durationMs);
     const change = known === null && event.durationMs === null ? null : (known ?? 0) - (event.durationMs ?? 0);
-    event.at = at;
+    event.at = plausible(at);
     event.durationMs = known;
     this.trace.facts.measured += Number(known !== null && basis === 'measured') - Number(event.basis === 'measured');
     event.basis = known === null ? null : basis;
@@ -63,7 +63,7 @@ export class Clock {
       this.trace.slowestCallMs = Math.max(this.trace.slowestCallMs, known ?? 0);
     }
     if (event.kind === 'note') return;
-    this.markWork(at);
-    if (at !== null && known !== null) this.markWork(at + known);
+    this.markWork(event.at);
+    if (event.at !== null && known !== null) this.markWork(event.at + known);
   }
 }

@@ -36,12 +36,13 @@ export function ownTally({ tally, recorded, subAgents }: Thread): Tally {
   return { ...tally, usage: overlayUsage(tally.usage, isOwn ? recorded.usage : {}) };
 }
 
-export function rolledUpTally(root: Thread): Tally {
-  const threads = [root];
-  for (const thread of threads) for (const subAgent of thread.subAgents) threads.push(subAgent);
+/** `tallies` keeps each thread's result, so that asking for all of a deep chain of sub-agents stays linear. */
+export function rolledUpTally(root: Thread, tallies = new Map<Thread, Tally>()): Tally {
+  const threads = tallies.has(root) ? [] : [root];
+  for (const thread of threads)
+    for (const subAgent of thread.subAgents) if (!tallies.has(subAgent)) threads.push(subAgent);
 
   // Children first, and without recursion: the file sets the depth.
-  const tallies = new Map<Thread, Tally>();
   for (const thread of threads.reverse()) {
     const total = ownTally(thread);
     for (const subAgent of thread.subAgents) {

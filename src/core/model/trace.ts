@@ -5,7 +5,7 @@ import type { Call, Round, TraceEvent } from './events';
 import { Facts, type FaultKind } from './facts';
 import type { Lineage } from './lineage';
 import type { Aftermath, Script } from './script';
-import { Thread } from './thread';
+import { type Tally, Thread } from './thread';
 import type { CacheAccounting, DurationBasis, Section, TraceChoice } from './values';
 
 /** What the rules and views must know about a format, so that none of them has to name it. */
@@ -78,6 +78,8 @@ export class Trace {
   aftermath: Aftermath | null = null;
 
   private readonly words = new Map<string, string>();
+  /** A cache for `rolledUpTally`, emptied whenever more is read. */
+  readonly rolledUp = new Map<Thread, Tally>();
 
   constructor(
     readonly format: string,

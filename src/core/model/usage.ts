@@ -2,13 +2,18 @@ import { type Usage, USAGE_FIELDS } from './values';
 
 export type UsageInput = { [Field in keyof Usage]?: number | null | undefined };
 
+/** No run has a figure past exact arithmetic, and sums of such would overflow, so it counts as not recorded. */
+export function plausible(figure: number | null | undefined): number | null {
+  return typeof figure === 'number' && Math.abs(figure) <= Number.MAX_SAFE_INTEGER ? figure : null;
+}
+
 export function usageOf(input: UsageInput = {}): Usage {
   return {
-    inputTokens: input.inputTokens ?? null,
-    outputTokens: input.outputTokens ?? null,
-    cacheReadTokens: input.cacheReadTokens ?? null,
-    cacheWriteTokens: input.cacheWriteTokens ?? null,
-    costUsd: input.costUsd ?? null,
+    inputTokens: plausible(input.inputTokens),
+    outputTokens: plausible(input.outputTokens),
+    cacheReadTokens: plausible(input.cacheReadTokens),
+    cacheWriteTokens: plausible(input.cacheWriteTokens),
+    costUsd: plausible(input.costUsd),
   };
 }
 
@@ -29,6 +34,6 @@ export function subtractUsage(total: Usage, part: Usage | null): void {
 /** Each known field of `later` replaces the one in `earlier`. */
 export function overlayUsage(earlier: Usage | null, later: UsageInput): Usage {
   const usage = usageOf(earlier ?? {});
-  for (const field of USAGE_FIELDS) usage[field] = later[field] ?? usage[field];
+  for (const field of USAGE_FIELDS) usage[field] = plausible(later[field]) ?? usage[field];
   return usage;
 }

@@ -29,7 +29,11 @@ export function callLine(trace: Trace, call: Call): CallLine {
     ...timedOf(trace, call),
     status: statusOf(call),
     badge: badgeOf(call),
-    subAgent: subAgent && { name: oneLine(subAgent.name), own: ownTally(subAgent), rolledUp: rolledUpTally(subAgent) },
+    subAgent: subAgent && {
+      name: oneLine(subAgent.name),
+      own: ownTally(subAgent),
+      rolledUp: rolledUpTally(subAgent, trace.rolledUp),
+    },
     childCount: call.children?.length ?? 0,
   };
 }

@@ -5,7 +5,8 @@ export const invalidJson: Rule = {
   severity: 'error',
   label: 'Every record is valid JSON',
   help: {
-    meaning: 'A record is not valid JSON. The whole records around it are still read.',
+    meaning:
+      'A record is not valid JSON in UTF-8, or is past the limit on size or nesting. The whole records around it are still read.',
     cause:
       'Two writers shared the file, it was copied while being written, or the machine stopped before its data reached the disk.',
     fix: 'Copy the file again once the run has ended. In a writer, append each record with one write, or replace the file by a rename.',

@@ -5,7 +5,7 @@ export const truncatedFile: Rule = {
   severity: 'warning',
   label: 'The file ends after a whole record',
   help: {
-    meaning: 'The file ends in the middle of a record, and is not growing.',
+    meaning: 'The file ends in the middle of a record or of its compressed data, and is not growing.',
     cause: 'The writer was killed, the disk filled up, or a copy or download stopped early.',
     fix: 'Get the whole file again. If the run is still going, check it once it has ended.',
   },

@@ -48,7 +48,25 @@ export class FileReading {
     return this.lines !== null && !this.lines.reader.finish && this.recognised.layout.kind === 'lines';
   }
 
-  *read(): Iterable<void> {
+  read(): Iterable<void> {
+    return this.changing(this.readAll());
+  }
+
+  readOn(): Iterable<void> {
+    return this.changing(this.readNewLines());
+  }
+
+  /** Queries run between the steps, and what they worked out is stale after the next. */
+  private *changing(steps: Iterable<void>): Iterable<void> {
+    const { rolledUp } = this.builder.trace;
+    for (const step of steps) {
+      if (rolledUp.size > 0) rolledUp.clear();
+      yield step;
+    }
+    rolledUp.clear();
+  }
+
+  private *readAll(): Iterable<void> {
     const { layout } = this.recognised;
     this.showText(byteOrderMarkLength(this.file.bytes), layout.start, 'Text before the data');
     yield* layout.kind === 'single' ? this.readSingle(layout.outline) : this.readLines(layout);
@@ -65,11 +83,11 @@ export class FileReading {
     };
     const framer = new LineFramer(this.file, layout.start, sink, { ...layout, chunkBytes: this.chunkBytes });
     this.lines = { framer, reader };
-    yield* this.readOn();
+    yield* this.readNewLines();
     this.finish(reader);
   }
 
-  *readOn(): Iterable<void> {
+  private *readNewLines(): Iterable<void> {
     if (!this.lines) return;
     const { framer } = this.lines;
     const { tails } = this.builder.trace;

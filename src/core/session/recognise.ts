@@ -1,5 +1,6 @@
 import { formatOf } from '../formats';
 import type { Format } from '../formats/format';
+import { withoutDeepValues } from '../source/depth';
 import type { SourceFile } from '../source/file';
 import { type Head, readHead } from '../source/head';
 import { findLayout, type Layout } from '../source/layout';
@@ -31,9 +32,12 @@ export const GLANCE_BYTES = 512 * 1024;
 function whyNoTrace(file: SourceFile, layout: Layout | null): string {
   if (file.bytes.size < 64 && file.text({ start: 0, end: 64 }).trim() === '') return 'it is empty';
   if (!layout) return 'it holds neither JSON nor an event stream';
+  const opening = { start: layout.start, end: layout.start + GLANCE_BYTES };
+  if (layout.kind === 'single' && withoutDeepValues(file.text(opening))) {
+    return `its JSON is nested past the limit of ${LIMITS.depth} levels`;
+  }
   if (layout.kind === 'single' && layout.outline.end - layout.start < GLANCE_BYTES) {
-    const { fault, tooDeepAt } = parseRecord(file.text(layout.outline));
-    if (tooDeepAt !== undefined) return `its JSON is nested past the limit of ${LIMITS.depth} levels`;
+    const { fault } = parseRecord(file.text(layout.outline));
     if (fault)
       return `its JSON is broken at line ${file.positions.at(layout.start + fault.offset).line}, where ${fault.message}`;
   }

@@ -16,7 +16,7 @@ interface Data {
 
 export const FENCE = /^(?:```|~~~)/;
 const SSE_FIELD = /^(?:data|event):/;
-const JSON_START = /^(?:\{\s*(?:["}/]|$)|\[\s*(?:[{\]/]|$))/;
+const JSON_START = /^(?:\{\s*(?:["}/]|$)|\[\s*(?:[{\]/]|\[\s*[[{]|$))/;
 const TORN_RECORD = /^[^{](?=.*\}$).*"\s*:/;
 const BANNER_THEN_OBJECT = /^[^{}"=(]+\{$/;
 /** Lines that say nothing about what the file is: fences, comments, and HTTP headers. */
@@ -41,18 +41,15 @@ function findData(scanner: Scanner, from: number): Data | null {
     const isEmptyListAboveData = line === '[]' && scanner.skipSpace(start + raw.length) < scanner.limit;
     if (JSON_START.test(line) && !isEmptyListAboveData)
       return { start: scanner.skipSpace(start), isFenced, kind: 'json' };
-    const isWrapping = WRAPPING.test(line);
-    if (lines === 0 && !line.startsWith('//') && TORN_RECORD.test(line)) return { start, isFenced, kind: 'torn' };
-    if (lines === 0 && !line.startsWith('//') && BANNER_THEN_OBJECT.test(line)) {
+    const isOpening = lines === 0 && !line.startsWith('//');
+    if (isOpening && TORN_RECORD.test(line)) return { start, isFenced, kind: 'torn' };
+    if (isOpening && BANNER_THEN_OBJECT.test(line)) {
       return { start: scanner.window.find(Byte.openObject, start), isFenced, kind: 'json' };
     }
     if (FENCE.test(line)) isFenced = !isFenced;
-    // Blank lines are passed in one step, however many.
-    start =
-      line === '' && lines > MAX_WRAPPING_LINES / 2
-        ? scanner.skipSpace(start + raw.length)
-        : scanner.lineEnd(start) + 1;
-    if (!isWrapping) banners++;
+    if (!WRAPPING.test(line)) banners++;
+    // A run of blank lines is passed in one step, however long.
+    start = line === '' ? scanner.skipSpace(start + Math.max(1, Buffer.byteLength(raw))) : scanner.lineEnd(start) + 1;
   }
   return null;
 }

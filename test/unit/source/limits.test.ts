@@ -78,6 +78,13 @@ describe('nesting', () => {
   });
 
   test('is named as the cause where nothing else is in the file', () => {
-    expect(() => read(`{"a":${nested(5000)}}`)).toThrow('nested past the limit of 1000 levels');
+    for (const text of [`{"a":${nested(5000)}}`, nested(1_000_000)]) {
+      expect(() => read(text)).toThrow('nested past the limit of 1000 levels');
+    }
   });
+});
+
+test('figures that would overflow a sum count as not recorded', () => {
+  const { summary } = read(log.replace(/("output_tokens": ?)\d+/g, '$11e308'));
+  expect(summary.usage).toEqual({ ...read(log).summary.usage, outputTokens: null });
 });
