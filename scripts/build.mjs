@@ -1,4 +1,4 @@
-// Usage: node scripts/build.mjs [cli|extension|worker|webview|comparison ...] [--watch] [--release]
+// Usage: node scripts/build.mjs [cli|cli-scan|extension|worker|webview|comparison ...] [--watch] [--release]
 import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -36,6 +36,7 @@ const forPage = {
 /** @type {Record<string, { entry: string, options: esbuild.BuildOptions }>} */
 const targets = {
   cli: { entry: 'src/cli/main.ts', options: { ...forNode, banner: { js: '#!/usr/bin/env node' } } },
+  'cli-scan': { entry: 'src/cli/scan-thread.ts', options: forNode },
   extension: {
     entry: 'src/extension/extension.ts',
     // zod looks at `navigator`, and VS Code logs an error for any extension that does.

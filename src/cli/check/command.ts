@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { readConfig } from '../../core/config/read';
 import { tracesIn } from '../../core/session/folder';
@@ -21,6 +21,8 @@ const OUTPUTS = {
   github: githubLines,
 };
 
+const scanScript = join(__dirname, 'cli-scan.js');
+
 interface CheckFlags extends TraceFlags {
   format: keyof typeof OUTPUTS;
   config?: string;
@@ -31,7 +33,7 @@ interface CheckFlags extends TraceFlags {
 async function checkFile(path: string, flags: CheckFlags, isNamed: boolean): Promise<FileReport[]> {
   const { trace: traceId, linked, config: configPath, against } = flags;
   const progress = new Progress(basename(path));
-  const options = { traceId, linked, against, configPath, workspaceRoot: process.cwd(), isSnapshot: true };
+  const options = { traceId, linked, against, configPath, workspaceRoot: process.cwd(), isSnapshot: true, scanScript };
   const open = new OpenTrace(await inputOf(path), options, ({ loading }) => loading && progress.update(loading));
   try {
     await open.load();

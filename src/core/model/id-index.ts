@@ -1,4 +1,4 @@
-const FIRST_CAPACITY = 256;
+const FIRST_CAPACITY = 4;
 /** A slot is the two halves of a fingerprint, and the id's number plus one. */
 const SLOT = 3;
 
@@ -69,5 +69,21 @@ export class IdIndex {
       const count = old[slot + 2];
       if (count) this.put(old[slot] ?? 0, old[slot + 1] ?? 0, count);
     }
+  }
+}
+
+/** A map for ids that are never taken out again, which keeps none of the strings. */
+export class IdMap<T> {
+  private readonly ids = new IdIndex();
+  private readonly values: T[] = [];
+
+  get(id: string): T | undefined {
+    const index = this.ids.find(id);
+    return index < 0 ? undefined : this.values[index];
+  }
+
+  set(id: string, value: T): void {
+    const index = this.ids.find(id);
+    this.values[index < 0 ? this.ids.add(id) : index] = value;
   }
 }

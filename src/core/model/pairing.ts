@@ -2,6 +2,7 @@ import type { Ref } from '../source/node';
 import type { Body } from './body';
 import type { Call, Entry, TraceEvent } from './events';
 import type { Facts, Unanswered } from './facts';
+import { IdMap } from './id-index';
 import type { CallStatus, DurationBasis } from './values';
 
 /** A result as the index keeps it. */
@@ -28,7 +29,7 @@ export class Pairing {
   /** The calls may be elsewhere, as with `previous_response_id`. */
   allowsOrphans = false;
 
-  private readonly byId = new Map<string, Call>();
+  private readonly byId = new IdMap<Call>();
   private readonly open = new Set<Call>();
   /** Later calls that took the id of an open one, in order. */
   private readonly twins = new Map<string, Call[]>();

@@ -7,6 +7,7 @@ import type { TraceState } from '../queries/views';
 import { Checker } from '../rules/checker';
 import type { CheckConfig } from '../rules/declared/declarations';
 import type { CheckResult } from '../rules/finding';
+import { scanAhead } from '../rules/support/scan-ahead';
 import { causeOf } from '../source/refusal';
 import type { Input } from '../source/storage';
 import { Loader, type LoadOptions } from './loader';
@@ -16,6 +17,8 @@ export type { Input };
 export interface OpenOptions extends LoadOptions, ConfigOptions {
   /** Take the file as it stands, and never as growing. */
   isSnapshot?: boolean;
+  /** The bundle with which a second thread scans a large file for the rules. No result may depend on it. */
+  scanScript?: string;
 }
 
 interface Index {
@@ -155,9 +158,11 @@ export class OpenTrace {
     const index: Index = { loader, checker: null, inspection: new Inspection(loader.trace, UNCHECKED) };
     const showsProgress = !this.index || loader.progress.totalBytes > QUIET_RELOAD_BYTES;
     if (showsProgress) this.adopt(index);
+    const stopScanning = scanAhead(loader.trace.files[0], this.options.scanScript);
     try {
       if (!(await this.run(loader.read(), showsProgress ? index : null))) return;
     } finally {
+      stopScanning();
       loader.release();
     }
     if (!(await this.startChecking(index))) return;

@@ -2,6 +2,7 @@ import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { readableOf } from '../../model/content';
 import { alsoAt, type Call, type Round } from '../../model/events';
+import { IdMap } from '../../model/id-index';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
 import { readBlock, readUsage } from '../shared/anthropic-blocks';
 import { repeatsCall } from './replay';
@@ -22,7 +23,7 @@ export class Responses {
   requestAt: number | null = null;
   /** Ids of calls that were written again, whose results may be too. */
   readonly repeatedCalls = new Set<string>();
-  private readonly rounds = new Map<string, Round>();
+  private readonly rounds = new IdMap<Round>();
   private readonly unfinished = new Set<Round>();
   private model: string | null = null;
   private unsigned: Ref | null = null;

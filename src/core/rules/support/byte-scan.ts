@@ -28,7 +28,7 @@ export interface SeenHalf {
   context: string;
 }
 
-const SLICE_BYTES = 2 ** 20;
+export const SLICE_BYTES = 2 ** 20;
 /** What is read around a slice: enough for the longest token, and to tell private keys apart. */
 const MARGIN_BYTES = 1024;
 const IDENTITY_LENGTH = 200;
@@ -55,7 +55,10 @@ function escapeAt(bytes: Buffer, index: number): string {
   return index < 0 || isEscaped(bytes, index) ? '' : bytes.toString('latin1', index, index + ESCAPE_BYTES);
 }
 
-class FileScan {
+/** For each slice of a file, 1 once another thread has found nothing in it. */
+export const quietSlices = new WeakMap<SourceFile, Uint8Array>();
+
+export class FileScan {
   readonly secrets: SeenSecret[] = [];
   readonly halves: SeenHalf[] = [];
   private scanned = 0;
@@ -69,20 +72,35 @@ class FileScan {
     if (this.scanned === size) return;
     for (const list of [this.secrets, this.halves]) while ((list.at(-1)?.ref.start ?? -1) >= this.settled) list.pop();
     const window = new ReadWindow(this.file.bytes);
+    const marks = this.settled === 0 ? quietSlices.get(this.file) : undefined;
     for (let from = this.settled; from < size; from += SLICE_BYTES) {
-      const base = Math.max(0, from - MARGIN_BYTES);
-      const bytes = window.slice(base, Math.min(size, from + SLICE_BYTES + MARGIN_BYTES));
-      for (const index of NEEDLES.find(bytes)) {
-        if (base + index < from || base + index >= from + SLICE_BYTES) continue;
-        if (bytes[index] === BACKSLASH) this.seeEscape(bytes, index, base);
-        else this.seeAnchor(bytes, index, base);
-      }
+      if (!marks?.[from / SLICE_BYTES]) this.scanSlice(window, from);
       yield;
     }
     this.scanned = size;
     this.settled = tailStart ?? size;
     // A handle for each of hundreds of linked files would run into the system's limit.
     this.file.bytes.release();
+  }
+
+  /** Leaves out the end of the file, where what is appended later could complete something. */
+  markQuiet(marks: Uint8Array): void {
+    const window = new ReadWindow(this.file.bytes);
+    for (let from = 0; from + SLICE_BYTES + MARGIN_BYTES <= this.file.bytes.size; from += SLICE_BYTES) {
+      this.secrets.length = this.halves.length = 0;
+      this.scanSlice(window, from);
+      if (this.secrets.length + this.halves.length === 0) marks[from / SLICE_BYTES] = 1;
+    }
+  }
+
+  private scanSlice(window: ReadWindow, from: number): void {
+    const base = Math.max(0, from - MARGIN_BYTES);
+    const bytes = window.slice(base, Math.min(this.file.bytes.size, from + SLICE_BYTES + MARGIN_BYTES));
+    for (const index of NEEDLES.find(bytes)) {
+      if (base + index < from || base + index >= from + SLICE_BYTES) continue;
+      if (bytes[index] === BACKSLASH) this.seeEscape(bytes, index, base);
+      else this.seeAnchor(bytes, index, base);
+    }
   }
 
   private seeAnchor(bytes: Buffer, anchor: number, base: number): void {
