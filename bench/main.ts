@@ -2,18 +2,20 @@
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { run, runScript } from '../scripts/lib/checkout';
 import { messageOf } from '../src/extension/errors';
+import { catalog, compare } from './cases/across-runs';
 import { check, documents } from './cases/check';
 import { editor } from './cases/editor';
 import { limits } from './cases/limits';
 import { others } from './cases/others';
 import { append, search, timeline } from './cases/queries';
+import { scaling } from './cases/scaling';
 import { markdownTable, type Row } from './table';
 
 type Case = () => Iterable<Row> | AsyncIterable<Row>;
 
-const USUAL: Record<string, Case> = { check, documents, editor, append, search, timeline };
-/** These need 4 GB more of disk, or install packages. */
-const ON_REQUEST: Record<string, Case> = { limits, others };
+const USUAL: Record<string, Case> = { check, documents, editor, append, search, timeline, catalog, compare };
+/** These take minutes, need 4 GB more of disk, or install packages. */
+const ON_REQUEST: Record<string, Case> = { scaling, limits, others };
 const CASES = new Map(Object.entries({ ...USUAL, ...ON_REQUEST }));
 
 function machine(): string {

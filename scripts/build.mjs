@@ -1,8 +1,9 @@
-// Usage: node scripts/build.mjs [cli|cli-scan|extension|worker|webview|comparison ...] [--watch] [--release]
+// Usage: node scripts/build.mjs [cli|extension|worker|webview|comparison ...] [--watch] [--release]
 import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
+import { removeCodeCaches, writeCodeCache } from './lib/code-cache.mjs';
 import { thirdPartyNotices } from './lib/notices.mjs';
 
 const root = path.dirname(import.meta.dirname);
@@ -35,7 +36,17 @@ const forPage = {
 
 /** @type {Record<string, { entry: string, options: esbuild.BuildOptions }>} */
 const targets = {
-  cli: { entry: 'src/cli/main.ts', options: { ...forNode, banner: { js: '#!/usr/bin/env node' } } },
+  cli: { entry: 'src/cli/start.ts', options: { ...forNode, banner: { js: '#!/usr/bin/env node' } } },
+  'cli-main': {
+    entry: 'src/cli/main.ts',
+    // `start.ts` runs it as a plain script, which has no `require` and no `import()` of its own.
+    options: {
+      ...forNode,
+      banner: { js: '(function (require, __dirname) {' },
+      footer: { js: '})' },
+      supported: { 'dynamic-import': false },
+    },
+  },
   'cli-scan': { entry: 'src/cli/scan-thread.ts', options: forNode },
   extension: {
     entry: 'src/extension/extension.ts',
@@ -67,7 +78,10 @@ function optionsFor(name) {
   };
 }
 
-const builds = (positionals.length > 0 ? positionals : Object.keys(targets)).map(optionsFor);
+const asked = positionals.length > 0 ? positionals : Object.keys(targets);
+const hasCli = asked.some((name) => name.startsWith('cli'));
+const builds = [...new Set(hasCli ? [...asked, 'cli', 'cli-main', 'cli-scan'] : asked)].map(optionsFor);
+if (hasCli) removeCodeCaches(dist);
 
 if (flags.watch) {
   for (const options of builds) await (await esbuild.context(options)).watch();
@@ -76,6 +90,7 @@ if (flags.watch) {
   if (flags.release) await rm(dist, { recursive: true, force: true });
   // esbuild has printed the errors already; its exception adds only a stack.
   const results = await Promise.all(builds.map((options) => esbuild.build(options))).catch(() => process.exit(1));
+  if (hasCli) writeCodeCache(root);
   if (flags.release) {
     const bundled = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
     const notices = thirdPartyNotices(bundled.map((file) => path.resolve(root, file)));

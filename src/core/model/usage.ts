@@ -23,12 +23,22 @@ export function addKnown(a: number | null, b: number | null): number | null {
 }
 
 export function addUsage(total: Usage, part: Usage | null): void {
-  if (part) for (const field of USAGE_FIELDS) total[field] = addKnown(total[field], part[field]);
+  if (part) addTimes(total, part, 1);
 }
 
 export function subtractUsage(total: Usage, part: Usage | null): void {
-  if (part)
-    for (const field of USAGE_FIELDS) if (part[field] !== null) total[field] = (total[field] ?? 0) - part[field];
+  if (part) addTimes(total, part, -1);
+}
+
+/** It runs for every response, and a loop over the fields' names is several times slower. */
+function addTimes(total: Usage, part: Usage, factor: number): void {
+  const sum = (known: number | null, added: number | null): number | null =>
+    added === null ? known : (known ?? 0) + added * factor;
+  total.inputTokens = sum(total.inputTokens, part.inputTokens);
+  total.outputTokens = sum(total.outputTokens, part.outputTokens);
+  total.cacheReadTokens = sum(total.cacheReadTokens, part.cacheReadTokens);
+  total.cacheWriteTokens = sum(total.cacheWriteTokens, part.cacheWriteTokens);
+  total.costUsd = sum(total.costUsd, part.costUsd);
 }
 
 /** Each known field of `later` replaces the one in `earlier`. */

@@ -1,0 +1,21 @@
+// Compiling the CLI takes longer than checking most traces, so the build keeps V8's compiled code beside the bundle.
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+/** The build wraps the bundle in this function. */
+type Bundle = (require: NodeJS.Require, folder: string) => void;
+
+/** Compiled code suits only the Node that made it. Any other finds no cache, and compiles as usual. */
+export function cachePath(folder: string): string {
+  return join(folder, `cli-${process.version}-${process.platform}-${process.arch}.cache`);
+}
+
+export function runBundle(folder: string): Script {
+  const [filename, cache] = [join(folder, 'cli-main.js'), cachePath(folder)];
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  (script.runInThisContext() as Bundle)(createRequire(filename), folder);
+  return script;
+}

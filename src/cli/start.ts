@@ -1,0 +1,3 @@
+import { runBundle } from './code-cache';
+
+runBundle(__dirname);
