@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
-import type { Call } from '../../core/model/events';
+import { type Call, isCounted } from '../../core/model/events';
 import type { Trace } from '../../core/model/trace';
 import { callEntry } from '../../core/queries/calls';
 import { callLine } from '../../core/queries/lines';
@@ -12,7 +12,7 @@ const MAX_NAME_WIDTH = 28;
 
 /** The same calls that `summary` counts. */
 function countedCalls(trace: Trace): Call[] {
-  return trace.calls.filter(({ extra }) => !extra?.uncounted);
+  return trace.calls.filter(isCounted);
 }
 
 function* entries(trace: Trace): Iterable<unknown> {

@@ -95,8 +95,8 @@ export class Builder {
     return this.entry('note', origin, label, content);
   }
 
-  /** Adds a streamed fragment to a text, or to a call's arguments. */
-  append(event: Entry | Call, piece: Node): void {
+  /** Adds a streamed fragment to a text, or to a call's arguments. `ownChars` of it are the reader's, and don't count. */
+  append(event: Entry | Call, piece: Node, ownChars = 0): void {
     if (!piece.string) return;
     const body = event.kind === 'call' ? event.input : event.body;
     const fragments = body instanceof Fragments ? body : new Fragments();
@@ -109,17 +109,17 @@ export class Builder {
     if (joinsKeyPrefix(fragments, piece.string)) {
       this.trace.facts.keyPrefixes.push({ event, fragment: fragments.refs.length - 1 });
     }
-    if (event.kind === 'reasoning') this.countReasoning(event, event.chars + added);
+    if (event.kind === 'reasoning') this.countReasoning(event, event.chars + added - ownChars);
   }
 
   /** Sets the whole text, in place of any fragments. */
-  replace(entry: Entry, content: Content): void {
+  replace(entry: Entry, content: Content, ownChars = 0): void {
     entry.body = bodyOf(content);
     if (entry.kind !== 'reasoning') return;
     // The blank lines that part a list of blocks on screen are not in the trace.
     const parts: unknown[] = Array.isArray(content.value) ? content.value : [content.value];
     const chars = parts.reduce<number>((sum, part) => sum + countCodePoints(readableOf(part).text), 0);
-    this.countReasoning(entry, chars);
+    this.countReasoning(entry, chars - ownChars);
   }
 
   /** A `streamed` round is expected to be ended by an event of its own. */

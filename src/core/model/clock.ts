@@ -13,9 +13,15 @@ export interface Timing {
   ref?: Ref;
 }
 
-/** ISO text or epoch milliseconds; null for anything else. */
+/** `Date.parse` alone would make a date of almost any text with a number in it. */
+function parseTime(text: string): number {
+  if (text[4] === '-' && text[7] === '-') return Date.parse(text);
+  return /^\d{13}$/.test(text) ? Number(text) : NaN;
+}
+
+/** ISO text, or epoch milliseconds as a number or as text; null for anything else. */
 export function epochMs(value: unknown): number | null {
-  const ms = typeof value === 'string' ? Date.parse(value) : value;
+  const ms = typeof value === 'string' ? parseTime(value) : value;
   return typeof ms === 'number' ? plausible(ms) : null;
 }
 

@@ -16,6 +16,8 @@ export interface Extra {
   describe?: (value: unknown) => Section[];
   /** Other records that tell of the same event, so that the source leads here from them too. */
   also?: Ref[];
+  /** For a compaction: the first of the earlier events that stay in the context. */
+  keptFrom?: EventId;
   /** For a call: its closed line, where the format has a better one than the arguments. */
   headline?: string;
   /** For a call: it is shown as one, but is no request of the model's, such as a tool that a script ran. */
@@ -97,6 +99,11 @@ export function childrenOf(event: TraceEvent): readonly TraceEvent[] {
 export function statusOf(call: Call): CallStatus {
   const { status } = call.thread;
   return call.status === 'pending' && status !== 'running' && status !== 'unknown' ? 'unanswered' : call.status;
+}
+
+/** Whether it is among the calls that totals and budgets count. */
+export function isCounted({ extra }: Call): boolean {
+  return !extra?.uncounted;
 }
 
 export function amend(event: TraceEvent, extra: Extra): void {

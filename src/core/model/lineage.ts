@@ -20,7 +20,7 @@ export class Lineage {
   readonly cycles: ParentLink[] = [];
   /** How many records name a parent. */
   links = 0;
-  /** False where parents are routinely outside the file, and are given only when they are in it. */
+  /** False where parents are routinely outside the file. */
   expectsParents = true;
   private readonly members = new IdIndex();
   /** Towards the representative of each record's tree, for finding loops in near-constant time. */
@@ -31,6 +31,11 @@ export class Lineage {
   private readonly inner = new Map<number, Ref>();
   private file: SourceFile | undefined;
   private lastId: string | undefined;
+  /** The parent that the first record names, where it may be in another file. */
+  private resumedFrom: string | undefined;
+
+  /** With `mayResume`, the first record's parent may be in another file. It can still be part of a loop. */
+  constructor(private readonly mayResume = false) {}
 
   /** The record that has this id. Ask before `add`: a known id is a replay or a `duplicate-event-id` fault. */
   find(id: string): Ref | undefined {
@@ -57,8 +62,12 @@ export class Lineage {
       for (const link of waiting) this.leaders[this.leaderOf(this.members.find(link.id))] = member;
     }
 
+    if (id === this.resumedFrom) this.leaders[this.leaderOf(0)] = member;
+
     const parentId = parent?.string;
     if (!parent || !parentId) return;
+    if (member === 0 && this.mayResume && parentId !== id) this.resumedFrom = parentId;
+    if (parentId === this.resumedFrom && this.members.find(parentId) < 0) return;
     this.links++;
     const parentMember = parentId === lastId ? member - 1 : this.members.find(parentId);
     const leader = parentMember < 0 ? null : this.leaderOf(parentMember);

@@ -15,6 +15,9 @@ export interface Outcome {
   basis: DurationBasis;
 }
 
+/** A log may write a result a few lines before its call, but not whole exchanges before it. */
+const MAX_EARLY_ROUNDS = 2;
+
 /** The very next response asks for the same again, under the same id: it was appended twice. */
 function isRetryOf(first: Call, call: Call, passed: Unanswered | undefined): boolean {
   return passed?.passedBy === call.round && first.name === call.name && first.fingerprint === call.fingerprint;
@@ -33,7 +36,7 @@ export class Pairing {
   private readonly open = new Set<Call>();
   /** Later calls that took the id of an open one, in order. */
   private readonly twins = new Map<string, Call[]>();
-  private readonly early = new Map<string, { entry: Entry; outcome: Outcome }>();
+  private readonly early = new Map<string, { entry: Entry; outcome: Outcome; rounds: number }>();
   /** Calls with an id below this are no longer in the context. */
   private contextStart = 0;
   private justPassed: Call[] = [];
@@ -71,10 +74,9 @@ export class Pairing {
     this.byId.set(callId, call);
 
     const early = this.strict ? undefined : this.early.get(callId);
-    if (early) {
-      this.early.delete(callId);
-      this.facts.orphans.delete(early.entry);
-    }
+    if (!early || call.thread.tally.rounds - early.rounds > MAX_EARLY_ROUNDS) return undefined;
+    this.early.delete(callId);
+    this.facts.orphans.delete(early.entry);
     return early;
   }
 
@@ -92,7 +94,7 @@ export class Pairing {
       this.facts.duplicateResults.push({ result: entry, idRef, call });
       return;
     }
-    if (!call) this.early.set(callId, { entry, outcome });
+    if (!call) this.early.set(callId, { entry, outcome, rounds: entry.thread.tally.rounds });
     else this.facts.unanswered.delete(call);
     if (this.allowsOrphans) this.facts.excusedOrphans++;
     else this.facts.orphans.set(entry, { callId, idRef, cutOff: call ?? null });

@@ -74,8 +74,11 @@ function elementOf(file: SourceFile, list: string, index: number): Ref | null | 
 /** A log's history alternates from its last compaction: a prompt or results, then a response. */
 function byCounting({ main }: Trace, index: number): TraceEvent | undefined {
   const live = main.events.filter(({ abandoned }) => !abandoned);
-  const context = live.slice(live.findLastIndex(({ extra }) => extra?.marker === 'compaction') + 1);
-  const rounds = context.filter((event) => event.kind === 'round');
+  const compaction = live.findLast(({ extra }) => extra?.marker === 'compaction');
+  const start = compaction?.extra?.keptFrom ?? compaction?.id ?? 0;
+  const context = live.filter(({ id }) => id >= start);
+  // A response that failed or was aborted is not sent again.
+  const rounds = context.filter((event) => event.kind === 'round').filter(({ status }) => status === 'completed');
   if (index % 2 === 1) return rounds[(index - 1) / 2];
   const [before, after] = [rounds[index / 2 - 1], rounds[index / 2]];
   if (index > 0 && !before) return undefined;

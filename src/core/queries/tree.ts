@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS, isFailure } from '../display/words';
-import { type Call, type Round, statusOf, type TraceEvent } from '../model/events';
+import { type Call, isCounted, type Round, statusOf, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import { describeCall } from './cards';
@@ -30,6 +30,13 @@ type Key = z.infer<typeof keySchema>;
 
 function keyOf(item: Item): Key {
   return [item.type, item.type === 'call' ? item.call.id : item.type === 'round' ? item.round.id : item.name];
+}
+
+/** Those that the totals leave out are named apart, so that the figures agree. */
+function countOf(calls: readonly Call[]): string {
+  const counted = calls.filter(isCounted).length;
+  const rest = calls.length - counted;
+  return plural(counted, 'call') + (rest > 0 ? `, ${formatCount(rest)} not counted` : '');
 }
 
 function callsOf(item: Item): Call[] {
@@ -165,7 +172,7 @@ class CallTree {
       key,
       type: 'range',
       label: `${formatCount(from + 1)} to ${formatCount(from + items.length)}`,
-      description: plural(calls.length, 'call'),
+      description: countOf(calls),
       event: null,
       status: calls.some(({ status }) => isFailure(status)) ? 'error' : null,
       childCount: items.length,
@@ -195,7 +202,7 @@ class CallTree {
     }
 
     const failed = item.calls.filter(({ status }) => isFailure(status)).length;
-    const counts = join(plural(item.calls.length, 'call'), failed > 0 && `${formatCount(failed)} failed`);
+    const counts = join(countOf(item.calls), failed > 0 && `${formatCount(failed)} failed`);
     const status = failed ? 'error' : null;
     if (item.type === 'tool') {
       const total = totalMs(item);

@@ -22,7 +22,7 @@ export const missingParent: Rule = {
     return growing && trace.lineages.some(({ missing }) => missing.size > 0) ? 'A parent may yet be written.' : null;
   },
   *check({ trace, growing }) {
-    for (const { missing } of trace.lineages) {
+    for (const { missing } of trace.lineages.filter(({ expectsParents }) => expectsParents)) {
       for (const [parentId, [first, ...others]] of missing) {
         if (!first || (growing && first.ref.file.bytes.size - first.ref.end < LATE_PARENT_BYTES)) continue;
         yield {

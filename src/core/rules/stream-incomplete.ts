@@ -1,6 +1,12 @@
 import { plural } from '../display/units';
-import { refAt } from '../source/node';
+import type { Round } from '../model/events';
+import { memberOf, type Ref, refAt } from '../source/node';
 import { faultsOf, type Rule } from './rule';
+
+function tokenOf({ ref }: Round): Ref {
+  const opening = ref.file.read(ref);
+  return refAt(ref, ['type', 'id'].find((key) => memberOf(opening, key)) ?? 'choices');
+}
 
 export const streamIncomplete: Rule = {
   id: 'stream-incomplete',
@@ -28,7 +34,7 @@ export const streamIncomplete: Rule = {
       if (round.thread.status === 'running' || reported.has(round)) continue;
       const calls = round.calls.length > 0 ? `, and its ${plural(round.calls.length, 'call')} must not run` : '';
       yield {
-        ref: refAt(round.ref, 'type'),
+        ref: tokenOf(round),
         event: round,
         message: `${round.label} ${round.number} has no closing event and no error, so the response was cut off${calls}.`,
       };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Builder } from '../model/builder';
-import { amend } from '../model/events';
+import { amend, type Call } from '../model/events';
 import { type Link, Trace } from '../model/trace';
 import { Refusal } from '../source/refusal';
 import { type Change, type Input, StoredFile } from '../source/storage';
@@ -20,6 +20,12 @@ export interface LoadOptions {
 }
 
 const MISSING_LOG = 'sub-agent log not found';
+
+/** The call keeps a badge of its own, such as "background". */
+function markMissingLog(call: Call, isMissing: boolean): void {
+  const others = call.extra?.badge?.split(', ').filter((badge) => badge !== MISSING_LOG) ?? [];
+  amend(call, { badge: (isMissing ? [...others, MISSING_LOG] : others).join(', ') || undefined });
+}
 
 /** Reads a trace and the files that it links to. Its generators yield wherever loading may pause. */
 export class Loader {
@@ -136,10 +142,10 @@ export class Loader {
     const reading = this.open(link);
     if (reading === 'missing') {
       this.waitingLinks.push(link);
-      if (call && !call.subAgent && (link.isExpected?.() ?? true)) amend(call, { badge: MISSING_LOG });
+      if (call && !call.subAgent && (link.isExpected?.() ?? true)) markMissingLog(call, true);
       return;
     }
-    if (call?.extra?.badge === MISSING_LOG) amend(call, { badge: undefined });
+    if (call?.extra?.badge) markMissingLog(call, false);
     if (reading === 'known') return;
     this.readings.push(reading);
     yield* reading.read();

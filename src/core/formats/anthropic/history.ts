@@ -8,6 +8,7 @@ import { type BlockDialect, readBlock } from '../shared/anthropic-blocks';
 import { ResponseReader } from '../shared/anthropic-response';
 import { STREAM_CHECKS } from '../shared/anthropic-stream';
 import { validateOrShow } from '../shared/validate';
+import { checkDemands } from './demands';
 
 const messageSchema = z.object({
   role: z.string(),
@@ -87,6 +88,10 @@ export class History {
     this.assistantTurn = null;
   }
 
+  private get isForAnthropic(): boolean {
+    return ANTHROPIC_MODEL.test(this.model ?? '');
+  }
+
   private expectResults(): void {
     const { pairing } = this.builder;
     this.dialect.expectsResults = pairing.strict = pairing.uniqueIds = true;
@@ -107,6 +112,7 @@ export class History {
     for (const block of content.items()) {
       const event = turn.block(block);
       if (event && block.at('type').value === 'thinking') this.checkSignature(block, event, turn.round.model);
+      if (event && this.isForAnthropic) checkDemands(builder, block, event);
     }
     turn.usage(message.at('usage'));
   }
@@ -119,6 +125,8 @@ export class History {
     if (content.string !== undefined) turn.event = builder.user(message, content);
     for (const block of content.items()) {
       const event = readBlock(builder, block, 'user', this.dialect);
+      if (event && this.isForAnthropic)
+        checkDemands(builder, block, event, event.kind === 'call' && turn.event?.kind === 'user');
       if (turn.event?.kind !== 'user') turn.event = event ?? turn.event;
     }
   }

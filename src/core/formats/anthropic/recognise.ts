@@ -6,7 +6,8 @@ const MAX_STRANGERS = 32;
 
 function isStreamEvent(record: unknown): boolean {
   if (!isObject(record)) return false;
-  if (record.type === 'message_start') return valueAt(record.message, 'role') === 'assistant';
+  if (record.type === 'message_start')
+    return isObject(record.message) && (record.message.role ?? 'assistant') === 'assistant';
   if (record.type === 'content_block_start') return 'index' in record && isObject(record.content_block);
   return record.type === 'content_block_delta' && 'index' in record && isObject(record.delta);
 }
@@ -47,6 +48,9 @@ function isRequest(record: unknown): boolean {
 export function isAnthropic(head: Head): boolean {
   const { records, layout } = head;
   if (records.some((record) => isStreamEvent(record) || isResponse(record) || isRequest(record))) return true;
-  if (layout === 'sse') return records.length > 0 && records.every(isErrorEvent);
+  // A stream may fail before its message starts.
+  const isFailedStream =
+    records.some(isErrorEvent) && records.every((record) => isErrorEvent(record) || valueAt(record, 'type') === 'ping');
+  if (isFailedStream || layout === 'sse') return isFailedStream;
   return hasOwnBlocks(head.elements()) || (layout === 'document' && hasOwnBlocks(head.elements('messages')));
 }

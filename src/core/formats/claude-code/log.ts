@@ -33,7 +33,7 @@ export class LogReader implements RecordReader {
   private readonly main: Conversation;
   private readonly listener: ConversationListener;
   private readonly subAgents: SubAgents;
-  private readonly lineage = new Lineage();
+  private readonly lineage = new Lineage(true);
   /** Of the file that was opened, whose history a forked agent's log repeats. */
   private readonly inherited: Lineage | undefined;
   private readonly isLinked: boolean;
@@ -108,8 +108,7 @@ export class LogReader implements RecordReader {
     const { builder, lineage } = this;
     const { parentUuid } = fields;
     const first = lineage.find(id) ?? this.inherited?.find(id);
-    // The first record of a resumed log continues from one in another file.
-    const continuesElsewhere = !this.hasRecords || (typeof parentUuid === 'string' && this.inherited?.find(parentUuid));
+    const continuesElsewhere = typeof parentUuid === 'string' && this.inherited?.find(parentUuid);
     lineage.add(id, ref, continuesElsewhere ? undefined : node.at('parentUuid'));
     if (!this.hasRecords && !this.isLinked) describeSession(builder.trace, node, SESSION_FIELDS);
     this.hasRecords = true;

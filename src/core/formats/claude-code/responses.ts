@@ -100,7 +100,8 @@ export class Responses {
       // Other providers' models, behind a gateway, number their calls anew in each response.
       builder.pairing.uniqueIds = isClaude || fields.id.startsWith('toolu_');
     }
-    if (fields.type === 'thinking' && isClaude && !fields.signature) this.unsigned ??= block.at('signature').ref();
+    if (fields.type === 'thinking' && isClaude && !fields.signature)
+      this.unsigned ??= block.at(fields.signature === undefined ? 'type' : 'signature').ref();
     const event = readBlock(builder, block, 'assistant', undefined, round);
     if (event?.kind === 'call' && isAgentCall(event)) this.listener.agentStarted?.(builder, event, block.at('input'));
   }

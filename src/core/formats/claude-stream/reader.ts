@@ -31,7 +31,14 @@ export class StreamReader implements RecordReader {
   private hasApiError = false;
 
   constructor(private readonly builder: Builder) {
-    this.listener = { agentStarted: (owner, call) => this.agentCalls.set(call.callId ?? '', { owner, call }) };
+    this.listener = {
+      agentStarted: (owner, call) => this.agentCalls.set(call.callId ?? '', { owner, call }),
+      resultRead: (_owner, callId, call) => {
+        // An agent's last answer is printed only as this result, so it has gone on past any call that is still open.
+        if (call?.status === 'ok' && call.subAgent?.status === 'completed')
+          this.subAgents.get(callId)?.builder.pairing.moveOn(call);
+      },
+    };
     this.main = new Conversation(builder, this.listener);
     this.totals = new Totals(builder);
   }

@@ -110,6 +110,10 @@ export const claux: Format = {
     checks: ['unknown-version', 'record-mismatch', 'fragments-mismatch', 'provider-error', 'sequence-order'],
   },
   recognise: ({ root }) =>
-    'messages' in root && ('tool_trace' in root || (typeof root.schema_version === 'number' && isObject(root.outcome))),
+    [
+      'messages' in root,
+      'tool_trace' in root,
+      typeof root.schema_version === 'number' && isObject(root.outcome),
+    ].filter(Boolean).length >= 2,
   readDocument: readTranscript,
 };

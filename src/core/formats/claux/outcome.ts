@@ -59,7 +59,7 @@ export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Nod
 
 export function readTotals(builder: Builder, node: Node, options: { mayExceed: boolean; hasAllRounds: boolean }): void {
   const { trace, thread } = builder;
-  const parsed = validate(builder, node, usageSchema, 'usage');
+  const parsed = node.exists && validate(builder, node, usageSchema, 'usage');
   if (!parsed) return;
   const parts = rolledUpTally(thread).usage;
   const usages = trace.rounds.flatMap((round) => round.usage ?? []);

@@ -8,8 +8,10 @@ type Kind = 'text' | 'reasoning';
 
 const PLAN_TAG = /^<\/?proposed_plan>$\n?/gm;
 
+const PARAGRAPH_BREAK = '\n\n';
+
 function asNextParagraph(content: unknown): string {
-  return `\n\n${textOf(content)}`;
+  return PARAGRAPH_BREAK + textOf(content);
 }
 
 function withoutPlanTags(content: unknown): string {
@@ -44,7 +46,7 @@ export class Answers {
     const round = this.rounds.streaming(record);
     const shown = this.shownIn(round.id, kind);
     if (!text) alsoAt(round, record.ref());
-    else if (shown) this.builder.append(shown, content.via(asNextParagraph));
+    else if (shown) this.builder.append(shown, content.via(asNextParagraph), PARAGRAPH_BREAK.length);
     else this.awaitingItem.set(kind, this.builder[kind](record, content.via(textOf)));
   }
 

@@ -19,6 +19,9 @@ export interface Output extends Verdict {
 const HEADER_START =
   /^(?:Exit code: |Chunk ID: |Wall time:? \d|Process (?:exited|running) |Script (?:completed|failed|terminated|running))/;
 const HEADER = /^((?:[^\n]{1,200}\n){1,12}?)Output:(?:\n|$)/;
+/** A tool that printed nothing may leave out the "Output:" line. */
+const BARE_HEADER =
+  /^((?:(?:Exit code: -?\d+|(?:Chunk ID:|Wall time:?|Original token count:|Process (?:exited|running) with|Script running with) [^\n]{1,80}|Script (?:completed|failed|terminated))(?:\n|$)){1,12})/;
 const DENIED = /^[^\n]{0,400}rejected by user|^patch rejected: /;
 const ABORTED = /^(?:Wall time: [^\n]{0,40}\n)?aborted(?: by user|$)/;
 const FAILED =
@@ -28,7 +31,7 @@ function splitHeader(text: string): { header: string; rest: string } | null {
   // The echoed command may have any number of lines, and any words in them.
   const start = text.startsWith('Command: ') ? text.search(/\n(?:Chunk ID|Wall time): /) + 1 : 0;
   const tail = text.slice(start);
-  const match = HEADER_START.test(tail) ? HEADER.exec(tail) : null;
+  const match = HEADER_START.test(tail) ? (HEADER.exec(tail) ?? BARE_HEADER.exec(tail)) : null;
   return match ? { header: match[1] ?? '', rest: tail.slice(match[0].length) } : null;
 }
 

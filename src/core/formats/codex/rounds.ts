@@ -10,6 +10,7 @@ export class Rounds {
   private open: Round | null = null;
   /** Its usage may still come: newer versions write it after the tools' results. */
   private uncharged: Round | null = null;
+  private charged: Round | null = null;
   private hasItems = false;
   private hasResults = false;
 
@@ -40,7 +41,7 @@ export class Rounds {
 
   /** Whatever the model says next answers a new request. */
   close(): void {
-    this.open = this.uncharged = null;
+    this.open = this.uncharged = this.charged = null;
   }
 
   interrupt(): void {
@@ -55,7 +56,13 @@ export class Rounds {
     if (this.hasItems) this.open = null;
     else this.extend(round);
     this.builder.setUsage(round, usage);
+    this.charged = round;
     this.uncharged = null;
+  }
+
+  /** The next charge replaces the last one, unless the model has been asked again since. */
+  reopenCharge(): void {
+    this.uncharged ??= this.charged;
   }
 
   /** Keeps bookkeeping that recurs with every request from taking a row. */

@@ -15,7 +15,7 @@ function fingerprint(usage: Node): string {
 /** Counts each request's tokens once, however often the log repeats them. */
 export class Spend {
   private runningTotal = '';
-  private lastCharged = '';
+
   private readonly responses = new Set<string>();
 
   constructor(
@@ -43,8 +43,9 @@ export class Spend {
   usageRecord(record: Node, payload: Node): void {
     const id = payload.at('response_id').string || `at ${record.ref().start}`;
     const usage = payload.at('usage');
-    // The first record may follow a token report of the same request.
-    const isRepeat = this.responses.size === 0 ? fingerprint(usage) === this.lastCharged : this.responses.has(id);
+    // The first record may follow a token report of the same request, and then takes its place.
+    if (this.responses.size === 0) this.rounds.reopenCharge();
+    const isRepeat = this.responses.has(id);
     this.responses.add(id);
     if (isRepeat || !this.charge(record, usage, FROM_RECORDS)) this.rounds.attach(record, 'Token usage');
   }
@@ -56,7 +57,7 @@ export class Spend {
     // After a compaction or an overflow, a report holds only the size of the context.
     if (!usage || !(usage.input_tokens || usage.output_tokens)) return false;
     this.rounds.charge(record, toUsage(usage));
-    this.lastCharged = fingerprint(node);
+
     builder.trace.usageNotes.add(method);
 
     const { input_tokens: input, output_tokens: output, reasoning_output_tokens: reasoning } = usage;

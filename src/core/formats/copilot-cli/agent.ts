@@ -31,6 +31,8 @@ export class Agent {
   private round: Round | null = null;
   private apiCallId: string | undefined;
   private hasReasoning = false;
+  /** Whether rounds have events for their start and end. Without them, an answer with no call ends the turn. */
+  private isBracketed = false;
 
   constructor(
     readonly builder: Builder,
@@ -54,6 +56,7 @@ export class Agent {
     const { builder } = this;
     if (this.opening) builder.note(this.opening.ref, 'Round without a response');
     this.opening = { ref: event.ref(), at: builder.clock.now };
+    this.isBracketed = true;
     this.round = null;
     builder.thread.status = 'running';
   }
@@ -99,6 +102,7 @@ export class Agent {
       if (name === undefined) builder.pairing.allowsOrphans = true;
       else builder.call(request, { id: request.at('toolCallId'), name, input: request.at('arguments') });
     }
+    if (!this.isBracketed) builder.thread.status = round.calls.length > 0 ? 'running' : 'completed';
   }
 
   /** The request and the start are one call, which is timed from the start. */
@@ -111,9 +115,10 @@ export class Agent {
     if (call) {
       alsoAt(call, event.ref());
       if (!call.resultRef) call.at = builder.clock.now;
+      this.permissions.started = call;
     } else {
       const name = data.at('toolName').string ?? 'Tool without a name';
-      builder.call(event, { id: data.at('toolCallId'), name, input: data.at('arguments') });
+      this.permissions.started = builder.call(event, { id: data.at('toolCallId'), name, input: data.at('arguments') });
     }
   }
 

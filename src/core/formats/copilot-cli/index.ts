@@ -12,7 +12,8 @@ const SIGNATURES = new Map<unknown, string>([
 ]);
 
 function isCopilotEvent(record: unknown): boolean {
-  if (!isObject(record) || !('parentId' in record || 'timestamp' in record)) return false;
+  if (!isObject(record) || !('parentId' in record || 'timestamp' in record || record.type === 'session.start'))
+    return false;
   const field = SIGNATURES.get(record.type);
   return field !== undefined && memberOf(record.data, field) !== undefined;
 }

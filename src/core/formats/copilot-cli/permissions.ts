@@ -9,6 +9,8 @@ interface Prompt {
 
 /** The time that calls spend waiting for the person's approval, which is not the agent's. */
 export class Permissions {
+  /** The latest call to start, which a prompt that names none is about. */
+  started: Call | undefined;
   private readonly open = new Map<string | undefined, Prompt>();
   private readonly waits = new Map<Call, number>();
   private readonly denied = new Set<Call>();
@@ -19,7 +21,8 @@ export class Permissions {
     const callId = data.at('permissionRequest', 'toolCallId').string ?? data.at('toolCallId').string;
     const askedAt = builder.clock.now;
     if (this.open.size === 0) this.waitingSince = askedAt;
-    this.open.set(data.at('requestId').string, { call: builder.pairing.find(callId ?? ''), askedAt });
+    const call = callId === undefined ? this.started : builder.pairing.find(callId);
+    this.open.set(data.at('requestId').string, { call, askedAt });
   }
 
   /** Returns whether the person refused. */

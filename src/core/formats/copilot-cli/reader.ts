@@ -3,7 +3,8 @@ import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt } from '../../model/events';
-import type { Node, Ref } from '../../source/node';
+import { Lineage } from '../../model/lineage';
+import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
@@ -12,6 +13,8 @@ import { Permissions } from './permissions';
 import { eventSchema, LATEST_VERSION } from './schemas';
 import { Spend } from './spend';
 
+/** A log with more gaps than this chains its events through ones that it never stores, such as deltas. */
+const MAX_LOST_PARENTS = 1;
 const HEADER_FIELDS = { sessionId: 'Session', copilotVersion: 'Version', cwd: 'Folder', branch: 'Branch' };
 
 /** "session.usage_checkpoint" reads "Session usage checkpoint". */
@@ -32,9 +35,10 @@ export class EventReader implements RecordReader {
   private readonly callers = new Map<string | undefined, Agent>();
   /** The sub-agents that have been heard from since all were last stopped. */
   private readonly recent = new Set<Agent>();
-  private readonly events = new Map<string, Ref>();
+  private readonly lineage = new Lineage(true);
 
   constructor(builder: Builder) {
+    builder.trace.lineages.push(this.lineage);
     this.spend = new Spend(builder);
     this.main = new Agent(builder, this.spend, this.permissions);
   }
@@ -53,16 +57,19 @@ export class EventReader implements RecordReader {
   private isReplay(event: Node): boolean {
     const { builder } = this.main;
     const id = event.at('id');
-    const first = this.events.get(id.string ?? '');
+    const { lineage } = this;
+    if (!id.string) return false;
+    const first = lineage.find(id.string);
     if (!first) {
-      if (id.string) this.events.set(id.string, event.ref());
+      lineage.add(id.string, event.ref(), lineage.expectsParents ? event.at('parentId') : undefined);
+      lineage.expectsParents &&= lineage.missing.size <= MAX_LOST_PARENTS;
       return false;
     }
     if (isDeepStrictEqual(first.file.read(first), event.value)) {
       builder.note(event, 'Replayed event');
       return true;
     }
-    const message = `The id ${quote(id.string ?? '')} is also that of a different event, so a reference to it is ambiguous.`;
+    const message = `The id ${quote(id.string)} is also that of a different event, so a reference to it is ambiguous.`;
     const related = [{ ref: first, message: 'The first event with this id' }];
     builder.fault('duplicate-event-id', id, message, { related });
     return false;

@@ -45,6 +45,8 @@ export function readInvocation(builder: Builder, part: Node, uncounted = false):
     expectsResult: false,
     extra: { uncounted, headline: (!input.exists && oneLine(message, 200)) || undefined },
   });
+  // The clock holds the request's time, which is not the call's.
+  call.at = null;
   const status = failureOf(part) ?? (part.at('isComplete').value === true && part.at('isConfirmed').exists && 'ok');
   if (status) builder.finish(call, part, { status, output: part.via(outputOf), durationMs: null });
   return call;

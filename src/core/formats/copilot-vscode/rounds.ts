@@ -84,6 +84,7 @@ export class RoundsReader {
     const path = name === 'insert_edit_into_file' && input.via(decodeJson).at('filePath').string;
     const extra = path ? { headline: oneLine(path, 200) } : undefined;
     const call = builder.call(node, { id, name, input, expectsResult: false, extra });
+    call.at = null;
     const shown = this.invocations.get(bareId(id.string));
     const result = nodeOf(this.results.at(id.string ?? ''));
     const status = (shown && failureOf(shown)) ?? (result.exists ? 'ok' : null);

@@ -21,7 +21,7 @@ function judge(name: string, status: unknown, text: string): { status: CallStatu
   if (status === 'cancelled') {
     return /^[^\n]*(?:denied|did not allow)/.test(text)
       ? { status: 'denied' }
-      : { status: 'unknown', badge: 'cancelled' };
+      : { status: 'denied', badge: 'cancelled' };
   }
   if (status !== 'success') return text ? { status: 'unknown' } : null;
   // A command that fails is still a success of the tool.

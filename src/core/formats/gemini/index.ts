@@ -4,9 +4,12 @@ import { isObject, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { Session } from './session';
 
+/** Other programs' records may name a session and a project too, but say more besides. */
+const HEADER_KEY = /^(?:sessionId|projectHash|lastUpdated|kind|summary)$/;
+
 function isHeader(record: unknown): boolean {
   if (!isObject(record) || typeof record.sessionId !== 'string' || typeof record.projectHash !== 'string') return false;
-  return 'startTime' in record || 'messages' in record;
+  return 'startTime' in record || 'messages' in record || Object.keys(record).every((key) => HEADER_KEY.test(key));
 }
 
 function isResponse(message: unknown): boolean {

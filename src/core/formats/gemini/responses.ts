@@ -3,9 +3,9 @@ import { alsoAt, type Entry, type Round } from '../../model/events';
 import { addKnown } from '../../model/usage';
 import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
-import { validate } from '../shared/validate';
+import { goodAmounts, validate } from '../shared/validate';
 import type { Calls } from './calls';
-import { spokenParts, thoughtParts } from './parts';
+import { markupChars, spokenParts, thoughtParts } from './parts';
 import { tokensSchema } from './schemas';
 
 /** The rows of one `gemini` message, which a later line may add to. */
@@ -51,8 +51,8 @@ export class Responses {
     const { builder } = this;
     const thoughts = message.at('thoughts').via(thoughtParts);
     if (thoughtParts(message.at('thoughts').value).length > 0) {
-      if (response.reasoning) builder.replace(response.reasoning, thoughts);
-      else response.reasoning = builder.reasoning(message.at('thoughts'), thoughts);
+      response.reasoning ??= builder.reasoning(message.at('thoughts'), null);
+      builder.replace(response.reasoning, thoughts, markupChars(message.at('thoughts').value));
     }
     const content = message.at('content');
     if (spokenParts(content.value).length > 0) {
@@ -70,15 +70,15 @@ export class Responses {
     const { builder } = this;
     const isRepeat = response.hasTokens;
     response.hasTokens = true;
-    const tokens = isRepeat ? tokensSchema.safeParse(node.value).data : validate(builder, node, tokensSchema, 'tokens');
-    builder.trace.usageIsLowerBound ||= !tokens;
-    if (!tokens) return;
+    const valid = isRepeat ? tokensSchema.safeParse(node.value).data : validate(builder, node, tokensSchema, 'tokens');
+    builder.trace.usageIsLowerBound ||= !valid;
+    const tokens = valid ?? goodAmounts(node);
     const inputTokens = addKnown(tokens.input ?? null, tokens.tool ?? null);
     const outputTokens = addKnown(tokens.output ?? null, tokens.thoughts ?? null);
     builder.setUsage(response.round, { inputTokens, outputTokens, cacheReadTokens: tokens.cached });
     builder.trace.usageNotes.add(METHOD);
     // A total that the API left out is written as 0.
-    if (!isRepeat && tokens.total && inputTokens !== null && outputTokens !== null) {
+    if (valid && !isRepeat && tokens.total && inputTokens !== null && outputTokens !== null) {
       builder.claimTotal(node.at('total'), { what: 'tokens', sum: inputTokens + outputTokens, mayExceed: false });
     }
   }

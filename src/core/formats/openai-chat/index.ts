@@ -13,7 +13,7 @@ function isResponse(record: unknown): boolean {
     (choice) =>
       isObject(valueAt(choice, 'delta')) ||
       valueAt(choice, 'message', 'role') === 'assistant' ||
-      (isObject(valueAt(choice, 'message')) && valueAt(choice, 'finish_reason') !== undefined),
+      (isObject(valueAt(choice, 'message')) && (valueAt(choice, 'finish_reason') !== undefined || 'usage' in record)),
   );
 }
 
@@ -31,8 +31,20 @@ function hasCallOrReasoning(message: unknown): boolean {
   );
 }
 
+/** A stream may fail before its first chunk. */
+function isFailedStream({ layout, root }: Head): boolean {
+  const { error } = root;
+  return (
+    layout === 'sse' &&
+    !('type' in root) &&
+    isObject(error) &&
+    typeof error.message === 'string' &&
+    ('type' in error || 'code' in error)
+  );
+}
+
 function recognise(head: Head): boolean {
-  if (head.records.some(isResponse)) return true;
+  if (head.records.some(isResponse) || isFailedStream(head)) return true;
   for (const message of messagesOf(head) ?? []) if (hasCallOrReasoning(message)) return true;
   return false;
 }

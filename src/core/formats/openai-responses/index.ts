@@ -3,14 +3,21 @@ import { isObject, valueAt } from '../../source/node';
 import type { Format } from '../format';
 import { CLIENT_CALLS, HOSTED_CALLS } from '../shared/responses-calls';
 import { typeOfItem } from '../shared/responses-items';
+import { CLOSING_EVENTS, OPENING_EVENTS } from './events';
 import { EVENT_PREFIX, ResponsesReader } from './reader';
+
+const LIFE_EVENTS = new Set([...OPENING_EVENTS, ...CLOSING_EVENTS]);
 
 /** An application's own events may be called `response.sent`, but have none of these. */
 function isEvent(record: unknown): boolean {
   if (!isObject(record) || typeof record.type !== 'string' || !record.type.startsWith(EVENT_PREFIX)) return false;
   const response = isObject(record.response) ? record.response : {};
   return (
-    'output_index' in record || 'item_id' in record || response.object === 'response' || Array.isArray(response.output)
+    'output_index' in record ||
+    (typeof response.id === 'string' && LIFE_EVENTS.has(record.type.slice(EVENT_PREFIX.length))) ||
+    'item_id' in record ||
+    response.object === 'response' ||
+    Array.isArray(response.output)
   );
 }
 

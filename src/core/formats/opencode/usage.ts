@@ -11,8 +11,20 @@ export function countsReasoningApart(version: string | undefined): boolean {
   return /^\d/.test(version ?? '') && (version ?? '').localeCompare('1.3.16', 'en', { numeric: true }) >= 0;
 }
 
+/** The total is the provider's own, so reasoning and either cache count may be inside it or not. */
+function checkTotal(builder: Builder, total: Node, usage: Usage, reasoning: number): void {
+  const base = (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0);
+  const [read, written] = [usage.cacheReadTokens ?? 0, usage.cacheWriteTokens ?? 0];
+  const sums = [0, read, written, read + written].flatMap((cached) =>
+    [0, reasoning, -reasoning].map((more) => base + cached + more),
+  );
+  const sum = sums.find((each) => each === total.number) ?? base + read + written;
+  // Reasoning that the provider doesn't itemise shows only in the total.
+  builder.claimTotal(total, { what: 'tokens', sum, mayExceed: reasoning === 0 });
+}
+
 function spendOf(builder: Builder, node: Node, isApartByVersion: boolean): Usage {
-  validate(builder, node, spendSchema, 'message');
+  const isValid = validate(builder, node, spendSchema, 'message') !== undefined;
   const count = (...keys: string[]): number | null => amountOf(node.at('tokens', ...keys));
   const usage = usageOf({
     inputTokens: count('input'),
@@ -28,6 +40,7 @@ function spendOf(builder: Builder, node: Node, isApartByVersion: boolean): Usage
   // The version is the one that began the session; a total tells of the one that wrote this message.
   const isApart = total === sum + (reasoning ?? 0) || (total !== sum && isApartByVersion);
   if (isApart) usage.outputTokens = addKnown(usage.outputTokens, reasoning);
+  if (isValid && total) checkTotal(builder, node.at('tokens', 'total'), usage, reasoning ?? 0);
   return usage;
 }
 

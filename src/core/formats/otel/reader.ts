@@ -55,7 +55,7 @@ export class SpanReader implements RecordReader {
 
   record(node: Node): void {
     const steps = this.collect(documentOf(node))[Symbol.iterator]();
-    if (pathIn(node.value, PATHS.spanId) && pathIn(node.value, PATHS.start)) this.add(node);
+    if (isSpan(node.value) || (pathIn(node.value, PATHS.spanId) && pathIn(node.value, PATHS.start))) this.add(node);
     else if (steps.next().done) {
       const [key] = isObject(node.value) ? Object.keys(node.value) : [];
       this.strangers.push({ ref: node.ref(), label: oneLine(key ?? 'Record without spans', 60) });

@@ -36,6 +36,8 @@ export const PATHS = {
   statusMessage: [['status', 'message'], ['status', 'description'], ['status_message']],
 } as const satisfies Record<string, readonly Path[]>;
 
+const ATTRIBUTES: readonly Path[] = [['attributes']];
+
 export function pathIn(span: unknown, paths: readonly Path[]): Path | undefined {
   return paths.find((path) => (valueAt(span, ...path) ?? null) !== null);
 }
@@ -45,9 +47,10 @@ export function fieldOf(span: unknown, paths: readonly Path[]): unknown {
   return path && valueAt(span, ...path);
 }
 
-/** An application's log line may carry a span's id too, but has no name and start beside it. */
+/** An application's log line may carry a span's id too, but has at most one of a span's other fields beside it. */
 export function isSpan(value: unknown): boolean {
-  return [PATHS.spanId, PATHS.name, PATHS.start].every((paths) => pathIn(value, paths));
+  const has = (paths: readonly Path[]): boolean => pathIn(value, paths) !== undefined;
+  return has(PATHS.spanId) && [PATHS.name, PATHS.start, ATTRIBUTES].filter(has).length >= 2;
 }
 
 /** For recognition, which has plain values. */

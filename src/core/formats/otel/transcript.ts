@@ -204,7 +204,9 @@ export class Transcript {
     const layers = layersOf(branch);
     const requested = this.requests.inputs.get(callId ?? '');
     const input = firstIn(layers, NAMES.arguments) ?? (requested && Node.from(requested));
-    const call = builder.call(span.ref, { id: callId, name, input, expectsResult: false });
+    // Only its place ties a span to a request, which is no proof that a failed one asked for it.
+    const round = builder.current?.status === 'failed' && !requested ? null : builder.current;
+    const call = builder.call(span.ref, { id: callId, name, input, round, expectsResult: false });
 
     const failed = span.failed || echoes.some((echo) => echo.span.failed);
     const recorded = firstIn(layers, NAMES.result)?.via(readableResult);

@@ -3,11 +3,11 @@ import type { Format } from '../format';
 import { SessionReader } from './reader';
 
 function isSessionRecord(record: unknown): boolean {
-  if (!isObject(record) || typeof record.timestamp !== 'string') return false;
+  if (!isObject(record)) return false;
   const { type, message } = record;
   if (type === 'session') return typeof record.id === 'string' && typeof record.cwd === 'string';
   // For a file that has lost its header.
-  if (type !== 'message' || !isObject(message)) return false;
+  if (type !== 'message' || typeof record.timestamp !== 'string' || !isObject(message)) return false;
   return message.role === 'toolResult' || (message.role === 'assistant' && 'stopReason' in message && 'api' in message);
 }
 

@@ -20,7 +20,8 @@ function readBlock(builder: Builder, block: Node): void {
   } else builder.note(block, oneLine(type ?? 'Block without a type', 60));
 }
 
-function readUsage(builder: Builder, round: Round, node: Node): void {
+function readUsage(builder: Builder, round: Round, message: Node): void {
+  const node = message.at('usage');
   if (!node.exists) return;
   const isValid = validate(builder, node, usageSchema, 'usage', round) !== undefined;
   const parts = ['input', 'output', 'cacheRead', 'cacheWrite'].map((key) => amountOf(node.at(key)));
@@ -29,8 +30,10 @@ function readUsage(builder: Builder, round: Round, node: Node): void {
   builder.setUsage(round, { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd });
   const total = node.at('totalTokens');
   const sum = parts.reduce<number>((sofar, part) => sofar + (part ?? 0), 0);
-  // A response that broke off may have parts and no total. Some providers add reasoning to the total alone.
-  if (isValid && total.number) builder.claimTotal(total, { what: 'tokens', sum, mayExceed: true });
+  // A response that broke off may have parts and no total. Outside Anthropic's API, the total is the provider's,
+  // and may hold reasoning that the output doesn't.
+  const mayExceed = (message.at('api').string ?? 'anthropic-messages') !== 'anthropic-messages';
+  if (isValid && total.number) builder.claimTotal(total, { what: 'tokens', sum, mayExceed });
 }
 
 function readStop(builder: Builder, round: Round, message: Node): void {
@@ -64,7 +67,7 @@ function readAssistant(builder: Builder, entry: Node, message: Node): void {
   const { now } = builder.clock;
   if (at !== null && now !== null) builder.clock.time(round, { at, durationMs: now - at, basis: 'elapsed' });
   for (const block of message.at('content').items()) readBlock(builder, block);
-  readUsage(builder, round, message.at('usage'));
+  readUsage(builder, round, message);
   readStop(builder, round, message);
 }
 

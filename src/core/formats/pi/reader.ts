@@ -3,6 +3,7 @@ import { oneLine, quote } from '../../display/text';
 import { formatCount } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
+import { amend } from '../../model/events';
 import { Lineage } from '../../model/lineage';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
@@ -14,11 +15,10 @@ import { LATEST_VERSION } from './schemas';
 const HEADER_FIELDS = { id: 'Session', cwd: 'Folder', parentSession: 'Forked from', branchedFrom: 'Forked from' };
 
 export class SessionReader implements RecordReader {
-  private readonly lineage = new Lineage();
+  private readonly lineage = new Lineage(true);
   private readonly branches: Branches;
   /** For each record, the id of its first event: version 1 names entries by their place. */
   private readonly firstEvents: number[] = [];
-  private hasEntries = false;
 
   constructor(private readonly builder: Builder) {
     const { trace } = builder;
@@ -83,8 +83,7 @@ export class SessionReader implements RecordReader {
       builder.fault('duplicate-event-id', node.at('id'), message, { related });
     }
     const parent = node.at('parentId');
-    lineage.add(id, node.ref(), this.hasEntries ? parent : undefined);
-    this.hasEntries = true;
+    lineage.add(id, node.ref(), parent);
     if (this.branches.add(id, parent.value)) {
       builder.pairing.abandon('unanswered');
       builder.marker(parent, 'rewind', 'Branched: the conversation goes on from another point');
@@ -112,5 +111,6 @@ export class SessionReader implements RecordReader {
       this.firstEvents[node.at('firstKeptEntryIndex').number ?? -1];
     builder.pairing.moveOn(marker, 'compaction');
     builder.pairing.compact(marker, builder.trace.events[kept ?? -1]);
+    amend(marker, { keptFrom: kept });
   }
 }

@@ -6,7 +6,7 @@ import type { CallStatus } from '../../model/values';
 import type { UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
 import { readableHostedResult } from './anthropic-hosted';
-import { tokens, validate, validateOrShow } from './validate';
+import { goodAmounts, tokens, validate, validateOrShow } from './validate';
 
 const textSchema = z.object({ text: z.string() });
 const toolUseSchema = z.object({ id: z.string(), name: z.string() });
@@ -27,7 +27,7 @@ export interface BlockDialect {
 }
 
 export function readUsage(builder: Builder, node: Node): UsageInput {
-  const usage = node.exists ? validate(builder, node, usageSchema, 'usage') : undefined;
+  const usage = node.exists ? (validate(builder, node, usageSchema, 'usage') ?? goodAmounts(node)) : undefined;
   return {
     inputTokens: usage?.input_tokens,
     outputTokens: usage?.output_tokens,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
-import type { Node } from '../../source/node';
+import { isObject, type Node } from '../../source/node';
 
 /** A token count, where one is recorded. */
 export const tokens = z.number().nonnegative().nullish();
@@ -22,6 +22,12 @@ function quickest<T>(schema: z.ZodType<T>): z.ZodType<T> {
   if (!used) usedSchemas.set(schema, (used = { uses: 0, quickest: schema }));
   if (++used.uses === USES_BEFORE_COMPILING) used.quickest = z.compile(schema);
   return used.quickest as z.ZodType<T>;
+}
+
+/** What is left of a set of figures that failed its schema. */
+export function goodAmounts(node: Node): Record<string, number | null> {
+  const keys = isObject(node.value) ? Object.keys(node.value) : [];
+  return Object.fromEntries(keys.map((key) => [key, amountOf(node.at(key))]));
 }
 
 export function describe(value: unknown): string {
@@ -73,7 +79,7 @@ export function validate<T>(
   const subject = name ? `"${name}" of this ${what}` : `The ${what}`;
   const message =
     field.value === undefined
-      ? `${subject} is missing, so the ${what} can't be read in full.`
+      ? `${subject} is missing, so the ${name ? what : 'trace'} can't be read in full.`
       : `${subject} is ${describe(field.value)}, but must be ${expectation(issue)}.`;
   builder.fault('invalid-field', field, message, { event });
   return undefined;

@@ -1,5 +1,5 @@
 import { formatCount, formatDuration, plural } from '../../display/units';
-import type { TraceEvent } from '../../model/events';
+import { isCounted, type TraceEvent } from '../../model/events';
 import { rolledUpTally } from '../../model/thread';
 import type { Trace } from '../../model/trace';
 import type { RuleContext } from '../rule';
@@ -60,8 +60,8 @@ const MEASURES: Record<Exclude<BudgetName, 'max_tool_duration_ms'>, Measure> = {
   },
   max_tool_calls: {
     show: (count) => plural(count, 'tool call'),
-    total: ({ calls }) => calls.length,
-    crossing: ({ calls }, limit) => inReadingOrder(calls)[limit],
+    total: ({ calls }) => calls.filter(isCounted).length,
+    crossing: ({ calls }, limit) => inReadingOrder(calls.filter(isCounted))[limit],
   },
   max_output_tokens: spend(
     'outputTokens',
