@@ -1,40 +1,21 @@
 import { isFailure } from '../display/words';
 import { Node, type Ref } from '../source/node';
-import { addFragment, bodyOf, type Content, countCodePoints, Fragments, joinsKeyPrefix, refsOf } from './body';
+import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
-import { readableOf } from './content';
 import type { Call, Entry, Extra, Round, TraceEvent } from './events';
 import type { Fault, FaultKind, TotalClaim } from './facts';
 import { fingerprintOf } from './fingerprint';
+import type { CallInput, ResultInput } from './inputs';
 import { type Outcome, Pairing } from './pairing';
 import { absorb, place, siblingsOf } from './placement';
+import { appendText, replaceText } from './texts';
 import { Thread } from './thread';
 import type { Link, Trace } from './trace';
 import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';
-import type { CallStatus, DurationBasis, MarkerType, RoundStatus } from './values';
+import type { CallStatus, MarkerType, RoundStatus } from './values';
 
 /** The value that an event stands for: a block, a message, a record. */
 export type Origin = Node | Ref;
-
-export interface CallInput {
-  /** The id's node, for a finding to sit on; a string where it has none. */
-  id: Node | string | null;
-  name: string;
-  input?: Content | null;
-  /** False where the file holds no results, or the provider ran the tool. A result still pairs if one comes. */
-  expectsResult?: boolean;
-  /** By default the latest round. */
-  round?: Round | null;
-  extra?: Extra;
-}
-
-export interface ResultInput {
-  status: CallStatus;
-  output?: Content | null;
-  /** A recorded duration. Without one, the time from the call to `clock.now` counts as elapsed; null is unknown. */
-  durationMs?: number | null;
-  basis?: DurationBasis;
-}
 
 /** Costs are sums of decimals in binary. */
 const TOTAL_TOLERANCE = 1e-9;
@@ -95,31 +76,12 @@ export class Builder {
     return this.entry('note', origin, label, content);
   }
 
-  /** Adds a streamed fragment to a text, or to a call's arguments. `ownChars` of it are the reader's, and don't count. */
   append(event: Entry | Call, piece: Node, ownChars = 0): void {
-    if (!piece.string) return;
-    const body = event.kind === 'call' ? event.input : event.body;
-    const fragments = body instanceof Fragments ? body : new Fragments();
-    if (event.kind === 'call') event.input = fragments;
-    else {
-      if (fragments !== body) fragments.refs.push(...refsOf(body));
-      event.body = fragments;
-    }
-    const added = addFragment(fragments, piece);
-    if (joinsKeyPrefix(fragments, piece.string)) {
-      this.trace.facts.keyPrefixes.push({ event, fragment: fragments.refs.length - 1 });
-    }
-    if (event.kind === 'reasoning') this.countReasoning(event, event.chars + added - ownChars);
+    appendText(this.trace.facts, event, piece, ownChars);
   }
 
-  /** Sets the whole text, in place of any fragments. */
   replace(entry: Entry, content: Content, ownChars = 0): void {
-    entry.body = bodyOf(content);
-    if (entry.kind !== 'reasoning') return;
-    // The blank lines that part a list of blocks on screen are not in the trace.
-    const parts: unknown[] = Array.isArray(content.value) ? content.value : [content.value];
-    const chars = parts.reduce<number>((sum, part) => sum + countCodePoints(readableOf(part).text), 0);
-    this.countReasoning(entry, chars - ownChars);
+    replaceText(entry, content, ownChars);
   }
 
   /** A `streamed` round is expected to be ended by an event of its own. */
@@ -303,11 +265,6 @@ export class Builder {
       chars: 0,
     };
     return place(this.trace, entry, this.host);
-  }
-
-  private countReasoning(entry: Entry, chars: number): void {
-    entry.thread.tally.reasoningChars += chars - entry.chars;
-    entry.chars = chars;
   }
 
   private outcomeOf(origin: Origin, { status, output, durationMs, basis }: ResultInput): Outcome {

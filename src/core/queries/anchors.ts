@@ -1,4 +1,5 @@
 // From a place in a file to the event that it belongs to.
+import { countWhile } from '../display/sorted';
 import { refsOf } from '../model/body';
 import type { TraceEvent } from '../model/events';
 import { eachEvent } from '../model/placement';
@@ -38,13 +39,7 @@ function scoreOf(event: TraceEvent, ref: Ref, path: readonly Key[]): number {
 }
 
 function firstAtOrAfter(sorted: readonly Target[], offset: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle]?.offset ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(sorted, (target) => target.offset < offset);
 }
 
 /** One pass over the events serves all the targets. */

@@ -1,4 +1,5 @@
 // Which events the transcript lists, and at what index.
+import { countWhile } from '../display/sorted';
 import { isFailure } from '../display/words';
 import { childrenOf, statusOf, type TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
@@ -66,13 +67,8 @@ function filteredList(trace: Trace, filter: Filter): RowList {
 
 /** Rows are added in the order of their ids. */
 function positionIn(list: readonly TraceEvent[], event: TraceEvent): number {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((list[middle]?.id ?? 0) < event.id) low = middle + 1;
-    else high = middle;
-  }
-  return list[low] === event ? low : list.indexOf(event);
+  const position = countWhile(list, ({ id }) => id < event.id);
+  return list[position] === event ? position : list.indexOf(event);
 }
 
 /** The top-level list with the expanded parts spliced in, at a cost that depends only on those parts. */

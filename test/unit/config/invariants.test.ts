@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { type CheckOptions, checked, conversation, entries, session, textOf } from '../../support/runs';
-import { sampleText, underlined } from '../../support/traces';
+import { jsonLines, sampleText, underlined } from '../../support/traces';
 
 /** The verdict, then the token of each violation. */
 function judged(invariant: object, trace: string | object, options: CheckOptions = {}): string[] {
@@ -31,6 +31,11 @@ test.each<[object, string[]]>([
   [{ max_tool_duration_ms: 30 }, ['violated', '48']],
 ])('the budget %o gives %o', (invariant, expected) => {
   expect(judged(invariant, timed)).toEqual(expected);
+});
+
+test('max_tool_calls counts the calls that the summary does', () => {
+  const plan = { type: 'item.completed', item: { id: 'item_0', type: 'todo_list', items: [] } };
+  expect(judged({ max_tool_calls: 0 }, jsonLines([plan, { type: 'turn.completed' }]))).toEqual(['held']);
 });
 
 test.each(['max_output_tokens', 'max_cost_usd', 'max_duration_ms', 'max_tool_duration_ms'])(

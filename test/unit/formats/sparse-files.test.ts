@@ -49,6 +49,11 @@ test('only a date or epoch milliseconds is a time', () => {
   expect(['12', 'step 3', '1767225600000', at(0)].map(epochMs)).toEqual([null, null, 1767225600000, 1767225600000]);
 });
 
+test('a claux transcript that has lost its messages has one fault', () => {
+  const content = { schema_version: 2, outcome: { status: 'running' }, tool_trace: [{ id: 'a', name: 'Bash' }] };
+  expect(read(content).problems).toEqual(['invalid-field']);
+});
+
 test('a claux transcript needs no totals', () => {
   expect(read({ schema_version: 2, outcome: { status: 'running' }, messages: [] }).problems).toEqual([]);
 });

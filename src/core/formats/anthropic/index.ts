@@ -15,7 +15,7 @@ function readRecords({ builder, head }: ReadContext): RecordReader {
     if (Array.isArray(node.at('messages').value)) {
       stream.cutOff();
       builder.note(node, 'Request');
-      Array.from(requests.read(documentOf(node)));
+      requests.readLogged(documentOf(node));
     } else if (node.at('role').exists || (node.at('content').exists && !node.at('type').exists)) {
       stream.cutOff();
       history.message(node);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Builder } from '../../model/builder';
 import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
+import { RequestLog } from '../shared/request-log';
 import type { History } from './history';
 
 /** The same for a message that is sent again, although its cache marks move and a string may become a block. */
@@ -15,45 +16,48 @@ function fingerprintOf(message: Node): string {
   return hash.digest('base64');
 }
 
-/** Reads request bodies. In a log of several, each repeats the one before it, and only what it adds is shown. */
+/** Clients edit the middle of a history as it grows, so its two ends stand for it. */
+function digestOf(messages: readonly Node[]): string {
+  return [...messages.slice(0, 1), ...messages.slice(-1)].map(fingerprintOf).join();
+}
+
+/** Reads request bodies, alone or in a log of several. */
 export class Requests {
-  private last: { count: number; first: string; final: string; rounds: number } | null = null;
+  private readonly log: RequestLog;
 
   constructor(
     private readonly builder: Builder,
     private readonly history: History,
-  ) {}
+  ) {
+    this.log = new RequestLog(
+      builder.thread,
+      'messages',
+      (message) => message.at('role').value === 'assistant',
+      digestOf,
+    );
+  }
 
-  *read(request: JsonDocument): Iterable<void> {
-    const { builder, history, last } = this;
+  /** Shows only what the request adds to the one before it. */
+  readLogged(request: JsonDocument): void {
+    const { builder, history, log } = this;
+    const repeated = log.repeatedIn(request);
+    if (!log.isEmpty && repeated === 0) history.restart(builder.marker(request.ref, 'info', 'Another conversation'));
+    Array.from(this.read(request, repeated));
+    log.remember(request);
+  }
+
+  *read(request: JsonDocument, repeated = 0): Iterable<void> {
+    const { builder, history } = this;
     history.model = request.get('model').string;
     if (history.model) builder.trace.models.add(history.model);
-
-    const repeated = this.repeatedMessages(request);
-    if (last && repeated === 0) history.restart(builder.marker(request.ref, 'info', 'Another conversation'));
     const system = request.get('system');
     if (system.exists && repeated === 0) builder.marker(system, 'system', 'System prompt', system);
 
-    const wasAnswered = last !== null && repeated > 0 && builder.thread.tally.rounds > last.rounds;
-    let [count, first] = [0, ''];
-    let final: Node | null = null;
+    let position = 0;
     for (const message of request.items('messages')) {
-      const repeatsResponse = wasAnswered && count === repeated && message.at('role').value === 'assistant';
-      if (count >= repeated && !repeatsResponse) history.message(message);
-      if (count++ === 0) first = fingerprintOf(message);
-      final = message;
+      if (position++ >= repeated) history.message(message);
       yield;
     }
     history.endUserTurn();
-    this.last = { count, first, final: final ? fingerprintOf(final) : '', rounds: builder.thread.tally.rounds };
-  }
-
-  private repeatedMessages(request: JsonDocument): number {
-    const { last } = this;
-    if (!last) return 0;
-    const messages = [...request.items('messages')];
-    const [first, final] = [messages[0], messages[last.count - 1]];
-    const repeats = first && final && fingerprintOf(first) === last.first && fingerprintOf(final) === last.final;
-    return repeats ? last.count : 0;
   }
 }

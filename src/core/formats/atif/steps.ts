@@ -1,7 +1,8 @@
 import { oneLine } from '../../display/text';
-import type { Builder, ResultInput } from '../../model/builder';
+import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call, type Round, type TraceEvent } from '../../model/events';
+import type { ResultInput } from '../../model/inputs';
 import type { UsageInput } from '../../model/usage';
 import { CALL_STATUSES } from '../../model/values';
 import { isObject, type Node, valueAt } from '../../source/node';

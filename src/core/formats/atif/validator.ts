@@ -6,6 +6,7 @@ import type { Fault } from '../../model/facts';
 import type { JsonDocument } from '../../source/document';
 import { isObject, type Node } from '../../source/node';
 import { validate } from '../shared/validate';
+import { reportNewerVersion } from '../shared/version';
 import { AGENT_ONLY_KEYS, LATEST_MINOR, mediaPartSchema, ROOT_KEYS, stepSchema, textPartSchema } from './schemas';
 
 const REFUSAL = 'an ATIF validator will refuse the file';
@@ -94,8 +95,7 @@ export class Validator {
     if (major === '1') this.minor = Number(minor);
     this.isNewer = Number(major) > 1 || this.minor > LATEST_MINOR;
     if (label && this.isNewer) {
-      const message = `${quote(node.string ?? '')} is newer than ${latest}, the latest known; parts may be missing or misread.`;
-      this.builder.fault('unknown-version', node, message);
+      reportNewerVersion(this.builder, node, quote(node.string ?? ''), latest);
     } else if (!label || major !== '1') {
       const found = node.string === undefined ? 'no string' : quote(node.string);
       this.refuse(node, `"schema_version" is ${found}, but must be one of "ATIF-v1.0" to "${latest}"`);

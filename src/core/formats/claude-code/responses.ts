@@ -1,10 +1,11 @@
-import { oneLine, quote } from '../../display/text';
+import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { readableOf } from '../../model/content';
 import { alsoAt, type Call, type Round } from '../../model/events';
 import { IdMap } from '../../model/id-index';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
 import { readBlock, readUsage } from '../shared/anthropic-blocks';
+import { markModelChange } from '../shared/model-change';
 import { repeatsCall } from './replay';
 import { isAgentCall } from './sub-agents';
 
@@ -66,10 +67,7 @@ export class Responses {
     if (known) return known;
 
     const model = typeof fields.model === 'string' ? fields.model : null;
-    if (model && this.model && model !== this.model) {
-      const label = `Model changed from ${oneLine(this.model, 60)} to ${oneLine(model, 60)}`;
-      builder.marker(record.at('message', 'model'), 'model-change', label);
-    }
+    markModelChange(builder, record.at('message', 'model'), this.model, model);
     const round = builder.round(record, { model });
     this.model = round.model ?? this.model;
     if (typeof id === 'string' && id) this.rounds.set(id, round);

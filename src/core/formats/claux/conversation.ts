@@ -22,6 +22,7 @@ export interface Run {
   /** Reports of sub-agents, by the id of the call that started them. */
   reports: ReadonlyMap<string | undefined, Node>;
   isCompacted: boolean;
+  hasMessages: boolean;
 }
 
 /** Weaves the messages, the rounds and the tool trace into one transcript. */
@@ -106,7 +107,7 @@ export class Conversation {
     }
     const call = callFromEntry(this.builder, node);
     this.readReport(call, node);
-    if (!this.run.isCompacted) this.strays.push(call);
+    if (this.run.hasMessages && !this.run.isCompacted) this.strays.push(call);
   }
 
   /** A result without its call, or a call without its result, already tells of the same loss. */

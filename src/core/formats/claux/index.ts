@@ -2,6 +2,7 @@ import type { JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { validate } from '../shared/validate';
+import { checkVersion } from '../shared/version';
 import { Conversation, type Run } from './conversation';
 import { checkRoundOrder, readOutcome, readTotals } from './outcome';
 import { callIdsByResponse, isCompactionNotice, matchRounds } from './plan';
@@ -9,10 +10,7 @@ import { LATEST_VERSION, timingSchema, versionSchema } from './schemas';
 import { indexEntry, type ToolEntry } from './tool-trace';
 
 function readVersion({ builder }: ReadContext, node: Node): void {
-  const version = validate(builder, node, versionSchema, 'schema_version');
-  if (version === undefined || version <= LATEST_VERSION) return;
-  const message = `Schema version ${version} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
-  builder.fault('unknown-version', node, message);
+  if (validate(builder, node, versionSchema, 'schema_version')) checkVersion(builder, node, LATEST_VERSION);
 }
 
 function readTiming({ builder }: ReadContext, timing: Node): Node[] {
@@ -72,6 +70,7 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
       ? matchRounds(responses, rounds, (id) => entries.get(id)?.[0], isCompacted)
       : [...rounds.keys()],
     entries: document.count('tool_trace') === null ? null : entries,
+    hasMessages: count !== null,
     reports: new Map(
       [...document.items('sub_agents')].map((report) => [report.at('parent_tool_use_id').string, report]),
     ),

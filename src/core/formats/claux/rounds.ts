@@ -1,3 +1,4 @@
+import { countWhile } from '../../display/sorted';
 import type { Builder } from '../../model/builder';
 import { amend, type Round } from '../../model/events';
 import type { RoundStatus } from '../../model/values';
@@ -36,16 +37,8 @@ export function roundFinder(rounds: readonly Node[]): (startMs: number | null) =
   const ends = rounds.map(
     (round) => (round.at('started_after_ms').number ?? 0) + (round.at('duration_ms').number ?? 0),
   );
-  return (startMs) => {
-    let [low, high] = [0, startMs === null ? 0 : ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      // Start and duration are each cut down to a whole millisecond.
-      if ((ends[middle] ?? 0) <= (startMs ?? 0) + 1) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
-  };
+  // Start and duration are each cut down to a whole millisecond.
+  return (startMs) => (startMs === null ? -1 : countWhile(ends, (end) => end <= startMs + 1) - 1);
 }
 
 /** A report has no messages: only rounds and calls, which are put in order by their times. */

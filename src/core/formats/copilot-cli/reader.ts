@@ -8,6 +8,7 @@ import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
+import { checkVersion } from '../shared/version';
 import { Agent } from './agent';
 import { Permissions } from './permissions';
 import { eventSchema, LATEST_VERSION } from './schemas';
@@ -178,10 +179,7 @@ export class EventReader implements RecordReader {
     const { builder } = this.main;
     const fields = { at: (key: string | number) => (data.at(key).exists ? data.at(key) : data.at('context', key)) };
     describeSession(builder.trace, fields, HEADER_FIELDS);
-    const version = data.at('version');
-    if (version.number === undefined || version.number <= LATEST_VERSION) return;
-    const message = `Version ${version.number} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
-    builder.fault('unknown-version', version, message);
+    checkVersion(builder, data.at('version'), LATEST_VERSION);
   }
 
   /** It runs in the background and keeps the latest messages, so open calls stay in the context. */

@@ -9,6 +9,7 @@ import { isObject, Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
 import { describeSession } from '../shared/session-facts';
 import { tokens, validate, validateOrShow } from '../shared/validate';
+import { checkVersion } from '../shared/version';
 import { readParts } from './parts';
 import { RoundsReader, tellsAnything } from './rounds';
 import { nodeOf, type Stored } from './stored';
@@ -49,10 +50,7 @@ export class SessionReader {
     const title = field('customTitle').string ?? field('computedTitle').string;
     if (title) builder.trace.title = oneLine(title);
     describeSession(builder.trace, { at: (key) => nodeOf(field(String(key))) }, FIELDS);
-    const version = field('version');
-    if (version.number === undefined || version.number <= LATEST_VERSION) return;
-    const message = `Version ${version.number} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
-    builder.fault('unknown-version', version.ref(), message);
+    checkVersion(builder, field('version'), LATEST_VERSION);
   }
 
   request(request: Stored): void {

@@ -7,6 +7,7 @@ import type { JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { validate, validateOrShow } from '../shared/validate';
+import { reportNewerVersion } from '../shared/version';
 import { describeEvent, describeTrace } from './detail';
 import { checkMeasurements, measuredMs } from './measurements';
 import { eventSchema, exitSchema, LATEST_MAJOR_VERSION } from './schemas';
@@ -17,8 +18,7 @@ const CALL_KINDS = new Set(['tool', 'verification', 'environment']);
 function readVersion(builder: Builder, node: Node): void {
   const version = node.string ?? String(node.number);
   if (!(Number.parseInt(version, 10) > LATEST_MAJOR_VERSION)) return;
-  const message = `Schema version ${quote(version)} is newer than ${LATEST_MAJOR_VERSION}.x, the latest known; parts may be missing or misread.`;
-  builder.fault('unknown-version', node, message);
+  reportNewerVersion(builder, node, quote(version), `${LATEST_MAJOR_VERSION}.x`);
 }
 
 /** Parents mean "comes after", so events are not nested under them. */

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
-import type { Builder, ResultInput } from '../../model/builder';
+import type { Builder } from '../../model/builder';
 import type { Call, TraceEvent } from '../../model/events';
+import type { ResultInput } from '../../model/inputs';
 import { type Node, refAt } from '../../source/node';
 import { readOpenAiUsage } from '../shared/openai-outcome';
 import { validate, validateOrShow } from '../shared/validate';

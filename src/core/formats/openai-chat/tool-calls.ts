@@ -3,8 +3,8 @@ import { bodyOf, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import { isObject, type Node } from '../../source/node';
-import { checkArguments, isJson, noteCallId } from '../shared/openai-outcome';
-import { validate, validateOrShow } from '../shared/validate';
+import { checkArguments, noteCallId } from '../shared/openai-outcome';
+import { isJson, validate, validateOrShow } from '../shared/validate';
 
 const UNNAMED = '(unnamed)';
 const namedSchema = z.object({ name: z.string() });

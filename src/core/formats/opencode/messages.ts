@@ -3,6 +3,7 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Entry, type Round } from '../../model/events';
 import type { Node, Ref } from '../../source/node';
+import { markModelChange } from '../shared/model-change';
 import { validateOrShow } from '../shared/validate';
 import { isSpoken, readPart, spokenParts } from './parts';
 import { messageSchema } from './schemas';
@@ -61,13 +62,7 @@ export class Messages {
     const model = info.at('modelID');
     const before = builder.current?.model;
     const isSummary = info.at('summary').value === true;
-    if (!isSummary && before && model.string && model.string !== before) {
-      builder.marker(
-        model,
-        'model-change',
-        `Model changed from ${oneLine(before, 60)} to ${oneLine(model.string, 60)}`,
-      );
-    }
+    if (!isSummary) markModelChange(builder, model, before, model.string);
     const round = builder.round(message, { model: model.string });
     builder.pairing.moveOn(round);
     const parts = message.at('parts').items();

@@ -8,6 +8,7 @@ import { Lineage } from '../../model/lineage';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
+import { checkVersion } from '../shared/version';
 import { Branches } from './branches';
 import { readCustomMessage, readMessage } from './messages';
 import { LATEST_VERSION } from './schemas';
@@ -95,10 +96,7 @@ export class SessionReader implements RecordReader {
     const { builder } = this;
     builder.note(node, 'Session started');
     describeSession(builder.trace, node, HEADER_FIELDS);
-    const version = node.at('version');
-    if (version.number === undefined || version.number <= LATEST_VERSION) return;
-    const message = `Version ${version.number} is newer than ${LATEST_VERSION}, the latest known; parts may be missing or misread.`;
-    builder.fault('unknown-version', version, message);
+    checkVersion(builder, node.at('version'), LATEST_VERSION);
   }
 
   private readCompaction(node: Node): void {

@@ -4,6 +4,7 @@ import { alsoAt, type Call, type TraceEvent } from '../../model/events';
 import type { Related } from '../../model/facts';
 import { type Node, type Ref, refAt } from '../../source/node';
 import type { ResponseReader } from './anthropic-response';
+import { isJson } from './validate';
 
 type Family = 'text' | 'thinking' | 'tool_use' | 'compaction';
 
@@ -34,15 +35,6 @@ function familyOf(type = ''): Block['family'] {
   if (type === 'text' || type === 'thinking' || type === 'compaction') return type;
   if (type.endsWith('tool_use')) return 'tool_use';
   return type.endsWith('tool_result') || type === 'redacted_thinking' ? 'whole' : null;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** The blocks of one streamed response, by index. Several may be open at once. */

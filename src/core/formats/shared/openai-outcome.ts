@@ -5,7 +5,7 @@ import { Fragments, readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call, Round } from '../../model/events';
 import type { Node } from '../../source/node';
-import { amountOf, tokens, validate } from './validate';
+import { amountOf, isJson, tokens, validate } from './validate';
 
 const usageSchema = z.object({
   prompt_tokens: tokens,
@@ -69,15 +69,6 @@ export function reportTokenLimit(builder: Builder, reason: Node): void {
   const event = builder.marker(reason, 'interruption', 'Stopped at the token limit');
   const message = `The response stopped at the token limit (${quote(reason.string ?? '')}), so its end is missing.`;
   builder.fault('output-truncated', reason, message, { event });
-}
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** For a call that takes JSON, after a normal stop. Without `text`, the arguments are read again from the file. */

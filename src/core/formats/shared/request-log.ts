@@ -4,15 +4,13 @@ import type { Thread } from '../../model/thread';
 import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
 
-function digestOf(items: Iterable<Node>, limit: number): { count: number; digest: string } {
+/** Equal for a list of items and for the same list when it is sent again. */
+type Digest = (items: readonly Node[]) => string;
+
+function exactDigest(items: readonly Node[]): string {
   const hash = createHash('sha256');
-  let count = 0;
-  for (const item of items) {
-    if (count === limit) break;
-    hash.update(prettyJson(item.value));
-    count++;
-  }
-  return { count, digest: hash.digest('base64') };
+  for (const item of items) hash.update(prettyJson(item.value));
+  return hash.digest('base64');
 }
 
 /** In a log of requests each repeats the one before it, and would have its calls shown and counted again. */
@@ -24,6 +22,7 @@ export class RequestLog {
     /** The member that holds the conversation. */
     private readonly key: string,
     private readonly isFromModel: (item: Node) => boolean,
+    private readonly digestOf: Digest = exactDigest,
   ) {}
 
   get isEmpty(): boolean {
@@ -32,16 +31,19 @@ export class RequestLog {
 
   /** How many leading items are shown already, in the request before or in the response to it. */
   repeatedIn(request: JsonDocument): number {
-    const { last, key } = this;
-    if (!last?.count || digestOf(request.items(key), last.count).digest !== last.digest) return 0;
+    const { last } = this;
+    if (!last?.count) return 0;
+    const items = [...request.items(this.key)];
+    if (items.length < last.count || this.digestOf(items.slice(0, last.count)) !== last.digest) return 0;
     if (this.thread.tally.rounds === last.rounds) return last.count;
-    const added = [...request.items(key)].slice(last.count);
+    const added = items.slice(last.count);
     const firstNew = added.findIndex((item) => !this.isFromModel(item));
     return last.count + (firstNew < 0 ? added.length : firstNew);
   }
 
   /** Call it once the request has been read. */
   remember(request: JsonDocument): void {
-    this.last = { ...digestOf(request.items(this.key), Infinity), rounds: this.thread.tally.rounds };
+    const items = [...request.items(this.key)];
+    this.last = { count: items.length, digest: this.digestOf(items), rounds: this.thread.tally.rounds };
   }
 }

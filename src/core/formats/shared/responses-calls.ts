@@ -1,5 +1,5 @@
 // The many kinds of call in the Responses API, and where each keeps its arguments and its result.
-import type { ResultInput } from '../../model/builder';
+import type { ResultInput } from '../../model/inputs';
 import { isObject, type Node, valueAt } from '../../source/node';
 
 /** The client runs these, and answers each with an `_output` item. */

@@ -30,6 +30,15 @@ export function goodAmounts(node: Node): Record<string, number | null> {
   return Object.fromEntries(keys.map((key) => [key, amountOf(node.at(key))]));
 }
 
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function describe(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value, 40)}`;
   if (Array.isArray(value)) return 'a list';

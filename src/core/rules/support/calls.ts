@@ -1,9 +1,10 @@
+import { countWhile } from '../../display/sorted';
 import { oneLine, quote } from '../../display/text';
 import type { Call, Entry } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Ref } from '../../source/node';
 import type { RuleContext } from '../rule';
-import { countWhile, type Reach, roundAround } from './stretches';
+import { type Reach, roundAround } from './stretches';
 
 /** `Bash call "toolu_7"` */
 export function nameOf({ name, callId }: Call): string {

@@ -1,3 +1,4 @@
+import { countWhile } from '../../display/sorted';
 import type { TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { EventId } from '../../model/values';
@@ -12,17 +13,6 @@ export interface Reach {
 
 export const EVERYWHERE: Reach = { from: -Infinity, to: Infinity };
 export const NOWHERE: Reach = { from: Infinity, to: -Infinity };
-
-/** How many leading items pass a test that holds for a prefix of the list. */
-export function countWhile<T>(items: readonly T[], test: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (test(items[middle] as T)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /** Answers in logarithmic time whether any of some stretches touches another. */
 export class Stretches {
