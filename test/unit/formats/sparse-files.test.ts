@@ -76,6 +76,16 @@ test.each<[string, object[], object[]]>([
   expect(read({ model: 'other', messages }).findings).toEqual([]);
 });
 
+test("a tear in a result's id is one fault, also beside results that are whole", () => {
+  const results = ['a', 'b'].map((id) => ({ tool_use_id: id, type: 'tool_result' }));
+  const messages = [
+    { role: 'assistant', content: [claude.use('a'), claude.use('b')] },
+    { role: 'user', content: results },
+  ];
+  const text = JSON.stringify({ messages }, null, 2).replace('"tool_use_id": "a",', '"tool_use_id": "to');
+  expect(read(text).problems).toEqual(['invalid-json']);
+});
+
 test('a bad token count costs no other', () => {
   const usage = { input_tokens: 'many', output_tokens: 4 };
   const response = read({ type: 'message', role: 'assistant', content: [], stop_reason: 'end_turn', usage });

@@ -127,7 +127,8 @@ export class History {
       const event = readBlock(builder, block, 'user', this.dialect);
       if (event && this.isForAnthropic)
         checkDemands(builder, block, event, event.kind === 'call' && turn.event?.kind === 'user');
-      if (turn.event?.kind !== 'user') turn.event = event ?? turn.event;
+      // A result that found its call has no event of its own in this turn.
+      if (event && event.kind !== 'call' && turn.event?.kind !== 'user') turn.event = event;
     }
   }
 
