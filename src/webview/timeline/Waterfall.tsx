@@ -4,6 +4,7 @@ import type { Stretch } from '../../core/display/time-scale';
 import type { SpanRow } from '../../core/queries/timeline/views';
 import { clicksOf, handleMarkKey, selectMark, useMarkTips } from '../charts/marks';
 import { EventHover } from '../controls/EventHover';
+import { rowForKey } from '../controls/list-keys';
 import { InlineError } from '../controls/Notice';
 import { useInspector, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
@@ -72,8 +73,7 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
     if (isKeyed && currentId !== undefined) showTip(currentId);
   }, [isKeyed, currentId]);
 
-  async function moveTo(wanted: number): Promise<void> {
-    const index = Math.max(0, Math.min(wanted, total - 1));
+  async function moveTo(index: number): Promise<void> {
     const row = rows[index - offset] ?? (await inspector.query('spans', { window, offset: index, limit: 1 })).rows[0];
     if (!row) return;
     selectMark(inspector, row.id);
@@ -84,18 +84,9 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
   function handleKey(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, altKey } = event;
     if (ctrlKey || metaKey || altKey) return;
-    const index = current ? offset + rows.indexOf(current) : selectedIndex;
-    const from = (distance: number): number => (index == null ? Math.ceil(firstRow) : index + distance);
-    const pageRows = Math.max(1, Math.floor(scroll.rowsInView) - 1);
-    const targets: Record<string, number> = {
-      ArrowDown: from(1),
-      ArrowUp: from(-1),
-      PageDown: from(pageRows),
-      PageUp: from(-pageRows),
-      Home: 0,
-      End: total - 1,
-    };
-    const target = targets[key];
+    const index = current ? offset + rows.indexOf(current) : (selectedIndex ?? null);
+    const pageRows = Math.floor(scroll.rowsInView) - 1;
+    const target = rowForKey(key, { index, first: Math.ceil(firstRow), pageRows, total });
     // A trace that can no longer be read is reported by the list's own query.
     if (target !== undefined) moveTo(target).catch(() => undefined);
     else if (onKey?.(key)) stopKeying();

@@ -1,4 +1,5 @@
 import type { Row } from '../../core/queries/views';
+import { rowForKey } from '../controls/list-keys';
 import type { Inspector } from '../state/inspector';
 import { toggleKey } from '../state/view-state';
 import type { RowFeed } from './row-feed';
@@ -27,19 +28,9 @@ export function handleKey(key: string, inspector: Inspector, feed: RowFeed): boo
   if (!total) return false;
   const index = feed.indexOf(inspector.view.value.selected);
   const { first, last } = feed.visible;
-  const page = Math.max(1, last - first - 1);
-  const from = (distance: number): number => (index === null ? first : index + distance);
-  const targets: Record<string, number> = {
-    ArrowDown: from(1),
-    ArrowUp: from(-1),
-    PageDown: from(page),
-    PageUp: from(-page),
-    Home: 0,
-    End: total - 1,
-  };
-  const target = targets[key];
+  const target = rowForKey(key, { index, first, pageRows: last - first - 1, total });
   if (target !== undefined) {
-    feed.goTo({ index: Math.max(0, Math.min(target, total - 1)), how: 'step', focus: true });
+    feed.goTo({ index: target, how: 'step', focus: true });
     return true;
   }
   const row = index === null ? undefined : rows.get(index);
