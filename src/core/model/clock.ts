@@ -19,8 +19,12 @@ function parseTime(text: string): number {
   return /^\d{13}$/.test(text) ? Number(text) : NaN;
 }
 
-/** ISO text, or epoch milliseconds as a number or as text; null for anything else. */
+/** As milliseconds, these would be days of the early 1970s. */
+const EPOCH_SECONDS = { from: 1e9, to: 1e10 };
+
+/** ISO text, epoch milliseconds as a number or as text, or epoch seconds; null for anything else. */
 export function epochMs(value: unknown): number | null {
+  if (typeof value === 'number' && value >= EPOCH_SECONDS.from && value < EPOCH_SECONDS.to) return value * 1000;
   const ms = typeof value === 'string' ? parseTime(value) : value;
   return typeof ms === 'number' ? plausible(ms) : null;
 }

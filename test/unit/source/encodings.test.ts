@@ -47,6 +47,13 @@ test('a bare NaN does not shift a fault after it', () => {
   expect(read(`${log}${line}\n`).findings).toMatchObject([{ location: { column: line.indexOf('1}') + 1 } }]);
 });
 
+test('times in epoch seconds give the same duration as in milliseconds', () => {
+  const text = sampleText('formats/pi.jsonl');
+  const inSeconds = text.replace(/(?<="timestamp":)\d{13}/g, (ms) => String(Number(ms) / 1000));
+  expect(inSeconds).not.toBe(text);
+  expect(read(inSeconds).summary.durationMs).toBeCloseTo(read(text).summary.durationMs ?? NaN, 1);
+});
+
 describe('gzip', () => {
   test.each([
     ['inside a record of a log', log, 200],
