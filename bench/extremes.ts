@@ -36,7 +36,7 @@ function turn(index: number): object {
 
 function span(index: number, size: number): object {
   const spanId = (number: number): string => (number + 1).toString(16).padStart(16, '0');
-  const attributes =
+  const attributes: Record<string, string> =
     index % 2
       ? { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': 'ask' }
       : { 'gen_ai.operation.name': 'invoke_agent' };

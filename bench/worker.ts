@@ -7,8 +7,8 @@ import { timed } from './measure';
 export interface Opened {
   /** From the start of the thread until every rule has run. */
   openMs: number;
-  query<N extends QueryName>(name: N, params: Params<N>): Promise<Result<N>>;
-  refresh(): Promise<void>;
+  query: <N extends QueryName>(name: N, params: Params<N>) => Promise<Result<N>>;
+  refresh: () => Promise<void>;
 }
 
 /** Opens a trace in the extension's own worker, with its own heap limit, but with no editor around it. */

@@ -35,7 +35,7 @@ export interface Format {
    * Reads a file that is one JSON object. It yields after each element, so that loading can pause.
    * Members that it doesn't take are shown as notes.
    */
-  readDocument?(document: JsonDocument, context: ReadContext): Iterable<void>;
+  readDocument?: (document: JsonDocument, context: ReadContext) => Iterable<void>;
   /** Reads every other layout, and a document too if there is no `readDocument`. */
-  readRecords?(context: ReadContext): RecordReader;
+  readRecords?: (context: ReadContext) => RecordReader;
 }

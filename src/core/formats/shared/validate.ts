@@ -45,13 +45,12 @@ export function describe(value: unknown): string {
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
 
+const TYPE_NAMES: Partial<Record<string, string>> = { array: 'a list', object: 'an object', int: 'a whole number' };
+
 export function expectation(issue: z.core.$ZodIssue): string {
   switch (issue.code) {
     case 'invalid_type':
-      return (
-        { array: 'a list', object: 'an object', int: 'a whole number' }[issue.expected as string] ??
-        `a ${issue.expected}`
-      );
+      return TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`;
     case 'invalid_value':
       return `one of ${issue.values.map((value) => JSON.stringify(value)).join(', ')}`;
     case 'too_small':
