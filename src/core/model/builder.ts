@@ -80,8 +80,8 @@ export class Builder {
     appendText(this.trace.facts, event, piece, ownChars);
   }
 
-  replace(entry: Entry, content: Content, ownChars = 0): void {
-    replaceText(entry, content, ownChars);
+  replace(entry: Entry, content: Content): void {
+    replaceText(entry, content);
   }
 
   /** A `streamed` round is expected to be ended by an event of its own. */

@@ -28,11 +28,11 @@ export function appendText(facts: Facts, event: Entry | Call, piece: Node, ownCh
 }
 
 /** Sets the whole text, in place of any fragments. */
-export function replaceText(entry: Entry, content: Content, ownChars: number): void {
+export function replaceText(entry: Entry, content: Content): void {
   entry.body = bodyOf(content);
   if (entry.kind !== 'reasoning') return;
   // The blank lines that part a list of blocks on screen are not in the trace.
   const parts: unknown[] = Array.isArray(content.value) ? content.value : [content.value];
   const chars = parts.reduce<number>((sum, part) => sum + countCodePoints(readableOf(part).text), 0);
-  countReasoning(entry, chars - ownChars);
+  countReasoning(entry, chars);
 }

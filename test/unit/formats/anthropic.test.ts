@@ -70,7 +70,6 @@ describe('Anthropic payloads', () => {
       [assistant(use('a')), user(result('a')), { role: 'system', content: 'Be brief' }],
       [],
     ],
-    ['text ahead of the results', [ASK, assistant(use('a')), user(text('Here'), result('a'))], []],
     [
       'signed thinking without text, after other blocks',
       [ASK, assistant(text(' '), { type: 'thinking', thinking: '', signature: 'c2ln' })],
@@ -101,6 +100,12 @@ describe('Anthropic payloads', () => {
   it.each(HISTORIES)('judges %s alike in a request and a bare list', (_, messages, rules) => {
     expect(read(request(messages)).problems).toEqual(rules);
     expect(read(messages).problems).toEqual(rules);
+  });
+
+  it('reports text ahead of the results once, and only where the model is known', () => {
+    const messages = [ASK, assistant(use('a'), use('b')), user(text('Here'), result('a'), result('b'))];
+    expect(read(request(messages)).problems).toEqual(['invalid-field']);
+    expect(read(messages).problems).toEqual([]);
   });
 
   it("asks no signature of another provider's model", () => {

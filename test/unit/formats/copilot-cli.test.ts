@@ -78,11 +78,11 @@ test.each<[string, Event[], string, string[]]>([
   ['a shutdown at a prompt', [asks('c'), shutdown(1)], 'interrupted', []],
   ['a resume after a crash', [asks('c'), ['session.resume'], prompt, turn, answer], 'running', []],
   ['a prompt typed while a tool runs', [asks('c'), prompt, ends('c'), turn, answer], 'running', []],
-  ['an unknown event', [answer, ['session.novelty']], 'running', []],
+  ['an unknown event', [turn, answer, ['session.novelty']], 'running', []],
   ['a lost result', [asks('c'), turn, answer], 'running', ['unanswered-call']],
-  ['a result with no call', [answer, ends('c')], 'running', ['orphan-result']],
+  ['a result with no call', [turn, answer, ends('c')], 'running', ['orphan-result']],
   ['a second result', [asks('c'), ends('c'), ends('c')], 'running', ['duplicate-result']],
-  ['a counter below zero', [answer, shutdown(-1)], 'interrupted', ['invalid-field']],
+  ['a counter below zero', [turn, answer, shutdown(-1)], 'interrupted', ['invalid-field']],
   ['an error', [turn, ['session.error', { message: 'Quota used up' }]], 'failed', ['provider-error']],
 ])('%s', (_, events, status, problems) => {
   expect(readEvents(...events)).toMatchObject({ summary: { status }, problems });

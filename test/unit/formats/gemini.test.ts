@@ -78,7 +78,7 @@ describe('gemini', () => {
     [{ result: results('Output: a log\nExit Code: 1\nof another run') }, 'ok'],
     [{ status: 'error' }, 'error'],
     [{ status: 'cancelled', result: results('[Operation Cancelled] Reason: User denied execution.') }, 'denied'],
-    [{ status: 'cancelled', result: null }, 'unknown'],
+    [{ status: 'cancelled', result: null }, 'denied'],
     [{ status: 'awaiting_approval', result: null }, 'pending'],
   ])('judges %j as %s', (rest, status) => {
     expect(replay(model('a', { toolCalls: [call(rest)] })).events.at(-1)).toMatchObject({ status });

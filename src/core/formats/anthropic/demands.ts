@@ -17,7 +17,7 @@ function objectionTo(block: Node, followsWords: boolean): [token: Node, fault: s
   return input.exists && !isObject(input.value) ? [input, `"input" is ${describe(input.value)}, not an object`] : null;
 }
 
-/** `followsWords` says that the person's turn has held something other than results. */
+/** `followsWords` marks the first result that comes after other content in the person's turn. */
 export function checkDemands(builder: Builder, block: Node, event: TraceEvent, followsWords = false): void {
   const [token, fault] = objectionTo(block, followsWords) ?? [];
   if (token)

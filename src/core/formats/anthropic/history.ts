@@ -29,7 +29,7 @@ export class History {
   readonly dialect: BlockDialect = { expectsResults: false };
   private assistantTurn: ResponseReader | null = null;
   /** What the user's turn has shown so far; null outside one. */
-  private userTurn: { event: TraceEvent | null } | null = null;
+  private userTurn: { event: TraceEvent | null; hasLateResult?: boolean } | null = null;
 
   constructor(private readonly builder: Builder) {
     builder.pairing.allowsOrphans = true;
@@ -125,8 +125,9 @@ export class History {
     if (content.string !== undefined) turn.event = builder.user(message, content);
     for (const block of content.items()) {
       const event = readBlock(builder, block, 'user', this.dialect);
-      if (event && this.isForAnthropic)
-        checkDemands(builder, block, event, event.kind === 'call' && turn.event?.kind === 'user');
+      const isLate = event?.kind === 'call' && turn.event?.kind === 'user';
+      if (event && this.isForAnthropic) checkDemands(builder, block, event, isLate && !turn.hasLateResult);
+      turn.hasLateResult ||= isLate;
       // A result that found its call has no event of its own in this turn.
       if (event && event.kind !== 'call' && turn.event?.kind !== 'user') turn.event = event;
     }

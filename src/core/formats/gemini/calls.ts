@@ -19,9 +19,7 @@ const EXIT_TRAILER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|P
 function judge(name: string, status: unknown, text: string): { status: CallStatus; badge?: string } | null {
   if (status === 'error') return { status: /^Tool execution[^\n]*denied/.test(text) ? 'denied' : 'error' };
   if (status === 'cancelled') {
-    return /^[^\n]*(?:denied|did not allow)/.test(text)
-      ? { status: 'denied' }
-      : { status: 'denied', badge: 'cancelled' };
+    return { status: 'denied', badge: /^[^\n]*(?:denied|did not allow)/.test(text) ? undefined : 'cancelled' };
   }
   if (status !== 'success') return text ? { status: 'unknown' } : null;
   // A command that fails is still a success of the tool.

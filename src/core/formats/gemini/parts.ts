@@ -37,19 +37,9 @@ export function resultParts(result: unknown): unknown[] {
   });
 }
 
-const BOLD = '**';
-
-/** How much `thoughtParts` adds to the trace's own text. */
-export function markupChars(thoughts: unknown): number {
-  const subjects = partsOf(thoughts).map((thought) => valueAt(thought, 'subject'));
-  return subjects.filter((subject) => typeof subject === 'string' && subject).length * 2 * BOLD.length;
-}
-
-/** Each summary of a thought has a subject, which becomes its heading. */
+/** Each summary of a thought is a subject and a description, shown as two paragraphs. */
 export function thoughtParts(thoughts: unknown): { text: string }[] {
-  return partsOf(thoughts).flatMap((thought) => {
-    const [subject, description] = [valueAt(thought, 'subject'), valueAt(thought, 'description')];
-    const heading = typeof subject === 'string' && subject ? [{ text: `${BOLD}${subject}${BOLD}` }] : [];
-    return typeof description === 'string' && description ? [...heading, { text: description }] : heading;
-  });
+  return partsOf(thoughts)
+    .flatMap((thought) => [valueAt(thought, 'subject'), valueAt(thought, 'description')])
+    .flatMap((text) => (typeof text === 'string' && text ? [{ text }] : []));
 }

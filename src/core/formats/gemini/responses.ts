@@ -5,7 +5,7 @@ import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
 import { goodAmounts, validate } from '../shared/validate';
 import type { Calls } from './calls';
-import { markupChars, spokenParts, thoughtParts } from './parts';
+import { spokenParts, thoughtParts } from './parts';
 import { tokensSchema } from './schemas';
 
 /** The rows of one `gemini` message, which a later line may add to. */
@@ -52,7 +52,7 @@ export class Responses {
     const thoughts = message.at('thoughts').via(thoughtParts);
     if (thoughtParts(message.at('thoughts').value).length > 0) {
       response.reasoning ??= builder.reasoning(message.at('thoughts'), null);
-      builder.replace(response.reasoning, thoughts, markupChars(message.at('thoughts').value));
+      builder.replace(response.reasoning, thoughts);
     }
     const content = message.at('content');
     if (spokenParts(content.value).length > 0) {
