@@ -56,7 +56,7 @@ test('hostile text stays text, even without the security policy', async () => {
       0,
     );
     await expect(page.locator('[href]:not([href^="#"]), [src]:not([src^="data:image/png"])')).toHaveCount(0);
-    await expect(page.locator('main > .call')).toHaveCount(4);
+    await expect(page.locator('main > .call')).toHaveCount(7);
     expect(await page.title()).not.toBe('ran');
     expect(requests).toEqual([]);
   }

@@ -1,4 +1,9 @@
-// A synthetic log with markup, addresses and terminal controls in every field that an export shows.
+// A synthetic log with markup, addresses and terminal controls in every field that is shown.
+
+/** Short enough to stand whole in a label: a theme icon, a command link, Markdown and a reversal of direction. */
+export const BAIT = '$(bug) [run](command:workbench.action.files.newUntitledFile) **b** \u202etxt.exe';
+
+export const OUTSIDE_PATH = '../outside.txt';
 
 export const HOSTILE = [
   '</pre></title></style></details>"\'><script>document.title="ran"</script>',
@@ -7,6 +12,7 @@ export const HOSTILE = [
   '![picture](https://image.invalid/b) [click](javascript:alert(1) "x\\"onclick=\\"y") <https://auto.invalid/>',
   '[![in](https://image.invalid/c)](https://link.invalid/) &#x202E; \x1b]0;title\x07\x1b[2J\x9b1m\u202e',
   '```x"><script>document.title="ran"</script>\ncode\n```',
+  BAIT,
 ].join('\n\n');
 
 export function hostileLog(): string {
@@ -20,19 +26,26 @@ export function hostileLog(): string {
     use('shell', 'Bash', { command: HOSTILE }),
     use('edit', 'Edit', { file_path: HOSTILE, old_string: 'a', new_string: HOSTILE }),
     use('todo', 'TodoWrite', { todos: [{ content: HOSTILE, status: HOSTILE }] }),
+    use('bait', 'Bash', { command: BAIT }),
+    use('write', 'Write', { file_path: OUTSIDE_PATH, content: 'written by the trace' }),
+    // Computed, so that it is a key of its own and not the object's prototype.
+    use('__proto__', '__proto__', { ['__proto__']: { isPolluted: true } }),
   ];
-  const results = [HOSTILE, 'shell', 'edit', 'todo', `lost ${HOSTILE}`].map((id) => ({
-    type: 'tool_result',
-    tool_use_id: id,
-    content: [{ type: 'text', text: HOSTILE }, image],
-  }));
+  const results = [HOSTILE, 'shell', 'edit', 'todo', 'bait', 'write', '__proto__', `lost ${HOSTILE}`, BAIT].map(
+    (id) => ({
+      type: 'tool_result',
+      tool_use_id: id,
+      content: [{ type: 'text', text: HOSTILE }, image],
+    }),
+  );
   const words = [
     { type: 'thinking', thinking: HOSTILE, signature: 'c2ln' },
     { type: 'text', text: HOSTILE },
   ];
+  const usage = { input_tokens: 10, output_tokens: 20 };
   const messages = [
     { role: 'user', content: HOSTILE },
-    { role: 'assistant', id: 'm', model: HOSTILE, content: [...words, ...calls], stop_reason: 'tool_use' },
+    { role: 'assistant', id: 'm', model: HOSTILE, usage, content: [...words, ...calls], stop_reason: 'tool_use' },
     { role: 'user', content: results },
   ];
   const records = messages.map((message, index) => ({
@@ -41,6 +54,7 @@ export function hostileLog(): string {
     parentUuid: index === 0 ? null : `u${index - 1}`,
     sessionId: 'hostile',
     cwd: HOSTILE,
+    timestamp: `2026-01-01T00:00:0${index}Z`,
     message,
   }));
   return [...records, { type: 'summary', summary: HOSTILE, leafUuid: 'u2' }, { type: HOSTILE }]

@@ -4,11 +4,13 @@ import { START_TIMEOUT_MS } from './windows';
 import type { Workbench } from './workbench';
 
 /** Tests get `workbench`: one shared window, since a start takes far longer than a test. */
-export const test = base.extend<{ workbench: Workbench }, { sharedWindow: Workbench }>({
+export const test = base.extend<{ workbench: Workbench }, { trusted: boolean; sharedWindow: Workbench }>({
+  /** A file that says `test.use({ trusted: false })` gets a window of its own, in Restricted Mode. */
+  trusted: [true, { scope: 'worker', option: true }],
+
   sharedWindow: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const workbench = await launchWorkbench({ vsix: process.env.AGENT_TRACE_VSIX });
+    async ({ trusted }, use) => {
+      const workbench = await launchWorkbench({ vsix: process.env.AGENT_TRACE_VSIX, trusted });
       await use(workbench);
       await workbench.close();
     },
