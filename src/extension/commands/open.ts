@@ -11,6 +11,8 @@ import { activeTab, textUriOf } from '../tabs';
 import type { Trace } from '../traces/trace';
 import { pickFile } from './pick';
 
+const SAMPLE = 'samples/broken-run.json';
+
 /** Runs `work` on the event that a link's token, or the URI of an extract, names. */
 async function withEvent(
   { traces }: Services,
@@ -41,7 +43,7 @@ function revealInInspector(services: Services, argument: unknown): Promise<void>
 }
 
 export function openCommands(services: Services): vscode.Disposable[] {
-  const { active, traces, selection } = services;
+  const { active, context, traces, selection } = services;
   // A title button passes its editor's URI, which need not be the active one.
   const traceOf = (uri: unknown): Trace => (uri instanceof vscode.Uri && traces.get(uri)) || active.require();
   return [
@@ -50,6 +52,7 @@ export function openCommands(services: Services): vscode.Disposable[] {
       const uri = await pickFile('Open Trace');
       if (uri) await openInspector(services, uri);
     }),
+    command('openSample', () => openInspector(services, vscode.Uri.joinPath(context.extensionUri, SAMPLE))),
     command('revealInInspector', (token) => revealInInspector(services, token)),
     command('showSource', (uri) => showSource(services, traceOf(uri), selection.of(traceOf(uri)))),
     command('showWholeFile', (token) => withEvent(services, token, (trace, id) => showWholeFile(services, trace, id))),
