@@ -1,18 +1,8 @@
 // Apart from the reading, so that the editor can look for a config without loading the rules.
-import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { stampOf } from '../source/stamp';
 
 export const CONFIG_NAME = '.agent-trace.json';
-
-/** Changes when the file does; null if there is none to be seen. */
-export function stampOf(path: string): string | null {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? `${path}:${stats.ino}:${stats.size}:${stats.mtimeMs}` : null;
-  } catch {
-    return null;
-  }
-}
 
 /** The nearest config in the trace's folder or above, else the one in the workspace root. */
 export function findConfig(tracePath: string, workspaceRoot?: string): string | null {

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ConfigOptions, TraceConfig } from '../config/read';
 import { type QueryName, type Result, runQuery } from '../queries';
@@ -9,6 +8,7 @@ import type { CheckConfig } from '../rules/declared/declarations';
 import type { CheckResult } from '../rules/finding';
 import { scanAhead } from '../rules/support/scan-ahead';
 import { causeOf } from '../source/refusal';
+import { stampOf } from '../source/stamp';
 import type { Input } from '../source/storage';
 import { Loader, type LoadOptions } from './loader';
 
@@ -58,7 +58,7 @@ export class OpenTrace {
   private grewAt = -Infinity;
   private isClosed = false;
   /** So that a file which failed is tried again only once it has changed. */
-  private triedVersion = '';
+  private triedStamp: string | null = '';
   private readonly config = new TraceConfig();
 
   constructor(
@@ -84,7 +84,7 @@ export class OpenTrace {
     return this.enqueue(async () => {
       this.look();
       const { index } = this;
-      if (!index) await (this.triedVersion === this.versionOnDisk() ? undefined : this.readAll());
+      if (!index) await (this.triedStamp === this.stampOnDisk() ? undefined : this.readAll());
       else if (this.isStale) await this.readAll();
       else if (this.hasAppended || (this.isGrowing && index.loader.hasNewLinks())) await this.readOn(index);
       else if (this.state.growing !== this.isGrowing) this.publish(index, {});
@@ -99,8 +99,10 @@ export class OpenTrace {
   /** Runs `use` on an index that is sure to match the files, so that no body is read from stale offsets. */
   async inspect<T>(use: (inspection: Inspection) => T | Promise<T>): Promise<T> {
     if (!this.isReading) this.look();
-    if (this.isStale && !this.isReading) await this.refresh();
-    while (this.isReading && (this.isStale || !this.index)) await nextTurn();
+    // A reload can stop the reading that is waited for, which leaves the index as stale as it was.
+    while (!this.isClosed && (this.isStale || (this.isReading && !this.index))) {
+      await (this.isReading ? nextTurn() : this.refresh());
+    }
     if (!this.index) await this.work;
     const { index } = this;
     if (!index) throw new Error(this.state.failure ?? 'The trace is not open.');
@@ -147,13 +149,12 @@ export class OpenTrace {
     else if (change !== 'none') this.isStale = true;
   }
 
-  private versionOnDisk(): string {
-    const stats = this.input.bytes ? undefined : statSync(this.input.path, { throwIfNoEntry: false });
-    return [stats?.ino, stats?.size, stats?.ctimeMs].join();
+  private stampOnDisk(): string | null {
+    return this.input.bytes ? null : stampOf(this.input.path);
   }
 
   private async readAll(): Promise<void> {
-    this.triedVersion = this.versionOnDisk();
+    this.triedStamp = this.stampOnDisk();
     const loader = new Loader(this.input, this.options);
     const index: Index = { loader, checker: null, inspection: new Inspection(loader.trace, UNCHECKED) };
     const showsProgress = !this.index || loader.progress.totalBytes > QUIET_RELOAD_BYTES;

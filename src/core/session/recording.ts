@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import type { Script } from '../model/script';
 import type { Trace } from '../model/trace';
 import { causeOf, Refusal } from '../source/refusal';
+import { stampOf } from '../source/stamp';
 import type { Change } from '../source/storage';
 
 /** The part of a loader that a recording needs. */
@@ -16,7 +16,8 @@ interface RunLoader {
 export class Recording {
   private readonly path: string | null;
   private loader: RunLoader | null = null;
-  private existed = false;
+  /** Tells when a file that was missing or unreadable is worth another try. */
+  private stamp: string | null = null;
 
   constructor(
     private readonly script: Script,
@@ -27,14 +28,15 @@ export class Recording {
 
   get hasChanged(): boolean {
     if (this.loader) return this.loader.look() !== 'none';
-    return this.path !== null && existsSync(this.path) !== this.existed;
+    return this.path !== null && stampOf(this.path) !== this.stamp;
   }
 
   /** A file that was chosen must be readable. One that merely lies beside the script must not cost the script. */
   *read(open: (path: string) => RunLoader): Iterable<void> {
     const { path, script, chosenPath } = this;
-    this.existed = path !== null && existsSync(path);
-    if (path === null || (!this.existed && chosenPath === undefined)) return;
+    if (path === null) return;
+    this.stamp = stampOf(path);
+    if (this.stamp === null && chosenPath === undefined) return;
     try {
       this.loader = open(path);
       yield* this.loader.read();

@@ -1,7 +1,9 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { OpenTrace } from '../../../src/core/session/open-trace';
-import { sampleText, scratchFile } from '../../support/traces';
+import { sampleText, scratchFile, scratchFolder } from '../../support/traces';
 
 const small = sampleText('formats/claux.json');
 const large = sampleText('healthy-run.json');
@@ -34,6 +36,35 @@ test('never reads a body from stale offsets, even before it is told of a rewrite
   expect((await open.query('text', { id: 0, part: 'body', offset: 0 })).text).toBe(
     'How many TODO comments are left in src?',
   );
+});
+
+test('keeps a query waiting when a reload stops the reading that it waited for', async () => {
+  const { open, path } = await opened(large);
+  // With this clock, loading pauses after every step.
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000));
+  onTestFinished(() => clock.mockRestore());
+  writeFileSync(path, small);
+  const asked = open.query('text', { id: 0, part: 'body', offset: 0 });
+  await nextTurn();
+  const [{ text }] = await Promise.all([asked, open.reload({})]);
+  expect(text).toBe('How many TODO comments are left in src?');
+});
+
+test('takes up a golden that was still empty when its case was opened', async () => {
+  const folder = scratchFolder();
+  const [path, golden] = [join(folder, 'a.case.json'), join(folder, 'a.golden.jsonl')];
+  writeFileSync(path, sampleText('formats/conformance/overloaded.case.json'));
+  writeFileSync(golden, '');
+  const open = new OpenTrace({ path });
+  onTestFinished(() => open.close());
+  await open.load();
+  const verdicts = async (): Promise<string[]> =>
+    (await open.query('overview', {})).invariants.map(({ verdict }) => verdict);
+  expect(await verdicts()).toEqual(Array(3).fill('not-evaluated'));
+  writeFileSync(golden, sampleText('formats/conformance/overloaded.golden.jsonl'));
+  await open.refresh();
+  expect(await verdicts()).toEqual(Array(3).fill('held'));
 });
 
 test('says that the file is gone, and recovers when it is back', async () => {
