@@ -14,7 +14,11 @@ const STATUS_MS = 8000;
 
 async function sequenceOf(trace: Trace): Promise<FindingSequence> {
   const pageAt = (offset: number) => trace.query('findings', { offset, limit: 1, order: 'file' });
-  return { total: (await pageAt(0)).total, at: async (index) => (await pageAt(index)).findings[0] };
+  return {
+    total: (await pageAt(0)).total,
+    paths: await trace.paths(),
+    at: async (index) => (await pageAt(index)).findings[0],
+  };
 }
 
 /** Where the user is, and the finding there if the last step or click led to one. */
@@ -36,7 +40,7 @@ async function step(services: Services, direction: Direction): Promise<void> {
   const findings = await sequenceOf(trace);
   if (findings.total === 0) return void vscode.window.setStatusBarMessage('This trace has no findings.', STATUS_MS);
   const { from, findingKey } = await startOf(services, trace);
-  const index = await indexFrom(findings, from, direction, pathOf(trace.uri), findingKey);
+  const index = await indexFrom(findings, from, direction, findingKey);
   const finding = await findings.at(index);
   if (!finding) return;
   await reveal(services, trace, targetOf(finding), { in: 'current' });

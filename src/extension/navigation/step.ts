@@ -5,6 +5,8 @@ export type Direction = 1 | -1;
 /** A trace's findings in file order, fetched one at a time. */
 export interface FindingSequence {
   total: number;
+  /** The trace's files in the order of their findings, which is that in which they were read. */
+  paths: readonly string[];
   at(index: number): Promise<FindingView | undefined>;
 }
 
@@ -14,18 +16,18 @@ export interface Position {
   column: number;
 }
 
-/** The main file comes before its linked files. */
-function compare(a: Position, b: Position, mainPath: string): number {
-  if (a.path === b.path) return a.line - b.line || a.column - b.column;
-  return Number(b.path === mainPath) - Number(a.path === mainPath) || (a.path < b.path ? -1 : 1);
+/** A file that is not the trace's, such as its config, comes last. */
+function compare(a: Position, b: Position, { paths }: FindingSequence): number {
+  const rankOf = ({ path }: Position): number => (paths.includes(path) ? paths.indexOf(path) : paths.length);
+  return rankOf(a) - rankOf(b) || a.line - b.line || a.column - b.column;
 }
 
-async function firstNotBefore(findings: FindingSequence, from: Position, mainPath: string): Promise<number> {
+async function firstNotBefore(findings: FindingSequence, from: Position): Promise<number> {
   let [low, high] = [0, findings.total];
   while (low < high) {
     const middle = (low + high) >>> 1;
     const finding = await findings.at(middle);
-    if (finding && compare(finding.location, from, mainPath) < 0) low = middle + 1;
+    if (finding && compare(finding.location, from, findings) < 0) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -39,14 +41,13 @@ export async function indexFrom(
   findings: FindingSequence,
   from: Position,
   direction: Direction,
-  mainPath: string,
   currentKey?: string,
 ): Promise<number> {
   const wrap = (index: number): number => (index + findings.total) % findings.total;
-  const first = await firstNotBefore(findings, from, mainPath);
+  const first = await firstNotBefore(findings, from);
   for (let index = first; currentKey !== undefined; index++) {
     const finding = await findings.at(index);
-    if (!finding || compare(finding.location, from, mainPath) !== 0) break;
+    if (!finding || compare(finding.location, from, findings) !== 0) break;
     if (finding.key === currentKey) return wrap(index + direction);
   }
   return wrap(direction === 1 ? first : first - 1);

@@ -59,6 +59,11 @@ export class Trace {
     return (await this.startedWorker()).run('copyText', request);
   }
 
+  /** The trace's own file, then the linked ones in the order in which they were read. */
+  async paths(): Promise<string[]> {
+    return (await this.startedWorker()).run('paths', null);
+  }
+
   /** Resolves when the latest read has ended, well or not. */
   async loaded(): Promise<void> {
     for (let read; read !== this.finished;) await (read = this.finished);

@@ -51,6 +51,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return opened().query(name, params, signal);
     },
     copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
+    paths: (_: null) => opened().inspect((inspection) => inspection.trace.files.map(({ path }) => path)),
     glance,
     unpack,
     findTraces,

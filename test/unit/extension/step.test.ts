@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { FindingView } from '../../../src/core/queries/views';
-import { type Direction, indexFrom } from '../../../src/extension/navigation/step';
+import { type Direction, type FindingSequence, indexFrom } from '../../../src/extension/navigation/step';
 
 const MAIN = '/runs/main.json';
 
@@ -9,8 +9,12 @@ function finding(key: string, line: number, path = MAIN): FindingView {
   return { key, rule: 'invalid-field', severity: 'error', message: key, event: null, location, related: [] };
 }
 
+function sequenceOf(findings: FindingView[], paths: string[]): FindingSequence {
+  return { total: findings.length, paths, at: (index) => Promise.resolve(findings[index]) };
+}
+
 const FINDINGS = [finding('a', 3), finding('b', 7), finding('c', 7), finding('d', 2, '/runs/linked.json')];
-const sequence = { total: FINDINGS.length, at: (index: number) => Promise.resolve(FINDINGS[index]) };
+const sequence = sequenceOf(FINDINGS, [MAIN, '/runs/linked.json']);
 
 describe('stepping through findings', () => {
   it.each<[line: number, direction: Direction, expected: string]>([
@@ -22,7 +26,7 @@ describe('stepping through findings', () => {
     [9, -1, 'c'],
     [1, -1, 'd'],
   ])('goes from line %i by %i to %s', async (line, direction, expected) => {
-    const index = await indexFrom(sequence, { path: MAIN, line, column: 1 }, direction, MAIN);
+    const index = await indexFrom(sequence, { path: MAIN, line, column: 1 }, direction);
     expect(FINDINGS[index]?.key).toBe(expected);
   });
 
@@ -33,9 +37,16 @@ describe('stepping through findings', () => {
     let current = FINDINGS[0]!;
     let visited = '';
     for (let steps = 0; steps < FINDINGS.length; steps++) {
-      current = FINDINGS[await indexFrom(sequence, current.location, direction, MAIN, current.key)]!;
+      current = FINDINGS[await indexFrom(sequence, current.location, direction, current.key)]!;
       visited += current.key;
     }
     expect(visited).toBe(expected);
+  });
+
+  it('takes linked files in the order in which they were read, and the config last', async () => {
+    const paths = [MAIN, '/runs/z.json', '/runs/k.json', '/runs/a.json'];
+    const findings = [...paths, '/.agent-trace.json'].map((path) => finding(path, 1, path));
+    const next = findings.map(({ location, key }) => indexFrom(sequenceOf(findings, paths), location, 1, key));
+    expect(await Promise.all(next)).toEqual([1, 2, 3, 4, 0]);
   });
 });
