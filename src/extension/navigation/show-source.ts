@@ -33,6 +33,7 @@ export async function showWholeFile(services: Services, trace: Trace, id: EventI
   const { location, asText } = await trace.query('locate', { id });
   const { start } = rangeOf(location);
   const selection = services.caret.expect(new vscode.Range(start, start));
-  if (asText) await openText(services, uriIn(trace.uri, location.path), { selection });
-  else await vscode.window.showTextDocument(unpackedUri(trace), { selection });
+  const file = uriIn(trace.uri, location.path);
+  if (asText) await openText(services, file, { selection });
+  else await vscode.window.showTextDocument(unpackedUri(file), { selection });
 }

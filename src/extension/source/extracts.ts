@@ -6,7 +6,7 @@ import { formatBytes, formatCount } from '../../core/display/units';
 import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
 import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
-import { documentOf, inputOf } from '../traces/input';
+import { documentOf, inputOf, nameOf } from '../traces/input';
 import type { Trace } from '../traces/trace';
 
 /** A document crosses the host's thread in one piece, so its size is bounded. */
@@ -18,8 +18,8 @@ function extractUri(title: string, token: Token): vscode.Uri {
   return vscode.Uri.from({ scheme: EXTRACT_SCHEME, path: `/${title}`, query: encodeToken(token) });
 }
 
-export function unpackedUri(trace: Trace): vscode.Uri {
-  return extractUri(trace.name.replace(/\.(gz|zst)$/i, ''), { trace: trace.key });
+export function unpackedUri(file: vscode.Uri): vscode.Uri {
+  return extractUri(nameOf(file).replace(/\.(gz|zst)$/i, ''), { trace: file.toString() });
 }
 
 export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Promise<void> {
