@@ -2,10 +2,10 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { Severity } from '../../core/model/values';
 import type { FindingView } from '../../core/queries/views';
 import { asNotification } from '../display/escape';
 import { Cancelled, messageOf } from '../errors';
+import { Tally } from '../problems/tally';
 import { command, inform, setContext } from '../report';
 import type { Services } from '../services';
 import { nameOf, optionsOf } from '../traces/input';
@@ -18,7 +18,7 @@ type Progress = vscode.Progress<{ message: string; increment?: number }>;
 /** One run through a folder. It has a worker of its own, which a cancellation ends in the middle of any file. */
 class FolderCheck {
   private readonly worker: OnDemandWorker;
-  private readonly counts: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
+  private readonly tally = new Tally();
   private checked = 0;
   private unreadable = 0;
   private stopped = false;
@@ -31,7 +31,7 @@ class FolderCheck {
   }
 
   get hasRows(): boolean {
-    return this.unreadable > 0 || Object.values(this.counts).some(Boolean);
+    return this.unreadable > 0 || Object.values(this.tally.counts).some(Boolean);
   }
 
   /** Returns the outcome as a sentence. */
@@ -46,7 +46,7 @@ class FolderCheck {
     const [traces, place] = [plural(this.checked, 'trace'), nameOf(this.folder)];
     const unread = this.unreadable > 0 ? ` ${plural(this.unreadable, 'file')} could not be read.` : '';
     if (!this.stopped && this.checked === 0) return `No agent traces were found in ${place}.${unread}`;
-    return `${this.stopped ? 'Stopped after' : 'Checked'} ${traces} in ${place}: ${problemsText(this.counts)}.${unread}`;
+    return `${this.stopped ? 'Stopped after' : 'Checked'} ${traces} in ${place}: ${problemsText(this.tally.counts)}.${unread}`;
   }
 
   dispose(): void {
@@ -70,11 +70,11 @@ class FolderCheck {
   private async check(file: string): Promise<string[]> {
     const uri = vscode.Uri.file(file);
     try {
-      const { list, problems, paths } = await this.worker.run('checkFile', { path: file, options: optionsOf(uri) });
-      this.services.problems.setChecked(uri, list);
-      for (const severity of ['error', 'warning', 'info'] as const) this.counts[severity] += problems[severity];
+      const result = await this.worker.run('checkFile', { path: file, options: optionsOf(uri) });
+      this.services.problems.setChecked(uri, result.list);
+      this.tally.add(result);
       this.checked++;
-      return paths;
+      return result.paths;
     } catch (error) {
       if (error instanceof Cancelled) throw error;
       this.reportUnreadable({ path: file, cause: messageOf(error) });

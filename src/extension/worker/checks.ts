@@ -1,10 +1,13 @@
 // The worker's jobs on files that are not open as traces.
 import { parseConfig } from '../../core/config/read';
+import type { Severity } from '../../core/model/values';
+import { countProblems } from '../../core/queries/findings';
+import type { Inspection } from '../../core/queries/inspection';
 import { locationOf } from '../../core/queries/location';
 import type { FindingView } from '../../core/queries/views';
+import type { Finding } from '../../core/rules/finding';
 import { tracesIn } from '../../core/session/folder';
 import { OpenTrace, type OpenOptions } from '../../core/session/open-trace';
-import type { Severity } from '../../core/model/values';
 import { type FindingList, worstFindings } from '../problems/findings';
 
 export interface Unreadable {
@@ -14,7 +17,10 @@ export interface Unreadable {
 
 export interface CheckedFile {
   list: FindingList;
+  /** Those in the trace's own files. */
   problems: Record<Severity, number>;
+  /** The findings in its config, which other traces may report too. */
+  shared: { identity: string; severity: Severity }[];
   /** The file and the sub-agent logs that were checked as part of it. */
   paths: string[];
 }
@@ -28,15 +34,26 @@ export async function findTraces(folder: string): Promise<{ paths: string[]; unr
   return { paths, unreadable };
 }
 
+function countsOf({ trace, check }: Inspection): Omit<CheckedFile, 'list'> {
+  const files = new Set(trace.files);
+  const isOwn = ({ ref }: Finding): boolean => files.has(ref.file);
+  return {
+    problems: countProblems(check.findings.filter(isOwn)),
+    shared: check.findings
+      .filter((finding) => !isOwn(finding))
+      .map(({ ref, rule, message, severity }) => ({
+        identity: JSON.stringify([locationOf(ref), rule, message]),
+        severity,
+      })),
+    paths: trace.files.map(({ path }) => path),
+  };
+}
+
 export async function checkFile({ path, options }: { path: string; options: OpenOptions }): Promise<CheckedFile> {
   const trace = new OpenTrace({ path }, { ...options, isSnapshot: true });
   try {
     await trace.load();
-    return {
-      list: await worstFindings(trace),
-      problems: (await trace.query('overview', {})).problems,
-      paths: await trace.inspect((inspection) => inspection.trace.files.map((file) => file.path)),
-    };
+    return { list: await worstFindings(trace), ...(await trace.inspect(countsOf)) };
   } finally {
     trace.close();
   }
