@@ -33,9 +33,10 @@ export const callPatternSchema = z.strictObject({
 const count = z.number().nonnegative().int().optional();
 const amount = z.number().nonnegative().optional();
 const calls = callPatternSchema.optional();
-const oneOrMore = z
-  .union([z.string().min(1), z.array(z.string().min(1)).min(1)], { error: 'a string or a list of strings' })
-  .optional();
+const nonEmpty = z.string().min(1);
+const glob = nonEmpty.refine((text) => text !== '!', 'a glob, with a pattern after its "!"');
+const oneOrMore = (item: z.ZodString) =>
+  z.union([item, z.array(item).min(1)], { error: 'a string or a list of strings' }).optional();
 
 export const invariantSchema = z
   .strictObject({
@@ -50,8 +51,8 @@ export const invariantSchema = z
     each: calls.describe('The calls that "preceded_by" or "followed_by" speaks of.'),
     preceded_by: calls.describe('A call that must come at some time before each of those in "each".'),
     followed_by: calls.describe('A call that must come at some time after each of those in "each".'),
-    same: oneOrMore.describe('The arguments that must have the same value in both calls.'),
-    files: oneOrMore.describe('The traces that this applies to, as globs relative to this file.'),
+    same: oneOrMore(nonEmpty).describe('The arguments that must have the same value in both calls.'),
+    files: oneOrMore(glob).describe('The traces that this applies to, as globs relative to this file.'),
     message: z.string().min(1).optional().describe('Your own words for the invariant, shown with each violation.'),
   })
   .meta({
@@ -66,7 +67,7 @@ export const invariantSchema = z
 
 export const severitySchema = z.enum(['off', 'info', 'warning', 'error']);
 
-export const rulesSchema = z.strictObject(
+const rulesSchema = z.strictObject(
   Object.fromEntries(
     RULES.map(({ id, severity, help }) => [
       id,

@@ -56,6 +56,8 @@ test.each([
 
 test.each([
   [declaring('{ "never": { "input": "(" } }'), '"("', 'regular expression (unterminated group)'],
+  [declaring('{ "max_tool_calls": 1, "files": "!" }'), '"!"', 'must be a glob'],
+  [declaring('{ "max_tool_calls": 1, "files": ["runs/**", "!"] }'), '"!"', 'must be a glob'],
   ['{ "rules": { "repeated-calls": "off" } }', '"repeated-calls"', 'Did you mean "repeated-call"?'],
   ['{ "rules": { "repeated-call": "loud" } }', '"loud"', 'one of "off"'],
   ['{ "invariant": [] }', '"invariant"', 'Did you mean "invariants"?'],
