@@ -1,11 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { GROWING_MS } from '../session/open-trace';
 import { type Candidate, newestFirst } from './candidates';
 import { headOfTrace } from './head';
 import { type Group, Projects } from './projects';
 import type { ListedTrace, Scope, Survey, TraceHead, TracePage } from './views';
 
-/** A file counts as growing for this long after it last grew, as in the inspector. */
-const GROWING_MS = 60_000;
 /** A file that was written in less time than this was copied or saved, not logged. */
 const AT_ONCE_MS = 2000;
 

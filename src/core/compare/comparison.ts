@@ -1,6 +1,6 @@
 import { headOf } from '../display/text';
 import { prettyJson } from '../model/content';
-import { type Call, statusOf } from '../model/events';
+import { type Call, isCounted, statusOf } from '../model/events';
 import { describeCall } from '../queries/cards';
 import { countProblems } from '../queries/findings';
 import type { Inspection } from '../queries/inspection';
@@ -11,7 +11,7 @@ import { argumentsOf, differingArguments, neutralFields, resultsDiffer } from '.
 import { digestOf } from './digest';
 import { likeness, signatureOf, type Sketch } from './likeness';
 import { differingTools, type Figures, totalsOf } from './totals';
-import type { Both, Change, ComparedCall, ComparedRow, ComparedRows, ComparisonOverview } from './views';
+import type { Both, Change, ComparedCall, ComparedRow, ComparedRows, ComparisonOverview, Side } from './views';
 
 /** The start of an argument is enough to tell which call it resembles. */
 const SKETCHED_CHARS = 2000;
@@ -24,21 +24,19 @@ interface Sketched extends Sketch {
 function sketchCalls({ trace }: Inspection, numberOf: (text: string) => number): Sketched[] {
   const startOf = (value: unknown): string =>
     headOf(typeof value === 'string' ? value : prettyJson(value), SKETCHED_CHARS);
-  return trace.calls
-    .filter(({ extra }) => !extra?.uncounted)
-    .map((call, index) => {
-      const { toolKind, headline } = describeCall(call);
-      const family = toolKind === 'other' ? `tool ${call.name}` : toolKind === 'patch' ? 'edit' : toolKind;
-      return {
-        key: numberOf(digestOf([call.name, argumentsOf(call)])),
-        family: numberOf(family),
-        name: numberOf(call.name),
-        headline: numberOf(headline),
-        signature: signatureOf([...neutralFields(call).values()].map(startOf).join(' ')),
-        call,
-        view: { index, name: labelOf(call), toolKind, headline, status: statusOf(call), durationMs: call.durationMs },
-      };
-    });
+  return trace.calls.filter(isCounted).map((call, index) => {
+    const { toolKind, headline } = describeCall(call);
+    const family = toolKind === 'other' ? `tool ${call.name}` : toolKind === 'patch' ? 'edit' : toolKind;
+    return {
+      key: numberOf(digestOf([call.name, argumentsOf(call)])),
+      family: numberOf(family),
+      name: numberOf(call.name),
+      headline: numberOf(headline),
+      signature: signatureOf([...neutralFields(call).values()].map(startOf).join(' ')),
+      call,
+      view: { index, name: labelOf(call), toolKind, headline, status: statusOf(call), durationMs: call.durationMs },
+    };
+  });
 }
 
 function changesOf(a: Sketched, b: Sketched): Change[] {
@@ -76,7 +74,7 @@ export class Comparison {
     const counts = { same: 0, changed: 0, 'only-a': 0, 'only-b': 0 };
     for (const { kind } of this.rows) counts[kind]++;
     const summaries = { a: summaryOf(runs.a.trace), b: summaryOf(runs.b.trace) };
-    const figures = (side: 'a' | 'b'): Figures => ({
+    const figures = (side: Side): Figures => ({
       ...summaries[side],
       problems: countProblems(runs[side].check.findings),
     });

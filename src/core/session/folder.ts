@@ -7,7 +7,6 @@ import { isQuoted } from '../source/surroundings';
 import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 
 export interface WalkOptions {
-  signal?: AbortSignal;
   /** False leaves out a subfolder and all below it. */
   enters?: (folder: string) => boolean;
   /** A folder or a likely trace that could not be looked into, with the cause as a sentence. The walk goes on. */
@@ -41,12 +40,9 @@ async function isFile(entry: Dirent, path: string): Promise<boolean> {
  * The regular files in a folder and below, by name, and a folder's own before those of its subfolders: a session then
  * comes before its sub-agents. Links to folders are not followed, as they can form loops.
  */
-export async function* filesIn(
-  root: string,
-  { signal, enters, onUnreadable }: WalkOptions = {},
-): AsyncIterable<string> {
+export async function* filesIn(root: string, { enters, onUnreadable }: WalkOptions = {}): AsyncIterable<string> {
   const folders = [root];
-  for (let folder; (folder = folders.pop()) !== undefined && !signal?.aborted;) {
+  for (let folder; (folder = folders.pop()) !== undefined;) {
     let entries: Dirent[] = [];
     try {
       entries = await readdir(folder, { withFileTypes: true });
@@ -56,7 +52,6 @@ export async function* filesIn(
     }
     const subfolders: string[] = [];
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      if (signal?.aborted) return;
       const path = join(folder, entry.name);
       if (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name) && enters?.(path) !== false) subfolders.push(path);
       else if (await isFile(entry, path)) yield path;

@@ -33,7 +33,7 @@ const UNCHECKED: CheckResult = { findings: [], judgements: [] };
 const SLICE_MS = 12;
 const PROGRESS_INTERVAL_MS = 400;
 /** A file counts as growing for this long after it last grew. */
-const GROWING_MS = 60_000;
+export const GROWING_MS = 60_000;
 /** Up to this size, the old index stays on screen until the new one is whole. */
 const QUIET_RELOAD_BYTES = 16 * 2 ** 20;
 

@@ -43,9 +43,7 @@ function revealInInspector(services: Services, argument: unknown): Promise<void>
 }
 
 export function openCommands(services: Services): vscode.Disposable[] {
-  const { active, context, traces, selection } = services;
-  // A title button passes its editor's URI, which need not be the active one.
-  const traceOf = (uri: unknown): Trace => (uri instanceof vscode.Uri && traces.get(uri)) || active.require();
+  const { active, context, selection } = services;
   return [
     command('open', (uri) => open(services, uri)),
     command('openFile', async () => {
@@ -54,8 +52,11 @@ export function openCommands(services: Services): vscode.Disposable[] {
     }),
     command('openSample', () => openInspector(services, vscode.Uri.joinPath(context.extensionUri, SAMPLE))),
     command('revealInInspector', (token) => revealInInspector(services, token)),
-    command('showSource', (uri) => showSource(services, traceOf(uri), selection.of(traceOf(uri)))),
+    command('showSource', (uri) => {
+      const trace = active.requireFor(uri);
+      return showSource(services, trace, selection.of(trace));
+    }),
     command('showWholeFile', (token) => withEvent(services, token, (trace, id) => showWholeFile(services, trace, id))),
-    command('reload', (uri) => traceOf(uri).reload()),
+    command('reload', (uri) => active.requireFor(uri).reload()),
   ];
 }

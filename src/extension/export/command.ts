@@ -36,8 +36,7 @@ async function announce({ target, form }: Choices, outcome: Outcome): Promise<vo
 }
 
 async function exportTrace(services: Services, uri: unknown, unfinished: Set<Destination>): Promise<void> {
-  // The title bar names its own editor, which need not be the active one.
-  const trace = (uri instanceof vscode.Uri && services.traces.get(uri)) || services.active.require();
+  const trace = services.active.requireFor(uri);
   const { traceId } = (await trace.query('overview', {})).summary;
   const choices = await askChoices(trace);
   if (!choices) return;

@@ -29,6 +29,11 @@ export class ActiveTrace {
     return this.trace;
   }
 
+  /** For a command on a title button, which passes its editor's URI. That need not be the active editor. */
+  requireFor(argument: unknown): Trace {
+    return (argument instanceof vscode.Uri && this.traces.get(argument)) || this.require();
+  }
+
   dispose(): void {
     this.subscriptions.dispose();
   }

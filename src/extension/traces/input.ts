@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import type { Input, OpenOptions } from '../../core/session/open-trace';
 import { textTabsOf } from '../tabs';
-import type { TraceInput, TraceOptions } from '../worker/jobs';
 
 /** The host's thread is shared with every extension, so a document is copied in slices of about this size. */
 const SLICE_CHARS = 1_000_000;
@@ -45,7 +45,7 @@ export async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array
 }
 
 /** Unsaved text wins over the file. A file on disk is read by the worker, in ranges; any other is read whole. */
-export async function inputOf(uri: vscode.Uri): Promise<TraceInput> {
+export async function inputOf(uri: vscode.Uri): Promise<Input> {
   // Asking for a closed untitled document would make a new, empty one.
   if (uri.scheme === 'untitled' && textTabsOf(uri).length === 0) throw new Error('The untitled text has been closed.');
   const file = pathOf(uri);
@@ -54,7 +54,7 @@ export async function inputOf(uri: vscode.Uri): Promise<TraceInput> {
   return uri.scheme === 'file' ? { path: file } : { path: file, bytes: await vscode.workspace.fs.readFile(uri) };
 }
 
-export function optionsOf(uri: vscode.Uri): TraceOptions {
+export function optionsOf(uri: vscode.Uri): OpenOptions {
   const root = (vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0])?.uri;
   return { workspaceRoot: root?.scheme === 'file' ? root.fsPath : undefined, linked: uri.scheme === 'file' };
 }

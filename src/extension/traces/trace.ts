@@ -2,9 +2,9 @@ import type * as vscode from 'vscode';
 import type { CopyRequest } from '../../core/export/copy';
 import type { Params, QueryName, Result } from '../../core/queries';
 import type { TraceState } from '../../core/queries/views';
+import type { OpenOptions } from '../../core/session/open-trace';
 import { Cancelled, messageOf } from '../errors';
 import { WorkerClient } from '../worker/client';
-import type { TraceOptions } from '../worker/jobs';
 import { inputOf, nameOf, optionsOf } from './input';
 
 const UNREAD: TraceState = {
@@ -30,7 +30,7 @@ export class Trace {
 
   private worker: WorkerClient | undefined;
   private workerGeneration = 0;
-  private choices: TraceOptions = {};
+  private choices: OpenOptions = {};
   /** Settles when the worker has been told what to read. */
   private started: Promise<unknown> = Promise.resolve();
   private finished: Promise<void> = Promise.resolve();
@@ -70,7 +70,7 @@ export class Trace {
   }
 
   /** Reads the trace from its start, in a new worker if the last one died. `choices` last until the trace is closed. */
-  reload(choices: TraceOptions = {}): Promise<void> {
+  reload(choices: OpenOptions = {}): Promise<void> {
     this.choices = { ...this.choices, ...choices };
     // In a chain, so that an older text can't overtake a newer one.
     const starting = this.started.then(() => this.startReading());

@@ -2,22 +2,15 @@ import { quote } from '../../core/display/text';
 import { type CopyRequest, copyText } from '../../core/export/copy';
 import { isQueryName } from '../../core/queries';
 import type { TraceState } from '../../core/queries/views';
-import { OpenTrace } from '../../core/session/open-trace';
+import { type OpenOptions, OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
-import { StoredFile } from '../../core/source/storage';
+import { type Input, StoredFile } from '../../core/source/storage';
 import { acrossRunsJobs } from './across-runs';
 import { checkFile, configMistakes, findTraces } from './checks';
 import { exportJobs } from './exporting';
 
-export type TraceInput = ConstructorParameters<typeof OpenTrace>[0];
-export type TraceOptions = NonNullable<ConstructorParameters<typeof OpenTrace>[1]>;
-export interface Reading {
-  input: TraceInput;
-  options: TraceOptions;
-}
-
 /** The text of a compressed file, up to `limit` bytes of it. */
-function unpack({ input, limit }: { input: TraceInput; limit: number }): { text: string; restBytes: number } {
+function unpack({ input, limit }: { input: Input; limit: number }): { text: string; restBytes: number } {
   const stored = new StoredFile(input);
   try {
     const { size } = stored.file.bytes;
@@ -40,7 +33,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
 
   return {
     /** Opens the trace, or reads it again with other input or options. */
-    read: async (reading: Reading): Promise<TraceState> => {
+    read: async (reading: { input: Input; options: OpenOptions }): Promise<TraceState> => {
       if (trace) await trace.reload(reading);
       else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
       return trace.state;
