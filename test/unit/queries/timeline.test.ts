@@ -179,6 +179,16 @@ describe('rows', () => {
     ]);
   });
 
+  test('a call that joins an earlier script is found at its own row', () => {
+    const run = builtRun((main) => {
+      const script = main.call(0, 100);
+      main.call(10, 20);
+      main.builder.host = script;
+      main.call(40, 5);
+    });
+    expect(spanOf(run, { window: null, id: 2 })).toEqual({ index: 1, stretch: { fromMs: 40, toMs: 45 } });
+  });
+
   test('reasoning is found at its round', () => {
     const { inspection, trace } = readSample('healthy-run.json');
     const { id } = trace.events.find(({ kind }) => kind === 'reasoning')!;

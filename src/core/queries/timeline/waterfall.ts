@@ -60,7 +60,11 @@ export function spanPage(
 /** The event's row. A text or reasoning has none, and gets the nearest row before it in its conversation. */
 export function spanOf(inspection: Inspection, { window, id }: { window: Stretch | null; id: EventId }): SpanPlace {
   const target = inspection.event(id);
-  const nearest = spansOf(inspection).findLast(({ event }) => event.thread === target.thread && event.id <= target.id);
+  const spans = spansOf(inspection);
+  // Ids are not in reading order where work joins an earlier call, so the event's own row is looked for first.
+  const nearest =
+    spans.find(({ event }) => event === target) ??
+    spans.findLast(({ event }) => event.thread === target.thread && event.id <= target.id);
   const index = nearest ? spansIn(inspection, window).indexOf(nearest) : -1;
   const stretch = nearest && isPlaced(nearest) ? { fromMs: nearest.fromMs, toMs: nearest.toMs } : null;
   return { index: index < 0 ? null : index, stretch };
