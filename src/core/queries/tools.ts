@@ -31,7 +31,7 @@ const NAMES: [ToolKind, RegExp][] = [
     'shell',
     /^(?:bash|sh|powershell|terminal|js|python|exec|writestdin|codeexecution|codeinterpreter)$|shell|(?:run|exec|execute|bash)(?:command|cmd|bash|interminal|terminalcmd)|^commandexecution|bashcodeexecution/,
   ],
-  ['patch', /patch|^filechange$/],
+  ['patch', /(?<!dis)patch|^filechange$/],
   ['edit', /edit|replace/],
   ['write', /^(?:write|create|save)(?:to)?(?:file)?$/],
   ['read', /^(?:read|view|open|cat)(?:file|image|text ?file)?$|^(?:ls|listdir(?:ectory)?)$/],
@@ -91,6 +91,15 @@ function commandOf(value: unknown): string | null {
   return value.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 
+/** Unlike the words of one command, each element of `commands` is a whole one. */
+function scriptOf(value: unknown): string | null {
+  return Array.isArray(value) && value.every((line) => typeof line === 'string') ? value.join('\n') : commandOf(value);
+}
+
+function languageOf(toolName: string): string {
+  return /^(?:js|exec)$/.test(toolName) ? 'javascript' : /python|^code/.test(toolName) ? 'python' : 'bash';
+}
+
 function replacementOf(args: Arguments): Replacement | null {
   const before = args.text(BEFORE_KEYS);
   const after = args.text(AFTER_KEYS);
@@ -130,13 +139,12 @@ function readOf(args: Arguments): ToolAction | null {
 function actionOf(kind: ToolKind, args: Arguments, name: string): ToolAction | null {
   switch (kind) {
     case 'shell': {
-      const command = args.take(['command', 'cmd', 'commands', 'keystrokes', 'chars'], commandOf);
+      const command =
+        args.take(['command', 'cmd', 'keystrokes', 'chars'], commandOf) ?? args.take(['commands'], scriptOf);
       if (command?.startsWith("apply_patch '*** Begin Patch")) return null;
       if (command) return { kind, command, language: 'bash' };
       const code = args.text(['code', 'script']);
-      return code === null
-        ? null
-        : { kind, command: code, language: /^(?:js|exec)$/.test(name) ? 'javascript' : 'python' };
+      return code === null ? null : { kind, command: code, language: languageOf(name) };
     }
     case 'patch': {
       const patch = args.text(['input', 'patch', 'patchText', 'diff']);
@@ -204,8 +212,10 @@ export function understand(toolName: string, input: unknown): ToolUse {
   if (!isObject(input)) {
     // Text that opens like JSON is arguments that didn't parse, not a script.
     const isScript = named === 'shell' && typeof input === 'string' && /^\s*[^\s{]/.test(input);
-    const language = /^(?:js|exec)$/.test(name) ? 'javascript' : /python|^code/.test(name) ? 'python' : 'bash';
-    return { action: isScript ? { kind: 'shell', command: input, language } : { kind: 'other' }, rest: [] };
+    return {
+      action: isScript ? { kind: 'shell', command: input, language: languageOf(name) } : { kind: 'other' },
+      rest: [],
+    };
   }
 
   const args = new Arguments(input);

@@ -7,6 +7,10 @@ test.each<[string, unknown, object]>([
   ['Bash', { command: 'ls' }, { kind: 'shell', command: 'ls' }],
   ['shell', { command: ['bash', '-lc', 'ls | wc'] }, { kind: 'shell', command: 'ls | wc' }],
   ['shell', { command: ['rg', 'a b'] }, { kind: 'shell', command: "rg 'a b'" }],
+  ['run_commands', { commands: ['cd lib', 'make all'] }, { kind: 'shell', command: 'cd lib\nmake all' }],
+  ['run_command', { script: 'ls' }, { kind: 'shell', language: 'bash' }],
+  ['code_execution', { code: 'print(1)' }, { kind: 'shell', language: 'python' }],
+  ['exec', 'text(1)', { kind: 'shell', language: 'javascript' }],
   ['shell', { command: ['apply_patch', patch] }, { kind: 'patch', patch }],
   ['apply_patch', patch, { kind: 'patch', patch }],
   [
@@ -24,6 +28,7 @@ test.each<[string, unknown, object]>([
   ],
   ['mcp__docs__search', { query: 'x' }, { kind: 'search', query: 'x' }],
   ['Bash', '{"command": "l', { kind: 'other' }],
+  ['dispatch_job', { path: 'jobs/nightly', input: 'all' }, { kind: 'other' }],
   ['credit_check', { path: 'a' }, { kind: 'other' }],
 ])('%s with %j', (name, input, action) => {
   expect(understand(name, input).action).toMatchObject(action);
