@@ -48,24 +48,28 @@ export class Checker {
   run(state: RunState): CheckResult {
     const context = this.contextOf(state);
     const reports = new Map<string, Report[]>();
-    const settled = new Map<Rule, Judgement>();
-    const declared: Judgement[] = [];
+    const invariants = new Map<Rule, Declared[]>();
+    const failures = new Map<Rule, Judgement>();
     for (const rule of this.rules) {
       try {
-        const own = rule.declared?.(context).map((invariant) => this.judgeDeclared(rule, invariant)) ?? [];
-        for (const judgement of own) declared.push(judgement);
-        if (own.length > 0) settled.set(rule, summaryOf(rule, own));
+        const own = rule.declared?.(context) ?? [];
+        if (own.length > 0) invariants.set(rule, own);
         else if (!this.isOff(rule)) reports.set(rule.id, [...rule.check(context)]);
       } catch (error) {
-        settled.set(rule, this.failure(rule, error));
+        failures.set(rule, this.failure(rule, error));
       }
     }
 
+    // No report becomes a finding before this, as any message could quote a secret that a rule has found.
     this.mask = maskerOf([...reports.values()].flat().flatMap(({ secret }) => secret ?? []));
     const causes = new Causes(context, reports);
+    const declared: Judgement[] = [];
     const judgements = this.rules.map((rule) => {
       try {
-        return settled.get(rule) ?? this.judge(rule, reports.get(rule.id), causes, context);
+        const own = invariants.get(rule)?.map((invariant) => this.judgeDeclared(rule, invariant));
+        if (!own) return failures.get(rule) ?? this.judge(rule, reports.get(rule.id), causes, context);
+        for (const judgement of own) declared.push(judgement);
+        return summaryOf(rule, own);
       } catch (error) {
         return this.failure(rule, error);
       }

@@ -79,6 +79,15 @@ test('a message that quotes from the middle of a secret does not show it', () =>
   expect(findings[1]?.message).not.toContain(FAKE_KEY.slice(16, 24));
 });
 
+test("a declared invariant's finding does not show a piece of a secret", () => {
+  const piece = FAKE_KEY.slice(-24);
+  const run = conversation({ name: 'Env', output: FAKE_KEY }, { name: 'Login', input: { token: piece } });
+  const config = { invariants: [{ each: { tool: 'Login' }, preceded_by: { tool: 'Ask' }, same: 'token' }] };
+  const { findings } = checked(run, { config });
+  expect(findings.map(({ rule }) => rule)).toEqual(['secret-exposed', 'declared-invariant']);
+  expect(findings[1]?.message).not.toContain(piece);
+});
+
 test('a key is found wherever the slices of the scan meet', () => {
   const offset = JSON.stringify(conversation({ output: 'HERE' })).indexOf('HERE');
   for (const before of [0, 1, 2, 3, 20]) {
