@@ -7,13 +7,12 @@ import { Icon } from './controls/Icon';
 interface ButtonProps {
   label: string;
   icon?: string;
-  disabled?: boolean;
   onClick: () => void;
 }
 
-export function Button({ label, icon, primary, disabled, onClick }: ButtonProps & { primary?: boolean }): ReactNode {
+export function Button({ label, icon, primary, onClick }: ButtonProps & { primary?: boolean }): ReactNode {
   return (
-    <VSCodeButton appearance={primary ? 'primary' : 'secondary'} disabled={disabled ?? false} onClick={onClick}>
+    <VSCodeButton appearance={primary ? 'primary' : 'secondary'} onClick={onClick}>
       <span className="button-content">
         {icon && <Icon name={icon} />}
         {label}
@@ -26,7 +25,9 @@ export function Button({ label, icon, primary, disabled, onClick }: ButtonProps 
  * A flat button, as in VS Code's toolbars. The toolkit's own icon appearance puts `aria-label` on an element
  * without a role, so this one is named by its content.
  */
-export function IconButton(props: ButtonProps & { icon: string; shortcut?: string; showLabel?: boolean }): ReactNode {
+export function IconButton(
+  props: ButtonProps & { icon: string; shortcut?: string; showLabel?: boolean; disabled?: boolean },
+): ReactNode {
   const { label, icon, shortcut, showLabel, disabled, onClick } = props;
   return (
     <VSCodeButton

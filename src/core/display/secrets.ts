@@ -108,7 +108,7 @@ export function findSecrets(text: string): Secret[] {
   return secrets;
 }
 
-export function replaceSecrets(text: string, replacement: (secret: Secret) => string): string {
+function replaceSecrets(text: string, replacement: (secret: Secret) => string): string {
   let result = '';
   let done = 0;
   for (const secret of findSecrets(text)) {

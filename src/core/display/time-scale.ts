@@ -1,4 +1,5 @@
 // The timeline's axis. The worker merges by it and the page draws by it, so both use this one mapping.
+import { countWhile } from './sorted';
 
 /** Milliseconds since the start of the run. */
 export interface Stretch {
@@ -18,19 +19,8 @@ export interface Axis extends Stretch {
   gapWidthMs: number;
 }
 
-/** How many of `length` sorted items pass `isBefore`. */
-function countBefore(length: number, isBefore: (index: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isBefore(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 function interpolate(from: readonly number[], to: readonly number[], value: number): number {
-  const next = countBefore(from.length, (index) => (from[index] ?? 0) <= value);
+  const next = countWhile(from, (knot) => knot <= value);
   const previous = Math.max(0, next - 1);
   const [from0 = 0, from1] = [from[previous], from[next]];
   const [to0 = 0, to1 = 0] = [to[previous], to[next]];

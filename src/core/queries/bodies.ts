@@ -9,7 +9,7 @@ import type { Ref } from '../source/node';
 import { openCall } from './cards';
 import { excerptOf, fitMessage, MESSAGE_CHARS } from './excerpt';
 import type { Inspection } from './inspection';
-import { fragmentCount } from './rows';
+import { fragmentCount, ownBodyOf } from './rows';
 import type { BodyPart, Detail } from './views';
 
 const FRAGMENTS_PER_PAGE = 2000;
@@ -60,7 +60,7 @@ export function textPage(
 }
 
 export function fragmentsPage(event: TraceEvent, offset: number): { total: number; fragments: string[] } {
-  const body = event.kind === 'call' ? event.input : 'body' in event ? event.body : null;
+  const body = ownBodyOf(event);
   const stored = readBody(event.extra?.pieces?.ref ?? null);
   const end = offset + FRAGMENTS_PER_PAGE;
   const page =

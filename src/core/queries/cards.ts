@@ -10,7 +10,7 @@ import type { Card, Detail, ToolKind } from './views';
 const HEADLINE_CHARS = 200;
 const MAX_TODO_ITEMS = 200;
 
-export function patchedPaths(patch: string): string[] {
+function patchedPaths(patch: string): string[] {
   const headings = patch.matchAll(/^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ (?:b\/)?)(.+)$/gm);
   return [...new Set([...headings].map(([, path = '']) => path.trim()))].filter((path) => path !== '/dev/null');
 }

@@ -16,6 +16,7 @@ interface Placed {
 }
 
 const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
+const FINDINGS_PER_EVENT = 20;
 const FINDINGS_PER_INVARIANT = 20;
 const MAX_RELATED = 10;
 
@@ -89,7 +90,7 @@ function viewOf(inspection: Inspection, finding: Finding): FindingView {
 
 export function findingsOn(inspection: Inspection, event: TraceEvent): FindingView[] {
   const findings = indexOf(inspection).byEvent.get(event.id) ?? [];
-  return findings.slice(0, FINDINGS_PER_INVARIANT).map((finding) => viewOf(inspection, finding));
+  return findings.slice(0, FINDINGS_PER_EVENT).map((finding) => viewOf(inspection, finding));
 }
 
 /** Tells the worst problem on any event, without working out places or messages. */

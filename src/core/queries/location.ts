@@ -6,7 +6,7 @@ import type { Location } from './views';
 /** A longer range would underline more than it points at. */
 const MAX_TOKEN_BYTES = 120;
 
-export function locationOfSpan(file: SourceFile, span: Span): Location {
+function locationOfSpan(file: SourceFile, span: Span): Location {
   const start = file.positions.at(span.start);
   const end = file.positions.at(span.end);
   return { path: file.path, ...start, endLine: end.line, endColumn: end.column };

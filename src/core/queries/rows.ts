@@ -1,6 +1,6 @@
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
-import { Fragments, readBody } from '../model/body';
+import { type Body, Fragments, readBody } from '../model/body';
 import { childrenOf, type Entry, type Fold, type TraceEvent } from '../model/events';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
 import { findingsOn } from './findings';
@@ -8,13 +8,18 @@ import type { Inspection } from './inspection';
 import { badgeOf, callLine, labelOf, roundLine, timedOf } from './lines';
 import type { View } from './params';
 import { ancestorsOf, isFiltering, type Listed, rowList } from './row-list';
-import type { Row, RowPage } from './views';
+import type { Excerpt, Row, RowPage } from './views';
 
 const FOLD_SAMPLE = 200;
 const FOLD_LABELS = 3;
 
+/** What an event was streamed as: a call's arguments, or any other event's text. */
+export function ownBodyOf(event: TraceEvent): Body | null {
+  return event.kind === 'call' ? event.input : 'body' in event ? event.body : null;
+}
+
 export function fragmentCount(event: TraceEvent): number {
-  const body = event.kind === 'call' ? event.input : 'body' in event ? event.body : null;
+  const body = ownBodyOf(event);
   return body instanceof Fragments ? body.refs.length : (event.extra?.pieces?.count ?? 0);
 }
 
@@ -25,7 +30,7 @@ export function foldLabel({ children }: Fold): string {
   return oneLine(`${plural(children.length, 'record')}: ${listed}`);
 }
 
-function textOf({ kind, body }: Entry): ReturnType<typeof excerptOf> | null {
+function textOf({ kind, body }: Entry): Excerpt | null {
   const excerpt = excerptOf(readBody(body), kind === 'note' ? BRIEF : PROSE);
   return excerpt.head || excerpt.images ? excerpt : null;
 }

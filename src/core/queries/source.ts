@@ -5,12 +5,13 @@ import { eachEvent } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import { readRange } from '../source/bytes';
-import type { SourceFile, Span } from '../source/file';
+import type { Span } from '../source/file';
 import type { Ref } from '../source/node';
 import { Byte } from '../source/scanner';
 import { eventsAt } from './anchors';
 import { locationOf } from './location';
 import type { Place } from './params';
+import { ownBodyOf } from './rows';
 import type { Location } from './views';
 
 export interface SourcePlace {
@@ -63,7 +64,7 @@ function fragmentRuns(event: TraceEvent): Span[] {
     const last = pieces.ref.file.outlineOf({ start, end })?.ends.at(-1);
     return [{ start, end: last ?? end }];
   }
-  const body = event.kind === 'call' ? event.input : 'body' in event ? event.body : null;
+  const body = ownBodyOf(event);
   if (!(body instanceof Fragments)) return [];
   const runs: (Span & { count: number })[] = [];
   for (const [index, ref] of body.refs.entries()) {
@@ -75,10 +76,8 @@ function fragmentRuns(event: TraceEvent): Span[] {
   return runs.filter(({ count }) => count >= MIN_FOLDED_FRAGMENTS);
 }
 
-export function foldsOf(
-  trace: Trace,
-  file: SourceFile | undefined = trace.files[0],
-): { startLine: number; endLine: number }[] {
+export function foldsOf(trace: Trace): { startLine: number; endLine: number }[] {
+  const [file] = trace.files;
   const folds: { startLine: number; endLine: number }[] = [];
   for (const event of eachEvent(trace)) {
     if (folds.length >= MAX_FOLDS) break;

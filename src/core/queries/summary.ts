@@ -1,5 +1,5 @@
 import { oneLine } from '../display/text';
-import { rolledUpTally } from '../model/thread';
+import { rolledUpTally, type Thread } from '../model/thread';
 import type { Trace } from '../model/trace';
 import { addKnown } from '../model/usage';
 import type { CacheAccounting, Usage } from '../model/values';
@@ -16,10 +16,11 @@ function startedAt({ startedAt: stated, traits, firstAt }: Trace): string | null
   return stated ?? (traits.epochClock && firstAt !== null ? new Date(firstAt).toJSON() : null);
 }
 
-function countSubAgents({ main }: Trace): number {
+/** The main agent's, then those of its sub-agents at any depth. */
+export function threadsOf({ main }: Trace): Thread[] {
   const threads = [main];
   for (const thread of threads) for (const subAgent of thread.subAgents) threads.push(subAgent);
-  return threads.length - 1;
+  return threads;
 }
 
 /** Sums of decimal prices pick up binary noise far below any price. */
@@ -30,7 +31,7 @@ function withTidyCost(usage: Usage): Usage {
 export function summaryOf(trace: Trace): Summary {
   const { usage, ...counts } = rolledUpTally(trace.main);
   const { duration, main, traits } = trace;
-  const subAgents = countSubAgents(trace);
+  const subAgents = threadsOf(trace).length - 1;
   const usageNotes = [...trace.usageNotes];
   if (usageNotes.length === 0 && usage.outputTokens !== null) usageNotes.push('Totals are the sum over all rounds.');
   if (subAgents > 0) usageNotes.push('The work of sub-agents is included.');

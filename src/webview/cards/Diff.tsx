@@ -13,7 +13,7 @@ import { editLines, patchLines, type DiffLine } from '../../core/display/diff-li
 const FIRST_LINES = 40;
 const SIGNS: Record<DiffLine['kind'], string> = { added: '+', removed: '−', same: '', heading: '' };
 
-export function DiffLines({ lines, language }: { lines: DiffLine[]; language?: string }): ReactNode {
+function DiffLines({ lines, language }: { lines: DiffLine[]; language?: string }): ReactNode {
   return (
     <div className="diff code">
       {lines.map((line, index) => (

@@ -1,7 +1,8 @@
 import './NestedRows.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
-import { formatCost, formatCount, plural } from '../../core/display/units';
+import { formatCount, plural } from '../../core/display/units';
+import { roundFigures } from '../../core/display/words';
 import type { FoldRow, Row, SubAgentView, Totals } from '../../core/queries/views';
 import { Icon } from '../controls/Icon';
 import { EventFindings } from '../findings/EventFindings';
@@ -53,8 +54,7 @@ function totalsText({ rounds, toolCalls, failedCalls, usage }: Totals): string {
     rounds > 0 && plural(rounds, 'round'),
     plural(toolCalls, 'call'),
     failedCalls > 0 && `${formatCount(failedCalls)} failed`,
-    usage.outputTokens !== null && `${plural(usage.outputTokens, 'token')} out`,
-    usage.costUsd !== null && formatCost(usage.costUsd),
+    ...roundFigures({ durationMs: null, usage }),
   ]
     .filter(Boolean)
     .join(' · ');

@@ -1,7 +1,7 @@
 import './RoundHeading.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
-import { formatCost, formatDuration, plural } from '../../core/display/units';
+import { roundFigures } from '../../core/display/words';
 import type { RoundStatus } from '../../core/model/values';
 import type { RoundRow } from '../../core/queries/views';
 import type { Tone } from '../controls/Icon';
@@ -20,13 +20,8 @@ const STATUS_TAGS: Record<Exclude<RoundStatus, 'completed'>, { text: string; ton
 };
 
 export function RoundHeading({ row, showModel }: { row: RoundRow; showModel: boolean }): ReactNode {
-  const { usage, durationMs, status } = row;
-  const figures = [
-    durationMs !== null && formatDuration(durationMs),
-    usage?.outputTokens != null && `${plural(usage.outputTokens, 'token')} out`,
-    usage?.costUsd != null && formatCost(usage.costUsd),
-    showModel && row.model,
-  ];
+  const { status } = row;
+  const figures = [...roundFigures(row), showModel && row.model];
   return (
     <>
       <RowLine row={row}>

@@ -5,6 +5,7 @@ import { ownTally } from '../../model/thread';
 import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
 import { describeCall } from '../cards';
+import { threadsOf } from '../summary';
 import type { PriceList } from './prices';
 import { capped, groupBy, spendOf } from './spend';
 import type { AgentRow, Capped, Costing, ModelRow, Spend, UsageTables } from './views';
@@ -28,8 +29,7 @@ function modelRows({ rounds: all }: Trace, prices: PriceList): Capped<ModelRow> 
 }
 
 function agentRows(trace: Trace, prices: PriceList): Capped<AgentRow> {
-  const threads = [trace.main];
-  for (const thread of threads) for (const subAgent of thread.subAgents) threads.push(subAgent);
+  const threads = threadsOf(trace);
   if (threads.length === 1) return { rows: [], omitted: 0 };
 
   const roundsByThread = groupBy(trace.rounds, ({ thread }) => thread);

@@ -1,16 +1,13 @@
 // Usage by tool.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isFailure } from '../../display/words';
 import { type Body, readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { type Call, statusOf } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import { labelOf } from '../lines';
+import { paced } from '../pacing';
 import { capped, groupBy } from './spend';
 import type { Capped, OutputSize, ToolRow } from './views';
-
-/** How long measuring may keep other queries waiting. */
-const SLICE_MS = 12;
 
 /** Kept by body, which outlives a revision, so that a growing trace has only its new outputs read. */
 const measured = new WeakMap<Body, number>();
@@ -47,18 +44,11 @@ export function toolRows(trace: Trace): Capped<ToolRow> {
   return { rows: rows.map(toolRow), omitted };
 }
 
-/** The UTF-8 size of each tool's output text. The index keeps no payloads, so this reads every result once. */
-export async function outputSizes(trace: Trace, signal?: AbortSignal): Promise<OutputSize[]> {
+function* measuring(trace: Trace): Generator<void, OutputSize[]> {
   const toolIds = new Map(callsByTool(trace).rows.map(([first]) => [first.name, first.id]));
   const sizes = new Map<number, OutputSize & { largestBytes: number }>();
-  let sliceEnd = performance.now() + SLICE_MS;
   // In the order of the file, because results that share a record are then parsed once.
   for (const { id, name, output } of trace.calls.slice()) {
-    if (performance.now() >= sliceEnd) {
-      await nextTurn();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
-    signal?.throwIfAborted();
     const tool = toolIds.get(name);
     if (!output || tool === undefined) continue;
     const bytes = measured.get(output) ?? Buffer.byteLength(readableOf(readBody(output)).text);
@@ -68,6 +58,12 @@ export async function outputSizes(trace: Trace, signal?: AbortSignal): Promise<O
     size.bytes += bytes;
     if (bytes > size.largestBytes) Object.assign(size, { largest: id, largestBytes: bytes });
     sizes.set(tool, size);
+    yield;
   }
   return [...sizes.values()].map(({ largestBytes, ...size }) => size);
+}
+
+/** The UTF-8 size of each tool's output text. The index keeps no payloads, so this reads every result once. */
+export function outputSizes(trace: Trace, signal?: AbortSignal): Promise<OutputSize[]> {
+  return paced(measuring(trace), signal);
 }
