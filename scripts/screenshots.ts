@@ -1,11 +1,13 @@
 // Takes the pictures of the README and the walkthrough: a real VS Code, on the synthetic samples.
 import path from 'node:path';
-import { expect } from '@playwright/test';
+import { expect as expectSoon } from '@playwright/test';
 import { launchWorkbench, type Workbench } from '../test/support/vscode';
 import { openTrace, problemRow, selectedEvent, traceTree } from '../test/support/vscode/parts';
 import { root, runScript } from './lib/checkout';
 
 const VIEWPORT = { width: 1280, height: 800 };
+// Outside the test runner, its configured timeout doesn't apply.
+const expect = expectSoon.configure({ timeout: 45_000 });
 
 const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
   async transcript(workbench) {

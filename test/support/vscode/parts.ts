@@ -47,5 +47,5 @@ export function sourceLines(workbench: Workbench): Locator {
 /** Opens a trace and waits for its transcript. */
 export async function openTrace(workbench: Workbench, file: string): Promise<void> {
   await workbench.openFile(file);
-  await expect(workbench.inspector().getByRole('feed')).toBeVisible();
+  await workbench.inspector().getByRole('feed').waitFor();
 }
