@@ -13,6 +13,7 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
   async transcript(workbench) {
     await openTrace(workbench, 'samples/healthy-run.json');
     await expect(await traceTree(workbench, 'Tool Calls')).toContainText('Grep');
+    await (await traceTree(workbench, 'Traces')).getByRole('treeitem').first().waitFor();
     const inspector = workbench.inspector();
     await inspector.getByRole('article', { name: /^Grep/ }).getByText('38 ms').hover();
     await expect(inspector.getByRole('tooltip')).toContainText('Round 1');
