@@ -35,10 +35,10 @@ export function installVsix(vscode: VSCode, profile: Profile, vsix: string): voi
   }
 }
 
-/** Copies what `.vscodeignore` allows. Not a link: VS Code writes into an installed extension's manifest. */
+/** Copies the files and folders that `.vscodeignore` names. Not a link: VS Code writes into an installed extension's manifest. */
 export function installCheckout(profile: Profile): void {
   const allowList = readFileSync(path.join(root, '.vscodeignore'), 'utf8').match(/(?<=^!)[^/\s]+/gm) ?? [];
-  for (const name of allowList.filter((name) => existsSync(path.join(root, name)))) {
+  for (const name of new Set(allowList.filter((name) => existsSync(path.join(root, name))))) {
     cpSync(path.join(root, name), path.join(profile.extensions, 'agent-trace-inspector', name), { recursive: true });
   }
 }

@@ -33,7 +33,7 @@ export function App(): ReactNode {
 function NoTrace({ problem }: { problem: string | null }): ReactNode {
   const fileName = useStore(useInspector().trace, (trace) => trace.fileName);
   return (
-    <main className="app-main">
+    <main className="app-main" aria-label="Trace">
       <h1 className="visually-hidden">{oneLine(fileName) || 'Agent trace'}</h1>
       {problem === null ? (
         <EmptyState message="Reading the trace…">
@@ -55,7 +55,7 @@ function Trace({ overview, problem }: { overview: Overview; problem: string | nu
     <>
       <Header summary={overview.summary} />
       <Toolbar overview={overview} current={tab} />
-      <main className="app-main">
+      <main className="app-main" aria-label="Trace">
         {problem !== null && (
           <div className="failure">
             <p role="alert">

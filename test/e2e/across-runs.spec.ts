@@ -47,7 +47,8 @@ async function compareInExplorer(workbench: Workbench, a: string, b: string): Pr
   const file = (name: string): Locator =>
     workbench.page.locator('.explorer-folders-view').getByRole('treeitem', { name });
   await file(a).click();
-  await expect(workbench.activeTab).toContainText(a);
+  // The inspector takes the focus as it opens, which would close a menu.
+  await expect(workbench.inspector().getByRole('feed')).toBeVisible();
   await file(b).click({ modifiers: ['ControlOrMeta'] });
   await chooseFromMenu(workbench, file(a), 'Compare Selected Runs');
   await expect(workbench.activeTab).toContainText(`${a} ↔ ${b}`);

@@ -132,8 +132,9 @@ export class ComparisonPanel {
     const call = row === null ? null : await this.running().run('comparedCall', { row, side });
     // Beside the comparison, so that the row stays in view.
     const viewColumn = services.inspectors.latest(uri)?.panel.viewColumn;
-    const isElsewhere = viewColumn !== undefined && viewColumn !== this.panel.viewColumn;
-    await openInspector(services, uri, { viewColumn: isElsewhere ? viewColumn : vscode.ViewColumn.Beside });
+    const own = this.panel.viewColumn ?? vscode.ViewColumn.One;
+    // `Beside` counts from the active group, which may not be this one yet: a click in a page is noticed late.
+    await openInspector(services, uri, { viewColumn: viewColumn === undefined || viewColumn === own ? own + 1 : viewColumn });
     if (!call) return;
     // VS Code hands a new inspector over a moment later. Until then, `reveal` would pick one behind the comparison.
     for (

@@ -17,7 +17,7 @@ export function ComparisonPage(): ReactNode {
   const [attempt, setAttempt] = useState({ number: 0, swap: false });
   const again = (swap: boolean): void => setAttempt({ number: attempt.number + 1, swap });
   return (
-    <main className="comparison">
+    <main className="comparison" aria-label="Comparison">
       <h1 className="visually-hidden">Comparison of two runs</h1>
       <Attempt key={attempt.number} swap={attempt.swap} again={again} />
     </main>
