@@ -140,7 +140,7 @@ test('a change opens in the diff editor, and a failed edit has changed nothing',
 
   await calls.last().getByRole('button', { name: 'Open diff' }).click();
   await expect(workbench.activeTab).toContainText('app.py (edited)');
-  const side = (name: string): Locator => workbench.page.locator(`.monaco-diff-editor .editor.${name}`);
+  const side = (name: string): Locator => workbench.page.locator(`.monaco-diff-editor .editor.${name} .view-lines`);
   await expect(side('original')).toContainText(/host\s=\s"here"port\s=\s80$/);
   await expect(side('modified')).toContainText(/host\s=\s"here".*port\s=\s8080/);
 

@@ -46,6 +46,7 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
   const root = inspector.locator('#root');
   const prompt = inspector.getByRole('article', { name: 'User' });
   await expect(prompt).toContainText(HOSTILE.split('\n')[0] ?? '');
+  await prompt.getByRole('button', { name: 'Show all' }).click();
   await prompt.getByText('run', { exact: true }).click();
   await prompt.getByText('click', { exact: true }).click();
 
@@ -89,7 +90,7 @@ test('trees, Problems and their hovers show it as text', async ({ workbench }) =
   const problem = await problemRow(workbench, '[run]');
   await expectInert(problem);
   await expectInert((await traceTree(workbench, 'Invariants')).getByRole('tree'));
-  await expectInert((await traceTree(workbench, 'Traces')).getByRole('treeitem').filter({ hasText: '<script>' }));
+  await expectInert((await traceTree(workbench, 'Traces')).getByRole('treeitem').filter({ hasText: '</pre>' }));
 
   await row.click();
   await workbench.runCommand('Agent Trace: Show Source');
@@ -100,11 +101,7 @@ test('a path in a trace is never read or written', async ({ workbench }) => {
   const outside = workbench.writeFile(`inside/${OUTSIDE_PATH}`, 'kept on disk');
   const inspector = workbench.inspector();
   await inspector.getByRole('tab', { name: 'Files' }).click();
-  await inspector.getByText('outside.txt').click();
-  await inspector
-    .getByRole('button', { name: /Open diff/ })
-    .last()
-    .click();
+  await inspector.locator('.file-call', { hasText: 'Write' }).getByRole('button', { name: 'Open diff' }).click();
   const diff = workbench.page.locator('.monaco-diff-editor');
   await expect(diff).toContainText('written by the trace');
   await expect(diff).not.toContainText('kept on disk');

@@ -134,7 +134,9 @@ export class ComparisonPanel {
     const viewColumn = services.inspectors.latest(uri)?.panel.viewColumn;
     const own = this.panel.viewColumn ?? vscode.ViewColumn.One;
     // `Beside` counts from the active group, which may not be this one yet: a click in a page is noticed late.
-    await openInspector(services, uri, { viewColumn: viewColumn === undefined || viewColumn === own ? own + 1 : viewColumn });
+    await openInspector(services, uri, {
+      viewColumn: viewColumn === undefined || viewColumn === own ? own + 1 : viewColumn,
+    });
     if (!call) return;
     // VS Code hands a new inspector over a moment later. Until then, `reveal` would pick one behind the comparison.
     for (

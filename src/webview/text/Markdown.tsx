@@ -37,6 +37,12 @@ function Heading({ node, children }: ExtraProps & { children?: ReactNode }): Rea
   return <p className={`markdown-heading markdown-${node?.tagName}`}>{children}</p>;
 }
 
+/** The parser completes a bare address with its scheme, and escapes it. */
+function spellsOut(text: string, href: string): boolean {
+  const escaped = encodeURI(text.toWellFormed());
+  return text !== '' && (href.endsWith(text) || href.endsWith(escaped));
+}
+
 const COMPONENTS: Components = {
   h1: Heading,
   h2: Heading,
@@ -47,7 +53,7 @@ const COMPONENTS: Components = {
   a: ({ node, href, children }) => (
     <>
       <span className="markdown-link">{children}</span>
-      {href && !href.endsWith(textOf(node) || '\n') && <span className="muted"> ({oneLine(href)})</span>}
+      {href && !spellsOut(textOf(node), href) && <span className="muted"> ({oneLine(href)})</span>}
     </>
   ),
   img: ({ alt, src }) => (

@@ -23,7 +23,8 @@ function scrollTo(list: VirtualizerHandle, index: number, { how, offset }: Landi
   const size = list.getItemSize(index);
   if (how === 'step') return list.scrollToIndex(index, { align: size > list.viewportSize ? 'start' : 'nearest' });
   // Its card is about to open, so a row low on the screen has to move too.
-  if (top < 0 || top > list.viewportSize / 3) list.scrollToIndex(index, { align: 'start', offset: -CONTEXT_PX });
+  const context = list.viewportSize < 4 * CONTEXT_PX ? 0 : CONTEXT_PX;
+  if (top < 0 || top > list.viewportSize / 3) list.scrollToIndex(index, { align: 'start', offset: -context });
 }
 
 /** A row can take the focus only once the list has measured and shown it, a frame or more after it is asked to. */

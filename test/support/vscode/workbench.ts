@@ -99,10 +99,11 @@ export class Workbench {
     await this.ready();
   }
 
-  /** Closes the editors and undoes changes of settings. Files, views and the panel stay as they are. */
+  /** Closes the editors and the panel, and undoes changes of settings. Files and views stay as they are. */
   async reset(): Promise<void> {
     await this.page.keyboard.press('Escape');
     await this.closeAllEditors();
+    if (await this.page.locator('.part.panel').isVisible()) await this.runCommand('View: Toggle Panel Visibility');
     if (Object.keys(this.changedSettings).length > 0) await this.applySettings({});
   }
 

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { expect, test } from '../support/vscode';
 import { problemRow } from '../support/vscode/parts';
 
@@ -11,4 +12,10 @@ test('the walkthrough shows its picture, and its button opens the packaged sampl
   await page.getByRole('button', { name: 'Open Sample Trace' }).click();
   await expect(workbench.inspector().getByRole('article', { name: 'User' })).toBeVisible();
   await expect(await problemRow(workbench, 'has no result')).toBeVisible();
+});
+
+test('the package is under 2 MB', () => {
+  const vsix = process.env.AGENT_TRACE_VSIX ?? '';
+  test.skip(vsix === '', 'A quick run packages nothing.');
+  expect(statSync(vsix).size).toBeLessThan(2_000_000);
 });
