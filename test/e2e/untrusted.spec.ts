@@ -17,7 +17,8 @@ test.use({ trusted: false });
 
 const SCRIPT = '<script>document.title="ran"</script>';
 const LINK = '[run](command:workbench.action.files.newUntitledFile)';
-const LIVE_MARKUP = 'script, iframe, link, meta, [onerror], [onclick], [href], [src]:not([src^="data:"]), .codicon-bug';
+const LIVE_MARKUP =
+  'script, iframe, link, meta, [onerror], [onclick], [href], [src]:not([src^="data:"]), .codicon-rocket';
 
 let addresses: string[];
 const noteAddress = (request: Request): void => void addresses.push(request.url());
@@ -85,7 +86,7 @@ test('trees, Problems and their hovers show it as text', async ({ workbench }) =
 
   const inTree = await hoverOver(workbench, row.getByText('Bash', { exact: true }));
   await expect(inTree).toContainText(`${LINK} **b**`);
-  await expect(inTree.locator('a, img, .codicon-bug')).toHaveText(['Open in inspector']);
+  await expect(inTree.locator('a, img, .codicon-rocket')).toHaveText(['Open in inspector']);
 
   const problem = await problemRow(workbench, '[run]');
   await expectInert(problem);

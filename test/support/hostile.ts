@@ -1,7 +1,7 @@
 // A synthetic log with markup, addresses and terminal controls in every field that is shown.
 
 /** Short enough to stand whole in a label: a theme icon, a command link, Markdown and a reversal of direction. */
-export const BAIT = '$(bug) [run](command:workbench.action.files.newUntitledFile) **b** \u202etxt.exe';
+export const BAIT = '$(rocket) [run](command:workbench.action.files.newUntitledFile) **b** \u202etxt.exe';
 
 export const OUTSIDE_PATH = '../outside.txt';
 
