@@ -7,6 +7,7 @@ export async function* catalog(): AsyncIterable<Row> {
   yield {
     name: `First page of Traces among ${logs.toLocaleString('en')} logs, against listing all`,
     measured: `${times(ratio)} (${duration(firstPageMs)} against ${duration(allHeadsMs)})`,
+    target: { text: '1 s', isMet: firstPageMs <= 1000 },
   };
 }
 

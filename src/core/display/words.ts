@@ -55,12 +55,13 @@ export function summaryLine(summary: Summary): string {
 }
 
 /** A round's time, output and cost, leaving out what is unknown. */
-export function roundFigures({ durationMs, usage }: Pick<RoundLine, 'durationMs' | 'usage'>): string[] {
+export function roundFigures(round: Pick<RoundLine, 'durationMs' | 'usage' | 'outputIsLowerBound'>): string[] {
+  const { durationMs, usage, outputIsLowerBound } = round;
   const outputTokens = usage?.outputTokens ?? null;
   const costUsd = usage?.costUsd ?? null;
   return [
     durationMs !== null && formatDuration(durationMs),
-    outputTokens !== null && `${plural(outputTokens, 'token')} out`,
+    outputTokens !== null && `${outputIsLowerBound ? '≥ ' : ''}${plural(outputTokens, 'token')} out`,
     costUsd !== null && formatCost(costUsd),
   ].filter((figure) => figure !== false);
 }

@@ -103,6 +103,7 @@ export class Builder {
       model: null,
       status: options.streamed ? 'open' : 'completed',
       usage: null,
+      outputIsLowerBound: false,
       calls: [],
     };
     this.setModel(round, options.model);

@@ -62,6 +62,8 @@ export interface Round extends EventBase {
   model: string | null;
   status: RoundStatus;
   usage: Usage | null;
+  /** Its output was counted before the response had ended. */
+  outputIsLowerBound: boolean;
   readonly calls: Call[];
 }
 

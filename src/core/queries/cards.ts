@@ -8,6 +8,7 @@ import { type ToolAction, type ToolUse, understand } from './tools';
 import type { Card, Detail, ToolKind } from './views';
 
 const HEADLINE_CHARS = 200;
+const NARROW_PATH_CHARS = 24;
 const MAX_TODO_ITEMS = 200;
 
 function patchedPaths(patch: string): string[] {
@@ -25,18 +26,18 @@ function argumentsLine(rest: ToolUse['rest']): string {
     .join(', ');
 }
 
-function headlineOf({ action, rest }: ToolUse, input: unknown): string {
+function headlineOf({ action, rest }: ToolUse, input: unknown, show: (path: string) => string): string {
   switch (action.kind) {
     case 'shell':
       return action.command;
     case 'edit':
     case 'write':
     case 'read':
-      return action.path;
+      return show(action.path);
     case 'patch':
-      return action.path ?? patchedPaths(action.patch).join(', ');
+      return (action.path === null ? patchedPaths(action.patch) : [action.path]).map(show).join(', ');
     case 'search':
-      return action.path ? `${action.query} in ${action.path}` : action.query;
+      return action.path ? `${action.query} in ${show(action.path)}` : action.query;
     case 'web':
       return action.target;
     case 'todo': {
@@ -52,11 +53,22 @@ function headlineOf({ action, rest }: ToolUse, input: unknown): string {
 }
 
 /** A call's closed line: what was done. */
-export function describeCall(call: Call): { toolKind: ToolKind; headline: string } {
+export function describeCall(
+  call: Call,
+  showPath = (path: string): string => path,
+): { toolKind: ToolKind; headline: string } {
   const input = readArguments(call.input);
   const use = understand(call.name, input);
   const toolKind = use.action.kind === 'other' && call.subAgent ? 'agent' : use.action.kind;
-  return { toolKind, headline: oneLine(call.extra?.headline ?? headlineOf(use, input), HEADLINE_CHARS) };
+  return { toolKind, headline: oneLine(call.extra?.headline ?? headlineOf(use, input, showPath), HEADLINE_CHARS) };
+}
+
+/** For a narrow column, where a long path would lose its file's name. */
+export function narrowHeadline(call: Call): string {
+  return describeCall(call, (path) => {
+    const start = Math.max(path.lastIndexOf('/', path.length - 2), path.lastIndexOf('\\', path.length - 2));
+    return path.length > NARROW_PATH_CHARS && start > 1 ? `…${path.slice(start)}` : path;
+  }).headline;
 }
 
 function cardOf(action: ToolAction, input: unknown): Card {

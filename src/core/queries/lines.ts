@@ -46,6 +46,7 @@ export function roundLine(trace: Trace, round: Round): RoundLine {
     model: round.model === null ? null : oneLine(round.model),
     status: round.status,
     usage: round.usage,
+    outputIsLowerBound: round.outputIsLowerBound,
     calls: round.calls.length,
     ...timedOf(trace, round),
   };

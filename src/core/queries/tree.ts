@@ -6,7 +6,7 @@ import { CALL_STATUS_WORDS, isFailure } from '../display/words';
 import { type Call, isCounted, type Round, statusOf, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
-import { describeCall } from './cards';
+import { narrowHeadline } from './cards';
 import type { Inspection } from './inspection';
 import { labelOf } from './lines';
 import type { TreeOptions } from './params';
@@ -195,7 +195,7 @@ class CallTree {
       return {
         ...base,
         label: labelOf(call),
-        description: join(figure, describeCall(call).headline),
+        description: join(figure, narrowHeadline(call)),
         event: call.id,
         status,
       };

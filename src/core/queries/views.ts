@@ -147,6 +147,7 @@ export interface RoundLine extends Timed {
   model: string | null;
   status: RoundStatus;
   usage: Usage | null;
+  outputIsLowerBound?: boolean;
   calls: number;
 }
 

@@ -92,7 +92,7 @@ function File({ line, isOpen, onToggle }: { line: FileLine; isOpen: boolean; onT
         <Chevron open={isOpen} />
         <Icon name={changes > 0 ? 'edit' : 'file'} tone={changes > 0 ? 'info' : 'muted'} />
         <span className="file-name ellipsis">{name}</span>{' '}
-        <span className="file-folder muted ellipsis">
+        <span className="file-folder muted ellipsis ellipsis-start">
           <bdi dir="ltr">{folder}</bdi>
         </span>{' '}
         {failures > 0 && <Tag text={`${formatCount(failures)} failed`} tone="bad" />}{' '}

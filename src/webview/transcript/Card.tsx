@@ -23,13 +23,16 @@ const NO_OUTPUT: Partial<Record<CallStatus, string>> = {
 export function CallCard({ row }: { row: CallRow }): ReactNode {
   const opening = useOpening(row);
   const { status } = row;
+  const isPath = ['read', 'write', 'edit', 'patch'].includes(row.toolKind);
   return (
     <div className={isFailure(status) ? 'card card-failed' : 'card'}>
       <RowLine row={row} end={<Timing timed={row} weight={row.weight} />}>
         <Opener {...opening}>
           <OutcomeIcon status={status} />
           <span className="row-label ellipsis">{oneLine(row.name)}</span>{' '}
-          <span className={`card-headline ellipsis tool-${row.toolKind}`}>{oneLine(row.headline, 300)}</span>{' '}
+          <span className={`card-headline ellipsis tool-${row.toolKind}${isPath ? ' ellipsis-start' : ''}`}>
+            <bdi dir="ltr">{oneLine(row.headline, 300)}</bdi>
+          </span>{' '}
           {status !== 'ok' && status !== 'unknown' && (
             <Tag text={CALL_STATUS_WORDS[status]} tone={CALL_STATUS_TONES[status]} />
           )}

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { roundFigures } from '../../../src/core/display/words';
 import { readableOf } from '../../../src/core/model/content';
 import { readBody } from '../../../src/core/model/body';
 import { assistant, type Fields, log, result, text, use, user } from '../../support/claude-records';
@@ -45,8 +46,12 @@ describe('responses', () => {
     expect(trace.rounds[0]).toMatchObject({ durationMs: 4000, basis: 'elapsed' });
   });
 
-  test('a response that never gets a stop reason makes the total a lower bound', () => {
-    expect(read(log([ask, assistant('m1', text('a'), usage(1)), ask, answer])).trace.usageIsLowerBound).toBe(true);
+  test('a response that never gets a stop reason makes its count and the total a lower bound', () => {
+    const { trace } = read(
+      log([ask, assistant('m1', text('a'), usage(1)), ask, assistant('m2', text('b'), usage(7, 'end_turn'))]),
+    );
+    expect(trace.usageIsLowerBound).toBe(true);
+    expect(trace.rounds.map((round) => roundFigures(round).at(-1))).toEqual(['≥ 1 token out', '7 tokens out']);
   });
 
   test('replayed records count once', () => {

@@ -25,7 +25,6 @@ export class Responses {
   /** Ids of calls that were written again, whose results may be too. */
   readonly repeatedCalls = new Set<string>();
   private readonly rounds = new IdMap<Round>();
-  private readonly unfinished = new Set<Round>();
   private model: string | null = null;
   private unsigned: Ref | null = null;
   private hasReportedUnsigned = false;
@@ -53,7 +52,7 @@ export class Responses {
       builder.clock.time(round, { durationMs: elapsedMs, basis: 'elapsed' });
     }
     const stop = fields.stop_reason;
-    if (typeof stop === 'string' && this.unfinished.delete(round)) this.finish(round, message.at('stop_reason'));
+    if (typeof stop === 'string' && round.outputIsLowerBound) this.finish(round, message.at('stop_reason'));
     if (round !== builder.current) return;
     // Some releases write no stop reason at all: there, a response that ends in text and calls nothing ends the turn.
     const isLast = stop ? stop !== 'tool_use' && stop !== 'pause_turn' : endsInText(content.value);
@@ -75,7 +74,7 @@ export class Responses {
     this.requestAt = null;
     builder.pairing.moveOn(round);
     this.reportUnsigned();
-    this.unfinished.add(round);
+    round.outputIsLowerBound = true;
     this.listener.unfinishedChanged?.(1);
     return round;
   }
@@ -114,6 +113,7 @@ export class Responses {
   }
 
   private finish(round: Round, stop: Node): void {
+    round.outputIsLowerBound = false;
     this.listener.unfinishedChanged?.(-1);
     if (stop.value === 'refusal') this.builder.marker(stop, 'refusal', 'The model declined to go on');
     else if (stop.value === 'max_tokens' || stop.value === 'model_context_window_exceeded') {

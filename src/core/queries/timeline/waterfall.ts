@@ -6,7 +6,7 @@ import { readableOf } from '../../model/content';
 import { statusOf, type TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { EventId } from '../../model/values';
-import { describeCall } from '../cards';
+import { narrowHeadline } from '../cards';
 import type { Inspection } from '../inspection';
 import { badgeOf, labelOf, timedOf } from '../lines';
 import { isPlaced, type Span, spansOf } from './spans';
@@ -20,7 +20,7 @@ function spansIn(inspection: Inspection, window: Stretch | null): Span[] {
 }
 
 function detailOf(trace: Trace, event: TraceEvent): string {
-  if (event.kind === 'call') return describeCall(event).headline;
+  if (event.kind === 'call') return narrowHeadline(event);
   if (event.kind === 'user') return readableOf(readBody(event.body)).text;
   if (event.kind !== 'round') return '';
   const parts = [
