@@ -5,6 +5,8 @@ export interface NamedComparison extends ComparisonOverview {
   /** Short, and different for the two. */
   names: Both<string>;
   paths: Both<string>;
+  /** The page keeps these as its state, from which the tab is restored after a reload. */
+  uris: Both<string>;
 }
 
 export interface ComparisonRequests {

@@ -118,6 +118,16 @@ test('two samples are compared, and a row leads to its call in either run', asyn
   await expect(page.getByRole('row', { name: /^Duration/ })).toContainText('+2.67 s');
 });
 
+test('a comparison comes back after a reload of the window, as it was swapped', async ({ workbench }) => {
+  const page = await compareWith(workbench, 'samples/healthy-run.json', 'broken-run.json');
+  const duration = page.getByRole('row', { name: /^Duration/ });
+  await page.getByRole('button', { name: 'Swap A and B' }).click();
+  await expect(duration).toContainText('+2.67 s');
+  await workbench.reload();
+  await expect(duration).toContainText('+2.67 s');
+  await expect(workbench.activeTab).toContainText('broken-run.json ↔ healthy-run.json');
+});
+
 test('long runs from the Explorer come in pages, and their text stays text', async ({ workbench }) => {
   const commands = Array.from({ length: 10_000 }, (_, index) => `step ${index}`);
   const hostile = `<img src=x onerror="document.title='run'">${'\nmore'.repeat(200)}\nlast line`;

@@ -99,6 +99,29 @@ test('a finding stands on its event, explains its rule, and leads to the related
   await expect(selected(inspector)).toHaveAccessibleName('Round 2');
 });
 
+test('a span export with several traces offers a choice', async ({ workbench }) => {
+  const spans = ['weigh', 'pack'].map((tool, index) => ({
+    traceId: String(index + 1).repeat(32),
+    spanId: String(index + 1).repeat(16),
+    name: `execute_tool ${tool}`,
+    startTimeUnixNano: `177000000${index}000000000`,
+    endTimeUnixNano: `177000000${index}500000000`,
+    attributes: [
+      { key: 'gen_ai.operation.name', value: { stringValue: 'execute_tool' } },
+      { key: 'gen_ai.tool.name', value: { stringValue: tool } },
+    ],
+  }));
+  await workbench.openFile(
+    workbench.writeFile('spans.json', JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] })),
+  );
+  const inspector = workbench.inspector();
+  const calls = inspector.getByRole('article', { name: /500 ms$/ });
+  await expect(calls).toHaveText([/weigh/, /pack/]);
+  await inspector.getByRole('combobox', { name: 'Trace' }).click();
+  await inspector.getByRole('option').last().click();
+  await expect(calls).toHaveText([/pack/]);
+});
+
 test('the selection and open cards survive a reload of the window', async ({ workbench }) => {
   const before = await open(workbench, 'healthy-run.json');
   await row(before, /^Read/).getByText('Read', { exact: true }).click();

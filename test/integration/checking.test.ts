@@ -94,14 +94,21 @@ describe('checking', () => {
     await rowsBecome(faulty);
   });
 
-  it('judges a conformance case by a run that is picked', async () => {
+  it('judges a conformance case by a run that is picked, until that run is gone', async () => {
     const script = write('case.json', sample('samples/formats/conformance/overloaded.case.json'));
     const golden = sample('samples/formats/conformance/overloaded.golden.jsonl');
     await run('agentTrace.open', script);
-    const isHazard = (code: unknown): boolean => code === 'scripted-hazard';
-    await eventually(() => assert.ok(rowsOf(script).some(({ diagnostic }) => isHazard(diagnostic.code))));
-    await run('agentTrace.checkAgainst', write('recorded.jsonl', golden));
-    await eventually(() => assert.ok(!rowsOf(script).some(({ diagnostic }) => isHazard(diagnostic.code))));
+    const hasHazard = (): boolean => rowsOf(script).some(({ diagnostic }) => diagnostic.code === 'scripted-hazard');
+    await eventually(() => assert.ok(hasHazard()));
+    const recorded = write('recorded.jsonl', golden);
+    await run('agentTrace.checkAgainst', recorded);
+    await eventually(() => assert.ok(!hasHazard()));
+
+    rmSync(recorded.fsPath);
+    // The first reload says that the run is gone, and the second does without it.
+    await run('agentTrace.reload');
+    await run('agentTrace.reload');
+    await eventually(() => assert.ok(hasHazard()));
   });
 
   it("goes to the event that a provider's error names", async () => {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import * as z from 'zod';
 import { TraceNode } from '../catalog/nodes';
 import { pickTrace } from '../catalog/pick-trace';
 import { command } from '../report';
@@ -7,6 +8,9 @@ import { fromInspectorUri } from '../tabs';
 import { nameOf } from '../traces/input';
 import { ComparisonPanel } from './panel';
 import { WholeTexts } from './whole-texts';
+
+const VIEW_TYPE = 'agentTrace.comparison';
+const savedRuns = z.object({ a: z.string(), b: z.string() });
 
 /** A menu passes the item that was clicked and then the whole selection; a script may pass two files. */
 function chosenFiles(clicked: unknown, second: unknown): vscode.Uri[] {
@@ -25,8 +29,27 @@ export function compareRuns(services: Services): vscode.Disposable[] {
     if (chosen.length > 2) throw new Error(`Select two runs to compare, not ${chosen.length}.`);
     const a = chosen[0] ?? services.active.trace?.uri ?? (await pickTrace(services, 'Compare Runs: choose run A'));
     const b = a && (chosen[1] ?? (await pickTrace(services, `Compare ${nameOf(a)} with…`, a)));
-    if (a && b) new ComparisonPanel(services, wholeTexts, { a, b });
+    if (!a || !b) return;
+    const panel = vscode.window.createWebviewPanel(VIEW_TYPE, 'Comparison', vscode.ViewColumn.Active, {
+      // People go back and forth between the comparison and its runs.
+      retainContextWhenHidden: true,
+      enableFindWidget: true,
+    });
+    new ComparisonPanel(services, wholeTexts, panel, { a, b });
   }
 
-  return [wholeTexts, command('compare', compare), command('compareSelected', compare)];
+  function deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+    const runs = savedRuns.safeParse(state).data;
+    if (runs)
+      new ComparisonPanel(services, wholeTexts, panel, { a: vscode.Uri.parse(runs.a), b: vscode.Uri.parse(runs.b) });
+    else panel.dispose();
+    return Promise.resolve();
+  }
+
+  return [
+    wholeTexts,
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
+    command('compare', compare),
+    command('compareSelected', compare),
+  ];
 }

@@ -36,7 +36,6 @@ function isRequestName(name: string): name is RequestName {
 
 /** One comparison's tab. Both runs are held by a worker of its own, which ends with the tab. */
 export class ComparisonPanel {
-  private readonly panel: vscode.WebviewPanel;
   private worker: WorkerClient | undefined;
 
   private readonly handlers: { [N in RequestName]: (params: RequestParams<N>) => Promise<RequestResult<N>> } = {
@@ -54,18 +53,13 @@ export class ComparisonPanel {
   constructor(
     private readonly services: Services,
     private readonly wholeTexts: WholeTexts,
+    private readonly panel: vscode.WebviewPanel,
     private uris: Both<vscode.Uri>,
   ) {
     const dist = vscode.Uri.joinPath(services.context.extensionUri, 'dist');
-    this.panel = vscode.window.createWebviewPanel('agentTrace.comparison', this.title(), vscode.ViewColumn.Active, {
-      enableScripts: true,
-      enableForms: false,
-      localResourceRoots: [dist],
-      // People go back and forth between the comparison and its runs.
-      retainContextWhenHidden: true,
-      enableFindWidget: true,
-    });
-    const { webview } = this.panel;
+    const { webview } = panel;
+    panel.title = this.title();
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     const listener = webview.onDidReceiveMessage((message) => void this.receive(message, webview));
     this.panel.onDidDispose(() => {
       listener.dispose();
@@ -114,7 +108,13 @@ export class ComparisonPanel {
     const worker = (this.worker = new WorkerClient(this.services.workerScript));
     const overview = await worker.run('compare', { a: await this.runOf('a'), b: await this.runOf('b') });
     const pathOf = (uri: vscode.Uri): string => vscode.workspace.asRelativePath(uri);
-    return { ...overview, names: this.names(), paths: { a: pathOf(this.uris.a), b: pathOf(this.uris.b) } };
+    const { a, b } = this.uris;
+    return {
+      ...overview,
+      names: this.names(),
+      paths: { a: pathOf(a), b: pathOf(b) },
+      uris: { a: a.toString(), b: b.toString() },
+    };
   }
 
   private async runOf(side: Side): Promise<Run> {

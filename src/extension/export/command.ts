@@ -4,7 +4,7 @@ import { type Outcome, outcomeText } from '../../core/export/outcome';
 import { asNotification } from '../display/escape';
 import { command, showFailure } from '../report';
 import type { Services } from '../services';
-import { inputOf, nameOf, optionsOf } from '../traces/input';
+import { inputOf, nameOf } from '../traces/input';
 import type { ExportRequest } from '../worker/exporting';
 import { askChoices, type Choices } from './questions';
 import { runExport } from './run';
@@ -43,7 +43,7 @@ async function exportTrace(services: Services, uri: unknown, unfinished: Set<Des
   const { form, redact, target } = choices;
   if (target.scheme !== 'file') throw new Error('An export can be saved only to a folder on disk.');
   const destination = { ...destinationOf(target.fsPath), name: nameOf(target) };
-  const options = { ...optionsOf(trace.uri), traceId: traceId ?? undefined, form, redact };
+  const options = { ...trace.options, traceId: traceId ?? undefined, form, redact };
   const request = { input: await inputOf(trace.uri), options, destination };
   unfinished.add(destination);
   try {

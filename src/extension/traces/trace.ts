@@ -46,6 +46,10 @@ export class Trace {
     void this.reload();
   }
 
+  get options(): OpenOptions {
+    return { ...optionsOf(this.uri), ...this.choices };
+  }
+
   async query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {
     return (await this.uncheckedQuery(name, params, signal)) as Result<N>;
   }
@@ -69,9 +73,10 @@ export class Trace {
     for (let read; read !== this.finished;) await (read = this.finished);
   }
 
-  /** Reads the trace from its start, in a new worker if the last one died. `choices` last until the trace is closed. */
+  /** Reads the trace from its start, in a new worker if the last one died. `choices` last until a read fails. */
   reload(choices: OpenOptions = {}): Promise<void> {
-    this.choices = { ...this.choices, ...choices };
+    // What was chosen may be what has gone: a trace in the file, or the run to check against.
+    this.choices = this.state.failure === null ? { ...this.choices, ...choices } : choices;
     // In a chain, so that an older text can't overtake a newer one.
     const starting = this.started.then(() => this.startReading());
     this.started = starting.catch(() => undefined);
@@ -105,7 +110,7 @@ export class Trace {
     if (this.disposed) throw new Cancelled();
     this.isSnapshot = 'bytes' in input;
     if (!this.worker?.alive) this.worker = this.startWorker();
-    return { reading: this.worker.run('read', { input, options: { ...optionsOf(this.uri), ...this.choices } }) };
+    return { reading: this.worker.run('read', { input, options: this.options }) };
   }
 
   private startWorker(): WorkerClient {

@@ -1,5 +1,5 @@
 import './ComparisonPage.css';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { Side } from '../../core/compare/views';
 import { verdictOf } from '../../core/display/comparison';
 import { oneLine } from '../../core/display/text';
@@ -7,25 +7,29 @@ import type { NamedComparison } from '../../protocol/comparison';
 import { LinkButton } from '../controls/LinkButton';
 import { EmptyState, InlineError } from '../controls/Notice';
 import { Tag } from '../controls/Tag';
+import type { Host } from '../state/host';
 import { Button, IconButton, Spinner } from '../toolkit';
 import { useAction, useAnswer } from './ask';
 import { Calls } from './Calls';
 import { SideMark, SIDES } from './SideMark';
 import { Totals } from './Totals';
 
-export function ComparisonPage(): ReactNode {
+export function ComparisonPage({ host }: { host: Host }): ReactNode {
   const [attempt, setAttempt] = useState({ number: 0, swap: false });
   const again = (swap: boolean): void => setAttempt({ number: attempt.number + 1, swap });
   return (
     <main className="comparison" aria-label="Comparison">
       <h1 className="visually-hidden">Comparison of two runs</h1>
-      <Attempt key={attempt.number} swap={attempt.swap} again={again} />
+      <Attempt key={attempt.number} host={host} swap={attempt.swap} again={again} />
     </main>
   );
 }
 
-function Attempt({ swap, again }: { swap: boolean; again: (swap: boolean) => void }): ReactNode {
+function Attempt({ host, swap, again }: { host: Host; swap: boolean; again: (swap: boolean) => void }): ReactNode {
   const { data: comparison, error } = useAnswer('compare', { swap });
+  useEffect(() => {
+    if (comparison) host.save(comparison.uris);
+  }, [host, comparison]);
   if (error !== undefined) {
     return (
       <EmptyState icon="warning" message={error}>

@@ -8,11 +8,12 @@ import { RequestsContext } from './ask';
 import { ComparisonPage } from './ComparisonPage';
 
 const container = document.getElementById('root') ?? document.body.appendChild(document.createElement('div'));
+const host = acquireHost();
 
 createRoot(container).render(
-  <RequestsContext value={new Requests(acquireHost())}>
+  <RequestsContext value={new Requests(host)}>
     <Boundary what="The comparison">
-      <ComparisonPage />
+      <ComparisonPage host={host} />
     </Boundary>
   </RequestsContext>,
 );
