@@ -52,6 +52,11 @@ export default defineConfig(
     },
   },
   {
+    // A value from a trace can make `String` throw, so readers use `asString`.
+    files: ['src/core/formats/**'],
+    rules: { '@typescript-eslint/no-base-to-string': ['error', { checkUnknown: true }] },
+  },
+  {
     files: ['src/webview/**'],
     plugins: { 'react-hooks': { rules: reactHooks.rules } },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },

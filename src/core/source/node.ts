@@ -49,6 +49,11 @@ export function valueAt(value: unknown, ...keys: Key[]): unknown {
   return keys.reduce(memberOf, value);
 }
 
+/** `String` for a value from a trace, where it would throw on an object with a member named `toString`. */
+export function asString(value: unknown): string {
+  return typeof value === 'object' && value !== null ? `[${Array.isArray(value) ? 'array' : 'object'}]` : String(value);
+}
+
 // These two stand outside the class so that their closures can't hold a node's value.
 function thenMember(decode: Decode, key: Key): Decode {
   return (value) => memberOf(decode(value), key);

@@ -9,6 +9,13 @@ const done = item('completed', { ...command, status: 'completed', exit_code: 0 }
 const run = (...records: (object | object[])[]): Reading => read(jsonLines([...thread(), ...records.flat()]));
 
 describe('codex exec', () => {
+  it('reads a record whose field is an object with a member named toString', () => {
+    const changes = [{ path: { toString: null, valueOf: null }, kind: 'update' }];
+    const { summary, problems } = run(item('completed', { type: 'file_change', changes, status: 'completed' }), end(1));
+    expect(summary.toolCalls).toBe(1);
+    expect(problems).toEqual([]);
+  });
+
   it('reads the sample, giving each turn its share of the running total', () => {
     const { summary, trace, problems } = readSample('formats/codex-exec.jsonl');
     expect(summary).toMatchObject({

@@ -4,7 +4,7 @@ import { formatDuration } from '../../display/units';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt } from '../../model/events';
-import { type Node, type Ref, valueAt } from '../../source/node';
+import { asString, type Node, type Ref, valueAt } from '../../source/node';
 import type { Conversation } from './conversation';
 
 const LABELS = new Map([
@@ -28,7 +28,7 @@ export function labelOf(type: unknown): string {
 }
 
 function plainText(value: unknown): string {
-  return inert(String(value));
+  return inert(asString(value));
 }
 
 export function readRetry(builder: Builder, record: Node, attempt: Node, limit: Node): void {

@@ -2,7 +2,7 @@ import { oneLine } from '../../display/text';
 import { formatCount } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../model/events';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { readBlock } from '../shared/anthropic-blocks';
 import { validateOrShow } from '../shared/validate';
 import { type ResponseListener, Responses } from './responses';
@@ -51,7 +51,7 @@ export class Conversation {
   readMessage(record: Node, fields: Fields): void {
     const body = isObject(fields.message) ? fields.message : NO_FIELDS;
     if (typeof body.content !== 'string' && !Array.isArray(body.content)) {
-      validateOrShow(this.builder, record, messageRecordSchema, `${String(fields.type)} record`);
+      validateOrShow(this.builder, record, messageRecordSchema, `${asString(fields.type)} record`);
       return;
     }
     const message = record.at('message');

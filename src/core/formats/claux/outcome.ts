@@ -5,7 +5,7 @@ import type { Builder } from '../../model/builder';
 import type { Round } from '../../model/events';
 import { rolledUpTally } from '../../model/thread';
 import { USAGE_FIELDS } from '../../model/values';
-import type { Node } from '../../source/node';
+import { asString, type Node } from '../../source/node';
 import { validate } from '../shared/validate';
 import { outcomeSchema, toUsage, usageSchema } from './schemas';
 
@@ -21,7 +21,7 @@ export function checkRoundOrder(builder: Builder, nodes: readonly Node[], rounds
   const position = nodes.findIndex((node, index) => (node.at('index').number ?? index + 1) !== index + 1);
   const index = nodes[position]?.at('index');
   if (!index) return true;
-  const message = `This round has index ${String(index.value)} where ${position + 1} is due, so a round is missing or out of place.`;
+  const message = `This round has index ${asString(index.value)} where ${position + 1} is due, so a round is missing or out of place.`;
   builder.fault('sequence-order', index, message, { event: rounds[position] });
   return false;
 }
@@ -52,7 +52,7 @@ export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Nod
     content,
   );
   if (hasFailed)
-    builder.fault('provider-error', outcome.at('status'), `The run failed: ${quote(String(content.value), 200)}`, {
+    builder.fault('provider-error', outcome.at('status'), `The run failed: ${quote(asString(content.value), 200)}`, {
       event,
     });
 }

@@ -1,4 +1,4 @@
-import { valueAt } from '../../source/node';
+import { asString, valueAt } from '../../source/node';
 import type { Format } from '../format';
 import { ExecReader } from './reader';
 
@@ -8,7 +8,7 @@ function isExecEvent(record: unknown): boolean {
   const item = valueAt(record, 'item');
   const itemType = valueAt(item, 'type') ?? valueAt(item, 'item_type');
   const isItemEvent = type === 'item.started' || type === 'item.completed';
-  return isItemEvent && typeof itemType === 'string' && /^item_\d+$/.test(String(valueAt(item, 'id')));
+  return isItemEvent && typeof itemType === 'string' && /^item_\d+$/.test(asString(valueAt(item, 'id')));
 }
 
 /** What `codex exec --json` prints. */

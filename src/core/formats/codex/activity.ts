@@ -1,5 +1,5 @@
 // The reports that a tool has ended: `…_end` events, their successors in `item_completed`, and the items of `codex exec`.
-import { isObject, type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { type Verdict, verdictOfExit } from './outputs';
 
 /** A tool's run as a call of its own. */
@@ -18,7 +18,7 @@ function patchOfFile(path: unknown, change: unknown): string {
   const field = (key: string): unknown => valueAt(change, key) ?? valueAt(change, 'kind', key);
   const verb = PATCH_VERBS.get(field('type') ?? field('kind')) ?? 'Update';
   const [content, diff, movedTo] = [field('content'), field('unified_diff') ?? field('diff'), field('move_path')];
-  const lines = [`*** ${verb} File: ${String(path)}`];
+  const lines = [`*** ${verb} File: ${asString(path)}`];
   if (typeof movedTo === 'string') lines.push(`*** Move to: ${movedTo}`);
   if (typeof diff === 'string') lines.push(diff.trimEnd());
   else if (typeof content === 'string') lines.push(content.trimEnd().replace(/^/gm, verb === 'Delete' ? '-' : '+'));

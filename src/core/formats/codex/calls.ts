@@ -3,7 +3,7 @@ import { isFailure } from '../../display/words';
 import { decodeJson, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call } from '../../model/events';
-import { type Node, valueAt } from '../../source/node';
+import { asString, type Node, valueAt } from '../../source/node';
 import { checkArguments } from '../shared/openai-outcome';
 import { HOSTED_CALLS, hostedResultOf, inputOf } from '../shared/responses-calls';
 import { validateOrShow } from '../shared/validate';
@@ -154,10 +154,10 @@ export class Calls {
     const args = decodeJson(input.value);
     if (typeof args === 'string') checkArguments(this.builder, call, args);
     else if (call.name === 'write_stdin') {
-      const name = `session ID ${String(valueAt(args, 'session_id'))}`;
+      const name = `session ID ${asString(valueAt(args, 'session_id'))}`;
       this.waitsFor.set(call, name);
       amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
-    } else if (call.name === 'wait') this.waitsFor.set(call, `cell ID ${String(valueAt(args, 'cell_id'))}`);
+    } else if (call.name === 'wait') this.waitsFor.set(call, `cell ID ${asString(valueAt(args, 'cell_id'))}`);
     else if (/_agent$|^send_input$/.test(call.name)) amend(call, { headline: this.children.addressees(args) });
   }
 

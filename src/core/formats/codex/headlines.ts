@@ -2,7 +2,7 @@
 import { oneLine } from '../../display/text';
 import { readArguments } from '../../model/body';
 import type { Call } from '../../model/events';
-import { valueAt } from '../../source/node';
+import { asString, valueAt } from '../../source/node';
 
 const SCANNED_CHARS = 20_000;
 
@@ -19,7 +19,7 @@ export function scriptHeadline(script: string): string | undefined {
 /** `write_stdin` names its process only by a number. */
 export function stdinHeadline(args: unknown, starter: Call | undefined): string {
   const command = starter && valueAt(readArguments(starter.input), 'cmd');
-  const process = typeof command === 'string' ? command : `session ${String(valueAt(args, 'session_id'))}`;
+  const process = typeof command === 'string' ? command : `session ${asString(valueAt(args, 'session_id'))}`;
   const chars = valueAt(args, 'chars');
   return oneLine(chars ? `send ${oneLine(JSON.stringify(chars), 60)} to ${process}` : `wait for ${process}`);
 }

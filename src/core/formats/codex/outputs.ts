@@ -1,7 +1,7 @@
 // A result has no error flag: its outcome is in a header before the line "Output:", or in its first words.
 import { decodeJson } from '../../model/body';
 import type { CallStatus } from '../../model/values';
-import { isObject, valueAt } from '../../source/node';
+import { asString, isObject, valueAt } from '../../source/node';
 import { textsOf } from './content';
 
 export interface Verdict {
@@ -68,7 +68,7 @@ export function judgeOutput(output: unknown): Output {
   const metadata = structured(text)?.metadata;
   const code = valueAt(metadata, 'exit_code');
   if (typeof code === 'number') {
-    const durationMs = wallTimeMs(String(valueAt(metadata, 'duration_seconds')));
+    const durationMs = wallTimeMs(asString(valueAt(metadata, 'duration_seconds')));
     return { ...verdictOfExit(code), hasHeader: true, durationMs };
   }
   const header = splitHeader(text)?.header;

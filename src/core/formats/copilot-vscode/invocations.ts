@@ -3,7 +3,7 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import type { CallStatus } from '../../model/values';
-import { memberOf, type Node, valueAt } from '../../source/node';
+import { asString, memberOf, type Node, valueAt } from '../../source/node';
 import { messageText, resultBlocks } from './text';
 
 const REFUSALS: unknown[] = [false, 0, 5];
@@ -25,7 +25,7 @@ function inputOf(part: unknown): unknown {
   const line = memberOf(data, 'commandLine');
   const command = memberOf(line, 'userEdited') ?? memberOf(line, 'original') ?? memberOf(data, 'command');
   if (command !== undefined) return { command };
-  const hasArguments = ['todoList', 'subagent'].includes(String(memberOf(data, 'kind')));
+  const hasArguments = ['todoList', 'subagent'].includes(asString(memberOf(data, 'kind')));
   return hasArguments ? data : (memberOf(data, 'rawInput') ?? valueAt(part, 'resultDetails', 'input'));
 }
 

@@ -3,7 +3,7 @@ import { oneLine, quote } from '../../display/text';
 import { bodyOf, Fragments, readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../model/events';
-import type { Node, Ref } from '../../source/node';
+import { asString, type Node, type Ref } from '../../source/node';
 import { inputOf } from '../shared/responses-calls';
 import {
   endCall,
@@ -88,7 +88,7 @@ export class StreamedItem {
     const { event } = part;
     const body = event.kind === 'call' ? event.input : event.body;
     if (body instanceof Fragments) {
-      const merged = String(readBody(body));
+      const merged = asString(readBody(body));
       if (merged === whole) return;
       const isRespaced = event.kind === 'call' && withoutSpace(merged) === withoutSpace(whole);
       if (!isRespaced && !this.hasLoss()) this.reportMismatch(event, merged, text);

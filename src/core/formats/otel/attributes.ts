@@ -1,4 +1,4 @@
-import { isObject, type Key, memberOf, type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Key, memberOf, type Node, valueAt } from '../../source/node';
 
 const SCALAR_KEYS = ['stringValue', 'boolValue', 'intValue', 'doubleValue', 'bytesValue'];
 const MAX_VALUE_DEPTH = 32;
@@ -14,7 +14,7 @@ function unwrapTo(depth: number, value: unknown): unknown {
   const pairs = valueAt(value, 'kvlistValue', 'values');
   if (Array.isArray(pairs)) {
     const entryOf = (pair: unknown): [string, unknown] => [
-      String(memberOf(pair, 'key')),
+      asString(memberOf(pair, 'key')),
       unwrapTo(depth - 1, memberOf(pair, 'value')),
     ];
     return Object.fromEntries(pairs.map(entryOf));

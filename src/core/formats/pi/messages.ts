@@ -80,7 +80,10 @@ function readToolResult(builder: Builder, message: Node): void {
 function shellText(message: unknown): string {
   const [command, output, exitCode] = ['command', 'output', 'exitCode'].map((key) => valueAt(message, key));
   const ending = typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
-  return [command, output, ending].filter((part) => typeof part === 'string' && part).join('\n');
+  return [command, output, ending]
+    .filter((part) => typeof part === 'string')
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** What an extension put into the context. It says itself whether the person saw it. */

@@ -1,4 +1,4 @@
-import { isObject, valueAt } from '../../source/node';
+import { asString, isObject, valueAt } from '../../source/node';
 import { itemsOf } from './sections';
 
 function isSearchHit(value: unknown): boolean {
@@ -13,7 +13,7 @@ export function readableHostedResult(content: unknown): unknown {
   }
   if (!isObject(content) || typeof content.stdout !== 'string' || valueAt(content, 'content', 0)) return content;
   const exit = typeof content.return_code === 'number' && content.return_code !== 0;
-  return itemsOf([content.stdout, content.stderr, exit ? `Exit code ${String(content.return_code)}` : ''])
+  return itemsOf([content.stdout, content.stderr, exit ? `Exit code ${asString(content.return_code)}` : ''])
     .filter(Boolean)
     .join('\n');
 }

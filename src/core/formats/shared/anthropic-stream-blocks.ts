@@ -2,7 +2,7 @@ import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call, type TraceEvent } from '../../model/events';
 import type { Related } from '../../model/facts';
-import { type Node, type Ref, refAt } from '../../source/node';
+import { asString, type Node, type Ref, refAt } from '../../source/node';
 import type { ResponseReader } from './anthropic-response';
 import { isJson } from './validate';
 
@@ -79,10 +79,10 @@ export class StreamBlocks {
       this.apply(block, block.event, frame, kind.field);
       return;
     }
-    const note = this.builder.note(frame, String(type.value));
+    const note = this.builder.note(frame, asString(type.value));
     if (block.family === null) return;
     const related = { ref: refAt(block.start, 'content_block', 'type'), message: "The block's type" };
-    this.report(block, type, `Block ${index} is of a type that takes no ${String(type.value)}`, related, note);
+    this.report(block, type, `Block ${index} is of a type that takes no ${asString(type.value)}`, related, note);
   }
 
   stop(frame: Node, index: number): void {

@@ -66,7 +66,10 @@ function imageOf(item: unknown): unknown {
 function shellOutputOf(output: unknown): unknown {
   if (!Array.isArray(output)) return output;
   const streams = output.flatMap((entry) => [valueAt(entry, 'stdout'), valueAt(entry, 'stderr')]);
-  return streams.filter((text) => typeof text === 'string' && text !== '').join('\n');
+  return streams
+    .filter((text) => typeof text === 'string')
+    .filter(Boolean)
+    .join('\n');
 }
 
 export function inputOf(item: Node, type: string): Node | undefined {

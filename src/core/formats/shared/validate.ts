@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
-import { isObject, type Node } from '../../source/node';
+import { asString, isObject, type Node } from '../../source/node';
 
 /** A token count, where one is recorded. */
 export const tokens = z.number().nonnegative().nullish();
@@ -42,7 +42,7 @@ export function isJson(text: string): boolean {
 export function describe(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value, 40)}`;
   if (Array.isArray(value)) return 'a list';
-  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+  return typeof value === 'object' && value !== null ? 'an object' : asString(value);
 }
 
 const TYPE_NAMES: Partial<Record<string, string>> = { array: 'a list', object: 'an object', int: 'a whole number' };
