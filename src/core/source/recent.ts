@@ -1,6 +1,7 @@
 /** Keeps the entries used last, up to a total weight. A few always stay, however heavy. */
 export class Recent<K, V> {
   private static readonly MIN_ENTRIES = 4;
+  private static readonly KEPT_SHARE = 0.75;
   private readonly entries = new Map<K, { value: V; weight: number }>();
   private weight = 0;
 
@@ -14,15 +15,16 @@ export class Recent<K, V> {
       this.weight += weight;
     }
     this.entries.set(key, entry);
-    while (this.weight > this.maxWeight && this.entries.size > Recent.MIN_ENTRIES) this.dropOldest();
+    if (this.weight > this.maxWeight) this.dropOldest();
     return entry.value;
   }
 
+  /** Many at a time: each walk over a `Map` first steps through the holes that its deletions left. */
   private dropOldest(): void {
     for (const [key, { weight }] of this.entries) {
+      if (this.weight <= this.maxWeight * Recent.KEPT_SHARE || this.entries.size <= Recent.MIN_ENTRIES) return;
       this.entries.delete(key);
       this.weight -= weight;
-      return;
     }
   }
 }
