@@ -30,12 +30,16 @@ export async function launchEditor(): Promise<Workbench> {
   return workbench;
 }
 
-/** The longest block of the extension host's thread since the last call. It throws if the probe is not running. */
-export function takeLongestBlock({ home }: Workbench): number {
+/**
+ * The longest delay of the extension host's thread since the last call, and the longest without the time that it
+ * waited for a free core. It throws if the probe is not running.
+ */
+export function takeLongestBlock({ home }: Workbench): { delayMs: number; blockMs: number } {
   const log = path.join(home, 'blocks.log');
-  const blocks = readFileSync(log, 'utf8').split('\n').map(Number);
+  const lines = readFileSync(log, 'utf8').split('\n');
   writeFileSync(log, '');
-  return Math.max(...blocks);
+  const longest = (column: number): number => Math.max(...lines.map((line) => Number(line.split(' ')[column] ?? 0)));
+  return { delayMs: longest(0), blockMs: longest(1) };
 }
 
 /** Playwright's own waits look only every half second after a while, which is too coarse to time with. */

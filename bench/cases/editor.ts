@@ -133,10 +133,10 @@ export async function* editor(): AsyncIterable<Row> {
     yield await firstScreen(workbench);
     yield await appendedRecord(workbench);
     yield* jumps(workbench);
-    const blockMs = takeLongestBlock(workbench);
+    const { blockMs, delayMs } = takeLongestBlock(workbench);
     yield {
       name: "Longest block of the extension host's thread in all this",
-      measured: duration(blockMs),
+      measured: `${duration(blockMs)}; ${duration(delayMs)} with its wait for a free core`,
       target: { text: '50 ms', isMet: blockMs <= 50 },
     };
   } finally {
