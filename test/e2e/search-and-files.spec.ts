@@ -158,8 +158,9 @@ test("a sub-agent's work is copied as Markdown", async ({ workbench }) => {
   await workbench.runCommand('File: New Untitled Text File');
   await expect(workbench.activeTab).toContainText('Untitled');
   await page.keyboard.press('ControlOrMeta+v');
-  await page.keyboard.press('ControlOrMeta+Home');
-  await expect(page.locator('.editor-instance .view-lines')).toContainText(/###\sAgent\s·\ssucceeded/);
+  // An untitled tab is named by its first line, and the editor shows the last.
+  await expect(workbench.activeTab).toContainText('### Agent · succeeded');
+  await expect(page.locator('.editor-instance .view-lines')).toContainText(/Three\splaces\sround/);
 });
 
 test('axe finds nothing serious in search, filters, prompts and files, in any theme', async ({ workbench }) => {

@@ -80,7 +80,7 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
 
 test('trees, Problems and their hovers show it as text', async ({ workbench }) => {
   const tree = await traceTree(workbench, 'Tool Calls');
-  const row = tree.getByRole('treeitem').filter({ hasText: LINK });
+  const row = tree.getByRole('treeitem', { name: /^Bash/ }).filter({ hasText: LINK });
   await expect(tree.getByRole('treeitem').filter({ hasText: '__proto__' })).toHaveCount(1);
   await expectInert(tree.getByRole('tree'));
 
