@@ -7,6 +7,8 @@ export default defineConfig({
   workers: 1,
   timeout: 240_000,
   expect: { timeout: 45_000 },
+  // VS Code in a browser now and then leaves a webview's frame empty. A test that passes again is listed as flaky.
+  retries: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: { screenshot: 'only-on-failure' },
