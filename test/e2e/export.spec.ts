@@ -13,8 +13,11 @@ async function answer({ page }: Workbench, form: string, target?: string): Promi
   const input = widget.locator('.quick-input-box input');
   await widget.locator('.monaco-list-row', { hasText: form }).click();
   await expect(widget.locator('.monaco-list-row.focused')).toContainText('Redact');
-  await input.press('Enter');
-  await expect(input).toHaveValue(/\.\w+$/);
+  // A list that has only just opened can drop a key.
+  await expect(async () => {
+    if (await widget.getByPlaceholder('Redact it?').isVisible()) await input.press('Enter');
+    await expect(input).toHaveValue(/\.\w+$/, { timeout: 10_000 });
+  }).toPass({ timeout: 45_000 });
   const proposed = await input.inputValue();
   if (target) await input.fill(target);
   await widget.getByRole('button', { name: /^(?:Export|OK)$/ }).click();
@@ -45,7 +48,10 @@ test('an ATIF export of a sample opens as a trace with no problems', async ({ wo
   await open(workbench, 'samples/claude-code-session.jsonl');
   await workbench.runCommand('Agent Trace: Export…');
   await answer(workbench, 'ATIF', path.join(workbench.folder, 'session.atif.json'));
-  await toast(workbench, 'Exported session.atif.json').getByRole('button', { name: 'Open', exact: true }).click();
+  // By key, since a toast can slide from under a click.
+  await toast(workbench, 'Exported session.atif.json')
+    .getByRole('button', { name: 'Open', exact: true })
+    .press('Enter');
   await expect(workbench.activeTab).toContainText('session.atif.json');
   await expect(workbench.inspector().getByText('ATIF trajectory').first()).toBeVisible();
   await expect(workbench.inspector().getByRole('button', { name: 'no problems' })).toBeVisible();
@@ -61,7 +67,7 @@ test('a cancelled export leaves no file', async ({ workbench }) => {
   const target = await answer(workbench, 'Markdown');
   await expect.poll(drafts).toHaveLength(1);
   await expect(toast(workbench, 'Exporting run.jsonl')).toContainText(/\d+%/);
-  await toast(workbench, 'Exporting run.jsonl').getByRole('button', { name: 'Cancel' }).click();
+  await toast(workbench, 'Exporting run.jsonl').getByRole('button', { name: 'Cancel' }).press('Enter');
   await expect.poll(drafts).toEqual([]);
   expect(existsSync(target)).toBe(false);
 });
