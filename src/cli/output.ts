@@ -6,9 +6,10 @@ export { toJson };
 
 const BATCH_CHARS = 64 * 1024;
 
-export const paint = picocolors.createColors(
-  process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
-);
+// On a pipe `isTTY` is undefined, whatever its type says. Given that, picocolors guesses: yes in CI and on Windows.
+const isTerminal = (process.stdout.isTTY as boolean | undefined) ?? false;
+
+export const paint = picocolors.createColors(isTerminal && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
 
 /** One line on standard error. */
 export function warn(message: string): void {

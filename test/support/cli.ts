@@ -26,10 +26,11 @@ function bundled(): string {
   return bundle;
 }
 
-/** Runs `agent-trace` in the project's root, with its output piped. */
-export function cli(args: string[], input?: string | Buffer): CliRun {
+/** Runs `agent-trace` in the project's root, with its output piped. A variable set to `undefined` is removed. */
+export function cli(args: string[], input?: string | Buffer, variables: NodeJS.ProcessEnv = {}): CliRun {
   const { status, stdout, stderr } = spawnSync(process.execPath, [bundled(), ...args], {
     cwd: ROOT,
+    env: { ...process.env, ...variables },
     input,
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
