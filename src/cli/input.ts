@@ -39,6 +39,16 @@ export function refusalOf(path: string, cause: string): Refusal {
   return new Refusal(`${path === '-' ? 'standard input' : path}: ${cause}`);
 }
 
+/** A mistake inside a config is a finding, but a file that an option names must at least be there. */
+export function requireOptionFile(path: string | undefined, open: (path: string) => unknown): void {
+  if (path === undefined) return;
+  try {
+    open(path);
+  } catch (error) {
+    throw refusalOf(path, causeOf(error));
+  }
+}
+
 function warnOfDamage({ damage, tails }: Trace): void {
   const [first] = [...damage, ...tails.values()];
   if (!first) return;

@@ -6,7 +6,7 @@ import { tracesIn } from '../../core/session/folder';
 import { OpenTrace } from '../../core/session/open-trace';
 import { causeOf, Refusal } from '../../core/source/refusal';
 import { EXIT } from '../exit';
-import { inputOf, linkedOption, refusalOf, type TraceFlags, traceOption } from '../input';
+import { inputOf, linkedOption, refusalOf, requireOptionFile, type TraceFlags, traceOption } from '../input';
 import { printLines, toJson, warn } from '../output';
 import { Progress } from '../progress';
 import { githubLines } from './github';
@@ -63,22 +63,9 @@ async function checkFolder(folder: string, flags: CheckFlags, reports: Reports):
   if (isEmpty) warn(`${folder} holds no traces.`);
 }
 
-/** A mistake inside a config is a finding, but a file that an option names must at least be there. */
-function requireOptionFiles({ config, against }: CheckFlags): void {
-  for (const [path, open] of [
-    [config, readConfig],
-    [against, statSync],
-  ] as const) {
-    try {
-      if (path !== undefined) open(path);
-    } catch (error) {
-      throw refusalOf(path ?? '', causeOf(error));
-    }
-  }
-}
-
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
-  requireOptionFiles(flags);
+  requireOptionFile(flags.config, readConfig);
+  requireOptionFile(flags.against, statSync);
   const reports = new Reports();
   let isRefused = false;
   for (const path of new Set(paths)) {

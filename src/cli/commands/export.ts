@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
+import { readConfig } from '../../core/config/read';
 import { type Destination, destinationOf, discardDraft, writeWhole } from '../../core/export/destination';
 import { Exporter } from '../../core/export/exporter';
 import { EXPORT_FORMS, type ExportForm, outcomeText } from '../../core/export/outcome';
-import { linkedOption, readWith, type TraceFlags, traceOption } from '../input';
+import { linkedOption, readWith, requireOptionFile, type TraceFlags, traceOption } from '../input';
 import { warn } from '../output';
 import { Progress } from '../progress';
 
@@ -42,6 +43,7 @@ async function save(destination: Destination, chunks: AsyncIterable<string>, exp
 
 async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
   const { to: form, output = '-', redactPattern: patterns, config: configPath } = flags;
+  requireOptionFile(configPath, readConfig);
   const redact = flags.redact ?? patterns !== undefined;
   const exporter = new Exporter(file, { form, redact, patterns, configPath, workspaceRoot: process.cwd() });
   const destination = output === '-' ? null : destinationOf(output);

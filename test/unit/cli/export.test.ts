@@ -66,6 +66,7 @@ test.each([
   [['--to', 'html', '-o', 'samples'], /samples: This is a folder/],
   [['--to', 'html', '-o', 'no-such-folder/a.html'], /a\.html can't be written\. Its folder does not exist/],
   [['--to', 'html', '--redact-pattern', '('], /"\(" is no regular expression/],
+  [['--to', 'atif', '--config', 'no-such-config.json'], /no-such-config\.json: /],
 ])('%j is refused in one line', (flags, message) => {
   const { status, stdout, stderr } = cli(['export', 'samples/healthy-run.json', ...flags]);
   expect([status, stdout, stderr.trimEnd().split('\n')]).toEqual([2, '', [expect.stringMatching(message)]]);
