@@ -19,6 +19,11 @@ function isWithin(folder: string, path: string): boolean {
   return isAbsolute(path) && way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
+/** On Windows, VS Code writes the drive in lower case and a shell in upper case. */
+function keyOf(folder: string | null): string {
+  return folder?.replace(/^[A-Z]:(?=[\\/])/, (drive) => drive.toLowerCase()) ?? '';
+}
+
 export class Projects {
   /** A log's folder never changes, so it is read again only where an earlier, shorter version didn't say. */
   private readonly workingFolders = new Map<string, { folder: string | null; bytes: number }>();
@@ -26,10 +31,11 @@ export class Projects {
   async find({ folders, machine }: Scope, problems: string[]): Promise<Group[]> {
     const groups = new Map<string, Group>();
     function groupOf(folder: string | null): Group {
-      const key = folder ?? '';
+      const key = keyOf(folder);
       // The log may come from a system with the other kind of slash.
       const name = folder === null ? UNKNOWN_PROJECT : basename(folder.replaceAll('\\', '/')) || folder;
-      const group = groups.get(key) ?? { key, name, folder, isCurrent: folders.includes(key), candidates: [] };
+      const isCurrent = folder !== null && folders.includes(folder);
+      const group = groups.get(key) ?? { key, name, folder, isCurrent, candidates: [] };
       groups.set(key, group);
       return group;
     }

@@ -114,6 +114,13 @@ test("the agents' logs are grouped by project, the current one first, without su
   expect(latest?.path).toContain('--work-src--');
 });
 
+test('a Windows folder is one project, however its drive is spelled', async () => {
+  const home = new Home();
+  home.write('.claude/projects/C--shop/claude.jsonl', claudeLog('C:\\shop'));
+  home.write('.codex/sessions/2026/03/02/rollout-a.jsonl', sampleIn('codex.jsonl', 'c:\\shop'));
+  expect(await home.listing({})).toEqual([['work'], ['shop', 'claude.jsonl', 'rollout-a.jsonl']]);
+});
+
 test.each([
   ['CLAUDE_CONFIG_DIR', '.claude', 'projects/p/a.jsonl'],
   ['CODEX_HOME', '.codex', 'archived_sessions/rollout-a.jsonl'],
