@@ -9,7 +9,7 @@ import type { HostMessage } from '../../protocol/messages';
 import { asLabel } from '../display/escape';
 import { messageOf } from '../errors';
 import { webviewMessage } from '../inspector/messages';
-import { inspectorPage } from '../inspector/page';
+import { loadPage } from '../inspector/page';
 import { openInspector, reveal } from '../navigation/reveal';
 import type { Services } from '../services';
 import { inputOf, nameOf, optionsOf } from '../traces/input';
@@ -56,16 +56,14 @@ export class ComparisonPanel {
     private readonly panel: vscode.WebviewPanel,
     private uris: Both<vscode.Uri>,
   ) {
-    const dist = vscode.Uri.joinPath(services.context.extensionUri, 'dist');
     const { webview } = panel;
     panel.title = this.title();
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     const listener = webview.onDidReceiveMessage((message) => void this.receive(message, webview));
     this.panel.onDidDispose(() => {
       listener.dispose();
       this.worker?.dispose();
     });
-    webview.html = inspectorPage(webview, dist, 'comparison');
+    loadPage(webview, services.context.extensionUri, 'comparison');
   }
 
   private async receive(raw: unknown, webview: vscode.Webview): Promise<void> {

@@ -5,7 +5,7 @@ import type { Services } from '../services';
 import { fromInspectorUri } from '../tabs';
 import { perform } from './actions';
 import { Inspector } from './inspector';
-import { inspectorPage } from './page';
+import { loadPage } from './page';
 
 function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel): void {
   const { context, traces, inspectors, selection } = services;
@@ -33,10 +33,7 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
     subscriptions.dispose();
   });
   inspectors.touch(inspector);
-
-  const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
-  panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
-  panel.webview.html = inspectorPage(panel.webview, dist);
+  loadPage(panel.webview, context.extensionUri, 'webview');
 }
 
 /** Read-only and not text-based: VS Code's text-based custom editors fail above 50 MB. */

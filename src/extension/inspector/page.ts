@@ -1,12 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
-/** The inspector's empty page. No trace text is ever part of it: the script asks for that. */
-export function inspectorPage(
-  webview: vscode.Webview,
-  dist: vscode.Uri,
-  bundle: 'webview' | 'comparison' = 'webview',
-): string {
+type Bundle = 'webview' | 'comparison';
+
+/** The empty page. No trace text is ever part of it: the script asks for that. */
+function emptyPage(webview: vscode.Webview, dist: vscode.Uri, bundle: Bundle): string {
   const nonce = randomBytes(18).toString('base64url');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
   // The toolkit adds one style element, and finds the nonce for it in the `csp-nonce` tag.
@@ -34,4 +32,10 @@ export function inspectorPage(
     <script nonce="${nonce}" src="${asset(`${bundle}.js`)}"></script>
   </body>
 </html>`;
+}
+
+export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, bundle: Bundle): void {
+  const dist = vscode.Uri.joinPath(extensionUri, 'dist');
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+  webview.html = emptyPage(webview, dist, bundle);
 }
