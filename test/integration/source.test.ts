@@ -111,4 +111,14 @@ describe('the source text', () => {
     await run('agentTrace.showWholeFile');
     await eventually(async () => assert.equal((await shownText()).getText(), faultyCheckpoint()));
   });
+
+  it('shows a finding that belongs to no event in the unpacked text of a gzipped file', async () => {
+    const uri = write('totals.json.gz', gzipSync(checkpoint().replace('"input_tokens": 0', '"input_tokens": -5')));
+    await run('agentTrace.open', uri);
+    await rowsBecome(uri, 'agent-trace invalid-field');
+    await run('agentTrace.nextFinding');
+    await run('agentTrace.showSource');
+    const document = await shownText();
+    await eventually(() => assert.equal(document.getText(vscode.window.activeTextEditor?.selection), '-5'));
+  });
 });

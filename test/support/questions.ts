@@ -58,6 +58,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
     toolUsage: [{}],
     outputSizes: [{}],
     locate: ids,
+    isCompressed: events.slice(0, 1).map(({ ref }) => ({ path: ref.file.path })),
     eventAt: [
       { line: 1, column: 1 },
       { line: 5, column: 30 },

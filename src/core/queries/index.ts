@@ -96,6 +96,9 @@ const QUERIES = {
   outputSizes: query(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
 
   locate: query(byId, (inspection, { id }) => sourcePlaceOf(inspection.event(id))),
+  isCompressed: query(z.object({ path: z.string() }), ({ trace }, { path }) =>
+    trace.files.some((file) => file.path === path && file.compressed),
+  ),
   eventAt: query(placeSchema, ({ trace }, place) => eventAt(trace, place)),
   folds: query(none, ({ trace }) => foldsOf(trace)),
 };

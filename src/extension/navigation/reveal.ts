@@ -5,7 +5,7 @@ import type { Result } from '../../core/queries';
 import type { FindingView } from '../../core/queries/views';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
-import { showExtract } from '../source/extracts';
+import { showExtract, unpackedUri } from '../source/extracts';
 import { textTabsOf, textUriOf, toInspectorUri, traceKeyOf, visibleTabs } from '../tabs';
 import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
@@ -63,6 +63,19 @@ function isSourceInFront(trace: Trace): boolean {
   return textUriOf(visibleTabs().find((tab) => traceKeyOf(tab) === trace.key))?.toString() === trace.key;
 }
 
+/** Opens one of the trace's files as text. A compressed one is unpacked for that. */
+export async function openTraceFile(
+  services: Services,
+  trace: Trace,
+  path: string,
+  options: vscode.TextDocumentShowOptions,
+): Promise<void> {
+  const file = uriIn(trace.uri, path);
+  const isCompressed = await trace.query('isCompressed', { path }).catch(() => false);
+  if (isCompressed) await vscode.window.showTextDocument(unpackedUri(file), options);
+  else await openText(services, file, options);
+}
+
 async function showInSource(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
   const { id } = target;
   const place = await locate(trace, id);
@@ -75,7 +88,7 @@ async function showInSource(services: Services, trace: Trace, target: Target, op
   const location = target.location ?? place?.location;
   if (!location) return openText(services, trace.uri);
   const range = rangeOf(location);
-  await openText(services, uriIn(trace.uri, location.path), {
+  await openTraceFile(services, trace, location.path, {
     selection: services.caret.expect(target.location ? range : new vscode.Range(range.start, range.start)),
     preserveFocus: options.preserveFocus,
   });

@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import type { EventId } from '../../core/model/values';
 import type { Services } from '../services';
-import { showExtract, unpackedUri } from '../source/extracts';
-import { uriIn } from '../traces/input';
+import { showExtract } from '../source/extracts';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
-import { openText, READABLE_FILE_BYTES, reveal } from './reveal';
+import { openTraceFile, READABLE_FILE_BYTES, reveal } from './reveal';
 import type { Target } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
@@ -30,10 +29,8 @@ export async function showSource(services: Services, trace: Trace, target: Targe
 
 /** The step from an event's own record to its place in the file, however large or packed that is. */
 export async function showWholeFile(services: Services, trace: Trace, id: EventId): Promise<void> {
-  const { location, asText } = await trace.query('locate', { id });
+  const { location } = await trace.query('locate', { id });
   const { start } = rangeOf(location);
   const selection = services.caret.expect(new vscode.Range(start, start));
-  const file = uriIn(trace.uri, location.path);
-  if (asText) await openText(services, file, { selection });
-  else await vscode.window.showTextDocument(unpackedUri(file), { selection });
+  await openTraceFile(services, trace, location.path, { selection });
 }
