@@ -51,6 +51,15 @@ describe('findings', () => {
     });
   });
 
+  it('stay selected when Show Source, asked just before, ends later', async () => {
+    const uri = write('run.json', faultyCheckpoint());
+    await run('agentTrace.open', uri);
+    await rowsBecome(uri, 'agent-trace time-order');
+    await Promise.all([run('agentTrace.showSource'), run('agentTrace.nextFinding')]);
+    await run('agentTrace.showSource');
+    await eventually(() => assert.equal(selectedText(), '-2600'));
+  });
+
   it('follow unsaved edits, and the file again after a revert', async () => {
     const uri = write('run.json', faultyCheckpoint());
     await openAsText(uri);

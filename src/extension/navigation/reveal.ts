@@ -96,8 +96,9 @@ async function showInSource(services: Services, trace: Trace, target: Target, op
 
 export async function reveal(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
   if (options.in === 'source' || (options.in === 'current' && isSourceInFront(trace))) {
-    await showInSource(services, trace, target, options);
+    // Before the editor opens, or this would undo a selection made in the meantime.
     services.selection.set(trace, target, 'source');
+    await showInSource(services, trace, target, options);
   } else {
     await openInspector(services, trace.uri, { preserveFocus: options.preserveFocus });
     services.inspectors.reveal(trace, target, !options.preserveFocus);

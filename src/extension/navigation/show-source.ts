@@ -4,7 +4,7 @@ import type { Services } from '../services';
 import { showExtract } from '../source/extracts';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
-import { openTraceFile, READABLE_FILE_BYTES, reveal } from './reveal';
+import { openText, openTraceFile, READABLE_FILE_BYTES, reveal } from './reveal';
 import type { Target } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
@@ -20,10 +20,11 @@ async function standInForFile(trace: Trace): Promise<EventId | undefined> {
   return asText && fileBytes <= READABLE_FILE_BYTES ? undefined : id;
 }
 
-/** The source of the target, or of the file if there is no target. */
+/** The source of the target, or of the file if there is no target. The latter leaves the selection alone. */
 export async function showSource(services: Services, trace: Trace, target: Target = { id: null }): Promise<void> {
-  const standIn = target.id === null && !target.location ? await standInForFile(trace) : undefined;
-  if (standIn === undefined) await reveal(services, trace, target, { in: 'source' });
+  if (target.id !== null || target.location) return reveal(services, trace, target, { in: 'source' });
+  const standIn = await standInForFile(trace);
+  if (standIn === undefined) await openText(services, trace.uri);
   else await showExtract(trace, standIn, 'record');
 }
 
