@@ -43,6 +43,10 @@ export function traceKeyOf(tab: vscode.Tab | undefined): string | undefined {
   return uri?.scheme === EXTRACT_SCHEME ? decodeToken(uri.query)?.trace : uri?.toString();
 }
 
+export function hasInspector(uri: vscode.Uri): boolean {
+  return allTabs().some((tab) => customUriOf(tab)?.toString() === uri.toString());
+}
+
 export function textTabsOf(uri: vscode.Uri): vscode.Tab[] {
   return allTabs().filter((tab) => textUriOf(tab)?.toString() === uri.toString());
 }

@@ -86,6 +86,14 @@ test('a problem leads to its event, by mouse and by keyboard', async ({ workbenc
   await expect(selectedEvent(workbench)).toContainText('The run failed');
 });
 
+test('a double click on a problem moves the focus to its event', async ({ workbench }) => {
+  await openTrace(workbench, 'samples/broken-run.json');
+  await (await problemRow(workbench, UNANSWERED)).dblclick({ delay: 60 });
+  await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
+  await expect(selectedEvent(workbench)).toBeFocused();
+  await expect(tabsOf(workbench)).toHaveCount(1);
+});
+
 test('with the source open, a problem leads to its token, and the tree follows', async ({ workbench }) => {
   await openTrace(workbench, 'samples/broken-run.json');
   const tree = await traceTree(workbench, 'Tool Calls');

@@ -11,9 +11,11 @@ import {
   rowsBecome,
   rowsOf,
   run,
+  tabs,
   tabsBecome,
   write,
 } from '../support/integration/editor';
+import { withVirtualFile } from '../support/integration/virtual-file';
 
 function selectedText(): string | undefined {
   const editor = vscode.window.activeTextEditor;
@@ -136,33 +138,31 @@ describe('findings', () => {
   });
 
   it('follow a file in a virtual file system', async () => {
-    const uri = vscode.Uri.parse('trace-memory:/runs/run.json');
-    const changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-    let content = Buffer.from(faultyCheckpoint());
-    const refuse = (): never => {
-      throw vscode.FileSystemError.NoPermissions();
-    };
-    const files = vscode.workspace.registerFileSystemProvider(uri.scheme, {
-      onDidChangeFile: changes.event,
-      watch: () => vscode.Disposable.from(),
-      stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: content.length }),
-      readFile: () => content,
-      readDirectory: refuse,
-      createDirectory: refuse,
-      writeFile: refuse,
-      delete: refuse,
-      rename: refuse,
+    await withVirtualFile(faultyCheckpoint(), async (file) => {
+      await run('agentTrace.open', file.uri);
+      await rowsBecome(file.uri, 'agent-trace time-order');
+      file.change(checkpoint());
+      await rowsBecome(file.uri);
     });
-    try {
-      await run('agentTrace.open', uri);
-      await rowsBecome(uri, 'agent-trace time-order');
-      content = Buffer.from(checkpoint());
-      changes.fire([{ type: vscode.FileChangeType.Changed, uri }]);
-      await rowsBecome(uri);
-    } finally {
-      await resetEditor();
-      files.dispose();
-    }
+  });
+
+  it('never reopen an inspector that was closed while the trace was being read', async () => {
+    await withVirtualFile(faultyCheckpoint(), async (file) => {
+      await run('agentTrace.open', file.uri);
+      const [row] = await rowsBecome(file.uri, 'agent-trace time-order');
+      const finishRead = file.holdNextRead();
+      const reloading = run('agentTrace.reload');
+      await run('vscode.open', row!.uri);
+      await tabsBecome('inspector run.json');
+      await openAsText(file.uri);
+      await run('workbench.action.closeOtherEditors');
+      await tabsBecome('text run.json');
+
+      finishRead();
+      await reloading;
+      await eventually(() => assert.equal(selectedText(), '-2600'));
+      assert.deepEqual(tabs(), ['text run.json']);
+    });
   });
 
   it('come for pasted text, with no file', async () => {

@@ -94,6 +94,12 @@ async function showInSource(services: Services, trace: Trace, target: Target, op
   });
 }
 
+/** Opens no tab, and brings none to the front. */
+export function selectInInspector(services: Services, trace: Trace, target: Target, focus: boolean): void {
+  services.inspectors.reveal(trace, target, focus);
+  services.selection.set(trace, target, 'inspector');
+}
+
 export async function reveal(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
   if (options.in === 'source' || (options.in === 'current' && isSourceInFront(trace))) {
     // Before the editor opens, or this would undo a selection made in the meantime.
@@ -101,7 +107,6 @@ export async function reveal(services: Services, trace: Trace, target: Target, o
     await showInSource(services, trace, target, options);
   } else {
     await openInspector(services, trace.uri, { preserveFocus: options.preserveFocus });
-    services.inspectors.reveal(trace, target, !options.preserveFocus);
-    services.selection.set(trace, target, 'inspector');
+    selectInInspector(services, trace, target, !options.preserveFocus);
   }
 }

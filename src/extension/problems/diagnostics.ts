@@ -2,11 +2,11 @@
 import * as vscode from 'vscode';
 import { FINDING_VIEW } from '../names';
 import { placeOf, rangeOf } from '../navigation/ranges';
-import { openInspector, reveal, targetOf } from '../navigation/reveal';
+import { openInspector, selectInInspector, targetOf } from '../navigation/reveal';
 import type { Target } from '../navigation/selection';
 import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';
-import { allTabs, customUriOf } from '../tabs';
+import { allTabs, customUriOf, hasInspector, onDidChangeTabs } from '../tabs';
 import { paced } from '../timing';
 import type { Trace } from '../traces/trace';
 import { findingByKey, worstFindings } from './findings';
@@ -48,18 +48,32 @@ function asksForFocus(standIns: vscode.Tab[]): boolean {
   return previews && standIns.some((tab) => !tab.isPreview);
 }
 
+function standInTabs(): vscode.Tab[] {
+  return allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW));
+}
+
+async function closeStandIns(): Promise<void> {
+  await vscode.window.tabGroups.close(standInTabs(), true);
+}
+
+/** The tabs are settled before the wait for the read, during which the user may move on or close the trace. */
 async function follow(services: Services, row: vscode.Uri): Promise<void> {
   const link = services.problems.linkOf(row);
-  const lease = link && services.traces.acquire(link.trace);
+  if (!link) return closeStandIns();
+  const lease = services.traces.acquire(link.trace);
+  let watch: vscode.Disposable | undefined;
   try {
-    if (link) await openInspector(services, link.trace, { preserveFocus: true });
-    const standIns = allTabs().filter((tab) => customUriOf(tab, FINDING_VIEW));
-    const preserveFocus = !asksForFocus(standIns);
-    await vscode.window.tabGroups.close(standIns, true);
-    if (!lease) return;
-    await reveal(services, lease.trace, await targetOfLink(lease.trace, link), { in: 'inspector', preserveFocus });
+    await openInspector(services, link.trace, { preserveFocus: true });
+    const focus = asksForFocus(standInTabs());
+    if (focus) await openInspector(services, link.trace);
+    watch = onDidChangeTabs(() => {
+      if (!hasInspector(link.trace)) lease.dispose();
+    });
+    await closeStandIns();
+    selectInInspector(services, lease.trace, await targetOfLink(lease.trace, link), focus);
   } finally {
-    lease?.dispose();
+    watch?.dispose();
+    lease.dispose();
   }
 }
 

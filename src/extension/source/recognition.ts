@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { openInspector, READABLE_FILE_BYTES } from '../navigation/reveal';
 import { logFailure } from '../report';
 import type { Services } from '../services';
-import { allTabs, customUriOf, editorsOf, onDidChangeTabs, textTabsOf, textUriOf, visibleTabs } from '../tabs';
+import { allTabs, editorsOf, hasInspector, onDidChangeTabs, textTabsOf, textUriOf, visibleTabs } from '../tabs';
 import { inputOf, isStored } from '../traces/input';
 
 const OPEN_SETTING = 'agentTrace.open';
@@ -24,10 +24,6 @@ function openMode(): OpenMode {
 /** Files of the user's own, as opposed to output channels, old revisions and other extensions' documents. */
 function isUserFile(uri: vscode.Uri): boolean {
   return uri.scheme === 'file' || (vscode.workspace.workspaceFolders ?? []).some((f) => f.uri.scheme === uri.scheme);
-}
-
-function hasInspector(uri: vscode.Uri): boolean {
-  return allTabs().some((tab) => customUriOf(tab)?.toString() === uri.toString());
 }
 
 /** Waits until it is known whether the tab was opened at a certain place, if that can be known at all. */
