@@ -22,6 +22,14 @@ function selecting(workbench: Workbench, file: string, token: string): string {
   return `Ln ${index + 1}, Col ${lines[index]!.indexOf(token) + token.length + 1} (${token.length} selected)`;
 }
 
+/** A copy, since a trace that is reopened at once keeps the selection of the test before. */
+async function openBrokenRun(workbench: Workbench, folder: string): Promise<string> {
+  const file = `${folder}/broken-run.json`;
+  workbench.writeFile(file, readFileSync(path.join(workbench.folder, 'samples/broken-run.json')));
+  await openTrace(workbench, file);
+  return file;
+}
+
 test('a call leads from the tree to the inspector to its source, with its timing on hover', async ({ workbench }) => {
   await openTrace(workbench, 'samples/healthy-run.json');
   const row = (await traceTree(workbench, 'Tool Calls')).getByRole('treeitem', { name: /^Bash, failed, 3.18 s/ });
@@ -63,7 +71,7 @@ test('the tree groups, sorts and filters', async ({ workbench }) => {
 
 test('a problem leads to its event, by mouse and by keyboard', async ({ workbench }) => {
   const { keyboard } = workbench.page;
-  await openTrace(workbench, 'samples/broken-run.json');
+  await openBrokenRun(workbench, 'by-keyboard');
   await (await problemRow(workbench, UNANSWERED)).click();
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
   await expect(tabsOf(workbench)).toHaveCount(1);
@@ -87,7 +95,7 @@ test('a problem leads to its event, by mouse and by keyboard', async ({ workbenc
 });
 
 test('a double click on a problem moves the focus to its event', async ({ workbench }) => {
-  await openTrace(workbench, 'samples/broken-run.json');
+  await openBrokenRun(workbench, 'double-click');
   await (await problemRow(workbench, UNANSWERED)).dblclick({ delay: 60 });
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
   await expect(selectedEvent(workbench)).toBeFocused();
@@ -95,17 +103,17 @@ test('a double click on a problem moves the focus to its event', async ({ workbe
 });
 
 test('with the source open, a problem leads to its token, and the tree follows', async ({ workbench }) => {
-  await openTrace(workbench, 'samples/broken-run.json');
+  const file = await openBrokenRun(workbench, 'in-source');
   const tree = await traceTree(workbench, 'Tool Calls');
   await workbench.runCommand('Agent Trace: Show Source');
   await expect(workbench.page.locator('.editor-instance .squiggly-warning').first()).toBeAttached();
   await (await problemRow(workbench, UNANSWERED)).click();
-  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, 'samples/broken-run.json', '"call_03"'));
+  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"call_03"'));
   await expect(tree.getByRole('treeitem', { selected: true })).toContainText('Grep');
 
   await workbench.page.keyboard.press('Enter');
   await workbench.page.keyboard.press('Shift+F8');
-  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, 'samples/broken-run.json', '"error"'));
+  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"error"'));
 });
 
 test('a violation leads to its event and to its declaration', async ({ workbench }) => {
