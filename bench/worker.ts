@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { root } from '../scripts/lib/checkout';
-import type { Params, QueryName, Result } from '../src/core/queries';
+import type { Params, QueryName, Result } from '../src/core/views';
 import { WorkerClient } from '../src/extension/worker/client';
 import { timed } from './measure';
 

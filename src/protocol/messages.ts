@@ -1,6 +1,6 @@
 // What the inspector's page and the extension host say to each other. Everything here survives JSON.stringify.
 import type { EventId } from '../core/model/values';
-import type { BodyPart, Location, TraceState } from '../core/queries/views';
+import type { BodyPart, Location, TraceState } from '../core/views/types';
 
 /** What only the host can do. */
 export type Action =

@@ -2,7 +2,7 @@ import './App.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../core/display/text';
 import { formatBytes } from '../core/display/units';
-import type { Overview } from '../core/queries/views';
+import type { Overview } from '../core/views/types';
 import { Boundary } from './controls/Boundary';
 import { Icon } from './controls/Icon';
 import { EmptyState } from './controls/Notice';

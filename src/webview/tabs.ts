@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react';
-import type { Overview } from '../core/queries/views';
+import type { Overview } from '../core/views/types';
 import { Files } from './files/Files';
 import { FilterButton } from './filters/Filters';
 import { PromptsButton } from './filters/Prompts';

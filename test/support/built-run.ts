@@ -5,7 +5,7 @@ import type { Call, Entry, Round } from '../../src/core/model/events';
 import { Trace } from '../../src/core/model/trace';
 import type { UsageInput } from '../../src/core/model/usage';
 import type { CacheAccounting, CallStatus } from '../../src/core/model/values';
-import { Inspection } from '../../src/core/queries/inspection';
+import { Inspection } from '../../src/core/views/inspection';
 import { MemoryBytes } from '../../src/core/source/bytes';
 import { SourceFile } from '../../src/core/source/file';
 

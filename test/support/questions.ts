@@ -1,7 +1,7 @@
 // One of each question that a view can ask. The type makes a new query fail to compile until it is listed here.
 import type { TraceEvent } from '../../src/core/model/events';
-import { type Params, type QueryName, runQuery } from '../../src/core/queries';
-import type { Inspection } from '../../src/core/queries/inspection';
+import { type Params, type QueryName, runQuery } from '../../src/core/views';
+import type { Inspection } from '../../src/core/views/inspection';
 
 export type Question = { [N in QueryName]: [name: N, params: Params<N>] }[QueryName];
 

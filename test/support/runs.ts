@@ -1,6 +1,6 @@
 // Small synthetic traces for the rule tests, in the formats that show each fault most plainly.
 import { parseConfig } from '../../src/core/config/read';
-import { Inspection } from '../../src/core/queries/inspection';
+import { Inspection } from '../../src/core/views/inspection';
 import { Checker } from '../../src/core/rules/checker';
 import { loadTrace } from '../../src/core/session/loader';
 import { jsonLines, type Reading, readingOf, sampleText } from './traces';

@@ -8,11 +8,11 @@ import { statusOf, type TraceEvent } from '../../src/core/model/events';
 import { walk } from '../../src/core/model/placement';
 import type { Trace } from '../../src/core/model/trace';
 import type { CallStatus, EventKind } from '../../src/core/model/values';
-import { findingsPage } from '../../src/core/queries/findings';
-import { Inspection } from '../../src/core/queries/inspection';
-import { labelOf } from '../../src/core/queries/lines';
-import { summaryOf } from '../../src/core/queries/summary';
-import type { FindingView, Summary } from '../../src/core/queries/views';
+import { findingsPage } from '../../src/core/views/findings';
+import { Inspection } from '../../src/core/views/inspection';
+import { labelOf } from '../../src/core/views/lines';
+import { summaryOf } from '../../src/core/views/summary';
+import type { FindingView, Summary } from '../../src/core/views/types';
 import { Checker } from '../../src/core/rules/checker';
 import { type LoadOptions, loadTrace } from '../../src/core/session/loader';
 

@@ -19,7 +19,7 @@ describe('the layering rule', () => {
     ['core/formats/deep/a.ts', "import '../../model/b'"],
     ['core/session/a.ts', "import '../formats/b'"],
     ['extension/a.ts', "import 'vscode'"],
-    ['webview/a.tsx', "import type { B } from '../core/queries/b'"],
+    ['webview/a.tsx', "import type { B } from '../core/views/b'"],
     ['webview/a.tsx', "import '../core/display/b'"],
     ['webview/toolkit.tsx', "import '@vscode/webview-ui-toolkit/react'"],
   ])('lets %s %s', (file, code) => {
@@ -29,10 +29,10 @@ describe('the layering rule', () => {
   it.each([
     ['core/source/a.ts', "import type { B } from '../model/b'"],
     ['core/rules/deep/a.ts', "export * from '../../formats/b'"],
-    ['core/queries/a.ts', "import('../formats/b')"],
+    ['core/views/a.ts', "import('../formats/b')"],
     ['core/session/a.ts', "import 'vscode'"],
     ['extension/worker/a.ts', "import 'vscode'"],
-    ['webview/a.tsx', "import { b } from '../core/queries/b'"],
+    ['webview/a.tsx', "import { b } from '../core/views/b'"],
     ['webview/a.tsx', "import 'zod'"],
     ['webview/a.tsx', "import '@vscode/webview-ui-toolkit/react'"],
   ])('stops %s: %s', (file, code) => {

@@ -1,9 +1,9 @@
 // What a check found, as plain data: the JSON output, and what the other outputs are made from.
 import { resolve } from 'node:path';
 import type { Severity, Verdict } from '../../core/model/values';
-import type { Inspection } from '../../core/queries/inspection';
-import { tokenOf } from '../../core/queries/location';
-import type { Location } from '../../core/queries/views';
+import type { Inspection } from '../../core/views/inspection';
+import { tokenOf } from '../../core/views/location';
+import type { Location } from '../../core/views/types';
 import type { Finding } from '../../core/rules/finding';
 import type { SourceFile } from '../../core/source/file';
 import { type Excerpt, excerptAt } from './excerpt';

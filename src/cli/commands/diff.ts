@@ -14,7 +14,7 @@ import {
 } from '../../core/display/comparison';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import { Inspection } from '../../core/queries/inspection';
+import { Inspection } from '../../core/views/inspection';
 import { Checker } from '../../core/rules/checker';
 import { Refusal } from '../../core/source/refusal';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';

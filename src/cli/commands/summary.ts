@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../core/display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
-import { summaryOf } from '../../core/queries/summary';
-import type { Summary } from '../../core/queries/views';
+import { summaryOf } from '../../core/views/summary';
+import type { Summary } from '../../core/views/types';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
 import { paint, printLines, toJson } from '../output';
 

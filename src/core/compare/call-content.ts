@@ -2,7 +2,7 @@
 import { decodeJson, readArguments, readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
-import { understand } from '../queries/tools';
+import { understand } from '../views/tools';
 import { isObject } from '../source/node';
 import { digestOf } from './digest';
 import type { Both } from './views';

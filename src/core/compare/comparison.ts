@@ -1,11 +1,11 @@
 import { headOf } from '../display/text';
 import { prettyJson } from '../model/content';
 import { type Call, isCounted, statusOf } from '../model/events';
-import { describeCall } from '../queries/cards';
-import { countProblems } from '../queries/findings';
-import type { Inspection } from '../queries/inspection';
-import { labelOf } from '../queries/lines';
-import { summaryOf } from '../queries/summary';
+import { describeCall } from '../views/cards';
+import { countProblems } from '../views/findings';
+import type { Inspection } from '../views/inspection';
+import { labelOf } from '../views/lines';
+import { summaryOf } from '../views/summary';
 import { align, numbering } from './align';
 import { argumentsOf, differingArguments, neutralFields, resultsDiffer } from './call-content';
 import { digestOf } from './digest';

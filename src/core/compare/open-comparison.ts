@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { oneLine } from '../display/text';
-import type { Inspection } from '../queries/inspection';
+import type { Inspection } from '../views/inspection';
 import { type Input, type OpenOptions, OpenTrace } from '../session/open-trace';
 import { Comparison } from './comparison';
 import type { Both, Side } from './views';

@@ -2,7 +2,7 @@
 import { oneLine } from '../display/text';
 import { prettyJson } from '../model/content';
 import type { Call } from '../model/events';
-import { fitMessage } from '../queries/excerpt';
+import { fitMessage } from '../views/excerpt';
 import { isObject } from '../source/node';
 import { differingArguments, resultOf, resultsDiffer, withoutIdsAndClocks } from './call-content';
 import { textDiff } from './text-diff';

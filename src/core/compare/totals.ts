@@ -1,5 +1,5 @@
 import type { Severity } from '../model/values';
-import type { Summary } from '../queries/views';
+import type { Summary } from '../views/types';
 import type { Both, ComparedCall, ToolCount, Total } from './views';
 
 export interface Figures extends Summary {

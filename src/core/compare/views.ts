@@ -1,6 +1,6 @@
 // What a comparison answers with. Everything here survives JSON.stringify.
 import type { CallStatus } from '../model/values';
-import type { Summary, ToolKind } from '../queries/views';
+import type { Summary, ToolKind } from '../views/types';
 
 export type Side = 'a' | 'b';
 export type Both<T> = Record<Side, T>;

@@ -1,4 +1,4 @@
-import type { Extent } from '../queries/files/replay';
+import type { Extent } from '../views/files/replay';
 
 /** What must be said beside a change that the trace tells only in part. */
 export const EXTENT_WORDS: Record<Extent, string | null> = {

@@ -1,6 +1,6 @@
 import type { CallStatus, DurationBasis, Severity } from '../model/values';
-import type { RoundLine, Summary } from '../queries/views';
-import { findSecrets } from './secrets';
+import type { RoundLine, Summary } from '../views/types';
+import { findSecrets } from '../secrets/shapes';
 import { oneLine } from './text';
 import { formatCost, formatDuration, plural } from './units';
 

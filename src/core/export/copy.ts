@@ -6,9 +6,9 @@ import { childrenOf, statusOf, type TraceEvent } from '../model/events';
 import { siblingsOf, walk } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
-import { sectionsOf } from '../queries/bodies';
-import type { Inspection } from '../queries/inspection';
-import { labelOf, timedOf } from '../queries/lines';
+import { sectionsOf } from '../views/bodies';
+import type { Inspection } from '../views/inspection';
+import { labelOf, timedOf } from '../views/lines';
 import { markdownOf } from './markdown';
 
 export interface CopyRequest {

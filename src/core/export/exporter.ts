@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ConfigOptions, TraceConfig } from '../config/read';
 import type { Trace } from '../model/trace';
-import { Inspection } from '../queries/inspection';
+import { Inspection } from '../views/inspection';
 import { Checker } from '../rules/checker';
 import { secretExposed } from '../rules/secret-exposed';
 import { type Loader, loadTrace } from '../session/loader';

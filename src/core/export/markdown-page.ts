@@ -2,7 +2,7 @@
 import { formatCount } from '../display/units';
 import { problemsText, summaryLine } from '../display/words';
 import { childrenOf, type TraceEvent } from '../model/events';
-import type { FindingView } from '../queries/views';
+import type { FindingView } from '../views/types';
 import { markdownOf, sectionBlocks } from './markdown';
 import { codeSpan, inline } from './markdown-text';
 import { LISTED_FINDINGS, type Material } from './material';

@@ -6,8 +6,8 @@ import { prettyJson, readableOf } from '../model/content';
 import { type Call, type Entry, statusOf, type TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import type { Section } from '../model/values';
-import { sectionsOf } from '../queries/bodies';
-import { type ToolAction, understand } from '../queries/tools';
+import { sectionsOf } from '../views/bodies';
+import { type ToolAction, understand } from '../views/tools';
 import { isObject } from '../source/node';
 import { codeSpan, fenced, inline, prose } from './markdown-text';
 

@@ -5,12 +5,12 @@ import { isImage, isTextBlock, readableOf } from '../model/content';
 import type { Extra, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Section, Severity } from '../model/values';
-import { sectionsOf } from '../queries/bodies';
-import { countProblems, findingsOn, findingsPage } from '../queries/findings';
-import type { Inspection } from '../queries/inspection';
-import { fragmentCount } from '../queries/rows';
-import { summaryOf } from '../queries/summary';
-import type { FindingView, Summary } from '../queries/views';
+import { sectionsOf } from '../views/bodies';
+import { countProblems, findingsOn, findingsPage } from '../views/findings';
+import type { Inspection } from '../views/inspection';
+import { fragmentCount } from '../views/rows';
+import { summaryOf } from '../views/summary';
+import type { FindingView, Summary } from '../views/types';
 import { Recent } from '../source/recent';
 import type { Redactor } from './redaction/redactor';
 

@@ -1,4 +1,4 @@
-import { holdsSecretPrefix, MAX_PREFIX_LENGTH, secretStarts } from '../display/secrets';
+import { holdsSecretPrefix, MAX_PREFIX_LENGTH, secretStarts } from '../secrets/shapes';
 import { Node, type Ref } from '../source/node';
 
 /** A text that came in pieces, each in a record of its own. */

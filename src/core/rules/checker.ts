@@ -1,4 +1,4 @@
-import { maskSecrets } from '../display/secrets';
+import { maskSecrets } from '../secrets/shapes';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import type { Trace } from '../model/trace';
@@ -9,7 +9,7 @@ import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
 import { Causes } from './support/causes';
-import { maskerOf } from './support/masking';
+import { maskerOf } from '../secrets/masking';
 
 export interface CheckerOptions {
   config?: CheckConfig | null;

@@ -1,6 +1,6 @@
 import { ProjectInvariants } from './declared/project';
 import type { Rule } from './rule';
-import { judgeExpectations } from './support/expectations';
+import { judgeExpectations } from './declared/expectations';
 
 export const declaredInvariant: Rule = {
   id: 'declared-invariant',

@@ -1,4 +1,4 @@
-import type { RuleHelp } from '../queries/views';
+import type { RuleHelp } from '../views/types';
 import { callAfterFailedResponse } from './call-after-failed-response';
 import { declaredInvariant } from './declared-invariant';
 import { duplicateCallId } from './duplicate-call-id';

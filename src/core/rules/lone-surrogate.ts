@@ -1,5 +1,5 @@
 import type { Rule } from './rule';
-import { ByteScan, type SeenHalf } from './support/byte-scan';
+import { ByteScan, type SeenHalf } from '../secrets/byte-scan';
 
 /** How far apart two fragments of one text can lie, with other blocks' fragments between them. */
 const MAX_SEAM_BYTES = 16 * 1024;

@@ -1,7 +1,7 @@
 import type { FaultKind } from '../model/facts';
 import type { Trace } from '../model/trace';
 import type { Severity } from '../model/values';
-import type { RuleHelp } from '../queries/views';
+import type { RuleHelp } from '../views/types';
 import type { CheckConfig } from './declared/declarations';
 import type { Finding, Judgement } from './finding';
 import type { Reach } from './support/stretches';

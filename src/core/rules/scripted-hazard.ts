@@ -7,8 +7,8 @@ import type { Trace } from '../model/trace';
 import { refAt } from '../source/node';
 import type { Report, Rule } from './rule';
 import { nameOf, tokenOf } from './support/calls';
-import { ruleOn } from './support/expectations';
-import { callsTouching } from './support/script-guards';
+import { ruleOn } from './declared/expectations';
+import { callsTouching } from './declared/script-guards';
 
 /** Each event is marked once, however many invariants guard it. */
 function hazardsOf(trace: Trace, script: Script): Iterable<Report> {

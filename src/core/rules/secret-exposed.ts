@@ -1,6 +1,6 @@
 import type { Report, Rule } from './rule';
-import { ByteScan, type SeenSecret } from './support/byte-scan';
-import { SplitSecrets } from './support/split-secrets';
+import { ByteScan, type SeenSecret } from '../secrets/byte-scan';
+import { SplitSecrets } from '../secrets/split-secrets';
 
 const MAX_RELATED = 10;
 

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ConfigOptions, TraceConfig } from '../config/read';
-import { type QueryName, type Result, runQuery } from '../queries';
-import { Inspection } from '../queries/inspection';
-import type { TraceState } from '../queries/views';
+import { type QueryName, type Result, runQuery } from '../views';
+import { Inspection } from '../views/inspection';
+import type { TraceState } from '../views/types';
 import { Checker } from '../rules/checker';
 import type { CheckConfig } from '../rules/declared/declarations';
 import type { CheckResult } from '../rules/finding';
-import { scanAhead } from '../rules/support/scan-ahead';
+import { scanAhead } from '../secrets/scan-ahead';
 import { causeOf } from '../source/refusal';
 import { stampOf } from '../source/stamp';
 import type { Input } from '../source/storage';

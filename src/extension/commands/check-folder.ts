@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { FindingView } from '../../core/queries/views';
+import type { FindingView } from '../../core/views/types';
 import { asNotification } from '../display/escape';
 import { Cancelled, messageOf } from '../errors';
 import { Tally } from '../problems/tally';

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Run } from '../../core/compare/open-comparison';
 import type { Both, Side } from '../../core/compare/views';
-import { count } from '../../core/queries/params';
+import { count } from '../../core/views/params';
 import type { NamedComparison, RequestName, RequestParams, RequestResult } from '../../protocol/comparison';
 import type { HostMessage } from '../../protocol/messages';
 import { asLabel } from '../display/escape';

@@ -2,7 +2,7 @@ import { clip } from '../../core/display/text';
 import { NOT_RECORDED } from '../../core/display/units';
 import { CALL_STATUS_ICONS } from '../../core/display/words';
 import type { Fact } from '../../core/model/values';
-import type { Hover } from '../../core/queries/views';
+import type { Hover } from '../../core/views/types';
 import { asMarkdown, asMarkdownProse } from './escape';
 
 /** A hover scrolls, but past this the inspector is the better place to read. */

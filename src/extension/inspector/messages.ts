@@ -1,6 +1,6 @@
 // The page shows untrusted text, so nothing that it sends is taken on trust.
 import * as z from 'zod';
-import { bodyPart, count, eventId } from '../../core/queries/params';
+import { bodyPart, count, eventId } from '../../core/views/params';
 import type { Action, WebviewMessage } from '../../protocol/messages';
 
 const position = z.int().positive();

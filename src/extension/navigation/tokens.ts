@@ -1,6 +1,6 @@
 // VS Code decodes the query and the fragment of a URI more than once, so values travel there as opaque tokens.
 import * as z from 'zod';
-import { bodyPart, count, eventId } from '../../core/queries/params';
+import { bodyPart, count, eventId } from '../../core/views/params';
 
 const tokenSchema = z.object({
   /** The trace's URI. */

@@ -1,4 +1,4 @@
-import type { FindingView } from '../../core/queries/views';
+import type { FindingView } from '../../core/views/types';
 
 const PAGE = 100;
 

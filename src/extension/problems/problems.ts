@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { FindingView } from '../../core/queries/views';
+import type { FindingView } from '../../core/views/types';
 import { logFailure } from '../report';
 import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
 import { paced } from '../timing';

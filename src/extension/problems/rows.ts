@@ -6,7 +6,7 @@ import { CONFIG_NAME } from '../../core/config/discovery';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import type { Severity } from '../../core/model/values';
-import type { FindingView, Location } from '../../core/queries/views';
+import type { FindingView, Location } from '../../core/views/types';
 import { FINDING_SCHEME } from '../names';
 import { rangeOf } from '../navigation/ranges';
 import { pathOf, uriIn } from '../traces/input';

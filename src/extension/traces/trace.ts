@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { CopyRequest } from '../../core/export/copy';
-import type { Params, QueryName, Result } from '../../core/queries';
-import type { TraceState } from '../../core/queries/views';
+import type { Params, QueryName, Result } from '../../core/views';
+import type { TraceState } from '../../core/views/types';
 import type { OpenOptions } from '../../core/session/open-trace';
 import { Cancelled, messageOf } from '../errors';
 import { WorkerClient } from '../worker/client';

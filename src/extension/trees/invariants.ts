@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
 import type { Verdict } from '../../core/model/values';
-import type { FindingView, InvariantView } from '../../core/queries/views';
+import type { FindingView, InvariantView } from '../../core/views/types';
 import { asLabel, asMarkdown } from '../display/escape';
 import { rangeOf } from '../navigation/ranges';
 import { openText, reveal, targetOf } from '../navigation/reveal';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import { type TreeOptions, treeOptionsSchema } from '../../core/queries/params';
-import type { TreeNode } from '../../core/queries/views';
+import { type TreeOptions, treeOptionsSchema } from '../../core/views/params';
+import type { TreeNode } from '../../core/views/types';
 import { asLabel } from '../display/escape';
 import { eventHover, signalOf } from '../display/event-hover';
 import { reveal } from '../navigation/reveal';

@@ -5,7 +5,7 @@ import type { Comparison } from '../../core/compare/comparison';
 import { OpenComparison, type Run } from '../../core/compare/open-comparison';
 import { differingTexts, pairDiff } from '../../core/compare/pair-diff';
 import type { Both, Side } from '../../core/compare/views';
-import { locationOf } from '../../core/queries/location';
+import { locationOf } from '../../core/views/location';
 import type { RequestParams } from '../../protocol/comparison';
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type

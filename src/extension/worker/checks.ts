@@ -1,10 +1,10 @@
 // The worker's jobs on files that are not open as traces.
 import { parseConfig } from '../../core/config/read';
 import type { Severity } from '../../core/model/values';
-import { countProblems } from '../../core/queries/findings';
-import type { Inspection } from '../../core/queries/inspection';
-import { locationOf } from '../../core/queries/location';
-import type { FindingView } from '../../core/queries/views';
+import { countProblems } from '../../core/views/findings';
+import type { Inspection } from '../../core/views/inspection';
+import { locationOf } from '../../core/views/location';
+import type { FindingView } from '../../core/views/types';
 import type { Finding } from '../../core/rules/finding';
 import { tracesIn } from '../../core/session/folder';
 import { OpenTrace, type OpenOptions } from '../../core/session/open-trace';

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { TraceState } from '../../core/queries/views';
+import type { TraceState } from '../../core/views/types';
 import { Cancelled } from '../errors';
 import type { FromWorker, JobArgument, JobName, JobResult, ToWorker } from './protocol';
 

@@ -1,7 +1,7 @@
 import { quote } from '../../core/display/text';
 import { type CopyRequest, copyText } from '../../core/export/copy';
-import { isQueryName } from '../../core/queries';
-import type { TraceState } from '../../core/queries/views';
+import { isQueryName } from '../../core/views';
+import type { TraceState } from '../../core/views/types';
 import { type OpenOptions, OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
 import { type Input, StoredFile } from '../../core/source/storage';

@@ -1,5 +1,5 @@
 // What the host and a worker say to each other. The types of each call derive from the job table.
-import type { TraceState } from '../../core/queries/views';
+import type { TraceState } from '../../core/views/types';
 import type { createJobs } from './jobs';
 
 type Jobs = ReturnType<typeof createJobs>;

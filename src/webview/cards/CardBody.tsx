@@ -2,7 +2,7 @@ import './CardBody.css';
 import { Fragment, type ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import type { EventId } from '../../core/model/values';
-import type { Card, Detail, Excerpt, TodoItem } from '../../core/queries/views';
+import type { Card, Detail, Excerpt, TodoItem } from '../../core/views/types';
 import { Sections } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';

@@ -2,7 +2,7 @@ import './Diff.css';
 import { useMemo, type ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
-import type { Excerpt, TextEdit } from '../../core/queries/views';
+import type { Excerpt, TextEdit } from '../../core/views/types';
 import { LinkButton } from '../controls/LinkButton';
 import { useShowAll } from '../state/hooks';
 import { joined } from '../text/excerpts';

@@ -2,7 +2,7 @@ import { type CSSProperties, type ReactNode, useState } from 'react';
 import { EXTENT_WORDS } from '../../core/display/changes';
 import { formatCount, formatOffset } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import type { FileCall } from '../../core/queries/files';
+import type { FileCall } from '../../core/views/files';
 import { EventHover } from '../controls/EventHover';
 import { Icon, OutcomeIcon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';

@@ -2,7 +2,7 @@ import './Files.css';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { splitPath } from '../../core/display/changes';
 import { formatCount, plural } from '../../core/display/units';
-import type { FileLine } from '../../core/queries/files';
+import type { FileLine } from '../../core/views/files';
 import { Chevron, Icon } from '../controls/Icon';
 import { EmptyState } from '../controls/Notice';
 import { Pager } from '../controls/Pager';

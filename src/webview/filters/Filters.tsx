@@ -2,7 +2,7 @@ import './Filters.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatCount, formatDuration, plural } from '../../core/display/units';
-import type { Filter } from '../../core/queries/params';
+import type { Filter } from '../../core/views/params';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';

@@ -1,7 +1,7 @@
 import './EventFindings.css';
 import type { ReactNode } from 'react';
 import { plural } from '../../core/display/units';
-import type { Row } from '../../core/queries/views';
+import type { Row } from '../../core/views/types';
 import { LinkButton } from '../controls/LinkButton';
 import { useToggle, useView } from '../state/hooks';
 import { Finding } from './Finding';

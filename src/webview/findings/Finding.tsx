@@ -2,7 +2,7 @@ import './Finding.css';
 import { useState, type ReactNode } from 'react';
 import { inert, oneLine } from '../../core/display/text';
 import type { EventId } from '../../core/model/values';
-import type { FindingView, Location } from '../../core/queries/views';
+import type { FindingView, Location } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { SeverityIcon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { inert, oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import type { Verdict } from '../../core/model/values';
-import type { InvariantView } from '../../core/queries/views';
+import type { InvariantView } from '../../core/views/types';
 import { Icon, type Tone } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { Tag } from '../controls/Tag';

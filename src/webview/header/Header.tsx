@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { inert, oneLine } from '../../core/display/text';
 import { NOT_RECORDED } from '../../core/display/units';
 import type { TraceStatus } from '../../core/model/values';
-import type { Summary } from '../../core/queries/views';
+import type { Summary } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';

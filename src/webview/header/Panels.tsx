@@ -2,7 +2,7 @@ import './Panels.css';
 import type { ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { Overview } from '../../core/queries/views';
+import type { Overview } from '../../core/views/types';
 import { Boundary } from '../controls/Boundary';
 import { Sections } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';

@@ -1,6 +1,6 @@
 import './Toolbar.css';
 import type { KeyboardEvent, ReactNode } from 'react';
-import type { Overview } from '../../core/queries/views';
+import type { Overview } from '../../core/views/types';
 import { useInspector } from '../state/hooks';
 import { TABS, type Tab } from '../tabs';
 import { PanelButtons } from './Panels';

@@ -1,7 +1,7 @@
 import { formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
 import { BASIS_WORDS } from '../../core/display/words';
 import type { Fact } from '../../core/model/values';
-import type { Summary } from '../../core/queries/views';
+import type { Summary } from '../../core/views/types';
 
 /** One figure of the header, with the tooltip that says how it was reached. */
 export interface Stat {

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react';
-import type { SearchResult } from '../../core/queries/search';
+import type { SearchResult } from '../../core/views/search';
 import { useInspector, useView } from '../state/hooks';
 import type { ViewState } from '../state/view-state';
 import { useQuery } from '../state/use-query';

@@ -1,7 +1,7 @@
 import type { EventId } from '../../core/model/values';
-import type { Params, QueryName, Result } from '../../core/queries';
-import type { Match } from '../../core/queries/search/match';
-import type { TraceState } from '../../core/queries/views';
+import type { Params, QueryName, Result } from '../../core/views';
+import type { Match } from '../../core/views/search/match';
+import type { TraceState } from '../../core/views/types';
 import type { Action, HostMessage } from '../../protocol/messages';
 import type { Host } from './host';
 import { Requests } from './requests';

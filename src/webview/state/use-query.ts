@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Params, QueryName, Result } from '../../core/queries';
+import type { Params, QueryName, Result } from '../../core/views';
 import { useInspector } from './hooks';
 import { versionOf, type Inspector } from './inspector';
 import { messageOf } from './requests';

@@ -1,7 +1,7 @@
 import type { Stretch } from '../../core/display/time-scale';
 import type { EventId } from '../../core/model/values';
-import type { Filter } from '../../core/queries/params';
-import type { AgentChoice } from '../../core/queries/usage/views';
+import type { Filter } from '../../core/views/params';
+import type { AgentChoice } from '../../core/views/usage/views';
 
 export type PanelName = 'findings' | 'invariants' | 'about';
 

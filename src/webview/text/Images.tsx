@@ -1,7 +1,7 @@
 import './Images.css';
 import type { ReactNode } from 'react';
 import type { EventId } from '../../core/model/values';
-import type { BodyPart } from '../../core/queries/views';
+import type { BodyPart } from '../../core/views/types';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';

@@ -2,7 +2,7 @@ import './LongText.css';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
-import type { BodyPart, Excerpt } from '../../core/queries/views';
+import type { BodyPart, Excerpt } from '../../core/views/types';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { useInspector, useShowAll } from '../state/hooks';

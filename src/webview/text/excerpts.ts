@@ -1,5 +1,5 @@
 import { headOf, tailOf } from '../../core/display/text';
-import type { Excerpt } from '../../core/queries/views';
+import type { Excerpt } from '../../core/views/types';
 
 const HEAD = { lines: 14, chars: 1_600 };
 const TAIL = { lines: 6, chars: 600 };

@@ -3,7 +3,7 @@ import './Timeline.css';
 import { useMemo, useRef, type ReactNode } from 'react';
 import type { Stretch } from '../../core/display/time-scale';
 import { formatDuration, plural } from '../../core/display/units';
-import type { ClockedTimeline, OrderedTimeline, SpanRow } from '../../core/queries/timeline/views';
+import type { ClockedTimeline, OrderedTimeline, SpanRow } from '../../core/views/timeline/views';
 import { SelectionBar } from '../charts/SelectionBar';
 import { EmptyState } from '../controls/Notice';
 import { useInspector, useIsLoading, useView } from '../state/hooks';

@@ -4,7 +4,7 @@ import { oneLine } from '../../core/display/text';
 import { formatDuration } from '../../core/display/units';
 import { CALL_STATUS_WORDS, isFailure } from '../../core/display/words';
 import type { CallStatus } from '../../core/model/values';
-import type { CallRow, ProseRow, Timed } from '../../core/queries/views';
+import type { CallRow, ProseRow, Timed } from '../../core/views/types';
 import { CardBody, Output } from '../cards/CardBody';
 import { CALL_STATUS_TONES, Icon, OutcomeIcon } from '../controls/Icon';
 import { Tag } from '../controls/Tag';

@@ -3,7 +3,7 @@ import { memo, useRef, useState, type CSSProperties, type FocusEvent, type React
 import { oneLine } from '../../core/display/text';
 import { formatDuration } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import type { Row } from '../../core/queries/views';
+import type { Row } from '../../core/views/types';
 import { Boundary } from '../controls/Boundary';
 import { EventHover } from '../controls/EventHover';
 import { useTooltip } from '../controls/Tooltip';

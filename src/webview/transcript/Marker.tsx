@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatDuration } from '../../core/display/units';
 import type { MarkerType } from '../../core/model/values';
-import type { ProseRow } from '../../core/queries/views';
+import type { ProseRow } from '../../core/views/types';
 import { CardBody, Output } from '../cards/CardBody';
 import { Icon, type Tone } from '../controls/Icon';
 import { EventFindings } from '../findings/EventFindings';

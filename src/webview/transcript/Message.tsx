@@ -2,7 +2,7 @@ import './Message.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatDuration } from '../../core/display/units';
-import type { ProseRow } from '../../core/queries/views';
+import type { ProseRow } from '../../core/views/types';
 import { CardBody } from '../cards/CardBody';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatCount, plural } from '../../core/display/units';
 import { roundFigures } from '../../core/display/words';
-import type { FoldRow, Row, SubAgentView, Totals } from '../../core/queries/views';
+import type { FoldRow, Row, SubAgentView, Totals } from '../../core/views/types';
 import { Icon } from '../controls/Icon';
 import { EventFindings } from '../findings/EventFindings';
 import { useInspector, useView } from '../state/hooks';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { roundFigures } from '../../core/display/words';
 import type { RoundStatus } from '../../core/model/values';
-import type { RoundRow } from '../../core/queries/views';
+import type { RoundRow } from '../../core/views/types';
 import type { Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 

@@ -1,6 +1,6 @@
 import './RowActions.css';
 import type { ReactNode } from 'react';
-import type { Row } from '../../core/queries/views';
+import type { Row } from '../../core/views/types';
 import { useInspector } from '../state/hooks';
 import { IconButton } from '../toolkit';
 

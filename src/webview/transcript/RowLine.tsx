@@ -1,6 +1,6 @@
 import './RowLine.css';
 import { use, type MouseEvent, type ReactNode } from 'react';
-import type { Row } from '../../core/queries/views';
+import type { Row } from '../../core/views/types';
 import { Chevron } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 import { useToggle } from '../state/hooks';

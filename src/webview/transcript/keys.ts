@@ -1,4 +1,4 @@
-import type { Row } from '../../core/queries/views';
+import type { Row } from '../../core/views/types';
 import { rowForKey } from '../controls/list-keys';
 import type { Inspector } from '../state/inspector';
 import { toggleKey } from '../state/view-state';

@@ -1,6 +1,6 @@
 import type { EventId } from '../../core/model/values';
-import type { View } from '../../core/queries/params';
-import type { Row, TraceState } from '../../core/queries/views';
+import type { View } from '../../core/views/params';
+import type { Row, TraceState } from '../../core/views/types';
 import { versionOf, type Inspector } from '../state/inspector';
 import { messageOf } from '../state/requests';
 import { Store } from '../state/store';

@@ -1,8 +1,8 @@
 // How usage is worded.
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
-import type { Capped, Column, Costing, ModelRow, Spend } from '../../core/queries/usage/views';
-import type { Summary } from '../../core/queries/views';
+import type { Capped, Column, Costing, ModelRow, Spend } from '../../core/views/usage/views';
+import type { Summary } from '../../core/views/types';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { copyText } from '../../../src/core/export/copy';
-import { copySubjects } from '../../../src/core/queries/copy-subjects';
+import { copySubjects } from '../../../src/core/views/copy-subjects';
 import { assistant, log, result, text, use, user } from '../../support/claude-records';
 import { read, readSample } from '../../support/traces';
 

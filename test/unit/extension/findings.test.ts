@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { FindingView } from '../../../src/core/queries/views';
+import type { FindingView } from '../../../src/core/views/types';
 import { worstFindings } from '../../../src/extension/problems/findings';
 
 it.each([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { FindingView } from '../../../src/core/queries/views';
+import type { FindingView } from '../../../src/core/views/types';
 import { type Direction, type FindingSequence, indexFrom } from '../../../src/extension/navigation/step';
 
 const MAIN = '/runs/main.json';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { understand } from '../../../src/core/queries/tools';
+import { understand } from '../../../src/core/views/tools';
 import {
   answer,
   call,

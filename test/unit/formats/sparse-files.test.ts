@@ -1,7 +1,7 @@
 // Files that hold only what their format demands, and slips that every reader must take alike.
 import { expect, test } from 'vitest';
 import { epochMs } from '../../../src/core/model/clock';
-import { eventNamedBy } from '../../../src/core/queries/provider-error';
+import { eventNamedBy } from '../../../src/core/views/provider-error';
 import * as claude from '../../support/claude-records';
 import * as codex from '../../support/codex';
 import { jsonLines, read, type Reading, underlined } from '../../support/traces';

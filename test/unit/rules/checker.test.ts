@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskSecrets } from '../../../src/core/display/secrets';
+import { maskSecrets } from '../../../src/core/secrets/shapes';
 import { RULES } from '../../../src/core/rules';
 import { Checker } from '../../../src/core/rules/checker';
-import { Needles } from '../../../src/core/rules/support/needles';
+import { Needles } from '../../../src/core/secrets/needles';
 import { OpenTrace } from '../../../src/core/session/open-trace';
 import { FAKE_KEY } from '../../support/mutations';
 import { assistant, batch, checked, conversation, entries, history, result, session, user } from '../../support/runs';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ByteScan, quietSlices, SLICE_BYTES } from '../../../src/core/rules/support/byte-scan';
-import { markQuietSlices } from '../../../src/core/rules/support/scan-ahead';
+import { ByteScan, quietSlices, SLICE_BYTES } from '../../../src/core/secrets/byte-scan';
+import { markQuietSlices } from '../../../src/core/secrets/scan-ahead';
 import { loadTrace } from '../../../src/core/session/loader';
 import { PROMPT } from '../../support/counting-log';
 import { scratchFile } from '../../support/traces';

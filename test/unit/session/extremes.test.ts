@@ -1,9 +1,9 @@
 // Results only: how the time grows is for bench/scaling.ts.
 import { expect, test } from 'vitest';
 import { EXTREMES } from '../../../bench/extremes';
-import { callLine } from '../../../src/core/queries/lines';
-import { summaryOf } from '../../../src/core/queries/summary';
-import type { Summary } from '../../../src/core/queries/views';
+import { callLine } from '../../../src/core/views/lines';
+import { summaryOf } from '../../../src/core/views/summary';
+import type { Summary } from '../../../src/core/views/types';
 import { Checker } from '../../../src/core/rules/checker';
 import { loadTrace } from '../../../src/core/session/loader';
 

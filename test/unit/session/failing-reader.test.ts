@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { Format } from '../../../src/core/formats/format';
 import { Builder } from '../../../src/core/model/builder';
 import { Trace } from '../../../src/core/model/trace';
-import { Inspection } from '../../../src/core/queries/inspection';
+import { Inspection } from '../../../src/core/views/inspection';
 import { Checker } from '../../../src/core/rules/checker';
 import { FileReading } from '../../../src/core/session/file-reading';
 import { recognise } from '../../../src/core/session/recognise';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { eachEvent } from '../../../src/core/model/placement';
-import { locationOf } from '../../../src/core/queries/location';
-import type { Location } from '../../../src/core/queries/views';
+import { locationOf } from '../../../src/core/views/location';
+import type { Location } from '../../../src/core/views/types';
 import { glance } from '../../../src/core/session/recognise';
 import { parseRecord } from '../../../src/core/source/parse';
 import { eachRecord, SAVED_FORMS, type SavedForm, type Shape, shapeOf } from '../../support/saved-forms';

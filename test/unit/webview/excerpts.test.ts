@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { Excerpt } from '../../../src/core/queries/views';
+import type { Excerpt } from '../../../src/core/views/types';
 import { abridged, extended } from '../../../src/webview/text/excerpts';
 
 const LOG = Array.from({ length: 500 }, (_, line) => `line ${line}`).join('\n');

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
-import type { QueryName } from '../../../src/core/queries';
-import type { Row } from '../../../src/core/queries/views';
+import type { QueryName } from '../../../src/core/views';
+import type { Row } from '../../../src/core/views/types';
 import { OpenTrace } from '../../../src/core/session/open-trace';
 import type { HostMessage } from '../../../src/protocol/messages';
 import { Inspector } from '../../../src/webview/state/inspector';

@@ -2,7 +2,7 @@
 import type { Trace } from '../../model/trace';
 import { addUsage, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
-import { promptTokens } from '../../queries/summary';
+import { promptTokens } from '../../views/summary';
 
 /** Costs are sums of decimals in binary. */
 const TOLERANCE = 1e-9;

@@ -1,7 +1,7 @@
 // A trace as one page that needs nothing else: folds are `details`, and there is no script.
 import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
 import { problemsText } from '../../display/words';
-import type { Summary } from '../../queries/views';
+import type { Summary } from '../../views/types';
 import type { Material } from '../material';
 import { eventPieces } from './events';
 import { dotted, findingHtml, type Maybe, sectionsHtml, span } from './parts';

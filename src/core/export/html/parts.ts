@@ -1,7 +1,7 @@
 // The small pieces that the header and the events share.
 import { NOT_RECORDED } from '../../display/units';
 import type { Section } from '../../model/values';
-import type { FindingView } from '../../queries/views';
+import type { FindingView } from '../../views/types';
 import { escape } from './text';
 
 export type Maybe = string | null | false | undefined;

@@ -3,8 +3,8 @@ import { findConfig } from '../../config/discovery';
 import { type ConfigOptions, readConfig } from '../../config/read';
 import { syntaxFaultOf } from '../../config/schema';
 import { quote } from '../../display/text';
-import { locationOf } from '../../queries/location';
-import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../rules/support/guard';
+import { locationOf } from '../../views/location';
+import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../config/pattern-guard';
 import { causeOf, Refusal } from '../../source/refusal';
 import type { Stretch } from './homes';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { findSecrets } from '../../display/secrets';
+import { findSecrets } from '../../secrets/shapes';
 import { withoutEscapes } from '../../display/text';
 import { mapStrings } from '../strings';
 import { HomeNames, type Stretch } from './homes';

@@ -4,9 +4,9 @@ import type { Builder } from '../../model/builder';
 import { alsoAt, type TraceEvent } from '../../model/events';
 import { documentOf, type JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
-import { type BlockDialect, readBlock } from '../shared/anthropic-blocks';
-import { ResponseReader } from '../shared/anthropic-response';
-import { STREAM_CHECKS } from '../shared/anthropic-stream';
+import { type BlockDialect, readBlock } from '../dialects/anthropic/blocks';
+import { ResponseReader } from '../dialects/anthropic/response';
+import { STREAM_CHECKS } from '../dialects/anthropic/stream';
 import { validateOrShow } from '../shared/validate';
 import { checkDemands } from './demands';
 

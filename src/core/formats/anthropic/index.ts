@@ -1,7 +1,7 @@
 import { documentOf, type JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
 import type { Format, ReadContext, RecordReader } from '../format';
-import { AnthropicStream, STREAM_CHECKS } from '../shared/anthropic-stream';
+import { AnthropicStream, STREAM_CHECKS } from '../dialects/anthropic/stream';
 import { History } from './history';
 import { isAnthropic } from './recognise';
 import { Requests } from './requests';

@@ -3,7 +3,7 @@ import { formatCount } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../model/events';
 import { asString, isObject, type Node, valueAt } from '../../source/node';
-import { readBlock } from '../shared/anthropic-blocks';
+import { readBlock } from '../dialects/anthropic/blocks';
 import { validateOrShow } from '../shared/validate';
 import { type ResponseListener, Responses } from './responses';
 import { recordedDurationMs, statusOfError } from './results';

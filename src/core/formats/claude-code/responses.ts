@@ -4,7 +4,7 @@ import { readableOf } from '../../model/content';
 import { alsoAt, type Call, type Round } from '../../model/events';
 import { IdMap } from '../../model/id-index';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
-import { readBlock, readUsage } from '../shared/anthropic-blocks';
+import { readBlock, readUsage } from '../dialects/anthropic/blocks';
 import { markModelChange } from '../shared/model-change';
 import { repeatsCall } from './replay';
 import { isAgentCall } from './sub-agents';

@@ -2,7 +2,7 @@ import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
-import { readUsage } from '../shared/anthropic-blocks';
+import { readUsage } from '../dialects/anthropic/blocks';
 import { amountOf, validate } from '../shared/validate';
 import { resultSchema } from './schemas';
 

@@ -2,7 +2,7 @@ import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call, type Round } from '../../model/events';
 import { Node, refAt } from '../../source/node';
-import { readBlock } from '../shared/anthropic-blocks';
+import { readBlock } from '../dialects/anthropic/blocks';
 import { validateOrShow } from '../shared/validate';
 import { isResponse } from './plan';
 import { readReasoning } from './reasoning';

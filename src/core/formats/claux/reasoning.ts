@@ -1,4 +1,4 @@
-import { holdsSecretPrefix } from '../../display/secrets';
+import { holdsSecretPrefix } from '../../secrets/shapes';
 import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { amend } from '../../model/events';

@@ -4,7 +4,7 @@ import type { Builder } from '../../model/builder';
 import type { Call, TraceEvent } from '../../model/events';
 import type { ResultInput } from '../../model/inputs';
 import { type Node, refAt } from '../../source/node';
-import { readOpenAiUsage } from '../shared/openai-outcome';
+import { readOpenAiUsage } from '../dialects/openai-outcome';
 import { validate, validateOrShow } from '../shared/validate';
 import { Choice, contentSchema } from './choice';
 

@@ -3,7 +3,7 @@ import { bodyOf, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import { isObject, type Node } from '../../source/node';
-import { checkArguments, noteCallId } from '../shared/openai-outcome';
+import { checkArguments, noteCallId } from '../dialects/openai-outcome';
 import { isJson, validate, validateOrShow } from '../shared/validate';
 
 const UNNAMED = '(unnamed)';

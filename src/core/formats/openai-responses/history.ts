@@ -2,9 +2,9 @@ import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call, TraceEvent } from '../../model/events';
 import type { Node, Ref } from '../../source/node';
-import { checkArguments } from '../shared/openai-outcome';
-import { JSON_CALLS } from '../shared/responses-calls';
-import { isFromModel, readItem, typeOfItem } from '../shared/responses-items';
+import { checkArguments } from '../dialects/openai-outcome';
+import { JSON_CALLS } from '../dialects/openai-responses/calls';
+import { isFromModel, readItem, typeOfItem } from '../dialects/openai-responses/items';
 
 /** Client libraries fill in ids of other shapes, such as one placeholder for every item. */
 const SERVER_ID = /^[a-z]+_./;

@@ -1,8 +1,8 @@
 import type { Head } from '../../source/head';
 import { isObject, valueAt } from '../../source/node';
 import type { Format } from '../format';
-import { CLIENT_CALLS, HOSTED_CALLS } from '../shared/responses-calls';
-import { typeOfItem } from '../shared/responses-items';
+import { CLIENT_CALLS, HOSTED_CALLS } from '../dialects/openai-responses/calls';
+import { typeOfItem } from '../dialects/openai-responses/items';
 import { CLOSING_EVENTS, OPENING_EVENTS } from './events';
 import { EVENT_PREFIX, ResponsesReader } from './reader';
 

@@ -8,9 +8,9 @@ import {
   readOpenAiUsage,
   reportProviderError,
   reportTokenLimit,
-} from '../shared/openai-outcome';
-import { JSON_CALLS } from '../shared/responses-calls';
-import { readItem, typeOfItem } from '../shared/responses-items';
+} from '../dialects/openai-outcome';
+import { JSON_CALLS } from '../dialects/openai-responses/calls';
+import { readItem, typeOfItem } from '../dialects/openai-responses/items';
 
 export interface Ending {
   status: string | undefined;

@@ -7,7 +7,7 @@ import { STREAM_DONE } from '../../source/lines';
 import { isObject, Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { RequestLog } from '../shared/request-log';
-import { isFromModel, typeOfItem } from '../shared/responses-items';
+import { isFromModel, typeOfItem } from '../dialects/openai-responses/items';
 import { CLOSING_EVENTS, OPENING_EVENTS } from './events';
 import { ResponsesHistory } from './history';
 import { readWholeResponse } from './outcome';

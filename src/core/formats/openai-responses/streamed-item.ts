@@ -4,7 +4,7 @@ import { bodyOf, Fragments, readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../model/events';
 import { asString, type Node, type Ref } from '../../source/node';
-import { inputOf } from '../shared/responses-calls';
+import { inputOf } from '../dialects/openai-responses/calls';
 import {
   endCall,
   isCallType,
@@ -15,7 +15,7 @@ import {
   sealOf,
   startCall,
   startPart,
-} from '../shared/responses-items';
+} from '../dialects/openai-responses/items';
 
 /** What a delta adds to. */
 export type Target = PartKind | 'input';

@@ -1,0 +1,96 @@
+// Content blocks in Anthropic's shape, which many harnesses store as they are.
+import * as z from 'zod';
+import type { Builder } from '../../../model/builder';
+import type { Call, Round, TraceEvent } from '../../../model/events';
+import type { CallStatus } from '../../../model/values';
+import type { UsageInput } from '../../../model/usage';
+import type { Node } from '../../../source/node';
+import { readableHostedResult } from './hosted';
+import { goodAmounts, tokens, validate, validateOrShow } from '../../shared/validate';
+
+const textSchema = z.object({ text: z.string() });
+const toolUseSchema = z.object({ id: z.string(), name: z.string() });
+const toolResultSchema = z.object({ tool_use_id: z.string() });
+const usageSchema = z.object({
+  input_tokens: tokens,
+  output_tokens: tokens,
+  cache_read_input_tokens: tokens,
+  cache_creation_input_tokens: tokens,
+});
+
+/** Where a harness departs from the provider. */
+export interface BlockDialect {
+  /** False for responses and scripts, which hold no results. */
+  expectsResults?: boolean;
+  /** Tells a refusal or a call that never ran from a failure, by the result's content. */
+  statusOfError?: (content: Node) => CallStatus;
+}
+
+export function readUsage(builder: Builder, node: Node): UsageInput {
+  const usage = node.exists ? (validate(builder, node, usageSchema, 'usage') ?? goodAmounts(node)) : undefined;
+  return {
+    inputTokens: usage?.input_tokens,
+    outputTokens: usage?.output_tokens,
+    cacheReadTokens: usage?.cache_read_input_tokens,
+    cacheWriteTokens: usage?.cache_creation_input_tokens,
+  };
+}
+
+function readToolUse(builder: Builder, block: Node, dialect: BlockDialect, round: Round | null): Call | null {
+  const use = validateOrShow(builder, block, toolUseSchema, 'tool call');
+  if (!use) return null;
+  const isHosted = block.at('type').string !== 'tool_use';
+  return builder.call(block, {
+    id: block.at('id'),
+    name: use.name,
+    input: block.at('input'),
+    round,
+    expectsResult: !isHosted && (dialect.expectsResults ?? true),
+    extra: isHosted ? { badge: 'hosted' } : undefined,
+  });
+}
+
+function readToolResult(builder: Builder, block: Node, dialect: BlockDialect): Call | null {
+  if (!validateOrShow(builder, block, toolResultSchema, 'tool result')) return null;
+  const output = block.at('content');
+  // A hosted tool has no flag: its content is an error object instead.
+  const failed = block.at('is_error').value === true || output.at('type').string?.endsWith('_error') === true;
+  const status = failed ? (dialect.statusOfError?.(output) ?? 'error') : 'ok';
+  if (block.at('type').value === 'tool_result')
+    return builder.result(block, block.at('tool_use_id'), { status, output });
+  return builder.result(block, block.at('tool_use_id'), {
+    status: output.at('return_code').number ? 'error' : status,
+    output: output.via(readableHostedResult),
+  });
+}
+
+/** Reads one whole block, and returns its event: for a result, the call that it answers. */
+export function readBlock(
+  builder: Builder,
+  block: Node,
+  role: 'user' | 'assistant',
+  dialect: BlockDialect = {},
+  round: Round | null = builder.current,
+): TraceEvent | null {
+  const type = block.at('type').string ?? 'block without a type';
+  const say = (content: Node): TraceEvent =>
+    role === 'user' ? builder.user(block, content) : builder.text(block, content);
+  switch (type) {
+    case 'text':
+      return validateOrShow(builder, block, textSchema, 'text block') ? say(block.at('text')) : null;
+    case 'image':
+      return say(block);
+    case 'thinking': {
+      const text = block.at('thinking');
+      return text.string ? builder.reasoning(block, text) : builder.reasoning(block, null, { sealed: 'hidden' });
+    }
+    case 'redacted_thinking':
+      return builder.reasoning(block, null, { sealed: 'redacted' });
+    case 'compaction':
+      return builder.marker(block, 'compaction', 'Context compacted', block.at('content'));
+    default:
+      if (type.endsWith('tool_use')) return readToolUse(builder, block, dialect, round);
+      if (type.endsWith('tool_result')) return readToolResult(builder, block, dialect);
+      return builder.note(block, type);
+  }
+}

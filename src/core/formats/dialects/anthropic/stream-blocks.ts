@@ -1,0 +1,170 @@
+import { oneLine, quote } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, type Call, type TraceEvent } from '../../../model/events';
+import type { Related } from '../../../model/facts';
+import { asString, type Node, type Ref, refAt } from '../../../source/node';
+import type { ResponseReader } from './response';
+import { isJson } from '../../shared/validate';
+
+type Family = 'text' | 'thinking' | 'tool_use' | 'compaction';
+
+/** For each kind of delta: the blocks that take it, and the field with its fragment if it has one. */
+const DELTAS = new Map<unknown, { family: Family; field?: string }>([
+  ['text_delta', { family: 'text', field: 'text' }],
+  ['citations_delta', { family: 'text' }],
+  ['thinking_delta', { family: 'thinking', field: 'thinking' }],
+  ['signature_delta', { family: 'thinking' }],
+  ['reasoning_state_delta', { family: 'thinking' }],
+  ['input_json_delta', { family: 'tool_use', field: 'partial_json' }],
+  ['compaction_delta', { family: 'compaction' }],
+]);
+
+interface Block {
+  /** Null for a type that is not known here, which may take any delta. */
+  family: Family | 'whole' | null;
+  event: TraceEvent | null;
+  start: Ref;
+  stop: Ref | null;
+  /** A call's arguments, held only until the block stops. */
+  json: string;
+  lastFragment: Ref | null;
+  isReported: boolean;
+}
+
+function familyOf(type = ''): Block['family'] {
+  if (type === 'text' || type === 'thinking' || type === 'compaction') return type;
+  if (type.endsWith('tool_use')) return 'tool_use';
+  return type.endsWith('tool_result') || type === 'redacted_thinking' ? 'whole' : null;
+}
+
+/** The blocks of one streamed response, by index. Several may be open at once. */
+export class StreamBlocks {
+  /** A frame was lost, which is reported where it happened and explains whatever doesn't fit here. */
+  hasLoss = false;
+  private isDisordered = false;
+  private readonly blocks = new Map<number, Block>();
+  private broken: { call: Call; ref: Ref; excerpt: string }[] = [];
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly response: ResponseReader,
+  ) {}
+
+  start(frame: Node, index: number): void {
+    const earlier = this.blocks.get(index);
+    if (earlier && !earlier.stop) {
+      const related = { ref: refAt(earlier.start, 'index'), message: 'The block first starts here' };
+      this.report(earlier, frame.at('index'), `Block ${index} starts again while it is open`, related);
+    }
+    const content = frame.at('content_block');
+    const event = this.response.block(content, true);
+    if (event) alsoAt(event, frame.ref());
+    this.open(frame, index, event && familyOf(content.at('type').string), event);
+  }
+
+  delta(frame: Node, index: number): void {
+    const delta = frame.at('delta');
+    const type = delta.at('type');
+    const kind = DELTAS.get(type.value);
+    if (!kind) {
+      this.builder.note(frame, oneLine(type.string ?? 'delta without a type', 60));
+      return;
+    }
+    const block = this.blocks.get(index) ?? this.openUnannounced(frame, index, kind.family);
+    if (block.stop) {
+      const related = { ref: refAt(block.stop, 'type'), message: 'The block stops here' };
+      this.report(block, frame.at('index'), `This delta is for block ${index}, which has already stopped`, related);
+    }
+    if (block.event && block.family === kind.family) {
+      this.apply(block, block.event, frame, kind.field);
+      return;
+    }
+    const note = this.builder.note(frame, asString(type.value));
+    if (block.family === null) return;
+    const related = { ref: refAt(block.start, 'content_block', 'type'), message: "The block's type" };
+    this.report(block, type, `Block ${index} is of a type that takes no ${asString(type.value)}`, related, note);
+  }
+
+  stop(frame: Node, index: number): void {
+    const block = this.blocks.get(index);
+    alsoAt(block?.event ?? this.response.round, frame.ref());
+    if (block) {
+      this.checkArguments(block);
+      block.stop ??= frame.ref();
+    } else if (!this.isDisordered) {
+      this.report(this.open(frame, index, null, null), frame.at('index'), `Block ${index} stops, but never started`);
+    }
+  }
+
+  /** After a normal stop, arguments that are not JSON are a fault. After any other, they were simply cut off. */
+  end(isNormal: boolean): void {
+    const { builder } = this;
+    for (const block of this.blocks.values()) this.checkArguments(block);
+    for (const { call, ref, excerpt } of this.broken) {
+      if (!isNormal) builder.pairing.abandon('not-run', [call]);
+      if (!isNormal || this.hasLoss || this.isDisordered) continue;
+      const message = `The merged arguments of ${quote(call.name)} call ${quote(call.callId ?? '')} are not JSON, so the tool can't be run: ${excerpt}`;
+      const related = [{ ref: call.idRef ?? call.ref, message: 'The call starts here' }];
+      builder.fault('invalid-arguments', ref, message, { event: call, related });
+    }
+    this.broken = [];
+  }
+
+  private open(frame: Node, index: number, family: Block['family'], event: TraceEvent | null): Block {
+    const earlier = this.blocks.get(index);
+    if (earlier) this.checkArguments(earlier);
+    const block = { family, event, start: frame.ref(), stop: null, json: '', lastFragment: null, isReported: false };
+    this.blocks.set(index, block);
+    return block;
+  }
+
+  /** The fragments are still merged and shown. Arguments make no call, since its name and id were in the start. */
+  private openUnannounced(frame: Node, index: number, family: Family): Block {
+    const { builder } = this;
+    const event =
+      family === 'text'
+        ? builder.text(frame, null)
+        : family === 'thinking'
+          ? builder.reasoning(frame, null, { sealed: 'hidden' })
+          : builder.step(frame, `Block ${index}, whose start is missing`, null);
+    const block = this.open(frame, index, family, event);
+    this.report(block, frame.at('index'), `This delta is for block ${index}, which never started`);
+    return block;
+  }
+
+  private apply(block: Block, event: TraceEvent, frame: Node, field: string | undefined): void {
+    const { builder, response } = this;
+    const delta = frame.at('delta');
+    const piece = field === undefined ? null : delta.at(field);
+    if (piece?.string && event.kind === 'call') {
+      builder.append(event, piece);
+      block.json += piece.string;
+      block.lastFragment = piece.ref();
+    } else if (piece?.string && 'body' in event) response.append(event, piece);
+    else alsoAt(event, frame.ref());
+
+    if (piece && piece.string === undefined) {
+      this.hasLoss = true;
+      const message = `"${field ?? ''}" of this delta must be a string, so a fragment is lost.`;
+      builder.fault('invalid-field', piece, message, { event });
+    } else if (!piece && delta.at('citation').exists) response.cite(event, delta.at('citation'));
+    else if (!piece && event.kind === 'marker') builder.replace(event, delta.at('content'));
+  }
+
+  private checkArguments(block: Block): void {
+    const { event, json, lastFragment } = block;
+    block.json = '';
+    if (event?.kind !== 'call' || !lastFragment || json.trim() === '' || isJson(json)) return;
+    this.broken.push({ call: event, ref: lastFragment, excerpt: oneLine(json, 80) });
+  }
+
+  private report(block: Block, token: Node, what: string, related?: Related, event = block.event): void {
+    this.isDisordered = true;
+    if (block.isReported || this.hasLoss) return;
+    block.isReported = true;
+    this.builder.fault('stream-order', token, `${what}, so a client can't assemble this response.`, {
+      event: event ?? this.response.round,
+      related: related && [related],
+    });
+  }
+}

@@ -1,0 +1,161 @@
+// A whole item of the Responses API, as responses, requests and the closing events of a stream hold it.
+import * as z from 'zod';
+import { oneLine } from '../../../display/text';
+import type { Builder, Origin } from '../../../model/builder';
+import type { Call, Entry, TraceEvent } from '../../../model/events';
+import { type Node, valueAt } from '../../../source/node';
+import { CLIENT_CALLS, HOSTED_CALLS, hostedResultOf, inputOf, resultOf } from './calls';
+import { validate, validateOrShow } from '../../shared/validate';
+
+export type PartKind = 'text' | 'refusal' | 'reasoning' | 'summary';
+
+/** A stretch of the model's words within an item. */
+export interface ItemPart {
+  kind: PartKind;
+  index: number;
+  part: Node;
+  text: Node;
+}
+
+const itemSchema = z.object({ type: z.string() });
+const namedSchema = z.object({ name: z.string() });
+const callIdSchema = z.object({ call_id: z.string() });
+const messageSchema = z.object({
+  content: z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a string or a list of parts'),
+});
+
+/** A message may leave its type out. */
+export function typeOfItem(item: unknown): string | undefined {
+  const type = valueAt(item, 'type');
+  return typeof type === 'string' ? type : typeof valueAt(item, 'role') === 'string' ? 'message' : undefined;
+}
+
+export function isCallType(type: string): boolean {
+  return type.endsWith('_call');
+}
+
+/** Whether the model wrote it, rather than the client. */
+export function isFromModel(item: Node): boolean {
+  const type = typeOfItem(item.value) ?? '';
+  return type === 'message'
+    ? (item.at('role').string ?? 'assistant') === 'assistant'
+    : type === 'reasoning' || isCallType(type);
+}
+
+export function kindOfPart(part: Node, itemType: string): PartKind {
+  const type = part.at('type').value;
+  if (type === 'refusal') return 'refusal';
+  return type === 'reasoning_text' || itemType === 'reasoning' ? 'reasoning' : 'text';
+}
+
+export function textOfPart(part: Node): Node {
+  return part.string === undefined ? part.at(part.at('type').value === 'refusal' ? 'refusal' : 'text') : part;
+}
+
+export function partsOf(item: Node, type: string): ItemPart[] {
+  const content = item.at('content');
+  const toPart = (kind: PartKind, part: Node, index: number): ItemPart => ({
+    kind,
+    index,
+    part,
+    text: textOfPart(part),
+  });
+  return [
+    ...item
+      .at('summary')
+      .items()
+      .map((part, index) => toPart('summary', part, index)),
+    ...(content.string ? [content] : content.items()).map((part, index) => toPart(kindOfPart(part, type), part, index)),
+  ];
+}
+
+export function startPart(builder: Builder, kind: PartKind, origin: Origin): Entry {
+  if (kind === 'refusal') return builder.marker(origin, 'refusal', 'Refusal');
+  if (kind === 'text') return builder.text(origin, null);
+  return builder.reasoning(origin, null, kind === 'summary' ? { badge: 'summary' } : undefined);
+}
+
+/** What a part holds besides its text, or all of it if it has none. */
+export function noteRest(builder: Builder, { part, text }: ItemPart): void {
+  if (text.string === undefined) builder.note(part, oneLine(part.at('type').string ?? 'part without a type', 60));
+  else if (part.at('annotations', 0).exists) builder.note(part.at('annotations'), 'Citations');
+}
+
+export function sealOf(item: Node): string {
+  return item.at('encrypted_content').string ? 'encrypted' : 'hidden';
+}
+
+/** A call pairs with its output by `call_id`. Hosted calls have only the item's own id. */
+export function startCall(builder: Builder, item: Node, type: string, expectsResults: boolean): Call {
+  return builder.call(item, {
+    id: item.at('call_id').string ? item.at('call_id') : item.at('id'),
+    name: item.at('name').string || oneLine(type.replace(/_call$/, ''), 60),
+    input: inputOf(item, type),
+    expectsResult: expectsResults && CLIENT_CALLS.has(type),
+    extra: HOSTED_CALLS.has(type) ? { badge: 'hosted' } : undefined,
+  });
+}
+
+/** Takes what only a finished item has. */
+export function endCall(builder: Builder, call: Call, item: Node, type: string): void {
+  const result = HOSTED_CALLS.has(type) ? hostedResultOf(item) : null;
+  if (result) builder.finish(call, item, result);
+  if (type === 'function_call' || type === 'custom_tool_call') validate(builder, item, namedSchema, 'tool call', call);
+}
+
+function readOutput(builder: Builder, item: Node, type: string): TraceEvent | null {
+  const id = type === 'local_shell_call_output' && !item.at('call_id').exists ? item.at('id') : item.at('call_id');
+  if (builder.pairing.find(id.string ?? '')) return builder.result(item, id, resultOf(item, type));
+  if (type.endsWith('_call_output')) {
+    const isReadable = id.string !== undefined || validateOrShow(builder, item, callIdSchema, 'tool result');
+    if (isReadable) return builder.result(item, id, resultOf(item, type));
+    builder.pairing.abandon('unknown');
+    return null;
+  }
+  // A tool search that the provider ran has no call id, and its output follows it.
+  const last = builder.current?.calls.at(-1);
+  const isAnswer = last && !last.resultRef && `${last.name}_output` === type;
+  return isAnswer ? builder.finish(last, item, resultOf(item, type)) : builder.note(item, oneLine(type, 60));
+}
+
+function readWords(builder: Builder, item: Node, type: string): Entry | null {
+  let first: Entry | null = null;
+  for (const part of partsOf(item, type)) {
+    if (part.text.string) {
+      const entry = startPart(builder, part.kind, first ? part.part : item);
+      builder.replace(entry, part.text);
+      first ??= entry;
+    }
+    noteRest(builder, part);
+  }
+  if (first) return first;
+  return type === 'reasoning'
+    ? builder.reasoning(item, null, { sealed: sealOf(item) })
+    : builder.note(item, 'Empty message');
+}
+
+function readMessage(builder: Builder, item: Node): Entry | null {
+  if (!validateOrShow(builder, item, messageSchema, 'message')) return null;
+  if (isFromModel(item)) return readWords(builder, item, 'message');
+  const role = item.at('role').string ?? '';
+  const content = item.at('content');
+  if (role === 'user') return builder.user(item, content);
+  const label = role === 'system' ? 'System prompt' : role === 'developer' ? 'Developer message' : oneLine(role, 60);
+  return builder.marker(item, 'system', label, content);
+}
+
+/** Returns the item's first event: for an output, the call that it answers. */
+export function readItem(builder: Builder, item: Node, expectsResults: boolean): TraceEvent | null {
+  const type = typeOfItem(item.value) ?? validateOrShow(builder, item, itemSchema, 'item')?.type;
+  if (type === undefined) return null;
+  if (type === 'message') return readMessage(builder, item);
+  if (type === 'reasoning') return readWords(builder, item, type);
+  if (type === 'compaction') return builder.marker(item, 'compaction', 'Context compacted');
+  if (type.endsWith('_output')) return readOutput(builder, item, type);
+  if (!isCallType(type)) return builder.note(item, oneLine(type, 60));
+  const hasBadId = CLIENT_CALLS.has(type) && item.at('call_id').exists && item.at('call_id').string === undefined;
+  if (hasBadId && !validateOrShow(builder, item, callIdSchema, 'tool call')) return null;
+  const call = startCall(builder, item, type, expectsResults);
+  endCall(builder, call, item, type);
+  return call;
+}

@@ -1,0 +1,116 @@
+import { clip, oneLine } from '../display/text';
+import { readArguments } from '../model/body';
+import { prettyJson } from '../model/content';
+import type { Call } from '../model/events';
+import { isObject } from '../source/node';
+import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
+import { type ToolAction, type ToolUse, understand } from './tools';
+import type { Card, Detail, ToolKind } from './types';
+
+const HEADLINE_CHARS = 200;
+const NARROW_PATH_CHARS = 24;
+const MAX_TODO_ITEMS = 200;
+
+function patchedPaths(patch: string): string[] {
+  const headings = patch.matchAll(/^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ (?:b\/)?)(.+)$/gm);
+  return [...new Set([...headings].map(([, path = '']) => path.trim()))].filter((path) => path !== '/dev/null');
+}
+
+function argumentsLine(rest: ToolUse['rest']): string {
+  const show = (value: unknown): string => clip(typeof value === 'string' ? value : prettyJson(value), HEADLINE_CHARS);
+  const [only] = rest;
+  if (rest.length === 1 && typeof only?.[1] === 'string') return only[1];
+  return rest
+    .slice(0, 8)
+    .map(([name, value]) => `${name}: ${show(value)}`)
+    .join(', ');
+}
+
+function headlineOf({ action, rest }: ToolUse, input: unknown, show: (path: string) => string): string {
+  switch (action.kind) {
+    case 'shell':
+      return action.command;
+    case 'edit':
+    case 'write':
+    case 'read':
+      return show(action.path);
+    case 'patch':
+      return (action.path === null ? patchedPaths(action.patch) : [action.path]).map(show).join(', ');
+    case 'search':
+      return action.path ? `${action.query} in ${show(action.path)}` : action.query;
+    case 'web':
+      return action.target;
+    case 'todo': {
+      const done = action.items.filter(({ status }) => status === 'done').length;
+      const active = action.items.find(({ status }) => status === 'active');
+      return `${done} of ${action.items.length} done${active ? ` · ${active.text}` : ''}`;
+    }
+    case 'agent':
+      return action.description ?? action.prompt;
+    case 'other':
+      return isObject(input) ? argumentsLine(rest) : typeof input === 'string' ? input : prettyJson(input ?? undefined);
+  }
+}
+
+/** A call's closed line: what was done. */
+export function describeCall(
+  call: Call,
+  showPath = (path: string): string => path,
+): { toolKind: ToolKind; headline: string } {
+  const input = readArguments(call.input);
+  const use = understand(call.name, input);
+  const toolKind = use.action.kind === 'other' && call.subAgent ? 'agent' : use.action.kind;
+  return { toolKind, headline: oneLine(call.extra?.headline ?? headlineOf(use, input, showPath), HEADLINE_CHARS) };
+}
+
+/** For a narrow column, where a long path would lose its file's name. */
+export function narrowHeadline(call: Call): string {
+  return describeCall(call, (path) => {
+    const start = Math.max(path.lastIndexOf('/', path.length - 2), path.lastIndexOf('\\', path.length - 2));
+    return path.length > NARROW_PATH_CHARS && start > 1 ? `…${path.slice(start)}` : path;
+  }).headline;
+}
+
+function cardOf(action: ToolAction, input: unknown): Card {
+  switch (action.kind) {
+    case 'shell':
+      return { ...action, command: excerptOf(action.command) };
+    case 'edit': {
+      const edits = action.edits.map(({ before, after }) => ({
+        before: excerptOf(before, PROSE),
+        after: excerptOf(after, PROSE),
+      }));
+      return { ...action, edits: fitMessage(edits) };
+    }
+    case 'patch':
+      return { kind: 'patch', patch: excerptOf(action.patch) };
+    case 'write':
+      return { ...action, content: excerptOf(action.content) };
+    case 'read':
+      return action;
+    case 'todo':
+      return {
+        ...action,
+        items: action.items.slice(0, MAX_TODO_ITEMS).map((item) => ({ ...item, text: oneLine(item.text, 400) })),
+      };
+    case 'agent':
+      return { kind: 'agent', prompt: excerptOf(action.prompt, PROSE) };
+    default:
+      return isObject(input) || input === undefined || input === null || input === ''
+        ? { kind: 'plain' }
+        : { kind: 'raw', text: excerptOf(input) };
+  }
+}
+
+/** A call's open card: its arguments in the shape that suits the tool, and the others as a list. */
+export function openCall(call: Call): Pick<Detail, 'card' | 'arguments'> {
+  const input = readArguments(call.input);
+  const { action, rest } = understand(call.name, input);
+  const card = cardOf(action, input);
+  const listed = card.kind === 'plain' && isObject(input) ? Object.entries(input) : rest;
+  const shown = listed.map(([name, value]) => ({
+    name: oneLine(name, 80),
+    value: excerptOf(typeof value === 'string' ? value : prettyJson(value), listed.length > 4 ? BRIEF : PROSE),
+  }));
+  return { card, arguments: fitMessage(shown) };
+}

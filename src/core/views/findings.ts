@@ -1,0 +1,133 @@
+import { createHash } from 'node:crypto';
+import type { TraceEvent } from '../model/events';
+import type { Trace } from '../model/trace';
+import type { EventId, Severity } from '../model/values';
+import type { Finding, Judgement } from '../rules/finding';
+import type { Ref } from '../source/node';
+import { eventsAt } from './anchors';
+import { fitMessage } from './excerpt';
+import type { Inspection } from './inspection';
+import { tokenOf } from './location';
+import type { FindingView, InvariantView } from './types';
+
+interface Placed {
+  ref: Ref;
+  event?: TraceEvent | undefined;
+}
+
+const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
+const FINDINGS_PER_EVENT = 20;
+const FINDINGS_PER_INVARIANT = 20;
+const MAX_RELATED = 10;
+
+/** Kept by reference, which outlives a check, so that a growing trace is not searched again for an old finding. */
+const searched = new WeakMap<Ref, TraceEvent | null>();
+
+/** A record that the file ends inside has no event, so its finding leads to the last one before it. */
+function eventBeforeTail(trace: Trace, ref: Ref): TraceEvent | undefined {
+  const tail = trace.tails.get(ref.file);
+  if (!tail || ref.start < tail.extent.start) return undefined;
+  return trace.events.findLast((event) => event.ref.file === ref.file && event.kind !== 'fold');
+}
+
+function findEvents(trace: Trace, places: readonly Placed[]): void {
+  const targets = places
+    .filter(({ ref, event }) => !event && !searched.has(ref) && trace.files.includes(ref.file))
+    .map(({ ref }) => ({ ref, file: ref.file, offset: ref.file.spanOf(ref).start }));
+  const found = eventsAt(trace, targets);
+  for (const target of targets)
+    searched.set(target.ref, found.get(target)?.event ?? eventBeforeTail(trace, target.ref) ?? null);
+}
+
+/** An event of another trace, such as a recorded run's, can't be shown in this one. */
+function eventIdOf(trace: Trace, { ref, event = searched.get(ref) ?? undefined }: Placed): EventId | null {
+  return event && trace.files.includes(event.ref.file) ? (trace.events[event.id]?.id ?? null) : null;
+}
+
+class FindingIndex {
+  readonly byEvent = new Map<EventId | null, Finding[]>();
+  readonly identities = new Map<Finding, string>();
+
+  constructor(trace: Trace, findings: readonly Finding[]) {
+    findEvents(
+      trace,
+      findings.flatMap((finding) => [finding, ...(finding.related?.slice(0, MAX_RELATED) ?? [])]),
+    );
+    const seen = new Map<string, number>();
+    for (const finding of findings) {
+      const id = eventIdOf(trace, finding);
+      if (!this.byEvent.get(id)?.push(finding)) this.byEvent.set(id, [finding]);
+      const { file, start, path } = finding.ref;
+      const place = [finding.rule, file.path, start, ...path.keys()].join('/');
+      seen.set(place, (seen.get(place) ?? 0) + 1);
+      this.identities.set(finding, `${place}#${seen.get(place) ?? 0}`);
+    }
+  }
+}
+
+function indexOf(inspection: Inspection): FindingIndex {
+  return inspection.remember('findings', () => new FindingIndex(inspection.trace, inspection.check.findings));
+}
+
+function viewOf(inspection: Inspection, finding: Finding): FindingView {
+  const { trace } = inspection;
+  const { rule, severity, message, ref, related = [] } = finding;
+  const identity = indexOf(inspection).identities.get(finding) ?? message;
+  return {
+    key: createHash('sha256').update(identity).digest('hex').slice(0, 16),
+    rule,
+    severity,
+    message,
+    event: eventIdOf(trace, finding),
+    location: tokenOf(ref),
+    related: related.slice(0, MAX_RELATED).map((other) => ({
+      message: other.message,
+      event: eventIdOf(trace, other),
+      location: tokenOf(other.ref),
+    })),
+  };
+}
+
+export function findingsOn(inspection: Inspection, event: TraceEvent): FindingView[] {
+  const findings = indexOf(inspection).byEvent.get(event.id) ?? [];
+  return findings.slice(0, FINDINGS_PER_EVENT).map((finding) => viewOf(inspection, finding));
+}
+
+/** Tells the worst problem on any event, without working out places or messages. */
+export function severityOn(inspection: Inspection): (event: TraceEvent) => 'error' | 'warning' | null {
+  const { byEvent } = indexOf(inspection);
+  const loud = ['error', 'warning'] as const;
+  return ({ id }) => loud.find((worst) => byEvent.get(id)?.some(({ severity }) => severity === worst)) ?? null;
+}
+
+export function findingsPage(
+  inspection: Inspection,
+  { offset, limit, order }: { offset: number; limit: number; order: 'file' | 'severity' },
+): { total: number; findings: FindingView[] } {
+  const { findings } = inspection.check;
+  const bySeverity = (): Finding[] =>
+    findings.toSorted((a, b) => SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity]);
+  const ordered = order === 'file' ? findings : inspection.remember('findings by severity', bySeverity);
+  return {
+    total: findings.length,
+    findings: ordered.slice(offset, offset + limit).map((finding) => viewOf(inspection, finding)),
+  };
+}
+
+export function countProblems(findings: readonly Finding[]): Record<Severity, number> {
+  const problems = { error: 0, warning: 0, info: 0 };
+  for (const { severity } of findings) problems[severity]++;
+  return problems;
+}
+
+export function invariantView(
+  inspection: Inspection,
+  { declaration, findings, ...judgement }: Judgement,
+): InvariantView {
+  return {
+    ...judgement,
+    declaration: declaration && tokenOf(declaration),
+    findings: fitMessage(findings.slice(0, FINDINGS_PER_INVARIANT).map((finding) => viewOf(inspection, finding))),
+    findingCount: findings.length,
+  };
+}

@@ -1,0 +1,125 @@
+// Every question that a view can ask of an open trace. The RPC types of the worker and the webview derive from it.
+import * as z from 'zod';
+import { helpOf } from '../rules';
+import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
+import { copySubjects } from './copy-subjects';
+import { fileCalls, fileChange, filesPage } from './files';
+import { filterChoices } from './filter-choices';
+import { countProblems, findingsPage, invariantView } from './findings';
+import { hoverOf } from './hover';
+import type { Inspection } from './inspection';
+import { promptsPage } from './outline';
+import { bodyPart, count, eventId, placeSchema, treeOptionsSchema, viewSchema } from './params';
+import { eventNamedBy } from './provider-error';
+import { rowOf } from './row-list';
+import { rowsPage } from './rows';
+import { highlights, highlightsSchema, search, searchSchema } from './search';
+import { eventAt, foldsOf, sourcePlaceOf } from './source';
+import { summaryOf } from './summary';
+import { laneParams, lanesIn, spanOf, spanOfParams, spanPage, spanPageParams, timelineOf } from './timeline';
+import { treeNodes, treePath } from './tree';
+import { outputSizes, toolRows, usageSeries, usageSeriesParams, usageTableParams, usageTables } from './usage';
+import type { Overview } from './types';
+
+interface Query<P, R> {
+  params: z.ZodType<P>;
+  /** A long query is async: it pauses now and then, and stops when `signal` says so. */
+  run(inspection: Inspection, params: P, signal?: AbortSignal): R | Promise<R>;
+}
+
+function query<P, R>(params: z.ZodType<P>, run: Query<P, R>['run']): Query<P, R> {
+  return { params, run };
+}
+
+/** A provider's message is a few lines; what follows is a stack trace. */
+const MAX_PASTED_LENGTH = 16 * 1024;
+
+const none = z.object({});
+const page = z.object({ offset: count, limit: count.max(200) });
+const byId = z.object({ id: eventId });
+
+function overviewOf(inspection: Inspection): Overview {
+  const { trace, check } = inspection;
+  return {
+    summary: summaryOf(trace),
+    sections: trace.sections,
+    problems: countProblems(check.findings),
+    invariants: check.judgements
+      .filter(({ source }) => source === 'declared')
+      .map((each) => invariantView(inspection, each)),
+  };
+}
+
+const QUERIES = {
+  overview: query(none, overviewOf),
+  rows: query(z.object({ view: viewSchema, offset: count, limit: count.max(200) }), rowsPage),
+  rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
+  detail: query(byId, (inspection, { id }) => detailOf(inspection.event(id))),
+  text: query(z.object({ id: eventId, part: bodyPart, offset: count }), textPage),
+  fragments: query(z.object({ id: eventId, offset: count }), (inspection, { id, offset }) =>
+    fragmentsPage(inspection.event(id), offset),
+  ),
+  image: query(z.object({ id: eventId, part: bodyPart, index: count }), (inspection, { id, part, index }) => {
+    const dataUrl = readPart(inspection, inspection.event(id), part).images[index];
+    return dataUrl === undefined ? null : { dataUrl };
+  }),
+  hover: query(byId, (inspection, { id }) => hoverOf(inspection.trace, inspection.event(id))),
+
+  search: query(searchSchema, search),
+  highlights: query(highlightsSchema, (_, params) => highlights(params)),
+  filterChoices: query(none, ({ trace }) => filterChoices(trace)),
+  prompts: query(page, promptsPage),
+  copySubjects: query(byId, (inspection, { id }) => copySubjects(inspection.event(id))),
+
+  files: query(page, filesPage),
+  fileCalls: query(page.extend({ file: count }), fileCalls),
+  fileChange: query(z.object({ id: eventId, nth: count }), fileChange),
+
+  findings: query(z.object({ offset: count, limit: count, order: z.enum(['file', 'severity']) }), findingsPage),
+  ruleHelp: query(z.object({ rule: z.string() }), (_, { rule }) => helpOf(rule)),
+  invariants: query(none, (inspection) => inspection.check.judgements.map((each) => invariantView(inspection, each))),
+  providerError: query(z.object({ text: z.string() }), (inspection, { text }) =>
+    eventNamedBy(inspection, text.slice(0, MAX_PASTED_LENGTH)),
+  ),
+
+  tree: query(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
+  treePath: query(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
+
+  timeline: query(none, timelineOf),
+  lanes: query(laneParams, lanesIn),
+  spans: query(spanPageParams, spanPage),
+  spanOf: query(spanOfParams, spanOf),
+
+  usageSeries: query(usageSeriesParams, usageSeries),
+  usageTables: query(usageTableParams, usageTables),
+  toolUsage: query(none, ({ trace }) => toolRows(trace)),
+  outputSizes: query(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
+
+  locate: query(byId, (inspection, { id }) => sourcePlaceOf(inspection.event(id))),
+  isCompressed: query(z.object({ path: z.string() }), ({ trace }, { path }) =>
+    trace.files.some((file) => file.path === path && file.compressed),
+  ),
+  eventAt: query(placeSchema, ({ trace }, place) => eventAt(trace, place)),
+  folds: query(none, ({ trace }) => foldsOf(trace)),
+};
+
+export type QueryName = keyof typeof QUERIES;
+export type Params<N extends QueryName> = z.infer<(typeof QUERIES)[N]['params']>;
+export type Result<N extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[N]['run']>>;
+
+export function isQueryName(name: unknown): name is QueryName {
+  return typeof name === 'string' && Object.hasOwn(QUERIES, name);
+}
+
+/** `params` may come from a webview, so they are checked here. */
+export async function runQuery<N extends QueryName>(
+  inspection: Inspection,
+  name: N,
+  params: unknown,
+  signal?: AbortSignal,
+): Promise<Result<N>> {
+  const chosen: Query<unknown, unknown> = QUERIES[name];
+  const parsed = chosen.params.safeParse(params);
+  if (!parsed.success) throw new Error(`The "${name}" query was asked with wrong parameters.`);
+  return (await chosen.run(inspection, parsed.data, signal)) as Result<N>;
+}

@@ -1,0 +1,83 @@
+import { oneLine } from '../display/text';
+import { plural } from '../display/units';
+import { type Body, Fragments, readBody } from '../model/body';
+import { childrenOf, type Entry, type Fold, type TraceEvent } from '../model/events';
+import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
+import { findingsOn } from './findings';
+import type { Inspection } from './inspection';
+import { badgeOf, callLine, labelOf, roundLine, timedOf } from './lines';
+import type { View } from './params';
+import { ancestorsOf, isFiltering, type Listed, rowList } from './row-list';
+import type { Excerpt, Row, RowPage } from './types';
+
+const FOLD_SAMPLE = 200;
+const FOLD_LABELS = 3;
+
+/** What an event was streamed as: a call's arguments, or any other event's text. */
+export function ownBodyOf(event: TraceEvent): Body | null {
+  return event.kind === 'call' ? event.input : 'body' in event ? event.body : null;
+}
+
+export function fragmentCount(event: TraceEvent): number {
+  const body = ownBodyOf(event);
+  return body instanceof Fragments ? body.refs.length : (event.extra?.pieces?.count ?? 0);
+}
+
+/** "5 records: attachment, progress" */
+export function foldLabel({ children }: Fold): string {
+  const labels = [...new Set(children.slice(0, FOLD_SAMPLE).map(labelOf))];
+  const listed = labels.slice(0, FOLD_LABELS).join(', ') + (labels.length > FOLD_LABELS ? ', …' : '');
+  return oneLine(`${plural(children.length, 'record')}: ${listed}`);
+}
+
+function textOf({ kind, body }: Entry): Excerpt | null {
+  const excerpt = excerptOf(readBody(body), kind === 'note' ? BRIEF : PROSE);
+  return excerpt.head || excerpt.images ? excerpt : null;
+}
+
+function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolean): Row {
+  const { trace } = inspection;
+  const base = {
+    id: event.id,
+    depth,
+    childCount: isFlat ? 0 : childrenOf(event).length,
+    abandoned: event.abandoned || ancestorsOf(event).some(({ abandoned }) => abandoned),
+    findings: findingsOn(inspection, event),
+  };
+  switch (event.kind) {
+    case 'fold':
+      return { ...base, kind: 'fold', label: foldLabel(event) };
+    case 'round':
+      return { ...roundLine(trace, event), ...base, kind: 'round' };
+    case 'call': {
+      const weight = event.durationMs === null ? null : event.durationMs / (trace.slowestCallMs || 1);
+      return { ...callLine(trace, event), ...base, kind: 'call', weight };
+    }
+    default:
+      return {
+        ...base,
+        ...timedOf(trace, event),
+        kind: event.kind,
+        label: labelOf(event),
+        marker: event.extra?.marker ?? null,
+        badge: badgeOf(event),
+        text: textOf(event),
+        fragments: fragmentCount(event),
+        sealed: event.extra?.sealed ?? null,
+        hasSections: event.extra?.describe !== undefined,
+      };
+  }
+}
+
+export function rowsPage(
+  inspection: Inspection,
+  { view, offset, limit }: { view: View; offset: number; limit: number },
+): RowPage {
+  const list = rowList(inspection, view);
+  function* rows(): Iterable<Row> {
+    for (let index = offset, listed; index < offset + limit && (listed = list.at(index)); index++) {
+      yield rowFor(inspection, listed, isFiltering(view.filter));
+    }
+  }
+  return { total: list.length, offset, rows: fitMessage(rows()) };
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import { guarded } from '../../config/pattern-guard';
+import { causeOf } from '../../source/refusal';
+
+export const patternSchema = z.object({ text: z.string().min(1), matchCase: z.boolean(), isRegex: z.boolean() });
+export type Pattern = z.infer<typeof patternSchema>;
+
+export type TextRange = [start: number, end: number];
+
+/** A word that JSON stores just as it is shown. A number is none: `1e3` is shown as `1000`. */
+const WORD = /[a-z]\w{2,}/gi;
+/** An escaped letter, digit or underscore could be part of the word, and a terminal's escape could split it. */
+const MAY_HIDE_A_WORD = String.raw`\\u00(?:1[bB]|3\d|[4-7])`;
+
+export class Matcher {
+  /** A record whose raw bytes this doesn't match holds no match. Null where the bytes can't tell. */
+  readonly sieve: RegExp | null;
+  private readonly expression: RegExp;
+
+  constructor(private readonly pattern: Pattern) {
+    const { text, matchCase, isRegex } = pattern;
+    const caseFlag = matchCase ? '' : 'i';
+    try {
+      this.expression = new RegExp(isRegex ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), `gm${caseFlag}`);
+    } catch (cause) {
+      throw new Error(`The regular expression is invalid: ${causeOf(cause).split(': ').at(-1)}.`, { cause });
+    }
+    // NaN is shown as null.
+    const words = isRegex ? [] : (text.match(WORD) ?? []).filter((word) => !/^(?:null?|ull)$/i.test(word));
+    const [longest] = words.sort((a, b) => b.length - a.length);
+    this.sieve = longest ? new RegExp(`${longest}|${MAY_HIDE_A_WORD}`, caseFlag) : null;
+  }
+
+  /** Runs work that uses this matcher, and stops it if the user's expression runs away. */
+  guard<T>(work: () => T): T {
+    return this.pattern.isRegex ? guarded(this.expression, work) : work();
+  }
+
+  /** The next match that is not empty. */
+  private next(text: string, from: number): TextRange | null {
+    const { expression } = this;
+    expression.lastIndex = from;
+    for (let match; (match = expression.exec(text)); expression.lastIndex++) {
+      if (match[0]) return [match.index, expression.lastIndex];
+    }
+    return null;
+  }
+
+  count(text: string): number {
+    let count = 0;
+    for (let range = this.next(text, 0); range; range = this.next(text, range[1])) count++;
+    return count;
+  }
+
+  *ranges(text: string): Iterable<TextRange> {
+    for (let range = this.next(text, 0); range; range = this.next(text, range[1])) yield range;
+  }
+}

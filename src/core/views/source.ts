@@ -1,0 +1,91 @@
+// Between events and the source text.
+import { Fragments } from '../model/body';
+import type { TraceEvent } from '../model/events';
+import { eachEvent } from '../model/placement';
+import type { Trace } from '../model/trace';
+import type { EventId } from '../model/values';
+import { readRange } from '../source/bytes';
+import type { Span } from '../source/file';
+import type { Ref } from '../source/node';
+import { Byte } from '../source/scanner';
+import { eventsAt } from './anchors';
+import { locationOf } from './location';
+import type { Place } from './params';
+import { ownBodyOf } from './rows';
+import type { Location } from './types';
+
+export interface SourcePlace {
+  location: Location;
+  /** Of the event's first line, in bytes; a very long one is counted only in part. */
+  lineLength: number;
+  fileBytes: number;
+  /** False where an editor would show compressed bytes. */
+  asText: boolean;
+}
+
+const LINE_REACH_BYTES = 64 * 1024;
+/** VS Code's own limit on folding ranges. */
+const MAX_FOLDS = 5000;
+const MIN_FOLDED_FRAGMENTS = 3;
+/** Between neighbouring fragments stands no more than an SSE `event:` line or a ping. */
+const MAX_GAP_BYTES = 120;
+
+export function sourcePlaceOf({ ref }: TraceEvent): SourcePlace {
+  const { bytes, compressed } = ref.file;
+  const { start } = ref.file.spanOf(ref);
+  const before = readRange(bytes, Math.max(0, start - LINE_REACH_BYTES), start);
+  const after = readRange(bytes, start, start + LINE_REACH_BYTES);
+  const lineEnd = after.indexOf(Byte.newline);
+  const lineLength = before.length - before.lastIndexOf(Byte.newline) - 1 + (lineEnd < 0 ? after.length : lineEnd);
+  return { location: locationOf(ref), lineLength, fileBytes: bytes.size, asText: !compressed };
+}
+
+export function eventAt(trace: Trace, place: Place): { id: EventId; location: Location } | null {
+  const file = place.path === undefined ? trace.files[0] : trace.files.find(({ path }) => path === place.path);
+  if (!file) return null;
+  const [found] = eventsAt(trace, [{ file, offset: file.positions.offsetOf(place) }]).values();
+  return found ? { id: found.event.id, location: locationOf(found.ref) } : null;
+}
+
+/** The frame that holds a fragment: its record, or its element where one record holds many frames. */
+function frameOf(ref: Ref, neighbour: Ref | undefined): Span {
+  if (neighbour?.start !== ref.start) return ref;
+  const others = neighbour.path.keys();
+  const keys = ref.path.keys();
+  const shared = keys.slice(0, keys.findIndex((key, depth) => key !== others[depth]) + 1);
+  return ref.file.spanOf({ ...ref, path: shared.reduce((path, key) => path.child(key), ref.file.rootPath) });
+}
+
+function fragmentRuns(event: TraceEvent): Span[] {
+  const pieces = event.extra?.pieces;
+  if (pieces && pieces.count >= MIN_FOLDED_FRAGMENTS) {
+    // The closing bracket's line stays visible, as with any folded array.
+    const { start, end } = pieces.ref.file.spanOf(pieces.ref);
+    const last = pieces.ref.file.outlineOf({ start, end })?.ends.at(-1);
+    return [{ start, end: last ?? end }];
+  }
+  const body = ownBodyOf(event);
+  if (!(body instanceof Fragments)) return [];
+  const runs: (Span & { count: number })[] = [];
+  for (const [index, ref] of body.refs.entries()) {
+    const { start, end } = frameOf(ref, body.refs[index + 1] ?? body.refs[index - 1]);
+    const run = runs.at(-1);
+    if (run && start - run.end <= MAX_GAP_BYTES) Object.assign(run, { end, count: run.count + 1 });
+    else runs.push({ start, end, count: 1 });
+  }
+  return runs.filter(({ count }) => count >= MIN_FOLDED_FRAGMENTS);
+}
+
+export function foldsOf(trace: Trace): { startLine: number; endLine: number }[] {
+  const [file] = trace.files;
+  const folds: { startLine: number; endLine: number }[] = [];
+  for (const event of eachEvent(trace)) {
+    if (folds.length >= MAX_FOLDS) break;
+    if (event.ref.file !== file) continue;
+    for (const { start, end } of fragmentRuns(event)) {
+      const fold = { startLine: file.positions.at(start).line, endLine: file.positions.at(end).line };
+      if (fold.endLine > fold.startLine) folds.push(fold);
+    }
+  }
+  return folds;
+}

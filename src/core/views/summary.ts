@@ -1,0 +1,61 @@
+import { oneLine } from '../display/text';
+import { rolledUpTally, type Thread } from '../model/thread';
+import type { Trace } from '../model/trace';
+import { addKnown } from '../model/usage';
+import type { CacheAccounting, Usage } from '../model/values';
+import type { Summary } from './types';
+
+/** Input with its cached part. Null where the format doesn't say whether that part is already in it. */
+export function promptTokens(usage: Usage, accounting: CacheAccounting): number | null {
+  const cached = addKnown(usage.cacheReadTokens, usage.cacheWriteTokens);
+  if (usage.inputTokens === null || accounting === 'included' || !cached) return usage.inputTokens;
+  return accounting === 'separate' ? usage.inputTokens + cached : null;
+}
+
+function startedAt({ startedAt: stated, traits, firstAt }: Trace): string | null {
+  return stated ?? (traits.epochClock && firstAt !== null ? new Date(firstAt).toJSON() : null);
+}
+
+/** The main agent's, then those of its sub-agents at any depth. */
+export function threadsOf({ main }: Trace): Thread[] {
+  const threads = [main];
+  for (const thread of threads) for (const subAgent of thread.subAgents) threads.push(subAgent);
+  return threads;
+}
+
+/** Sums of decimal prices pick up binary noise far below any price. */
+function withTidyCost(usage: Usage): Usage {
+  return { ...usage, costUsd: usage.costUsd === null ? null : Number(usage.costUsd.toFixed(12)) };
+}
+
+export function summaryOf(trace: Trace): Summary {
+  const { usage, ...counts } = rolledUpTally(trace.main);
+  const { duration, main, traits } = trace;
+  const subAgents = threadsOf(trace).length - 1;
+  const usageNotes = [...trace.usageNotes];
+  if (usageNotes.length === 0 && usage.outputTokens !== null) usageNotes.push('Totals are the sum over all rounds.');
+  if (subAgents > 0) usageNotes.push('The work of sub-agents is included.');
+  return {
+    format: trace.format,
+    models: [...trace.models].map((model) => oneLine(model)),
+    status: main.status,
+    durationMs: duration?.ms ?? null,
+    ...counts,
+    usage: withTidyCost(usage),
+    formatLabel: trace.formatLabel,
+    title: trace.title === null ? null : oneLine(trace.title),
+    durationBasis: duration?.basis ?? null,
+    waitingMs: duration?.basis === 'elapsed' ? trace.waitingMs : null,
+    modelMs: main.modelMs,
+    toolMs: main.toolMs,
+    startedAt: startedAt(trace),
+    cacheAccounting: traits.cacheAccounting,
+    promptTokens: promptTokens(usage, traits.cacheAccounting),
+    usageNotes,
+    usageIsLowerBound: trace.usageIsLowerBound,
+    subAgents,
+    traces: trace.choices,
+    traceId: trace.traceId,
+    damaged: trace.damage.length > 0 || trace.tails.size > 0,
+  };
+}

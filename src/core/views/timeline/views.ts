@@ -1,0 +1,88 @@
+// What the timeline's queries answer with. Everything here survives JSON.stringify.
+import type { Axis, Stretch } from '../../display/time-scale';
+import type { CallStatus, EventId } from '../../model/values';
+import type { Timed } from '../types';
+
+/** `agent` is a call that holds a sub-agent's work. */
+export type SpanKind = 'round' | 'call' | 'agent' | 'step' | 'prompt' | 'compaction' | 'other';
+
+/** The worst that is known of an event: a finding's severity, or that it failed. */
+export type Flag = 'error' | 'failed' | 'warning';
+
+/** Each moment of the run belongs to one part. Null where the trace can't tell. */
+export interface Breakdown {
+  totalMs: number;
+  modelMs: number | null;
+  toolsMs: number | null;
+  waitingMs: number | null;
+  unaccountedMs: number;
+}
+
+export type TrackName = 'flags' | 'prompts' | 'model' | 'tools' | 'steps' | 'agents';
+
+export interface Track {
+  name: TrackName;
+  lanes: number;
+}
+
+export interface ClockedTimeline {
+  mode: 'clock';
+  axis: Axis;
+  breakdown: Breakdown;
+  tracks: Track[];
+  /** Rounds, calls and steps that have no start, and so no bar. */
+  unplaced: number;
+}
+
+/** The trace gives an order and perhaps durations, but no starts. */
+export interface OrderedTimeline {
+  mode: 'order';
+  measured: number;
+  /** The sum of the durations that are not inside another. */
+  measuredMs: number;
+  longestMs: number;
+}
+
+export type Timeline = ClockedTimeline | OrderedTimeline | { mode: 'none' };
+
+/** One span, or `count` spans too close to tell apart; `id` is then the worst or else the longest of them. */
+export interface Mark {
+  id: EventId;
+  kind: SpanKind;
+  fromMs: number;
+  toMs: number;
+  count: number;
+  flag?: Flag;
+  /** Only where there is room for it. */
+  label?: string;
+}
+
+export interface Lane {
+  track: TrackName;
+  index: number;
+  marks: Mark[];
+}
+
+export interface SpanRow extends Timed {
+  id: EventId;
+  kind: SpanKind;
+  depth: number;
+  label: string;
+  /** What was done, or by which model. */
+  detail: string;
+  badge: string | null;
+  status: CallStatus | null;
+  flag: Flag | null;
+}
+
+export interface SpanPage {
+  total: number;
+  offset: number;
+  rows: SpanRow[];
+}
+
+export interface SpanPlace {
+  /** Null outside the window. */
+  index: number | null;
+  stretch: Stretch | null;
+}

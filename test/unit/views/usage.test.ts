@@ -1,0 +1,171 @@
+import { describe, expect, test } from 'vitest';
+import type { CacheAccounting } from '../../../src/core/model/values';
+import { runQuery } from '../../../src/core/views';
+import type { Inspection } from '../../../src/core/views/inspection';
+import { outputSizes, toolRows, usageSeries, usageTables } from '../../../src/core/views/usage';
+import type { UsageSeries } from '../../../src/core/views/usage/views';
+import { builtRun } from '../../support/built-run';
+import { readSample } from '../../support/traces';
+
+const USAGE = { inputTokens: 1000, cacheReadTokens: 600, cacheWriteTokens: 100, outputTokens: 50 };
+const PRICE = { input: 10, output: 40, cacheRead: 1, cacheWrite: 20 };
+
+function series(run: Inspection, more: Partial<Parameters<typeof usageSeries>[1]> = {}): UsageSeries {
+  return usageSeries(run, { agent: 'main', columns: 300, ...more });
+}
+
+test.each<[CacheAccounting, number | null, number | null, number | null]>([
+  ['separate', 1000, 1700, 0.0146],
+  ['included', 300, 1000, 0.0076],
+  ['unknown', null, null, null],
+])('with %s cache accounting, nothing is counted twice', (accounting, freshTokens, contextTokens, estimatedUsd) => {
+  const run = builtRun((main) => main.spend(USAGE), accounting);
+  expect(series(run, { prices: { large: PRICE } }).columns).toMatchObject([
+    { inputTokens: 1000, freshTokens, contextTokens, estimatedUsd, costUsd: null },
+  ]);
+});
+
+describe('estimates', () => {
+  test('only fill in for a cost that is not recorded, and name the models with no price', () => {
+    const run = builtRun((main) => {
+      main.spend({ ...USAGE, costUsd: 0.5 });
+      main.spend(USAGE);
+      main.spend({ outputTokens: 9 });
+      main.spend(USAGE, 'small');
+      main.spend(USAGE, null);
+      main.spend({ inputTokens: 0, outputTokens: 0 }, 'placeholder');
+    });
+    const { costing, models } = usageTables(run, { prices: { large: PRICE } });
+    expect(costing).toMatchObject({ estimatedUsd: 0.0146, estimatedRounds: 1, unpricedModels: ['small'] });
+    expect(costing.missing).toEqual({ 'no-counts': 1, 'no-price': 1, 'no-model': 1 });
+    expect(models.rows.slice(0, 2)).toMatchObject([
+      { name: 'large', rounds: 3, outputTokens: 109, costUsd: 0.5, estimatedUsd: 0.0146, uncosted: 1 },
+      { name: 'small', rounds: 1, costUsd: null, estimatedUsd: null },
+    ]);
+    expect(usageTables(run, {}).costing.estimatedUsd).toBeNull();
+  });
+
+  test('take the exact name, and else the longest prefix', () => {
+    const run = builtRun((main) => {
+      for (const model of ['large-2', 'large-3', 'constructor'])
+        main.spend({ inputTokens: 1e6, outputTokens: 0 }, model);
+    });
+    const at = (input: number): object => ({ input, output: 0 });
+    const prices = { '*': at(1), 'large-*': at(2), 'large-2': at(3), large: at(4) };
+    expect(series(run, { prices }).columns.map(({ estimatedUsd }) => estimatedUsd)).toEqual([3, 2, 1]);
+  });
+
+  test('price cached tokens as input where no cache price is set, and say so', () => {
+    const run = builtRun((main) => main.spend(USAGE));
+    const { costing } = usageTables(run, { prices: { large: { input: 10, output: 40 } } });
+    expect(costing).toMatchObject({ estimatedUsd: 0.019, withoutCachePrice: ['large'] });
+  });
+
+  test('go on without a wrong entry, which is named', async () => {
+    const run = builtRun((main) => main.spend(USAGE));
+    const prices = { small: { input: '3', output: 1 }, tiny: { input: -1, output: 1 }, large: PRICE };
+    const { costing } = await runQuery(run, 'usageTables', { prices });
+    expect(costing.estimatedUsd).toBe(0.0146);
+    expect(costing.mistakes).toEqual([
+      'The price of "small" in agentTrace.prices is ignored: "input" must be a number of dollars.',
+      'The price of "tiny" in agentTrace.prices is ignored: "input" must not be negative.',
+    ]);
+    expect(usageTables(run, { prices: [] }).costing.mistakes).toEqual([expect.stringContaining('must be an object')]);
+  });
+});
+
+describe('by round', () => {
+  const cached = (cacheReadTokens: number): object => ({ inputTokens: 10, cacheReadTokens });
+
+  test('a cache drop is marked, but not a dip, a failed request or a compaction', () => {
+    const run = builtRun((main) => {
+      for (const tokens of [900, 0, 8000, 4000]) main.spend(cached(tokens));
+      main.spend({ inputTokens: 0, cacheReadTokens: 0 });
+      main.spend(cached(1999));
+      main.compaction();
+      main.spend(cached(0));
+      main.compaction();
+    });
+    const { columns, lastCompaction, peakContextTokens } = series(run);
+    expect(columns.flatMap(({ cacheDrop }) => cacheDrop ?? [])).toEqual([{ id: 5, from: 4000, to: 1999 }]);
+    expect(columns.filter(({ compaction }) => compaction)).toMatchObject([{ number: 7, compaction: 6 }]);
+    expect([lastCompaction, peakContextTokens]).toEqual([8, 8010]);
+  });
+
+  test("each agent's context is its own", () => {
+    const run = builtRun((main) => {
+      main.spend(cached(8000));
+      main.subAgent(main.call(null, null)).spend(cached(0));
+      main.spend(cached(8100));
+    });
+    expect(series(run).columns.map(({ contextTokens }) => contextTokens)).toEqual([8010, 8110]);
+    expect(series(run, { agent: 'all' }).columns.map(({ cacheDrop }) => cacheDrop)).toEqual(Array(3).fill(undefined));
+    const [, helper] = usageTables(run, {}).agents.rows;
+    expect(series(run, { agent: helper!.choice! }).columns).toMatchObject([{ label: 'Round 1 of helper' }]);
+  });
+
+  test('a long run is binned into means, and keeps its totals and marks', () => {
+    const run = builtRun((main) => {
+      for (let round = 1; round <= 10_001; round++) {
+        main.spend({ inputTokens: round, outputTokens: 4, cacheReadTokens: round === 5000 ? 0 : 2000 });
+      }
+    });
+    const { columns, roundsPerColumn, total } = series(run, { columns: 101 });
+    expect([columns.length, roundsPerColumn, total.outputTokens]).toEqual([101, 100, 40_004]);
+    expect(columns[1]).toMatchObject({ label: 'Rounds 101–200', id: 199, inputTokens: 151, outputTokens: 4 });
+    expect(columns.at(-1)).toMatchObject({ rounds: 1, inputTokens: 10_001, outputTokens: 4 });
+    expect(columns.filter(({ cacheDrop }) => cacheDrop)).toMatchObject([{ number: 4901, cacheDrop: { id: 4999 } }]);
+    expect(JSON.stringify(series(run)).length).toBeLessThan(100_000);
+  });
+});
+
+test('the tables add up to the totals of a session with a sub-agent', () => {
+  const { inspection, summary, trace } = readSample('claude-code-session.jsonl');
+  const { models, agents } = usageTables(inspection, {});
+  const sum = (values: (number | null)[]): number => values.reduce<number>((all, value) => all + (value ?? 0), 0);
+  expect(agents.rows).toHaveLength(2);
+  for (const { rows } of [models, agents]) {
+    expect(sum(rows.map((row) => row.rounds))).toBe(summary.rounds);
+    expect(sum(rows.map((row) => row.outputTokens))).toBe(summary.usage.outputTokens);
+  }
+  expect(sum(toolRows(trace).rows.map((row) => row.calls))).toBe(summary.toolCalls);
+});
+
+describe('by tool', () => {
+  const { trace } = builtRun((main) => {
+    main.call(0, 30, { output: 'ok' });
+    main.call(0, 100, { status: 'error', output: 'café €' });
+    main.call(0, null, { status: 'denied' });
+    main.call(0, 0);
+    main.call(0, 10);
+    main.call(0, null, { name: 'Read', status: 'unknown' });
+  });
+
+  test('times cover the calls that have one, and the rest stays unknown', () => {
+    expect(toolRows(trace).rows).toMatchObject([
+      {
+        calls: 5,
+        failedCalls: 2,
+        firstFailure: 1,
+        timedCalls: 4,
+        totalMs: 140,
+        medianMs: 20,
+        slowestMs: 100,
+        slowest: 1,
+      },
+      { name: 'Read', calls: 1, failedCalls: null, totalMs: null, medianMs: null, slowest: null },
+    ]);
+  });
+
+  test('output is measured in UTF-8 bytes', async () => {
+    expect(await outputSizes(trace)).toEqual([{ tool: 0, bytes: 11, largest: 1 }]);
+  });
+
+  test('measuring lets other work in, and stops when it is told to', async () => {
+    const output = 'é'.repeat(4_000_000);
+    const long = builtRun((main) => Array.from({ length: 20_000 }, () => main.call(0, 1, { output })));
+    const stop = new AbortController();
+    setImmediate(() => stop.abort(new Error('Enough.')));
+    await expect(outputSizes(long.trace, stop.signal)).rejects.toThrow('Enough.');
+  });
+});
