@@ -1,0 +1,9 @@
+import type { Dialect } from './dialect';
+
+/** The most particular first. */
+export const DIALECTS: readonly Dialect[] = [];
+
+/** The dialect of a request, response, list of messages or stream event, for a container that may hold any. */
+export function dialectOf(value: unknown): Dialect | undefined {
+  return DIALECTS.find((dialect) => dialect.recognise(value));
+}
