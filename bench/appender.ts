@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, statSync } from 'node:fs';
-import { DiskBytes, readRange } from '../src/core/source/bytes';
+import { readRange } from '../src/core/source/bytes';
+import { DiskBytes } from '../src/core/source/disk';
 
 const TAIL_BYTES = 1024;
 

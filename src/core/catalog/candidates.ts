@@ -1,7 +1,7 @@
 // The files that may be traces, told by their names and places alone.
 import { statSync } from 'node:fs';
 import { basename, sep } from 'node:path';
-import { filesIn } from '../session/folder';
+import { filesIn } from '../source/disk';
 import { causeOf } from '../source/refusal';
 import type { Place } from './places';
 

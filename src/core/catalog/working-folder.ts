@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DiskBytes, readRange } from '../source/bytes';
+import { readRange } from '../source/bytes';
+import { DiskBytes } from '../source/disk';
 import { StoredFile } from '../source/storage';
 
 /** Codex, Copilot and pi say it in their first line; Claude Code only after the first prompt. */

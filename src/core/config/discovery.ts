@@ -1,6 +1,6 @@
 // Apart from the reading, so that the editor can look for a config without loading the rules.
 import { dirname, join, resolve } from 'node:path';
-import { stampOf } from '../source/stamp';
+import { stampOf } from '../source/disk';
 
 export const CONFIG_NAME = '.agent-trace.json';
 

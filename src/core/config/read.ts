@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from 'node:fs';
 import { createScanner } from 'jsonc-parser';
 import type { Severity } from '../model/values';
 import { RULES } from '../rules';
@@ -11,7 +10,7 @@ import { Node } from '../source/node';
 import { parseRecord } from '../source/parse';
 import { byteOrderMarkLength } from '../source/positions';
 import { causeOf, pastLimit, Refusal } from '../source/refusal';
-import { stampOf } from '../source/stamp';
+import { readFile, stampOf, stat } from '../source/disk';
 import { findConfig } from './discovery';
 import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
 import { mistakesIn } from './mistakes';
@@ -71,10 +70,10 @@ export function parseConfig(path: string, content: Buffer): CheckConfig {
 
 /** Throws for a file that can't be read. */
 export function readConfig(path: string): CheckConfig {
-  const stats = statSync(path);
+  const stats = stat(path);
   if (!stats.isFile() && !stats.isDirectory()) throw new Refusal('This is not a regular file.');
   if (stats.size > MAX_CONFIG_BYTES) throw pastLimit('The config', MAX_CONFIG_BYTES);
-  return parseConfig(path, readFileSync(path));
+  return parseConfig(path, readFile(path));
 }
 
 function readOrReport(path: string): CheckConfig {

@@ -2,7 +2,7 @@
 // that hold nothing, and nobody waits for it: if it is slow, missing or dead, the scan does those slices itself.
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { DiskBytes } from '../source/bytes';
+import { DiskBytes } from '../source/disk';
 import { SourceFile } from '../source/file';
 import { FileScan, quietSlices, SLICE_BYTES } from './byte-scan';
 

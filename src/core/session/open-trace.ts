@@ -8,7 +8,7 @@ import type { CheckConfig } from '../rules/declared/declarations';
 import type { CheckResult } from '../rules/finding';
 import { scanAhead } from '../secrets/scan-ahead';
 import { causeOf } from '../source/refusal';
-import { stampOf } from '../source/stamp';
+import { stampOf } from '../source/disk';
 import type { Input } from '../source/storage';
 import { Loader, type LoadOptions } from './loader';
 

@@ -1,7 +1,7 @@
 import type { Script } from '../model/script';
 import type { Trace } from '../model/trace';
 import { causeOf, Refusal } from '../source/refusal';
-import { stampOf } from '../source/stamp';
+import { stampOf } from '../source/disk';
 import type { Change } from '../source/storage';
 
 /** The part of a loader that a recording needs. */

@@ -1,7 +1,6 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { decodeUtf8 } from './decode';
 
-/** The one seam to storage: ranged, synchronous reads. */
+/** Ranged, synchronous reads from a file or from memory. */
 export interface Bytes {
   readonly size: number;
   /** Copies from `position` until `target` is full or the bytes end, and returns the count. */
@@ -23,33 +22,6 @@ export class MemoryBytes implements Bytes {
 
   release(): void {
     // Nothing is held open.
-  }
-}
-
-/** Holds its handle only between a read and `release`: on Windows an open handle stops the agent replacing the file. */
-export class DiskBytes implements Bytes {
-  private descriptor: number | null = null;
-
-  constructor(
-    private readonly path: string,
-    public size: number,
-  ) {}
-
-  copyTo(target: Buffer, position: number): number {
-    this.descriptor ??= openSync(this.path, 'r');
-    const wanted = Math.min(target.length, this.size - position);
-    let copied = 0;
-    while (copied < wanted) {
-      const read = readSync(this.descriptor, target, copied, wanted - copied, position + copied);
-      if (read === 0) break;
-      copied += read;
-    }
-    return copied;
-  }
-
-  release(): void {
-    if (this.descriptor !== null) closeSync(this.descriptor);
-    this.descriptor = null;
   }
 }
 

@@ -1,6 +1,6 @@
-import { type Stats, statSync } from 'node:fs';
-import { type Bytes, DiskBytes, MemoryBytes, readRange } from './bytes';
+import { type Bytes, MemoryBytes, readRange } from './bytes';
 import { openContent } from './content';
+import { DiskBytes, isFile, stat, statOrNull, type Stats } from './disk';
 import { SourceFile } from './file';
 import { LIMITS } from './limits';
 import { pastLimit, Refusal } from './refusal';
@@ -27,7 +27,7 @@ export class StoredFile {
   constructor({ path, bytes }: Input, glanceBytes?: number) {
     if (bytes) this.stored = new MemoryBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
     else {
-      this.stats = statSync(path);
+      this.stats = stat(path);
       if (this.stats.isDirectory()) throw new Refusal('This is a folder, not a file.');
       if (!this.stats.isFile()) throw new Refusal('This is not a regular file; pipe it to "-" instead.');
       this.stored = new DiskBytes(path, this.stats.size);
@@ -52,7 +52,7 @@ export class StoredFile {
   look(): Change {
     const { stats: before, stored } = this;
     if (!before || !(stored instanceof DiskBytes)) return 'none';
-    const now = statSync(this.file.path, { throwIfNoEntry: false });
+    const now = statOrNull(this.file.path);
     if (!now) return 'gone';
     if (now.ino !== before.ino) return 'rewritten';
     if (now.size === before.size) return now.mtimeMs === before.mtimeMs ? 'none' : 'rewritten';
@@ -66,7 +66,7 @@ export class StoredFile {
 
   /** The size on disk now, or 0. */
   currentSize(): number {
-    return this.stats ? (statSync(this.file.path, { throwIfNoEntry: false })?.size ?? 0) : this.size;
+    return this.stats ? (statOrNull(this.file.path)?.size ?? 0) : this.size;
   }
 
   release(): void {
@@ -77,5 +77,19 @@ export class StoredFile {
     const { stored } = this;
     const tailStart = Math.max(0, stored.size - EDGE_BYTES);
     return Buffer.concat([readRange(stored, 0, EDGE_BYTES), readRange(stored, tailStart, stored.size)]);
+  }
+}
+
+/** The first `length` bytes of a file's text, however it was saved. Empty if it is missing, unreadable or no file. */
+export function textAtStart(path: string, length: number): string {
+  if (!isFile(path)) return '';
+  let stored: StoredFile | undefined;
+  try {
+    stored = new StoredFile({ path }, 16 * length);
+    return stored.file.text({ start: 0, end: length });
+  } catch {
+    return '';
+  } finally {
+    stored?.release();
   }
 }
