@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { OpenComparison } from '../src/core/compare/open-comparison';
-import type { ComparisonOverview } from '../src/core/compare/views';
+import type { ComparisonOverview } from '../src/core/compare/types';
 import { loadTrace } from '../src/core/session/loader';
 
 export interface CompareFigures {

@@ -1,5 +1,4 @@
-import { isFailure } from '../core/display/words';
-import type { CallStatus } from '../core/model/values';
+import { type CallStatus, isFailure } from '../core/model/values';
 import { paint } from './output';
 
 export function paintStatus(status: CallStatus, text: string): string {

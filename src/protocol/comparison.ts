@@ -1,5 +1,5 @@
 // What the comparison's page can ask of the extension host. It travels as the `query` and `reply` of messages.ts.
-import type { Both, ComparedRows, ComparisonOverview, PairDiff, Side } from '../core/compare/views';
+import type { Both, ComparedRows, ComparisonOverview, PairDiff, Side } from '../core/compare/types';
 
 export interface NamedComparison extends ComparisonOverview {
   /** Short, and different for the two. */

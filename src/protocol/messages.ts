@@ -1,6 +1,7 @@
 // What the inspector's page and the extension host say to each other. Everything here survives JSON.stringify.
+import type { Location } from '../core/analysis/location';
 import type { EventId } from '../core/model/values';
-import type { BodyPart, Location, TraceState } from '../core/views/types';
+import type { BodyPart, TraceState } from '../core/views/types';
 
 /** What only the host can do. */
 export type Action =

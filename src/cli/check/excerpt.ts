@@ -1,6 +1,6 @@
+import type { Location } from '../../core/analysis/location';
 import { findSecrets } from '../../core/secrets/shapes';
 import { clip, headOf, inert, tailOf } from '../../core/display/text';
-import type { Location } from '../../core/views/types';
 import type { SourceFile } from '../../core/source/file';
 
 /** A part of one line, safe to print. */

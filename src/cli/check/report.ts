@@ -2,8 +2,7 @@
 import { resolve } from 'node:path';
 import type { Severity, Verdict } from '../../core/model/values';
 import type { Inspection } from '../../core/views/inspection';
-import { tokenOf } from '../../core/views/location';
-import type { Location } from '../../core/views/types';
+import { type Location, tokenOf } from '../../core/analysis/location';
 import type { Finding } from '../../core/rules/finding';
 import type { SourceFile } from '../../core/source/file';
 import { type Excerpt, excerptAt } from './excerpt';

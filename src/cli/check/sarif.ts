@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import type { Log, Message, PhysicalLocation, Result } from 'sarif';
 import { version } from '../../../package.json';
-import type { Location } from '../../core/views/types';
+import type { Location } from '../../core/analysis/location';
 import { RULES } from '../../core/rules';
 import { repositoryPath } from './paths';
 import type { FileReport } from './report';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Comparison } from '../../core/compare/comparison';
 import { pairDiff } from '../../core/compare/pair-diff';
-import type { Both, ComparedCall, ComparedRow, DiffRow, Piece } from '../../core/compare/views';
+import type { Both, ComparedCall, ComparedRow, DiffRow, Piece } from '../../core/compare/types';
 import { TraceConfig } from '../../core/config/read';
 import {
   countsText,
@@ -11,7 +11,7 @@ import {
   formatTotal,
   rowText,
   verdictOf,
-} from '../../core/display/comparison';
+} from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { Inspection } from '../../core/views/inspection';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { headOf, inert, oneLine, tailOf } from '../../core/display/text';
 import { labelOf } from '../../core/views/lines';
-import { positionOf } from '../../core/views/location';
-import { type Match, matchesAt } from '../../core/views/search/match';
-import { Matcher } from '../../core/views/search/pattern';
-import { type Hit, scan } from '../../core/views/search/scan';
+import { positionOf } from '../../core/analysis/location';
+import { type Match, matchesAt } from '../../core/views/match';
+import { Matcher } from '../../core/analysis/search/pattern';
+import { type Hit, scan } from '../../core/analysis/search/scan';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
 import { jsonArrayLines, paint, printLines, warn } from '../output';
 

@@ -1,19 +1,20 @@
 import type { Command } from 'commander';
+import { sectionsOf } from '../../core/analysis/sections';
 import { inert, oneLine } from '../../core/display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
-import { CALL_STATUS_WORDS, roundFigures, summaryLine } from '../../core/display/words';
+import { CALL_STATUS_WORDS } from '../../core/display/words';
 import { readArguments, readBody } from '../../core/model/body';
 import { prettyJson, readableOf } from '../../core/model/content';
 import type { Call, Entry, TraceEvent } from '../../core/model/events';
 import { walk } from '../../core/model/placement';
 import type { Trace } from '../../core/model/trace';
 import type { Section } from '../../core/model/values';
-import { sectionsOf } from '../../core/views/bodies';
 import { badgeOf, callLine, labelOf } from '../../core/views/lines';
 import { foldLabel, fragmentCount } from '../../core/views/rows';
 import { summaryOf } from '../../core/views/summary';
-import { type ToolAction, understand } from '../../core/views/tools';
+import { type ToolAction, toolUseOf } from '../../core/analysis/tools';
 import { isObject } from '../../core/source/node';
+import { roundFigures, summaryLine } from '../../core/views/words';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
 import { paint, printLines } from '../output';
 import { paintStatus } from '../status';
@@ -66,7 +67,7 @@ function* callLines(trace: Trace, call: Call): Iterable<string> {
   yield heading(name, headline, paintStatus(status, CALL_STATUS_WORDS[status]), time, badge);
 
   const input = readArguments(call.input);
-  const { action, rest } = understand(call.name, input);
+  const { action, rest } = toolUseOf(call.name, input);
   if (action.kind === 'other' && !isObject(input) && input !== headline) yield* bodyLines('  ', input);
   yield* actionLines(action, headline);
   for (const [key, value] of rest)

@@ -1,6 +1,6 @@
 // Lays two sequences side by side: equal items first, then the most alike of those between them.
 import { anchorsOf, type Match } from './anchors';
-import type { Both } from './views';
+import type { Both } from './types';
 
 /** How far from the diagonal a partner is looked for. It keeps the work linear in the length of a stretch. */
 const BAND = 100;

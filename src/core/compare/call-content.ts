@@ -2,10 +2,10 @@
 import { decodeJson, readArguments, readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
-import { understand } from '../views/tools';
+import { toolUseOf } from '../analysis/tools';
 import { isObject } from '../source/node';
 import { digestOf } from './digest';
-import type { Both } from './views';
+import type { Both } from './types';
 
 const TIMESTAMP = /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/g;
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
@@ -25,7 +25,7 @@ function asFields(input: unknown): Map<string, unknown> {
 /** The arguments under the names that all agents' tools of this kind share. */
 export function neutralFields(call: Call): Map<string, unknown> {
   const input = argumentsOf(call);
-  const { action, rest } = understand(call.name, input);
+  const { action, rest } = toolUseOf(call.name, input);
   if (action.kind === 'other') return asFields(input);
   const told = Object.entries(action).filter(([key, value]) => key !== 'kind' && key !== 'language' && value !== null);
   return new Map<string, unknown>([...told, ...rest]);

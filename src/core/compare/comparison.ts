@@ -11,7 +11,7 @@ import { argumentsOf, differingArguments, neutralFields, resultsDiffer } from '.
 import { digestOf } from './digest';
 import { likeness, signatureOf, type Sketch } from './likeness';
 import { differingTools, type Figures, totalsOf } from './totals';
-import type { Both, Change, ComparedCall, ComparedRow, ComparedRows, ComparisonOverview, Side } from './views';
+import type { Both, Change, ComparedCall, ComparedRow, ComparedRows, ComparisonOverview, Side } from './types';
 
 /** The start of an argument is enough to tell which call it resembles. */
 const SKETCHED_CHARS = 2000;

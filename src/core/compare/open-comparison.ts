@@ -3,7 +3,7 @@ import { oneLine } from '../display/text';
 import type { Inspection } from '../views/inspection';
 import { type Input, type OpenOptions, OpenTrace } from '../session/open-trace';
 import { Comparison } from './comparison';
-import type { Both, Side } from './views';
+import type { Both, Side } from './types';
 
 export interface Run {
   input: Input;

@@ -6,7 +6,7 @@ import { fitMessage } from '../views/excerpt';
 import { isObject } from '../source/node';
 import { differingArguments, resultOf, resultsDiffer, withoutIdsAndClocks } from './call-content';
 import { textDiff } from './text-diff';
-import type { Both, FieldDiff, PairDiff } from './views';
+import type { Both, FieldDiff, PairDiff } from './types';
 
 export interface FieldTexts extends Both<string | null>, Pick<FieldDiff, 'part' | 'label'> {}
 

@@ -2,7 +2,7 @@
 import { diffWordsWithSpace } from 'diff';
 import { clip, headOf, inert, tailOf } from '../display/text';
 import { align, numbering } from './align';
-import type { Both, DiffRow, Piece } from './views';
+import type { Both, DiffRow, Piece } from './types';
 
 const CONTEXT_LINES = 2;
 const MAX_ROWS = 80;

@@ -1,6 +1,6 @@
 import type { Severity } from '../model/values';
 import type { Summary } from '../views/types';
-import type { Both, ComparedCall, ToolCount, Total } from './views';
+import type { Both, ComparedCall, ToolCount, Total } from './types';
 
 export interface Figures extends Summary {
   problems: Record<Severity, number>;

@@ -1,8 +1,7 @@
 import type { CallStatus, DurationBasis, Severity } from '../model/values';
-import type { RoundLine, Summary } from '../views/types';
 import { findSecrets } from '../secrets/shapes';
 import { oneLine } from './text';
-import { formatCost, formatDuration, plural } from './units';
+import { plural } from './units';
 
 export const CALL_STATUS_WORDS: Record<CallStatus, string> = {
   ok: 'succeeded',
@@ -30,40 +29,10 @@ export const BASIS_WORDS: Record<DurationBasis, string> = {
   elapsed: 'elapsed between two timestamps; may include a wait for approval',
 };
 
-export function isFailure(status: CallStatus): boolean {
-  return status === 'error' || status === 'denied';
-}
-
 /** "2 errors, 1 warning", or "no problems". Info findings are no problems. */
 export function problemsText(problems: Record<Severity, number>): string {
   const loud = (['error', 'warning'] as const).filter((severity) => problems[severity]);
   return loud.map((severity) => plural(problems[severity], severity)).join(', ') || 'no problems';
-}
-
-/** The run in one line, leaving out what is unknown. */
-export function summaryLine(summary: Summary): string {
-  return [
-    summary.models.join(', '),
-    summary.status !== 'unknown' && summary.status,
-    summary.durationMs !== null && formatDuration(summary.durationMs),
-    summary.rounds > 0 && plural(summary.rounds, 'round'),
-    plural(summary.toolCalls, 'call'),
-    summary.usage.costUsd !== null && formatCost(summary.usage.costUsd),
-  ]
-    .filter(Boolean)
-    .join(' · ');
-}
-
-/** A round's time, output and cost, leaving out what is unknown. */
-export function roundFigures(round: Pick<RoundLine, 'durationMs' | 'usage' | 'outputIsLowerBound'>): string[] {
-  const { durationMs, usage, outputIsLowerBound } = round;
-  const outputTokens = usage?.outputTokens ?? null;
-  const costUsd = usage?.costUsd ?? null;
-  return [
-    durationMs !== null && formatDuration(durationMs),
-    outputTokens !== null && `${outputIsLowerBound ? '≥ ' : ''}${plural(outputTokens, 'token')} out`,
-    costUsd !== null && formatCost(costUsd),
-  ].filter((figure) => figure !== false);
 }
 
 /** A record's type as a label: `token_count` and `TokenCount` both read "Token count". */

@@ -1,4 +1,5 @@
 // One event, or a sub-agent's work, as text for the clipboard.
+import { sectionsOf } from '../analysis/sections';
 import { formatCount } from '../display/units';
 import { readArguments, readBody } from '../model/body';
 import { prettyJson } from '../model/content';
@@ -6,7 +7,6 @@ import { childrenOf, statusOf, type TraceEvent } from '../model/events';
 import { siblingsOf, walk } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
-import { sectionsOf } from '../views/bodies';
 import type { Inspection } from '../views/inspection';
 import { labelOf, timedOf } from '../views/lines';
 import { markdownOf } from './markdown';

@@ -1,8 +1,9 @@
 // A whole trace as Markdown: what the run was, what is wrong with it, and then its events.
 import { formatCount } from '../display/units';
-import { problemsText, summaryLine } from '../display/words';
+import { problemsText } from '../display/words';
 import { childrenOf, type TraceEvent } from '../model/events';
 import type { FindingView } from '../views/types';
+import { summaryLine } from '../views/words';
 import { markdownOf, sectionBlocks } from './markdown';
 import { codeSpan, inline } from './markdown-text';
 import { LISTED_FINDINGS, type Material } from './material';

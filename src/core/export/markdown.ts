@@ -1,14 +1,15 @@
 // Events as Markdown, a block at a time, so that a whole trace is never held in memory.
+import { sectionsOf } from '../analysis/sections';
 import { formatDuration, NOT_RECORDED, plural } from '../display/units';
-import { CALL_STATUS_WORDS, roundFigures } from '../display/words';
+import { CALL_STATUS_WORDS } from '../display/words';
 import { readArguments, readBody } from '../model/body';
 import { prettyJson, readableOf } from '../model/content';
 import { type Call, type Entry, statusOf, type TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import type { Section } from '../model/values';
-import { sectionsOf } from '../views/bodies';
-import { type ToolAction, understand } from '../views/tools';
+import { type ToolAction, toolUseOf } from '../analysis/tools';
 import { isObject } from '../source/node';
+import { roundFigures } from '../views/words';
 import { codeSpan, fenced, inline, prose } from './markdown-text';
 
 export interface MarkdownOptions {
@@ -72,7 +73,7 @@ function* bodyBlocks(value: unknown, draw: (text: string) => string): Iterable<s
 
 function* callBlocks(call: Call): Iterable<string> {
   const input = readArguments(call.input);
-  const { action, rest } = understand(call.name, input);
+  const { action, rest } = toolUseOf(call.name, input);
   yield* actionBlocks(action);
   if (rest.length > 0) yield fenced(prettyJson(Object.fromEntries(rest)), 'json');
   if (action.kind === 'other' && !isObject(input)) yield* bodyBlocks(input, fenced);

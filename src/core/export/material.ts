@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
+import { sectionsOf } from '../analysis/sections';
 import { oneLine } from '../display/text';
 import { type Body, Literal, readArguments, readBody } from '../model/body';
 import { isImage, isTextBlock, readableOf } from '../model/content';
 import type { Extra, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Section, Severity } from '../model/values';
-import { sectionsOf } from '../views/bodies';
 import { countProblems, findingsOn, findingsPage } from '../views/findings';
 import type { Inspection } from '../views/inspection';
 import { fragmentCount } from '../views/rows';

@@ -1,4 +1,3 @@
-import { isFailure } from '../display/words';
 import { Node, type Ref } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
@@ -12,7 +11,7 @@ import { appendText, replaceText } from './texts';
 import { Thread } from './thread';
 import type { Link, Trace } from './trace';
 import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';
-import type { CallStatus, MarkerType, RoundStatus } from './values';
+import { type CallStatus, isFailure, type MarkerType, type RoundStatus } from './values';
 
 /** The value that an event stands for: a block, a message, a record. */
 export type Origin = Node | Ref;

@@ -7,6 +7,10 @@ export type TraceStatus = 'running' | 'completed' | 'failed' | 'interrupted' | '
 export const CALL_STATUSES = ['ok', 'error', 'denied', 'pending', 'unanswered', 'not-run', 'unknown'] as const;
 export type CallStatus = (typeof CALL_STATUSES)[number];
 
+export function isFailure(status: CallStatus): boolean {
+  return status === 'error' || status === 'denied';
+}
+
 /** `open` has no end in the file yet; `retried` was thrown away and asked again; `cut-off` was overtaken mid-stream. */
 export type RoundStatus = 'open' | 'completed' | 'failed' | 'retried' | 'interrupted' | 'cut-off';
 

@@ -1,9 +1,10 @@
 // An event's detail and its long texts, read from the file on demand.
+import { sectionsOf } from '../analysis/sections';
 import { headOf } from '../display/text';
 import { Fragments, readArguments, readBody, readFragment } from '../model/body';
 import { prettyJson, type Readable, readableOf } from '../model/content';
 import type { TraceEvent } from '../model/events';
-import type { EventId, Section } from '../model/values';
+import type { EventId } from '../model/values';
 import { LIMITS } from '../source/limits';
 import type { Ref } from '../source/node';
 import { openCall } from './cards';
@@ -13,10 +14,6 @@ import { fragmentCount, ownBodyOf } from './rows';
 import type { BodyPart, Detail } from './types';
 
 const FRAGMENTS_PER_PAGE = 2000;
-
-export function sectionsOf({ extra, ref }: TraceEvent): Section[] {
-  return extra?.describe?.(ref.file.read(ref)) ?? [];
-}
 
 export function detailOf(event: TraceEvent): Detail {
   const base = { id: event.id, sections: sectionsOf(event) };

@@ -1,7 +1,7 @@
 import { type Call, statusOf } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { CallStatus, DurationBasis } from '../model/values';
-import { positionOf } from './location';
+import { positionOf } from '../analysis/location';
 
 /** An element of `calls --json`. */
 export interface CallEntry {

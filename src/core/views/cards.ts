@@ -4,8 +4,8 @@ import { prettyJson } from '../model/content';
 import type { Call } from '../model/events';
 import { isObject } from '../source/node';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
-import { type ToolAction, type ToolUse, understand } from './tools';
-import type { Card, Detail, ToolKind } from './types';
+import { type ToolAction, type ToolKind, type ToolUse, toolUseOf } from '../analysis/tools';
+import type { Card, Detail } from './types';
 
 const HEADLINE_CHARS = 200;
 const NARROW_PATH_CHARS = 24;
@@ -58,7 +58,7 @@ export function describeCall(
   showPath = (path: string): string => path,
 ): { toolKind: ToolKind; headline: string } {
   const input = readArguments(call.input);
-  const use = understand(call.name, input);
+  const use = toolUseOf(call.name, input);
   const toolKind = use.action.kind === 'other' && call.subAgent ? 'agent' : use.action.kind;
   return { toolKind, headline: oneLine(call.extra?.headline ?? headlineOf(use, input, showPath), HEADLINE_CHARS) };
 }
@@ -105,7 +105,7 @@ function cardOf(action: ToolAction, input: unknown): Card {
 /** A call's open card: its arguments in the shape that suits the tool, and the others as a list. */
 export function openCall(call: Call): Pick<Detail, 'card' | 'arguments'> {
   const input = readArguments(call.input);
-  const { action, rest } = understand(call.name, input);
+  const { action, rest } = toolUseOf(call.name, input);
   const card = cardOf(action, input);
   const listed = card.kind === 'plain' && isObject(input) ? Object.entries(input) : rest;
   const shown = listed.map(([name, value]) => ({

@@ -4,10 +4,10 @@ import type { Trace } from '../model/trace';
 import type { EventId, Severity } from '../model/values';
 import type { Finding, Judgement } from '../rules/finding';
 import type { Ref } from '../source/node';
-import { eventsAt } from './anchors';
+import { eventsAt } from '../analysis/anchors';
 import { fitMessage } from './excerpt';
 import type { Inspection } from './inspection';
-import { tokenOf } from './location';
+import { tokenOf } from '../analysis/location';
 import type { FindingView, InvariantView } from './types';
 
 interface Placed {

@@ -1,18 +1,19 @@
+import { sectionsOf } from '../analysis/sections';
 import { clip, inert } from '../display/text';
 import { formatCost, formatCount, formatDuration, formatOffset, formatShare, plural } from '../display/units';
-import { BASIS_WORDS, CALL_STATUS_WORDS, roundFigures } from '../display/words';
+import { BASIS_WORDS, CALL_STATUS_WORDS } from '../display/words';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import { type Call, type Round, statusOf, type TraceEvent } from '../model/events';
 import { ownTally, rolledUpTally, type Tally } from '../model/thread';
 import type { Trace } from '../model/trace';
 import type { Fact } from '../model/values';
-import { sectionsOf } from './bodies';
 import { describeCall } from './cards';
 import { badgeOf, labelOf } from './lines';
 import { ancestorsOf } from './row-list';
 import { foldLabel, fragmentCount } from './rows';
 import type { Hover } from './types';
+import { roundFigures } from './words';
 
 const NAMED_NEIGHBOURS = 3;
 const TEXT_CHARS = 4000;

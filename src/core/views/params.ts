@@ -1,19 +1,9 @@
 import * as z from 'zod';
-import { EVENT_KINDS } from '../model/values';
+import { filterSchema } from '../analysis/filter';
 
 export const eventId = z.int().nonnegative();
 export const count = z.int().nonnegative();
 export const bodyPart = z.enum(['body', 'input', 'output', 'record']);
-
-export const filterSchema = z.object({
-  kinds: z.array(z.enum(EVENT_KINDS)).optional(),
-  tools: z.array(z.string()).optional(),
-  failuresOnly: z.boolean().optional(),
-  /** The call that started a sub-agent, or `main` for the work outside all sub-agents. */
-  agent: z.union([eventId, z.literal('main')]).optional(),
-  minDurationMs: z.number().nonnegative().optional(),
-});
-export type Filter = z.infer<typeof filterSchema>;
 
 /** Which rows the transcript lists. With a filter they are the matching events of any depth, flat. */
 export const viewSchema = z.object({ expanded: z.array(eventId), filter: filterSchema.optional() });

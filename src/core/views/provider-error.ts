@@ -6,10 +6,9 @@ import { ReadWindow } from '../source/bytes';
 import { entryOf, type SourceFile } from '../source/file';
 import { findLayout } from '../source/layout';
 import { type Ref, refAt } from '../source/node';
-import { eventsAt } from './anchors';
+import { eventsAt } from '../analysis/anchors';
 import type { Inspection } from './inspection';
-import { locationOf } from './location';
-import type { Location } from './types';
+import { type Location, locationOf } from '../analysis/location';
 
 export interface NamedEvent {
   id: EventId;

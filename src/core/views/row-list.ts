@@ -1,12 +1,12 @@
 // Which events the transcript lists, and at what index.
-import { countWhile } from '../display/sorted';
-import { isFailure } from '../display/words';
-import { childrenOf, statusOf, type TraceEvent } from '../model/events';
+import { type Filter, isFiltering, matchesFilter } from '../analysis/filter';
+import { countWhile } from '../lists';
+import { childrenOf, type TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import type { Inspection } from './inspection';
-import type { Filter, View } from './params';
+import type { View } from './params';
 
 export interface Listed {
   event: TraceEvent;
@@ -24,35 +24,6 @@ export function ancestorsOf(event: TraceEvent): TraceEvent[] {
   const ancestors: TraceEvent[] = [];
   for (let { parent } = event; parent; parent = parent.parent) ancestors.push(parent);
   return ancestors;
-}
-
-export function hasFailed(event: TraceEvent): boolean {
-  if (event.kind === 'call') return isFailure(statusOf(event));
-  if (event.kind === 'round') return event.status === 'failed' || event.status === 'cut-off';
-  return event.extra?.marker === 'error';
-}
-
-function isInAgent(event: TraceEvent, agent: EventId | 'main'): boolean {
-  if (agent === 'main') return event.thread.parent === null;
-  for (let thread = event.thread; thread.parent; thread = thread.parent) if (thread.call?.id === agent) return true;
-  return false;
-}
-
-export function matchesFilter(
-  event: TraceEvent,
-  { kinds, tools, failuresOnly, agent, minDurationMs }: Filter,
-): boolean {
-  if (event.kind === 'fold') return false;
-  if (kinds?.length ? !kinds.includes(event.kind) : event.kind === 'note') return false;
-  if (tools?.length && !(event.kind === 'call' && tools.includes(event.name))) return false;
-  if (failuresOnly && !hasFailed(event)) return false;
-  if (minDurationMs && (event.durationMs ?? -1) < minDurationMs) return false;
-  return agent === undefined || isInAgent(event, agent);
-}
-
-export function isFiltering(filter: Filter | undefined): filter is Filter {
-  const { kinds, tools, failuresOnly, agent, minDurationMs } = filter ?? {};
-  return [kinds?.length, tools?.length, failuresOnly, agent !== undefined, minDurationMs].some(Boolean);
 }
 
 function filteredList(trace: Trace, filter: Filter): RowList {

@@ -1,3 +1,4 @@
+import { isFiltering } from '../analysis/filter';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import { type Body, Fragments, readBody } from '../model/body';
@@ -7,7 +8,7 @@ import { findingsOn } from './findings';
 import type { Inspection } from './inspection';
 import { badgeOf, callLine, labelOf, roundLine, timedOf } from './lines';
 import type { View } from './params';
-import { ancestorsOf, isFiltering, type Listed, rowList } from './row-list';
+import { ancestorsOf, type Listed, rowList } from './row-list';
 import type { Excerpt, Row, RowPage } from './types';
 
 const FOLD_SAMPLE = 200;

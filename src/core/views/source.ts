@@ -8,11 +8,10 @@ import { readRange } from '../source/bytes';
 import type { Span } from '../source/file';
 import type { Ref } from '../source/node';
 import { Byte } from '../source/scanner';
-import { eventsAt } from './anchors';
-import { locationOf } from './location';
+import { eventsAt } from '../analysis/anchors';
+import { type Location, locationOf } from '../analysis/location';
 import type { Place } from './params';
 import { ownBodyOf } from './rows';
-import type { Location } from './types';
 
 export interface SourcePlace {
   location: Location;

@@ -1,16 +1,9 @@
+import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
 import { rolledUpTally, type Thread } from '../model/thread';
 import type { Trace } from '../model/trace';
-import { addKnown } from '../model/usage';
-import type { CacheAccounting, Usage } from '../model/values';
+import type { Usage } from '../model/values';
 import type { Summary } from './types';
-
-/** Input with its cached part. Null where the format doesn't say whether that part is already in it. */
-export function promptTokens(usage: Usage, accounting: CacheAccounting): number | null {
-  const cached = addKnown(usage.cacheReadTokens, usage.cacheWriteTokens);
-  if (usage.inputTokens === null || accounting === 'included' || !cached) return usage.inputTokens;
-  return accounting === 'separate' ? usage.inputTokens + cached : null;
-}
 
 function startedAt({ startedAt: stated, traits, firstAt }: Trace): string | null {
   return stated ?? (traits.epochClock && firstAt !== null ? new Date(firstAt).toJSON() : null);

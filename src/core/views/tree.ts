@@ -2,10 +2,10 @@
 import * as z from 'zod';
 import { oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
-import { CALL_STATUS_WORDS, isFailure } from '../display/words';
+import { CALL_STATUS_WORDS } from '../display/words';
 import { type Call, isCounted, type Round, statusOf, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
-import type { EventId } from '../model/values';
+import { type EventId, isFailure } from '../model/values';
 import { narrowHeadline } from './cards';
 import type { Inspection } from './inspection';
 import { labelOf } from './lines';

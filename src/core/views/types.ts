@@ -1,4 +1,6 @@
 // What the queries answer with. Everything here survives JSON.stringify.
+import type { Location } from '../analysis/location';
+import type { TodoItem, ToolKind } from '../analysis/tools';
 import type {
   CacheAccounting,
   CallStatus,
@@ -15,15 +17,6 @@ import type {
   Usage,
   Verdict,
 } from '../model/values';
-
-/** Lines and columns start at 1 and count UTF-16 units; the end is exclusive. */
-export interface Location {
-  path: string;
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-}
 
 export interface Totals {
   rounds: number;
@@ -110,8 +103,6 @@ export interface InvariantView {
   findings: FindingView[];
   findingCount: number;
 }
-
-export type ToolKind = 'shell' | 'edit' | 'patch' | 'write' | 'read' | 'search' | 'web' | 'todo' | 'agent' | 'other';
 
 export interface Timed {
   startMs: number | null;
@@ -200,11 +191,6 @@ export interface RowPage {
   total: number;
   offset: number;
   rows: Row[];
-}
-
-export interface TodoItem {
-  text: string;
-  status: 'pending' | 'active' | 'done';
 }
 
 export interface TextEdit {

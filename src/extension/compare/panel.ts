@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Run } from '../../core/compare/open-comparison';
-import type { Both, Side } from '../../core/compare/views';
+import type { Both, Side } from '../../core/compare/types';
 import { count } from '../../core/views/params';
 import type { NamedComparison, RequestName, RequestParams, RequestResult } from '../../protocol/comparison';
 import type { HostMessage } from '../../protocol/messages';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Both, Side } from '../../core/compare/views';
+import type { Both, Side } from '../../core/compare/types';
 import { asLabel } from '../display/escape';
 
 const SCHEME = 'agent-trace-compared';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { Location } from '../../core/analysis/location';
 import type { Place } from '../../core/views/params';
-import type { Location } from '../../core/views/types';
 
 export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
   return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);

@@ -1,6 +1,7 @@
 // A change from the Files tab in VS Code's diff editor. Both sides are read-only documents that the worker rebuilds.
 import * as vscode from 'vscode';
-import { EXTENT_WORDS, splitPath } from '../../core/display/changes';
+import { splitPath } from '../../core/display/text';
+import { EXTENT_WORDS } from '../../core/views/words';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
 import type { EventId } from '../../core/model/values';
 import { asLabel } from '../display/escape';

@@ -4,8 +4,8 @@ import type { Scope } from '../../core/catalog/views';
 import type { Comparison } from '../../core/compare/comparison';
 import { OpenComparison, type Run } from '../../core/compare/open-comparison';
 import { differingTexts, pairDiff } from '../../core/compare/pair-diff';
-import type { Both, Side } from '../../core/compare/views';
-import { locationOf } from '../../core/views/location';
+import type { Both, Side } from '../../core/compare/types';
+import { locationOf } from '../../core/analysis/location';
 import type { RequestParams } from '../../protocol/comparison';
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type

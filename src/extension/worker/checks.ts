@@ -3,7 +3,7 @@ import { parseConfig } from '../../core/config/read';
 import type { Severity } from '../../core/model/values';
 import { countProblems } from '../../core/views/findings';
 import type { Inspection } from '../../core/views/inspection';
-import { locationOf } from '../../core/views/location';
+import { locationOf } from '../../core/analysis/location';
 import type { FindingView } from '../../core/views/types';
 import type { Finding } from '../../core/rules/finding';
 import { tracesIn } from '../../core/session/folder';

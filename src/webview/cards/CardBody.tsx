@@ -1,8 +1,9 @@
 import './CardBody.css';
 import { Fragment, type ReactNode } from 'react';
+import type { TodoItem } from '../../core/analysis/tools';
 import { oneLine } from '../../core/display/text';
 import type { EventId } from '../../core/model/values';
-import type { Card, Detail, Excerpt, TodoItem } from '../../core/views/types';
+import type { Card, Detail, Excerpt } from '../../core/views/types';
 import { Sections } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';

@@ -8,7 +8,7 @@ import { useShowAll } from '../state/hooks';
 import { joined } from '../text/excerpts';
 import { Highlighted } from '../text/Highlighted';
 import { Gap } from '../text/LongText';
-import { editLines, patchLines, type DiffLine } from '../../core/display/diff-lines';
+import { editLines, patchLines, type DiffLine } from '../../core/rendering/diff-lines';
 
 const FIRST_LINES = 40;
 const SIGNS: Record<DiffLine['kind'], string> = { added: '+', removed: '−', same: '', heading: '' };

@@ -1,7 +1,7 @@
 import './CallRow.css';
 import type { ReactNode } from 'react';
-import type { ComparedCall, ComparedRow, Side } from '../../core/compare/views';
-import { rowText } from '../../core/display/comparison';
+import type { ComparedCall, ComparedRow, Side } from '../../core/compare/types';
+import { rowText } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { formatCount, formatDuration } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';

@@ -1,6 +1,6 @@
 import './Calls.css';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { countsText, divergenceText } from '../../core/display/comparison';
+import { countsText, divergenceText } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import type { NamedComparison } from '../../protocol/comparison';

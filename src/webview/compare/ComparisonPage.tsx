@@ -1,7 +1,7 @@
 import './ComparisonPage.css';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { Side } from '../../core/compare/views';
-import { verdictOf } from '../../core/display/comparison';
+import type { Side } from '../../core/compare/types';
+import { verdictOf } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import type { NamedComparison } from '../../protocol/comparison';
 import { LinkButton } from '../controls/LinkButton';

@@ -1,6 +1,6 @@
 import './PairDetail.css';
 import type { ReactNode } from 'react';
-import type { ComparedRow, DiffRow, FieldDiff, Piece, Side } from '../../core/compare/views';
+import type { ComparedRow, DiffRow, FieldDiff, Piece, Side } from '../../core/compare/types';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';

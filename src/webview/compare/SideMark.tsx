@@ -1,6 +1,6 @@
 import './SideMark.css';
 import type { ReactNode } from 'react';
-import type { Side } from '../../core/compare/views';
+import type { Side } from '../../core/compare/types';
 
 export const SIDES = ['a', 'b'] as const;
 

@@ -1,7 +1,7 @@
 import './Totals.css';
 import type { ReactNode } from 'react';
-import type { Total } from '../../core/compare/views';
-import { formatDifference, formatRelative, formatTotal } from '../../core/display/comparison';
+import type { Total } from '../../core/compare/types';
+import { formatDifference, formatRelative, formatTotal } from '../../core/compare/words';
 import { SideMark, SIDES } from './SideMark';
 
 const GROUPS: [Total['group'], string][] = [

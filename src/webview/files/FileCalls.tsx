@@ -1,5 +1,5 @@
 import { type CSSProperties, type ReactNode, useState } from 'react';
-import { EXTENT_WORDS } from '../../core/display/changes';
+import { EXTENT_WORDS } from '../../core/views/words';
 import { formatCount, formatOffset } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
 import type { FileCall } from '../../core/views/files';

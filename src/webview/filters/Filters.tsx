@@ -1,8 +1,8 @@
 import './Filters.css';
 import type { ReactNode } from 'react';
+import type { Filter } from '../../core/analysis/filter';
 import { oneLine } from '../../core/display/text';
 import { formatCount, formatDuration, plural } from '../../core/display/units';
-import type { Filter } from '../../core/views/params';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';

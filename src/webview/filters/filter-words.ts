@@ -1,8 +1,8 @@
+import type { Filter } from '../../core/analysis/filter';
 import { oneLine } from '../../core/display/text';
 import { formatDuration } from '../../core/display/units';
 import type { EventKind } from '../../core/model/values';
 import type { FilterChoices } from '../../core/views/filter-choices';
-import type { Filter } from '../../core/views/params';
 
 export const KIND_WORDS: Record<EventKind, string> = {
   user: 'Prompts',

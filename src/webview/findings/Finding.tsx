@@ -1,8 +1,9 @@
 import './Finding.css';
 import { useState, type ReactNode } from 'react';
+import type { Location } from '../../core/analysis/location';
 import { inert, oneLine } from '../../core/display/text';
 import type { EventId } from '../../core/model/values';
-import type { FindingView, Location } from '../../core/views/types';
+import type { FindingView } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { SeverityIcon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { inert } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
-import type { SearchedPart } from '../../core/views/search/texts';
+import type { SearchedPart } from '../../core/analysis/search/texts';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { useInspector, useStore } from '../state/hooks';

@@ -1,5 +1,5 @@
 // The screen shows a text as Markdown, as a diff or in part, so a match is known there by the words around it.
-import type { Match } from '../../core/views/search/match';
+import type { Match } from '../../core/views/match';
 
 export type Context = Pick<Match, 'before' | 'after'>;
 

@@ -1,6 +1,6 @@
 // Paints the matches over the rows with CSS highlights, which leave the rows' own elements alone.
-import type { Match } from '../../core/views/search/match';
-import type { Pattern, TextRange } from '../../core/views/search/pattern';
+import type { Match } from '../../core/views/match';
+import type { Pattern, TextRange } from '../../core/analysis/search/pattern';
 import type { Inspector } from '../state/inspector';
 import { indexOfCurrent } from './current-match';
 import { rangeIn, type ScreenText, screenTexts } from './screen-text';

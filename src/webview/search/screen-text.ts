@@ -1,5 +1,5 @@
 // The trace's text as the rows draw it, and the way back from an offset in it to the page.
-import type { TextRange } from '../../core/views/search/pattern';
+import type { TextRange } from '../../core/analysis/search/pattern';
 
 export interface ScreenText {
   id: number;

@@ -1,4 +1,4 @@
-import type { Match } from '../../core/views/search/match';
+import type { Match } from '../../core/views/match';
 import type { Inspector } from '../state/inspector';
 import { toggleKey, type ViewState } from '../state/view-state';
 

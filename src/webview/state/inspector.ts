@@ -1,6 +1,6 @@
 import type { EventId } from '../../core/model/values';
 import type { Params, QueryName, Result } from '../../core/views';
-import type { Match } from '../../core/views/search/match';
+import type { Match } from '../../core/views/match';
 import type { TraceState } from '../../core/views/types';
 import type { Action, HostMessage } from '../../protocol/messages';
 import type { Host } from './host';

@@ -1,7 +1,7 @@
-import type { Stretch } from '../../core/display/time-scale';
+import type { Filter } from '../../core/analysis/filter';
+import type { Stretch } from '../../core/analysis/time/stretches';
 import type { EventId } from '../../core/model/values';
-import type { Filter } from '../../core/views/params';
-import type { AgentChoice } from '../../core/views/usage/views';
+import type { AgentChoice } from '../../core/views/usage/types';
 
 export type PanelName = 'findings' | 'invariants' | 'about';
 

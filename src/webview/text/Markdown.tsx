@@ -7,7 +7,7 @@ import type { Processor } from 'unified';
 import { inert, oneLine } from '../../core/display/text';
 import { Icon } from '../controls/Icon';
 import { Highlighted } from './Highlighted';
-import { markdownPieces } from '../../core/display/markdown-pieces';
+import { markdownPieces } from '../../core/rendering/markdown-pieces';
 
 /** Tags stay the text they are, and so do definitions, which would otherwise vanish from the page. */
 function keepAsText(this: Processor): void {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Breakdown as Parts } from '../../core/analysis/time/breakdown';
 import { formatDuration, formatShare, NOT_RECORDED } from '../../core/display/units';
-import type { Breakdown as Parts } from '../../core/views/timeline/views';
 import { useMarkTips } from '../charts/marks';
 
 const PARTS = [

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '../../core/display/units';
-import type { Lane, Mark, Track, TrackName } from '../../core/views/timeline/views';
+import type { Lane, Mark, Track, TrackName } from '../../core/views/timeline/types';
 import { clicksOf, percent, selectMark, useMarkTips } from '../charts/marks';
 import { EventHover } from '../controls/EventHover';
 import { Icon } from '../controls/Icon';

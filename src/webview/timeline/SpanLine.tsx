@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatDuration, NOT_RECORDED } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import type { SpanRow } from '../../core/views/timeline/views';
+import type { SpanRow } from '../../core/views/timeline/types';
 import { percent } from '../charts/marks';
 import { Icon, OutcomeIcon } from '../controls/Icon';
 import { Tag } from '../controls/Tag';

@@ -1,9 +1,9 @@
 import '../charts/charts.css';
 import './Timeline.css';
 import { useMemo, useRef, type ReactNode } from 'react';
-import type { Stretch } from '../../core/display/time-scale';
+import type { Stretch } from '../../core/analysis/time/stretches';
 import { formatDuration, plural } from '../../core/display/units';
-import type { ClockedTimeline, OrderedTimeline, SpanRow } from '../../core/views/timeline/views';
+import type { ClockedTimeline, OrderedTimeline, SpanRow } from '../../core/views/timeline/types';
 import { SelectionBar } from '../charts/SelectionBar';
 import { EmptyState } from '../controls/Notice';
 import { useInspector, useIsLoading, useView } from '../state/hooks';

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
-import type { Stretch } from '../../core/display/time-scale';
-import type { SpanRow } from '../../core/views/timeline/views';
+import type { Stretch } from '../../core/analysis/time/stretches';
+import type { SpanRow } from '../../core/views/timeline/types';
 import { clicksOf, handleMarkKey, selectMark, useMarkTips } from '../charts/marks';
 import { EventHover } from '../controls/EventHover';
 import { rowForKey } from '../controls/list-keys';

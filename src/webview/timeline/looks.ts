@@ -1,4 +1,4 @@
-import type { Flag, SpanKind } from '../../core/views/timeline/views';
+import type { Flag, SpanKind } from '../../core/analysis/time/spans';
 import type { Tone } from '../controls/Icon';
 
 export const KIND_ICONS: Record<SpanKind, string> = {

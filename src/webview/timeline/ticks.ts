@@ -1,4 +1,4 @@
-import type { Gap } from '../../core/display/time-scale';
+import type { Gap } from '../../core/rendering/time-scale';
 import { roundStep } from '../charts/steps';
 import type { Viewport } from './viewport';
 

@@ -1,4 +1,5 @@
-import { type Stretch, TimeScale, type Axis } from '../../core/display/time-scale';
+import type { Stretch } from '../../core/analysis/time/stretches';
+import { type Axis, TimeScale } from '../../core/rendering/time-scale';
 
 /** Producers record whole milliseconds, so there is nothing to see below a few. */
 const MIN_WIDTH_MS = 4;

@@ -1,6 +1,6 @@
 // Moving the window by wheel, drag and key.
 import { useEffect, useEffectEvent, useRef, useState, type PointerEvent, type RefObject } from 'react';
-import type { Stretch } from '../../core/display/time-scale';
+import type { Stretch } from '../../core/analysis/time/stretches';
 import type { Inspector } from '../state/inspector';
 import { Viewport } from './viewport';
 

@@ -1,9 +1,9 @@
 import './RoundHeading.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
-import { roundFigures } from '../../core/display/words';
 import type { RoundStatus } from '../../core/model/values';
 import type { RoundRow } from '../../core/views/types';
+import { roundFigures } from '../../core/views/words';
 import type { Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 

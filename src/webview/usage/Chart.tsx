@@ -1,7 +1,7 @@
 import { useId, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount, NOT_RECORDED } from '../../core/display/units';
 import type { CacheAccounting, EventId } from '../../core/model/values';
-import type { Column, UsageSeries } from '../../core/views/usage/views';
+import type { Column, UsageSeries } from '../../core/views/usage/types';
 import { clicksOf, handleMarkKey, percent, selectMark, useMarkTips } from '../charts/marks';
 import { roundStep } from '../charts/steps';
 import { Facts } from '../controls/Facts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { NOT_RECORDED, plural } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
-import type { Capped } from '../../core/views/usage/views';
+import type { Capped } from '../../core/views/usage/types';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { useInspector, useView } from '../state/hooks';

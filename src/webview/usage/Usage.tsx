@@ -3,7 +3,7 @@ import './Usage.css';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
-import type { AgentChoice, AgentRow, Costing, UsageSeries, UsageTables } from '../../core/views/usage/views';
+import type { AgentChoice, AgentRow, Costing, UsageSeries, UsageTables } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
 import { SelectionBar } from '../charts/SelectionBar';
 import { LinkButton } from '../controls/LinkButton';

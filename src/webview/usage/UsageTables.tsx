@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatBytes, formatCount, formatDuration, plural } from '../../core/display/units';
-import type { AgentRow, Capped, ModelRow, SpendRow, ToolRow } from '../../core/views/usage/views';
+import type { AgentRow, Capped, ModelRow, SpendRow, ToolRow } from '../../core/views/usage/types';
 import { Icon } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';
 import { useIsLoading } from '../state/hooks';

@@ -1,7 +1,8 @@
 // How usage is worded.
+import type { Spend } from '../../core/analysis/usage/spend';
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
-import type { Capped, Column, Costing, ModelRow, Spend } from '../../core/views/usage/views';
+import type { Capped, Column, Costing, ModelRow } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });

@@ -1,7 +1,7 @@
 // Which charts a series gets. What the trace doesn't record gets none.
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting } from '../../core/model/values';
-import type { Column, UsageSeries } from '../../core/views/usage/views';
+import type { Column, UsageSeries } from '../../core/views/usage/types';
 import { roundStep } from '../charts/steps';
 import { costText, formatShort } from './figures';
 

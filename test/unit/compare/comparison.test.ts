@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Comparison } from '../../../src/core/compare/comparison';
 import { OpenComparison } from '../../../src/core/compare/open-comparison';
 import { differingTexts, pairDiff } from '../../../src/core/compare/pair-diff';
-import { formatDifference, formatRelative, rowText, verdictOf } from '../../../src/core/display/comparison';
+import { formatDifference, formatRelative, rowText, verdictOf } from '../../../src/core/compare/words';
 import { runNames } from '../../../src/extension/compare/run-names';
 import * as claude from '../../support/claude-records';
 import { assistant, conversation, history, type Step, use } from '../../support/runs';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { roundFigures } from '../../../src/core/display/words';
 import { readableOf } from '../../../src/core/model/content';
 import { readBody } from '../../../src/core/model/body';
+import { roundFigures } from '../../../src/core/views/words';
 import { assistant, type Fields, log, result, text, use, user } from '../../support/claude-records';
 import { jsonLines, read, readSample, underlined } from '../../support/traces';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { understand } from '../../../src/core/views/tools';
+import { toolUseOf } from '../../../src/core/analysis/tools';
 import {
   answer,
   call,
@@ -107,7 +107,7 @@ describe('a patch sent through the shell', () => {
     [`${heredoc}rm b`, 'shell'],
     [`${heredoc}rm b\n${heredoc}`, 'shell'],
   ])('%j gets a %s card', (script, kind) => {
-    expect(understand('shell', { command: ['bash', '-lc', script] }).action.kind).toBe(kind);
+    expect(toolUseOf('shell', { command: ['bash', '-lc', script] }).action.kind).toBe(kind);
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { positionOf } from '../../../src/core/views/location';
+import { positionOf } from '../../../src/core/analysis/location';
 import { jsonLines, read, type Reading, readSample, sampleText, underlined } from '../../support/traces';
 
 const request = (text: string, more: object = {}): object => ({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { sectionsOf } from '../../../src/core/analysis/sections';
 import { otel } from '../../../src/core/formats/otel';
-import { sectionsOf } from '../../../src/core/views/bodies';
 import { recognise } from '../../../src/core/session/recognise';
 import { jsonLines, read, type Reading, readSample, underlined } from '../../support/traces';
 

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { eachEvent } from '../../../src/core/model/placement';
-import { locationOf } from '../../../src/core/views/location';
-import type { Location } from '../../../src/core/views/types';
+import { type Location, locationOf } from '../../../src/core/analysis/location';
 import { glance } from '../../../src/core/session/recognise';
 import { parseRecord } from '../../../src/core/source/parse';
 import { eachRecord, SAVED_FORMS, type SavedForm, type Shape, shapeOf } from '../../support/saved-forms';

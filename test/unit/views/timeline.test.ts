@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { TimeScale } from '../../../src/core/display/time-scale';
+import { TimeScale } from '../../../src/core/rendering/time-scale';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { lanesIn, spanOf, spanPage, timelineOf } from '../../../src/core/views/timeline';
 import { MAX_MARKS } from '../../../src/core/views/timeline/marks';
-import type { ClockedTimeline, Lane } from '../../../src/core/views/timeline/views';
+import type { ClockedTimeline, Lane } from '../../../src/core/views/timeline/types';
 import { builtRun } from '../../support/built-run';
 import { readSample } from '../../support/traces';
 

@@ -3,7 +3,7 @@ import type { CacheAccounting } from '../../../src/core/model/values';
 import { runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { outputSizes, toolRows, usageSeries, usageTables } from '../../../src/core/views/usage';
-import type { UsageSeries } from '../../../src/core/views/usage/views';
+import type { UsageSeries } from '../../../src/core/views/usage/types';
 import { builtRun } from '../../support/built-run';
 import { readSample } from '../../support/traces';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { editLines, patchLines, type DiffLine } from '../../../src/core/display/diff-lines';
+import { editLines, patchLines, type DiffLine } from '../../../src/core/rendering/diff-lines';
 
 const brief = (lines: DiffLine[]): string[] => lines.map(({ kind, text }) => `${kind} ${text}`);
 

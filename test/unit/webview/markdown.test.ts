@@ -3,7 +3,7 @@ import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, it } from 'vitest';
 import { Markdown } from '../../../src/webview/text/Markdown';
-import { markdownPieces } from '../../../src/core/display/markdown-pieces';
+import { markdownPieces } from '../../../src/core/rendering/markdown-pieces';
 
 const render = (text: string): string => renderToStaticMarkup(createElement(Markdown, { text }));
 

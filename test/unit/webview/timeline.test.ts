@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Axis } from '../../../src/core/display/time-scale';
+import type { Axis } from '../../../src/core/rendering/time-scale';
 import { ROW_PX, RowScroll } from '../../../src/webview/timeline/row-scroll';
 import { formatTick, rulerOf } from '../../../src/webview/timeline/ticks';
 import { Viewport } from '../../../src/webview/timeline/viewport';

@@ -1,9 +1,9 @@
-import { isFailure } from '../../display/words';
 import { OWN_KEY, type OwnFields } from '../../formats/atif/own-fields';
 import { isIsoTime } from '../../formats/atif/schemas';
 import { epochMs } from '../../model/clock';
 import { readableOf } from '../../model/content';
 import { type Call, type Entry, statusOf, type TraceEvent } from '../../model/events';
+import { isFailure } from '../../model/values';
 import { isObject } from '../../source/node';
 import type { Material } from '../material';
 import { UniqueNames } from '../strings';

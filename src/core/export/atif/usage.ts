@@ -1,8 +1,8 @@
 // Token counts in ATIF's terms, such that the steps add up to the totals that the inspector shows.
+import { promptTokens } from '../../analysis/usage/context';
 import type { Trace } from '../../model/trace';
 import { addUsage, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
-import { promptTokens } from '../../views/summary';
 
 /** Costs are sums of decimals in binary. */
 const TOLERANCE = 1e-9;

@@ -1,4 +1,4 @@
-import { editLines, patchLines } from '../../display/diff-lines';
+import { editLines, patchLines } from '../../rendering/diff-lines';
 import { formatDuration, plural } from '../../display/units';
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../../display/words';
 import { readArguments, readBody } from '../../model/body';
@@ -7,7 +7,7 @@ import type { Call } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { CallStatus } from '../../model/values';
 import { callLine } from '../../views/lines';
-import { type ToolAction, understand } from '../../views/tools';
+import { type ToolAction, toolUseOf } from '../../analysis/tools';
 import { isObject } from '../../source/node';
 import { definitions, span } from './parts';
 import { diff, escape, images, pre, prose } from './text';
@@ -79,7 +79,7 @@ function actionHtml(action: ToolAction, call: Call): string | null {
 
 export function argumentsHtml(call: Call): string {
   const input = readArguments(call.input);
-  const { action, rest } = understand(call.name, input);
+  const { action, rest } = toolUseOf(call.name, input);
   const card = actionHtml(action, call);
   if (card === null && !isObject(input)) return pre(readableOf(input).text);
   const listed = card === null && isObject(input) ? Object.entries(input) : rest;

@@ -1,13 +1,13 @@
+import { sectionsOf } from '../../analysis/sections';
 import { oneLine } from '../../display/text';
 import { formatDuration, plural } from '../../display/units';
-import { roundFigures } from '../../display/words';
 import { readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { childrenOf, type Entry, type Round, type TraceEvent } from '../../model/events';
 import { walk } from '../../model/placement';
-import { sectionsOf } from '../../views/bodies';
 import { badgeOf, labelOf } from '../../views/lines';
 import { fragmentCount } from '../../views/rows';
+import { roundFigures } from '../../views/words';
 import type { Material } from '../material';
 import { argumentsHtml, callSummary, resultHtml } from './call';
 import { dotted, findingHtml, sectionsHtml, span } from './parts';

@@ -2,8 +2,8 @@
 import { micromark, type Options } from 'micromark';
 import { gfmStrikethrough, gfmStrikethroughHtml } from 'micromark-extension-gfm-strikethrough';
 import { gfmTable, gfmTableHtml } from 'micromark-extension-gfm-table';
-import type { DiffLine } from '../../display/diff-lines';
-import { markdownPieces } from '../../display/markdown-pieces';
+import type { DiffLine } from '../../rendering/diff-lines';
+import { markdownPieces } from '../../rendering/markdown-pieces';
 import { inert } from '../../display/text';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };

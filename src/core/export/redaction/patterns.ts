@@ -3,7 +3,7 @@ import { findConfig } from '../../config/discovery';
 import { type ConfigOptions, readConfig } from '../../config/read';
 import { syntaxFaultOf } from '../../config/schema';
 import { quote } from '../../display/text';
-import { locationOf } from '../../views/location';
+import { locationOf } from '../../analysis/location';
 import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../config/pattern-guard';
 import { causeOf, Refusal } from '../../source/refusal';
 import type { Stretch } from './homes';

@@ -1,4 +1,4 @@
-import { countWhile } from '../../display/sorted';
+import { countWhile } from '../../lists';
 import type { Builder } from '../../model/builder';
 import { amend, type Round } from '../../model/events';
 import type { RoundStatus } from '../../model/values';

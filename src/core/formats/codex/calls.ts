@@ -1,8 +1,8 @@
 import { oneLine } from '../../display/text';
-import { isFailure } from '../../display/words';
 import { decodeJson, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call } from '../../model/events';
+import { isFailure } from '../../model/values';
 import { asString, type Node, valueAt } from '../../source/node';
 import { checkArguments } from '../dialects/openai-outcome';
 import { HOSTED_CALLS, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';

@@ -1,4 +1,4 @@
-import { countWhile } from '../../display/sorted';
+import { countWhile } from '../../lists';
 import { oneLine, quote } from '../../display/text';
 import type { Call, Entry } from '../../model/events';
 import type { Trace } from '../../model/trace';

@@ -1,4 +1,4 @@
-import { countWhile } from '../../display/sorted';
+import { countWhile } from '../../lists';
 import type { TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { EventId } from '../../model/values';

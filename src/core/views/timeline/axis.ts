@@ -1,5 +1,5 @@
-import type { Axis, Stretch } from '../../display/time-scale';
-import { lengthOf, lengthWithin, unite } from './stretches';
+import type { Axis } from '../../rendering/time-scale';
+import { lengthOf, lengthWithin, type Stretch, unite } from '../../analysis/time/stretches';
 
 /** A shorter pause is part of a run's rhythm, and is left to scale. */
 const MIN_GAP_MS = 30_000;

@@ -1,13 +1,14 @@
 import * as z from 'zod';
-import { TimeScale } from '../../display/time-scale';
+import { TimeScale } from '../../rendering/time-scale';
 import type { Inspection } from '../inspection';
 import { count, eventId } from '../params';
 import { axisOf } from './axis';
-import { breakdownOf, waitsOf } from './breakdown';
+import { breakdownOf, waitsOf } from '../../analysis/time/breakdown';
 import { lanesOf, type SpanLane } from './lanes';
 import { marksOf } from './marks';
-import { isPlaced, isWork, type Span, spansOf } from './spans';
-import type { Lane, Timeline } from './views';
+import { isPlaced, isWork, type Span } from '../../analysis/time/spans';
+import type { Lane, Timeline } from './types';
+import { spansOf } from './waterfall';
 
 export { spanOf, spanPage } from './waterfall';
 

@@ -1,8 +1,8 @@
 // Puts work that overlaps in time into lanes.
-import type { Stretch } from '../../display/time-scale';
+import type { Stretch } from '../../analysis/time/stretches';
 import type { Thread } from '../../model/thread';
-import { isWork, type PlacedSpan } from './spans';
-import type { SpanKind, TrackName } from './views';
+import { isWork, type PlacedSpan, type SpanKind } from '../../analysis/time/spans';
+import type { TrackName } from './types';
 
 /** More would push the waterfall off the screen, so the last lane takes whatever is left. */
 const MAX_LANES = 6;

@@ -1,11 +1,11 @@
 // What of the lanes can be seen in one window, at one width.
 import { oneLine } from '../../display/text';
-import type { Stretch, TimeScale } from '../../display/time-scale';
+import type { TimeScale } from '../../rendering/time-scale';
 import { labelOf } from '../lines';
 import type { SpanLane } from './lanes';
-import type { PlacedSpan } from './spans';
-import { lengthOf } from './stretches';
-import type { Flag, Lane, Mark } from './views';
+import type { Flag, PlacedSpan } from '../../analysis/time/spans';
+import { lengthOf, type Stretch } from '../../analysis/time/stretches';
+import type { Lane, Mark } from './types';
 
 /** Keeps an answer near 100 KB, and the page's elements few. */
 export const MAX_MARKS = 900;

@@ -1,16 +1,21 @@
 // The timeline's rows: one for each span in the window, in reading order.
+import type { Stretch } from '../../analysis/time/stretches';
 import { oneLine } from '../../display/text';
-import type { Stretch } from '../../display/time-scale';
 import { readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { statusOf, type TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { EventId } from '../../model/values';
 import { narrowHeadline } from '../cards';
+import { severityOn } from '../findings';
 import type { Inspection } from '../inspection';
 import { badgeOf, labelOf, timedOf } from '../lines';
-import { isPlaced, type Span, spansOf } from './spans';
-import type { SpanPage, SpanPlace, SpanRow } from './views';
+import { isPlaced, listSpans, type Span } from '../../analysis/time/spans';
+import type { SpanPage, SpanPlace, SpanRow } from './types';
+
+export function spansOf(inspection: Inspection): Span[] {
+  return inspection.remember('timeline spans', () => listSpans(inspection.trace, severityOn(inspection)));
+}
 
 /** No window is the whole run, which also holds the spans that have no start. */
 function spansIn(inspection: Inspection, window: Stretch | null): Span[] {

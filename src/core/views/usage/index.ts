@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { Inspection } from '../inspection';
 import { eventId } from '../params';
-import { PriceList } from './prices';
+import { PriceList } from '../../analysis/usage/prices';
 import { seriesOf } from './series';
 import { tablesOf } from './tables';
-import type { UsageSeries, UsageTables } from './views';
+import type { UsageSeries, UsageTables } from './types';
 
 export { outputSizes, toolRows } from './tools';
 

@@ -1,14 +1,16 @@
 // Usage by model and by agent.
 import { oneLine } from '../../display/text';
+import { groupBy } from '../../lists';
 import type { Round } from '../../model/events';
 import { ownTally } from '../../model/thread';
 import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
 import { describeCall } from '../cards';
 import { threadsOf } from '../summary';
-import type { PriceList } from './prices';
-import { capped, groupBy, spendOf } from './spend';
-import type { AgentRow, Capped, Costing, ModelRow, Spend, UsageTables } from './views';
+import type { PriceList } from '../../analysis/usage/prices';
+import { type Spend, spendOf } from '../../analysis/usage/spend';
+import { capped } from './capped';
+import type { AgentRow, Capped, Costing, ModelRow, UsageTables } from './types';
 
 const NAME_CHARS = 80;
 const MAX_NAMED = 12;

@@ -1,13 +1,14 @@
 // Usage by tool.
-import { isFailure } from '../../display/words';
+import { groupBy } from '../../lists';
 import { type Body, readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { type Call, statusOf } from '../../model/events';
 import type { Trace } from '../../model/trace';
+import { isFailure } from '../../model/values';
 import { labelOf } from '../lines';
-import { paced } from '../pacing';
-import { capped, groupBy } from './spend';
-import type { Capped, OutputSize, ToolRow } from './views';
+import { paced } from '../../analysis/pacing';
+import { capped } from './capped';
+import type { Capped, OutputSize, ToolRow } from './types';
 
 /** Kept by body, which outlives a revision, so that a growing trace has only its new outputs read. */
 const measured = new WeakMap<Body, number>();

@@ -1,10 +1,11 @@
 // The inspector's two questions: which is the nth match, and where are the matches in the text on screen.
 import * as z from 'zod';
-import type { Inspection } from '../inspection';
-import { count, filterSchema } from '../params';
+import { filterSchema } from '../analysis/filter';
+import type { Inspection } from './inspection';
+import { count } from './params';
 import { type Match, matchesAt } from './match';
-import { Matcher, patternSchema, type TextRange } from './pattern';
-import { type Hit, scan } from './scan';
+import { Matcher, patternSchema, type TextRange } from '../analysis/search/pattern';
+import { type Hit, scan } from '../analysis/search/scan';
 
 export const searchSchema = z.object({ pattern: patternSchema, filter: filterSchema.optional(), index: count });
 export const highlightsSchema = z.object({ pattern: patternSchema, texts: z.array(z.string()) });

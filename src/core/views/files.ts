@@ -1,15 +1,14 @@
 // The Files tab's questions: which paths, which calls on one path, and one change as two texts.
 import { diffLines } from 'diff';
-import { oneLine } from '../../display/text';
-import { isFailure } from '../../display/words';
-import { statusOf } from '../../model/events';
-import type { CallStatus, EventId } from '../../model/values';
-import type { Inspection } from '../inspection';
-import { labelOf } from '../lines';
-import { paced } from '../pacing';
-import type { Operation } from './operation';
-import { type Change, type Extent, replay, type Step } from './replay';
-import { operationsOf, pathKey, type Touch, touchesOf } from './touches';
+import { oneLine } from '../display/text';
+import { statusOf } from '../model/events';
+import { type CallStatus, type EventId, isFailure } from '../model/values';
+import type { Inspection } from './inspection';
+import { labelOf } from './lines';
+import { paced } from '../analysis/pacing';
+import type { Operation } from '../analysis/files/operation';
+import { type Change, type Extent, replay, type Step } from '../analysis/files/replay';
+import { collectTouches, operationsOf, pathKey, type Touch, type Touches } from '../analysis/files/touches';
 
 export type FileVerb = 'read' | 'written' | 'created' | 'edited' | 'patched' | 'moved' | 'deleted';
 
@@ -54,6 +53,14 @@ interface Page {
 const PATH_CHARS = 400;
 /** The work of a diff grows with the square of its changes. Past this they are not counted. */
 const MAX_COUNTED_LINES = 600;
+
+const collected = new WeakMap<Inspection, Touches>();
+
+async function touchesOf(inspection: Inspection, signal?: AbortSignal): Promise<Touches> {
+  const touches = collected.get(inspection) ?? (await paced(collectTouches(inspection.trace), signal));
+  collected.set(inspection, touches);
+  return touches;
+}
 
 function lineOf(path: string, touches: readonly Touch[], file: number): FileLine {
   const count = (test: (status: CallStatus, isRead: boolean) => boolean): number =>

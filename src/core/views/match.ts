@@ -1,10 +1,10 @@
-import { headOf, tailOf } from '../../display/text';
-import { readBody } from '../../model/body';
-import type { TraceEvent } from '../../model/events';
-import type { EventId } from '../../model/values';
-import { MESSAGE_CHARS } from '../excerpt';
-import type { Matcher } from './pattern';
-import { type SearchedPart, textsOf } from './texts';
+import { headOf, tailOf } from '../display/text';
+import { readBody } from '../model/body';
+import type { TraceEvent } from '../model/events';
+import type { EventId } from '../model/values';
+import { MESSAGE_CHARS } from './excerpt';
+import type { Matcher } from '../analysis/search/pattern';
+import { type SearchedPart, textsOf } from '../analysis/search/texts';
 
 export interface Match {
   id: EventId;

@@ -4,9 +4,7 @@ import { readArguments } from '../../model/body';
 import type { Call } from '../../model/events';
 import { walk } from '../../model/placement';
 import type { Trace } from '../../model/trace';
-import type { Inspection } from '../inspection';
-import { paced } from '../pacing';
-import { understand } from '../tools';
+import { toolUseOf } from '../tools';
 import type { Operation } from './operation';
 import { readPatch } from './patch';
 
@@ -24,7 +22,7 @@ export interface Touch {
 export type Touches = Map<string, Touch[]>;
 
 function asStated(call: Call): Operation[] {
-  const { action } = understand(call.name, readArguments(call.input));
+  const { action } = toolUseOf(call.name, readArguments(call.input));
   switch (action.kind) {
     case 'read':
     case 'edit':
@@ -47,7 +45,7 @@ export function operationsOf(call: Call): Operation[] {
   return asStated(call).filter(({ path }) => path !== '');
 }
 
-function* collecting(trace: Trace): Generator<void, Touches> {
+export function* collectTouches(trace: Trace): Generator<void, Touches> {
   const touches: Touches = new Map();
   let order = 0;
   for (const { event: call } of walk(trace.main.events, ({ kind }) => kind !== 'fold')) {
@@ -61,13 +59,5 @@ function* collecting(trace: Trace): Generator<void, Touches> {
     }
     yield;
   }
-  return touches;
-}
-
-const collected = new WeakMap<Inspection, Touches>();
-
-export async function touchesOf(inspection: Inspection, signal?: AbortSignal): Promise<Touches> {
-  const touches = collected.get(inspection) ?? (await paced(collecting(inspection.trace), signal));
-  collected.set(inspection, touches);
   return touches;
 }

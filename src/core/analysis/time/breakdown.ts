@@ -1,8 +1,15 @@
-import type { Stretch } from '../../display/time-scale';
 import type { Trace } from '../../model/trace';
-import type { PlacedSpan } from './spans';
-import { lengthWithin, unite } from './stretches';
-import type { Breakdown, SpanKind } from './views';
+import type { PlacedSpan, SpanKind } from './spans';
+import { lengthWithin, type Stretch, unite } from './stretches';
+
+/** Each moment of the run belongs to one part. Null where the trace can't tell. */
+export interface Breakdown {
+  totalMs: number;
+  modelMs: number | null;
+  toolsMs: number | null;
+  waitingMs: number | null;
+  unaccountedMs: number;
+}
 
 export function waitsOf({ waits, firstAt }: Trace): Stretch[] {
   return unite(waits.map(({ from, to }) => ({ fromMs: from - (firstAt ?? 0), toMs: to - (firstAt ?? 0) })));

@@ -1,6 +1,12 @@
 // What a call does, told from its tool's name and its arguments. Agents name the same few tools in many ways.
 import { isObject } from '../source/node';
-import type { TodoItem, ToolKind } from './types';
+
+export type ToolKind = ToolAction['kind'];
+
+export interface TodoItem {
+  text: string;
+  status: 'pending' | 'active' | 'done';
+}
 
 export interface Replacement {
   before: string;
@@ -204,7 +210,7 @@ function patchIn(input: unknown): string | null {
   return typeof text === 'string' && text.trimStart().startsWith('*** Begin Patch') ? text : null;
 }
 
-export function understand(toolName: string, input: unknown): ToolUse {
+export function toolUseOf(toolName: string, input: unknown): ToolUse {
   const name = (toolName.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^copilot_|[-_ ]/g, '');
   const named = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
   const patch = patchIn(input) ?? (named === 'patch' && typeof input === 'string' ? input : null);

@@ -1,10 +1,7 @@
 // What the usage queries answer with. Everything here survives JSON.stringify.
-import type { EventId, Usage } from '../../model/values';
-
-/** `costUsd` is what the log records. `estimatedUsd` covers only the rounds for which it records nothing. */
-export interface Spend extends Usage {
-  estimatedUsd: number | null;
-}
+import type { NoEstimate } from '../../analysis/usage/prices';
+import type { Spend } from '../../analysis/usage/spend';
+import type { EventId } from '../../model/values';
 
 /** A round, or the mean of `rounds` neighbouring ones; `id` is then the one with the largest context. */
 export interface Column extends Spend {
@@ -89,9 +86,6 @@ export interface Capped<Row> {
   rows: Row[];
   omitted: number;
 }
-
-/** Why a round that records no cost has no estimate either. */
-export type NoEstimate = 'no-model' | 'no-price' | 'no-counts' | 'unknown-accounting';
 
 export interface Costing {
   estimatedUsd: number | null;

@@ -1,4 +1,8 @@
-import type { Stretch } from '../../display/time-scale';
+/** Milliseconds since the start of the run. */
+export interface Stretch {
+  fromMs: number;
+  toMs: number;
+}
 
 /** The time that `stretches` cover, as stretches that are in order and apart. */
 export function unite(stretches: readonly Stretch[]): Stretch[] {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { understand } from '../../../src/core/views/tools';
+import { toolUseOf } from '../../../src/core/analysis/tools';
 
 const patch = '*** Begin Patch\n*** Add File: a.txt\n+a\n*** End Patch';
 
@@ -31,9 +31,9 @@ test.each<[string, unknown, object]>([
   ['dispatch_job', { path: 'jobs/nightly', input: 'all' }, { kind: 'other' }],
   ['credit_check', { path: 'a' }, { kind: 'other' }],
 ])('%s with %j', (name, input, action) => {
-  expect(understand(name, input).action).toMatchObject(action);
+  expect(toolUseOf(name, input).action).toMatchObject(action);
 });
 
 test('arguments that the card leaves out are kept', () => {
-  expect(understand('Bash', { command: 'ls', timeout: 5 }).rest).toEqual([['timeout', 5]]);
+  expect(toolUseOf('Bash', { command: 'ls', timeout: 5 }).rest).toEqual([['timeout', 5]]);
 });

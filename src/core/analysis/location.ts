@@ -1,7 +1,15 @@
 import type { TraceEvent } from '../model/events';
 import { entryOf, type SourceFile, type Span } from '../source/file';
 import type { Ref } from '../source/node';
-import type { Location } from './types';
+
+/** Lines and columns start at 1 and count UTF-16 units; the end is exclusive. */
+export interface Location {
+  path: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
 
 /** A longer range would underline more than it points at. */
 const MAX_TOKEN_BYTES = 120;

@@ -1,11 +1,6 @@
 // The timeline's axis. The worker merges by it and the page draws by it, so both use this one mapping.
-import { countWhile } from './sorted';
-
-/** Milliseconds since the start of the run. */
-export interface Stretch {
-  fromMs: number;
-  toMs: number;
-}
+import type { Stretch } from '../analysis/time/stretches';
+import { countWhile } from '../lists';
 
 export interface Gap extends Stretch {
   /** The trace says that the agent waited for the person. Otherwise it just records nothing here. */

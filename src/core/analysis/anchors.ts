@@ -1,5 +1,5 @@
 // From a place in a file to the event that it belongs to.
-import { countWhile } from '../display/sorted';
+import { countWhile } from '../lists';
 import { refsOf } from '../model/body';
 import type { TraceEvent } from '../model/events';
 import { eachEvent } from '../model/placement';

@@ -1,6 +1,7 @@
 // What a comparison answers with. Everything here survives JSON.stringify.
+import type { ToolKind } from '../analysis/tools';
 import type { CallStatus } from '../model/values';
-import type { Summary, ToolKind } from '../views/types';
+import type { Summary } from '../views/types';
 
 export type Side = 'a' | 'b';
 export type Both<T> = Record<Side, T>;

@@ -1,11 +1,15 @@
 // Which events the timeline shows.
 import { childrenOf, type TraceEvent } from '../../model/events';
 import { walk } from '../../model/placement';
+import type { Trace } from '../../model/trace';
 import type { MarkerType } from '../../model/values';
-import { severityOn } from '../findings';
-import type { Inspection } from '../inspection';
-import { hasFailed } from '../row-list';
-import type { Flag, SpanKind } from './views';
+import { hasFailed } from '../filter';
+
+/** `agent` is a call that holds a sub-agent's work. */
+export type SpanKind = 'round' | 'call' | 'agent' | 'step' | 'prompt' | 'compaction' | 'other';
+
+/** The worst that is known of an event: a finding's severity, or that it failed. */
+export type Flag = 'error' | 'failed' | 'warning';
 
 export interface Span {
   event: TraceEvent;
@@ -41,9 +45,8 @@ function kindOf(event: TraceEvent): SpanKind | null {
   return TURNING_POINTS.has(marker) ? 'other' : null;
 }
 
-function listSpans(inspection: Inspection): Span[] {
-  const { trace } = inspection;
-  const severityOf = severityOn(inspection);
+/** In reading order: the work, what steered it, and any other event that has a problem. */
+export function listSpans(trace: Trace, severityOf: (event: TraceEvent) => 'error' | 'warning' | null): Span[] {
   const spans: Span[] = [];
   const hostDepths = new Map<TraceEvent | null, number>();
   for (const { event } of walk(trace.main.events)) {
@@ -58,9 +61,4 @@ function listSpans(inspection: Inspection): Span[] {
     spans.push({ event, kind, depth, flag, fromMs, toMs: (fromMs ?? 0) + (event.durationMs ?? 0) });
   }
   return spans;
-}
-
-/** In reading order: the work, what steered it, and any other event that has a problem. */
-export function spansOf(inspection: Inspection): Span[] {
-  return inspection.remember('timeline spans', () => listSpans(inspection));
 }

@@ -1,6 +1,6 @@
 // A comparison in words, for the editor and the CLI alike.
-import type { ComparedCall, ComparedRow, ComparisonOverview, Total } from '../compare/views';
-import { formatCost, formatCount, formatDuration, formatShare, plural } from './units';
+import type { ComparedCall, ComparedRow, ComparisonOverview, Total } from './types';
+import { formatCost, formatCount, formatDuration, formatShare, plural } from '../display/units';
 
 const FORMATS: Record<Total['unit'], (value: number | null) => string> = {
   ms: formatDuration,

@@ -2,9 +2,8 @@
 import type { TraceEvent } from '../../model/events';
 import { walk } from '../../model/placement';
 import type { Trace } from '../../model/trace';
+import { type Filter, isFiltering, matchesFilter } from '../filter';
 import { paced } from '../pacing';
-import type { Filter } from '../params';
-import { isFiltering, matchesFilter } from '../row-list';
 import type { Matcher } from './pattern';
 import { Sweep } from './sweep';
 import { type SearchedText, textsOf } from './texts';

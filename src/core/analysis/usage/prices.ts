@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { quote } from '../../display/text';
 import type { Round } from '../../model/events';
-import type { CacheAccounting, Usage } from '../../model/values';
+import type { CacheAccounting } from '../../model/values';
 import { isObject } from '../../source/node';
-import type { NoEstimate } from './views';
+import { freshTokens } from './context';
 
 const TOKENS_PER_PRICE = 1_000_000;
 
@@ -15,14 +15,10 @@ const priceSchema = z.strictObject(
 );
 type Price = z.infer<typeof priceSchema>;
 
-export type Estimate = { usd: number; lacksCachePrice: boolean } | NoEstimate;
+/** Why a round that records no cost has no estimate either. */
+export type NoEstimate = 'no-model' | 'no-price' | 'no-counts' | 'unknown-accounting';
 
-/** Input without its cached part. Null where the format doesn't say whether that part is in it. */
-export function freshTokens(usage: Usage, accounting: CacheAccounting): number | null {
-  const cached = (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
-  if (usage.inputTokens === null || accounting === 'separate' || cached === 0) return usage.inputTokens;
-  return accounting === 'included' ? Math.max(0, usage.inputTokens - cached) : null;
-}
+export type Estimate = { usd: number; lacksCachePrice: boolean } | NoEstimate;
 
 export class PriceList {
   readonly mistakes: string[] = [];

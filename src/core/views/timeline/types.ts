@@ -1,22 +1,10 @@
 // What the timeline's queries answer with. Everything here survives JSON.stringify.
-import type { Axis, Stretch } from '../../display/time-scale';
+import type { Breakdown } from '../../analysis/time/breakdown';
+import type { Flag, SpanKind } from '../../analysis/time/spans';
+import type { Stretch } from '../../analysis/time/stretches';
+import type { Axis } from '../../rendering/time-scale';
 import type { CallStatus, EventId } from '../../model/values';
 import type { Timed } from '../types';
-
-/** `agent` is a call that holds a sub-agent's work. */
-export type SpanKind = 'round' | 'call' | 'agent' | 'step' | 'prompt' | 'compaction' | 'other';
-
-/** The worst that is known of an event: a finding's severity, or that it failed. */
-export type Flag = 'error' | 'failed' | 'warning';
-
-/** Each moment of the run belongs to one part. Null where the trace can't tell. */
-export interface Breakdown {
-  totalMs: number;
-  modelMs: number | null;
-  toolsMs: number | null;
-  waitingMs: number | null;
-  unaccountedMs: number;
-}
 
 export type TrackName = 'flags' | 'prompts' | 'model' | 'tools' | 'steps' | 'agents';
 

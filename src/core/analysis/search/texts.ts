@@ -3,7 +3,7 @@ import { inert } from '../../display/text';
 import { type Body, decodeJson } from '../../model/body';
 import { readableOf } from '../../model/content';
 import type { TraceEvent } from '../../model/events';
-import { sectionsOf } from '../bodies';
+import { sectionsOf } from '../sections';
 
 /** `label` is a tool's name or a marker's line, and `details` what the format adds. */
 export type SearchedPart = 'label' | 'body' | 'input' | 'output' | 'details';
