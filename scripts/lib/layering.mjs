@@ -17,7 +17,7 @@ const LAYERS = {
   'core/rules': { values: ['core/source', 'core/display', 'core/model'], types: ['core/views/types'] },
   'core/views': { values: ['core/source', 'core/display', 'core/model', 'core/rules'] },
   'core/compare': { values: ['core/source', 'core/display', 'core/model', 'core/views', 'core/session'] },
-  'core/catalog': { values: ['core/source', 'core/display', 'core/model', 'core/session'] },
+  'core/catalog': { values: ['core/source', 'core/display', 'core/model', 'core/formats', 'core/session'] },
   core: { values: [] },
   cli: { values: ['core'] },
   protocol: { values: ['core/display'], types: ['core'] },

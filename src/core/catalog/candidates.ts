@@ -1,9 +1,8 @@
 // The files that may be traces, told by their names and places alone.
-import { statSync } from 'node:fs';
 import { basename, sep } from 'node:path';
-import { filesIn } from '../source/disk';
+import type { LogFolder } from '../formats/discovery';
+import { filesIn, statOrNull } from '../source/disk';
 import { causeOf } from '../source/refusal';
-import type { Place } from './places';
 
 export interface Candidate {
   path: string;
@@ -26,13 +25,9 @@ const FOREIGN_FOLDERS = new Set([
 ]);
 
 function candidateAt(path: string): Candidate[] {
-  try {
-    const { size, mtimeMs, birthtimeMs } = statSync(path);
-    return size > 0 ? [{ path, bytes: size, modifiedMs: mtimeMs, createdMs: birthtimeMs || mtimeMs }] : [];
-  } catch {
-    // It was removed between the listing and now.
-    return [];
-  }
+  const stats = statOrNull(path);
+  if (!stats?.size) return [];
+  return [{ path, bytes: stats.size, modifiedMs: stats.mtimeMs, createdMs: stats.birthtimeMs || stats.mtimeMs }];
 }
 
 async function collect(
@@ -61,17 +56,17 @@ export function candidatesInFolder(folder: string, problems: string[]): Promise<
   );
 }
 
-/** The names between a place's root and a path below it. */
-export function stepsBelow({ root }: Place, path: string): string[] {
+/** The names between a log folder's root and a path below it. */
+export function stepsBelow({ root }: LogFolder, path: string): string[] {
   return path.slice(root.length + 1).split(sep);
 }
 
-export function candidatesInPlace(place: Place, problems: string[]): Promise<Candidate[]> {
+export function logsIn(logFolder: LogFolder, problems: string[]): Promise<Candidate[]> {
   return collect(
-    place.root,
+    logFolder.root,
     {
-      file: (path) => place.logs.test(stepsBelow(place, path).join('/')),
-      folder: (path) => stepsBelow(place, path).length <= place.depth,
+      file: (path) => logFolder.logs.test(stepsBelow(logFolder, path).join('/')),
+      folder: (path) => stepsBelow(logFolder, path).length <= logFolder.depth,
     },
     problems,
   );

@@ -6,22 +6,12 @@ import type { Trace } from '../model/trace';
 import { loadTrace } from '../session/loader';
 import { GLANCE_BYTES, recognise } from '../session/recognise';
 import { readRange } from '../source/bytes';
-import type { Head } from '../source/head';
-import { valueAt } from '../source/node';
 import { StoredFile } from '../source/storage';
 import type { TraceHead } from './views';
 
 /** Each look is taken only if the one before found no prompt or no model. */
 const LOOK_BYTES = [16 * 1024, 96 * 1024, GLANCE_BYTES];
 const PROMPT_CHARS = 300;
-
-/** Such a file is shown inside the run that started it. */
-function isSubAgentLog({ root, records }: Head): boolean {
-  const firstMessage = records.find((record) => valueAt(record, 'isSidechain') !== undefined);
-  const isClaudeCodes = valueAt(firstMessage, 'isSidechain') === true;
-  const isCodexs = valueAt(root, 'payload', 'source', 'subagent') !== undefined;
-  return isClaudeCodes || isCodexs || root.kind === 'subagent';
-}
 
 function firstPrompt({ main }: Trace): string | null {
   for (const event of main.events) {
@@ -46,7 +36,7 @@ export function headOfTrace(path: string): TraceHead | null {
   try {
     stored = new StoredFile({ path }, GLANCE_BYTES);
     const { format, head } = recognise(stored.file, GLANCE_BYTES);
-    if (format.opensItself?.(head) === false || isSubAgentLog(head)) return null;
+    if (format.opensItself?.(head) === false || format.discovery?.isSubAgentLog?.(head)) return null;
     let trace: Trace | null = null;
     for (const length of LOOK_BYTES) {
       trace = readStart(stored, length);

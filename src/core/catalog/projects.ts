@@ -1,7 +1,8 @@
 // Sorts the files that may be traces into projects.
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
-import { type Candidate, candidatesInFolder, candidatesInPlace, newestFirst, stepsBelow } from './candidates';
-import { type Place, placesOf } from './places';
+import { FORMATS } from '../formats';
+import type { Discovery, LogFolder } from '../formats/discovery';
+import { type Candidate, candidatesInFolder, logsIn, newestFirst, stepsBelow } from './candidates';
 import type { Project, Scope } from './views';
 import { projectNamedBy, workingFolderIn } from './working-folder';
 
@@ -51,9 +52,12 @@ export class Projects {
       }
     }
 
-    for (const place of machine ? placesOf(machine) : []) {
-      const logs = (await candidatesInPlace(place, problems)).sort(newestFirst);
-      for (const [folder, candidates] of this.byFolder(place, logs, folders)) add(folder, candidates);
+    for (const { discovery } of FORMATS) {
+      if (!machine || !discovery) continue;
+      for (const logFolder of discovery.folders(machine)) {
+        const logs = (await logsIn(logFolder, problems)).sort(newestFirst);
+        for (const [folder, candidates] of this.byProject(discovery, logFolder, logs, folders)) add(folder, candidates);
+      }
     }
     for (const folder of innermostFirst) add(folder, await candidatesInFolder(folder, problems));
 
@@ -63,25 +67,33 @@ export class Projects {
     return [...current, ...others.sort((a, b) => latest(b) - latest(a))];
   }
 
-  private *byFolder(place: Place, logs: Candidate[], known: string[]): Iterable<[string | null, Candidate[]]> {
-    const sets = new Map<string | null, Candidate[]>();
-    for (const log of logs) {
-      const key = place.hasProjectFolders ? (stepsBelow(place, log.path)[0] ?? '') : this.workingFolderOf(log);
-      const set = sets.get(key) ?? [];
-      set.push(log);
-      sets.set(key, set);
+  private *byProject(
+    discovery: Discovery,
+    logFolder: LogFolder,
+    logs: Candidate[],
+    openProjects: string[],
+  ): Iterable<[string | null, Candidate[]]> {
+    if (!logFolder.isByProject) {
+      for (const log of logs) yield [this.workingFolderOf(log, discovery), [log]];
+      return;
     }
-    for (const [key, set] of sets) {
-      let folder = place.hasProjectFolders ? projectNamedBy(join(place.root, key ?? ''), known) : key;
-      if (place.hasProjectFolders) for (const log of set.slice(0, LOGS_ASKED)) folder ??= this.workingFolderOf(log);
-      yield [folder, set];
+    const sets = new Map<string, Candidate[]>();
+    for (const log of logs) {
+      const [name = ''] = stepsBelow(logFolder, log.path);
+      if (!sets.has(name)) sets.set(name, []);
+      sets.get(name)?.push(log);
+    }
+    for (const [name, set] of sets) {
+      let project = projectNamedBy(join(logFolder.root, name), discovery, openProjects);
+      for (const log of set.slice(0, LOGS_ASKED)) project ??= this.workingFolderOf(log, discovery);
+      yield [project, set];
     }
   }
 
-  private workingFolderOf({ path, bytes }: Candidate): string | null {
+  private workingFolderOf({ path, bytes }: Candidate, discovery: Discovery): string | null {
     const known = this.workingFolders.get(path);
     if (known && (known.folder !== null || known.bytes === bytes)) return known.folder;
-    const folder = workingFolderIn(path);
+    const folder = workingFolderIn(path, discovery);
     this.workingFolders.set(path, { folder, bytes });
     return folder;
   }

@@ -1,11 +1,5 @@
 // What the catalog is asked, and what it answers with.
-
-/** Where the agents keep their logs depends on these. */
-export interface Machine {
-  home: string;
-  platform: string;
-  env: Record<string, string | undefined>;
-}
+import type { Machine } from '../formats/discovery';
 
 export interface Scope {
   /** The workspace's folders. */

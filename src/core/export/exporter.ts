@@ -32,7 +32,7 @@ export interface ExportOptions extends ConfigOptions {
 }
 
 function filesOf({ files, links, script }: Trace): string[] {
-  const named = [...files.map(({ path }) => path), ...links.map(({ find }) => find()), script?.recordingPath];
+  const named = [...[...files, ...links].map(({ path }) => path), script?.recordingPath];
   return named.filter((path) => typeof path === 'string');
 }
 

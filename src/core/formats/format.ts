@@ -1,8 +1,9 @@
 import type { Builder } from '../model/builder';
-import type { Traits } from '../model/trace';
+import type { Link, Traits } from '../model/trace';
 import type { JsonDocument } from '../source/document';
 import type { Head } from '../source/head';
 import type { Node } from '../source/node';
+import type { Discovery } from './discovery';
 
 export interface ReadContext {
   readonly builder: Builder;
@@ -23,6 +24,9 @@ export interface RecordReader {
   finish?(): void;
 }
 
+/** The path of a sub-agent's file, or null. It is asked again while the trace grows. */
+export type LinkFinder = (link: Link) => string | null;
+
 export interface Format {
   readonly id: string;
   readonly label: string;
@@ -38,4 +42,8 @@ export interface Format {
   readDocument?: (document: JsonDocument, context: ReadContext) => Iterable<void>;
   /** Reads every other layout, and a document too if there is no `readDocument`. */
   readRecords?: (context: ReadContext) => RecordReader;
+  /** Called once for each file that has links, so the finder may keep a cache. */
+  linkFinder?(path: string): LinkFinder;
+  /** For a producer that keeps its logs in folders of its own. */
+  readonly discovery?: Discovery;
 }

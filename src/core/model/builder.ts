@@ -227,8 +227,10 @@ export class Builder {
   }
 
   /** A sub-agent in another file, which is read after this one. */
-  link(link: Omit<Link, 'parent'>): void {
-    this.trace.links.push({ ...link, parent: this.thread });
+  link(link: Omit<Link, 'parent'>): Link {
+    const added = { ...link, parent: this.thread };
+    this.trace.links.push(added);
+    return added;
   }
 
   /** Marks `first` and the rows after it as rewound. Their spend still counts. */

@@ -28,10 +28,14 @@ export interface Link {
   parent: Thread;
   call: Call | null;
   name: string;
-  /** The file's path by the format's own layout, or null. Asked again while the trace grows. */
-  find: () => string | null;
-  /** False while the call may have started no agent, so that a missing file is not worth saying. */
-  isExpected?: () => boolean;
+  /** The path of the file that names the sub-agent. */
+  from: string;
+  /** What the format finds the file by: an id or a path. Null until the log tells whether an agent was started. */
+  key: string | null;
+  /** For a format that keeps its sub-agents' files in a folder for each session. */
+  sessionId?: string;
+  /** The file, once it has been found. */
+  path?: string;
 }
 
 /** The index of one trace: facts and places, no payloads. Readers fill it through a `Builder`. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Format, LinkFinder } from '../formats/format';
 import { Builder } from '../model/builder';
 import { amend, type Call } from '../model/events';
 import { type Link, Trace } from '../model/trace';
@@ -30,6 +31,9 @@ function markMissingLog(call: Call, isMissing: boolean): void {
 /** Reads a trace and the files that it links to. Its generators yield wherever loading may pause. */
 export class Loader {
   readonly trace: Trace;
+  private readonly format: Format;
+  /** By the path of the file that has the links. */
+  private readonly finders = new Map<string, LinkFinder | undefined>();
   private readonly readings: FileReading[] = [];
   private readonly paths = new Set<string>();
   private waitingLinks: Link[] = [];
@@ -46,7 +50,8 @@ export class Loader {
     this.readSize = stored.size;
     try {
       const recognised = recognise(stored.file, Infinity, options.chunkBytes);
-      const { id, label, traits } = recognised.format;
+      this.format = recognised.format;
+      const { id, label, traits } = this.format;
       this.trace = new Trace(id, label, { ...traits }, options.traceId);
       this.readings.push(new FileReading(stored, recognised, new Builder(this.trace), options.chunkBytes));
       this.paths.add(resolve(input.path));
@@ -78,7 +83,7 @@ export class Loader {
 
   /** Whether the file of a sub-agent has turned up that was missing before. */
   hasNewLinks(): boolean {
-    return this.waitingLinks.some(({ find }) => find() !== null);
+    return this.waitingLinks.some((link) => this.find(link) !== null);
   }
 
   *read(): Iterable<void> {
@@ -142,7 +147,8 @@ export class Loader {
     const reading = this.open(link);
     if (reading === 'missing') {
       this.waitingLinks.push(link);
-      if (call && !call.subAgent && (link.isExpected?.() ?? true)) markMissingLog(call, true);
+      // A call that was refused, or still waits for approval, has started no agent.
+      if (call && !call.subAgent && (link.key !== null || call.status === 'ok')) markMissingLog(call, true);
       return;
     }
     if (call?.extra?.badge) markMissingLog(call, false);
@@ -152,17 +158,23 @@ export class Loader {
     reading.stored.release();
   }
 
-  private open({ parent, call, name, find }: Link): FileReading | 'missing' | 'known' {
+  private find(link: Link): string | null {
+    if (!this.finders.has(link.from)) this.finders.set(link.from, this.format.linkFinder?.(link.from));
+    return this.finders.get(link.from)?.(link) ?? null;
+  }
+
+  private open(link: Link): FileReading | 'missing' | 'known' {
     let stored: StoredFile | undefined;
     try {
-      const path = find();
+      const path = this.find(link);
       if (path === null) return 'missing';
+      link.path = path;
       if (this.paths.has(resolve(path))) return 'known';
       stored = new StoredFile({ path });
       const recognised = recognise(stored.file, Infinity, this.options.chunkBytes);
       if (recognised.format.id !== this.trace.format) return 'missing';
       this.paths.add(resolve(path));
-      const builder = new Builder(this.trace, parent).subAgent(call, name);
+      const builder = new Builder(this.trace, link.parent).subAgent(link.call, link.name);
       return new FileReading(stored, recognised, builder, this.options.chunkBytes);
     } catch {
       // A child that is unreadable, or not written yet, must not cost the parent.

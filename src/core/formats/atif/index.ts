@@ -2,6 +2,7 @@ import { Builder } from '../../model/builder';
 import { documentOf } from '../../source/document';
 import { isObject, valueAt } from '../../source/node';
 import type { Format } from '../format';
+import { findTrajectory } from './sub-agents';
 import { readTrajectory } from './trajectory';
 
 const SOURCES = new Set<unknown>(['system', 'user', 'agent']);
@@ -28,6 +29,7 @@ export const atif: Format = {
     checks: ['unknown-version', 'sequence-order', 'duplicate-event-id'],
   },
   recognise: ({ records }) => records.some(isTrajectory),
+  linkFinder: () => findTrajectory,
   readDocument: (document, { builder, path }) => readTrajectory(builder, document, path),
   readRecords({ builder: { trace, thread }, path }) {
     let count = 0;

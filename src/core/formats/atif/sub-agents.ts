@@ -3,6 +3,7 @@ import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call } from '../../model/events';
+import type { Link } from '../../model/trace';
 import type { JsonDocument } from '../../source/document';
 import { referenceSchema } from './schemas';
 import type { Delegation } from './steps';
@@ -15,12 +16,12 @@ export interface Embedded {
 }
 
 /** The trace chooses the path, so it may lead only to a file in or below the trace's own folder. */
-function finderOf(tracePath: string, path: string): () => string | null {
-  const folder = dirname(resolve(tracePath));
-  const target = resolve(folder, path);
+export function findTrajectory({ from, key }: Link): string | null {
+  const folder = dirname(resolve(from));
+  const target = resolve(folder, key ?? '');
   const way = relative(folder, target);
   const isInside = !isAbsolute(way) && way.split(/[\\/]/)[0] !== '..';
-  return () => (isInside && existsSync(target) ? target : null);
+  return isInside && existsSync(target) ? target : null;
 }
 
 /** The sub-agents of one trajectory: embedded in it, or in files that it names. */
@@ -70,7 +71,7 @@ export class SubAgents {
     const name = oneLine(path ?? id.string ?? reference.at('session_id').string ?? 'unnamed', 120);
     builder.marker(reference, 'info', `Sub-agent: ${name}`, reference.at('extra', 'summary'));
     if (document) return null;
-    if (path) builder.link({ call, name, find: finderOf(this.path, path) });
+    if (path) builder.link({ call, name, from: this.path, key: path });
     else if (id.string) {
       if (this.hasGaps) return null;
       validator.warn(

@@ -1,6 +1,7 @@
 // Where Claude Code keeps the logs of sub-agents. A trace supplies only ids, and never a path.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Link } from '../../model/trace';
 import { agentMetaSchema } from './schemas';
 
 const SAFE_ID = /^[A-Za-z0-9][\w-]{0,99}$/;
@@ -40,14 +41,17 @@ export class AgentFiles {
 
   constructor(private readonly logPath: string) {}
 
-  logOf(agentId: string, sessionId: string | undefined): string | null {
-    if (!SAFE_ID.test(agentId)) return null;
+  logOf({ call, key, sessionId, path }: Link): string | null {
+    if (path) return path;
+    // The agent's work may be inline in this log.
+    const agentId = call?.subAgent ? undefined : (key ?? this.agentOf(call?.callId ?? '', sessionId));
+    if (agentId === undefined || !SAFE_ID.test(agentId)) return null;
     const paths = this.folders(sessionId).map((folder) => join(folder, `agent-${agentId}.jsonl`));
     return paths.find((path) => sizeOfFile(path) !== null) ?? null;
   }
 
   /** Until an agent has reported back, only its meta file ties it to its call. */
-  agentOf(callId: string, sessionId: string | undefined): string | undefined {
+  private agentOf(callId: string, sessionId: string | undefined): string | undefined {
     for (const folder of this.folders(sessionId)) {
       if (this.agentByCall.has(callId)) break;
       if (basename(folder) !== 'subagents') continue;

@@ -1,5 +1,7 @@
 import { isObject, valueAt } from '../../source/node';
 import type { Format } from '../format';
+import { AgentFiles } from './agent-files';
+import { discovery } from './discovery';
 import { LogReader } from './log';
 
 function isLogRecord(record: unknown): boolean {
@@ -26,4 +28,9 @@ export const claudeCode: Format = {
   },
   recognise: ({ records }) => records.some(isLogRecord),
   readRecords: (context) => new LogReader(context),
+  linkFinder(path) {
+    const files = new AgentFiles(path);
+    return (link) => files.logOf(link);
+  },
+  discovery,
 };

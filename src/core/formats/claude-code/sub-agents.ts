@@ -2,6 +2,7 @@ import { oneLine } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
+import type { Link } from '../../model/trace';
 import { type Node, valueAt } from '../../source/node';
 import { AgentFiles } from './agent-files';
 
@@ -20,10 +21,11 @@ export class SubAgents {
   sessionId: string | undefined;
   private readonly files: AgentFiles;
   private readonly agentByCall = new Map<string, string>();
+  private readonly linkByCall = new Map<string, Link>();
   /** Open calls that no inline conversation has claimed. */
   private readonly unclaimed = new Set<Call>();
 
-  constructor(logPath: string) {
+  constructor(private readonly logPath: string) {
     this.files = new AgentFiles(logPath);
   }
 
@@ -33,7 +35,10 @@ export class SubAgents {
   }
 
   identify(callId: string, agentId: unknown): void {
-    if (typeof agentId === 'string') this.agentByCall.set(callId, agentId);
+    if (typeof agentId !== 'string') return;
+    this.agentByCall.set(callId, agentId);
+    const link = this.linkByCall.get(callId);
+    if (link) link.key = agentId;
   }
 
   /** `detail` is the result's `toolUseResult`. */
@@ -42,7 +47,7 @@ export class SubAgents {
     else if (typeof detail.agentId === 'string') this.link(builder, call, call.name);
     else if (typeof detail.runId === 'string') {
       for (const path of this.files.workflowLogs(detail.runId, this.sessionId)) {
-        builder.link({ call, name: 'Workflow agent', find: () => path });
+        builder.link({ call, name: 'Workflow agent', from: this.logPath, key: path, path });
       }
     }
   }
@@ -59,17 +64,8 @@ export class SubAgents {
   }
 
   private link(builder: Builder, call: Call, name: string): void {
-    const { sessionId, files, agentByCall } = this;
     const callId = call.callId ?? '';
-    builder.link({
-      call,
-      name,
-      find() {
-        const agentId = call.subAgent ? undefined : (agentByCall.get(callId) ?? files.agentOf(callId, sessionId));
-        return agentId === undefined ? null : files.logOf(agentId, sessionId);
-      },
-      // A call that was refused, or is still waiting for approval, has started no agent.
-      isExpected: () => agentByCall.has(callId) || call.status === 'ok',
-    });
+    const key = this.agentByCall.get(callId) ?? null;
+    this.linkByCall.set(callId, builder.link({ call, name, from: this.logPath, key, sessionId: this.sessionId }));
   }
 }

@@ -2,21 +2,17 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import { type Node, valueAt } from '../../source/node';
-import { RolloutFinder } from './finder';
 import { isThreadId } from './thread-id';
 
 /** Links each spawned thread to the call that started it. */
 export class Children {
   /** Nicknames by thread id. */
   private readonly names = new Map<unknown, string>();
-  private readonly finder: RolloutFinder;
 
   constructor(
     private readonly builder: Builder,
-    path: string,
-  ) {
-    this.finder = new RolloutFinder(path);
-  }
+    private readonly path: string,
+  ) {}
 
   /** `source` is the call's result or a report of its end; which field names the child depends on the version. */
   adopt(call: Call, source: Node): void {
@@ -33,7 +29,7 @@ export class Children {
     const name = ['nickname', 'new_agent_nickname', 'agent_path'].map((key) => source.at(key).string).find(Boolean);
     const label = oneLine(name ?? 'Sub-agent', 60);
     this.names.set(id, label);
-    this.builder.link({ call, name: label, find: this.finder.lookUp(id, call.at) });
+    this.builder.link({ call, name: label, from: this.path, key: id });
   }
 
   nameOf(threadId: unknown): string | undefined {

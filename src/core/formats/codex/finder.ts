@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decodeJson } from '../../model/body';
+import type { Link } from '../../model/trace';
 import { valueAt } from '../../source/node';
 import { createdAt } from './thread-id';
 
@@ -46,14 +47,12 @@ export class RolloutFinder {
     this.folder = dirname(resolve(path));
   }
 
-  lookUp(threadId: string, spawnedAt: number | null): () => string | null {
-    return () => {
-      for (const folder of this.foldersAround(createdAt(threadId) ?? spawnedAt)) {
-        const path = this.list(folder)?.byThread.get(threadId);
-        if (path) return path;
-      }
-      return this.list(this.folder)?.renamed.find((path) => this.threadOf(path) === threadId) ?? null;
-    };
+  find({ key: threadId, call }: Link): string | null {
+    for (const folder of this.foldersAround(createdAt(threadId) ?? call?.at ?? null)) {
+      const path = this.list(folder)?.byThread.get(threadId ?? '');
+      if (path) return path;
+    }
+    return this.list(this.folder)?.renamed.find((path) => this.threadOf(path) === threadId) ?? null;
   }
 
   private foldersAround(at: number | null): string[] {

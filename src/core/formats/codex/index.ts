@@ -1,6 +1,8 @@
 import type { Head } from '../../source/head';
 import { isObject, valueAt } from '../../source/node';
 import type { Format } from '../format';
+import { discovery } from './discovery';
+import { RolloutFinder } from './finder';
 import { isBareHeader } from './header';
 import { Rollout } from './rollout';
 
@@ -29,4 +31,9 @@ export const codex: Format = {
   },
   recognise,
   readRecords: (context) => new Rollout(context),
+  linkFinder(path) {
+    const finder = new RolloutFinder(path);
+    return (link) => finder.find(link);
+  },
+  discovery,
 };

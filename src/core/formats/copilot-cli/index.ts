@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { isObject, memberOf } from '../../source/node';
+import { homeFolder } from '../discovery';
 import type { Format } from '../format';
 import { EventReader } from './reader';
 
@@ -29,4 +31,10 @@ export const copilotCli: Format = {
   },
   recognise: ({ records }) => records.some(isCopilotEvent),
   readRecords: ({ builder }) => new EventReader(builder),
+  discovery: {
+    folders(machine) {
+      const root = join(homeFolder(machine, 'COPILOT_HOME', '.copilot'), 'session-state');
+      return [{ root, logs: /^(?:[^/]+\/events|[^/]+)\.jsonl$/, depth: 1 }];
+    },
+  },
 };

@@ -1,5 +1,6 @@
 import { isObject, Node } from '../../source/node';
 import type { Format } from '../format';
+import { discovery } from './discovery';
 import { EditLog } from './edit-log';
 import { isRequest, isSession, SessionReader } from './session';
 
@@ -17,6 +18,7 @@ export const copilotVsCode: Format = {
   label: 'VS Code chat',
   traits: { cacheAccounting: 'unknown', epochClock: true, checks: ['provider-error', 'unknown-version'] },
   recognise: ({ records }) => records.some(isSessionRecord),
+  discovery,
   readRecords: ({ builder }) => new EditLog(builder),
 
   *readDocument(document, { builder }) {

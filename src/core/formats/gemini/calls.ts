@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { oneLine, tailOf } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
@@ -11,8 +9,6 @@ import { validateOrShow } from '../shared/validate';
 import { openingText, resultParts } from './parts';
 import { callSchema } from './schemas';
 
-/** Letters, digits and dashes only, so that an id can't lead out of the folder. */
-const PLAIN_ID = /^[\w-]{1,128}$/;
 /** The lines that the shell tool adds after what the command printed. */
 const EXIT_TRAILER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/;
 
@@ -25,11 +21,6 @@ function judge(name: string, status: unknown, text: string): { status: CallStatu
   // A command that fails is still a success of the tool.
   const code = name === 'run_shell_command' ? Number(EXIT_TRAILER.exec(tailOf(text, 500))?.[1] ?? 0) : 0;
   return code === 0 ? { status: 'ok' } : { status: 'error', badge: `exit ${code}` };
-}
-
-function finderOf(folders: string[], agentId: string): () => string | null {
-  const paths = folders.flatMap((folder) => [join(folder, `${agentId}.jsonl`), join(folder, `${agentId}.json`)]);
-  return () => paths.find((path) => existsSync(path)) ?? null;
 }
 
 /** A call holds its own result, and is written again whenever its message is. */
@@ -101,11 +92,7 @@ export class Calls {
     const agentId = entry.at('agentId').string ?? '';
     if (!agentId || this.linked.has(agentId)) return;
     this.linked.add(agentId);
-    const folder = dirname(this.path);
-    // A sub-agent's file is itself one folder down.
-    const folders = builder.thread.parent ? [folder, join(folder, '..', sessionId)] : [join(folder, sessionId)];
-    const isPlain = PLAIN_ID.test(agentId) && PLAIN_ID.test(sessionId);
     const name = entry.at('resultDisplay', 'agentName').string ?? entry.at('args', 'agent_name').string ?? call.name;
-    builder.link({ call, name: oneLine(name, 60), find: finderOf(isPlain ? folders : [], agentId) });
+    builder.link({ call, name: oneLine(name, 60), from: this.path, key: agentId, sessionId });
   }
 }

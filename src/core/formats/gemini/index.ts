@@ -2,6 +2,7 @@ import type { JsonDocument } from '../../source/document';
 import type { Head } from '../../source/head';
 import { isObject, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
+import { discovery, findSubAgentLog } from './files';
 import { Session } from './session';
 
 /** Other programs' records may name a session and a project too, but say more besides. */
@@ -45,4 +46,6 @@ export const gemini: Format = {
   recognise,
   readDocument,
   readRecords: (context) => new Session(context),
+  linkFinder: () => findSubAgentLog,
+  discovery,
 };

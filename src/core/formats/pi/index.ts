@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { isObject } from '../../source/node';
+import { homeFolder } from '../discovery';
 import type { Format } from '../format';
 import { SessionReader } from './reader';
 
@@ -22,4 +24,10 @@ export const pi: Format = {
   },
   recognise: ({ records }) => records.some(isSessionRecord),
   readRecords: ({ builder }) => new SessionReader(builder),
+  discovery: {
+    folders(machine) {
+      const root = join(homeFolder(machine, 'PI_CODING_AGENT_DIR', '.pi', 'agent'), 'sessions');
+      return [{ root, logs: /^[^/]+\/[^/]+\.jsonl$/, depth: 1, isByProject: true }];
+    },
+  },
 };

@@ -1,0 +1,35 @@
+// How a format says where its producer keeps logs. The catalog does the looking.
+import { join } from 'node:path';
+import type { Head } from '../source/head';
+
+/** Where the agents keep their logs depends on these. */
+export interface Machine {
+  home: string;
+  platform: string;
+  env: Record<string, string | undefined>;
+}
+
+export interface LogFolder {
+  root: string;
+  /** Matches a log's path below the root, written with slashes. Sub-agents' own folders are left out by it. */
+  logs: RegExp;
+  /** How many folders deep the logs lie at most. */
+  depth: number;
+  /** Each folder directly below the root is one project's, so one look serves all its logs. */
+  isByProject?: boolean;
+}
+
+export interface Discovery {
+  folders(machine: Machine): LogFolder[];
+  /** The project that one of the folders below a root is for, if a note beside its logs says. It may throw. */
+  projectOf?(folder: string, openProjects: string[]): string | undefined;
+  /** Captures the working folder, as JSON spells it, in the opening text of a log. By default, the first "cwd". */
+  workingFolder?: RegExp;
+  /** Such a log is not listed, since it is shown inside the run that started it. */
+  isSubAgentLog?(head: Head): boolean;
+}
+
+/** The folder that a variable names, or else the usual one below the home folder. */
+export function homeFolder({ home, env }: Machine, variable: string, ...usual: string[]): string {
+  return env[variable]?.replace(/^~(?=$|[/\\])/, () => home) || join(home, ...usual);
+}
