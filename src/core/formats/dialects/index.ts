@@ -1,7 +1,8 @@
+import { anthropicDialect } from './anthropic';
 import type { Dialect } from './dialect';
 
 /** The most particular first. */
-export const DIALECTS: readonly Dialect[] = [];
+export const DIALECTS: readonly Dialect[] = [anthropicDialect];
 
 /** The dialect of a request, response, list of messages or stream event, for a container that may hold any. */
 export function dialectOf(value: unknown): Dialect | undefined {

@@ -1,9 +1,9 @@
 // What Anthropic refuses in a history besides faults of pairing. Gateways are more lenient, so these are warnings.
-import { quote } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import type { TraceEvent } from '../../model/events';
-import { isObject, type Node } from '../../source/node';
-import { describe } from '../shared/validate';
+import { quote } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import type { TraceEvent } from '../../../model/events';
+import { isObject, type Node } from '../../../source/node';
+import { describe } from '../../shared/validate';
 
 const CALL_ID = /^[\w-]+$/;
 

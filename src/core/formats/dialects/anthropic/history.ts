@@ -1,13 +1,14 @@
 import * as z from 'zod';
-import { oneLine } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import { alsoAt, type TraceEvent } from '../../model/events';
-import { documentOf, type JsonDocument } from '../../source/document';
-import type { Node } from '../../source/node';
-import { type BlockDialect, readBlock } from '../dialects/anthropic/blocks';
-import { ResponseReader } from '../dialects/anthropic/response';
-import { STREAM_CHECKS } from '../dialects/anthropic/stream';
-import { validateOrShow } from '../shared/validate';
+import { oneLine } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, type TraceEvent } from '../../../model/events';
+import { documentOf, type JsonDocument } from '../../../source/document';
+import type { Node } from '../../../source/node';
+import type { Conversation, RecordKind } from '../dialect';
+import { type BlockDialect, readBlock } from './blocks';
+import { ResponseReader } from './response';
+import { AnthropicStream, STREAM_CHECKS } from './stream';
+import { validateOrShow } from '../../shared/validate';
 import { checkDemands } from './demands';
 
 const messageSchema = z.object({
@@ -21,24 +22,65 @@ const ANTHROPIC_MODEL = /claude|anthropic|opus|sonnet|haiku/i;
 /** A signature matters only where thinking is sent back, so a file without that has nothing to judge. */
 const REPLAY_CHECKS = [...STREAM_CHECKS, 'missing-signature'] as const;
 
-/** Reads whole messages. The provider joins neighbours of one role into one turn, and so does this. */
-export class History {
+/** Reads one conversation. The provider joins neighbours of one role into one turn, and so does this. */
+export class History implements Conversation {
   /** The model that the messages are sent to, where the file says. */
-  model: string | undefined;
+  private model: string | undefined;
   /** Responses on their own hold no results; that changes with the first message that isn't one. */
-  readonly dialect: BlockDialect = { expectsResults: false };
+  private readonly dialect: BlockDialect = { expectsResults: false };
+  private readonly stream: AnthropicStream;
   private assistantTurn: ResponseReader | null = null;
   /** What the user's turn has shown so far; null outside one. */
   private userTurn: { event: TraceEvent | null; hasLateResult?: boolean } | null = null;
 
   constructor(private readonly builder: Builder) {
     builder.pairing.allowsOrphans = true;
+    this.stream = new AnthropicStream(builder, this.dialect);
+  }
+
+  kindOf(record: Node): RecordKind {
+    if (Array.isArray(record.at('messages').value)) return 'body';
+    return record.at('role').exists || (record.at('content').exists && !record.at('type').exists) ? 'message' : 'event';
+  }
+
+  *request(request: JsonDocument, repeated: number): Iterable<void> {
+    const { builder } = this;
+    this.model = request.get('model').string;
+    if (this.model) builder.trace.models.add(this.model);
+    const system = request.get('system');
+    if (system.exists && repeated === 0) builder.marker(system, 'system', 'System prompt', system);
+
+    let position = 0;
+    for (const message of request.items('messages')) {
+      if (position++ >= repeated) this.message(message);
+      yield;
+    }
+    this.endUserTurn();
+  }
+
+  *response(response: JsonDocument): Iterable<void> {
+    this.readResponse(response);
+    yield;
+  }
+
+  event(event: Node): void {
+    this.stream.event(event);
+    if (this.stream.openRound) this.endUserTurn(this.stream.openRound);
+  }
+
+  endStream(): void {
+    this.stream.cutOff();
+  }
+
+  endHistory(): void {
+    this.endUserTurn();
   }
 
   message(message: Node): void {
     const { builder } = this;
+    this.endStream();
     if (message.at('role').value === 'assistant' && message.at('stop_reason').value !== undefined) {
-      this.response(documentOf(message));
+      this.readResponse(documentOf(message));
       return;
     }
     this.expectResults();
@@ -51,7 +93,7 @@ export class History {
   }
 
   /** A message as the provider returned it, with its own model, usage and stop reason. */
-  response(response: JsonDocument): void {
+  private readResponse(response: JsonDocument): void {
     const { builder } = this;
     const model = response.get('model').string ?? this.model;
     const round = builder.round(response.ref, { model, noun: this.dialect.expectsResults ? 'Round' : 'Response' });
@@ -73,19 +115,12 @@ export class History {
   }
 
   /** The user's turn is over, so the calls that it left open have no result. */
-  endUserTurn(next: TraceEvent | null = null): void {
+  private endUserTurn(next: TraceEvent | null = null): void {
     if (!this.userTurn) return;
     const { event } = this.userTurn;
     const passedBy = event?.kind === 'user' ? event : (next ?? event ?? this.builder.current);
     if (passedBy) this.builder.pairing.moveOn(passedBy);
     this.userTurn = null;
-  }
-
-  /** What follows shares no calls with what came before. */
-  restart(marker: TraceEvent): void {
-    this.builder.pairing.abandon('unknown');
-    this.builder.pairing.compact(marker);
-    this.assistantTurn = null;
   }
 
   private get isForAnthropic(): boolean {

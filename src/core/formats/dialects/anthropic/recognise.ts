@@ -1,8 +1,7 @@
-import type { Head } from '../../source/head';
-import { isObject, valueAt } from '../../source/node';
+import { isObject, valueAt } from '../../../source/node';
 
 /** How many records without a role may come first before a list is taken for something else. */
-const MAX_STRANGERS = 32;
+const MAX_NON_MESSAGES = 32;
 
 function isStreamEvent(record: unknown): boolean {
   if (!isObject(record)) return false;
@@ -12,7 +11,7 @@ function isStreamEvent(record: unknown): boolean {
   return record.type === 'content_block_delta' && 'index' in record && isObject(record.delta);
 }
 
-function isErrorEvent(record: unknown): boolean {
+export function isErrorEvent(record: unknown): boolean {
   const kind = valueAt(record, 'error', 'type');
   return valueAt(record, 'type') === 'error' && typeof kind === 'string' && kind.endsWith('_error');
 }
@@ -29,28 +28,19 @@ function isOwnBlock(block: unknown): boolean {
   return block.type === 'redacted_thinking' || (block.type === 'thinking' && typeof block.thinking === 'string');
 }
 
-function hasOwnBlocks(messages: Iterable<unknown>): boolean {
-  let strangers = 0;
+export function hasOwnBlocks(messages: Iterable<unknown>): boolean {
+  let nonMessages = 0;
   for (const message of messages) {
     if (!isObject(message) || typeof message.role !== 'string') {
-      if (++strangers > MAX_STRANGERS) return false;
+      if (++nonMessages > MAX_NON_MESSAGES) return false;
     } else if (message.role === 'tool' || Array.isArray(message.tool_calls)) return false;
     else if (isResponse(message) || (Array.isArray(message.content) && message.content.some(isOwnBlock))) return true;
   }
   return false;
 }
 
-function isRequest(record: unknown): boolean {
-  const messages = valueAt(record, 'messages');
-  return Array.isArray(messages) && hasOwnBlocks(messages);
-}
-
-export function isAnthropic(head: Head): boolean {
-  const { records, layout } = head;
-  if (records.some((record) => isStreamEvent(record) || isResponse(record) || isRequest(record))) return true;
-  // A stream may fail before its message starts.
-  const isFailedStream =
-    records.some(isErrorEvent) && records.every((record) => isErrorEvent(record) || valueAt(record, 'type') === 'ping');
-  if (isFailedStream || layout === 'sse') return isFailedStream;
-  return hasOwnBlocks(head.elements()) || (layout === 'document' && hasOwnBlocks(head.elements('messages')));
+/** A stream's event, a response or a request. */
+export function isPayload(value: unknown): boolean {
+  const messages = valueAt(value, 'messages');
+  return isStreamEvent(value) || isResponse(value) || (Array.isArray(messages) && hasOwnBlocks(messages));
 }
