@@ -1,10 +1,10 @@
-import { quote } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import type { Call, TraceEvent } from '../../model/events';
-import type { Node, Ref } from '../../source/node';
-import { checkArguments } from '../dialects/openai-outcome';
-import { JSON_CALLS } from '../dialects/openai-responses/calls';
-import { isFromModel, readItem, typeOfItem } from '../dialects/openai-responses/items';
+import { quote } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import type { Call, TraceEvent } from '../../../model/events';
+import type { Node, Ref } from '../../../source/node';
+import { checkArguments } from '../openai-outcome';
+import { JSON_CALLS } from './calls';
+import { isFromModel, readItem, typeOfItem } from './items';
 
 /** Client libraries fill in ids of other shapes, such as one placeholder for every item. */
 const SERVER_ID = /^[a-z]+_./;

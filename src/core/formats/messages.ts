@@ -1,13 +1,13 @@
-import type { Format } from '../format';
-import { chatReaders } from '../openai-chat/reader';
-import { messagesOf } from '../openai-chat/shapes';
+import { payloadsOf } from './containers/payloads';
+import { plainChatDialect } from './dialects/openai-chat';
+import type { Format } from './format';
+import { messagesOf } from './shared/message-list';
 
 /** A chat with no calls and no reasoning, which fits any provider. It is more often a prompt than a run. */
 export const messages: Format = {
   id: 'messages',
   label: 'Chat messages',
-  traits: { cacheAccounting: 'unknown' },
   recognise: (head) => messagesOf(head) !== null,
   opensItself: () => false,
-  ...chatReaders(true),
+  ...payloadsOf(plainChatDialect),
 };

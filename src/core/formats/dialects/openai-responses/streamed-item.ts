@@ -1,24 +1,12 @@
 // A text arrives up to five times: as deltas, and whole in the closing event of its text, part, item and response.
-import { oneLine, quote } from '../../display/text';
-import { bodyOf, Fragments, readBody, refsOf } from '../../model/body';
-import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../model/events';
-import { asString, type Node, type Ref } from '../../source/node';
-import { inputOf } from '../dialects/openai-responses/calls';
-import {
-  endCall,
-  isCallType,
-  noteRest,
-  type PartKind,
-  partsOf,
-  readItem,
-  sealOf,
-  startCall,
-  startPart,
-} from '../dialects/openai-responses/items';
-
-/** What a delta adds to. */
-export type Target = PartKind | 'input';
+import { oneLine, quote } from '../../../display/text';
+import { bodyOf, Fragments, readBody, refsOf } from '../../../model/body';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { asString, type Node, type Ref } from '../../../source/node';
+import { inputOf } from './calls';
+import type { Target } from './events';
+import { endCall, isCallType, noteRest, partsOf, readItem, sealOf, startCall, startPart } from './items';
 
 interface Part {
   event: Entry | Call;

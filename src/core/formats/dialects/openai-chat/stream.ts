@@ -1,7 +1,7 @@
-import type { Builder } from '../../model/builder';
-import { alsoAt } from '../../model/events';
-import { documentOf } from '../../source/document';
-import type { Node } from '../../source/node';
+import type { Builder } from '../../../model/builder';
+import { alsoAt } from '../../../model/events';
+import { documentOf } from '../../../source/document';
+import type { Node } from '../../../source/node';
 import { REASONING_FIELDS } from './reasoning';
 import { ChatResponse } from './response';
 

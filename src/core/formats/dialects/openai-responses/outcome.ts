@@ -1,16 +1,10 @@
-import { oneLine } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import type { Call, Round } from '../../model/events';
-import type { JsonDocument } from '../../source/document';
-import {
-  checkArguments,
-  noteCallId,
-  readOpenAiUsage,
-  reportProviderError,
-  reportTokenLimit,
-} from '../dialects/openai-outcome';
-import { JSON_CALLS } from '../dialects/openai-responses/calls';
-import { readItem, typeOfItem } from '../dialects/openai-responses/items';
+import { oneLine } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import type { Call, Round } from '../../../model/events';
+import type { JsonDocument } from '../../../source/document';
+import { checkArguments, noteCallId, readOpenAiUsage, reportProviderError, reportTokenLimit } from '../openai-outcome';
+import { JSON_CALLS } from './calls';
+import { readItem, typeOfItem } from './items';
 
 export interface Ending {
   status: string | undefined;

@@ -1,6 +1,6 @@
-import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Entry } from '../../model/events';
-import type { Node } from '../../source/node';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, amend, type Entry } from '../../../model/events';
+import type { Node } from '../../../source/node';
 
 /** The fields of a delta or a message that may carry reasoning as a string, in order of preference. */
 export const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const;

@@ -1,10 +1,10 @@
-import { quote } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import { alsoAt, type Round } from '../../model/events';
-import type { Fault } from '../../model/facts';
-import type { JsonDocument } from '../../source/document';
-import { isObject, type Node, type Ref } from '../../source/node';
-import { readOpenAiUsage, reportProviderError, reportTokenLimit } from '../dialects/openai-outcome';
+import { quote } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, type Round } from '../../../model/events';
+import type { Fault } from '../../../model/facts';
+import type { JsonDocument } from '../../../source/document';
+import { isObject, type Node, type Ref } from '../../../source/node';
+import { readOpenAiUsage, reportProviderError, reportTokenLimit } from '../openai-outcome';
 import { Choice } from './choice';
 
 const TOKEN_LIMITS = new Set(['length', 'model_length', 'max_tokens']);

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { oneLine, quote } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import type { Call, TraceEvent } from '../../model/events';
-import type { ResultInput } from '../../model/inputs';
-import { type Node, refAt } from '../../source/node';
-import { readOpenAiUsage } from '../dialects/openai-outcome';
-import { validate, validateOrShow } from '../shared/validate';
+import { oneLine, quote } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import type { Call, TraceEvent } from '../../../model/events';
+import type { ResultInput } from '../../../model/inputs';
+import { type Node, refAt } from '../../../source/node';
+import { readOpenAiUsage } from '../openai-outcome';
+import { validate, validateOrShow } from '../../shared/validate';
 import { Choice, contentSchema } from './choice';
 
 const messageSchema = z.object({ role: z.string() });

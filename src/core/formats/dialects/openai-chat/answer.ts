@@ -1,8 +1,8 @@
 // The `content` of a choice. Some models open it with their reasoning in <think> tags, which fragments cut anywhere.
-import { addFragment, Fragments } from '../../model/body';
-import type { Builder } from '../../model/builder';
-import type { Entry } from '../../model/events';
-import { type Decode, Node, type Ref } from '../../source/node';
+import { addFragment, Fragments } from '../../../model/body';
+import type { Builder } from '../../../model/builder';
+import type { Entry } from '../../../model/events';
+import { type Decode, Node, type Ref } from '../../../source/node';
 
 const OPENING_TAG = '<think>';
 const CLOSING_TAG = '</think>';

@@ -1,4 +1,9 @@
-import type { Target } from './streamed-item';
+import type { PartKind } from './items';
+
+export const EVENT_PREFIX = 'response.';
+
+/** What a delta adds to. */
+export type Target = PartKind | 'input';
 
 export interface TextEvent {
   target: Target;

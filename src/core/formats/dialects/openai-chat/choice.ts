@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { oneLine } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../model/events';
-import { isObject, type Node } from '../../source/node';
-import { validate } from '../shared/validate';
+import { oneLine } from '../../../display/text';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { isObject, type Node } from '../../../source/node';
+import { validate } from '../../shared/validate';
 import { Answer } from './answer';
 import { Reasoning } from './reasoning';
 import { ToolCalls } from './tool-calls';

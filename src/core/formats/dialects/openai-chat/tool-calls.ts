@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { bodyOf, readBody } from '../../model/body';
-import type { Builder } from '../../model/builder';
-import type { Call } from '../../model/events';
-import { isObject, type Node } from '../../source/node';
-import { checkArguments, noteCallId } from '../dialects/openai-outcome';
-import { isJson, validate, validateOrShow } from '../shared/validate';
+import { bodyOf, readBody } from '../../../model/body';
+import type { Builder } from '../../../model/builder';
+import type { Call } from '../../../model/events';
+import { isObject, type Node } from '../../../source/node';
+import { checkArguments, noteCallId } from '../openai-outcome';
+import { isJson, validate, validateOrShow } from '../../shared/validate';
 
 const UNNAMED = '(unnamed)';
 const namedSchema = z.object({ name: z.string() });
