@@ -4,7 +4,8 @@ import type { Trace } from '../model/trace';
 import { Inspection } from '../views/inspection';
 import { Checker } from '../rules/checker';
 import { secretExposed } from '../rules/secret-exposed';
-import { type Loader, loadTrace } from '../session/loader';
+import { loadTrace } from '../session/loader';
+import type { LoadedTrace } from '../session/read-trace';
 import { Refusal } from '../source/refusal';
 import { atifPieces } from './atif';
 import { type FileName, isAmong, isStoredFile } from './destination';
@@ -72,7 +73,7 @@ export class Exporter {
   }
 
   /** The export of a trace that `loader` has read, in pieces of bounded size. */
-  async *chunks(loader: Loader): AsyncIterable<string> {
+  async *chunks(loader: LoadedTrace): AsyncIterable<string> {
     let chunk = '';
     let sliceEnd = performance.now() + SLICE_MS;
     try {

@@ -1,6 +1,6 @@
 import { filesIn, type WalkOptions } from '../source/disk';
 import { causeOf } from '../source/refusal';
-import { StoredFile } from '../source/storage';
+import { withFile } from '../source/storage';
 import { isQuoted } from '../source/surroundings';
 import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 
@@ -9,16 +9,15 @@ const LIKELY_NAME = /\.(?:json|jsonl|ndjson|sse)(?:\.(?:gz|zst))?$/i;
 
 function isTrace(path: string, { onUnreadable }: WalkOptions): boolean {
   const isLikely = LIKELY_NAME.test(path);
-  let stored: StoredFile | undefined;
+  const reach = isLikely ? Infinity : GLANCE_BYTES;
   try {
-    stored = new StoredFile({ path }, isLikely ? undefined : GLANCE_BYTES);
-    const { layout } = recognise(stored.file, isLikely ? Infinity : GLANCE_BYTES);
-    return isLikely || !isQuoted(stored.file, layout);
+    return withFile({ path }, reach, (file) => {
+      const { layout } = recognise(file, reach);
+      return isLikely || !isQuoted(file, layout);
+    });
   } catch (error) {
     if (isLikely && !(error instanceof NotATrace)) onUnreadable?.(path, causeOf(error));
     return false;
-  } finally {
-    stored?.release();
   }
 }
 

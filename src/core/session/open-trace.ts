@@ -1,16 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ConfigOptions, TraceConfig } from '../config/read';
 import { type QueryName, type Result, runQuery } from '../views';
-import { Inspection } from '../views/inspection';
+import type { Inspection } from '../views/inspection';
 import type { TraceState } from '../views/types';
-import { Checker } from '../rules/checker';
 import type { CheckConfig } from '../rules/declared/declarations';
-import type { CheckResult } from '../rules/finding';
-import { scanAhead } from '../secrets/scan-ahead';
 import { causeOf } from '../source/refusal';
 import { stampOf } from '../source/disk';
 import type { Input } from '../source/storage';
+import { LiveIndex } from './live-index';
 import { Loader, type LoadOptions } from './loader';
+import { runLoader } from './read-trace';
 
 export type { Input };
 
@@ -21,16 +20,6 @@ export interface OpenOptions extends LoadOptions, ConfigOptions {
   scanScript?: string;
 }
 
-interface Index {
-  loader: Loader;
-  /** Null until the file is read: a rule that saw half a trace would raise false alarms. */
-  checker: Checker | null;
-  inspection: Inspection;
-}
-
-const UNCHECKED: CheckResult = { findings: [], judgements: [] };
-/** How long loading may keep queries waiting. */
-const SLICE_MS = 12;
 const PROGRESS_INTERVAL_MS = 400;
 /** A file counts as growing for this long after it last grew. */
 export const GROWING_MS = 60_000;
@@ -47,14 +36,11 @@ export class OpenTrace {
     failure: null,
   };
 
-  private index: Index | null = null;
+  private index: LiveIndex | null = null;
   private work: Promise<void> = Promise.resolve();
-  /** Raised to stop the reading in progress. */
-  private attempt = 0;
+  /** Stops the reading in progress. */
+  private stopper = new AbortController();
   private isReading = false;
-  /** The files changed under the index, which may therefore not be read from. */
-  private isStale = false;
-  private hasAppended = false;
   private grewAt = -Infinity;
   private isClosed = false;
   /** So that a file which failed is tried again only once it has changed. */
@@ -75,20 +61,27 @@ export class OpenTrace {
   reload(change: { input?: Input; options?: OpenOptions }): Promise<void> {
     this.input = change.input ?? this.input;
     this.options = change.options ?? this.options;
-    const attempt = ++this.attempt;
-    return this.enqueue(() => (attempt === this.attempt ? this.readAll() : undefined));
+    this.stopper.abort();
+    const { signal } = (this.stopper = new AbortController());
+    return this.enqueue(() => (signal.aborted ? undefined : this.readAll(signal)));
   }
 
-  /** Takes up what has happened to the files and the config: reads on after an append, and from the start after anything else. */
+  /** Reads on after an append, from the start after any other change, and checks again if the config has changed. */
   refresh(): Promise<void> {
-    return this.enqueue(async () => {
+    return this.enqueue(async (signal) => {
       this.look();
       const { index } = this;
-      if (!index) await (this.triedStamp === this.stampOnDisk() ? undefined : this.readAll());
-      else if (this.isStale) await this.readAll();
-      else if (this.hasAppended || (this.isGrowing && index.loader.hasNewLinks())) await this.readOn(index);
-      else if (this.state.growing !== this.isGrowing) this.publish(index, {});
-      await this.followConfig();
+      if (!index) await (this.triedStamp === this.stampOnDisk() ? undefined : this.readAll(signal));
+      else if (index.status === 'stale') await this.readAll(signal);
+      else if (index.status === 'behind' || (this.isGrowing && index.loader.hasNewLinks())) {
+        await index.readOn(signal);
+        this.publish(index, {});
+      } else if (this.state.growing !== this.isGrowing) this.publish(index, {});
+
+      if (!this.index?.wasCheckedWithOther(this.currentConfig())) return;
+      const checked = this.index;
+      await checked.prepareCheck(this.currentConfig(), signal);
+      this.publish(checked, {});
     });
   }
 
@@ -100,7 +93,7 @@ export class OpenTrace {
   async inspect<T>(use: (inspection: Inspection) => T | Promise<T>): Promise<T> {
     if (!this.isReading) this.look();
     // A reload can stop the reading that is waited for, which leaves the index as stale as it was.
-    while (!this.isClosed && (this.isStale || (this.isReading && !this.index))) {
+    while (!this.isClosed && (this.index ? this.index.status === 'stale' : this.isReading)) {
       await (this.isReading ? nextTurn() : this.refresh());
     }
     if (!this.index) await this.work;
@@ -115,23 +108,23 @@ export class OpenTrace {
 
   close(): void {
     this.isClosed = true;
-    this.attempt++;
-    this.index?.loader.release();
-    this.index = null;
+    this.stopper.abort();
+    this.replaceIndex(null);
   }
 
   private get isGrowing(): boolean {
     return !this.options.isSnapshot && Date.now() - this.grewAt < GROWING_MS;
   }
 
-  private enqueue(task: () => Promise<void> | undefined): Promise<void> {
+  private enqueue(task: (signal: AbortSignal) => Promise<void> | undefined): Promise<void> {
     this.work = this.work.then(async () => {
       if (this.isClosed) return;
+      const { signal } = this.stopper;
       this.isReading = true;
       try {
-        await task();
+        await task(signal);
       } catch (error) {
-        this.fail(causeOf(error));
+        if (!signal.aborted) this.fail(causeOf(error));
       } finally {
         this.isReading = false;
         this.index?.loader.release();
@@ -141,99 +134,55 @@ export class OpenTrace {
   }
 
   private look(): void {
-    const loader = this.index?.loader;
-    if (!loader || this.isStale || this.options.isSnapshot) return;
-    const change = loader.look();
-    if (change === 'appended' || (change === 'rewritten' && loader.hasGrown)) this.grewAt = Date.now();
-    if (change === 'appended') this.hasAppended = true;
-    else if (change !== 'none') this.isStale = true;
+    if (!this.options.isSnapshot && this.index?.look()) this.grewAt = Date.now();
   }
 
   private stampOnDisk(): string | null {
     return this.input.bytes ? null : stampOf(this.input.path);
   }
 
-  private async readAll(): Promise<void> {
-    this.triedStamp = this.stampOnDisk();
-    const loader = new Loader(this.input, this.options);
-    const index: Index = { loader, checker: null, inspection: new Inspection(loader.trace, UNCHECKED) };
-    const showsProgress = !this.index || loader.progress.totalBytes > QUIET_RELOAD_BYTES;
-    if (showsProgress) this.adopt(index);
-    const stopScanning = scanAhead(loader.trace.files[0], this.options.scanScript);
-    try {
-      if (!(await this.run(loader.read(), showsProgress ? index : null))) return;
-    } finally {
-      stopScanning();
-      loader.release();
-    }
-    if (!(await this.startChecking(index))) return;
-    if (!showsProgress) this.adopt(index);
-    // A log that grew while it was read ends in half a record through no fault of its own.
-    if (loader.hasGrown) this.grewAt = Date.now();
-    this.publish(index, { loading: null });
-  }
-
   private currentConfig(): CheckConfig | null {
     return this.config.current(this.input.path, this.options);
   }
 
-  /** False if it was stopped. */
-  private async startChecking(index: Index): Promise<boolean> {
-    const checker = new Checker(index.loader.trace, { config: this.currentConfig() });
-    if (!(await this.run(checker.prepare(), null))) return false;
-    index.checker = checker;
-    return true;
+  private async readAll(signal: AbortSignal): Promise<void> {
+    this.triedStamp = this.stampOnDisk();
+    const loader = new Loader(this.input, this.options);
+    const index = new LiveIndex(loader);
+    const showsProgress = !this.index || loader.progress.totalBytes > QUIET_RELOAD_BYTES;
+    if (showsProgress) this.adopt(index);
+    let nextProgress = showsProgress ? 0 : Infinity;
+    const onProgress = (loading: Loader['progress']): void => {
+      if (performance.now() < nextProgress) return;
+      nextProgress = performance.now() + PROGRESS_INTERVAL_MS;
+      this.publish(index, { loading });
+    };
+    await runLoader(loader, { ...this.options, signal, onProgress });
+    await index.prepareCheck(this.currentConfig(), signal);
+    if (!showsProgress) this.adopt(index);
+    // A log that grew while it was read may end in half a record, which is then no fault.
+    if (loader.hasGrown) this.grewAt = Date.now();
+    this.publish(index, { loading: null });
   }
 
-  /** A config that changed needs a new check, but no new reading. */
-  private async followConfig(): Promise<void> {
-    const { index } = this;
-    if (!index?.checker || index.checker.config === this.currentConfig()) return;
-    if (await this.startChecking(index)) this.publish(index, {});
-  }
-
-  private async readOn(index: Index): Promise<void> {
-    this.hasAppended = false;
-    if (await this.run(index.loader.readOn(), null)) this.publish(index, {});
-  }
-
-  private adopt(index: Index): void {
+  private replaceIndex(index: LiveIndex | null): void {
     this.index?.loader.release();
     this.index = index;
-    this.isStale = this.hasAppended = false;
+  }
+
+  private adopt(index: LiveIndex): void {
+    this.replaceIndex(index);
     this.state = { ...this.state, generation: this.state.generation + 1, failure: null };
   }
 
-  /** False if it was stopped. */
-  private async run(steps: Iterable<void>, shown: Index | null): Promise<boolean> {
-    const { attempt } = this;
-    const iterator = steps[Symbol.iterator]();
-    let sliceEnd = performance.now() + SLICE_MS;
-    let nextProgress = 0;
-    while (!iterator.next().done) {
-      const now = performance.now();
-      if (now < sliceEnd) continue;
-      if (shown && now >= nextProgress) {
-        nextProgress = now + PROGRESS_INTERVAL_MS;
-        this.publish(shown, { loading: shown.loader.progress });
-      }
-      await nextTurn();
-      if (attempt !== this.attempt) return false;
-      sliceEnd = performance.now() + SLICE_MS;
-    }
-    return true;
-  }
-
-  private publish(index: Index, change: Partial<TraceState>): void {
+  private publish(index: LiveIndex, change: Partial<TraceState>): void {
     const growing = this.isGrowing;
-    index.inspection = new Inspection(index.loader.trace, index.checker?.run({ growing }) ?? UNCHECKED);
+    index.renewInspection(growing);
     this.setState({ ...change, growing });
   }
 
   private fail(failure: string): void {
-    this.index?.loader.release();
-    this.index = null;
-    this.isStale = false;
+    this.replaceIndex(null);
     if (failure !== this.state.failure) this.setState({ loading: null, growing: false, failure });
   }
 

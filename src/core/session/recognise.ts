@@ -7,7 +7,7 @@ import { findLayout, type Layout } from '../source/layout';
 import { LIMITS } from '../source/limits';
 import { parseRecord } from '../source/parse';
 import { Refusal } from '../source/refusal';
-import { type Input, StoredFile } from '../source/storage';
+import { type Input, withFile } from '../source/storage';
 import { isQuoted } from '../source/surroundings';
 
 export interface Recognised {
@@ -55,15 +55,13 @@ export function recognise(file: SourceFile, limit = Infinity, chunkBytes?: numbe
 
 /** Looks at the head of a file only, for deciding whether to offer the inspector. */
 export function glance(input: Input): Glance | null {
-  let stored: StoredFile | undefined;
   try {
-    stored = new StoredFile(input, GLANCE_BYTES);
-    const { format, layout, head } = recognise(stored.file, GLANCE_BYTES);
-    const opensItself = (format.opensItself?.(head) ?? true) && !isQuoted(stored.file, layout);
-    return { format: format.id, lineBased: layout.kind === 'lines', opensItself };
+    return withFile(input, GLANCE_BYTES, (file) => {
+      const { format, layout, head } = recognise(file, GLANCE_BYTES);
+      const opensItself = (format.opensItself?.(head) ?? true) && !isQuoted(file, layout);
+      return { format: format.id, lineBased: layout.kind === 'lines', opensItself };
+    });
   } catch {
     return null;
-  } finally {
-    stored?.release();
   }
 }

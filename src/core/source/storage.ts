@@ -1,6 +1,6 @@
 import { type Bytes, MemoryBytes, readRange } from './bytes';
 import { openContent } from './content';
-import { DiskBytes, isFile, stat, statOrNull, type Stats } from './disk';
+import { DiskBytes, stat, statOrNull, type Stats } from './disk';
 import { SourceFile } from './file';
 import { LIMITS } from './limits';
 import { pastLimit, Refusal } from './refusal';
@@ -80,16 +80,29 @@ export class StoredFile {
   }
 }
 
+/** Opens a file for one look. With `glanceBytes`, a compressed or converted file is known only up to there. */
+export function withFile<T>(input: Input, glanceBytes: number, use: (file: SourceFile) => T): T {
+  const stored = new StoredFile(input, glanceBytes);
+  try {
+    return use(stored.file);
+  } finally {
+    stored.release();
+  }
+}
+
+/** The text of a file, however it was saved, up to `limit` bytes of it. */
+export function readText(input: Input, limit: number): { text: string; restBytes: number } {
+  return withFile(input, Infinity, (file) => ({
+    text: file.text({ start: 0, end: limit }),
+    restBytes: Math.max(0, file.bytes.size - limit),
+  }));
+}
+
 /** The first `length` bytes of a file's text, however it was saved. Empty if it is missing, unreadable or no file. */
 export function textAtStart(path: string, length: number): string {
-  if (!isFile(path)) return '';
-  let stored: StoredFile | undefined;
   try {
-    stored = new StoredFile({ path }, 16 * length);
-    return stored.file.text({ start: 0, end: length });
+    return withFile({ path }, 16 * length, (file) => file.text({ start: 0, end: length }));
   } catch {
     return '';
-  } finally {
-    stored?.release();
   }
 }

@@ -1,0 +1,48 @@
+import { Checker } from '../rules/checker';
+import type { CheckConfig } from '../rules/declared/declarations';
+import type { CheckResult } from '../rules/finding';
+import { Inspection } from '../views/inspection';
+import type { Loader } from './loader';
+import { runInSlices } from './slices';
+
+const UNCHECKED: CheckResult = { findings: [], judgements: [] };
+
+/** One reading of a trace, with its findings and how far its files have moved on since. */
+export class LiveIndex {
+  inspection: Inspection;
+  /** A stale index may not be read from: its offsets no longer match the files. */
+  status: 'current' | 'behind' | 'stale' = 'current';
+  /** Null until the files are read: a rule that saw half a trace would raise false alarms. */
+  private checker: Checker | null = null;
+
+  constructor(readonly loader: Loader) {
+    this.inspection = new Inspection(loader.trace, UNCHECKED);
+  }
+
+  /** Updates `status` from the files on disk, and says whether they grew. */
+  look(): boolean {
+    const change = this.status === 'stale' ? 'none' : this.loader.look();
+    if (change !== 'none') this.status = change === 'appended' ? 'behind' : 'stale';
+    return change === 'appended' || (change === 'rewritten' && this.loader.hasGrown);
+  }
+
+  readOn(signal: AbortSignal): Promise<void> {
+    this.status = 'current';
+    return runInSlices(this.loader.readOn(), signal);
+  }
+
+  wasCheckedWithOther(config: CheckConfig | null): boolean {
+    return this.checker !== null && this.checker.config !== config;
+  }
+
+  async prepareCheck(config: CheckConfig | null, signal: AbortSignal): Promise<void> {
+    const checker = new Checker(this.loader.trace, { config });
+    await runInSlices(checker.prepare(), signal);
+    this.checker = checker;
+  }
+
+  /** Runs the rules again, and drops what was derived from the trace as it was. */
+  renewInspection(growing: boolean): void {
+    this.inspection = new Inspection(this.loader.trace, this.checker?.run({ growing }) ?? UNCHECKED);
+  }
+}

@@ -1,0 +1,51 @@
+// Reading a trace once, as it stands. `OpenTrace` is for one that stays open while its files change.
+import { type ConfigOptions, TraceConfig } from '../config/read';
+import { Checker } from '../rules/checker';
+import { scanAhead } from '../secrets/scan-ahead';
+import type { Input } from '../source/storage';
+import { Inspection } from '../views/inspection';
+import { Loader, type LoadOptions } from './loader';
+import { runInSlices } from './slices';
+
+export interface ReadOptions extends LoadOptions {
+  signal?: AbortSignal;
+  /** Called every few milliseconds. */
+  onProgress?: (progress: Loader['progress']) => void;
+  /** The bundle with which a second thread scans a large file for the rules. No result may depend on it. */
+  scanScript?: string;
+}
+
+/** Texts are read from the files on demand, which opens them: call `release` when done with them. */
+export type LoadedTrace = Pick<Loader, 'trace' | 'release' | 'isRewritten'>;
+
+export async function runLoader(loader: Loader, { signal, onProgress, scanScript }: ReadOptions): Promise<void> {
+  const stopScanning = scanAhead(loader.trace.files[0], scanScript);
+  try {
+    await runInSlices(loader.read(), signal, onProgress && (() => onProgress(loader.progress)));
+  } finally {
+    stopScanning();
+    loader.release();
+  }
+}
+
+/** Rejects with a `Refusal`, or the system's error, for a file that can't be read as a trace. */
+export async function readTrace(input: Input, options: ReadOptions = {}): Promise<LoadedTrace> {
+  const loader = new Loader(input, options);
+  await runLoader(loader, options);
+  return loader;
+}
+
+/** Runs the rules, with the config that applies to the trace's file. */
+export async function checkTrace(
+  loaded: LoadedTrace,
+  options: ConfigOptions & Pick<ReadOptions, 'signal'> = {},
+): Promise<Inspection> {
+  try {
+    const config = new TraceConfig().current(loaded.trace.files[0]?.path ?? '', options);
+    const checker = new Checker(loaded.trace, { config });
+    await runInSlices(checker.prepare(), options.signal);
+    return new Inspection(loaded.trace, checker.run({ growing: false }));
+  } finally {
+    loaded.release();
+  }
+}
