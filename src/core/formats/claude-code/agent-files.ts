@@ -1,38 +1,19 @@
 // Where Claude Code keeps the logs of sub-agents. A trace supplies only ids, and never a path.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { decodeJson } from '../../model/body';
 import type { Link } from '../../model/trace';
-import { agentMetaSchema } from './schemas';
+import { isFile, namesIn } from '../../source/disk';
+import { valueAt } from '../../source/node';
+import { textAtStart } from '../../source/storage';
 
 const SAFE_ID = /^[A-Za-z0-9][\w-]{0,99}$/;
 const AGENT_LOG = /^agent-[\w-]+\.jsonl$/;
 const AGENT_META = /^agent-([\w-]+)\.meta\.json$/;
 const MAX_META_BYTES = 64 * 1024;
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
-
-function sizeOfFile(path: string): number | null {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? stats.size : null;
-  } catch {
-    return null;
-  }
-}
-
 function spawningCallId(metaPath: string): string | undefined {
-  if ((sizeOfFile(metaPath) ?? Infinity) > MAX_META_BYTES) return undefined;
-  try {
-    return agentMetaSchema.parse(JSON.parse(readFileSync(metaPath, 'utf8'))).toolUseId;
-  } catch {
-    return undefined;
-  }
+  const callId = valueAt(decodeJson(textAtStart(metaPath, MAX_META_BYTES)), 'toolUseId');
+  return typeof callId === 'string' ? callId : undefined;
 }
 
 export class AgentFiles {
@@ -47,7 +28,7 @@ export class AgentFiles {
     const agentId = call?.subAgent ? undefined : (key ?? this.agentOf(call?.callId ?? '', sessionId));
     if (agentId === undefined || !SAFE_ID.test(agentId)) return null;
     const paths = this.folders(sessionId).map((folder) => join(folder, `agent-${agentId}.jsonl`));
-    return paths.find((path) => sizeOfFile(path) !== null) ?? null;
+    return paths.find(isFile) ?? null;
   }
 
   /** Until an agent has reported back, only its meta file ties it to its call. */

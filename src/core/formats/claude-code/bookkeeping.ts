@@ -1,51 +1,25 @@
 // The records of a log that are no messages.
 import { inert } from '../../display/text';
 import { formatDuration } from '../../display/units';
-import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt } from '../../model/events';
 import { asString, type Node, type Ref, valueAt } from '../../source/node';
-import type { Conversation } from './conversation';
-
-const LABELS = new Map([
-  ['ai-title', 'Title'],
-  ['custom-title', 'Title'],
-  ['summary', 'Title'],
-  ['hook_progress', 'Hook progress'],
-  ['mcp_instructions_delta', 'MCP instructions'],
-  ['queue-operation', 'Prompt queue'],
-  ['stop_hook_summary', 'Stop hooks'],
-  ['microcompact_boundary', 'Old tool results cleared'],
-  ['rate_limit_event', 'Rate limit'],
-]);
-
-/** A record type in words, so that one from a newer release reads well too. */
-export function labelOf(type: unknown): string {
-  if (typeof type !== 'string' || !type) return 'Record without a type';
-  const known = LABELS.get(type);
-  if (known) return known;
-  return sentenceCase(type);
-}
+import type { Agent } from '../dialects/claude-code/agent';
+import { labelOf, readRetry } from '../dialects/claude-code/records';
 
 function plainText(value: unknown): string {
   return inert(asString(value));
 }
 
-export function readRetry(builder: Builder, record: Node, attempt: Node, limit: Node): void {
-  const count = attempt.number && limit.number ? ` (${attempt.number} of ${limit.number})` : '';
-  const error = record.at('error');
-  builder.marker(record, 'error', `API error, trying again${count}`, error.exists ? error : null);
-}
-
-export function readSystem(conversation: Conversation, record: Node): void {
-  const { builder } = conversation;
+export function readSystem(agent: Agent, record: Node): void {
+  const { builder } = agent;
   const subtype = record.at('subtype').string;
   const content = record.at('content');
   const text = content.string ? content.via(plainText) : null;
   switch (subtype) {
     case 'compact_boundary': {
       const about = record.at('compactMetadata');
-      const marker = conversation.compact(record, about.at('trigger').string, about.at('preTokens').number);
+      const marker = agent.compact(record, about.at('trigger').string, about.at('preTokens').number);
       const durationMs = about.at('durationMs').number;
       if (durationMs === undefined) return;
       builder.clock.time(marker, { at: marker.at && marker.at - durationMs, durationMs, basis: 'measured' });
@@ -55,7 +29,7 @@ export function readSystem(conversation: Conversation, record: Node): void {
       readRetry(builder, record, record.at('retryAttempt'), record.at('maxRetries'));
       return;
     case 'local_command':
-      conversation.readLocalCommand(record, content);
+      agent.readLocalCommand(record, content);
       return;
     case 'turn_duration':
       builder.note(record, `Turn duration: ${formatDuration(record.at('durationMs').number ?? null)}`);
@@ -70,11 +44,11 @@ export function readSystem(conversation: Conversation, record: Node): void {
   }
 }
 
-export function readAttachment(conversation: Conversation, record: Node): void {
+export function readAttachment(agent: Agent, record: Node): void {
   const attachment = record.at('attachment');
   const type = valueAt(attachment.value, 'type') ?? 'attachment';
-  if (type === 'queued_command' && attachment.at('prompt').exists) conversation.readQueued(record, attachment);
-  else conversation.builder.note(record, type === 'file' ? 'Attached file' : labelOf(type));
+  if (type === 'queued_command' && attachment.at('prompt').exists) agent.readQueued(record, attachment);
+  else agent.builder.note(record, type === 'file' ? 'Attached file' : labelOf(type));
 }
 
 /** A backup is made for each edit; a row for each would break up the turn. */

@@ -7,13 +7,13 @@ import { Lineage } from '../../model/lineage';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
-import { labelOf, readAttachment, readBackup, readProgress, readSystem } from './bookkeeping';
-import { Conversation, type ConversationListener } from './conversation';
+import { readAttachment, readBackup, readProgress, readSystem } from './bookkeeping';
+import { Agent, type AgentListener } from '../dialects/claude-code/agent';
+import { agentName } from '../dialects/claude-code/agent-calls';
+import { type Fields, fieldsOf, labelOf } from '../dialects/claude-code/records';
 import { countUnfinished } from './lower-bound';
 import { isReplayOf } from './replay';
-import { agentName, SubAgents } from './sub-agents';
-
-type Fields = Record<string, unknown>;
+import { SubAgents } from './sub-agents';
 
 /** The least trusted first: a `summary` may be of another session. */
 const TITLE_FIELDS = ['summary', 'aiTitle', 'customTitle'];
@@ -30,8 +30,8 @@ function isOfMainAgent(record: unknown): boolean {
 /** Reads one log: places each record in the tree, and hands it to the conversation that it belongs to. */
 export class LogReader implements RecordReader {
   private readonly builder: Builder;
-  private readonly main: Conversation;
-  private readonly listener: ConversationListener;
+  private readonly main: Agent;
+  private readonly listener: AgentListener;
   private readonly subAgents: SubAgents;
   private readonly lineage = new Lineage(true);
   /** Of the file that was opened, whose history a forked agent's log repeats. */
@@ -40,8 +40,8 @@ export class LogReader implements RecordReader {
   /** In a sub-agent's own log, every record is marked as a sidechain. */
   private readonly isAgentLog: boolean;
   /** Inline sub-agents, by the ids of their records. */
-  private readonly sidechains = new Map<string, Conversation>();
-  private lastSidechain: Conversation | undefined;
+  private readonly sidechains = new Map<string, Agent>();
+  private lastSidechain: Agent | undefined;
   private hasRecords = false;
   private titleRank = 0;
 
@@ -59,7 +59,7 @@ export class LogReader implements RecordReader {
         if (call) subAgents.reported(owner, call, detail);
       },
     };
-    this.main = new Conversation(builder, this.listener);
+    this.main = new Agent(builder, this.listener);
     this.inherited = trace.lineages[0];
     trace.lineages.push(this.lineage);
     trace.usageNotes.add('Each response is counted once, at its largest output count, rewound branches included.');
@@ -67,11 +67,11 @@ export class LogReader implements RecordReader {
   }
 
   record(node: Node): void {
-    const fields = isObject(node.value) ? node.value : {};
+    const fields = fieldsOf(node.value);
     const ref = node.ref();
     if (typeof fields.uuid === 'string' && !this.enter(node, ref, fields.uuid, fields)) return;
-    const conversation = fields.isSidechain === true && !this.isAgentLog ? this.sidechainOf(fields) : this.main;
-    const { builder } = conversation;
+    const agent = fields.isSidechain === true && !this.isAgentLog ? this.sidechainOf(fields) : this.main;
+    const { builder } = agent;
     // Progress can be most of a log, and is no work of its own: its time is not worth parsing.
     builder.clock.now = fields.type === 'progress' ? null : epochMs(fields.timestamp);
     switch (fields.type) {
@@ -79,20 +79,20 @@ export class LogReader implements RecordReader {
       case 'assistant':
         if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
         if (fields.type === 'user' && builder.pairing.hasOpenCalls) this.leaveBypassedCalls(builder, fields);
-        conversation.readMessage(node, fields);
+        agent.readMessage(node, fields);
         return;
       case 'progress': {
         const { parentToolUseID: callId, data } = fields;
-        const { type, agentId } = isObject(data) ? data : fields;
+        const { type, agentId } = fieldsOf(data ?? fields);
         if (type === 'agent_progress' && typeof callId === 'string') this.subAgents.identify(callId, agentId);
         readProgress(builder, ref, callId, type);
         return;
       }
       case 'system':
-        readSystem(conversation, node);
+        readSystem(agent, node);
         return;
       case 'attachment':
-        readAttachment(conversation, node);
+        readAttachment(agent, node);
         return;
       case 'file-history-snapshot':
         readBackup(builder, ref, fields.isSnapshotUpdate === true);
@@ -136,17 +136,17 @@ export class LogReader implements RecordReader {
     pairing.abandon('unanswered', current.calls.slice(lastKept + 1));
   }
 
-  private sidechainOf({ uuid, parentUuid, message }: Fields): Conversation {
+  private sidechainOf({ uuid, parentUuid, message }: Fields): Agent {
     const parentId = typeof parentUuid === 'string' ? parentUuid : null;
     // A record whose parent was lost most likely goes on with the latest agent.
-    let conversation = parentId && (this.lineage.find(parentId) ? this.sidechains.get(parentId) : this.lastSidechain);
-    if (!conversation) {
+    let agent = parentId && (this.lineage.find(parentId) ? this.sidechains.get(parentId) : this.lastSidechain);
+    if (!agent) {
       const call = this.subAgents.claim(readableOf(valueAt(message, 'content')).text);
       const builder = this.builder.subAgent(call, agentName(call && readBody(call.input)));
-      conversation = new Conversation(builder, this.listener);
+      agent = new Agent(builder, this.listener);
     }
-    if (typeof uuid === 'string') this.sidechains.set(uuid, conversation);
-    return (this.lastSidechain = conversation);
+    if (typeof uuid === 'string') this.sidechains.set(uuid, agent);
+    return (this.lastSidechain = agent);
   }
 
   private readTitle(fields: Fields): void {

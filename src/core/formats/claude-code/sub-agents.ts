@@ -1,19 +1,10 @@
-import { oneLine } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import type { Link } from '../../model/trace';
 import { type Node, valueAt } from '../../source/node';
+import { agentName, isAgentCall } from '../dialects/claude-code/agent-calls';
 import { AgentFiles } from './agent-files';
-
-export function isAgentCall({ name }: Call): boolean {
-  return name === 'Task' || name === 'Agent';
-}
-
-export function agentName(input: unknown): string {
-  const type = valueAt(input, 'subagent_type');
-  return typeof type === 'string' && type ? oneLine(type, 60) : 'Sub-agent';
-}
 
 /** Ties the calls of one log to the sub-agents that they started. */
 export class SubAgents {

@@ -3,10 +3,10 @@ import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call } from '../../model/events';
-import { isObject, type Node } from '../../source/node';
-import { labelOf, readRetry } from '../claude-code/bookkeeping';
-import { Conversation, type ConversationListener } from '../claude-code/conversation';
-import { agentName } from '../claude-code/sub-agents';
+import type { Node } from '../../source/node';
+import { fieldsOf, labelOf, readRetry } from '../dialects/claude-code/records';
+import { Agent, type AgentListener } from '../dialects/claude-code/agent';
+import { agentName } from '../dialects/claude-code/agent-calls';
 import type { RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
 import { Totals } from './totals';
@@ -19,11 +19,11 @@ const SESSION_FIELDS = {
 };
 
 export class StreamReader implements RecordReader {
-  private readonly main: Conversation;
+  private readonly main: Agent;
   private readonly totals: Totals;
-  private readonly listener: ConversationListener;
+  private readonly listener: AgentListener;
   /** By the id of the call that started them. */
-  private readonly subAgents = new Map<string, Conversation>();
+  private readonly subAgents = new Map<string, Agent>();
   private readonly agentCalls = new Map<string, { owner: Builder; call: Call }>();
   /** The same calls by task id, which is all that some updates name. */
   private readonly tasks = new Map<string, Call>();
@@ -39,42 +39,42 @@ export class StreamReader implements RecordReader {
           this.subAgents.get(callId)?.builder.pairing.moveOn(call);
       },
     };
-    this.main = new Conversation(builder, this.listener);
+    this.main = new Agent(builder, this.listener);
     this.totals = new Totals(builder);
   }
 
   record(node: Node): void {
-    const fields = isObject(node.value) ? node.value : {};
-    const conversation = this.conversationOf(fields.parent_tool_use_id);
-    const { builder } = conversation;
+    const fields = fieldsOf(node.value);
+    const agent = this.agentOf(fields.parent_tool_use_id);
+    const { builder } = agent;
     builder.clock.now = epochMs(fields.timestamp);
     if (fields.type === 'user' || fields.type === 'assistant') {
-      conversation.readMessage(node, fields);
+      agent.readMessage(node, fields);
       if (fields.type === 'assistant') this.totals.markOpen();
-      if (conversation !== this.main) return;
+      if (agent !== this.main) return;
       // Only a result ends a run.
       this.hasApiError = builder.thread.status === 'failed';
       if (builder.thread.status === 'completed') builder.thread.status = 'running';
-    } else if (fields.type === 'system') this.readSystem(conversation, node);
+    } else if (fields.type === 'system') this.readSystem(agent, node);
     else if (fields.type === 'result') this.readResult(node);
     else if (fields.type === 'stream_event' && builder.current) alsoAt(builder.current, node.ref());
     else builder.note(node, labelOf(fields.type));
   }
 
-  private conversationOf(callId: unknown): Conversation {
+  private agentOf(callId: unknown): Agent {
     if (typeof callId !== 'string' || !callId) return this.main;
-    let conversation = this.subAgents.get(callId);
-    if (!conversation) {
+    let agent = this.subAgents.get(callId);
+    if (!agent) {
       const known = this.agentCalls.get(callId);
       const call = known?.call ?? this.builder.pairing.find(callId) ?? null;
       const builder = (known?.owner ?? this.builder).subAgent(call, agentName(call && readBody(call.input)));
-      this.subAgents.set(callId, (conversation = new Conversation(builder, this.listener)));
+      this.subAgents.set(callId, (agent = new Agent(builder, this.listener)));
     }
-    return conversation;
+    return agent;
   }
 
-  private readSystem(conversation: Conversation, node: Node): void {
-    const { builder } = conversation;
+  private readSystem(agent: Agent, node: Node): void {
+    const { builder } = agent;
     const subtype = node.at('subtype').string;
     const taskId = node.at('task_id').string ?? '';
     const task = this.agentCalls.get(node.at('tool_use_id').string ?? '')?.call ?? this.tasks.get(taskId);
@@ -83,7 +83,7 @@ export class StreamReader implements RecordReader {
     else if (subtype === 'api_retry') readRetry(builder, node, node.at('attempt'), node.at('max_retries'));
     else if (subtype === 'compact_boundary') {
       const about = node.at('compact_metadata');
-      conversation.compact(node, about.at('trigger').string, about.at('pre_tokens').number);
+      agent.compact(node, about.at('trigger').string, about.at('pre_tokens').number);
     } else if (!task) builder.note(node, labelOf(subtype ?? 'system message'));
     else {
       alsoAt(task, node.ref());

@@ -1,10 +1,23 @@
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { readUsage } from '../dialects/anthropic/blocks';
-import { amountOf, validate } from '../shared/validate';
-import { resultSchema } from './schemas';
+import { amountOf, tokens, validate } from '../shared/validate';
+
+const modelSchema = z.object({
+  inputTokens: tokens,
+  outputTokens: tokens,
+  cacheReadInputTokens: tokens,
+  cacheCreationInputTokens: tokens,
+  costUSD: tokens,
+});
+const resultSchema = z.object({
+  total_cost_usd: tokens,
+  duration_ms: tokens,
+  modelUsage: z.record(z.string(), modelSchema).nullish(),
+});
 
 const STATED = "Totals are those of the run's result, which include sub-agents; the cost is the client's estimate.";
 const COUNTED = 'The run has no result yet, so the totals are a lower bound.';

@@ -1,13 +1,15 @@
-import { quote } from '../../display/text';
-import type { Builder } from '../../model/builder';
-import { readableOf } from '../../model/content';
-import { alsoAt, type Call, type Round } from '../../model/events';
-import { IdMap } from '../../model/id-index';
-import { isObject, type Node, type Ref, valueAt } from '../../source/node';
-import { readBlock, readUsage } from '../dialects/anthropic/blocks';
-import { markModelChange } from '../shared/model-change';
-import { repeatsCall } from './replay';
-import { isAgentCall } from './sub-agents';
+import { isDeepStrictEqual } from 'node:util';
+import { quote } from '../../../display/text';
+import { readBody } from '../../../model/body';
+import type { Builder } from '../../../model/builder';
+import { readableOf } from '../../../model/content';
+import { alsoAt, type Call, type Round } from '../../../model/events';
+import { IdMap } from '../../../model/id-index';
+import { type Node, type Ref, valueAt } from '../../../source/node';
+import { readBlock, readUsage } from '../anthropic/blocks';
+import { markModelChange } from '../../shared/model-change';
+import { isAgentCall } from './agent-calls';
+import { type Fields, fieldsOf } from './records';
 
 /** The model of a message that the client wrote itself. */
 const CLIENT_MODEL = '<synthetic>';
@@ -34,7 +36,7 @@ export class Responses {
     private readonly listener: ResponseListener,
   ) {}
 
-  read(record: Node, message: Node, fields: Record<string, unknown>): void {
+  read(record: Node, message: Node, fields: Fields): void {
     const { builder } = this;
     const content = message.at('content');
     if (fields.model === CLIENT_MODEL || valueAt(record.value, 'isApiErrorMessage') === true) {
@@ -59,7 +61,7 @@ export class Responses {
     builder.thread.status = isLast && round.calls.every(isHosted) ? 'completed' : 'running';
   }
 
-  private roundOf(record: Node, fields: Record<string, unknown>): Round {
+  private roundOf(record: Node, fields: Fields): Round {
     const { builder } = this;
     const id = fields.id ?? valueAt(record.value, 'requestId');
     const known = typeof id === 'string' ? this.rounds.get(id) : undefined;
@@ -81,7 +83,7 @@ export class Responses {
 
   private readBlock(block: Node, round: Round): void {
     const { builder } = this;
-    const fields = isObject(block.value) ? block.value : {};
+    const fields = fieldsOf(block.value);
     const isClaude = round.model?.includes('claude') ?? true;
     if (fields.type === 'text' && typeof fields.text === 'string' && !/\S/.test(fields.text)) {
       alsoAt(round, block.ref());
@@ -155,4 +157,10 @@ function isHosted(call: Call): boolean {
 function endsInText(content: unknown): boolean {
   const text = Array.isArray(content) ? valueAt(content.at(-1), 'text') : content;
   return typeof text === 'string' && /\S/.test(text);
+}
+
+/** Whether a `tool_use` block that has the id of `call` is that call, written again as part of the same response. */
+function repeatsCall(block: Node, round: Round, call: Call): boolean {
+  const isSameTool = call.round === round && call.name === block.at('name').string;
+  return isSameTool && isDeepStrictEqual(block.at('input').value, readBody(call.input));
 }

@@ -1,14 +1,15 @@
-import { oneLine } from '../../display/text';
-import { formatCount } from '../../display/units';
-import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../model/events';
-import { asString, isObject, type Node, valueAt } from '../../source/node';
-import { readBlock } from '../dialects/anthropic/blocks';
-import { validateOrShow } from '../shared/validate';
+import * as z from 'zod';
+import { oneLine } from '../../../display/text';
+import { formatCount } from '../../../display/units';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { asString, type Node, valueAt } from '../../../source/node';
+import { readBlock } from '../anthropic/blocks';
+import { validateOrShow } from '../../shared/validate';
 import { type ResponseListener, Responses } from './responses';
 import { recordedDurationMs, statusOfError } from './results';
-import { messageRecordSchema } from './schemas';
-import { isAgentCall } from './sub-agents';
+import { isAgentCall } from './agent-calls';
+import { type Fields, fieldsOf } from './records';
 import {
   commandLine,
   commandOutput,
@@ -23,17 +24,20 @@ import {
   withoutPreamble,
 } from './user-text';
 
-type Fields = Record<string, unknown>;
+/** Checked by hand for speed; the schema only words the fault. */
+const messageSchema = z.object({
+  message: z.object({
+    content: z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a text or a list of blocks'),
+  }),
+});
 
-export interface ConversationListener extends ResponseListener {
+export interface AgentListener extends ResponseListener {
   /** `call` is null for a result that was written first. */
   resultRead?(builder: Builder, callId: string, call: Call | null, detail: Fields): void;
 }
 
-const NO_FIELDS: Fields = Object.freeze({});
-
 /** One agent's messages, which Claude Code spells the same way in its logs and on its standard output. */
-export class Conversation {
+export class Agent {
   private readonly responses: Responses;
   /** What the person began each turn with, by the record that it continues from. */
   private readonly turns = new Map<string, Entry>();
@@ -42,16 +46,16 @@ export class Conversation {
 
   constructor(
     readonly builder: Builder,
-    private readonly listener: ConversationListener = {},
+    private readonly listener: AgentListener = {},
   ) {
     this.responses = new Responses(builder, listener);
   }
 
   /** A `user` or `assistant` record. */
   readMessage(record: Node, fields: Fields): void {
-    const body = isObject(fields.message) ? fields.message : NO_FIELDS;
+    const body = fieldsOf(fields.message);
     if (typeof body.content !== 'string' && !Array.isArray(body.content)) {
-      validateOrShow(this.builder, record, messageRecordSchema, `${asString(fields.type)} record`);
+      validateOrShow(this.builder, record, messageSchema, `${asString(fields.type)} record`);
       return;
     }
     const message = record.at('message');
@@ -70,7 +74,7 @@ export class Conversation {
   readQueued(record: Node, attachment: Node): void {
     const { clock } = this.builder;
     clock.markWork(clock.now);
-    const { isMeta, origin } = isObject(attachment.value) ? attachment.value : NO_FIELDS;
+    const { isMeta, origin } = fieldsOf(attachment.value);
     this.readContent(record, { isMeta, origin }, attachment.at('prompt'), true);
   }
 
@@ -86,7 +90,7 @@ export class Conversation {
   /** A command of the client's own, or its output, in a `system` record. */
   readLocalCommand(record: Node, text: Node): void {
     const kind = kindOf(text.string ?? '');
-    this.readAside(record, NO_FIELDS, text, kind === 'prompt' ? 'output' : kind);
+    this.readAside(record, {}, text, kind === 'prompt' ? 'output' : kind);
   }
 
   private readSummary(record: Node, content: Node): void {
@@ -111,7 +115,7 @@ export class Conversation {
     let isTyped = false;
     let hasResults = false;
     for (const block of blocks) {
-      const { type, text, tool_use_id: callId } = isObject(block.value) ? block.value : NO_FIELDS;
+      const { type, text, tool_use_id: callId } = fieldsOf(block.value);
       if (type === 'tool_result' && typeof callId === 'string') {
         this.readResult(block, callId, fields);
         hasResults = true;
@@ -209,7 +213,7 @@ export class Conversation {
       return;
     }
     const stored = fields.toolUseResult ?? fields.tool_use_result;
-    const detail = isObject(stored) ? stored : NO_FIELDS;
+    const detail = fieldsOf(stored);
     const output = block.at('content');
     const status = valueAt(block.value, 'is_error') === true ? statusOfError(output.value) : 'ok';
     const durationMs = recordedDurationMs(detail);

@@ -1,7 +1,7 @@
 // Much of what Claude Code files under the user's name was not typed. It tells by how the text opens.
-import { inert } from '../../display/text';
-import { readableOf } from '../../model/content';
-import { valueAt } from '../../source/node';
+import { inert } from '../../../display/text';
+import { readableOf } from '../../../model/content';
+import { valueAt } from '../../../source/node';
 
 export type TextKind = 'prompt' | 'command' | 'shell' | 'output' | 'notification' | 'interruption' | 'context';
 

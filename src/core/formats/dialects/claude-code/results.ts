@@ -1,5 +1,5 @@
-import { readableOf } from '../../model/content';
-import type { CallStatus } from '../../model/values';
+import { readableOf } from '../../../model/content';
+import type { CallStatus } from '../../../model/values';
 
 /** How the client words a call that the person, a permission rule or a hook did not allow. */
 const REFUSAL = new RegExp(

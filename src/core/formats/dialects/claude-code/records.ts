@@ -1,0 +1,36 @@
+// What the records that are no messages have in common, in a log and on standard output.
+import { sentenceCase } from '../../../display/words';
+import type { Builder } from '../../../model/builder';
+import { isObject, type Node } from '../../../source/node';
+
+/** Logs are large, so the readers look at plain fields and make a `Node` only for what they keep. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+const NO_FIELDS: Fields = {};
+
+export function fieldsOf(value: unknown): Fields {
+  return isObject(value) ? value : NO_FIELDS;
+}
+
+const LABELS = new Map([
+  ['ai-title', 'Title'],
+  ['custom-title', 'Title'],
+  ['summary', 'Title'],
+  ['hook_progress', 'Hook progress'],
+  ['mcp_instructions_delta', 'MCP instructions'],
+  ['queue-operation', 'Prompt queue'],
+  ['stop_hook_summary', 'Stop hooks'],
+  ['microcompact_boundary', 'Old tool results cleared'],
+  ['rate_limit_event', 'Rate limit'],
+]);
+
+/** A record type in words, so that one from a newer release reads well too. */
+export function labelOf(type: unknown): string {
+  return typeof type === 'string' && type ? (LABELS.get(type) ?? sentenceCase(type)) : 'Record without a type';
+}
+
+export function readRetry(builder: Builder, record: Node, attempt: Node, limit: Node): void {
+  const count = attempt.number && limit.number ? ` (${attempt.number} of ${limit.number})` : '';
+  const error = record.at('error');
+  builder.marker(record, 'error', `API error, trying again${count}`, error.exists ? error : null);
+}
