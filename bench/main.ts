@@ -1,7 +1,7 @@
 // Usage: npm run bench -- [CASE ...]. Prints a Markdown table, and exits with 1 if a target is missed.
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { run, runScript } from '../scripts/lib/checkout';
-import { messageOf } from '../src/extension/errors';
+import { messageOf } from '../src/protocol/errors';
 import { catalog, compare } from './cases/across-runs';
 import { check, documents } from './cases/check';
 import { editor } from './cases/editor';

@@ -16,14 +16,14 @@ export async function inWorker<T>(file: string, use: (trace: Opened) => T | Prom
   const worker = new WorkerClient(path.join(root, 'dist', 'worker.js'));
   try {
     const openMs = await timed(async () => {
-      const { failure } = await worker.run('read', { input: { path: file }, options: {} });
+      const { failure } = await worker.call('read', { input: { path: file }, options: {} });
       if (failure) throw new Error(failure);
     });
     return await use({
       openMs,
       query: async <N extends QueryName>(name: N, params: Params<N>) =>
-        (await worker.run('query', { name, params })) as Result<N>,
-      refresh: () => worker.run('refresh', null),
+        (await worker.call('query', { name, params })) as Result<N>,
+      refresh: () => worker.call('refresh', null),
     });
   } finally {
     worker.dispose();

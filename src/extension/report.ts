@@ -1,7 +1,7 @@
 // Where failures go: a notification for what the user asked for, the log for work in the background.
 import * as vscode from 'vscode';
 import { asNotification } from './display/escape';
-import { Cancelled, messageOf } from './errors';
+import { Cancelled, messageOf } from '../protocol/errors';
 
 let log: vscode.LogOutputChannel | undefined;
 

@@ -13,7 +13,7 @@ export interface Services {
   context: vscode.ExtensionContext;
   workerScript: string;
   /** Looks at files that are not open as traces, off the host's thread. */
-  scout: OnDemandWorker;
+  sharedWorker: OnDemandWorker;
   traces: OpenTraces;
   active: ActiveTrace;
   selection: Selection;
@@ -28,12 +28,12 @@ export type Feature = (services: Services) => vscode.Disposable[];
 
 export function createServices(context: vscode.ExtensionContext): Services {
   const workerScript = context.asAbsolutePath('dist/worker.js');
-  const scout = new OnDemandWorker(workerScript);
+  const sharedWorker = new OnDemandWorker(workerScript);
   const traces = new OpenTraces(workerScript);
   const active = new ActiveTrace(traces);
   const sources = new Sources(traces, context.workspaceState);
   const problems = new Problems();
-  context.subscriptions.push(scout, traces, active, sources, problems);
+  context.subscriptions.push(sharedWorker, traces, active, sources, problems);
   const [selection, caret, inspectors] = [new Selection(), new CaretGuard(), new Inspectors()];
-  return { context, workerScript, scout, traces, active, selection, caret, inspectors, sources, problems };
+  return { context, workerScript, sharedWorker, traces, active, selection, caret, inspectors, sources, problems };
 }

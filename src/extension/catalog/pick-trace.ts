@@ -12,8 +12,10 @@ interface Choice extends vscode.QuickPickItem {
   uri?: vscode.Uri;
 }
 
-async function choices({ scout }: Services, except: vscode.Uri | undefined): Promise<Choice[]> {
-  const traces = await scout.run('latestTraces', { scope: currentScope(), limit: OFFERED_TRACES }).catch(logFailure);
+async function choices({ sharedWorker }: Services, except: vscode.Uri | undefined): Promise<Choice[]> {
+  const traces = await sharedWorker
+    .call('latestTraces', { scope: currentScope(), limit: OFFERED_TRACES })
+    .catch(logFailure);
   const found = (traces ?? [])
     .map((trace) => ({
       uri: vscode.Uri.file(trace.path),

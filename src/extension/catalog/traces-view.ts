@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Scope, Survey, TracePage } from '../../core/catalog/views';
 import { plural } from '../../core/display/units';
 import { asLabel } from '../display/escape';
-import { messageOf } from '../errors';
+import { messageOf } from '../../protocol/errors';
 import { logFailure, setContext } from '../report';
 import { OnDemandWorker } from '../worker/on-demand';
 import { ageOf } from './labels';
@@ -78,7 +78,7 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
 
   private async survey(): Promise<{ scope: Scope; survey: Survey }> {
     const scope = currentScope();
-    return { scope, survey: await this.worker.run('surveyTraces', scope) };
+    return { scope, survey: await this.worker.call('surveyTraces', scope) };
   }
 
   private async roots(): Promise<vscode.TreeItem[]> {
@@ -101,7 +101,7 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
   }
 
   private pageOf(scope: Scope, project: string): Promise<TracePage> {
-    return this.worker.run('listTraces', { scope, project, limit: this.limitOf(project) });
+    return this.worker.call('listTraces', { scope, project, limit: this.limitOf(project) });
   }
 
   private async rowsOf(project: string, isNested: boolean): Promise<vscode.TreeItem[]> {

@@ -10,7 +10,7 @@ async function openLatest(services: Services): Promise<void> {
   const scope = currentScope();
   const [latest] = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Looking for the latest trace' },
-    () => services.scout.run('latestTraces', { scope, limit: 1 }),
+    () => services.sharedWorker.call('latestTraces', { scope, limit: 1 }),
   );
   if (latest) return openInspector(services, vscode.Uri.file(latest.path));
   const searched = scope.machine ? "the workspace or the agents' log folders" : 'the workspace';

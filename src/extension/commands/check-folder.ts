@@ -4,7 +4,7 @@ import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
 import type { FindingView } from '../../core/views/types';
 import { asNotification } from '../display/escape';
-import { Cancelled, messageOf } from '../errors';
+import { Cancelled, messageOf } from '../../protocol/errors';
 import { Tally } from '../problems/tally';
 import { command, inform, setContext } from '../report';
 import type { Services } from '../services';
@@ -56,7 +56,7 @@ class FolderCheck {
 
   private async checkAll(progress: Progress): Promise<void> {
     progress.report({ message: 'looking for traces…' });
-    const { paths, unreadable } = await this.worker.run('findTraces', this.folder.fsPath);
+    const { paths, unreadable } = await this.worker.call('findTraces', this.folder.fsPath);
     for (const file of unreadable) this.reportUnreadable(file);
     const done = new Set<string>();
     for (const [index, file] of paths.entries()) {
@@ -70,7 +70,7 @@ class FolderCheck {
   private async check(file: string): Promise<string[]> {
     const uri = vscode.Uri.file(file);
     try {
-      const result = await this.worker.run('checkFile', { path: file, options: optionsOf(uri) });
+      const result = await this.worker.call('checkFile', { path: file, options: optionsOf(uri) });
       this.services.problems.setChecked(uri, result.list);
       this.tally.add(result);
       this.checked++;

@@ -1,52 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import type { Run } from '../../core/compare/open-comparison';
 import type { Both, Side } from '../../core/compare/types';
-import { count } from '../../core/views/params';
-import type { NamedComparison, RequestName, RequestParams, RequestResult } from '../../protocol/comparison';
-import type { HostMessage } from '../../protocol/messages';
+import type { ComparisonHost, NamedComparison } from '../../protocol/comparison';
+import type { Methods } from '../../protocol/rpc';
 import { asLabel } from '../display/escape';
-import { messageOf } from '../errors';
-import { webviewMessage } from '../inspector/messages';
+import { messageOf } from '../../protocol/errors';
 import { loadPage } from '../inspector/page';
 import { openInspector, reveal } from '../navigation/reveal';
+import { connectPage } from '../page-connection';
 import type { Services } from '../services';
 import { inputOf, nameOf, optionsOf } from '../traces/input';
 import { WorkerClient } from '../worker/client';
 import { runNames } from './run-names';
+import { COMPARISON_SCHEMAS } from './schemas';
 import type { WholeTexts } from './whole-texts';
 
-const MAX_PAGE_ROWS = 200;
 const HANDOVER_MS = 5000;
 const POLL_MS = 25;
-
-// The page shows untrusted text, so nothing that it sends is taken on trust.
-const PARAMS: { [N in RequestName]: z.ZodType<RequestParams<N>> } = {
-  compare: z.object({ swap: z.boolean() }),
-  rows: z.object({ offset: count, limit: count.max(MAX_PAGE_ROWS), differencesOnly: z.boolean() }),
-  pair: z.object({ row: count }),
-  reveal: z.object({ side: z.enum(['a', 'b']), row: count.nullable() }),
-  openDiff: z.object({ row: count, part: z.enum(['arguments', 'result']), label: z.string() }),
-};
-
-function isRequestName(name: string): name is RequestName {
-  return Object.hasOwn(PARAMS, name);
-}
 
 /** One comparison's tab. Both runs are held by a worker of its own, which ends with the tab. */
 export class ComparisonPanel {
   private worker: WorkerClient | undefined;
 
-  private readonly handlers: { [N in RequestName]: (params: RequestParams<N>) => Promise<RequestResult<N>> } = {
-    compare: ({ swap }) => this.compare(swap),
-    rows: (page) => this.running().run('comparedRows', page),
-    pair: ({ row }) => this.running().run('comparedPair', row),
-    reveal: ({ side, row }) => this.reveal(side, row).then(() => null),
+  private readonly methods: Methods<ComparisonHost> = {
+    compare: ({ swap }, { signal }) => this.compare(swap, signal),
+    rows: (page, call) => this.running().call('comparedRows', page, call),
+    pair: ({ row }, call) => this.running().call('comparedPair', row, call),
+    reveal: ({ side, row }) => this.reveal(side, row),
     openDiff: async (field) => {
-      const texts = await this.running().run('comparedTexts', field);
+      const texts = await this.running().call('comparedTexts', field);
       if (texts) await this.wholeTexts.show(`${texts.label}: ${this.panel.title}`, texts);
-      return null;
     },
   };
 
@@ -56,32 +40,13 @@ export class ComparisonPanel {
     private readonly panel: vscode.WebviewPanel,
     private uris: Both<vscode.Uri>,
   ) {
-    const { webview } = panel;
     panel.title = this.title();
-    const listener = webview.onDidReceiveMessage((message) => void this.receive(message, webview));
-    this.panel.onDidDispose(() => {
-      listener.dispose();
+    const channel = loadPage(panel, services.context.extensionUri, 'comparison');
+    const page = connectPage(channel, COMPARISON_SCHEMAS, this.methods);
+    panel.onDidDispose(() => {
+      page.close();
       this.worker?.dispose();
     });
-    loadPage(webview, services.context.extensionUri, 'comparison');
-  }
-
-  private async receive(raw: unknown, webview: vscode.Webview): Promise<void> {
-    const message = webviewMessage.safeParse(raw).data;
-    if (message?.type !== 'query') return;
-    const { requestId, name, params } = message;
-    let reply: HostMessage;
-    try {
-      if (!isRequestName(name)) throw new Error('The comparison was asked something that it does not know.');
-      reply = { type: 'reply', requestId, result: await this.answer(name, params) };
-    } catch (error) {
-      reply = { type: 'error', requestId, message: messageOf(error) };
-    }
-    await webview.postMessage(reply);
-  }
-
-  private answer<N extends RequestName>(name: N, params: unknown): Promise<RequestResult<N>> {
-    return this.handlers[name](PARAMS[name].parse(params));
   }
 
   private names(): Both<string> {
@@ -98,13 +63,14 @@ export class ComparisonPanel {
     return this.worker;
   }
 
-  private async compare(swap: boolean): Promise<NamedComparison> {
+  private async compare(swap: boolean, signal: AbortSignal): Promise<NamedComparison> {
     if (swap) this.uris = { a: this.uris.b, b: this.uris.a };
     this.panel.title = this.title();
     // A new thread also ends a comparison that is still being made.
     this.worker?.dispose();
     const worker = (this.worker = new WorkerClient(this.services.workerScript));
-    const overview = await worker.run('compare', { a: await this.runOf('a'), b: await this.runOf('b') });
+    signal.addEventListener('abort', () => worker.dispose());
+    const overview = await worker.call('compare', { a: await this.runOf('a'), b: await this.runOf('b') });
     const pathOf = (uri: vscode.Uri): string => vscode.workspace.asRelativePath(uri);
     const { a, b } = this.uris;
     return {
@@ -127,7 +93,7 @@ export class ComparisonPanel {
   private async reveal(side: Side, row: number | null): Promise<void> {
     const { services } = this;
     const uri = this.uris[side];
-    const call = row === null ? null : await this.running().run('comparedCall', { row, side });
+    const call = row === null ? null : await this.running().call('comparedCall', { row, side });
     // Beside the comparison, so that the row stays in view.
     const viewColumn = services.inspectors.latest(uri)?.panel.viewColumn;
     const own = this.panel.viewColumn ?? vscode.ViewColumn.One;

@@ -1,6 +1,6 @@
-// What the page can ask of the host. A new action is a type in the protocol, a schema in messages.ts and a case here.
+// What the page can ask of the host. A new action is a type in the protocol, a schema in schemas.ts and a case here.
 import * as vscode from 'vscode';
-import type { Action } from '../../protocol/messages';
+import type { Action } from '../../protocol/inspector';
 import { PRICES_SETTING } from '../names';
 import { findingByKey } from '../problems/findings';
 import { rangeOf } from '../navigation/ranges';

@@ -11,14 +11,13 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
   const { context, traces, inspectors, selection } = services;
   const lease = traces.acquire(uri);
   const { trace } = lease;
-  const inspector = new Inspector(panel, trace, {
-    onSelect: (id) => selection.set(trace, { id }, 'inspector'),
-    onAction: (action) => void perform(services, trace, action).catch(showFailure),
+  const inspector = new Inspector(panel, trace, loadPage(panel, context.extensionUri, 'webview'), {
+    select: (id) => selection.set(trace, { id }, 'inspector'),
+    act: (action) => void perform(services, trace, action).catch(showFailure),
   });
   const subscriptions = vscode.Disposable.from(
     lease,
     inspector,
-    panel.webview.onDidReceiveMessage((message) => inspector.receive(message)),
     traces.onDidChange((changed) => changed === trace && inspector.update()),
     vscode.workspace.onDidChangeConfiguration(
       (change) => change.affectsConfiguration(PRICES_SETTING) && inspector.update(),
@@ -33,7 +32,6 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
     subscriptions.dispose();
   });
   inspectors.touch(inspector);
-  loadPage(panel.webview, context.extensionUri, 'webview');
 }
 
 /** Read-only and not text-based: VS Code's text-based custom editors fail above 50 MB. */

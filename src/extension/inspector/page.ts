@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { Channel } from '../../protocol/rpc';
 
 type Bundle = 'webview' | 'comparison';
 
@@ -34,8 +35,14 @@ function emptyPage(webview: vscode.Webview, dist: vscode.Uri, bundle: Bundle): s
 </html>`;
 }
 
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, bundle: Bundle): void {
+/** Loads a page into the panel, and gives the host's end of their channel. */
+export function loadPage({ webview }: vscode.WebviewPanel, extensionUri: vscode.Uri, bundle: Bundle): Channel {
   const dist = vscode.Uri.joinPath(extensionUri, 'dist');
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
   webview.html = emptyPage(webview, dist, bundle);
+  return {
+    post: (message) => void webview.postMessage(message),
+    // The listener goes with the webview.
+    listen: (receive) => void webview.onDidReceiveMessage(receive),
+  };
 }

@@ -15,10 +15,10 @@ function isConfig({ uri }: vscode.TextDocument): boolean {
   return uri.scheme === 'file' && nameOf(uri) === CONFIG_NAME;
 }
 
-async function checkOpenConfigs({ scout, problems }: Services): Promise<void> {
+async function checkOpenConfigs({ sharedWorker, problems }: Services): Promise<void> {
   for (const document of vscode.workspace.textDocuments.filter(isConfig)) {
     const { uri } = document;
-    const mistakes = await scout.run('configMistakes', { path: pathOf(uri), bytes: await bytesOf(document) });
+    const mistakes = await sharedWorker.call('configMistakes', { path: pathOf(uri), bytes: await bytesOf(document) });
     if (documentOf(uri)) problems.setConfig(uri, mistakes);
   }
 }

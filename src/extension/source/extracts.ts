@@ -41,8 +41,8 @@ async function partOf(trace: Trace, id: EventId, part: BodyPart): Promise<string
   return page.next === null ? text : `${text}\n… ${formatCount(page.total - text.length)} more characters in the file`;
 }
 
-async function unpack({ scout }: Services, uri: vscode.Uri): Promise<string> {
-  const { text, restBytes } = await scout.run('unpack', { input: await inputOf(uri), limit: EXTRACT_CHARS });
+async function unpack({ sharedWorker }: Services, uri: vscode.Uri): Promise<string> {
+  const { text, restBytes } = await sharedWorker.call('unpack', { input: await inputOf(uri), limit: EXTRACT_CHARS });
   return restBytes === 0 ? text : `${text}\n… ${formatBytes(restBytes)} more in the file`;
 }
 

@@ -90,9 +90,9 @@ class Recogniser {
   }
 
   private async recognise(uri: vscode.Uri, mayTakeOver: boolean): Promise<void> {
-    const { sources, traces, scout } = this.services;
+    const { sources, traces, sharedWorker } = this.services;
     const hadInspector = hasInspector(uri);
-    const glance = await scout.run('glance', await inputOf(uri));
+    const glance = await sharedWorker.call('glance', await inputOf(uri));
     if (!glance) {
       // The head of a file can hide what an explicit open has found.
       if (traces.get(uri)?.state.failure === null) sources.add(uri, { lineBased: false, opensItself: false });

@@ -4,11 +4,11 @@ import { logFailure, setContext } from '../report';
 import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
 import { documentOf } from '../traces/input';
 import type { Lease, OpenTraces } from '../traces/open-traces';
-import type { JobResult } from '../worker/protocol';
+import type { Jobs } from '../worker/jobs';
 
 const KEPT_AS_TEXT = 'keptAsText';
 
-type Glance = Pick<NonNullable<JobResult<'glance'>>, 'lineBased' | 'opensItself'>;
+type Glance = Pick<NonNullable<ReturnType<Jobs['glance']>>, 'lineBased' | 'opensItself'>;
 
 interface Source {
   uri: vscode.Uri;

@@ -3,7 +3,7 @@ import type { CopyRequest } from '../../core/export/copy';
 import type { Params, QueryName, Result } from '../../core/views';
 import type { TraceState } from '../../core/views/types';
 import type { OpenOptions } from '../../core/session/open-trace';
-import { Cancelled, messageOf } from '../errors';
+import { Cancelled, messageOf } from '../../protocol/errors';
 import { WorkerClient } from '../worker/client';
 import { inputOf, nameOf, optionsOf } from './input';
 
@@ -56,16 +56,16 @@ export class Trace {
 
   /** For queries from the webview. The worker checks the name and the parameters against the query table. */
   async uncheckedQuery(name: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-    return (await this.startedWorker()).run('query', { name, params }, signal);
+    return (await this.startedWorker()).call('query', { name, params }, { signal });
   }
 
   async copyText(request: CopyRequest): Promise<string> {
-    return (await this.startedWorker()).run('copyText', request);
+    return (await this.startedWorker()).call('copyText', request);
   }
 
   /** The trace's own file, then the linked ones in the order in which they were read. */
   async paths(): Promise<string[]> {
-    return (await this.startedWorker()).run('paths', null);
+    return (await this.startedWorker()).call('paths', null);
   }
 
   /** Resolves when the latest read has ended, well or not. */
@@ -91,7 +91,7 @@ export class Trace {
   /** Picks up what changed on disk. Cheap when nothing did. */
   async refresh(): Promise<void> {
     await this.loaded();
-    if (this.worker?.alive) await this.worker.run('refresh', null);
+    if (this.worker?.isOpen) await this.worker.call('refresh', null);
   }
 
   dispose(): void {
@@ -109,8 +109,8 @@ export class Trace {
     const input = await inputOf(this.uri);
     if (this.disposed) throw new Cancelled();
     this.isSnapshot = 'bytes' in input;
-    if (!this.worker?.alive) this.worker = this.startWorker();
-    return { reading: this.worker.run('read', { input, options: this.options }) };
+    if (!this.worker?.isOpen) this.worker = this.startWorker();
+    return { reading: this.worker.call('read', { input, options: this.options }) };
   }
 
   private startWorker(): WorkerClient {

@@ -6,7 +6,7 @@ import { OpenComparison, type Run } from '../../core/compare/open-comparison';
 import { differingTexts, pairDiff } from '../../core/compare/pair-diff';
 import type { Both, Side } from '../../core/compare/types';
 import { locationOf } from '../../core/analysis/location';
-import type { RequestParams } from '../../protocol/comparison';
+import type { ComparedField } from '../../protocol/comparison';
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
 export function acrossRunsJobs() {
@@ -26,7 +26,7 @@ export function acrossRunsJobs() {
     compare: async (both: Both<Run>) => (await (runs = new OpenComparison(both)).load()).overview,
     comparedRows: (page: Parameters<Comparison['page']>[0]) => opened().comparison.page(page),
     comparedPair: (row: number) => opened().read((comparison) => pairDiff(comparison.callsAt(row))),
-    comparedTexts: ({ row, part, label }: RequestParams<'openDiff'>) =>
+    comparedTexts: ({ row, part, label }: ComparedField) =>
       opened().read((comparison) =>
         differingTexts(comparison.callsAt(row)).find((field) => field.part === part && field.label === label),
       ),

@@ -5,9 +5,16 @@ import type { TraceState } from '../../core/views/types';
 import { type OpenOptions, OpenTrace } from '../../core/session/open-trace';
 import { glance } from '../../core/session/recognise';
 import { type Input, StoredFile } from '../../core/source/storage';
+import type { Call } from '../../protocol/rpc';
 import { acrossRunsJobs } from './across-runs';
 import { checkFile, configMistakes, findTraces } from './checks';
-import { exportJobs } from './exporting';
+import { exportTrace } from './exporting';
+
+export type Jobs = ReturnType<typeof createJobs>;
+
+export interface WorkerHost {
+  state(state: TraceState): void;
+}
 
 /** The text of a compressed file, up to `limit` bytes of it. */
 function unpack({ input, limit }: { input: Input; limit: number }): { text: string; restBytes: number } {
@@ -39,7 +46,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return trace.state;
     },
     refresh: (_: null) => opened().refresh(),
-    query: ({ name, params }: { name: string; params: unknown }, signal: AbortSignal): Promise<unknown> => {
+    query: ({ name, params }: { name: string; params: unknown }, { signal }: Call): Promise<unknown> => {
       if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
       return opened().query(name, params, signal);
     },
@@ -50,7 +57,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
     findTraces,
     checkFile,
     configMistakes,
+    exportTrace,
     ...acrossRunsJobs(),
-    ...exportJobs(),
   };
 }

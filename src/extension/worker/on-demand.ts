@@ -1,5 +1,6 @@
+import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import { WorkerClient } from './client';
-import type { JobArgument, JobName, JobResult } from './protocol';
+import type { Jobs } from './jobs';
 
 /** Long enough to serve someone who browses files, without keeping a thread all day. */
 const IDLE_MS = 120_000;
@@ -12,14 +13,14 @@ export class OnDemandWorker {
 
   constructor(private readonly script: string) {}
 
-  async run<N extends JobName>(job: N, argument: JobArgument<N>): Promise<JobResult<N>> {
-    if (!this.client?.alive) this.client = new WorkerClient(this.script);
+  async call<N extends keyof Jobs>(job: N, argument: ArgumentOf<Jobs[N]>): Promise<ResultOf<Jobs[N]>> {
+    if (!this.client?.isOpen) this.client = new WorkerClient(this.script);
     clearTimeout(this.idle);
     this.running++;
     try {
-      return await this.client.run(job, argument);
+      return await this.client.call(job, argument);
     } finally {
-      if (--this.running === 0 && this.client?.alive) this.idle = setTimeout(() => this.dispose(), IDLE_MS);
+      if (--this.running === 0 && this.client?.isOpen) this.idle = setTimeout(() => this.dispose(), IDLE_MS);
     }
   }
 

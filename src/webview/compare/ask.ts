@@ -1,42 +1,43 @@
 import { createContext, use, useEffect, useState } from 'react';
-import type { RequestName, RequestParams, RequestResult } from '../../protocol/comparison';
-import { messageOf, type Requests } from '../state/requests';
+import type { ComparisonHost } from '../../protocol/comparison';
+import { messageOf } from '../../protocol/errors';
+import type { ArgumentOf, Peer, ResultOf } from '../../protocol/rpc';
 
-export const RequestsContext = createContext<Requests | null>(null);
+type Name = keyof ComparisonHost;
+type Answer<N extends Name> = { data?: ResultOf<ComparisonHost[N]>; error?: string };
 
-function useRequests(): Requests {
-  const requests = use(RequestsContext);
-  if (!requests) throw new Error('The page has no host.');
-  return requests;
+export const HostContext = createContext<Peer<ComparisonHost> | null>(null);
+
+function useHost(): Peer<ComparisonHost> {
+  const host = use(HostContext);
+  if (!host) throw new Error('The page has no host.');
+  return host;
 }
 
 /** Asks whenever the params change. The last answer stays until the next one comes. */
-export function useAnswer<N extends RequestName>(
-  name: N,
-  params: RequestParams<N>,
-): { data?: RequestResult<N>; error?: string } {
-  const requests = useRequests();
-  const [answer, setAnswer] = useState<{ data?: RequestResult<N>; error?: string }>({});
+export function useAnswer<N extends Name>(name: N, params: ArgumentOf<ComparisonHost[N]>): Answer<N> {
+  const host = useHost();
+  const [answer, setAnswer] = useState<Answer<N>>({});
   const json = JSON.stringify(params);
   useEffect(() => {
     const stop = new AbortController();
-    requests.send(name, JSON.parse(json), stop.signal).then(
-      (data) => setAnswer({ data: data as RequestResult<N> }),
+    host.call(name, JSON.parse(json) as typeof params, { signal: stop.signal }).then(
+      (data) => setAnswer({ data }),
       (error: unknown) => stop.signal.aborted || setAnswer({ error: messageOf(error) }),
     );
     return () => stop.abort();
-  }, [requests, name, json]);
+  }, [host, name, json]);
   return answer;
 }
 
-export type Act = <N extends 'reveal' | 'openDiff'>(name: N, params: RequestParams<N>) => void;
+export type Act = <N extends 'reveal' | 'openDiff'>(name: N, params: ArgumentOf<ComparisonHost[N]>) => void;
 
 /** For what only the host can do. `error` is why the last attempt failed. */
 export function useAction(): { act: Act; error: string | null } {
-  const requests = useRequests();
+  const host = useHost();
   const [error, setError] = useState<string | null>(null);
   const act: Act = (name, params) =>
-    void requests.send(name, params).then(
+    void host.call(name, params).then(
       () => setError(null),
       (thrown: unknown) => setError(messageOf(thrown)),
     );

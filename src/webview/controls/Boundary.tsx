@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '../state/requests';
+import { messageOf } from '../../protocol/errors';
 import { InlineError } from './Notice';
 
 interface Props {

@@ -1,9 +1,7 @@
-import type { HostMessage, WebviewMessage } from '../../protocol/messages';
+import type { Channel } from '../../protocol/rpc';
 
 /** The page's only way out. */
-export interface Host {
-  post(message: WebviewMessage): void;
-  listen(listener: (message: HostMessage) => void): void;
+export interface Host extends Channel {
   /** What `save` was last given, before the page was reloaded. */
   restore(): unknown;
   save(state: unknown): void;
@@ -19,8 +17,7 @@ export function acquireHost(): Host {
   const api = acquireVsCodeApi();
   return {
     post: (message) => api.postMessage(message),
-    listen: (listener) =>
-      window.addEventListener('message', (event: MessageEvent<HostMessage>) => listener(event.data)),
+    listen: (receive) => window.addEventListener('message', (event) => receive(event.data)),
     restore: () => api.getState(),
     save: (state) => api.setState(state),
   };

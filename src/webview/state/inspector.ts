@@ -2,9 +2,9 @@ import type { EventId } from '../../core/model/values';
 import type { Params, QueryName, Result } from '../../core/views';
 import type { Match } from '../../core/views/match';
 import type { TraceState } from '../../core/views/types';
-import type { Action, HostMessage } from '../../protocol/messages';
+import type { Action, InspectorHost, InspectorPage } from '../../protocol/inspector';
+import { Peer } from '../../protocol/rpc';
 import type { Host } from './host';
-import { Requests } from './requests';
 import { Store } from './store';
 import { fromSaved, INITIAL_VIEW, toggleKey, toSaved, TRANSCRIPT_TAB, type ViewState } from './view-state';
 
@@ -30,29 +30,32 @@ export class Inspector {
   readonly passage = new Store<{ match: Match | null }>({ match: null });
   /** Recent answers, kept by `useQuery`. */
   readonly answers = new Map<string, { version: string; result: unknown }>();
-  private readonly requests: Requests;
+  private readonly host: Peer<InspectorHost, InspectorPage>;
 
-  constructor(private readonly host: Host) {
-    this.requests = new Requests(host);
+  constructor(host: Host) {
     this.view = new Store(fromSaved(host.restore()));
     this.view.subscribe(() => host.save(toSaved(this.view.value)));
-    host.listen((message) => this.receive(message));
-    host.post({ type: 'ready' });
+    this.host = new Peer(host, {
+      state: ({ state, fileName, prices }) => this.trace.update({ state, fileName, prices }),
+      search: () => this.openSearch(),
+      reveal: (target) => this.show(target.id, target),
+    });
+    this.host.notify('ready', null);
   }
 
   query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {
-    return this.requests.send(name, params, signal) as Promise<Result<N>>;
+    return this.host.call('query', { name, params }, { signal }) as Promise<Result<N>>;
   }
 
   act(action: Action): void {
-    this.host.post({ type: 'action', action });
+    this.host.notify('act', action);
   }
 
   /** Selects an event where the user already sees it. Nothing scrolls or opens. */
   select(id: EventId): void {
     if (id === this.view.value.selected) return;
     this.view.update({ selected: id, selectedFinding: null });
-    this.host.post({ type: 'select', id });
+    this.host.notify('select', id);
   }
 
   /** Selects an event and shows it in the transcript, opened. A finding without an event shows in the list. */
@@ -90,13 +93,6 @@ export class Inspector {
     this.view.update({ tab: TRANSCRIPT_TAB, selected: id, selectedFinding });
     this.setToggle(id, 'open', true);
     this.reveals.update({ pending: { id, focus } });
-  }
-
-  private receive(message: HostMessage): void {
-    if (message.type === 'state')
-      this.trace.update({ state: message.state, fileName: message.fileName, prices: message.prices });
-    else if (message.type === 'search') this.openSearch();
-    else if (message.type === 'reveal') this.show(message.id, message);
   }
 }
 

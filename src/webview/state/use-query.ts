@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { Params, QueryName, Result } from '../../core/views';
+import { messageOf } from '../../protocol/errors';
 import { useInspector } from './hooks';
 import { versionOf, type Inspector } from './inspector';
-import { messageOf } from './requests';
 
 /** Enough for the cards of several screens, so that a row scrolled back in has its height at once. */
 const ANSWERS_KEPT = 200;

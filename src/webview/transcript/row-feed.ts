@@ -2,7 +2,7 @@ import type { EventId } from '../../core/model/values';
 import type { View } from '../../core/views/params';
 import type { Row, TraceState } from '../../core/views/types';
 import { versionOf, type Inspector } from '../state/inspector';
-import { messageOf } from '../state/requests';
+import { messageOf } from '../../protocol/errors';
 import { Store } from '../state/store';
 import { windowStartFor } from './row-window';
 

@@ -3,11 +3,12 @@ import { expect, it, onTestFinished } from 'vitest';
 import type { QueryName } from '../../../src/core/views';
 import type { Row } from '../../../src/core/views/types';
 import { OpenTrace } from '../../../src/core/session/open-trace';
-import type { HostMessage } from '../../../src/protocol/messages';
+import type { InspectorHost, InspectorPage } from '../../../src/protocol/inspector';
+import { Peer } from '../../../src/protocol/rpc';
 import { Inspector } from '../../../src/webview/state/inspector';
-import { messageOf } from '../../../src/webview/state/requests';
 import { RowFeed } from '../../../src/webview/transcript/row-feed';
 import { WINDOW_ROWS } from '../../../src/webview/transcript/row-window';
+import { channelPair } from '../../support/channels';
 import { PROMPT, steps } from '../../support/counting-log';
 import { scratchFile } from '../../support/traces';
 
@@ -19,22 +20,12 @@ async function open(
   log: string,
 ): Promise<{ inspector: Inspector; feed: RowFeed; trace: OpenTrace; append: (more: string) => Promise<void> }> {
   const file = scratchFile(log);
-  const listeners: ((message: HostMessage) => void)[] = [];
-  const send = (message: HostMessage): void => listeners.forEach((listener) => listener(message));
-  const trace = new OpenTrace({ path: file }, {}, (state) => send({ type: 'state', state, fileName: file }));
-  const inspector = new Inspector({
-    listen: (listener) => listeners.push(listener),
-    restore: () => undefined,
-    save: () => undefined,
-    post(message) {
-      if (message.type !== 'query') return;
-      const { requestId } = message;
-      trace.query(message.name as QueryName, message.params).then(
-        (result) => send({ type: 'reply', requestId, result }),
-        (error) => send({ type: 'error', requestId, message: messageOf(error) }),
-      );
-    },
+  const [hostEnd, pageEnd] = channelPair();
+  const page = new Peer<InspectorPage, Pick<InspectorHost, 'query'>>(hostEnd, {
+    query: ({ name, params }) => trace.query(name as QueryName, params),
   });
+  const trace = new OpenTrace({ path: file }, {}, (state) => page.notify('state', { state, fileName: file }));
+  const inspector = new Inspector({ ...pageEnd, restore: () => undefined, save: () => undefined });
   await trace.load();
   const feed = new RowFeed(inspector);
   const stop = feed.start();

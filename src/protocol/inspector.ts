@@ -21,20 +21,19 @@ export type Action =
   | { name: 'openPrices' }
   | { name: 'reload' };
 
-export type WebviewMessage =
-  /** Sent each time the page loads. The host answers with `state`, and holds any `reveal` until then. */
-  | { type: 'ready' }
-  | { type: 'query'; requestId: number; name: string; params: unknown }
-  | { type: 'cancel'; requestId: number }
-  /** The user selected an event. Never sent in answer to `reveal`. */
-  | { type: 'select'; id: EventId }
-  | { type: 'action'; action: Action };
+export interface InspectorHost {
+  /** Called each time the page loads. The host then sends `state`, and any `reveal` that it has held back. */
+  ready(_: null): void;
+  query(query: { name: string; params: unknown }): unknown;
+  /** The user selected an event. Never called in answer to `reveal`. */
+  select(id: EventId): void;
+  act(action: Action): void;
+}
 
-export type HostMessage =
+export interface InspectorPage {
   /** `prices` is the `agentTrace.prices` setting, unchecked. */
-  | { type: 'state'; state: TraceState; fileName: string; prices?: unknown }
-  | { type: 'reply'; requestId: number; result: unknown }
-  | { type: 'error'; requestId: number; message: string }
-  | { type: 'search' }
+  state(shown: { state: TraceState; fileName: string; prices?: unknown }): void;
+  search(_: null): void;
   /** A null id stands for a finding that belongs to no event. */
-  | { type: 'reveal'; id: EventId | null; findingKey?: string; focus: boolean };
+  reveal(target: { id: EventId | null; findingKey?: string; focus: boolean }): void;
+}

@@ -1,7 +1,7 @@
-// The page shows untrusted text, so nothing that it sends is taken on trust.
 import * as z from 'zod';
 import { bodyPart, count, eventId } from '../../core/views/params';
-import type { Action, WebviewMessage } from '../../protocol/messages';
+import type { Action, InspectorHost } from '../../protocol/inspector';
+import type { Schemas } from '../page-connection';
 
 const position = z.int().positive();
 const location = z.object({
@@ -25,10 +25,10 @@ const action: z.ZodType<Action> = z.discriminatedUnion('name', [
   z.object({ name: z.literal('reload') }),
 ]);
 
-export const webviewMessage: z.ZodType<WebviewMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('ready') }),
-  z.object({ type: z.literal('query'), requestId: count, name: z.string(), params: z.unknown() }),
-  z.object({ type: z.literal('cancel'), requestId: count }),
-  z.object({ type: z.literal('select'), id: eventId }),
-  z.object({ type: z.literal('action'), action }),
-]);
+export const INSPECTOR_SCHEMAS: Schemas<InspectorHost> = {
+  ready: z.null(),
+  // The worker checks the name and the parameters against the table of queries.
+  query: z.object({ name: z.string(), params: z.unknown() }),
+  select: eventId,
+  act: action,
+};
