@@ -159,6 +159,8 @@ export class Material {
       sealed: this.label(extra?.sealed),
       headline: this.label(extra?.headline),
       describe: extra?.describe && (() => sections),
+      // They would be read from the file, unmasked.
+      changes: undefined,
       pieces: { ref: event.ref, count: fragmentCount(event) },
     };
   }

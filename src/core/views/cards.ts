@@ -1,7 +1,9 @@
+import { parsePatch } from '../analysis/files/patch';
 import { clip, oneLine } from '../display/text';
 import { readArguments } from '../model/body';
 import { prettyJson } from '../model/content';
 import type { Call } from '../model/events';
+import { recordedChanges } from '../model/file-changes';
 import { isObject } from '../source/node';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
 import { type ToolAction, type ToolKind, type ToolUse, toolUseOf } from '../analysis/tools';
@@ -10,11 +12,6 @@ import type { Card, Detail } from './types';
 const HEADLINE_CHARS = 200;
 const NARROW_PATH_CHARS = 24;
 const MAX_TODO_ITEMS = 200;
-
-function patchedPaths(patch: string): string[] {
-  const headings = patch.matchAll(/^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ (?:b\/)?)(.+)$/gm);
-  return [...new Set([...headings].map(([, path = '']) => path.trim()))].filter((path) => path !== '/dev/null');
-}
 
 function argumentsLine(rest: ToolUse['rest']): string {
   const show = (value: unknown): string => clip(typeof value === 'string' ? value : prettyJson(value), HEADLINE_CHARS);
@@ -26,7 +23,7 @@ function argumentsLine(rest: ToolUse['rest']): string {
     .join(', ');
 }
 
-function headlineOf({ action, rest }: ToolUse, input: unknown, show: (path: string) => string): string {
+function headlineOf(call: Call, { action, rest }: ToolUse, input: unknown, show: (path: string) => string): string {
   switch (action.kind) {
     case 'shell':
       return action.command;
@@ -34,8 +31,11 @@ function headlineOf({ action, rest }: ToolUse, input: unknown, show: (path: stri
     case 'write':
     case 'read':
       return show(action.path);
-    case 'patch':
-      return (action.path === null ? patchedPaths(action.patch) : [action.path]).map(show).join(', ');
+    case 'patch': {
+      if (action.path !== null) return show(action.path);
+      const changes = call.extra?.changes ? recordedChanges(call) : parsePatch(action.patch, null);
+      return [...new Set(changes.map(({ path }) => path))].map(show).join(', ');
+    }
     case 'search':
       return action.path ? `${action.query} in ${show(action.path)}` : action.query;
     case 'web':
@@ -60,7 +60,10 @@ export function describeCall(
   const input = readArguments(call.input);
   const use = toolUseOf(call.name, input);
   const toolKind = use.action.kind === 'other' && call.subAgent ? 'agent' : use.action.kind;
-  return { toolKind, headline: oneLine(call.extra?.headline ?? headlineOf(use, input, showPath), HEADLINE_CHARS) };
+  return {
+    toolKind,
+    headline: oneLine(call.extra?.headline ?? headlineOf(call, use, input, showPath), HEADLINE_CHARS),
+  };
 }
 
 /** For a narrow column, where a long path would lose its file's name. */

@@ -6,9 +6,9 @@ import { type CallStatus, type EventId, isFailure } from '../model/values';
 import type { Inspection } from './inspection';
 import { labelOf } from './lines';
 import { paced } from '../analysis/pacing';
-import type { Operation } from '../analysis/files/operation';
+import { type Operation, operationsOf } from '../analysis/files/operation';
 import { type Change, type Extent, replay, type Step } from '../analysis/files/replay';
-import { collectTouches, operationsOf, pathKey, type Touch, type Touches } from '../analysis/files/touches';
+import { collectTouches, pathKey, type Touch, type Touches } from '../analysis/files/touches';
 
 export type FileVerb = 'read' | 'written' | 'created' | 'edited' | 'patched' | 'moved' | 'deleted';
 
@@ -39,7 +39,7 @@ export interface FileCall {
   lines: { added: number; removed: number | null } | null;
 }
 
-export interface FileChange extends Change {
+export interface OpenedChange extends Change {
   path: string;
   verb: FileVerb;
   status: CallStatus;
@@ -150,7 +150,7 @@ export async function fileChange(
   inspection: Inspection,
   { id, nth }: { id: EventId; nth: number },
   signal?: AbortSignal,
-): Promise<FileChange> {
+): Promise<OpenedChange> {
   const call = inspection.event(id);
   const path = pathKey((call.kind === 'call' && operationsOf(call)[nth]?.path) || '');
   const touches = await touchesOf(inspection, signal);

@@ -77,7 +77,7 @@ describe('outcomes', () => {
       item({ type: 'custom_tool_call', call_id: 'a', name: 'exec', input: 'await tools.exec_command({cmd: "make"})' }),
       completed({ type: 'CommandExecution', id: 'x', command: ['make'], exit_code: 2, aggregated_output: 'no rule' }),
       completed(
-        { type: 'FileChange', id: 'y', changes: { 'a.txt': { type: 'add', content: 'hi\n' } } },
+        { type: 'OpenedChange', id: 'y', changes: { 'a.txt': { type: 'add', content: 'hi\n' } } },
         { started_at_ms: 5, completed_at_ms: 45 },
       ),
       output('a', 'Script completed\nWall time 1.0 seconds\nOutput:\n'),

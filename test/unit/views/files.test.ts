@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { splitPath } from '../../../src/core/display/text';
 import { runQuery } from '../../../src/core/views';
-import type { FileChange } from '../../../src/core/views/files';
+import type { OpenedChange } from '../../../src/core/views/files';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { assistant, type Fields, log, result, use, user } from '../../support/claude-records';
 import { read } from '../../support/traces';
@@ -31,7 +31,7 @@ function run(...steps: Step[]): Inspection {
   return read(log([user('go'), ...records])).inspection;
 }
 
-function changeBy(inspection: Inspection, call: number, nth = 0): Promise<FileChange> {
+function changeBy(inspection: Inspection, call: number, nth = 0): Promise<OpenedChange> {
   return runQuery(inspection, 'fileChange', { id: inspection.trace.calls.at(call)?.id, nth });
 }
 
@@ -60,7 +60,7 @@ test('an edit with no recorded outcome leaves the content unknown', async () => 
   expect(await changeBy(inspection, 2)).toMatchObject({ before: 'two\n', extent: 'excerpt' });
 });
 
-test.each<[string, Step[], Partial<FileChange>]>([
+test.each<[string, Step[], Partial<OpenedChange>]>([
   ['an edit of an unknown file', [edit('a', 'b')], { before: 'a\n', after: 'b\n', extent: 'excerpt' }],
   ['an edit that does not fit', [write('x'), edit('a', 'b')], { before: 'a\n', extent: 'diverged' }],
   ['an edit after one that did not fit', [write('x'), edit('a', 'b'), edit('x', 'y')], { extent: 'excerpt' }],

@@ -1,6 +1,6 @@
 // Edits and hunks applied to a known content. Null means that they don't fit it.
 import type { Replacement } from '../tools';
-import type { Hunk } from './operation';
+import type { Hunk } from './patch';
 
 /** Replacing every "a" by "aa", again and again, would double the text each time. */
 const MAX_CONTENT_CHARS = 2 ** 25;

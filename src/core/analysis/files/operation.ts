@@ -1,15 +1,8 @@
-import type { Replacement } from '../tools';
-
-/** Lines that a patch replaces, with their context. */
-export interface Hunk {
-  before: string[];
-  after: string[];
-  /** Lines to pass first, such as the heading of a function. */
-  anchors: string[];
-  /** Where a unified diff says that `before` starts, from 0. */
-  line: number | null;
-  atEnd: boolean;
-}
+import { readArguments } from '../../model/body';
+import type { Call } from '../../model/events';
+import { type FileChange, recordedChanges } from '../../model/file-changes';
+import { type Replacement, toolUseOf } from '../tools';
+import { type Hunk, hunksOf, parsePatch } from './patch';
 
 /** What one call does to one path. */
 export type Operation = { path: string } & (
@@ -24,4 +17,38 @@ export type Operation = { path: string } & (
 
 export function textOfLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join('');
+}
+
+function operationsOfChange(change: FileChange): Operation[] {
+  const { kind, path, movedTo = path, diff = '' } = change;
+  const hunks = hunksOf(diff);
+  const whole = (side: 'before' | 'after'): string | null =>
+    change[side] ?? (hunks.length > 0 ? textOfLines(hunks.flatMap((hunk) => hunk[side])) : null);
+  if (kind === 'add') return [{ kind: 'write', path, content: whole('after'), isNew: true }];
+  if (kind === 'delete') return [{ kind: 'delete', path, content: whole('before'), movedTo: null }];
+  if (movedTo === path) return [{ kind: 'patch', path, hunks, movedFrom: null }];
+  return [
+    { kind: 'patch', path: movedTo, hunks, movedFrom: path },
+    { kind: 'delete', path, content: null, movedTo },
+  ];
+}
+
+function statedOperations(call: Call): Operation[] {
+  const { action } = toolUseOf(call.name, readArguments(call.input));
+  switch (action.kind) {
+    case 'read':
+    case 'edit':
+      return [action];
+    case 'write':
+      return [{ ...action, isNew: false }];
+    case 'patch':
+      return parsePatch(action.patch, action.path).flatMap(operationsOfChange);
+    default:
+      return [];
+  }
+}
+
+export function operationsOf(call: Call): Operation[] {
+  const recorded = recordedChanges(call).flatMap(operationsOfChange);
+  return (recorded.length > 0 ? recorded : statedOperations(call)).filter(({ path }) => path !== '');
 }

@@ -1,15 +1,19 @@
 // Reads the two kinds of patch that agents write: the `*** Begin Patch` envelope, and unified diffs.
 // Models miscount the lines of a hunk, which the `diff` package refuses, so the counts are not used.
-import { type Hunk, type Operation, textOfLines } from './operation';
+import type { FileChange } from '../../model/file-changes';
 
-interface FilePatch {
-  verb: string;
-  path: string;
-  movedTo: string | null;
-  lines: string[];
+/** Lines that a patch replaces, with their context. */
+export interface Hunk {
+  before: string[];
+  after: string[];
+  /** Lines to pass first, such as the heading of a function. */
+  anchors: string[];
+  /** Where a unified diff says that `before` starts, from 0. */
+  line: number | null;
+  atEnd: boolean;
 }
 
-function hunksOf(lines: readonly string[]): Hunk[] {
+export function hunksOf(diff: string): Hunk[] {
   const hunks: Hunk[] = [];
   const open = (): Hunk => {
     const hunk: Hunk = { before: [], after: [], anchors: [], line: null, atEnd: false };
@@ -17,8 +21,9 @@ function hunksOf(lines: readonly string[]): Hunk[] {
     return hunk;
   };
   const hasLines = ({ before, after }: Hunk): boolean => before.length + after.length > 0;
+  const lines = diff.split(/\r?\n/);
   let hunk = open();
-  for (const line of lines) {
+  for (const line of lines.slice(0, lines.findLastIndex(Boolean) + 1)) {
     if (line.startsWith('@@')) {
       if (hasLines(hunk)) hunk = open();
       const [, start, length] = /^@@ -(\d+)(?:,(\d+))? \+/.exec(line) ?? [];
@@ -34,59 +39,45 @@ function hunksOf(lines: readonly string[]): Hunk[] {
   return hunks.filter(hasLines);
 }
 
-function envelopeFiles(lines: readonly string[]): FilePatch[] {
-  const files: FilePatch[] = [];
+type Diffed = FileChange & { diff: string };
+
+function envelopeChanges(lines: readonly string[]): Diffed[] {
+  const changes: Diffed[] = [];
   for (const line of lines) {
     const [, verb, path] = /^\*\*\* (Add|Update|Delete) File: (.+)/.exec(line) ?? [];
-    const file = files.at(-1);
-    if (verb && path) files.push({ verb, path: path.trim(), movedTo: null, lines: [] });
-    else if (file && line.startsWith('*** Move to: ')) file.movedTo = line.slice('*** Move to: '.length).trim();
-    else if (!line.startsWith('*** End Patch')) file?.lines.push(line);
+    const last = changes.at(-1);
+    if (verb && path) changes.push({ kind: verb.toLowerCase() as FileChange['kind'], path: path.trim(), diff: '' });
+    else if (last && line.startsWith('*** Move to: ')) last.movedTo = line.slice('*** Move to: '.length).trim();
+    else if (last && !line.startsWith('*** End Patch')) last.diff += `${line}\n`;
   }
-  return files;
+  return changes;
 }
 
-function unifiedFiles(lines: readonly string[], namedPath: string | null): FilePatch[] {
-  const files: FilePatch[] = [];
+function unifiedChanges(lines: readonly string[]): Diffed[] {
+  const changes: Diffed[] = [];
   const pathIn = (heading: string): string => heading.slice(4).split('\t', 1)[0]?.trim() ?? '';
   for (let index = 0; index < lines.length; index++) {
     const [line = '', next = '', third = ''] = lines.slice(index, index + 3);
+    const last = changes.at(-1);
     if (line.startsWith('--- ') && next.startsWith('+++ ') && third.startsWith('@@')) {
       const [from, to] = [pathIn(line), pathIn(next)];
-      const verb = from === '/dev/null' ? 'Add' : to === '/dev/null' ? 'Delete' : 'Update';
+      const kind = from === '/dev/null' ? 'add' : to === '/dev/null' ? 'delete' : 'update';
       const isGit = /^(?:a\/|\/dev\/null)/.test(from) && /^(?:b\/|\/dev\/null)/.test(to);
       const [source, target] = isGit ? [from.slice(2), to.slice(2)] : [from, to];
-      const isMove = isGit && verb === 'Update' && source !== target;
-      files.push({
-        verb,
-        path: verb === 'Delete' || isMove ? source : target,
-        movedTo: isMove ? target : null,
-        lines: [],
-      });
+      const movedTo = isGit && kind === 'update' && source !== target ? target : undefined;
+      changes.push({ kind, path: kind === 'delete' || movedTo ? source : target, movedTo, diff: '' });
       index++;
-    } else files.at(-1)?.lines.push(line);
+    } else if (last) last.diff += `${line}\n`;
   }
-  if (namedPath === null || files.length > 1) return files;
-  // A tool that takes the path apart may spell it otherwise in the diff, or leave it out.
-  const hasHunks = lines.some((line) => line.startsWith('@@'));
-  return [{ verb: 'Update', movedTo: null, lines: hasHunks ? [...lines] : [], ...files[0], path: namedPath }];
+  return changes;
 }
 
-function operationsOf({ verb, path, movedTo, lines }: FilePatch): Operation[] {
-  const hunks = hunksOf(lines.slice(0, lines.findLastIndex(Boolean) + 1));
-  const whole = (side: 'before' | 'after'): string | null =>
-    hunks.length > 0 ? textOfLines(hunks.flatMap((hunk) => hunk[side])) : null;
-  if (verb === 'Add') return [{ kind: 'write', path, content: whole('after'), isNew: true }];
-  if (verb === 'Delete') return [{ kind: 'delete', path, content: whole('before'), movedTo: null }];
-  if (movedTo === null || movedTo === path) return [{ kind: 'patch', path, hunks, movedFrom: null }];
-  return [
-    { kind: 'patch', path: movedTo, hunks, movedFrom: path },
-    { kind: 'delete', path, content: null, movedTo },
-  ];
-}
-
-export function readPatch(patch: string, namedPath: string | null): Operation[] {
+/** `namedPath` is for a tool that takes the path as an argument: its diff may spell it otherwise, or leave it out. */
+export function parsePatch(patch: string, namedPath: string | null): FileChange[] {
   const lines = patch.split(/\r?\n/);
-  const enveloped = envelopeFiles(lines);
-  return (enveloped.length > 0 ? enveloped : unifiedFiles(lines, namedPath)).flatMap(operationsOf);
+  const enveloped = envelopeChanges(lines);
+  if (enveloped.length > 0) return enveloped;
+  const changes = unifiedChanges(lines);
+  if (namedPath === null || changes.length > 1) return changes;
+  return [{ kind: 'update', diff: /^@@/m.test(patch) ? patch : '', ...changes[0], path: namedPath }];
 }

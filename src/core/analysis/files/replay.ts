@@ -1,8 +1,8 @@
 // Rebuilds a file from the trace alone. Nothing here touches the disk by a path that the trace names.
 import { statusOf } from '../../model/events';
 import { applyEdits, applyHunks } from './apply';
-import { type Operation, textOfLines } from './operation';
-import { operationsOf, pathKey, type Touch, type Touches } from './touches';
+import { type Operation, operationsOf, textOfLines } from './operation';
+import { pathKey, type Touch, type Touches } from './touches';
 
 /**
  * How much of a change the trace tells. `whole`: the file before and after. `after-only`: not what it replaced.

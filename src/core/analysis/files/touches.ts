@@ -1,12 +1,9 @@
 // Which calls touched which path. Only names are kept: contents are rebuilt when they are wanted.
 import { posix } from 'node:path';
-import { readArguments } from '../../model/body';
 import type { Call } from '../../model/events';
 import { walk } from '../../model/placement';
 import type { Trace } from '../../model/trace';
-import { toolUseOf } from '../tools';
-import type { Operation } from './operation';
-import { readPatch } from './patch';
+import { type Operation, operationsOf } from './operation';
 
 export interface Touch {
   call: Call;
@@ -21,28 +18,9 @@ export interface Touch {
 /** By path, in the order of the first touch. */
 export type Touches = Map<string, Touch[]>;
 
-function asStated(call: Call): Operation[] {
-  const { action } = toolUseOf(call.name, readArguments(call.input));
-  switch (action.kind) {
-    case 'read':
-    case 'edit':
-      return [action];
-    case 'write':
-      return [{ ...action, isNew: false }];
-    case 'patch':
-      return readPatch(action.patch, action.path);
-    default:
-      return [];
-  }
-}
-
 /** `./a` and `a` are one file. A relative and an absolute path stay two: the trace may not say where the agent stood. */
 export function pathKey(path: string): string {
   return posix.normalize(path);
-}
-
-export function operationsOf(call: Call): Operation[] {
-  return asStated(call).filter(({ path }) => path !== '');
 }
 
 export function* collectTouches(trace: Trace): Generator<void, Touches> {
