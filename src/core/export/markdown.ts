@@ -4,7 +4,7 @@ import { formatDuration, NOT_RECORDED, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
 import { readArguments, readBody } from '../model/body';
 import { prettyJson, readableOf } from '../model/content';
-import { type Call, type Entry, statusOf, type TraceEvent } from '../model/events';
+import { type Call, type Entry, qualifiersOf, statusOf, type TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import type { Section } from '../model/values';
 import { type ToolAction, toolUseOf } from '../analysis/tools';
@@ -113,7 +113,7 @@ function titleOf(event: TraceEvent): string {
       event.status !== 'completed' && event.status,
       ...roundFigures(event),
     ];
-  return [...parts, named(extra?.badge), event.abandoned && 'rewound'].filter(Boolean).join(' · ');
+  return [...parts, named(qualifiersOf(event)), event.abandoned && 'rewound'].filter(Boolean).join(' · ');
 }
 
 /** The events and what hangs under them. Each block ends in a blank line, so the blocks are simply joined. */

@@ -6,6 +6,7 @@ import { isImage, isTextBlock, readableOf } from '../model/content';
 import type { Extra, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Section, Severity } from '../model/values';
+import { constant } from '../source/decoders';
 import { countProblems, findingsOn, findingsPage } from '../views/findings';
 import type { Inspection } from '../views/inspection';
 import { fragmentCount } from '../views/rows';
@@ -158,7 +159,7 @@ export class Material {
       badge: this.label(extra?.badge),
       sealed: this.label(extra?.sealed),
       headline: this.label(extra?.headline),
-      describe: extra?.describe && (() => sections),
+      describe: extra?.describe && constant(sections),
       // They would be read from the file, unmasked.
       changes: undefined,
       pieces: { ref: event.ref, count: fragmentCount(event) },

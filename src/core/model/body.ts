@@ -1,4 +1,5 @@
 import { holdsSecretPrefix, MAX_PREFIX_LENGTH, secretStarts } from '../secrets/shapes';
+import { decoders } from '../source/decoders';
 import { Node, type Ref } from '../source/node';
 
 /** A text that came in pieces, each in a record of its own. */
@@ -49,6 +50,17 @@ export function decodeJson(value: unknown): unknown {
     return JSON.parse(value);
   } catch {
     return value;
+  }
+}
+
+export const AS_JSON = decoders('body', { decodeJson }).decodeJson;
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,32 +1,32 @@
-import { Node, type Ref } from '../source/node';
+import { Node } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
 import type { Call, Entry, Extra, Round, TraceEvent } from './events';
 import type { Fault, FaultKind, TotalClaim } from './facts';
 import { fingerprintOf } from './fingerprint';
-import type { CallInput, ResultInput } from './inputs';
-import { type Outcome, Pairing } from './pairing';
+import { type CallInput, type Origin, refOf, type ResultInput } from './inputs';
+import type { Observations } from './observations';
+import { type Outcome, Pairing, type PairingTerms } from './pairing';
 import { absorb, place, siblingsOf } from './placement';
 import { appendText, replaceText } from './texts';
 import { Thread } from './thread';
 import type { Link, Trace } from './trace';
+import { Turns } from './turns';
 import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';
 import { type CallStatus, isFailure, type MarkerType, type RoundStatus } from './values';
 
-/** The value that an event stands for: a block, a message, a record. */
-export type Origin = Node | Ref;
+export type { Origin };
+export { refOf };
 
 /** Costs are sums of decimals in binary. */
 const TOTAL_TOLERANCE = 1e-9;
 
-export function refOf(origin: Origin): Ref {
-  return origin instanceof Node ? origin.ref() : origin;
-}
-
 /** What readers talk to: one for each conversation. It keeps the tallies, the pairing and the times in step. */
 export class Builder {
   readonly clock: Clock;
-  readonly pairing: Pairing;
+  readonly turn: Turns;
+  readonly saw: Observations;
+  readonly pairing: Pairing; // TRANSITION
   /** The latest round. */
   current: Round | null = null;
   /** While set, new events are shown under this call, as part of the same conversation. */
@@ -38,9 +38,26 @@ export class Builder {
   ) {
     this.clock = new Clock(trace);
     this.pairing = new Pairing(trace.facts);
+    this.turn = new Turns(thread, this.pairing, trace.facts);
+    this.saw = trace.facts.saw;
   }
 
-  /** What the person typed; in a sub-agent, its task. Call `pairing.moveOn` too if it ends the wait for results. */
+  /** Says what this conversation demands of calls and results, from here on. */
+  pairBy(terms: Partial<PairingTerms>): void {
+    Object.assign(this.pairing, terms);
+  }
+
+  /** The call that has this id. Readers of logs ask first, to pass over a replayed record. */
+  findCall(callId: string | undefined): Call | undefined {
+    return this.pairing.find(callId ?? '');
+  }
+
+  /** For calls that are never open, whose ids the pairing lets pass: this one has the id of `first`. */
+  repeatsCallId(call: Call, first: Call): void {
+    this.trace.facts.duplicateCalls.push({ call, first });
+  }
+
+  /** What the person typed; in a sub-agent, its task. Call `turn.personSpoke` too if it ends the wait for results. */
   user(origin: Origin, content: Content | null, label = this.thread.parent ? 'Task' : 'User'): Entry {
     this.personActs();
     return this.entry('user', origin, label, content);
@@ -118,7 +135,7 @@ export class Builder {
     if (model) this.trace.models.add((round.model = this.trace.intern(model)));
   }
 
-  /** The calls of a round that didn't complete never ran, unless a result says otherwise. */
+  // TRANSITION
   endRound(round: Round, status: Exclude<RoundStatus, 'open'>): void {
     const { facts } = this.trace;
     round.status = status;
@@ -241,6 +258,17 @@ export class Builder {
     this.pairing.abandon('unanswered');
   }
 
+  /** For the assembler of a stream, which alone knows its protocol. */
+  streamFault(
+    kind: 'stream-order' | 'stream-incomplete',
+    origin: Origin,
+    message: string,
+    more?: Pick<Fault, 'event' | 'related'>,
+  ): void {
+    this.trace.facts.faults.push({ kind, ref: refOf(origin), message, ...more });
+  }
+
+  // TRANSITION
   fault(kind: FaultKind, origin: Origin, message: string, more?: Pick<Fault, 'event' | 'related' | 'severity'>): void {
     this.trace.facts.faults.push({ kind, ref: refOf(origin), message, ...more });
   }

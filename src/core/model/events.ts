@@ -1,3 +1,4 @@
+import type { Decoder } from '../source/decoders';
 import type { Ref } from '../source/node';
 import type { Body } from './body';
 import type { Thread } from './thread';
@@ -6,14 +7,18 @@ import type { CallStatus, DurationBasis, EventId, MarkerType, RoundStatus, Secti
 /** What few events have. Kept apart so that the many stay small. */
 export interface Extra {
   marker?: MarkerType;
-  /** A short qualifier beside the label: an evidence state, "hosted". */
+  /** A short qualifier beside the label: an evidence state, "exit 2". It is only ever shown. */
   badge?: string;
+  /** The provider ran this tool itself. */
+  hosted?: boolean;
+  /** For a call: it started a sub-agent whose log was not found. */
+  logIsMissing?: boolean;
   /** Why reasoning can't be read: "encrypted", "redacted", "hidden". */
   sealed?: string;
   /** Fragments that are stored together in one record, as an array of strings. */
   pieces?: { ref: Ref; count: number };
-  /** Makes the detail from the event's own value, on demand. It must not capture any payload. */
-  describe?: (value: unknown) => Section[];
+  /** Makes the detail from the event's own value, on demand. */
+  describe?: Decoder<Section[]> | ((value: unknown) => Section[]); // TRANSITION
   /** Other records that tell of the same event, so that the source leads here from them too. */
   also?: Ref[];
   /** For a compaction: the first of the earlier events that stay in the context. */
@@ -108,6 +113,12 @@ export function statusOf(call: Call): CallStatus {
 /** Whether it is among the calls that totals and budgets count. */
 export function isCounted({ extra }: Call): boolean {
   return !extra?.uncounted;
+}
+
+/** Everything that qualifies its label. */
+export function qualifiersOf({ extra }: TraceEvent): string | undefined {
+  const words = [extra?.badge ?? (extra?.hosted && 'hosted'), extra?.logIsMissing && 'sub-agent log not found'];
+  return words.filter(Boolean).join(', ') || undefined;
 }
 
 export function amend(event: TraceEvent, extra: Extra): void {

@@ -2,6 +2,7 @@
 // little however long the trace is.
 import type { Ref } from '../source/node';
 import type { Call, Entry, Round, TraceEvent } from './events';
+import { Observations } from './observations';
 import type { Severity } from './values';
 
 export interface Related {
@@ -69,6 +70,7 @@ export interface TotalClaim {
 }
 
 export class Facts {
+  readonly saw = new Observations();
   readonly faults: Fault[] = [];
   readonly unanswered = new Map<Call, Unanswered>();
   readonly orphans = new Map<Entry, Orphan>();

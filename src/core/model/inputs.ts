@@ -1,8 +1,15 @@
-// What a reader says of a call and of its result.
-import type { Node } from '../source/node';
+// What a reader hands to the builder.
+import { Node, type Ref } from '../source/node';
 import type { Content } from './body';
 import type { Extra, Round } from './events';
 import type { CallStatus, DurationBasis } from './values';
+
+/** The value that an event stands for: a block, a message, a record. */
+export type Origin = Node | Ref;
+
+export function refOf(origin: Origin): Ref {
+  return origin instanceof Node ? origin.ref() : origin;
+}
 
 export interface CallInput {
   /** The id's node, for a finding to sit on; a string where it has none. */

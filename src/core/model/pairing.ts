@@ -23,13 +23,19 @@ function isRetryOf(first: Call, call: Call, passed: Unanswered | undefined): boo
   return passed?.passedBy === call.round && first.name === call.name && first.fingerprint === call.fingerprint;
 }
 
-/** Matches the calls and results of one conversation, and notes where they don't match. */
-export class Pairing {
+export interface PairingTerms {
   /** A history that a provider will be sent: a result must follow its call before the conversation goes on. */
-  strict = false;
+  strict: boolean;
   /** An id may be used only once, rather than again after its call has ended. */
-  uniqueIds = false;
+  uniqueIds: boolean;
   /** The calls may be elsewhere, as with `previous_response_id`. */
+  allowsOrphans: boolean;
+}
+
+/** Matches the calls and results of one conversation, and notes where they don't match. */
+export class Pairing implements PairingTerms {
+  strict = false;
+  uniqueIds = false;
   allowsOrphans = false;
 
   private readonly byId = new IdMap<Call>();
@@ -47,7 +53,6 @@ export class Pairing {
     return this.open.size > 0;
   }
 
-  /** The call that has this id. Readers of logs ask first, to pass over a replayed record. */
   find(callId: string): Call | undefined {
     return this.byId.get(callId);
   }

@@ -14,6 +14,10 @@ export function isFailure(status: CallStatus): boolean {
 /** `open` has no end in the file yet; `retried` was thrown away and asked again; `cut-off` was overtaken mid-stream. */
 export type RoundStatus = 'open' | 'completed' | 'failed' | 'retried' | 'interrupted' | 'cut-off';
 
+/** Why a response ended. `finished` is any normal end, with an answer or with calls. */
+export type StopReason =
+  'finished' | 'token-limit' | 'context-limit' | 'refusal' | 'failed' | 'interrupted' | 'retried' | 'cut-off';
+
 /** `measured` was recorded as a duration; `elapsed` lies between two timestamps and may include a wait for approval. */
 export type DurationBasis = 'measured' | 'elapsed';
 

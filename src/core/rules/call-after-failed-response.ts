@@ -10,7 +10,13 @@ const NEVER_RAN =
 
 /** A hosted tool is run by the provider while the response streams. */
 function hasRun({ status, resultRef, output, extra }: Call): boolean {
-  if (!resultRef || extra?.badge === 'hosted' || (status !== 'ok' && status !== 'error')) return false;
+  if (
+    !resultRef ||
+    extra?.hosted ||
+    extra?.badge === 'hosted' /* TRANSITION */ ||
+    (status !== 'ok' && status !== 'error')
+  )
+    return false;
   return !NEVER_RAN.test(readableOf(readBody(output)).text.slice(0, 80));
 }
 

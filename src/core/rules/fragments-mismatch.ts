@@ -1,3 +1,4 @@
+import { quote } from '../display/text';
 import { faultsOf, readerChecks, type Rule } from './rule';
 
 export const fragmentsMismatch: Rule = {
@@ -12,9 +13,21 @@ export const fragmentsMismatch: Rule = {
   yieldsTo: ['loss', 'stream-order', 'stream-incomplete'],
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'fragments-mismatch') &&
-    (trace.facts.streams > 0 || trace.events.some(({ extra }) => extra?.pieces))
+    (readerChecks(trace, 'fragments-mismatch') &&
+      (trace.facts.streams > 0 || trace.events.some(({ extra }) => extra?.pieces))) /* TRANSITION */ ||
+    trace.facts.saw.textCopies.count > 0
       ? null
       : 'This trace does not store a text both whole and in fragments.',
-  check: faultsOf('fragments-mismatch'),
+  *check(context) {
+    yield* faultsOf('fragments-mismatch')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const { ref, event, offset, rest } of saw.textCopies.unusual) {
+      const there = rest ? `reads ${quote(rest, 30)}` : 'ends';
+      yield {
+        ref,
+        event,
+        message: `The fragments stop adding up to the stored text at character ${offset + 1}, where it ${there}; some were lost, repeated or changed.`,
+      };
+    }
+  },
 };

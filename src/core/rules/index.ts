@@ -1,4 +1,3 @@
-import type { RuleHelp } from '../views/types';
 import { callAfterFailedResponse } from './call-after-failed-response';
 import { declaredInvariant } from './declared-invariant';
 import { duplicateCallId } from './duplicate-call-id';
@@ -20,7 +19,7 @@ import { parentCycle } from './parent-cycle';
 import { providerError } from './provider-error';
 import { recordMismatch } from './record-mismatch';
 import { repeatedCall } from './repeated-call';
-import type { Rule } from './rule';
+import type { Rule, RuleHelp } from './rule';
 import { scriptedHazard } from './scripted-hazard';
 import { secretExposed } from './secret-exposed';
 import { sequenceOrder } from './sequence-order';

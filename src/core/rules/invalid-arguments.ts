@@ -1,5 +1,7 @@
+import { quote } from '../display/text';
+import { refsOf } from '../model/body';
 import { faultsOf, readerChecks, type Rule } from './rule';
-import { needsCalls } from './support/calls';
+import { nameOf, needsCalls, tokenOf } from './support/calls';
 
 export const invalidArguments: Rule = {
   id: 'invalid-arguments',
@@ -14,6 +16,23 @@ export const invalidArguments: Rule = {
   isScriptable: true,
   cannotJudge: (context) =>
     needsCalls(context) ??
-    (readerChecks(context.trace, 'invalid-arguments') ? null : 'This format stores arguments already parsed.'),
-  check: faultsOf('invalid-arguments'),
+    (readerChecks(context.trace, 'invalid-arguments') /* TRANSITION */ ||
+    context.trace.facts.saw.argumentTexts.count > 0
+      ? null
+      : 'The trace stores arguments already parsed.'),
+  *check(context) {
+    yield* faultsOf('invalid-arguments')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const { ref, call, opening } of saw.argumentTexts.unusual) {
+      const pieces = refsOf(call.input).length;
+      const merged = pieces > 1 ? `, merged from ${pieces} fragments,` : '';
+      const message = `The arguments of the ${nameOf(call)}${merged} are not JSON, so the tool can't be run: ${quote(opening)}.`;
+      yield {
+        ref,
+        event: call,
+        message,
+        related: pieces > 1 ? [{ ref: tokenOf(call), message: 'The call starts here' }] : [],
+      };
+    }
+  },
 };

@@ -1,4 +1,13 @@
+import { oneLine } from '../display/text';
+import type { BadField } from '../model/observations';
 import { faultsOf, type Rule } from './rule';
+
+function messageOf({ holder, field, found, expected, refusedBy }: BadField): string {
+  const subject = field ? `"${oneLine(field)}" of this ${holder}` : `The ${holder}`;
+  const fault = found === null ? 'is missing' : `is ${found}, but must be ${expected}`;
+  if (refusedBy) return `${subject} ${fault}; ${refusedBy} will refuse it.`;
+  return `${subject} ${fault}${found === null ? `, so the ${field ? holder : 'trace'} can't be read in full` : ''}.`;
+}
 
 export const invalidField: Rule = {
   id: 'invalid-field',
@@ -10,5 +19,16 @@ export const invalidField: Rule = {
     fix: 'Correct the field that the message names, or the code that writes it.',
   },
   cannotJudge: () => null,
-  check: faultsOf('invalid-field'),
+  *check(context) {
+    yield* faultsOf('invalid-field')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const bad of saw.badFields) {
+      yield {
+        ref: bad.ref,
+        event: bad.event,
+        message: messageOf(bad),
+        severity: bad.isTolerated ? 'warning' : undefined,
+      };
+    }
+  },
 };

@@ -11,8 +11,19 @@ export const missingSignature: Rule = {
   },
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'missing-signature') && trace.facts.reasonings > 0
+    (readerChecks(trace, 'missing-signature') && trace.facts.reasonings > 0) /* TRANSITION */ ||
+    trace.facts.saw.signatures.count > 0
       ? null
       : 'The trace replays no signed thinking.',
-  check: faultsOf('missing-signature'),
+  *check(context) {
+    yield* faultsOf('missing-signature')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const { ref, event, isBlank } of saw.signatures.unusual) {
+      yield {
+        ref,
+        event,
+        message: `This thinking block has ${isBlank ? 'a blank' : 'no'} signature; Anthropic refuses a history that replays it.`,
+      };
+    }
+  },
 };

@@ -1,5 +1,12 @@
+import { quote } from '../display/text';
+import type { StopReason } from '../model/values';
 import { faultsOf, readerChecks, type Rule } from './rule';
 import { recordsResponses } from './support/responses';
+
+const LIMITS: Partial<Record<StopReason, string>> = {
+  'token-limit': 'the output token limit',
+  'context-limit': 'the end of the context window',
+};
 
 export const outputTruncated: Rule = {
   id: 'output-truncated',
@@ -13,8 +20,18 @@ export const outputTruncated: Rule = {
   },
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'output-truncated') && recordsResponses(trace)
+    (readerChecks(trace, 'output-truncated') && recordsResponses(trace)) /* TRANSITION */ ||
+    trace.facts.saw.stops.count > 0
       ? null
       : 'This trace does not record why a response stopped.',
-  check: faultsOf('output-truncated'),
+  *check(context) {
+    yield* faultsOf('output-truncated')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const { ref, event, round, reason, word } of saw.stops.unusual) {
+      const limit = LIMITS[reason];
+      if (!limit) continue;
+      const message = `${round.label} ${round.number} stopped at ${limit}${word ? ` (${quote(word)})` : ''}, so its last block is incomplete.`;
+      yield { ref, event, message };
+    }
+  },
 };

@@ -1,3 +1,4 @@
+import { oneLine, quote } from '../display/text';
 import { faultsOf, readerChecks, type Rule } from './rule';
 import { recordsResponses } from './support/responses';
 
@@ -12,8 +13,22 @@ export const providerError: Rule = {
   },
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'provider-error') && recordsResponses(trace)
+    (readerChecks(trace, 'provider-error') && recordsResponses(trace)) /* TRANSITION */ ||
+    trace.facts.saw.stops.count + trace.facts.saw.failures.count > 0
       ? null
       : 'This trace does not record how its requests ended.',
-  check: faultsOf('provider-error'),
+  *check(context) {
+    yield* faultsOf('provider-error')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const { ref, event, scope, code, text } of saw.failures.unusual) {
+      const subject = event?.kind === 'round' ? `${event.label} ${event.number}` : `The ${scope}`;
+      const unexplained =
+        event?.kind === 'round' ? ', so its response was not completed.' : ', and no reason is recorded.';
+      yield {
+        ref,
+        event,
+        message: `${subject} failed${code ? ` (${oneLine(code, 60)})` : ''}${text ? `: ${quote(text, 200)}` : unexplained}`,
+      };
+    }
+  },
 };

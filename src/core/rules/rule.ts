@@ -1,7 +1,6 @@
 import type { FaultKind } from '../model/facts';
 import type { Trace } from '../model/trace';
 import type { Severity } from '../model/values';
-import type { RuleHelp } from '../views/types';
 import type { CheckConfig } from './declared/declarations';
 import type { Finding, Judgement } from './finding';
 import type { Reach } from './support/stretches';
@@ -32,6 +31,12 @@ export interface Report extends Omit<Finding, 'rule' | 'severity'> {
 /** How one declared invariant came out. Its reports become findings of the rule that judged it. */
 export interface Declared extends Omit<Judgement, 'source' | 'findings'> {
   reports: Report[];
+}
+
+export interface RuleHelp {
+  meaning: string;
+  cause: string;
+  fix: string;
 }
 
 export interface Rule {

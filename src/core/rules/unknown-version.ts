@@ -1,5 +1,12 @@
 import { faultsOf, readerChecks, type Rule } from './rule';
 
+function isNewer(found: string, latest: string): boolean {
+  const partsOf = (version: string): number[] => version.match(/\d+/g)?.map(Number) ?? [];
+  const parts = partsOf(found);
+  const differences = partsOf(latest).map((part, index) => (parts[index] ?? 0) - part);
+  return (differences.find(Boolean) ?? 0) > 0;
+}
+
 export const unknownVersion: Rule = {
   id: 'unknown-version',
   severity: 'warning',
@@ -10,6 +17,18 @@ export const unknownVersion: Rule = {
     fix: 'Update the extension, and until then compare anything surprising with the source.',
   },
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'unknown-version') ? null : 'This format declares no schema version that could be compared.',
-  check: faultsOf('unknown-version'),
+    readerChecks(trace, 'unknown-version') /* TRANSITION */ || trace.facts.saw.versions.length > 0
+      ? null
+      : 'The trace declares no schema version that could be compared.',
+  *check(context) {
+    yield* faultsOf('unknown-version')(context); // TRANSITION
+    const { saw } = context.trace.facts;
+    for (const { ref, found, latest } of saw.versions) {
+      if (!isNewer(found, latest)) continue;
+      yield {
+        ref,
+        message: `Version ${found} is newer than ${latest}, the latest known; parts may be missing or misread.`,
+      };
+    }
+  },
 };

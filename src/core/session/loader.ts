@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Format, LinkFinder } from '../formats/format';
 import { Builder } from '../model/builder';
-import { amend, type Call } from '../model/events';
+import { amend } from '../model/events';
 import { type Link, Trace } from '../model/trace';
 import { Refusal } from '../source/refusal';
 import { type Change, type Input, StoredFile } from '../source/storage';
@@ -18,14 +18,6 @@ export interface LoadOptions {
   against?: string;
   /** How much is read from storage at once. No result may depend on it. */
   chunkBytes?: number;
-}
-
-const MISSING_LOG = 'sub-agent log not found';
-
-/** The call keeps a badge of its own, such as "background". */
-function markMissingLog(call: Call, isMissing: boolean): void {
-  const others = call.extra?.badge?.split(', ').filter((badge) => badge !== MISSING_LOG) ?? [];
-  amend(call, { badge: (isMissing ? [...others, MISSING_LOG] : others).join(', ') || undefined });
 }
 
 /** Reads a trace and the files that it links to. Its generators yield wherever loading may pause. */
@@ -148,10 +140,10 @@ export class Loader {
     if (reading === 'missing') {
       this.waitingLinks.push(link);
       // A call that was refused, or still waits for approval, has started no agent.
-      if (call && !call.subAgent && (link.key !== null || call.status === 'ok')) markMissingLog(call, true);
+      if (call && !call.subAgent && (link.key !== null || call.status === 'ok')) amend(call, { logIsMissing: true });
       return;
     }
-    if (call?.extra?.badge) markMissingLog(call, false);
+    if (call?.extra?.logIsMissing) amend(call, { logIsMissing: false });
     if (reading === 'known') return;
     this.readings.push(reading);
     yield* reading.read();

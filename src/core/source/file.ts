@@ -1,6 +1,7 @@
 import { type Bytes, readRange } from './bytes';
 import { decodeUtf8 } from './decode';
 import { LIMITS } from './limits';
+import { decode } from './decoders';
 import { type Key, JsonPath, type Node, type Ref, valueAt } from './node';
 import { type Outline, outlineAt } from './outline';
 import { parseRecord } from './parse';
@@ -55,7 +56,7 @@ export class SourceFile {
   }
 
   read(ref: Ref): unknown {
-    return ref.decode ? ref.decode(this.stored(ref)) : this.stored(ref);
+    return ref.decode ? decode(ref.decode, this.stored(ref)) : this.stored(ref);
   }
 
   /** The exact bytes of the value, or of its nearest parent that exists. */

@@ -1,3 +1,4 @@
+import { decode, type Decoder, decoders } from './decoders';
 import type { SourceFile } from './file';
 
 export type Key = string | number;
@@ -23,8 +24,7 @@ export class JsonPath {
   }
 }
 
-/** Derives a value from a stored one. It is kept in the index, so it must not capture any payload. */
-export type Decode = (value: unknown) => unknown;
+export type Decode = (value: unknown) => unknown; // TRANSITION
 
 /** Where a value is stored: a record's byte range and a path inside it. This is what the index keeps. */
 export interface Ref {
@@ -32,7 +32,7 @@ export interface Ref {
   readonly start: number;
   readonly end: number;
   readonly path: JsonPath;
-  readonly decode: Decode | null;
+  readonly decode: Decoder | null;
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -54,14 +54,7 @@ export function asString(value: unknown): string {
   return typeof value === 'object' && value !== null ? `[${Array.isArray(value) ? 'array' : 'object'}]` : String(value);
 }
 
-// These two stand outside the class so that their closures can't hold a node's value.
-function thenMember(decode: Decode, key: Key): Decode {
-  return (value) => memberOf(decode(value), key);
-}
-
-function thenDecode(first: Decode | null, second: Decode): Decode {
-  return first ? (value) => second(first(value)) : second;
-}
+const AS = decoders('node', { member: memberOf, closure: (value: unknown, run: Decode) => run(value) });
 
 /** A reference to a field of what `ref` points to, for a finding. */
 export function refAt(ref: Ref, ...keys: Key[]): Ref {
@@ -76,7 +69,7 @@ export class Node {
     private readonly start: number,
     private readonly end: number,
     private readonly path: JsonPath = file.rootPath,
-    private readonly decode: Decode | null = null,
+    private readonly decode: Decoder | null = null,
   ) {}
 
   /** Reads a value again from its file. */
@@ -86,10 +79,10 @@ export class Node {
 
   /** The node at a path. It need not exist: its value is then undefined, and its place the nearest parent's. */
   at(key: Key, ...deeper: Key[]): Node {
-    const { file, start, end, path, decode } = this;
+    const { file, start, end, path, decode: decoder } = this;
     const value = memberOf(this.value, key);
-    let node = decode
-      ? new Node(value, file, start, end, path, thenMember(decode, key))
+    let node = decoder
+      ? new Node(value, file, start, end, path, { name: AS.member.name, args: [key], after: decoder })
       : new Node(value, file, start, end, path.child(key));
     for (const next of deeper) node = node.at(next);
     return node;
@@ -101,8 +94,10 @@ export class Node {
   }
 
   /** The same place with a derived value, such as JSON inside a string. It is derived again on every later read. */
-  via(decode: Decode): Node {
-    return new Node(decode(this.value), this.file, this.start, this.end, this.path, thenDecode(this.decode, decode));
+  via(given: Decoder | Decode): Node {
+    const decoder: Decoder = typeof given === 'function' ? { name: AS.closure.name, args: [given] } : given; // TRANSITION
+    const chain = this.decode ? { ...decoder, after: this.decode } : decoder;
+    return new Node(decode(decoder, this.value), this.file, this.start, this.end, this.path, chain);
   }
 
   get string(): string | undefined {

@@ -1,6 +1,6 @@
 // The one-line forms of calls and rounds, which the transcript, the tree, the hovers and the CLI share.
 import { oneLine } from '../display/text';
-import { type Call, type Round, statusOf, type TraceEvent } from '../model/events';
+import { type Call, qualifiersOf, type Round, statusOf, type TraceEvent } from '../model/events';
 import { ownTally, rolledUpTally } from '../model/thread';
 import type { Trace } from '../model/trace';
 import { describeCall } from './cards';
@@ -10,8 +10,8 @@ export function timedOf(trace: Trace, { at, durationMs, basis }: TraceEvent): Ti
   return { startMs: trace.offsetOf(at), durationMs, basis };
 }
 
-export function badgeOf({ extra }: TraceEvent): string | null {
-  return extra?.badge === undefined ? null : oneLine(extra.badge, 60);
+export function badgeOf(event: TraceEvent): string | null {
+  return oneLine(qualifiersOf(event) ?? '', 60) || null;
 }
 
 export function labelOf(event: TraceEvent): string {

@@ -85,11 +85,7 @@ export interface FindingView {
   related: { message: string; event: EventId | null; location: Location }[];
 }
 
-export interface RuleHelp {
-  meaning: string;
-  cause: string;
-  fix: string;
-}
+export type { RuleHelp } from '../rules/rule';
 
 export interface InvariantView {
   /** `declared` by the trace or the user's config; `rule` is built in. */

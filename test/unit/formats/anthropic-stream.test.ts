@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { sectionsOf } from '../../../src/core/analysis/sections';
 import {
   argue,
   callBlock,
@@ -118,7 +119,7 @@ describe('an Anthropic stream', () => {
       { status: 'ok', text: 'Tides\nhttps://tides.example' },
       { text: 'It is at noon.' },
     ]);
-    expect(trace.events.at(-1)?.extra?.describe?.(null)).toEqual([
+    expect(sectionsOf(trace.events.at(-1)!)).toEqual([
       { title: 'Citations', items: ['Tides · https://tides.example'] },
     ]);
   });

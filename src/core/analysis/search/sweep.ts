@@ -3,6 +3,7 @@ import { type Body, Fragments, Literal } from '../../model/body';
 import type { Trace } from '../../model/trace';
 import { ReadWindow } from '../../source/bytes';
 import type { SourceFile } from '../../source/file';
+import { decode } from '../../source/decoders';
 import { type JsonPath, memberOf, type Ref } from '../../source/node';
 import { parseRecord } from '../../source/parse';
 
@@ -76,6 +77,6 @@ export class Sweep {
       this.last = { ref, record: parseRecord(this.bytesOf(ref).toString()).value };
     }
     const stored = valueIn(this.last.record, ref.path);
-    return ref.decode ? ref.decode(stored) : stored;
+    return ref.decode ? decode(ref.decode, stored) : stored;
   }
 }

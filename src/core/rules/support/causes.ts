@@ -69,9 +69,9 @@ export class Causes {
 
   /** A bad field of an event that was read all the same has lost no record. */
   private lostRecords(): Pick<Report, 'ref' | 'event' | 'reach'>[] {
-    const unreadable = this.context.trace.facts.faults.filter(
-      ({ kind, event }) => kind === 'invalid-field' && (!event || event.extra?.marker === 'damage'),
-    );
+    const { faults, saw } = this.context.trace.facts;
+    const bad = [...faults.filter(({ kind }) => kind === 'invalid-field') /* TRANSITION */, ...saw.badFields];
+    const unreadable = bad.filter(({ event }) => !event || event.extra?.marker === 'damage');
     return [
       ...this.losses.map(({ extent }) => ({ ref: extent, reach: this.context.keep(Anchors).reachOf(extent) })),
       ...unreadable,
