@@ -2,7 +2,8 @@ import './Toolbar.css';
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { Overview } from '../../core/views/types';
 import { useInspector } from '../state/hooks';
-import { TABS, type Tab } from '../tabs';
+import type { Tab } from '../tab';
+import { TABS } from '../tabs';
 import { PanelButtons } from './Panels';
 
 export function tabElementId(tab: Tab): string {

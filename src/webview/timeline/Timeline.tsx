@@ -9,7 +9,7 @@ import { EmptyState } from '../controls/Notice';
 import { useInspector, useIsLoading, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { useSize } from '../state/use-size';
-import type { TabProps } from '../tabs';
+import type { TabProps } from '../tab';
 import { Breakdown } from './Breakdown';
 import { Lanes } from './Lanes';
 import { Backdrop, Ruler } from './Ruler';

@@ -6,7 +6,7 @@ import { Filters } from '../filters/Filters';
 import { Prompts } from '../filters/Prompts';
 import { SearchBar } from '../search/SearchBar';
 import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
-import type { TabProps } from '../tabs';
+import type { TabProps } from '../tab';
 import { Button, IconButton } from '../toolkit';
 import { RowFeed } from './row-feed';
 import { WINDOW_ROWS } from './row-window';

@@ -11,7 +11,7 @@ import { EmptyState, InlineError } from '../controls/Notice';
 import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { useSize } from '../state/use-size';
-import type { TabProps } from '../tabs';
+import type { TabProps } from '../tab';
 import { Dropdown } from '../toolkit';
 import { Chart } from './Chart';
 import { costNotes, modelNote } from './figures';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { guarded } from '../../config/pattern-guard';
+import { guarded } from './pattern-guard';
 import { causeOf } from '../../source/refusal';
 
 export const patternSchema = z.object({ text: z.string().min(1), matchCase: z.boolean(), isRegex: z.boolean() });

@@ -4,7 +4,7 @@ import { type ConfigOptions, readConfig } from '../../config/read';
 import { syntaxFaultOf } from '../../config/schema';
 import { quote } from '../../display/text';
 import { locationOf } from '../../analysis/location';
-import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../config/pattern-guard';
+import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../analysis/search/pattern-guard';
 import { causeOf, Refusal } from '../../source/refusal';
 import type { Stretch } from './homes';
 

@@ -3,7 +3,7 @@ import { readArguments, readBody } from '../../model/body';
 import { type Call, statusOf } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import { memberOf } from '../../source/node';
-import { guarded } from '../../config/pattern-guard';
+import { guarded } from '../../analysis/search/pattern-guard';
 import type { CallPattern, Pattern } from './declarations';
 
 export interface Match {

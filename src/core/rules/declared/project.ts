@@ -2,7 +2,7 @@ import { oneLine } from '../../display/text';
 import type { Trace } from '../../model/trace';
 import { causeOf } from '../../source/refusal';
 import type { Declared, RuleContext } from '../rule';
-import { RunawayPattern } from '../../config/pattern-guard';
+import { RunawayPattern } from '../../analysis/search/pattern-guard';
 import { budgetJudge, budgetLabel } from './budgets';
 import type { CheckConfig, Claim, Declaration, Mistake, Pattern } from './declarations';
 import { eventuallyJudge, neverJudge, orderJudge } from './orders';
