@@ -53,7 +53,7 @@ function Trace({ overview, problem }: { overview: Overview; problem: string | nu
   useSearchShortcut();
   return (
     <>
-      <Header summary={overview.summary} />
+      <Header overview={overview} />
       <Toolbar overview={overview} current={tab} />
       <main className="app-main" aria-label="Trace">
         {problem !== null && (

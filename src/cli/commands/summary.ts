@@ -6,6 +6,8 @@ import type { Summary } from '../../core/views/types';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
 import { paint, printLines, toJson } from '../output';
 
+const LISTED_RUNS = 50;
+
 function* summaryLines(summary: Summary): Iterable<string> {
   const { usage, durationMs, waitingMs, failedCalls, traces } = summary;
   const waiting = waitingMs ? `, of which ${formatDuration(waitingMs)} waiting for the person` : '';
@@ -32,7 +34,9 @@ function* summaryLines(summary: Summary): Iterable<string> {
   if (summary.usageNotes.length > 0) yield `\n${paint.dim(summary.usageNotes.join('\n'))}`;
   if (traces.length < 2) return;
   yield '\nThe file holds several traces; pick one with --trace:';
-  for (const { id, label } of traces) yield `  ${oneLine(id)}  ${oneLine(label)}`;
+  for (const { id, label, score } of traces.slice(0, LISTED_RUNS))
+    yield `  ${oneLine(id)}  ${oneLine(label)}${score === undefined ? '' : ` · score ${score}`}`;
+  if (traces.length > LISTED_RUNS) yield `  and ${formatCount(traces.length - LISTED_RUNS)} more, which --json lists`;
 }
 
 export function addSummary(program: Command): void {

@@ -4,9 +4,10 @@ import type { Ref } from '../source/node';
 import type { Call, Round, TraceEvent } from './events';
 import { Facts, type FaultKind } from './facts';
 import type { Lineage } from './lineage';
+import type { Run } from './run';
 import type { Aftermath, Script } from './script';
 import { type Tally, Thread } from './thread';
-import type { CacheAccounting, DurationBasis, Section, TraceChoice } from './values';
+import type { CacheAccounting, DurationBasis, Section } from './values';
 
 /** What the rules and views must know about a format, so that none of them has to name it. */
 export interface Traits {
@@ -56,7 +57,8 @@ export class Trace {
   /** How the totals were reached, a sentence each. */
   readonly usageNotes = new Set<string>();
   usageIsLowerBound = false;
-  readonly choices: TraceChoice[] = [];
+  /** By id, in the order declared. Empty where the format holds only one. */
+  readonly runs = new Map<string, Run>();
 
   /** The first and the last moment of work, on the trace's clock. */
   firstAt: number | null = null;
@@ -90,8 +92,15 @@ export class Trace {
     readonly formatLabel: string,
     /** A reader may amend these once it knows the file's dialect. */
     readonly traits: Traits,
+    /** The id of the run to read; null reads them all. */
     readonly traceId: string | null = null,
   ) {}
+
+  /** Lists a run, and says whether to read it. Declaring it again adds what is known only later, such as a score. */
+  declareRun(run: Run): boolean {
+    this.runs.set(run.id, { ...this.runs.get(run.id), ...run });
+    return this.traceId === null || this.traceId === run.id;
+  }
 
   /** One copy of each label, tool name and model name, however often the file repeats it. */
   intern(word: string): string {

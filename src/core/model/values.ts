@@ -82,10 +82,5 @@ export interface Section {
   isRaw?: boolean;
 }
 
-export interface TraceChoice {
-  id: string;
-  label: string;
-}
-
 export type Severity = 'error' | 'warning' | 'info';
 export type Verdict = 'held' | 'violated' | 'not-evaluated';

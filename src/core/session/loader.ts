@@ -10,7 +10,7 @@ import { NotATrace, recognise } from './recognise';
 import { Recording } from './recording';
 
 export interface LoadOptions {
-  /** One trace of a file that holds several. */
+  /** One run of a file that holds several. */
   traceId?: string;
   /** False leaves out the files that belong with this one: those of sub-agents, and a case's golden. */
   linked?: boolean;
@@ -80,9 +80,9 @@ export class Loader {
 
   *read(): Iterable<void> {
     yield* this.readings[0]?.read() ?? [];
-    const { traceId, choices } = this.trace;
-    if (traceId !== null && !choices.some(({ id }) => id === traceId)) {
-      const known = choices.slice(0, 5).map(({ id }) => id);
+    const { traceId, runs } = this.trace;
+    if (traceId !== null && !runs.has(traceId)) {
+      const known = [...runs.keys()].slice(0, 5);
       throw new Refusal(`The file holds no trace "${traceId}"${known.length ? `; it has ${known.join(', ')}` : ''}.`);
     }
     yield* this.followLinks();

@@ -13,6 +13,7 @@ import { bodyPart, count, eventId, placeSchema, treeOptionsSchema, viewSchema } 
 import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
+import { runsPage, shownRun } from './runs';
 import { highlights, highlightsSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
@@ -40,9 +41,11 @@ const byId = z.object({ id: eventId });
 
 function overviewOf(inspection: Inspection): Overview {
   const { trace, check } = inspection;
+  const shown = shownRun(trace);
   return {
-    summary: summaryOf(trace),
-    sections: trace.sections,
+    summary: { ...summaryOf(trace), traces: [] },
+    runs: { total: trace.runs.size, shown },
+    sections: shown?.metadata ? [{ title: 'Run', facts: shown.metadata }, ...trace.sections] : trace.sections,
     problems: countProblems(check.findings),
     invariants: check.judgements
       .filter(({ source }) => source === 'declared')
@@ -52,6 +55,7 @@ function overviewOf(inspection: Inspection): Overview {
 
 const QUERIES = {
   overview: query(none, overviewOf),
+  runs: query(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(z.object({ view: viewSchema, offset: count, limit: count.max(200) }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
   detail: query(byId, (inspection, { id }) => detailOf(inspection.event(id))),

@@ -47,7 +47,7 @@ export function summaryOf(trace: Trace): Summary {
     usageNotes,
     usageIsLowerBound: trace.usageIsLowerBound,
     subAgents,
-    traces: trace.choices,
+    traces: trace.runs.size > 1 || trace.traceId !== null ? [...trace.runs.values()] : [],
     traceId: trace.traceId,
     damaged: trace.damage.length > 0 || trace.tails.size > 0,
   };

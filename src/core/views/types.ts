@@ -1,6 +1,7 @@
 // What the queries answer with. Everything here survives JSON.stringify.
 import type { Location } from '../analysis/location';
 import type { TodoItem, ToolKind } from '../analysis/tools';
+import type { Run } from '../model/run';
 import type {
   CacheAccounting,
   CallStatus,
@@ -12,7 +13,6 @@ import type {
   RoundStatus,
   Section,
   Severity,
-  TraceChoice,
   TraceStatus,
   Usage,
   Verdict,
@@ -47,14 +47,17 @@ export interface Summary extends Totals {
   usageNotes: string[];
   usageIsLowerBound: boolean;
   subAgents: number;
-  /** The traces of a file that holds several, and the one picked; null picks all. */
-  traces: TraceChoice[];
+  /** The runs of a file that holds several, and the one picked; null picks all. */
+  traces: Run[];
   traceId: string | null;
   damaged: boolean;
 }
 
 export interface Overview {
+  /** Its `traces` is left empty, as a file may hold very many: the `runs` query pages them. */
   summary: Summary;
+  /** `shown` is null while several runs are shown together. */
+  runs: { total: number; shown: Run | null };
   /** What the trace says about itself: task, environment, limitations. */
   sections: Section[];
   problems: Record<Severity, number>;

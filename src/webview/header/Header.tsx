@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import { inert, oneLine } from '../../core/display/text';
 import { NOT_RECORDED } from '../../core/display/units';
 import type { TraceStatus } from '../../core/model/values';
-import type { Summary } from '../../core/views/types';
+import type { Overview } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 import { useTooltip } from '../controls/Tooltip';
 import { useInspector, useStore } from '../state/hooks';
-import { Dropdown, IconButton } from '../toolkit';
+import { IconButton } from '../toolkit';
+import { RunPicker } from './RunPicker';
 import { statsOf, type Stat } from './stats';
 
 const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: Tone }> = {
@@ -19,7 +20,7 @@ const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: To
   interrupted: { icon: 'stop-circle', tone: 'warn' },
 };
 
-export function Header({ summary }: { summary: Summary }): ReactNode {
+export function Header({ overview: { summary, runs } }: { overview: Overview }): ReactNode {
   const inspector = useInspector();
   const fileName = useStore(inspector.trace, (trace) => trace.fileName);
   const growing = useStore(inspector.trace, (trace) => trace.state?.growing);
@@ -46,7 +47,7 @@ export function Header({ summary }: { summary: Summary }): ReactNode {
             {oneLine([summary.title !== null && models, summary.formatLabel].filter(Boolean).join(' · '))}
           </span>
         </p>
-        <TracePicker summary={summary} />
+        {runs.total > 1 && <RunPicker {...runs} />}
         <IconButton
           icon="json"
           label="Show source"
@@ -60,21 +61,6 @@ export function Header({ summary }: { summary: Summary }): ReactNode {
         ))}
       </ul>
     </header>
-  );
-}
-
-function TracePicker({ summary: { traces, traceId } }: { summary: Summary }): ReactNode {
-  const inspector = useInspector();
-  if (traces.length < 2) return null;
-  // Options go by position, as an id may be any string.
-  const choices = [{ id: null, label: `All ${traces.length} traces` }, ...traces];
-  return (
-    <Dropdown
-      label="Trace"
-      value={String(choices.findIndex((choice) => choice.id === traceId))}
-      options={choices.map((choice, index) => ({ value: String(index), label: oneLine(choice.label, 60) }))}
-      onChange={(index) => inspector.pickTrace(choices[Number(index)]?.id ?? null)}
-    />
   );
 }
 

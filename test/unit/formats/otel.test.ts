@@ -162,7 +162,7 @@ test.each<[string, object]>([
 
 test('several traces all count until one is chosen', () => {
   const spans = [span('a', '', [0, 1], tool('x')), { ...span('a', '', [5, 6], tool('y')), trace_id: 'F2' }];
-  expect(read(spans).trace.choices.map(({ id }) => id)).toEqual(['f1', 'f2']);
+  expect(read(spans).summary.traces.map(({ id }) => id)).toEqual(['f1', 'f2']);
   expect(read(spans).summary.toolCalls).toBe(2);
   expect(read(spans, { traceId: 'F2' }).trace.calls.map(({ name }) => name)).toEqual(['y']);
   expect(() => read(spans, { traceId: 'f3' })).toThrow(/it has f1, f2/);

@@ -103,15 +103,15 @@ export class SpanReader implements RecordReader {
   }
 
   private choose(groups: Group[]): Group[] {
-    const { traceId, choices } = this.builder.trace;
-    if (groups.length < 2 && traceId === null) return groups;
-    const wanted = this.groups.get(normalId(traceId ?? undefined) ?? '');
-    for (const group of groups) {
-      // The id stays as it was asked for, since hex may be written in either case.
-      const id = group === wanted ? (traceId ?? group.id) : group.id;
-      choices.push({ id, label: `${group.lead.name} · ${plural(group.spans.length, 'span')}` });
-    }
-    return traceId === null ? groups : groups.filter((group) => group === wanted);
+    const { trace } = this.builder;
+    const asked = trace.traceId;
+    return groups.filter(({ id, lead, spans }) =>
+      trace.declareRun({
+        // Hex may be asked for in either case.
+        id: asked !== null && normalId(asked) === id ? asked : id,
+        label: `${lead.name} · ${plural(spans.length, 'span')}`,
+      }),
+    );
   }
 
   private *collect(document: JsonDocument, depth = 0): Iterable<void> {
