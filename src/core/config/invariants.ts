@@ -10,8 +10,7 @@ import {
   type Mistake,
   type Pattern,
 } from '../rules/declared/declarations';
-import { nameRef } from '../source/file';
-import { isObject, type Node } from '../source/node';
+import { isObject, nameRef, type Node } from '../source/node';
 import { callPatternSchema, CLAIMS, invariantSchema } from './schema';
 
 const RELATIONS = ['preceded_by', 'followed_by'] as const;

@@ -3,8 +3,7 @@ import * as z from 'zod';
 import { oneLine, quote } from '../display/text';
 import { describe, expectation } from '../formats/shared/validate';
 import type { Mistake } from '../rules/declared/declarations';
-import { nameRef } from '../source/file';
-import type { Node } from '../source/node';
+import { nameRef, type Node } from '../source/node';
 
 const MAX_NAME_LENGTH = 100;
 const MAX_LISTED_NAMES = 6;

@@ -1,7 +1,7 @@
 import { Node } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
-import type { Call, Entry, Extra, Round, TraceEvent } from './events';
+import { type Call, type Entry, type Extra, type Round, Thread, type TraceEvent } from './events';
 import type { Fault, FaultKind, TotalClaim } from './facts';
 import { fingerprintOf } from './fingerprint';
 import { type CallInput, type Origin, refOf, type ResultInput } from './inputs';
@@ -9,7 +9,6 @@ import type { Observations } from './observations';
 import { type Outcome, Pairing, type PairingTerms } from './pairing';
 import { absorb, place, siblingsOf } from './placement';
 import { appendText, replaceText } from './texts';
-import { Thread } from './thread';
 import type { Link, Trace } from './trace';
 import { Turns } from './turns';
 import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';

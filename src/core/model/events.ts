@@ -1,8 +1,17 @@
 import type { Decoder } from '../source/decoders';
 import type { Ref } from '../source/node';
 import type { Body } from './body';
-import type { Thread } from './thread';
-import type { CallStatus, DurationBasis, EventId, MarkerType, RoundStatus, Section, Usage } from './values';
+import { usageOf } from './usage';
+import type {
+  CallStatus,
+  DurationBasis,
+  EventId,
+  MarkerType,
+  RoundStatus,
+  Section,
+  TraceStatus,
+  Usage,
+} from './values';
 
 /** What few events have. Kept apart so that the many stay small. */
 export interface Extra {
@@ -99,6 +108,34 @@ export interface Fold extends EventBase {
 }
 
 export type TraceEvent = Entry | Round | Call | Fold;
+
+export interface Tally {
+  rounds: number;
+  toolCalls: number;
+  failedCalls: number;
+  reasoningChars: number;
+  usage: Usage;
+}
+
+/** One agent's conversation: the main one, or a sub-agent's. Its tally is kept up as it is read. */
+export class Thread {
+  status: TraceStatus = 'unknown';
+  readonly tally: Tally = { rounds: 0, toolCalls: 0, failedCalls: 0, reasoningChars: 0, usage: usageOf() };
+  modelMs: number | null = null;
+  toolMs: number | null = null;
+  /** Totals that the file states. Where known, they count instead of the sum of the rounds. */
+  recorded: { usage: Usage; includesSubAgents: boolean } | null = null;
+  readonly subAgents: Thread[] = [];
+
+  constructor(
+    readonly name: string,
+    /** The list that its events are shown in. */
+    readonly events: TraceEvent[],
+    readonly parent: Thread | null = null,
+    /** The call that started it, if that is known. */
+    readonly call: Call | null = null,
+  ) {}
+}
 
 export function childrenOf(event: TraceEvent): readonly TraceEvent[] {
   return ((event.kind === 'call' || event.kind === 'fold') && event.children) || [];

@@ -1,5 +1,4 @@
-import type { Call, Fold, TraceEvent } from './events';
-import type { Thread } from './thread';
+import { type Call, type Fold, type Thread, type TraceEvent } from './events';
 import type { Trace } from './trace';
 
 /** Gives the event its id's slot and its row, under `host` or in its thread. Neighbouring notes share a fold. */

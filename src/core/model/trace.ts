@@ -1,12 +1,11 @@
 import type { Damage } from '../source/damage';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
-import type { Call, Round, TraceEvent } from './events';
+import { type Call, type Round, type Tally, Thread, type TraceEvent } from './events';
 import { Facts, type FaultKind } from './facts';
 import type { Lineage } from './lineage';
 import type { Run } from './run';
 import type { Aftermath, Script } from './script';
-import { type Tally, Thread } from './thread';
 import type { CacheAccounting, DurationBasis, Section } from './values';
 
 /** What the rules and views must know about a format, so that none of them has to name it. */

@@ -1,8 +1,7 @@
 import type { Node } from '../source/node';
-import type { Call, Round, TraceEvent } from './events';
+import { type Call, type Round, type Thread, type TraceEvent } from './events';
 import type { Facts } from './facts';
 import type { Pairing } from './pairing';
-import type { Thread } from './thread';
 import type { RoundStatus, StopReason, TraceStatus } from './values';
 
 /** How a turn ends. */

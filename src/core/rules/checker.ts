@@ -8,7 +8,7 @@ import type { CheckConfig } from './declared/declarations';
 import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
-import { Causes } from './support/causes';
+import { Causes } from './causes/causes';
 import { maskerOf } from '../secrets/masking';
 
 export interface CheckerOptions {

@@ -3,7 +3,7 @@ import type { Call } from '../model/events';
 import type { Orphan } from '../model/facts';
 import type { Rule } from './rule';
 import { intendedCalls, nameOf, needsResultIds, tokenOf } from './support/calls';
-import { roundAround } from './support/stretches';
+import { roundAround } from './causes/reach';
 
 function faultOf({ callId, cutOff }: Orphan, call: Call | undefined): string {
   if (cutOff) return 'answers a call that a compaction took out of the context';

@@ -1,7 +1,7 @@
 import { faultsOf, readerChecks, type Rule } from './rule';
 import { needsCalls } from './support/calls';
-import { lossesOf } from './support/causes';
-import { EVERYWHERE } from './support/stretches';
+import { lossesOf } from './causes/causes';
+import { EVERYWHERE } from './causes/reach';
 
 export const recordMismatch: Rule = {
   id: 'record-mismatch',

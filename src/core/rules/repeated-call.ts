@@ -1,7 +1,85 @@
+import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../display/text';
+import { type Body, readArguments, readBody } from '../model/body';
+import { type Call, type Thread } from '../model/events';
+import type { Trace } from '../model/trace';
 import type { Rule } from './rule';
 import { needsCalls, needsResults, tokenOf } from './support/calls';
-import { Loops, REPEATS } from './support/loops';
+
+/** Three tries are a fair retry. */
+const REPEATS = 4;
+
+const WAITING_TOOL = /wait|poll|sleep|watch|monitor|status|output|stdin|jobs|^read_(?:bash|agent|powershell)$/i;
+const WAITING_COMMAND = /(?:^|["';&|(]|\\n)\s*(?:sleep|wait|watch|Start-Sleep)\b|"action":"(?:poll|wait)"/;
+/** What a harness puts before a result, and differs each time. */
+const RUN_HEADER = /^(?:Chunk ID|Wall time):? .*\n/gm;
+
+/** Calls in a row that may be equal, and how far they have been compared. */
+interface Series {
+  calls: Call[];
+  compared: number;
+  streak: Call[];
+}
+
+function resultOf(output: Body | null): unknown {
+  const value = readBody(output);
+  return typeof value === 'string' ? value.replace(RUN_HEADER, '') : value;
+}
+
+function isRepeat(earlier: Call, call: Call): boolean {
+  if (
+    !call.input ||
+    !call.output ||
+    earlier.status !== call.status ||
+    call.extra?.hosted ||
+    call.extra?.badge === 'hosted' /* TRANSITION */
+  )
+    return false;
+  try {
+    const input = readArguments(call.input);
+    if (!isDeepStrictEqual(readArguments(earlier.input), input) || WAITING_COMMAND.test(JSON.stringify(input)))
+      return false;
+    return isDeepStrictEqual(resultOf(earlier.output), resultOf(call.output));
+  } catch (error) {
+    // Nested too deeply to compare, which is no proof of a loop.
+    if (error instanceof RangeError) return false;
+    throw error;
+  }
+}
+
+/** Finds loops. Calls are read again only where four in a row have the same name and fingerprint. */
+class Loops {
+  private readonly latest = new Map<Thread, Series>();
+  private readonly unfinished = new Set<Series>();
+  private readonly loops: Call[][] = [];
+  private seen = 0;
+
+  constructor(private readonly trace: Trace) {}
+
+  all(): readonly (readonly Call[])[] {
+    for (let call; (call = this.trace.calls[this.seen]); this.seen++) this.add(call);
+    for (const series of this.unfinished) this.compare(series);
+    return this.loops;
+  }
+
+  private add(call: Call): void {
+    const series = this.latest.get(call.thread);
+    const first = series?.calls[0];
+    if (!series || first?.name !== call.name || first.fingerprint !== call.fingerprint) {
+      this.latest.set(call.thread, { calls: [call], compared: 0, streak: [] });
+    } else if (series.calls.push(call) >= REPEATS && !WAITING_TOOL.test(call.name)) this.unfinished.add(series);
+  }
+
+  private compare(series: Series): void {
+    for (let call; (call = series.calls[series.compared]); series.compared++) {
+      if (call.status === 'pending') return;
+      const earlier = series.streak.at(-1);
+      if (!earlier || !isRepeat(earlier, call)) series.streak = [call];
+      else if (series.streak.push(call) === REPEATS) this.loops.push(series.streak);
+    }
+    this.unfinished.delete(series);
+  }
+}
 
 export const repeatedCall: Rule = {
   id: 'repeated-call',

@@ -3,7 +3,7 @@ import type { Trace } from '../model/trace';
 import type { Severity } from '../model/values';
 import type { CheckConfig } from './declared/declarations';
 import type { Finding, Judgement } from './finding';
-import type { Reach } from './support/stretches';
+import type { Reach } from './causes/reach';
 
 export interface RunState {
   /** More may be written, so what is unfinished at the end is no fault. */

@@ -10,7 +10,7 @@ import {
   ROUNDING_MS,
   subjectOf,
 } from './support/intervals';
-import { EVERYWHERE, NOWHERE } from './support/stretches';
+import { EVERYWHERE, NOWHERE } from './causes/reach';
 
 function startsEarly(early: Interval, round: Interval): Report {
   return {

@@ -1,6 +1,6 @@
 import { formatCount } from '../display/units';
 import type { Rule } from './rule';
-import { EVERYWHERE } from './support/stretches';
+import { EVERYWHERE } from './causes/reach';
 
 function amount(value: number): string {
   return Number.isInteger(value) ? formatCount(value) : String(Number(value.toPrecision(10)));

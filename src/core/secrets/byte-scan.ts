@@ -47,7 +47,7 @@ export function identityOf(secret: string): string {
 function isEscaped(bytes: Buffer, index: number): boolean {
   let start = index;
   while (bytes[start - 1] === BACKSLASH) start--;
-  // A run that began before these bytes can't be counted, and a doubt is no finding.
+  // A run that began before these bytes can't be counted. Taking it as escaped avoids a false alarm.
   return start === 0 || (index - start) % 2 === 1;
 }
 

@@ -6,9 +6,9 @@ import type { Trace } from '../model/trace';
 import type { Ref } from '../source/node';
 import { identityOf, type SeenSecret } from './byte-scan';
 
-type Place = Facts['keyPrefixes'][number];
+type SplitPrefix = Facts['keyPrefixes'][number];
 
-interface Piece {
+interface FragmentText {
   ref: Ref;
   text: string;
 }
@@ -17,8 +17,8 @@ interface Piece {
 const FOLLOWING_LENGTH = 512;
 
 /** Reads fragments from `from` in one direction, until they hold `length` characters. */
-function readPieces(refs: readonly Ref[], from: number, step: 1 | -1, length: number): Piece[] {
-  const pieces: Piece[] = [];
+function readPieces(refs: readonly Ref[], from: number, step: 1 | -1, length: number): FragmentText[] {
+  const pieces: FragmentText[] = [];
   for (let index = from, read = 0, ref; read < length && (ref = refs[index]); index += step) {
     const text = readFragment(ref);
     pieces.push({ ref, text });
@@ -27,7 +27,7 @@ function readPieces(refs: readonly Ref[], from: number, step: 1 | -1, length: nu
   return pieces;
 }
 
-function secretsIn(event: Entry | Call, pieces: readonly Piece[], from: number): SeenSecret[] {
+function secretsIn(event: Entry | Call, pieces: readonly FragmentText[], from: number): SeenSecret[] {
   const text = pieces.map((piece) => piece.text).join('');
   return findSecrets(text)
     .filter(({ start, prefix }) => start + prefix.length > from)
@@ -40,16 +40,16 @@ function secretsIn(event: Entry | Call, pieces: readonly Piece[], from: number):
 
 /** Secrets in merged texts, which no search of the bytes can see. Only fragments around a key's prefix are read again. */
 export class SplitSecrets {
-  private readonly settled = new Map<Place, SeenSecret[]>();
+  private readonly settled = new Map<SplitPrefix, SeenSecret[]>();
 
   constructor(private readonly trace: Trace) {}
 
   all(): SeenSecret[] {
-    return this.trace.facts.keyPrefixes.flatMap((place) => this.settled.get(place) ?? this.read(place));
+    return this.trace.facts.keyPrefixes.flatMap((prefix) => this.settled.get(prefix) ?? this.read(prefix));
   }
 
-  private read(place: Place): SeenSecret[] {
-    const { event, fragment } = place;
+  private read(prefix: SplitPrefix): SeenSecret[] {
+    const { event, fragment } = prefix;
     const body = event.kind === 'call' ? event.input : event.body;
     let secrets: SeenSecret[];
     if (body instanceof Fragments) {
@@ -66,7 +66,7 @@ export class SplitSecrets {
       const ref = event.extra?.pieces?.ref ?? event.ref;
       secrets = typeof text === 'string' ? secretsIn(event, [{ ref, text }], 0) : [];
     }
-    this.settled.set(place, secrets);
+    this.settled.set(prefix, secrets);
     return secrets;
   }
 }

@@ -1,13 +1,22 @@
 import { type Bytes, readRange } from './bytes';
 import { decodeUtf8 } from './decode';
 import { LIMITS } from './limits';
-import { decode } from './decoders';
-import { type Key, JsonPath, type Node, type Ref, valueAt } from './node';
+import { decode, type Decoder } from './decoders';
+import { JsonPath, type Key, valueAt } from './json';
 import { type Outline, outlineAt } from './outline';
 import { parseRecord } from './parse';
 import { Positions } from './positions';
 import { Recent } from './recent';
 import { isOpener, Scanner } from './scanner';
+
+/** Where a value is stored: a record's byte range and a path inside it. This is what the index keeps. */
+export interface Ref {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+  readonly path: JsonPath;
+  readonly decode: Decoder | null;
+}
 
 export interface Span {
   start: number;
@@ -98,13 +107,4 @@ export function entryOf(outline: Outline, index: number): ValueSpan | null {
   const start = outline.starts[index];
   const end = outline.ends[index];
   return start === undefined || end === undefined ? null : { start, end, keyStart: outline.keyStarts[index] ?? null };
-}
-
-/** A member's name rather than its value, for a finding about the name. */
-export function nameRef(node: Node): Ref {
-  const ref = node.ref();
-  const { keyStart, start } = ref.file.spanOf(ref);
-  if (keyStart === null) return ref;
-  const name = /^"(?:[^"\\]|\\.)*"/.exec(ref.file.text({ start: keyStart, end: start }))?.[0] ?? '"';
-  return ref.file.refTo(keyStart, keyStart + Buffer.byteLength(name));
 }

@@ -1,58 +1,12 @@
 import { decode, type Decoder, decoders } from './decoders';
-import type { SourceFile } from './file';
+import type { Ref, SourceFile } from './file';
+import { type JsonPath, type Key, memberOf } from './json';
 
-export type Key = string | number;
-
-/** A path inside a record. Equal paths are one object, so a million references share a handful. */
-export class JsonPath {
-  private children: Map<Key, JsonPath> | undefined;
-
-  constructor(
-    readonly parent: JsonPath | null = null,
-    readonly key: Key = '',
-  ) {}
-
-  child(key: Key): JsonPath {
-    this.children ??= new Map();
-    let child = this.children.get(key);
-    if (!child) this.children.set(key, (child = new JsonPath(this, key)));
-    return child;
-  }
-
-  keys(): Key[] {
-    return this.parent ? [...this.parent.keys(), this.key] : [];
-  }
-}
+// Whoever reads nodes needs these too.
+export type { Ref };
+export * from './json';
 
 export type Decode = (value: unknown) => unknown; // TRANSITION
-
-/** Where a value is stored: a record's byte range and a path inside it. This is what the index keeps. */
-export interface Ref {
-  readonly file: SourceFile;
-  readonly start: number;
-  readonly end: number;
-  readonly path: JsonPath;
-  readonly decode: Decoder | null;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function memberOf(value: unknown, key: Key): unknown {
-  const isMember = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
-  return isMember ? (value as Record<Key, unknown>)[key] : undefined;
-}
-
-/** The value at a path, or undefined. */
-export function valueAt(value: unknown, ...keys: Key[]): unknown {
-  return keys.reduce(memberOf, value);
-}
-
-/** `String` for a value from a trace, where it would throw on an object with a member named `toString`. */
-export function asString(value: unknown): string {
-  return typeof value === 'object' && value !== null ? `[${Array.isArray(value) ? 'array' : 'object'}]` : String(value);
-}
 
 const AS = decoders('node', { member: memberOf, closure: (value: unknown, run: Decode) => run(value) });
 
@@ -116,4 +70,13 @@ export class Node {
   ref(): Ref {
     return { file: this.file, start: this.start, end: this.end, path: this.path, decode: this.decode };
   }
+}
+
+/** A member's name rather than its value, for a finding about the name. */
+export function nameRef(node: Node): Ref {
+  const ref = node.ref();
+  const { keyStart, start } = ref.file.spanOf(ref);
+  if (keyStart === null) return ref;
+  const name = /^"(?:[^"\\]|\\.)*"/.exec(ref.file.text({ start: keyStart, end: start }))?.[0] ?? '"';
+  return ref.file.refTo(keyStart, keyStart + Buffer.byteLength(name));
 }

@@ -4,8 +4,8 @@ import { formatCost, formatCount, formatDuration, formatOffset, formatShare, plu
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../display/words';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
-import { type Call, type Round, statusOf, type TraceEvent } from '../model/events';
-import { ownTally, rolledUpTally, type Tally } from '../model/thread';
+import { type Call, type Round, statusOf, type Tally, type TraceEvent } from '../model/events';
+import { ownTally, rolledUpTally } from '../model/tally';
 import type { Trace } from '../model/trace';
 import type { Fact } from '../model/values';
 import { describeCall } from './cards';

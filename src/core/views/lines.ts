@@ -1,7 +1,7 @@
 // The one-line forms of calls and rounds, which the transcript, the tree, the hovers and the CLI share.
 import { oneLine } from '../display/text';
 import { type Call, qualifiersOf, type Round, statusOf, type TraceEvent } from '../model/events';
-import { ownTally, rolledUpTally } from '../model/thread';
+import { ownTally, rolledUpTally } from '../model/tally';
 import type { Trace } from '../model/trace';
 import { describeCall } from './cards';
 import type { CallLine, RoundLine, Timed } from './types';

@@ -1,6 +1,7 @@
 import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
-import { rolledUpTally, type Thread } from '../model/thread';
+import type { Thread } from '../model/events';
+import { rolledUpTally } from '../model/tally';
 import type { Trace } from '../model/trace';
 import type { Usage } from '../model/values';
 import type { Summary } from './types';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { rolledUpTally } from '../../../src/core/model/thread';
+import { rolledUpTally } from '../../../src/core/model/tally';
 import { read, readSample, sampleText, underlined } from '../../support/traces';
 
 type Json = Record<string, unknown>;

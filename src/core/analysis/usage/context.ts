@@ -1,7 +1,6 @@
 // How large each prompt was, and what the cache did for it.
-import type { Round } from '../../model/events';
+import { type Round, type Thread } from '../../model/events';
 import { eachEvent } from '../../model/placement';
-import type { Thread } from '../../model/thread';
 import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
 import type { CacheAccounting, EventId, Usage } from '../../model/values';

@@ -1,7 +1,6 @@
 // Events into ATIF's steps. Only pointers are held here; texts are read as each step is written.
-import type { Call, Entry, Round, TraceEvent } from '../../model/events';
+import { type Call, type Entry, type Round, type Thread, type TraceEvent } from '../../model/events';
 import { walk } from '../../model/placement';
-import type { Thread } from '../../model/thread';
 import type { Trace } from '../../model/trace';
 
 /** What the agent thought and said, and then the calls that it made. */

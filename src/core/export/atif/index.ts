@@ -1,7 +1,6 @@
 // A trace as one ATIF trajectory, with its sub-agents embedded.
 import { plural } from '../../display/units';
-import type { Call } from '../../model/events';
-import type { Thread } from '../../model/thread';
+import { type Call, type Thread } from '../../model/events';
 import type { Material } from '../material';
 import { type Grouping, groupSteps } from './grouping';
 import { jsonPieces, LazyList, LazyObject } from './json';

@@ -1,5 +1,5 @@
 import type { Builder } from '../../model/builder';
-import { rolledUpTally } from '../../model/thread';
+import { rolledUpTally } from '../../model/tally';
 import type { UsageInput } from '../../model/usage';
 import type { Usage } from '../../model/values';
 import type { Node } from '../../source/node';

@@ -3,7 +3,7 @@ import { oneLine, quote } from '../../display/text';
 import { Literal } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Round } from '../../model/events';
-import { rolledUpTally } from '../../model/thread';
+import { rolledUpTally } from '../../model/tally';
 import { USAGE_FIELDS } from '../../model/values';
 import { asString, type Node } from '../../source/node';
 import { validate } from '../shared/validate';

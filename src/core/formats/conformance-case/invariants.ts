@@ -3,8 +3,7 @@ import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { prettyJson } from '../../model/content';
 import type { Claim, Expectation } from '../../model/script';
-import { nameRef } from '../../source/file';
-import { isObject, type Node } from '../../source/node';
+import { isObject, nameRef, type Node } from '../../source/node';
 
 interface Kind {
   takes: string;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { prettyJson } from '../../model/content';
-import type { Thread } from '../../model/thread';
+import type { Thread } from '../../model/events';
 import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
 

@@ -1,6 +1,6 @@
 import { formatCount, formatDuration, plural } from '../../display/units';
 import { isCounted, type TraceEvent } from '../../model/events';
-import { rolledUpTally } from '../../model/thread';
+import { rolledUpTally } from '../../model/tally';
 import type { Trace } from '../../model/trace';
 import type { RuleContext } from '../rule';
 import { nameOf, tokenOf } from '../support/calls';

@@ -10,7 +10,7 @@ import type { Verdict } from '../../model/values';
 import { type Ref, refAt } from '../../source/node';
 import type { Declared, Report } from '../rule';
 import { nameOf, tokenOf } from '../support/calls';
-import { lossesOf } from '../support/causes';
+import { lossesOf } from '../causes/causes';
 import { callsTouching, isAtOrUnder, normalPath } from './script-guards';
 
 type Ruling =

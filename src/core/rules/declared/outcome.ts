@@ -2,7 +2,7 @@ import type { TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Verdict } from '../../model/values';
 import type { Report, RuleContext } from '../rule';
-import { lossesOf } from '../support/causes';
+import { lossesOf } from '../causes/causes';
 import type { Matches } from './matches';
 
 export interface Outcome {

@@ -4,7 +4,7 @@ import type { Call, Entry } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Ref } from '../../source/node';
 import type { RuleContext } from '../rule';
-import { type Reach, roundAround } from './stretches';
+import { type Reach, roundAround } from '../causes/reach';
 
 /** `Bash call "toolu_7"` */
 export function nameOf({ name, callId }: Call): string {

@@ -1,6 +1,5 @@
 import { formatCount } from '../../display/units';
-import type { Call, Round } from '../../model/events';
-import type { Thread } from '../../model/thread';
+import { type Call, type Round, type Thread } from '../../model/events';
 import type { Ref } from '../../source/node';
 import { nameOf, tokenOf } from './calls';
 

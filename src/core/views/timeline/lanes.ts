@@ -1,7 +1,7 @@
 // Puts work that overlaps in time into lanes.
 import type { Stretch } from '../../analysis/time/stretches';
-import type { Thread } from '../../model/thread';
 import { isWork, type PlacedSpan, type SpanKind } from '../../analysis/time/spans';
+import type { Thread } from '../../model/events';
 import type { TrackName } from './types';
 
 /** More would push the waterfall off the screen, so the last lane takes whatever is left. */

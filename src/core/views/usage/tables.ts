@@ -2,7 +2,7 @@
 import { oneLine } from '../../display/text';
 import { groupBy } from '../../lists';
 import type { Round } from '../../model/events';
-import { ownTally } from '../../model/thread';
+import { ownTally } from '../../model/tally';
 import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
 import { describeCall } from '../cards';

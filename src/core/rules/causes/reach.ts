@@ -57,7 +57,7 @@ export function roundAround({ rounds, events }: Trace, id: EventId): Reach {
 }
 
 /** Finds the event at or before a place in a file. Built only once a trace has a fault that needs it. */
-export class Anchors {
+export class EventLocator {
   private readonly byFile = new Map<SourceFile, TraceEvent[]>();
   private seen = 0;
 

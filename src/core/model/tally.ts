@@ -1,34 +1,5 @@
-import type { Call, TraceEvent } from './events';
-import { addUsage, overlayUsage, usageOf } from './usage';
-import type { TraceStatus, Usage } from './values';
-
-export interface Tally {
-  rounds: number;
-  toolCalls: number;
-  failedCalls: number;
-  reasoningChars: number;
-  usage: Usage;
-}
-
-/** One agent's conversation: the main one, or a sub-agent's. Its tally is kept up as it is read. */
-export class Thread {
-  status: TraceStatus = 'unknown';
-  readonly tally: Tally = { rounds: 0, toolCalls: 0, failedCalls: 0, reasoningChars: 0, usage: usageOf() };
-  modelMs: number | null = null;
-  toolMs: number | null = null;
-  /** Totals that the file states. Where known, they count instead of the sum of the rounds. */
-  recorded: { usage: Usage; includesSubAgents: boolean } | null = null;
-  readonly subAgents: Thread[] = [];
-
-  constructor(
-    readonly name: string,
-    /** The list that its events are shown in. */
-    readonly events: TraceEvent[],
-    readonly parent: Thread | null = null,
-    /** The call that started it, if that is known. */
-    readonly call: Call | null = null,
-  ) {}
-}
+import type { Tally, Thread } from './events';
+import { addUsage, overlayUsage } from './usage';
 
 /** Without its sub-agents. */
 export function ownTally({ tally, recorded, subAgents }: Thread): Tally {

@@ -4,7 +4,7 @@ import { type Damage, isLoss } from '../../source/damage';
 import type { SourceFile } from '../../source/file';
 import type { Ref } from '../../source/node';
 import type { Report, Rule, RuleContext } from '../rule';
-import { Anchors, EVERYWHERE, NOWHERE, type Reach, roundAround, Stretches } from './stretches';
+import { EventLocator, EVERYWHERE, NOWHERE, type Reach, roundAround, Stretches } from './reach';
 
 /** Bounds on the text of lost records that is searched for a missing id. */
 const MAX_SEARCHED_RECORDS = 64;
@@ -73,13 +73,13 @@ export class Causes {
     const bad = [...faults.filter(({ kind }) => kind === 'invalid-field') /* TRANSITION */, ...saw.badFields];
     const unreadable = bad.filter(({ event }) => !event || event.extra?.marker === 'damage');
     return [
-      ...this.losses.map(({ extent }) => ({ ref: extent, reach: this.context.keep(Anchors).reachOf(extent) })),
+      ...this.losses.map(({ extent }) => ({ ref: extent, reach: this.context.keep(EventLocator).reachOf(extent) })),
       ...unreadable,
     ];
   }
 
   private pointOf({ ref, event }: Pick<Report, 'ref' | 'event'>): Reach {
-    const id = event?.id ?? this.context.keep(Anchors).idAt(ref);
+    const id = event?.id ?? this.context.keep(EventLocator).idAt(ref);
     return { from: id, to: id };
   }
 

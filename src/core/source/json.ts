@@ -1,0 +1,43 @@
+// Parsed JSON values, and paths into them.
+
+export type Key = string | number;
+
+/** A path inside a record. Equal paths are one object, so a million references share a handful. */
+export class JsonPath {
+  private children: Map<Key, JsonPath> | undefined;
+
+  constructor(
+    readonly parent: JsonPath | null = null,
+    readonly key: Key = '',
+  ) {}
+
+  child(key: Key): JsonPath {
+    this.children ??= new Map();
+    let child = this.children.get(key);
+    if (!child) this.children.set(key, (child = new JsonPath(this, key)));
+    return child;
+  }
+
+  keys(): Key[] {
+    return this.parent ? [...this.parent.keys(), this.key] : [];
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function memberOf(value: unknown, key: Key): unknown {
+  const isMember = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
+  return isMember ? (value as Record<Key, unknown>)[key] : undefined;
+}
+
+/** The value at a path, or undefined. */
+export function valueAt(value: unknown, ...keys: Key[]): unknown {
+  return keys.reduce(memberOf, value);
+}
+
+/** `String` for a value from a trace, where it would throw on an object with a member named `toString`. */
+export function asString(value: unknown): string {
+  return typeof value === 'object' && value !== null ? `[${Array.isArray(value) ? 'array' : 'object'}]` : String(value);
+}
