@@ -8,8 +8,8 @@ export function run(program: string, args: string[]): boolean {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit' }).status === 0;
 }
 
-export function build(): void {
-  if (!run(process.execPath, ['scripts/build.mjs'])) throw new Error('The build failed.');
+export function build(...targets: string[]): void {
+  if (!run(process.execPath, ['scripts/build.mjs', ...targets])) throw new Error('The build failed.');
 }
 
 /** Runs a script's body; a failure is its message and exit code 1, with no stack to bury the advice in it. */

@@ -12,6 +12,7 @@ export const THEMES = {
   'high-contrast-light': { name: 'Default High Contrast Light', cssClass: /hc_light/ },
 };
 export type Theme = keyof typeof THEMES;
+export const THEME_NAMES = Object.keys(THEMES) as Theme[];
 
 const ACTION_TIMEOUT_MS = 60_000;
 /** One try at a step that a busy workbench can drop, for example by moving the focus out of the palette. */

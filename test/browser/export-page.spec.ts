@@ -1,38 +1,27 @@
-// The exported page in a plain browser, with no VS Code.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { AxeBuilder } from '@axe-core/playwright';
-import { type Browser, chromium, expect, type Page, test } from '@playwright/test';
-import { getChromium } from '../../scripts/vscode/install';
+import type { BrowserContext, Page } from '@playwright/test';
+import { expect, test } from '../support/browser';
 import { exportPath } from '../support/exports';
 import { HOSTILE, hostileLog } from '../support/hostile';
 
 const POLICY = /<meta http-equiv="Content-Security-Policy"[^>]*>/;
 
-let browser: Browser;
-let folder: string;
-
-test.beforeAll(async () => {
-  folder = mkdtempSync(path.join(tmpdir(), 'agent-trace-'));
-  browser = await chromium.launch({ executablePath: getChromium(), args: ['--host-resolver-rules=MAP * ~NOTFOUND'] });
-});
-
-test.afterAll(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true, force: true });
-});
-
-function write(name: string, content: string): string {
+function write(folder: string, name: string, content: string): string {
   writeFileSync(path.join(folder, name), content);
   return path.join(folder, name);
 }
 
 /** Every request but the page's own is noted and then dropped. */
-async function open(html: string): Promise<{ page: Page; requests: string[] }> {
-  const url = pathToFileURL(write('page.html', html)).href;
-  const page = await (await browser.newContext()).newPage();
+async function open(
+  context: BrowserContext,
+  folder: string,
+  html: string,
+): Promise<{ page: Page; requests: string[] }> {
+  const url = pathToFileURL(write(folder, 'page.html', html)).href;
+  const page = await context.newPage();
   const requests: string[] = [];
   await page.route('**/*', (route) => {
     if (route.request().url() === url) return route.continue();
@@ -46,10 +35,10 @@ async function open(html: string): Promise<{ page: Page; requests: string[] }> {
 const unfold = (page: Page): Promise<void> =>
   page.locator('details').evaluateAll((folds) => folds.forEach((fold) => fold.setAttribute('open', '')));
 
-test('hostile text stays text, even without the security policy', async () => {
-  const { text } = await exportPath(write('hostile.jsonl', hostileLog()), { form: 'html' });
+test('hostile text stays text, even without the security policy', async ({ context, folder }) => {
+  const { text } = await exportPath(write(folder, 'hostile.jsonl', hostileLog()), { form: 'html' });
   for (const html of [text, text.replace(POLICY, '')]) {
-    const { page, requests } = await open(html);
+    const { page, requests } = await open(context, folder, html);
     await unfold(page);
     await expect(page.locator('.user').first()).toContainText(HOSTILE.split('\n')[0] ?? '');
     await expect(page.locator('body').locator('script, iframe, link, meta, style, [onerror], [onclick]')).toHaveCount(
@@ -62,21 +51,23 @@ test('hostile text stays text, even without the security policy', async () => {
   }
 });
 
-test('the policy alone stops markup that got in', async () => {
+test('the policy alone stops markup that got in', async ({ context, folder }) => {
   const { text } = await exportPath('samples/healthy-run.json', { form: 'html' });
   const planted = text.replace(
     '<main>',
     '<main><script>document.title="ran"</script><img src="https://image.invalid/a">',
   );
-  const guarded = await open(planted);
+  const guarded = await open(context, folder, planted);
   expect([await guarded.page.title(), guarded.requests]).toEqual(['healthy-run.json', []]);
-  const unguarded = await open(planted.replace(POLICY, ''));
+  const unguarded = await open(context, folder, planted.replace(POLICY, ''));
   expect([await unguarded.page.title(), unguarded.requests]).toEqual(['ran', ['https://image.invalid/a']]);
 });
 
-test('a call unfolds, a finding leads to its event, and both colour schemes are legible', async () => {
-  const source = readFileSync('samples/broken-run.json', 'utf8');
-  const { page } = await open((await exportPath(write('run.json', source), { form: 'html' })).text);
+test('a call unfolds, a finding leads to its event, and both colour schemes are legible', async ({
+  context,
+  folder,
+}) => {
+  const { page } = await open(context, folder, (await exportPath('samples/broken-run.json', { form: 'html' })).text);
   const read = page.locator('.call', { hasText: 'src/split.ts' }).first();
   await expect(read.locator('.time')).toHaveText('12 ms');
   await expect(read.locator('.output')).toBeHidden();

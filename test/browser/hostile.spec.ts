@@ -1,0 +1,40 @@
+import { expect, row, selected, tab, test } from '../support/browser';
+import { HOSTILE, hostileLog } from '../support/hostile';
+import { expectInert, LINK, SCRIPT } from '../support/inert';
+
+test('every row, card, hover and tab of the inspector shows hostile text as text', async ({ webview, page }) => {
+  const host = await webview.inspect(webview.writeFile('hostile.jsonl', hostileLog()));
+  const root = page.locator('#root');
+  const prompt = row(page, 'User');
+  await expect(prompt).toContainText(HOSTILE.split('\n')[0] ?? '');
+  await prompt.getByRole('button', { name: 'Show all' }).click();
+  await prompt.getByText('run', { exact: true }).click();
+  await prompt.getByText('click', { exact: true }).click();
+
+  await prompt.focus();
+  const first = Number(await prompt.getAttribute('aria-posinset'));
+  const size = async (): Promise<number> => Number(await selected(page).getAttribute('aria-setsize'));
+  let place = first;
+  for (; place <= (await size()); place++) {
+    await expect(selected(page)).toHaveAttribute('aria-posinset', String(place));
+    await page.keyboard.press('ArrowRight');
+    const card = selected(page).locator('.card:not(.card-step)');
+    if (await card.count()) await expect(card.locator('.card-body')).toContainText(SCRIPT);
+    await expectInert(root);
+    await page.keyboard.press('ArrowDown');
+  }
+  expect(place - first).toBeGreaterThan(12);
+
+  for (const [name, text] of [
+    ['Timeline', LINK],
+    ['Usage', SCRIPT],
+    ['Files', 'outside.txt'],
+  ] as const) {
+    await tab(page, name).click();
+    await expect(page.getByRole('tabpanel', { name })).toContainText(text);
+    await expectInert(root);
+  }
+
+  expect(await root.evaluate(() => [document.title, 'isPolluted' in {}])).toEqual(['Agent Trace Inspector', false]);
+  expect(host.actions).toEqual([]);
+});

@@ -1,0 +1,114 @@
+// The other end of a page's channel, in the extension host's place. The RPC, its checks and the worker are the real ones.
+import path from 'node:path';
+import { root } from '../../../scripts/lib/checkout';
+import type { EventId } from '../../../src/core/model/values';
+import type { TraceState } from '../../../src/core/views/types';
+import { runNames } from '../../../src/extension/compare/run-names';
+import { COMPARISON_SCHEMAS } from '../../../src/extension/compare/schemas';
+import { INSPECTOR_SCHEMAS } from '../../../src/extension/inspector/schemas';
+import { connectPage } from '../../../src/extension/page-connection';
+import { WorkerClient } from '../../../src/extension/worker/client';
+import type { ComparisonHost } from '../../../src/protocol/comparison';
+import { Cancelled } from '../../../src/protocol/errors';
+import type { Action, InspectorHost, InspectorPage } from '../../../src/protocol/inspector';
+import type { Channel, Peer } from '../../../src/protocol/rpc';
+
+const WORKER = path.join(root, 'dist/worker.js');
+const POLL_MS = 100;
+
+export interface PageHost {
+  dispose(): void;
+}
+
+function unlessClosed(error: unknown): void {
+  if (!(error instanceof Cancelled)) throw error;
+}
+
+export class ServedInspector implements PageHost {
+  /** What the page asked for that only VS Code can do. */
+  readonly actions: Action[] = [];
+  readonly selections: EventId[] = [];
+  private readonly page: Peer<InspectorPage, InspectorHost>;
+  private readonly worker = new WorkerClient(WORKER, { onState: (state) => this.update(state) });
+  private readonly poll = setInterval(() => void this.worker.call('refresh', null).catch(unlessClosed), POLL_MS);
+  private state: TraceState | undefined;
+  private revision = 0;
+  private prices: unknown;
+
+  constructor(
+    channel: Channel,
+    private readonly file: string,
+  ) {
+    this.page = connectPage<InspectorPage, InspectorHost>(channel, INSPECTOR_SCHEMAS, {
+      ready: () => this.update(),
+      query: (query, call) => this.worker.call('query', query, call),
+      select: (id) => void this.selections.push(id),
+      act: (action) => {
+        if (action.name === 'pickTrace') this.read(action.traceId ?? undefined);
+        else if (action.name === 'reload') this.read();
+        else this.actions.push(action);
+      },
+    });
+    this.read();
+  }
+
+  /** As the `agentTrace.prices` setting does. */
+  setPrices(prices: unknown): void {
+    this.prices = prices;
+    this.update();
+  }
+
+  /** As Ctrl+F does. */
+  openSearch(): void {
+    this.page.notify('search', null);
+  }
+
+  /** As a click in a tree or in Problems does. */
+  reveal(id: EventId | null, findingKey?: string): void {
+    this.page.notify('reveal', { id, findingKey, focus: true });
+  }
+
+  dispose(): void {
+    clearInterval(this.poll);
+    this.page.close();
+    this.worker.dispose();
+  }
+
+  private read(traceId?: string): void {
+    const reading = { input: { path: this.file }, options: { traceId, linked: true } };
+    this.worker.call('read', reading).then((state) => this.update(state), unlessClosed);
+  }
+
+  private update(changed?: TraceState): void {
+    if (changed) this.state = { ...changed, revision: ++this.revision };
+    const { state, prices } = this;
+    if (state) this.page.notify('state', { state, fileName: path.basename(this.file), prices });
+  }
+}
+
+export class ServedComparison implements PageHost {
+  /** What the page asked for that only VS Code can do. */
+  readonly actions: object[] = [];
+  private readonly page: Peer<object, ComparisonHost>;
+  private readonly worker = new WorkerClient(WORKER);
+
+  constructor(channel: Channel, paths: { a: string; b: string }) {
+    this.page = connectPage<object, ComparisonHost>(channel, COMPARISON_SCHEMAS, {
+      compare: async ({ swap }) => {
+        if (swap) paths = { a: paths.b, b: paths.a };
+        const run = (file: string) => ({ input: { path: file }, options: { linked: true } });
+        const overview = await this.worker.call('compare', { a: run(paths.a), b: run(paths.b) });
+        return { ...overview, names: runNames(paths), paths, uris: paths };
+      },
+      rows: (rows, call) => this.worker.call('comparedRows', rows, call),
+      pair: ({ row }, call) => this.worker.call('comparedPair', row, call),
+      reveal: (call) => void this.actions.push({ name: 'reveal', ...call }),
+      openDiff: (field) => void this.actions.push({ name: 'openDiff', ...field }),
+    });
+  }
+
+  dispose(): void {
+    this.page.close();
+    this.worker.dispose();
+  }
+}
