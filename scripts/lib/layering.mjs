@@ -9,7 +9,7 @@ const DISK_MODULE = 'core/source/disk';
 
 /** These import nothing of the layers above them, and any part of the core may use them. */
 const BASICS = ['core/lists', 'core/secrets/shapes', 'core/model/values', 'core/display'];
-const FACTS = [...BASICS, 'core/source', 'core/model', 'core/secrets'];
+const FACTS = [...BASICS, 'core/slices', 'core/source', 'core/model', 'core/secrets'];
 const ANSWERS = [...FACTS, 'core/analysis', 'core/rendering', 'core/rules', 'core/views'];
 /** The part of the core that the webview bundles. It takes values from nothing else. */
 const IN_BROWSER = [...BASICS, 'core/rendering', 'core/views/words', 'core/compare/words'];
@@ -20,6 +20,7 @@ const IN_BROWSER = [...BASICS, 'core/rendering', 'core/views/words', 'core/compa
  */
 const LAYERS = {
   'core/lists': { values: [] },
+  'core/slices': { values: [] },
   'core/secrets/shapes': { values: [] },
   'core/model/values': { values: [] },
   'core/display': { values: BASICS },

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Comparison } from '../../core/compare/comparison';
 import { pairDiff } from '../../core/compare/pair-diff';
-import type { Both, ComparedCall, ComparedRow, DiffRow, Piece } from '../../core/compare/types';
+import type { Both, ComparedCall, ComparedRow, DiffRow, WordRun } from '../../core/compare/types';
 import { TraceConfig } from '../../core/config/read';
 import {
   countsText,
@@ -72,7 +72,7 @@ function callText(side: string, { index, name, headline, status }: ComparedCall)
 
 /** As in a unified diff, a run of changed lines shows all of A's and then all of B's. */
 function* unified(rows: DiffRow[]): Iterable<string> {
-  const joined = (pieces: Piece[]): string => pieces.map(({ text }) => text.replaceAll('\n', ' ')).join('');
+  const joined = (pieces: WordRun[]): string => pieces.map(({ text }) => text.replaceAll('\n', ' ')).join('');
   const added: string[] = [];
   for (const row of rows) {
     if (row.kind === 'changed') {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { headOf, inert, oneLine, tailOf } from '../../core/display/text';
 import { labelOf } from '../../core/views/lines';
 import { positionOf } from '../../core/analysis/location';
-import { type Match, matchesAt } from '../../core/views/match';
+import { type SearchMatch, matchesAt } from '../../core/views/search-match';
 import { Matcher } from '../../core/analysis/search/pattern';
 import { type Hit, scan } from '../../core/analysis/search/scan';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
@@ -14,7 +14,7 @@ interface SearchFlags extends TraceFlags {
   json?: boolean;
 }
 
-type Found = Hit & { first: Match };
+type Found = Hit & { first: SearchMatch };
 
 const CONTEXT_CHARS = 60;
 const HITS_PER_BATCH = 200;
@@ -27,7 +27,7 @@ function* withFirstMatch(hits: Hit[], matcher: Matcher): Iterable<Found> {
   }
 }
 
-function excerptOf({ before, text, after }: Match, mark: (text: string) => string, tidy = mark): string {
+function excerptOf({ before, text, after }: SearchMatch, mark: (text: string) => string, tidy = mark): string {
   const lead = before.length > CONTEXT_CHARS ? `…${tailOf(before, CONTEXT_CHARS)}` : before;
   const rest = after.length > CONTEXT_CHARS ? `${headOf(after, CONTEXT_CHARS)}…` : after;
   return tidy(lead) + mark(text) + tidy(rest);

@@ -3,7 +3,7 @@ import { sectionsOf } from '../../core/analysis/sections';
 import { inert, oneLine } from '../../core/display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import { readArguments, readBody } from '../../core/model/body';
+import { readBody } from '../../core/model/body';
 import { prettyJson, readableOf } from '../../core/model/content';
 import type { Call, Entry, TraceEvent } from '../../core/model/events';
 import { walk } from '../../core/model/placement';
@@ -12,7 +12,7 @@ import type { Section } from '../../core/model/values';
 import { badgeOf, callLine, labelOf } from '../../core/views/lines';
 import { foldLabel, fragmentCount } from '../../core/views/rows';
 import { summaryOf } from '../../core/views/summary';
-import { type ToolAction, toolUseOf } from '../../core/analysis/tools';
+import { type ToolAction, readToolUse } from '../../core/analysis/tools';
 import { isObject } from '../../core/source/node';
 import { roundFigures, summaryLine } from '../../core/views/words';
 import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
@@ -66,8 +66,7 @@ function* callLines(trace: Trace, call: Call): Iterable<string> {
   const time = durationMs !== null && formatDuration(durationMs) + (basis === 'elapsed' ? ' elapsed' : '');
   yield heading(name, headline, paintStatus(status, CALL_STATUS_WORDS[status]), time, badge);
 
-  const input = readArguments(call.input);
-  const { action, rest } = toolUseOf(call.name, input);
+  const { input, action, rest } = readToolUse(call);
   if (action.kind === 'other' && !isObject(input) && input !== headline) yield* bodyLines('  ', input);
   yield* actionLines(action, headline);
   for (const [key, value] of rest)

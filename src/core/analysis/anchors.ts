@@ -7,7 +7,7 @@ import type { Trace } from '../model/trace';
 import type { SourceFile } from '../source/file';
 import type { Key, Ref } from '../source/node';
 
-export interface Target {
+export interface FileOffset {
   file: SourceFile;
   offset: number;
 }
@@ -30,7 +30,7 @@ function visitAnchors(event: TraceEvent, visit: (ref: Ref) => void): void {
   if (event.kind === 'call' && event.resultRef) visit(event.resultRef);
 }
 
-/** The longest shared path wins. Where a record's envelope fits several events, its content beats its round. */
+/** The longest shared path wins. On a tie, a text or a call wins over the round that holds it. */
 function scoreOf(event: TraceEvent, ref: Ref, path: readonly Key[]): number {
   const keys = ref.path.keys();
   const differsAt = keys.findIndex((key, depth) => key !== path[depth]);
@@ -38,22 +38,15 @@ function scoreOf(event: TraceEvent, ref: Ref, path: readonly Key[]): number {
   return shared * 8 + (differsAt < 0 ? 2 : 0) + (event.kind === 'round' ? 0 : 3);
 }
 
-function firstAtOrAfter(sorted: readonly Target[], offset: number): number {
-  return countWhile(sorted, (target) => target.offset < offset);
-}
-
 /** One pass over the events serves all the targets. */
-export function eventsAt<T extends Target>(trace: Trace, targets: readonly T[]): Map<T, Anchored> {
+export function eventsAt<T extends FileOffset>(trace: Trace, targets: readonly T[]): Map<T, Anchored> {
   const best = new Map<T, Anchored & { score: number }>();
   const paths = new Map<T, { record: number; path: Key[] }>();
   const sorted = targets.toSorted((a, b) => a.offset - b.offset);
   let event: TraceEvent;
   const visit = (ref: Ref): void => {
-    for (
-      let index = firstAtOrAfter(sorted, ref.start), target;
-      (target = sorted[index]) && target.offset < ref.end;
-      index++
-    ) {
+    let index = countWhile(sorted, ({ offset }) => offset < ref.start);
+    for (let target; (target = sorted[index]) && target.offset < ref.end; index++) {
       if (target.file !== ref.file) continue;
       let known = paths.get(target);
       if (known?.record !== ref.start) {

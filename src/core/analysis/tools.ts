@@ -1,4 +1,6 @@
 // What a call does, told from its tool's name and its arguments. Agents name the same few tools in many ways.
+import { readArguments } from '../model/body';
+import type { Call } from '../model/events';
 import { isObject } from '../source/node';
 
 export type ToolKind = ToolAction['kind'];
@@ -27,6 +29,7 @@ export type ToolAction =
   | { kind: 'other' };
 
 export interface ToolUse {
+  input: unknown;
   action: ToolAction;
   /** The arguments that the action doesn't tell. */
   rest: [name: string, value: unknown][];
@@ -61,7 +64,7 @@ const BEFORE_KEYS = ['old_string', 'oldString', 'old_str', 'oldText', 'old_text'
 const AFTER_KEYS = ['new_string', 'newString', 'new_str', 'newText', 'new_text'];
 const SHELL_WRAPPER = /(?:^|[/\\])(?:ba|z|da)?sh$/;
 
-/** Hands out arguments by any of their usual names, and remembers which are spoken for. */
+/** Hands out arguments by any of their usual names, and remembers which were taken. */
 class Arguments {
   readonly taken = new Set<string>();
 
@@ -210,7 +213,7 @@ function patchIn(input: unknown): string | null {
   return typeof text === 'string' && text.trimStart().startsWith('*** Begin Patch') ? text : null;
 }
 
-export function toolUseOf(toolName: string, input: unknown): ToolUse {
+export function toolUseOf(toolName: string, input: unknown): Omit<ToolUse, 'input'> {
   const name = (toolName.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^copilot_|[-_ ]/g, '');
   const named = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
   const patch = patchIn(input) ?? (named === 'patch' && typeof input === 'string' ? input : null);
@@ -228,4 +231,9 @@ export function toolUseOf(toolName: string, input: unknown): ToolUse {
   const action = actionOf(kindByVerb(name, input) ?? named, args, name);
   const rest = Object.entries(input).filter(([key]) => !action || !args.taken.has(key));
   return { action: action ?? { kind: 'other' }, rest };
+}
+
+export function readToolUse(call: Call): ToolUse {
+  const input = readArguments(call.input);
+  return { input, ...toolUseOf(call.name, input) };
 }

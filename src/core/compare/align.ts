@@ -1,5 +1,5 @@
 // Lays two sequences side by side: equal items first, then the most alike of those between them.
-import { anchorsOf, type Match } from './anchors';
+import { anchorsOf, type IndexPair } from './anchors';
 import type { Both } from './types';
 
 /** How far from the diagonal a partner is looked for. It keeps the work linear in the length of a stretch. */
@@ -8,7 +8,7 @@ const BAND = 100;
 const Step = { onlyA: 0, onlyB: 1, pair: 2 } as const;
 
 /** The order-keeping pairs with the highest sum of scores, by Needleman–Wunsch in a band. */
-function bestPairs<T>(a: T[], b: T[], score: (a: T, b: T) => number): Match[] {
+function bestPairs<T>(a: T[], b: T[], score: (a: T, b: T) => number): IndexPair[] {
   if (a.length === 0 || b.length === 0) return [];
   const slope = b.length / a.length;
   const bands: { first: number; steps: Uint8Array }[] = [];
@@ -34,7 +34,7 @@ function bestPairs<T>(a: T[], b: T[], score: (a: T, b: T) => number): Match[] {
     bands.push({ first, steps });
   }
 
-  const pairs: Match[] = [];
+  const pairs: IndexPair[] = [];
   for (let inA = a.length - 1, inB = b.length - 1, band; inB >= 0 && (band = bands[inA]);) {
     const step = inB < band.first ? Step.onlyA : (band.steps[inB - band.first] ?? Step.onlyB);
     if (step === Step.pair) pairs.push([inA, inB]);
@@ -56,7 +56,7 @@ export function align<T extends { key: number }>(a: T[], b: T[], score: (a: T, b
   }
 
   const keysOf = (items: T[]): number[] => items.map(({ key }) => key);
-  const end: Match = [a.length, b.length];
+  const end: IndexPair = [a.length, b.length];
   for (const [anchorA, anchorB] of [...anchorsOf(keysOf(a), keysOf(b)), end]) {
     const [fromA, fromB] = [nextA, nextB];
     for (const [inA, inB] of bestPairs(a.slice(fromA, anchorA), b.slice(fromB, anchorB), score)) {

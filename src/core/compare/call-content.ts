@@ -57,7 +57,7 @@ export function withoutIdsAndClocks(text: string, { callId }: Call): string {
   return anonymous.replace(UUID, '\0id').replace(TIMESTAMP, '\0time');
 }
 
-/** A result that one file does not record is unknown, and so no difference. */
+/** A result that one file does not record is unknown, so it doesn't count as a difference. */
 export function resultsDiffer(a: Call, b: Call): boolean {
   if (!a.output || !b.output) return false;
   const digest = (call: Call): string => digestOf(resultOf(call), (text) => withoutIdsAndClocks(text, call));

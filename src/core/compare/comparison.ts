@@ -11,7 +11,7 @@ import { argumentsOf, differingArguments, neutralFields, resultsDiffer } from '.
 import { digestOf } from './digest';
 import { likeness, signatureOf, type Sketch } from './likeness';
 import { differingTools, type Figures, totalsOf } from './totals';
-import type { Both, Change, ComparedCall, ComparedRow, ComparedRows, ComparisonOverview, Side } from './types';
+import type { Both, DifferingPart, ComparedCall, ComparedRow, ComparedRows, ComparisonOverview, Side } from './types';
 
 /** The start of an argument is enough to tell which call it resembles. */
 const SKETCHED_CHARS = 2000;
@@ -39,16 +39,16 @@ function sketchCalls({ trace }: Inspection, numberOf: (text: string) => number):
   });
 }
 
-function changesOf(a: Sketched, b: Sketched): Change[] {
+function changesOf(a: Sketched, b: Sketched): DifferingPart[] {
   const isSameTool = a.name === b.name;
   const outcomes = [a.view.status, b.view.status];
-  const changes: Record<Change, boolean> = {
+  const changes: Record<DifferingPart, boolean> = {
     tool: !isSameTool,
     arguments: isSameTool ? a.key !== b.key : differingArguments({ a: a.call, b: b.call }).length > 0,
     outcome: outcomes[0] !== outcomes[1] && !outcomes.includes('unknown'),
     result: resultsDiffer(a.call, b.call),
   };
-  return (Object.keys(changes) as Change[]).filter((change) => changes[change]);
+  return (Object.keys(changes) as DifferingPart[]).filter((change) => changes[change]);
 }
 
 function rowOf({ a, b }: Both<Sketched | null>, row: number): ComparedRow {

@@ -2,7 +2,7 @@
 import { diffWordsWithSpace } from 'diff';
 import { clip, headOf, inert, tailOf } from '../display/text';
 import { align, numbering } from './align';
-import type { Both, DiffRow, Piece } from './types';
+import type { Both, DiffRow, WordRun } from './types';
 
 const CONTEXT_LINES = 2;
 const MAX_ROWS = 80;
@@ -19,7 +19,7 @@ interface Line {
   text: string;
 }
 
-const whole = (text: string): Piece[] => [{ text, isChanged: false }];
+const whole = (text: string): WordRun[] => [{ text, isChanged: false }];
 
 /** Cuts long lines so that their first difference stays in view. */
 function aroundDifference({ a, b }: Both<string>): Both<string> {
@@ -32,7 +32,7 @@ function aroundDifference({ a, b }: Both<string>): Both<string> {
   return { a: cut(a), b: cut(b) };
 }
 
-function markWords(lines: Both<string>): Both<Piece[]> {
+function markWords(lines: Both<string>): Both<WordRun[]> {
   const cut = aroundDifference(lines);
   const [a, b] = [inert(cut.a), inert(cut.b)];
   const changes = diffWordsWithSpace(a, b, { maxEditLength: MAX_WORD_EDITS }) ?? [];

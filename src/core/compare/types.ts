@@ -22,7 +22,7 @@ export interface ToolCount extends Both<number> {
 }
 
 export type RowKind = 'same' | 'changed' | 'only-a' | 'only-b';
-export type Change = 'tool' | 'arguments' | 'outcome' | 'result';
+export type DifferingPart = 'tool' | 'arguments' | 'outcome' | 'result';
 
 export interface ComparedCall {
   /** Its place in the run's counted calls, from 0. */
@@ -38,7 +38,7 @@ export interface ComparedRow extends Both<ComparedCall | null> {
   /** Its place among all rows, whichever are listed. */
   row: number;
   kind: RowKind;
-  changes: Change[];
+  changes: DifferingPart[];
 }
 
 export interface ComparisonOverview extends Both<Summary> {
@@ -56,7 +56,7 @@ export interface ComparedRows {
   rows: ComparedRow[];
 }
 
-export interface Piece {
+export interface WordRun {
   text: string;
   /** Marks the words that differ, in a line that has a similar one opposite. */
   isChanged: boolean;
@@ -64,7 +64,7 @@ export interface Piece {
 
 export type DiffRow =
   | { kind: 'same'; text: string }
-  | ({ kind: 'changed' } & Both<Piece[] | null>)
+  | ({ kind: 'changed' } & Both<WordRun[] | null>)
   /** Lines that are equal and far from any change. */
   | { kind: 'skipped'; lines: number };
 

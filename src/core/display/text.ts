@@ -37,6 +37,11 @@ export function oneLine(text: string, length = 160): string {
   return clip(inert(bounded).replace(/\s+/g, ' ').trim(), length);
 }
 
+/** The parts that are there, with a dot between them. */
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
 /** A value from the trace, quoted for a message. */
 export function quote(text: string, length = 60): string {
   return `"${oneLine(text, length)}"`;

@@ -12,7 +12,7 @@ import { type FileName, isAmong, isStoredFile } from './destination';
 import { htmlPieces } from './html';
 import { markdownPage } from './markdown-page';
 import { Material } from './material';
-import type { ExportForm, Outcome } from './outcome';
+import type { ExportForm, ExportOutcome } from './outcome';
 import { configuredPatterns } from './redaction/patterns';
 import { Redactor } from './redaction/redactor';
 
@@ -57,7 +57,7 @@ export class Exporter {
     return this.material?.progress ?? 0;
   }
 
-  get outcome(): Outcome {
+  get outcome(): ExportOutcome {
     const { redactor, material, exposedKeys } = this;
     return { masked: redactor?.masked ?? null, imagesLeftOut: material?.imagesLeftOut ?? 0, exposedKeys };
   }

@@ -1,4 +1,5 @@
 // A whole trace as Markdown: what the run was, what is wrong with it, and then its events.
+import { dotted } from '../display/text';
 import { formatCount } from '../display/units';
 import { problemsText } from '../display/words';
 import { childrenOf, type TraceEvent } from '../model/events';
@@ -18,18 +19,18 @@ function headBlocks(material: Material): string[] {
   const { summary } = material;
   const input = summary.promptTokens ?? summary.usage.inputTokens;
   const output = summary.usage.outputTokens;
-  const about = [
+  const about = dotted(
     summary.formatLabel,
     summaryLine(summary),
     input !== null && `${formatCount(input)} tokens in`,
     output !== null && `${summary.usageIsLowerBound ? 'at least ' : ''}${formatCount(output)} tokens out`,
     problemsText(material.problems),
     material.isRedacted && 'redacted',
-  ];
+  );
   const { total, findings } = material.worstFindings();
   return [
     `# ${inline(summary.title ?? material.fileName)}`,
-    inline(about.filter(Boolean).join(' · ')),
+    inline(about),
     ...sectionBlocks(material.sections),
     total > 0 ? `**Findings${total > LISTED_FINDINGS ? `, ${LISTED_FINDINGS} of ${formatCount(total)}` : ''}**` : '',
     findingList(findings),

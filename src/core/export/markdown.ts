@@ -1,13 +1,14 @@
 // Events as Markdown, a block at a time, so that a whole trace is never held in memory.
 import { sectionsOf } from '../analysis/sections';
+import { dotted } from '../display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
-import { readArguments, readBody } from '../model/body';
+import { readBody } from '../model/body';
 import { prettyJson, readableOf } from '../model/content';
 import { type Call, type Entry, qualifiersOf, statusOf, type TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import type { Section } from '../model/values';
-import { type ToolAction, toolUseOf } from '../analysis/tools';
+import { type ToolAction, readToolUse } from '../analysis/tools';
 import { isObject } from '../source/node';
 import { roundFigures } from '../views/words';
 import { codeSpan, fenced, inline, prose } from './markdown-text';
@@ -72,8 +73,7 @@ function* bodyBlocks(value: unknown, draw: (text: string) => string): Iterable<s
 }
 
 function* callBlocks(call: Call): Iterable<string> {
-  const input = readArguments(call.input);
-  const { action, rest } = toolUseOf(call.name, input);
+  const { input, action, rest } = readToolUse(call);
   yield* actionBlocks(action);
   if (rest.length > 0) yield fenced(prettyJson(Object.fromEntries(rest)), 'json');
   if (action.kind === 'other' && !isObject(input)) yield* bodyBlocks(input, fenced);
@@ -113,7 +113,7 @@ function titleOf(event: TraceEvent): string {
       event.status !== 'completed' && event.status,
       ...roundFigures(event),
     ];
-  return [...parts, named(qualifiersOf(event)), event.abandoned && 'rewound'].filter(Boolean).join(' · ');
+  return dotted(...parts, named(qualifiersOf(event)), event.abandoned && 'rewound');
 }
 
 /** The events and what hangs under them. Each block ends in a blank line, so the blocks are simply joined. */

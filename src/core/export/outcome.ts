@@ -5,7 +5,7 @@ import type { Masked } from './redaction/redactor';
 export const EXPORT_FORMS = ['markdown', 'html', 'atif'] as const;
 export type ExportForm = (typeof EXPORT_FORMS)[number];
 
-export interface Outcome {
+export interface ExportOutcome {
   /** Null if redaction was not asked for. */
   masked: Masked[] | null;
   imagesLeftOut: number;
@@ -18,7 +18,7 @@ function counted({ kind, count }: Masked): string {
 }
 
 /** Kinds and counts, and never a value. Empty if there is nothing to say. */
-export function outcomeText({ masked, imagesLeftOut, exposedKeys }: Outcome): string {
+export function outcomeText({ masked, imagesLeftOut, exposedKeys }: ExportOutcome): string {
   return [
     masked && (masked.length > 0 ? `Masked ${masked.map(counted).join(', ')}.` : 'Found nothing to mask.'),
     imagesLeftOut > 0 && `Left out ${plural(imagesLeftOut, 'image')}.`,

@@ -3,7 +3,7 @@ import type { CheckConfig } from '../rules/declared/declarations';
 import type { CheckResult } from '../rules/finding';
 import { Inspection } from '../views/inspection';
 import type { Loader } from './loader';
-import { runInSlices } from './slices';
+import { runInSlices } from '../slices';
 
 const UNCHECKED: CheckResult = { findings: [], judgements: [] };
 

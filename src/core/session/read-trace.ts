@@ -5,7 +5,7 @@ import { scanAhead } from '../secrets/scan-ahead';
 import type { Input } from '../source/storage';
 import { Inspection } from '../views/inspection';
 import { Loader, type LoadOptions } from './loader';
-import { runInSlices } from './slices';
+import { runInSlices } from '../slices';
 
 export interface ReadOptions extends LoadOptions {
   signal?: AbortSignal;

@@ -1,12 +1,11 @@
 import { parsePatch } from '../analysis/files/patch';
 import { clip, oneLine } from '../display/text';
-import { readArguments } from '../model/body';
 import { prettyJson } from '../model/content';
 import type { Call } from '../model/events';
 import { recordedChanges } from '../model/file-changes';
 import { isObject } from '../source/node';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
-import { type ToolAction, type ToolKind, type ToolUse, toolUseOf } from '../analysis/tools';
+import { type ToolAction, type ToolKind, type ToolUse, readToolUse } from '../analysis/tools';
 import type { Card, Detail } from './types';
 
 const HEADLINE_CHARS = 200;
@@ -23,7 +22,7 @@ function argumentsLine(rest: ToolUse['rest']): string {
     .join(', ');
 }
 
-function headlineOf(call: Call, { action, rest }: ToolUse, input: unknown, show: (path: string) => string): string {
+function headlineOf(call: Call, { input, action, rest }: ToolUse, show: (path: string) => string): string {
   switch (action.kind) {
     case 'shell':
       return action.command;
@@ -57,12 +56,11 @@ export function describeCall(
   call: Call,
   showPath = (path: string): string => path,
 ): { toolKind: ToolKind; headline: string } {
-  const input = readArguments(call.input);
-  const use = toolUseOf(call.name, input);
+  const use = readToolUse(call);
   const toolKind = use.action.kind === 'other' && call.subAgent ? 'agent' : use.action.kind;
   return {
     toolKind,
-    headline: oneLine(call.extra?.headline ?? headlineOf(call, use, input, showPath), HEADLINE_CHARS),
+    headline: oneLine(call.extra?.headline ?? headlineOf(call, use, showPath), HEADLINE_CHARS),
   };
 }
 
@@ -107,8 +105,7 @@ function cardOf(action: ToolAction, input: unknown): Card {
 
 /** A call's open card: its arguments in the shape that suits the tool, and the others as a list. */
 export function openCall(call: Call): Pick<Detail, 'card' | 'arguments'> {
-  const input = readArguments(call.input);
-  const { action, rest } = toolUseOf(call.name, input);
+  const { input, action, rest } = readToolUse(call);
   const card = cardOf(action, input);
   const listed = card.kind === 'plain' && isObject(input) ? Object.entries(input) : rest;
   const shown = listed.map(([name, value]) => ({

@@ -3,11 +3,11 @@ import { diffLines } from 'diff';
 import { oneLine } from '../display/text';
 import { statusOf } from '../model/events';
 import { type CallStatus, type EventId, isFailure } from '../model/values';
+import { runInSlices } from '../slices';
 import type { Inspection } from './inspection';
 import { labelOf } from './lines';
-import { paced } from '../analysis/pacing';
 import { type Operation, operationsOf } from '../analysis/files/operation';
-import { type Change, type Extent, replay, type Step } from '../analysis/files/replay';
+import { type TextChange, type Extent, replay, type ReplayedTouch } from '../analysis/files/replay';
 import { collectTouches, pathKey, type Touch, type Touches } from '../analysis/files/touches';
 
 export type FileVerb = 'read' | 'written' | 'created' | 'edited' | 'patched' | 'moved' | 'deleted';
@@ -39,7 +39,7 @@ export interface FileCall {
   lines: { added: number; removed: number | null } | null;
 }
 
-export interface OpenedChange extends Change {
+export interface OpenedChange extends TextChange {
   path: string;
   verb: FileVerb;
   status: CallStatus;
@@ -57,7 +57,7 @@ const MAX_COUNTED_LINES = 600;
 const collected = new WeakMap<Inspection, Touches>();
 
 async function touchesOf(inspection: Inspection, signal?: AbortSignal): Promise<Touches> {
-  const touches = collected.get(inspection) ?? (await paced(collectTouches(inspection.trace), signal));
+  const touches = collected.get(inspection) ?? (await runInSlices(collectTouches(inspection.trace), signal));
   collected.set(inspection, touches);
   return touches;
 }
@@ -107,7 +107,7 @@ function verbOf(operation: Operation): FileVerb {
   }
 }
 
-function countLines({ before, after, extent }: Change): FileCall['lines'] {
+function countLines({ before, after, extent }: TextChange): FileCall['lines'] {
   const linesIn = (text: string): number => (text === '' ? 0 : text.replace(/\n$/, '').split('\n').length);
   if (!before || !after) return { added: linesIn(after), removed: extent === 'after-only' ? null : linesIn(before) };
   const parts = diffLines(before, after, { maxEditLength: MAX_COUNTED_LINES });
@@ -116,7 +116,7 @@ function countLines({ before, after, extent }: Change): FileCall['lines'] {
   return parts ? { added: sum('added'), removed: sum('removed') } : null;
 }
 
-function callOf({ trace }: Inspection, { touch: { call, nth }, operation, change }: Step): FileCall {
+function callOf({ trace }: Inspection, { touch: { call, nth }, operation, change }: ReplayedTouch): FileCall {
   const other =
     operation.kind === 'patch' ? operation.movedFrom : operation.kind === 'delete' ? operation.movedTo : null;
   return {
@@ -142,7 +142,7 @@ export async function fileCalls(
 ): Promise<{ total: number; calls: FileCall[] }> {
   const touches = await touchesOf(inspection, signal);
   const [path, own] = [...touches][file] ?? ['', []];
-  const steps = await paced(replay(touches, path, own.slice(offset, offset + limit)), signal);
+  const steps = await runInSlices(replay(touches, path, own.slice(offset, offset + limit)), signal);
   return { total: own.length, calls: steps.map((step) => callOf(inspection, step)) };
 }
 
@@ -155,7 +155,7 @@ export async function fileChange(
   const path = pathKey((call.kind === 'call' && operationsOf(call)[nth]?.path) || '');
   const touches = await touchesOf(inspection, signal);
   const wanted = touches.get(path)?.filter((touch) => touch.call === call && touch.nth === nth) ?? [];
-  const [step] = await paced(replay(touches, path, wanted), signal);
+  const [step] = await runInSlices(replay(touches, path, wanted), signal);
   if (!step?.change) throw new Error('The trace records no change by that call.');
   return { ...step.change, path, verb: verbOf(step.operation), status: statusOf(step.touch.call) };
 }

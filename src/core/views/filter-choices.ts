@@ -14,7 +14,7 @@ export interface FilterChoices {
   hasDurations: boolean;
 }
 
-/** More than this is no list to choose from. */
+/** A longer list would be too long to pick from. */
 const MAX_CHOICES = 300;
 
 export function filterChoices(trace: Trace): FilterChoices {

@@ -10,7 +10,7 @@ import type { Inspection } from './inspection';
 import { tokenOf } from '../analysis/location';
 import type { FindingView, InvariantView } from './types';
 
-interface Placed {
+interface FindingAnchor {
   ref: Ref;
   event?: TraceEvent | undefined;
 }
@@ -30,7 +30,7 @@ function eventBeforeTail(trace: Trace, ref: Ref): TraceEvent | undefined {
   return trace.events.findLast((event) => event.ref.file === ref.file && event.kind !== 'fold');
 }
 
-function findEvents(trace: Trace, places: readonly Placed[]): void {
+function findEvents(trace: Trace, places: readonly FindingAnchor[]): void {
   const targets = places
     .filter(({ ref, event }) => !event && !searched.has(ref) && trace.files.includes(ref.file))
     .map(({ ref }) => ({ ref, file: ref.file, offset: ref.file.spanOf(ref).start }));
@@ -40,7 +40,7 @@ function findEvents(trace: Trace, places: readonly Placed[]): void {
 }
 
 /** An event of another trace, such as a recorded run's, can't be shown in this one. */
-function eventIdOf(trace: Trace, { ref, event = searched.get(ref) ?? undefined }: Placed): EventId | null {
+function eventIdOf(trace: Trace, { ref, event = searched.get(ref) ?? undefined }: FindingAnchor): EventId | null {
   return event && trace.files.includes(event.ref.file) ? (trace.events[event.id]?.id ?? null) : null;
 }
 

@@ -1,5 +1,5 @@
 import { sectionsOf } from '../analysis/sections';
-import { clip, inert } from '../display/text';
+import { clip, dotted, inert } from '../display/text';
 import { formatCost, formatCount, formatDuration, formatOffset, formatShare, plural } from '../display/units';
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../display/words';
 import { readBody } from '../model/body';
@@ -7,6 +7,7 @@ import { readableOf } from '../model/content';
 import { type Call, type Round, statusOf, type Tally, type TraceEvent } from '../model/events';
 import { ownTally, rolledUpTally } from '../model/tally';
 import type { Trace } from '../model/trace';
+import { usageOf } from '../model/usage';
 import type { Fact } from '../model/values';
 import { describeCall } from './cards';
 import { badgeOf, labelOf } from './lines';
@@ -80,13 +81,7 @@ function callFacts(trace: Trace, call: Call): Fact[] {
 }
 
 function roundFacts(trace: Trace, round: Round): Fact[] {
-  const {
-    inputTokens = null,
-    outputTokens = null,
-    cacheReadTokens = null,
-    cacheWriteTokens = null,
-    costUsd = null,
-  } = round.usage ?? {};
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = round.usage ?? usageOf();
   const tokens = (label: string, count: number | null, note?: string): Fact => ({
     label,
     value: count === null ? null : plural(count, 'token'),
@@ -117,9 +112,7 @@ export function hoverOf(trace: Trace, event: TraceEvent): Hover {
         facts: [...callFacts(trace, event), ...own],
       };
     case 'round': {
-      const subtitle = [event.model && inert(event.model), event.status !== 'completed' && event.status]
-        .filter(Boolean)
-        .join(' · ');
+      const subtitle = dotted(event.model && inert(event.model), event.status !== 'completed' && event.status);
       return { ...hover, subtitle, facts: [...roundFacts(trace, event), ...own] };
     }
     case 'fold':

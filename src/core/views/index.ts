@@ -9,7 +9,7 @@ import { countProblems, findingsPage, invariantView } from './findings';
 import { hoverOf } from './hover';
 import type { Inspection } from './inspection';
 import { promptsPage } from './outline';
-import { bodyPart, count, eventId, placeSchema, treeOptionsSchema, viewSchema } from './params';
+import { bodyPart, count, eventId, positionSchema, treeOptionsSchema, viewSchema } from './params';
 import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
@@ -103,7 +103,7 @@ const QUERIES = {
   isCompressed: query(z.object({ path: z.string() }), ({ trace }, { path }) =>
     trace.files.some((file) => file.path === path && file.compressed),
   ),
-  eventAt: query(placeSchema, ({ trace }, place) => eventAt(trace, place)),
+  eventAt: query(positionSchema, ({ trace }, place) => eventAt(trace, place)),
   folds: query(none, ({ trace }) => foldsOf(trace)),
 };
 

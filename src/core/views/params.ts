@@ -17,5 +17,5 @@ export const treeOptionsSchema = z.object({
 export type TreeOptions = z.infer<typeof treeOptionsSchema>;
 
 /** A place in one of the trace's files; lines and columns start at 1. Without `path`, in the main file. */
-export const placeSchema = z.object({ path: z.string().optional(), line: count, column: count });
-export type Place = z.infer<typeof placeSchema>;
+export const positionSchema = z.object({ path: z.string().optional(), line: count, column: count });
+export type SourcePosition = z.infer<typeof positionSchema>;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { filterSchema } from '../analysis/filter';
 import type { Inspection } from './inspection';
 import { count } from './params';
-import { type Match, matchesAt } from './match';
+import { type SearchMatch, matchesAt } from './search-match';
 import { Matcher, patternSchema, type TextRange } from '../analysis/search/pattern';
 import { type Hit, scan } from '../analysis/search/scan';
 
@@ -16,7 +16,7 @@ export interface SearchResult {
   events: number;
   /** The index that was asked for, or the last one if there are fewer matches. */
   index: number;
-  match: (Match & { inEvent: number }) | null;
+  match: (SearchMatch & { inEvent: number }) | null;
 }
 
 const MAX_HIGHLIGHTS_PER_TEXT = 1000;

@@ -10,7 +10,7 @@ import type { Ref } from '../source/node';
 import { Byte } from '../source/scanner';
 import { eventsAt } from '../analysis/anchors';
 import { type Location, locationOf } from '../analysis/location';
-import type { Place } from './params';
+import type { SourcePosition } from './params';
 import { ownBodyOf } from './rows';
 
 export interface SourcePlace {
@@ -39,7 +39,7 @@ export function sourcePlaceOf({ ref }: TraceEvent): SourcePlace {
   return { location: locationOf(ref), lineLength, fileBytes: bytes.size, asText: !compressed };
 }
 
-export function eventAt(trace: Trace, place: Place): { id: EventId; location: Location } | null {
+export function eventAt(trace: Trace, place: SourcePosition): { id: EventId; location: Location } | null {
   const file = place.path === undefined ? trace.files[0] : trace.files.find(({ path }) => path === place.path);
   if (!file) return null;
   const [found] = eventsAt(trace, [{ file, offset: file.positions.offsetOf(place) }]).values();

@@ -1,10 +1,11 @@
 // The Tool Calls tree. A node's key says how to list its children, so the tree keeps no state here.
 import * as z from 'zod';
-import { oneLine } from '../display/text';
+import { dotted, oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
 import { type Call, isCounted, type Round, statusOf, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
+import { addKnown } from '../model/usage';
 import { type EventId, isFailure } from '../model/values';
 import { narrowHeadline } from './cards';
 import type { Inspection } from './inspection';
@@ -26,13 +27,13 @@ const keySchema = z.tuple([
   z.union([z.number(), z.string()]),
   z.number().optional(),
 ]);
-type Key = z.infer<typeof keySchema>;
+type NodeKey = z.infer<typeof keySchema>;
 
-function keyOf(item: Item): Key {
+function keyOf(item: Item): NodeKey {
   return [item.type, item.type === 'call' ? item.call.id : item.type === 'round' ? item.round.id : item.name];
 }
 
-/** Those that the totals leave out are named apart, so that the figures agree. */
+/** Calls that the totals leave out are counted separately, so that the tree and the totals agree. */
 function countOf(calls: readonly Call[]): string {
   const counted = calls.filter(isCounted).length;
   const rest = calls.length - counted;
@@ -48,10 +49,7 @@ function slowest(item: Item): number {
 }
 
 function totalMs(item: Item): number | null {
-  return callsOf(item).reduce<number | null>(
-    (sum, { durationMs }) => (durationMs === null ? sum : (sum ?? 0) + durationMs),
-    null,
-  );
+  return callsOf(item).reduce<number | null>((sum, { durationMs }) => addKnown(sum, durationMs), null);
 }
 
 class CallTree {
@@ -90,7 +88,7 @@ class CallTree {
     return this;
   }
 
-  nodesUnder([type, id, from]: Key): TreeNode[] {
+  nodesUnder([type, id, from]: NodeKey): TreeNode[] {
     const items = this.itemsUnder([type, id]);
     if (from !== undefined) return items.slice(from, from + MAX_SIBLINGS).map((item) => this.nodeOf(item));
     if (items.length <= MAX_SIBLINGS) return items.map((item) => this.nodeOf(item));
@@ -103,7 +101,7 @@ class CallTree {
     const path: TreeNode[] = [];
     for (let item: Item | null = { type: 'call', call: target }; item;) {
       const parent = this.parentOf(item);
-      const parentKey: Key = parent ? keyOf(parent) : ['root', 0];
+      const parentKey: NodeKey = parent ? keyOf(parent) : ['root', 0];
       const siblings = this.itemsUnder(parentKey);
       const [type, id] = keyOf(item);
       const index = siblings.findIndex((sibling) => sibling.type === type && keyOf(sibling)[1] === id);
@@ -158,11 +156,11 @@ class CallTree {
     if (!this.children.get(key)?.push(item)) this.children.set(key, [item]);
   }
 
-  private itemsUnder([type, id]: Key): Item[] {
+  private itemsUnder([type, id]: NodeKey): Item[] {
     return this.children.get([type, id].join()) ?? [];
   }
 
-  private rangeOf([type, id]: Key, from: number): TreeNode {
+  private rangeOf([type, id]: NodeKey, from: number): TreeNode {
     const key = JSON.stringify([type, id, from]);
     const known = this.ranges.get(key);
     if (known) return known.node;
@@ -184,7 +182,6 @@ class CallTree {
 
   private nodeOf(item: Item): TreeNode {
     const base = { key: JSON.stringify(keyOf(item)), type: item.type, childCount: this.itemsUnder(keyOf(item)).length };
-    const join = (...parts: (string | false)[]): string => parts.filter(Boolean).join(' · ');
     if (item.type === 'call') {
       const { call } = item;
       const status = statusOf(call);
@@ -195,21 +192,21 @@ class CallTree {
       return {
         ...base,
         label: labelOf(call),
-        description: join(figure, narrowHeadline(call)),
+        description: dotted(figure, narrowHeadline(call)),
         event: call.id,
         status,
       };
     }
 
     const failed = item.calls.filter(({ status }) => isFailure(status)).length;
-    const counts = join(countOf(item.calls), failed > 0 && `${formatCount(failed)} failed`);
+    const counts = dotted(countOf(item.calls), failed > 0 && `${formatCount(failed)} failed`);
     const status = failed ? 'error' : null;
     if (item.type === 'tool') {
       const total = totalMs(item);
       return {
         ...base,
         label: oneLine(item.name),
-        description: join(total !== null && formatDuration(total), counts),
+        description: dotted(total !== null && formatDuration(total), counts),
         event: null,
         status,
       };
@@ -219,7 +216,7 @@ class CallTree {
     const time = isRanked
       ? `slowest call ${formatDuration(slowest(item))}`
       : round.durationMs !== null && formatDuration(round.durationMs);
-    return { ...base, label: labelOf(round), description: join(time, counts), event: round.id, status };
+    return { ...base, label: labelOf(round), description: dotted(time, counts), event: round.id, status };
   }
 }
 

@@ -1,5 +1,6 @@
 // The answers of queries in words. The webview imports this too.
 import type { Extent } from '../analysis/files/replay';
+import { dotted } from '../display/text';
 import { formatCost, formatDuration, plural } from '../display/units';
 import type { RoundLine, Summary } from './types';
 
@@ -13,16 +14,14 @@ export const EXTENT_WORDS: Record<Extent, string | null> = {
 
 /** The run in one line, leaving out what is unknown. */
 export function summaryLine(summary: Summary): string {
-  return [
+  return dotted(
     summary.models.join(', '),
     summary.status !== 'unknown' && summary.status,
     summary.durationMs !== null && formatDuration(summary.durationMs),
     summary.rounds > 0 && plural(summary.rounds, 'round'),
     plural(summary.toolCalls, 'call'),
     summary.usage.costUsd !== null && formatCost(summary.usage.costUsd),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  );
 }
 
 /** A round's time, output and cost, leaving out what is unknown. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { type Destination, destinationOf, discardDraft } from '../../core/export/destination';
-import { type Outcome, outcomeText } from '../../core/export/outcome';
+import { type ExportOutcome, outcomeText } from '../../core/export/outcome';
 import { asNotification } from '../display/escape';
 import { command, showFailure } from '../report';
 import type { Services } from '../services';
@@ -9,7 +9,7 @@ import type { ExportRequest } from '../worker/exporting';
 import { askChoices, type Choices } from './questions';
 import { runExport } from './run';
 
-function withProgress({ workerScript }: Services, name: string, request: ExportRequest): Thenable<Outcome> {
+function withProgress({ workerScript }: Services, name: string, request: ExportRequest): Thenable<ExportOutcome> {
   const title = asNotification(`Exporting ${name}`);
   const location = vscode.ProgressLocation.Notification;
   return vscode.window.withProgress({ location, title, cancellable: true }, (progress, token) => {
@@ -23,7 +23,7 @@ function withProgress({ workerScript }: Services, name: string, request: ExportR
   });
 }
 
-async function announce({ target, form }: Choices, outcome: Outcome): Promise<void> {
+async function announce({ target, form }: Choices, outcome: ExportOutcome): Promise<void> {
   const advice = outcome.masked ? 'Look it over before you share it.' : '';
   const message = asNotification(`Exported ${nameOf(target)}. ${outcomeText(outcome)} ${advice}`);
   // A browser on this side can't reach a file on a remote machine.

@@ -1,5 +1,5 @@
 import { discardDraft } from '../../core/export/destination';
-import type { Outcome } from '../../core/export/outcome';
+import type { ExportOutcome } from '../../core/export/outcome';
 import { WorkerClient } from '../worker/client';
 import type { ExportRequest } from '../worker/exporting';
 
@@ -9,7 +9,7 @@ export async function runExport(
   request: ExportRequest,
   signal: AbortSignal,
   onProgress: (share: number) => void,
-): Promise<Outcome> {
+): Promise<ExportOutcome> {
   const worker = new WorkerClient(workerScript);
   try {
     return await worker.call('exportTrace', request, { signal, onProgress });

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../core/analysis/location';
-import type { Place } from '../../core/views/params';
+import type { SourcePosition } from '../../core/views/params';
 
 export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
   return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
 }
 
-export function placeOf(position: vscode.Position): Place {
+export function placeOf(position: vscode.Position): SourcePosition {
   return { line: position.line + 1, column: position.character + 1 };
 }

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Destination, writeWhole } from '../../core/export/destination';
 import { Exporter, type ExportOptions } from '../../core/export/exporter';
-import type { Outcome } from '../../core/export/outcome';
+import type { ExportOutcome } from '../../core/export/outcome';
 import { Loader, type LoadOptions } from '../../core/session/loader';
 import type { Input } from '../../core/source/storage';
 import type { Call } from '../../protocol/rpc';
@@ -18,7 +18,7 @@ export interface ExportRequest {
   destination: Destination;
 }
 
-export async function exportTrace({ input, options, destination }: ExportRequest, call: Call): Promise<Outcome> {
+export async function exportTrace({ input, options, destination }: ExportRequest, call: Call): Promise<ExportOutcome> {
   const exporter = new Exporter(input.path, options);
   const loader = new Loader(input, options);
   const timer = setInterval(() => {

@@ -1,6 +1,6 @@
 import './PairDetail.css';
 import type { ReactNode } from 'react';
-import type { ComparedRow, DiffRow, FieldDiff, Piece, Side } from '../../core/compare/types';
+import type { ComparedRow, DiffRow, FieldDiff, WordRun, Side } from '../../core/compare/types';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
@@ -35,7 +35,7 @@ export function PairDetail({ row }: { row: ComparedRow }): ReactNode {
 }
 
 function Fact({ label, a, b }: { label: string; a: string; b: string }): ReactNode {
-  const piecesOf = (text: string): Piece[] => [{ text: oneLine(text), isChanged: false }];
+  const piecesOf = (text: string): WordRun[] => [{ text: oneLine(text), isChanged: false }];
   return (
     <div className="field" role="group" aria-label={label}>
       <p className="field-label">{label}</p>
@@ -84,7 +84,7 @@ function Line({ row }: { row: DiffRow }): ReactNode {
   );
 }
 
-function Changed({ side, pieces }: { side: Side; pieces: Piece[] | null }): ReactNode {
+function Changed({ side, pieces }: { side: Side; pieces: WordRun[] | null }): ReactNode {
   if (!pieces) return <div className="field-text pair-absent" />;
   return (
     <div className={`field-text side-${side}`}>

@@ -1,7 +1,7 @@
 // The screen shows a text as Markdown, as a diff or in part, so a match is known there by the words around it.
-import type { Match } from '../../core/views/match';
+import type { SearchMatch } from '../../core/views/search-match';
 
-export type Context = Pick<Match, 'before' | 'after'>;
+export type Context = Pick<SearchMatch, 'before' | 'after'>;
 
 /** This many equal letters around two matches are taken as proof that they are the same. */
 const PROOF_LETTERS = 10;

@@ -1,6 +1,6 @@
 // Paints the matches over the rows with CSS highlights, which leave the rows' own elements alone.
-import type { Match } from '../../core/views/match';
-import type { Pattern, TextRange } from '../../core/analysis/search/pattern';
+import type { SearchMatch } from '../../core/views/search-match';
+import type { SearchPattern, TextRange } from '../../core/analysis/search/pattern';
 import type { Inspector } from '../state/inspector';
 import { indexOfCurrent } from './current-match';
 import { rangeIn, type ScreenText, screenTexts } from './screen-text';
@@ -19,7 +19,7 @@ interface Painted {
   range: Range;
 }
 
-function currentOf(painted: Painted[], match: Match): Range | undefined {
+function currentOf(painted: Painted[], match: SearchMatch): Range | undefined {
   const inRow = painted.filter(({ shown, range }) => shown.id === match.id && range.getClientRects().length > 0);
   // A card leaves out a short path that its first line already gives.
   for (const isLine of match.part === 'label' ? [true] : match.part === 'input' ? [false, true] : [false]) {
@@ -45,7 +45,7 @@ export class Highlighter {
   private readonly stopped = new AbortController();
   private readonly observer = new MutationObserver(() => this.refresh());
   private painted: Painted[] = [];
-  private match: Match | null = null;
+  private match: SearchMatch | null = null;
   private current: Range | undefined;
   private followUntil = 0;
   private followTimer = 0;
@@ -56,7 +56,7 @@ export class Highlighter {
   constructor(
     private readonly inspector: Inspector,
     private readonly root: Element,
-    private readonly pattern: Pattern,
+    private readonly pattern: SearchPattern,
   ) {
     this.observer.observe(root, { childList: true, characterData: true, subtree: true });
     const options = { signal: this.stopped.signal, passive: true };
@@ -66,7 +66,7 @@ export class Highlighter {
   }
 
   /** With `follow`, the list scrolls to it. */
-  setMatch(match: Match | null, follow: boolean): void {
+  setMatch(match: SearchMatch | null, follow: boolean): void {
     const shown = this.inspector.passage.value.match;
     // A trace that grows brings the same match again.
     const stays = shown?.id === match?.id && shown?.occurrence === match?.occurrence;
@@ -135,7 +135,7 @@ export class Highlighter {
     this.follow();
   }
 
-  private rowOf({ id }: Match): Element | null {
+  private rowOf({ id }: SearchMatch): Element | null {
     return this.root.querySelector(`.row[data-event-id="${id}"]`);
   }
 

@@ -1,4 +1,4 @@
-import type { Match } from '../../core/views/match';
+import type { SearchMatch } from '../../core/views/search-match';
 import type { Inspector } from '../state/inspector';
 import { toggleKey, type ViewState } from '../state/view-state';
 
@@ -10,7 +10,7 @@ export function updateSearch(inspector: Inspector, change: Partial<ViewState['se
 }
 
 /** Opens all that hides a match inside its row. */
-export function unfoldTo(inspector: Inspector, { id, part, line, before, isFar }: Match): void {
+export function unfoldTo(inspector: Inspector, { id, part, line, before, isFar }: SearchMatch): void {
   const toggles = {
     ...inspector.view.value.toggles,
     [toggleKey(id, 'open')]: true,

@@ -1,6 +1,6 @@
 import type { EventId } from '../../core/model/values';
 import type { Params, QueryName, Result } from '../../core/views';
-import type { Match } from '../../core/views/match';
+import type { SearchMatch } from '../../core/views/search-match';
 import type { TraceState } from '../../core/views/types';
 import type { Action, InspectorHost, InspectorPage } from '../../protocol/inspector';
 import { Peer } from '../../protocol/rpc';
@@ -27,7 +27,7 @@ export class Inspector {
   /** The same for the search box, which is to take the focus. */
   readonly searchFocus = new Store({ pending: false });
   /** The current match, while its row can't show it in place. */
-  readonly passage = new Store<{ match: Match | null }>({ match: null });
+  readonly passage = new Store<{ match: SearchMatch | null }>({ match: null });
   /** Recent answers, kept by `useQuery`. */
   readonly answers = new Map<string, { version: string; result: unknown }>();
   private readonly host: Peer<InspectorHost, InspectorPage>;

@@ -6,21 +6,26 @@ import { runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { fragmentCount } from '../../../src/core/views/rows';
 import type { SearchResult } from '../../../src/core/views/search';
-import { Matcher, type Pattern } from '../../../src/core/analysis/search/pattern';
+import { Matcher, type SearchPattern } from '../../../src/core/analysis/search/pattern';
 import { scan } from '../../../src/core/analysis/search/scan';
 import { textsOf } from '../../../src/core/analysis/search/texts';
 import { assistant, log, result, text, use, user } from '../../support/claude-records';
 import { cli } from '../../support/cli';
 import { formatSamples, read, readSample } from '../../support/traces';
 
-const patternOf = (words: string, more: Partial<Pattern> = {}): Pattern => ({
+const patternOf = (words: string, more: Partial<SearchPattern> = {}): SearchPattern => ({
   text: words,
   matchCase: false,
   isRegex: false,
   ...more,
 });
 
-function find(inspection: Inspection, words: string, more: Partial<Pattern> = {}, index = 0): Promise<SearchResult> {
+function find(
+  inspection: Inspection,
+  words: string,
+  more: Partial<SearchPattern> = {},
+  index = 0,
+): Promise<SearchResult> {
   return runQuery(inspection, 'search', { pattern: patternOf(words, more), index });
 }
 

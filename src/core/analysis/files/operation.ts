@@ -1,7 +1,6 @@
-import { readArguments } from '../../model/body';
 import type { Call } from '../../model/events';
 import { type FileChange, recordedChanges } from '../../model/file-changes';
-import { type Replacement, toolUseOf } from '../tools';
+import { type Replacement, readToolUse } from '../tools';
 import { type Hunk, hunksOf, parsePatch } from './patch';
 
 /** What one call does to one path. */
@@ -34,7 +33,7 @@ function operationsOfChange(change: FileChange): Operation[] {
 }
 
 function statedOperations(call: Call): Operation[] {
-  const { action } = toolUseOf(call.name, readArguments(call.input));
+  const { action } = readToolUse(call);
   switch (action.kind) {
     case 'read':
     case 'edit':

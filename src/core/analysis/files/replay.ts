@@ -10,30 +10,30 @@ import { pathKey, type Touch, type Touches } from './touches';
  */
 export type Extent = 'whole' | 'after-only' | 'excerpt' | 'diverged';
 
-export interface Change {
+export interface TextChange {
   before: string;
   after: string;
   extent: Extent;
 }
 
-export interface Step {
+export interface ReplayedTouch {
   touch: Touch;
   operation: Operation;
   /** Null for a read, a call that changed nothing, and a change whose content is not recorded. */
-  change: Change | null;
+  change: TextChange | null;
 }
 
 const BETWEEN_EXCERPTS = '⋯\n';
 
-function excerptOf(pairs: { before: string; after: string }[], content: string | null): Change {
+function excerptOf(pairs: { before: string; after: string }[], content: string | null): TextChange {
   const side = (name: 'before' | 'after'): string =>
     pairs.map((pair) => (/(?:^|\n)$/.test(pair[name]) ? pair[name] : `${pair[name]}\n`)).join(BETWEEN_EXCERPTS);
   return { before: side('before'), after: side('after'), extent: content === null ? 'excerpt' : 'diverged' };
 }
 
 /** `content` is the file before the operation: null if unknown, and empty if there was none. */
-function changeOf(operation: Operation, content: string | null): Change | null {
-  const whole = (before: string | null, after: string | null): Change | null =>
+function changeOf(operation: Operation, content: string | null): TextChange | null {
+  const whole = (before: string | null, after: string | null): TextChange | null =>
     before === null || after === null ? null : { before, after, extent: 'whole' };
   switch (operation.kind) {
     case 'read':
@@ -78,15 +78,15 @@ function lineageOf(touches: Touches, path: string, last: number): Touch[] {
 }
 
 /** The steps of `wanted`, which are neighbouring touches of `path`. It yields wherever it may pause. */
-export function* replay(touches: Touches, path: string, wanted: readonly Touch[]): Generator<void, Step[]> {
+export function* replay(touches: Touches, path: string, wanted: readonly Touch[]): Generator<void, ReplayedTouch[]> {
   const contents = new Map<string, string | null>();
-  const steps: Step[] = [];
+  const steps: ReplayedTouch[] = [];
   for (const touch of lineageOf(touches, path, wanted.at(-1)?.order ?? -1)) {
     const isWanted = wanted.includes(touch);
     const operation = isWanted || touch.kind !== 'read' ? operationsOf(touch.call)[touch.nth] : undefined;
     if (!operation) continue;
     const status = statusOf(touch.call);
-    let change: Change | null = null;
+    let change: TextChange | null = null;
     if (operation.kind !== 'read' && (status === 'ok' || status === 'unknown')) {
       const source = operation.kind === 'patch' ? (operation.movedFrom ?? operation.path) : operation.path;
       change = changeOf(operation, contents.get(pathKey(source)) ?? null);

@@ -3,21 +3,21 @@ import { guarded } from './pattern-guard';
 import { causeOf } from '../../source/refusal';
 
 export const patternSchema = z.object({ text: z.string().min(1), matchCase: z.boolean(), isRegex: z.boolean() });
-export type Pattern = z.infer<typeof patternSchema>;
+export type SearchPattern = z.infer<typeof patternSchema>;
 
 export type TextRange = [start: number, end: number];
 
-/** A word that JSON stores just as it is shown. A number is none: `1e3` is shown as `1000`. */
+/** A word that JSON stores just as it is shown. Numbers are left out: `1e3` is shown as `1000`. */
 const WORD = /[a-z]\w{2,}/gi;
 /** An escaped letter, digit or underscore could be part of the word, and a terminal's escape could split it. */
 const MAY_HIDE_A_WORD = String.raw`\\u00(?:1[bB]|3\d|[4-7])`;
 
 export class Matcher {
   /** A record whose raw bytes this doesn't match holds no match. Null where the bytes can't tell. */
-  readonly sieve: RegExp | null;
+  readonly prefilter: RegExp | null;
   private readonly expression: RegExp;
 
-  constructor(private readonly pattern: Pattern) {
+  constructor(private readonly pattern: SearchPattern) {
     const { text, matchCase, isRegex } = pattern;
     const caseFlag = matchCase ? '' : 'i';
     try {
@@ -28,7 +28,7 @@ export class Matcher {
     // NaN is shown as null.
     const words = isRegex ? [] : (text.match(WORD) ?? []).filter((word) => !/^(?:null?|ull)$/i.test(word));
     const [longest] = words.sort((a, b) => b.length - a.length);
-    this.sieve = longest ? new RegExp(`${longest}|${MAY_HIDE_A_WORD}`, caseFlag) : null;
+    this.prefilter = longest ? new RegExp(`${longest}|${MAY_HIDE_A_WORD}`, caseFlag) : null;
   }
 
   /** Runs work that uses this matcher, and stops it if the user's expression runs away. */

@@ -2,10 +2,10 @@
 import type { TraceEvent } from '../../model/events';
 import { walk } from '../../model/placement';
 import type { Trace } from '../../model/trace';
+import { runInSlices } from '../../slices';
 import { type Filter, isFiltering, matchesFilter } from '../filter';
-import { paced } from '../pacing';
 import type { Matcher } from './pattern';
-import { Sweep } from './sweep';
+import { SequentialReader } from './sequential-reader';
 import { type SearchedText, textsOf } from './texts';
 
 export interface Hit {
@@ -18,14 +18,14 @@ const BATCH_CHARS = 2 ** 20;
 const BATCH_EVENTS = 4096;
 const EVENTS_PER_STEP = 32;
 
-function* scanning(trace: Trace, matcher: Matcher, filter: Filter | undefined): Generator<void, Hit[]> {
-  const sweep = new Sweep(trace, matcher.sieve);
+function* countMatches(trace: Trace, matcher: Matcher, filter: Filter | undefined): Generator<void, Hit[]> {
+  const reader = new SequentialReader(trace, matcher.prefilter);
   const only = isFiltering(filter) ? filter : null;
   const hits: Hit[] = [];
   let batch: { event: TraceEvent; texts: SearchedText[] }[] = [];
   let [chars, seen] = [0, 0];
 
-  function settle(): void {
+  function countBatch(): void {
     matcher.guard(() => {
       for (const { event, texts } of batch) {
         const count = texts.reduce((sum, { text }) => sum + matcher.count(text), 0);
@@ -36,18 +36,18 @@ function* scanning(trace: Trace, matcher: Matcher, filter: Filter | undefined): 
   }
 
   for (const { event } of walk(trace.main.events)) {
-    const texts = !only || matchesFilter(event, only) ? textsOf(event, sweep.read) : [];
+    const texts = !only || matchesFilter(event, only) ? textsOf(event, reader.read) : [];
     if (texts.length > 0) batch.push({ event, texts });
     for (const { text } of texts) chars += text.length;
     const isFull = chars >= BATCH_CHARS || batch.length >= BATCH_EVENTS;
-    if (isFull) settle();
+    if (isFull) countBatch();
     if (isFull || ++seen % EVENTS_PER_STEP === 0) yield;
   }
-  settle();
+  countBatch();
   return hits;
 }
 
 /** The events that hold a match, in reading order. */
 export function scan(trace: Trace, matcher: Matcher, filter?: Filter, signal?: AbortSignal): Promise<Hit[]> {
-  return paced(scanning(trace, matcher, filter), signal);
+  return runInSlices(countMatches(trace, matcher, filter), signal);
 }

@@ -11,7 +11,7 @@ export type SpanKind = 'round' | 'call' | 'agent' | 'step' | 'prompt' | 'compact
 /** The worst that is known of an event: a finding's severity, or that it failed. */
 export type Flag = 'error' | 'failed' | 'warning';
 
-export interface Span {
+export interface TimeSpan {
   event: TraceEvent;
   kind: SpanKind;
   /** A call is one deeper than its round, and a sub-agent's work one deeper than its call. */
@@ -22,17 +22,17 @@ export interface Span {
   toMs: number;
 }
 
-export interface PlacedSpan extends Span {
+export interface PlacedSpan extends TimeSpan {
   fromMs: number;
 }
 
 const TURNING_POINTS = new Set<MarkerType | undefined>(['interruption', 'refusal', 'rewind']);
 
-export function isPlaced(span: Span): span is PlacedSpan {
+export function isPlaced(span: TimeSpan): span is PlacedSpan {
   return span.fromMs !== null;
 }
 
-export function isWork({ kind }: Span): boolean {
+export function isWork({ kind }: TimeSpan): boolean {
   return kind === 'round' || kind === 'call' || kind === 'agent' || kind === 'step';
 }
 
@@ -46,8 +46,8 @@ function kindOf(event: TraceEvent): SpanKind | null {
 }
 
 /** In reading order: the work, what steered it, and any other event that has a problem. */
-export function listSpans(trace: Trace, severityOf: (event: TraceEvent) => 'error' | 'warning' | null): Span[] {
-  const spans: Span[] = [];
+export function listSpans(trace: Trace, severityOf: (event: TraceEvent) => 'error' | 'warning' | null): TimeSpan[] {
+  const spans: TimeSpan[] = [];
   const hostDepths = new Map<TraceEvent | null, number>();
   for (const { event } of walk(trace.main.events)) {
     const isUnderRound = event.kind === 'call' && event.round?.parent === event.parent;

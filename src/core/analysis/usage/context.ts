@@ -19,7 +19,7 @@ export function freshTokens(usage: Usage, accounting: CacheAccounting): number |
   return accounting === 'included' ? Math.max(0, usage.inputTokens - cached) : null;
 }
 
-/** Providers don't cache much less than this, so a smaller read says nothing by falling. */
+/** Providers don't cache much less than this, so a drop from a smaller read is not reported. */
 const MIN_CACHED_TOKENS = 1024;
 /** A cache read grows with its conversation. Below this share of the one before, the prefix was lost. */
 const DROP_SHARE = 0.5;

@@ -13,10 +13,10 @@ export interface AgentStep {
   calls: Call[];
 }
 
-export type Step = AgentStep | Entry;
+export type AtifStep = AgentStep | Entry;
 
 export interface Grouping {
-  steps: Map<Thread, Step[]>;
+  steps: Map<Thread, AtifStep[]>;
   /** Bookkeeping records, for which ATIF has no place. */
   leftOut: number;
 }
@@ -24,7 +24,7 @@ export interface Grouping {
 export function groupSteps(trace: Trace): Grouping {
   const grouping: Grouping = { steps: new Map(), leftOut: 0 };
   const open = new Map<Thread, AgentStep>();
-  const add = (thread: Thread, step: Step): void => {
+  const add = (thread: Thread, step: AtifStep): void => {
     if (!grouping.steps.get(thread)?.push(step)) grouping.steps.set(thread, [step]);
   };
   const start = (first: TraceEvent): AgentStep => {

@@ -95,7 +95,7 @@ export class StepWriter {
     };
   }
 
-  /** Every call gets one, if only to say that the log has none. */
+  /** Every call gets a result, which may only say that the log has none. */
   private result(call: Call, id: string, trajectories: string[] | undefined): Members {
     const status = statusOf(call);
     return {

@@ -4,7 +4,7 @@ import type { Trace } from '../../model/trace';
 import { addUsage, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
 
-/** Costs are sums of decimals in binary. */
+/** Sums of decimal costs carry floating-point noise. */
 const TOLERANCE = 1e-9;
 
 function known(fields: Record<string, unknown>): Record<string, unknown> | undefined {

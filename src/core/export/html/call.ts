@@ -1,13 +1,13 @@
 import { editLines, patchLines } from '../../rendering/diff-lines';
 import { formatDuration, plural } from '../../display/units';
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../../display/words';
-import { readArguments, readBody } from '../../model/body';
+import { readBody } from '../../model/body';
 import { prettyJson, readableOf } from '../../model/content';
 import type { Call } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { CallStatus } from '../../model/values';
 import { callLine } from '../../views/lines';
-import { type ToolAction, toolUseOf } from '../../analysis/tools';
+import { type ToolAction, readToolUse } from '../../analysis/tools';
 import { isObject } from '../../source/node';
 import { definitions, span } from './parts';
 import { diff, escape, images, pre, prose } from './text';
@@ -78,8 +78,7 @@ function actionHtml(action: ToolAction, call: Call): string | null {
 }
 
 export function argumentsHtml(call: Call): string {
-  const input = readArguments(call.input);
-  const { action, rest } = toolUseOf(call.name, input);
+  const { input, action, rest } = readToolUse(call);
   const card = actionHtml(action, call);
   if (card === null && !isObject(input)) return pre(readableOf(input).text);
   const listed = card === null && isObject(input) ? Object.entries(input) : rest;

@@ -1,5 +1,5 @@
 import { sectionsOf } from '../../analysis/sections';
-import { oneLine } from '../../display/text';
+import { dotted, oneLine } from '../../display/text';
 import { formatDuration, plural } from '../../display/units';
 import { readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
@@ -10,7 +10,7 @@ import { fragmentCount } from '../../views/rows';
 import { roundFigures } from '../../views/words';
 import type { Material } from '../material';
 import { argumentsHtml, callSummary, resultHtml } from './call';
-import { dotted, findingHtml, sectionsHtml, span } from './parts';
+import { findingHtml, sectionsHtml, span } from './parts';
 import { escape, images, pre, prose } from './text';
 
 /** A longer prompt starts folded, so that the run isn't pushed off the screen. */

@@ -1,14 +1,15 @@
 // A trace as one page that needs nothing else: folds are `details`, and there is no script.
+import { dotted } from '../../display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
 import { problemsText } from '../../display/words';
 import type { Summary } from '../../views/types';
 import type { Material } from '../material';
 import { eventPieces } from './events';
-import { dotted, findingHtml, type Maybe, sectionsHtml, span } from './parts';
+import { findingHtml, type Maybe, sectionsHtml, span } from './parts';
 import { STYLE } from './style';
 import { escape } from './text';
 
-/** The escaping is the defence; this holds even if that should fail. */
+/** A second defence, in case some text was not escaped. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
 function totalsHtml(summary: Summary): string {

@@ -10,10 +10,6 @@ export function span(className: string, text: Maybe): string {
   return text ? `<span class="${className}">${escape(text)}</span>` : '';
 }
 
-export function dotted(...parts: Maybe[]): string {
-  return parts.filter(Boolean).join(' · ');
-}
-
 /** Values are HTML. */
 export function definitions(rows: readonly (readonly [string, string])[]): string {
   const cells = rows.map(([name, value]) => `<dt>${escape(name)}</dt><dd>${value}</dd>`);

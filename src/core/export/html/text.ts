@@ -45,7 +45,7 @@ export function prose(text: string): string {
   return `<div class="prose">${pieces.join('')}</div>`;
 }
 
-/** A parser drops the first newline of a `pre`, so one is given. */
+/** Browsers drop a newline that opens a `pre`, so one is added to keep the text's own. */
 export function pre(text: string, className = 'code'): string {
   return text === '' ? '' : `<pre class="${className}" tabindex="0">\n${escape(text.replace(/\r?\n$/, ''))}</pre>`;
 }

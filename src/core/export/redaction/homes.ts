@@ -1,6 +1,6 @@
 // The user's name in a path: `/home/NAME`, `/Users/NAME`, `C:\Users\NAME`, and `-home-NAME-` in a log folder's name.
 
-export interface Stretch {
+export interface CharRange {
   start: number;
   end: number;
 }
@@ -38,9 +38,9 @@ const MAX_KNOWN_NAMES = 200;
 export class HomeNames {
   private readonly known = new Set<string>();
 
-  find(text: string): Stretch[] {
+  find(text: string): CharRange[] {
     if (!MAY_HOLD_HOME.test(text)) return [];
-    const found: Stretch[] = [];
+    const found: CharRange[] = [];
     for (const { 0: whole, 1: windows, 2: posix, index } of text.matchAll(IN_PATH)) {
       const name = windows ?? posix ?? '';
       if (NOBODY.test(name)) continue;

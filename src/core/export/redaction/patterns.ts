@@ -6,7 +6,7 @@ import { quote } from '../../display/text';
 import { locationOf } from '../../analysis/location';
 import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../analysis/search/pattern-guard';
 import { causeOf, Refusal } from '../../source/refusal';
-import type { Stretch } from './homes';
+import type { CharRange } from './homes';
 
 /** Long texts get more time, at a rate that any sound pattern beats. */
 const CHARS_PER_MS = 2000;
@@ -34,11 +34,11 @@ export function compilePattern(source: string): RegExp {
 }
 
 /** The matches in each text. One watchdog serves them all, since starting one costs more than most searches. */
-export function findPatterns(patterns: readonly RegExp[], texts: readonly string[]): Stretch[][] {
+export function findPatterns(patterns: readonly RegExp[], texts: readonly string[]): CharRange[][] {
   const [first] = patterns;
   if (!first || texts.length === 0) return [];
   let running = first;
-  const search = (text: string): Stretch[] =>
+  const search = (text: string): CharRange[] =>
     patterns.flatMap((pattern) =>
       [...text.matchAll((running = pattern))]
         .filter(([match]) => match !== '')

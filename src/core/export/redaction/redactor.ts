@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { findSecrets } from '../../secrets/shapes';
 import { withoutEscapes } from '../../display/text';
 import { mapStrings } from '../strings';
-import { HomeNames, type Stretch } from './homes';
+import { HomeNames, type CharRange } from './homes';
 import { compilePattern, findPatterns } from './patterns';
 
 /** One kind of thing that was masked. `count` is of different values, however often each occurs. */
@@ -11,7 +11,7 @@ export interface Masked {
   count: number;
 }
 
-interface Find extends Stretch {
+interface Find extends CharRange {
   kind: string;
   mask: string;
 }
@@ -69,7 +69,7 @@ export class Redactor {
     return mapStrings(value, () => masked.next().value ?? '');
   }
 
-  /** For what a reader or a rule may have clipped: no pattern can tell what a cut word was, so it goes too. */
+  /** For text that may have been clipped. A cut word could be half of a secret, so it is dropped. */
   label(text: string): string {
     const [masked = ''] = this.texts([text]);
     return masked.includes('…') ? masked.replace(CUT_WORD, '…') : masked;
@@ -95,7 +95,7 @@ export class Redactor {
     for (const { kind, mask, start, end } of finds.sort((a, b) => a.start - b.start || b.end - a.end)) {
       if (start >= done) {
         result += text.slice(done, start) + mask;
-        // A clipped copy is no further value.
+        // A clipped copy of a value is not counted as another one.
         if (text[end] !== '…') this.count(kind, text.slice(start, end));
       }
       done = Math.max(done, end);

@@ -1,7 +1,7 @@
 import type { Axis } from '../../rendering/time-scale';
 import { lengthOf, lengthWithin, type Stretch, unite } from '../../analysis/time/stretches';
 
-/** A shorter pause is part of a run's rhythm, and is left to scale. */
+/** Shorter pauses are ordinary, and are drawn to scale. */
 const MIN_GAP_MS = 30_000;
 /** The gaps travel to the page in one message, so only the longest are squeezed. */
 const MAX_GAPS = 500;

@@ -6,7 +6,7 @@ import { axisOf } from './axis';
 import { breakdownOf, waitsOf } from '../../analysis/time/breakdown';
 import { lanesOf, type SpanLane } from './lanes';
 import { marksOf } from './marks';
-import { isPlaced, isWork, type Span } from '../../analysis/time/spans';
+import { isPlaced, isWork, type TimeSpan } from '../../analysis/time/spans';
 import type { Lane, Timeline } from './types';
 import { spansOf } from './waterfall';
 
@@ -18,9 +18,9 @@ export const laneParams = z.object({ window, pixels: z.int().min(1).max(20_000) 
 export const spanPageParams = z.object({ window, offset: count, limit: count.max(200) });
 export const spanOfParams = z.object({ window, id: eventId });
 
-function withoutClock(work: readonly Span[]): Timeline {
+function withoutClock(work: readonly TimeSpan[]): Timeline {
   const measured = work.filter(({ event }) => event.durationMs !== null);
-  // Without durations, an order of rounds is only the transcript again. A trace of steps has no other outline.
+  // Without durations, a list of rounds would only repeat the transcript. Steps are listed even so, as their outline.
   const isOfSteps = work.some(({ kind }) => kind === 'step') && !work.some(({ kind }) => kind === 'round');
   if (measured.length === 0 && !isOfSteps) return { mode: 'none' };
   let [measuredMs, longestMs] = [0, 0];

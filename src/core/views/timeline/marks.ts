@@ -12,7 +12,7 @@ export const MAX_MARKS = 900;
 /** The narrowest bar that the page draws, and the width of an icon. */
 const BAR_PX = 2;
 const ICON_PX = 16;
-/** A crowd of slivers with no room between them is drawn in blocks of this width. */
+/** Thin bars that touch are merged into blocks of this width. */
 const BLOCK_PX = 24;
 const LABEL_PX = 32;
 /** Below this, a round goes by its number alone. */
@@ -36,8 +36,8 @@ function outranks(span: PlacedSpan, lead: PlacedSpan): boolean {
 }
 
 /**
- * At most two clusters start within any `grain`: one of slivers, and one wide bar after it. A crowd goes on up to
- * `block`, but takes in no flag from afar, so that a failure stays where it happened.
+ * Merges spans that start within one `grain`, and runs of thin bars up to the width `block`. A flagged span is left
+ * out of such a run, so that a failure is drawn where it happened.
  */
 function cluster(
   spans: readonly PlacedSpan[],

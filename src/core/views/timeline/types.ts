@@ -69,7 +69,7 @@ export interface SpanPage {
   rows: SpanRow[];
 }
 
-export interface SpanPlace {
+export interface SpanPosition {
   /** Null outside the window. */
   index: number | null;
   stretch: Stretch | null;

@@ -1,6 +1,6 @@
 // The timeline's rows: one for each span in the window, in reading order.
 import type { Stretch } from '../../analysis/time/stretches';
-import { oneLine } from '../../display/text';
+import { dotted, oneLine } from '../../display/text';
 import { readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { statusOf, type TraceEvent } from '../../model/events';
@@ -10,15 +10,15 @@ import { narrowHeadline } from '../cards';
 import { severityOn } from '../findings';
 import type { Inspection } from '../inspection';
 import { badgeOf, labelOf, timedOf } from '../lines';
-import { isPlaced, listSpans, type Span } from '../../analysis/time/spans';
-import type { SpanPage, SpanPlace, SpanRow } from './types';
+import { isPlaced, listSpans, type TimeSpan } from '../../analysis/time/spans';
+import type { SpanPage, SpanPosition, SpanRow } from './types';
 
-export function spansOf(inspection: Inspection): Span[] {
+export function spansOf(inspection: Inspection): TimeSpan[] {
   return inspection.remember('timeline spans', () => listSpans(inspection.trace, severityOn(inspection)));
 }
 
 /** No window is the whole run, which also holds the spans that have no start. */
-function spansIn(inspection: Inspection, window: Stretch | null): Span[] {
+function spansIn(inspection: Inspection, window: Stretch | null): TimeSpan[] {
   const spans = spansOf(inspection);
   if (!window) return spans;
   return spans.filter(({ fromMs, toMs }) => fromMs !== null && fromMs <= window.toMs && toMs >= window.fromMs);
@@ -28,15 +28,14 @@ function detailOf(trace: Trace, event: TraceEvent): string {
   if (event.kind === 'call') return narrowHeadline(event);
   if (event.kind === 'user') return readableOf(readBody(event.body)).text;
   if (event.kind !== 'round') return '';
-  const parts = [
+  return dotted(
     event.thread.parent && event.thread.name,
     trace.models.size > 1 && event.model,
     event.status !== 'completed' && event.status,
-  ];
-  return parts.filter(Boolean).join(' · ');
+  );
 }
 
-function rowOf(trace: Trace, { event, kind, depth, flag, fromMs }: Span): SpanRow {
+function rowOf(trace: Trace, { event, kind, depth, flag, fromMs }: TimeSpan): SpanRow {
   return {
     ...timedOf(trace, event),
     startMs: fromMs,
@@ -63,7 +62,7 @@ export function spanPage(
 }
 
 /** The event's row. A text or reasoning has none, and gets the nearest row before it in its conversation. */
-export function spanOf(inspection: Inspection, { window, id }: { window: Stretch | null; id: EventId }): SpanPlace {
+export function spanOf(inspection: Inspection, { window, id }: { window: Stretch | null; id: EventId }): SpanPosition {
   const target = inspection.event(id);
   const spans = spansOf(inspection);
   // Ids are not in reading order where work joins an earlier call, so the event's own row is looked for first.

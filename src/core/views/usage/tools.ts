@@ -5,8 +5,8 @@ import { readableOf } from '../../model/content';
 import { type Call, statusOf } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import { isFailure } from '../../model/values';
+import { runInSlices } from '../../slices';
 import { labelOf } from '../lines';
-import { paced } from '../../analysis/pacing';
 import { capped } from './capped';
 import type { Capped, OutputSize, ToolRow } from './types';
 
@@ -45,7 +45,7 @@ export function toolRows(trace: Trace): Capped<ToolRow> {
   return { rows: rows.map(toolRow), omitted };
 }
 
-function* measuring(trace: Trace): Generator<void, OutputSize[]> {
+function* measureOutputs(trace: Trace): Generator<void, OutputSize[]> {
   const toolIds = new Map(callsByTool(trace).rows.map(([first]) => [first.name, first.id]));
   const sizes = new Map<number, OutputSize & { largestBytes: number }>();
   // In the order of the file, because results that share a record are then parsed once.
@@ -66,5 +66,5 @@ function* measuring(trace: Trace): Generator<void, OutputSize[]> {
 
 /** The UTF-8 size of each tool's output text. The index keeps no payloads, so this reads every result once. */
 export function outputSizes(trace: Trace, signal?: AbortSignal): Promise<OutputSize[]> {
-  return paced(measuring(trace), signal);
+  return runInSlices(measureOutputs(trace), signal);
 }

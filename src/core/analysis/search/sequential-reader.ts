@@ -10,9 +10,9 @@ import { parseRecord } from '../../source/parse';
 const WINDOW_BYTES = 128 * 1024;
 /** Parallel calls and their results take turns, so reading often steps back a little. */
 const LOOK_BEHIND_BYTES = 32 * 1024;
-/** A larger record may hold many events, so it is sifted once, and parsed through the file's own cache. */
+/** A larger record may hold many events, so it is tested once, and parsed through the file's own cache. */
 const SMALL_RECORD_BYTES = 16 * 1024;
-const SIFTED_RECORD_BYTES = 64 * 2 ** 20;
+const PREFILTERED_RECORD_BYTES = 64 * 2 ** 20;
 
 function valueIn(record: unknown, { parent, key }: JsonPath): unknown {
   return parent ? memberOf(valueIn(record, parent), key) : record;
@@ -22,22 +22,22 @@ function isSameRecord(a: Ref, b: Ref): boolean {
   return a.start === b.start && a.end === b.end && a.file === b.file;
 }
 
-export class Sweep {
+export class SequentialReader {
   private current: { file: SourceFile; window: ReadWindow } | null = null;
   private last: { ref: Ref; record: unknown } | null = null;
   private readonly largeVerdicts = new Map<string, boolean>();
-  private readonly sieve: RegExp | null;
+  private readonly prefilter: RegExp | null;
 
-  /** A body whose record `sieve` doesn't match reads as undefined. */
-  constructor(trace: Trace, sieve: RegExp | null) {
+  /** A body whose record `prefilter` doesn't match reads as undefined. */
+  constructor(trace: Trace, prefilter: RegExp | null) {
     // What is salvaged from a damaged record need not stand in its bytes.
-    this.sieve = trace.damage.length === 0 && trace.tails.size === 0 ? sieve : null;
+    this.prefilter = trace.damage.length === 0 && trace.tails.size === 0 ? prefilter : null;
   }
 
   readonly read = (body: Body | null): unknown => {
     if (!body) return undefined;
     if (body instanceof Literal) return body.value;
-    // A match may lie across fragments, or be made by decoding, so neither is sifted.
+    // A match may lie across fragments, or be made by decoding, so neither is prefiltered.
     if (body instanceof Fragments) {
       const pieces = body.refs.map((ref) => this.valueOf(ref));
       return pieces.filter((piece) => typeof piece === 'string').join('');
@@ -60,13 +60,13 @@ export class Sweep {
   }
 
   private mayMatch(ref: Ref): boolean {
-    const { sieve, last } = this;
+    const { prefilter, last } = this;
     const size = ref.end - ref.start;
-    if (!sieve || size > SIFTED_RECORD_BYTES || (last && isSameRecord(last.ref, ref))) return true;
-    const sift = (): boolean => sieve.test(this.bytesOf(ref).toString('latin1'));
-    if (size <= SMALL_RECORD_BYTES) return sift();
+    if (!prefilter || size > PREFILTERED_RECORD_BYTES || (last && isSameRecord(last.ref, ref))) return true;
+    const test = (): boolean => prefilter.test(this.bytesOf(ref).toString('latin1'));
+    if (size <= SMALL_RECORD_BYTES) return test();
     const key = `${ref.start}:${ref.end}:${ref.file.path}`;
-    const verdict = this.largeVerdicts.get(key) ?? sift();
+    const verdict = this.largeVerdicts.get(key) ?? test();
     this.largeVerdicts.set(key, verdict);
     return verdict;
   }

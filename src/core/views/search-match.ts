@@ -6,7 +6,7 @@ import { MESSAGE_CHARS } from './excerpt';
 import type { Matcher } from '../analysis/search/pattern';
 import { type SearchedPart, textsOf } from '../analysis/search/texts';
 
-export interface Match {
+export interface SearchMatch {
   id: EventId;
   part: SearchedPart;
   /** Its number among the event's matches, from 0. */
@@ -30,7 +30,10 @@ function lineAt(text: string, offset: number): number {
 }
 
 /** For each event, its match of that number with the text around it, or null if it has fewer. */
-export function matchesAt(matcher: Matcher, wanted: { event: TraceEvent; occurrence: number }[]): (Match | null)[] {
+export function matchesAt(
+  matcher: Matcher,
+  wanted: { event: TraceEvent; occurrence: number }[],
+): (SearchMatch | null)[] {
   const read = wanted.map(({ event, occurrence }) => ({ id: event.id, occurrence, texts: textsOf(event, readBody) }));
   return matcher.guard(() =>
     read.map(({ id, occurrence, texts }) => {
