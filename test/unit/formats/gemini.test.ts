@@ -112,15 +112,18 @@ describe('gemini', () => {
   });
 
   it.each([
-    ['child', 10, undefined],
-    ['absent', 5, 'sub-agent log not found'],
-    ['../main/child', 5, 'sub-agent log not found'],
-  ])('looks for sub-agent %s only in the folder of its session', (agentId, outputTokens, badge) => {
+    ['child', 10, false],
+    ['absent', 5, true],
+    ['../main/child', 5, true],
+  ])('looks for sub-agent %s only in the folder of its session', (agentId, outputTokens, isMissing) => {
     const folder = scratchFolder();
     mkdirSync(join(folder, 'main'));
     writeFileSync(join(folder, 'main/child.jsonl'), jsonLines([{ ...header, kind: 'subagent' }, model('b')]));
     writeFileSync(join(folder, 'log'), jsonLines([header, model('a', { toolCalls: [call({ agentId })] })]));
     const { summary, trace } = readPath(join(folder, 'log'));
-    expect([summary.usage.outputTokens, trace.calls[0]?.extra?.badge]).toEqual([outputTokens, badge]);
+    expect([summary.usage.outputTokens, trace.calls[0]?.extra?.logIsMissing ?? false]).toEqual([
+      outputTokens,
+      isMissing,
+    ]);
   });
 });

@@ -1,12 +1,18 @@
+import * as z from 'zod';
 import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Round } from '../../model/events';
-import type { CallStatus, Section } from '../../model/values';
+import type { CallStatus } from '../../model/values';
+import { constant } from '../../source/decoders';
 import type { Node, Ref } from '../../source/node';
 import { tokens, validate, validateOrShow } from '../shared/validate';
 import type { Permissions } from './permissions';
-import { messageSchema, promptSchema, requestSchema, toolEventSchema } from './schemas';
 import type { Spend } from './spend';
+
+const promptSchema = z.object({ data: z.object({ content: z.string() }) });
+const messageSchema = z.object({ data: z.object({ toolRequests: z.array(z.unknown()).nullish() }) });
+const requestSchema = z.object({ toolCallId: z.string(), name: z.string() });
+const toolEventSchema = z.object({ data: z.object({ toolCallId: z.string() }) });
 
 /** The shell tool reports success whatever the command's exit code, and appends the code to the output. */
 const FAILED_EXIT = /with exit code -?[1-9]\d*>\s*$/;
@@ -16,11 +22,6 @@ function statusOf(data: Node, isDenied: boolean): CallStatus {
     return isDenied || /^(?:denied|rejected)$/.test(data.at('error', 'code').string ?? '') ? 'denied' : 'error';
   }
   return FAILED_EXIT.test(data.at('result', 'content').string?.slice(-80) ?? '') ? 'error' : 'ok';
-}
-
-function waitDescriber(waitedMs: number): () => Section[] {
-  const fact = { label: 'Wait for approval', value: formatDuration(waitedMs), note: 'Left out of the duration.' };
-  return () => [{ title: 'Approval', facts: [{ ...fact, inHover: true }] }];
 }
 
 /** The messages and calls of the main agent or of one sub-agent. */
@@ -48,7 +49,7 @@ export class Agent {
     const isInjected = source !== undefined && source !== 'user' && !builder.thread.parent;
     if (isInjected) builder.marker(event, 'notification', 'Injected message', content);
     else builder.user(event, content);
-    builder.thread.status = 'running';
+    builder.turn.working();
     this.round = null;
   }
 
@@ -58,7 +59,7 @@ export class Agent {
     this.opening = { ref: event.ref(), at: builder.clock.now };
     this.isBracketed = true;
     this.round = null;
-    builder.thread.status = 'running';
+    builder.turn.working();
   }
 
   /** A "turn" here is one round; the person's turn is over when a round asks for no tool. */
@@ -68,7 +69,7 @@ export class Agent {
     if (this.opening) alsoAt(builder.note(this.opening.ref, 'Round without a response'), event.ref());
     else if (current) alsoAt(current, event.ref());
     else builder.note(event, 'End of a round');
-    if (thread.status === 'running' && !this.opening && !current?.calls.length) thread.status = 'completed';
+    if (thread.status === 'running' && !this.opening && !current?.calls.length) builder.turn.responded(true);
     this.opening = this.round = null;
   }
 
@@ -99,10 +100,10 @@ export class Agent {
     if (content.string?.trim()) builder.text(content, content);
     for (const request of data.at('toolRequests').items()) {
       const name = validateOrShow(builder, request, requestSchema, 'tool request')?.name;
-      if (name === undefined) builder.pairing.allowsOrphans = true;
+      if (name === undefined) builder.pairBy({ allowsOrphans: true });
       else builder.call(request, { id: request.at('toolCallId'), name, input: request.at('arguments') });
     }
-    if (!this.isBracketed) builder.thread.status = round.calls.length > 0 ? 'running' : 'completed';
+    if (!this.isBracketed) builder.turn.responded(round.calls.length === 0);
   }
 
   /** The request and the start are one call, which is timed from the start. */
@@ -111,7 +112,7 @@ export class Agent {
     const id = validateOrShow(builder, event, toolEventSchema, 'tool start')?.data.toolCallId;
     if (id === undefined) return;
     const data = event.at('data');
-    const call = builder.pairing.find(id);
+    const call = builder.findCall(id);
     if (call) {
       alsoAt(call, event.ref());
       if (!call.resultRef) call.at = builder.clock.now;
@@ -127,7 +128,7 @@ export class Agent {
     const id = validateOrShow(builder, event, toolEventSchema, 'tool result')?.data.toolCallId;
     if (id === undefined) return;
     const data = event.at('data');
-    const known = builder.pairing.find(id);
+    const known = builder.findCall(id);
     const { waitedMs, isDenied } = known ? this.permissions.settle(known) : { waitedMs: 0, isDenied: false };
     const places = [data.at('error', 'message'), data.at('result', 'content'), data.at('error'), data.at('result')];
     const output = places.find(({ exists }) => exists);
@@ -135,15 +136,14 @@ export class Agent {
     this.round = null;
     if (!call || call.durationMs === null || waitedMs === 0) return;
     builder.clock.time(call, { durationMs: call.durationMs - waitedMs, basis: 'elapsed' });
-    amend(call, { describe: waitDescriber(waitedMs) });
+    const wait = { label: 'Wait for approval', value: formatDuration(waitedMs), note: 'Left out of the duration.' };
+    amend(call, { describe: constant([{ title: 'Approval', facts: [{ ...wait, inHover: true }] }]) });
   }
 
   /** The work stopped in the middle, which excuses the calls that are open. */
-  stop(status: 'interrupted' | 'failed'): void {
-    const { pairing, thread } = this.builder;
-    pairing.excuseByAbort();
-    pairing.abandon('unanswered');
-    thread.status = status;
+  stop(ending: 'interrupted' | 'failed'): void {
+    this.builder.turn.abortedEarlier();
+    this.builder.turn.ended(ending);
     this.round = null;
   }
 
@@ -158,7 +158,8 @@ export class Agent {
       round = builder.round(event);
       round.at = opening?.at ?? lastWorkAt ?? now;
       if (opening) alsoAt(round, opening.ref);
-      builder.pairing.moveOn(round);
+      builder.turn.movedOn(round);
+      builder.saw.failures.add(null);
       this.hasReasoning = false;
     }
     const hasStart = (opening?.at ?? lastWorkAt) !== null;

@@ -24,11 +24,7 @@ function isCopilotEvent(record: unknown): boolean {
 export const copilotCli: Format = {
   id: 'copilot-cli',
   label: 'Copilot CLI session',
-  traits: {
-    cacheAccounting: 'included',
-    epochClock: true,
-    checks: ['provider-error', 'unknown-version', 'duplicate-event-id'],
-  },
+  traits: { cacheAccounting: 'included', epochClock: true },
   recognise: ({ records }) => records.some(isCopilotEvent),
   readRecords: ({ builder }) => new EventReader(builder),
   discovery: {

@@ -21,7 +21,7 @@ export class Permissions {
     const callId = data.at('permissionRequest', 'toolCallId').string ?? data.at('toolCallId').string;
     const askedAt = builder.clock.now;
     if (this.open.size === 0) this.waitingSince = askedAt;
-    const call = callId === undefined ? this.started : builder.pairing.find(callId);
+    const call = callId === undefined ? this.started : builder.findCall(callId);
     this.open.set(data.at('requestId').string, { call, askedAt });
   }
 

@@ -1,19 +1,21 @@
-import { isDeepStrictEqual } from 'node:util';
-import { oneLine, quote } from '../../display/text';
+import * as z from 'zod';
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt } from '../../model/events';
 import { Lineage } from '../../model/lineage';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
+import { endInFailure } from '../shared/failure';
+import { isReplay } from '../shared/replay';
 import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
-import { checkVersion } from '../shared/version';
 import { Agent } from './agent';
 import { Permissions } from './permissions';
-import { eventSchema, LATEST_VERSION } from './schemas';
 import { Spend } from './spend';
 
+const LATEST_VERSION = 1;
+const eventSchema = z.object({ type: z.string() });
 /** A log with more gaps than this chains its events through ones that it never stores, such as deltas. */
 const MAX_LOST_PARENTS = 1;
 const HEADER_FIELDS = { sessionId: 'Session', copilotVersion: 'Version', cwd: 'Folder', branch: 'Branch' };
@@ -35,7 +37,7 @@ export class EventReader implements RecordReader {
   /** By call id, the agent that made the call. */
   private readonly callers = new Map<string | undefined, Agent>();
   /** The sub-agents that have been heard from since all were last stopped. */
-  private readonly recent = new Set<Agent>();
+  private readonly active = new Set<Agent>();
   private readonly lineage = new Lineage(true);
 
   constructor(builder: Builder) {
@@ -51,29 +53,16 @@ export class EventReader implements RecordReader {
     const { trace, clock } = agent.builder;
     const callsBefore = trace.calls.length;
     clock.now = epochMs(event.at('timestamp').value);
-    if (!this.readWork(agent, event, type)) this.readCircumstance(agent, event, type);
+    if (!this.readWork(agent, event, type)) this.readSessionEvent(agent, event, type);
     for (const { callId } of trace.calls.slice(callsBefore)) if (callId) this.callers.set(callId, agent);
   }
 
   private isReplay(event: Node): boolean {
-    const { builder } = this.main;
-    const id = event.at('id');
     const { lineage } = this;
-    if (!id.string) return false;
-    const first = lineage.find(id.string);
-    if (!first) {
-      lineage.add(id.string, event.ref(), lineage.expectsParents ? event.at('parentId') : undefined);
-      lineage.expectsParents &&= lineage.missing.size <= MAX_LOST_PARENTS;
-      return false;
-    }
-    if (isDeepStrictEqual(first.file.read(first), event.value)) {
-      builder.note(event, 'Replayed event');
-      return true;
-    }
-    const message = `The id ${quote(id.string)} is also that of a different event, so a reference to it is ambiguous.`;
-    const related = [{ ref: first, message: 'The first event with this id' }];
-    builder.fault('duplicate-event-id', id, message, { related });
-    return false;
+    const parent = lineage.expectsParents ? event.at('parentId') : undefined;
+    const isCopy = isReplay(this.main.builder, lineage, event, { id: event.at('id'), parent, noun: 'event' });
+    lineage.expectsParents &&= lineage.missing.size <= MAX_LOST_PARENTS;
+    return isCopy;
   }
 
   private agentOf(event: Node, type: string): Agent {
@@ -89,12 +78,12 @@ export class EventReader implements RecordReader {
     if (!agent) {
       const { builder } = this.callers.get(hostId) ?? this.main;
       const name = data.at('agentDisplayName').string ?? data.at('agentName').string ?? 'Sub-agent';
-      const child = builder.subAgent(builder.pairing.find(hostId) ?? null, oneLine(name, 80));
-      child.thread.status = 'running';
+      const child = builder.subAgent(builder.findCall(hostId) ?? null, oneLine(name, 80));
+      child.turn.working();
       agent = new Agent(child, this.spend, this.permissions);
     }
     this.subAgents.set(hostId, agent).set(agentId ?? hostId, agent);
-    this.recent.add(agent);
+    this.active.add(agent);
     return agent;
   }
 
@@ -110,7 +99,7 @@ export class EventReader implements RecordReader {
     return true;
   }
 
-  private readCircumstance(agent: Agent, event: Node, type: string): void {
+  private readSessionEvent(agent: Agent, event: Node, type: string): void {
     const { builder } = agent;
     const data = event.at('data');
     switch (type) {
@@ -135,7 +124,7 @@ export class EventReader implements RecordReader {
         alsoAt(builder.thread.call, event.ref());
         return;
       case 'subagent.completed':
-        builder.thread.status = 'completed';
+        builder.turn.ended('completed');
         break;
       case 'subagent.failed':
         agent.stop('failed');
@@ -156,7 +145,8 @@ export class EventReader implements RecordReader {
         this.readCompaction(builder, event);
         return;
       case 'session.error':
-        this.readError(agent, event);
+        endInFailure(builder, 'request', event, 'Error', data.at('message'));
+        agent.stop('failed');
         return;
       case 'abort':
         agent.stop('interrupted');
@@ -179,7 +169,7 @@ export class EventReader implements RecordReader {
     const { builder } = this.main;
     const fields = { at: (key: string | number) => (data.at(key).exists ? data.at(key) : data.at('context', key)) };
     describeSession(builder.trace, fields, HEADER_FIELDS);
-    checkVersion(builder, data.at('version'), LATEST_VERSION);
+    builder.saw.version(data.at('version'), data.at('version').number, LATEST_VERSION);
   }
 
   /** It runs in the background and keeps the latest messages, so open calls stay in the context. */
@@ -190,21 +180,12 @@ export class EventReader implements RecordReader {
     if (data.at('compactionTokensUsed').exists) this.spend.compact();
   }
 
-  private readError(agent: Agent, event: Node): void {
-    const { builder } = agent;
-    const reason = event.at('data', 'message');
-    const marker = builder.marker(event, 'error', 'Error', reason);
-    const message = `The session reported an error${reason.string ? `: ${quote(reason.string, 200)}` : ''}.`;
-    builder.fault('provider-error', reason, message, { event: marker });
-    agent.stop('failed');
-  }
-
   /** Nothing outlives the process, or an abort of the main agent. */
   private stopAll(): void {
-    for (const agent of [this.main, ...this.recent]) {
+    for (const agent of [this.main, ...this.active]) {
       if (agent.builder.thread.status === 'running') agent.stop('interrupted');
     }
-    this.recent.clear();
+    this.active.clear();
     this.permissions.dismiss();
   }
 }

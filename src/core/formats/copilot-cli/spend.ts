@@ -1,10 +1,13 @@
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
 import type { Usage } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
-import { validate } from '../shared/validate';
-import { usageSchema } from './schemas';
+import { tokens, validate } from '../shared/validate';
 
+const usageSchema = z
+  .object({ inputTokens: tokens, outputTokens: tokens, cacheReadTokens: tokens, cacheWriteTokens: tokens })
+  .nullish();
 const OUTPUT_NOTE = 'Output is the sum of the responses; input is what the session reported when it shut down.';
 const OPEN_NOTE = 'Input since the last shutdown is not recorded.';
 const COMPACTION_NOTE = 'The requests that compacted the context are not counted.';

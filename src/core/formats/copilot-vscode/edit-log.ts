@@ -84,24 +84,27 @@ export class EditLog implements RecordReader {
 
     const unsafe = edit.k.indexOf('__proto__');
     if (unsafe >= 0) {
-      const message = 'An edit must not go through "__proto__", which is no part of a session; it was not applied.';
-      builder.fault('invalid-field', node.at('k', unsafe), message);
+      this.refuse(node.at('k', unsafe), 'k', 'a key that a session can have; the edit was not applied');
       return;
     }
     const state = (this.state ??= this.startWithoutState(node));
     if (this.apply(state, edit, node) || this.hasLostEdits || builder.trace.damage.length > 0) return;
     this.hasLostEdits = true;
-    const message = `The session so far has no place ${quote(edit.k.join('.'))} that this edit fits, so it was not applied.`;
-    builder.fault('invalid-field', node.at('k'), message);
+    this.refuse(
+      node.at('k'),
+      'k',
+      `a path in the session so far; ${quote(edit.k.join('.'))} is none, so the edit was not applied`,
+    );
+  }
+
+  private refuse(token: Node, field: string, expected: string): void {
+    this.builder.saw.badField(token, { holder: 'edit', field, expected });
   }
 
   private startWithoutState(edit: Node): Slot {
-    const { builder } = this;
     this.hasLostEdits = true;
-    if (builder.trace.damage.length === 0) {
-      const message = 'The log has no initial state (kind 0) before this edit, so earlier requests may be missing.';
-      builder.fault('invalid-field', edit.at('kind'), message);
-    }
+    const expected = '0, since a log opens with its initial state; earlier requests may be missing';
+    if (this.builder.trace.damage.length === 0) this.refuse(edit.at('kind'), 'kind', expected);
     const ref = edit.ref();
     return new Slot(ref.file, ref, new Map());
   }

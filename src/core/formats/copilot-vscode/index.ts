@@ -16,7 +16,7 @@ function isSessionRecord(record: unknown): boolean {
 export const copilotVsCode: Format = {
   id: 'copilot-vscode',
   label: 'VS Code chat',
-  traits: { cacheAccounting: 'unknown', epochClock: true, checks: ['provider-error', 'unknown-version'] },
+  traits: { cacheAccounting: 'unknown', epochClock: true },
   recognise: ({ records }) => records.some(isSessionRecord),
   discovery,
   readRecords: ({ builder }) => new EditLog(builder),

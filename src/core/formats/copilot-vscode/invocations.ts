@@ -3,9 +3,12 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import type { CallStatus } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { asString, memberOf, type Node, valueAt } from '../../source/node';
 import { messageText, resultBlocks } from './text';
 
+const AS = decoders('copilot-vscode.invocation', { inputOf, outputOf });
+/** `isConfirmed` as a flag, or its kinds "denied" and "skipped". */
 const REFUSALS: unknown[] = [false, 0, 5];
 
 export function isInvocation(part: Node): boolean {
@@ -36,7 +39,7 @@ function outputOf(part: unknown): unknown {
 }
 
 export function readInvocation(builder: Builder, part: Node, uncounted = false): Call {
-  const input = part.via(inputOf);
+  const input = part.via(AS.inputOf);
   const message = messageText(part.at('pastTenseMessage').value ?? part.at('invocationMessage').value);
   const call = builder.call(part, {
     id: part.at('toolCallId'),
@@ -48,6 +51,6 @@ export function readInvocation(builder: Builder, part: Node, uncounted = false):
   // The clock holds the request's time, which is not the call's.
   call.at = null;
   const status = failureOf(part) ?? (part.at('isComplete').value === true && part.at('isConfirmed').exists && 'ok');
-  if (status) builder.finish(call, part, { status, output: part.via(outputOf), durationMs: null });
+  if (status) builder.finish(call, part, { status, output: part.via(AS.outputOf), durationMs: null });
   return call;
 }

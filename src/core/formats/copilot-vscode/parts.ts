@@ -3,7 +3,7 @@ import type { Builder } from '../../model/builder';
 import { alsoAt, type Call, type Entry } from '../../model/events';
 import type { Node } from '../../source/node';
 import { isInvocation, readInvocation } from './invocations';
-import { joined, markdownOf, pathOf, referenceText } from './text';
+import { AS, pathOf } from './text';
 
 /** The empty code block that the chat view fills with an edit. */
 const BARE_FENCE = /^\s*`{3,}\w*\s*$/;
@@ -11,15 +11,15 @@ const EDIT_KINDS = ['undoStop', 'codeblockUri', 'textEditGroup', 'notebookEditGr
 
 function textOf(part: Node): Node | null {
   const kind = part.at('kind').string;
-  if (kind === 'inlineReference') return part.via(referenceText);
-  if (kind === 'markdownContent' || kind === 'markdownVuln') return part.at('content').via(markdownOf);
+  if (kind === 'inlineReference') return part.via(AS.referenceText);
+  if (kind === 'markdownContent' || kind === 'markdownVuln') return part.at('content').via(AS.markdownOf);
   if (part.string !== undefined) return part;
   return kind === undefined && part.at('value').string !== undefined ? part.at('value') : null;
 }
 
 /** Shows a thinking part, unless it is one of the empty ones that only end a stretch of thinking. */
 export function readThinking(builder: Builder, part: Node): Entry | null {
-  const text = part.at('value').via(joined);
+  const text = part.at('value').via(AS.joined);
   return text.string ? builder.reasoning(part, text) : null;
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { oneLine } from '../../display/text';
-import { decodeJson } from '../../model/body';
+import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Round } from '../../model/events';
@@ -9,7 +9,7 @@ import { validateOrShow } from '../shared/validate';
 import { failureOf, isInvocation, readInvocation } from './invocations';
 import { readThinking } from './parts';
 import { nodeOf, type Stored } from './stored';
-import { joined, resultBlocks } from './text';
+import { AS } from './text';
 
 const callSchema = z.object({ name: z.string() });
 
@@ -50,7 +50,7 @@ export class RoundsReader {
 
   read(rounds: readonly Stored[], model: string | undefined): Round[] {
     const { builder } = this;
-    const thinkingOf = (round: Stored): Node => nodeOf(round.at('thinking', 'text')).via(joined);
+    const thinkingOf = (round: Stored): Node => nodeOf(round.at('thinking', 'text')).via(AS.joined);
     if (rounds.some((round) => thinkingOf(round).string)) this.thoughts.length = 0;
     return rounds.map((stored, index) => {
       builder.clock.now = epochMs(stored.at('timestamp').number);
@@ -81,7 +81,7 @@ export class RoundsReader {
     const id = node.at('id');
     const input = node.at('arguments');
     // This tool's edit is a sketch for another model to apply, so it has no diff to name its file.
-    const path = name === 'insert_edit_into_file' && input.via(decodeJson).at('filePath').string;
+    const path = name === 'insert_edit_into_file' && input.via(AS_JSON).at('filePath').string;
     const extra = path ? { headline: oneLine(path, 200) } : undefined;
     const call = builder.call(node, { id, name, input, expectsResult: false, extra });
     call.at = null;
@@ -90,7 +90,7 @@ export class RoundsReader {
     const status = (shown && failureOf(shown)) ?? (result.exists ? 'ok' : null);
     if (shown) alsoAt(call, shown.ref());
     if (status) {
-      const output = result.at('content').via(resultBlocks);
+      const output = result.at('content').via(AS.resultBlocks);
       builder.finish(call, result.exists ? result : (shown ?? node), { status, output, durationMs: null });
     }
     builder.host = call;

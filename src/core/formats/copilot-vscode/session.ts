@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Round } from '../../model/events';
 import type { TraceStatus } from '../../model/values';
 import { isObject, Node } from '../../source/node';
+import { endInFailure } from '../shared/failure';
 import { markModelChange } from '../shared/model-change';
 import { describeSession } from '../shared/session-facts';
 import { tokens, validate, validateOrShow } from '../shared/validate';
-import { checkVersion } from '../shared/version';
 import { readParts } from './parts';
 import { RoundsReader, tellsAnything } from './rounds';
 import { nodeOf, type Stored } from './stored';
@@ -50,7 +50,7 @@ export class SessionReader {
     const title = field('customTitle').string ?? field('computedTitle').string;
     if (title) builder.trace.title = oneLine(title);
     describeSession(builder.trace, { at: (key) => nodeOf(field(String(key))) }, FIELDS);
-    checkVersion(builder, field('version'), LATEST_VERSION);
+    builder.saw.version(field('version').ref(), field('version').number, LATEST_VERSION);
   }
 
   request(request: Stored): void {
@@ -136,19 +136,16 @@ export class SessionReader {
 
   private readOutcome(request: Stored, last: Round | undefined): void {
     const { builder } = this;
-    const status = (builder.thread.status = statusOf(request));
+    const status = statusOf(request);
+    builder.turn.stated(status);
+    builder.saw.failures.add(null);
     if (status !== 'interrupted' && status !== 'failed') return;
     // A round that asked for tools had ended well: what went wrong came after it.
-    const hit = last?.calls.length === 0 ? last : undefined;
-    if (hit) builder.endRound(hit, status);
+    if (last?.calls.length === 0) builder.turn.responseEnded(last, status);
     const reason = nodeOf(request.at('result', 'errorDetails', 'message'));
     const state = request.at(request.at('modelState').exists ? 'modelState' : 'isCanceled');
     const origin = reason.exists ? reason : state.ref();
     if (status === 'interrupted') builder.marker(origin, 'interruption', 'Cancelled');
-    else {
-      const event = builder.marker(origin, 'error', 'The request failed', reason);
-      const message = `The request failed${reason.string ? `: ${quote(reason.string, 200)}` : ''}.`;
-      builder.fault('provider-error', origin, message, { event });
-    }
+    else endInFailure(builder, 'request', origin, 'The request failed', reason);
   }
 }

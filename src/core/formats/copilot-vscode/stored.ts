@@ -20,16 +20,12 @@ type Members = Slot[] | Map<string, Slot>;
 
 /** A value of the session's state, known only by its bytes. It is taken apart when an edit reaches inside it. */
 export class Slot {
-  private members: Members | null = null;
-
   constructor(
     private readonly file: SourceFile,
     private readonly span: Span,
-    /** For a value that the log takes for granted. */
-    members?: Members,
-  ) {
-    this.members = members ?? null;
-  }
+    /** Given only for a value that the log takes for granted. */
+    private members: Members | null = null,
+  ) {}
 
   static of(node: Node): Slot {
     const ref = node.ref();
@@ -69,11 +65,11 @@ class Edited implements Stored {
 
   constructor(
     private readonly slot: Slot,
-    private readonly place: Ref,
+    private readonly whole: Ref,
   ) {}
 
   at(key: Key, ...deeper: Key[]): Stored {
-    const { file, start, end } = this.place;
+    const { file, start, end } = this.whole;
     const member = this.slot.member(key)?.read() ?? new Node(undefined, file, start, end);
     return deeper.reduce((parent, next) => parent.at(next), member);
   }
@@ -83,6 +79,6 @@ class Edited implements Stored {
   }
 
   ref(): Ref {
-    return this.place;
+    return this.whole;
   }
 }

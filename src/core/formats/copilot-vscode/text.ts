@@ -1,8 +1,11 @@
 // Readable text from the shapes in which VS Code stores it.
+import { decoders } from '../../source/decoders';
 import { isObject, memberOf, valueAt } from '../../source/node';
 
+export const AS = decoders('copilot-vscode', { markdownOf, referenceText, joined, resultBlocks });
+
 /** A string, or a Markdown string object. */
-export function markdownOf(value: unknown): string {
+function markdownOf(value: unknown): string {
   const text = isObject(value) ? value.value : value;
   return typeof text === 'string' ? text : '';
 }
@@ -13,7 +16,7 @@ export function pathOf(uri: unknown): string {
 }
 
 /** A link to a file or a symbol, which stands in the middle of a sentence. */
-export function referenceText(part: unknown): string {
+function referenceText(part: unknown): string {
   const target = memberOf(part, 'inlineReference');
   const file = pathOf(memberOf(target, 'uri') ?? target)
     .split(/[/\\]/)
@@ -30,7 +33,7 @@ export function messageText(message: unknown): string {
 }
 
 /** Thinking is a string or a list of them. */
-export function joined(value: unknown): string {
+function joined(value: unknown): string {
   return Array.isArray(value) ? value.map(markdownOf).join('') : markdownOf(value);
 }
 

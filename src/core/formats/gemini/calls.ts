@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { oneLine, tailOf } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
@@ -6,9 +7,9 @@ import { alsoAt, amend, type Call, type Round } from '../../model/events';
 import type { CallStatus } from '../../model/values';
 import type { Node } from '../../source/node';
 import { validateOrShow } from '../shared/validate';
-import { openingText, resultParts } from './parts';
-import { callSchema } from './schemas';
+import { AS, openingText } from './parts';
 
+const callSchema = z.object({ id: z.string(), name: z.string() });
 /** The lines that the shell tool adds after what the command printed. */
 const EXIT_TRAILER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/;
 
@@ -32,14 +33,14 @@ export class Calls {
     private readonly builder: Builder,
     private readonly path: string,
   ) {
-    builder.pairing.uniqueIds = true;
+    builder.pairBy({ uniqueIds: true });
   }
 
   /** `alreadyRead` is how many entries the message had when it was last written. */
   read(entries: Node[], round: Round, alreadyRead: number): void {
     const { builder } = this;
     for (const [index, entry] of entries.entries()) {
-      const known = builder.pairing.find(entry.at('id').string ?? '');
+      const known = builder.findCall(entry.at('id').string);
       if (index < alreadyRead && !known) continue;
       if (known && (index < alreadyRead || this.isCopy(known, entry))) {
         alsoAt(known, entry.ref());
@@ -56,7 +57,7 @@ export class Calls {
   echo(response: Node): void {
     const { builder } = this;
     const id = response.at('id');
-    const call = builder.pairing.find(id.string ?? '');
+    const call = builder.findCall(id.string);
     if (call?.resultRef) alsoAt(call, response.ref());
     else if (!call && (!id.string || builder.current?.calls.length)) builder.note(response, 'Tool result, as sent');
     else {
@@ -75,7 +76,7 @@ export class Calls {
     this.link(call, entry);
     if (call.resultRef && call.status !== 'unknown') return;
     const [result, display] = [entry.at('result'), entry.at('resultDisplay')];
-    const output = result.exists ? result.via(resultParts) : display.string ? display : null;
+    const output = result.exists ? result.via(AS.resultParts) : display.string ? display : null;
     const verdict = judge(call.name, entry.at('status').value, openingText(output?.value));
     if (!verdict) return;
 

@@ -30,7 +30,11 @@ function* readDocument(document: JsonDocument, context: ReadContext): Iterable<v
   const session = new Session(context);
   session.header((key) => document.get(key));
   if (document.count('messages') === null && document.keys.includes('messages')) {
-    context.builder.fault('invalid-field', document.get('messages'), '"messages" must be a list.');
+    context.builder.saw.badField(document.get('messages'), {
+      holder: 'session',
+      field: 'messages',
+      expected: 'a list',
+    });
   }
   for (const message of document.items('messages')) {
     session.message(message);
@@ -42,7 +46,7 @@ function* readDocument(document: JsonDocument, context: ReadContext): Iterable<v
 export const gemini: Format = {
   id: 'gemini',
   label: 'Gemini CLI session',
-  traits: { cacheAccounting: 'included', epochClock: true, checks: ['invalid-field', 'provider-error'] },
+  traits: { cacheAccounting: 'included', epochClock: true },
   recognise,
   readDocument,
   readRecords: (context) => new Session(context),

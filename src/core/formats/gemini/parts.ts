@@ -1,6 +1,9 @@
 // Content is a string, a part, or a list of parts in the Gemini API's shape.
 import { readableOf } from '../../model/content';
+import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
+
+export const AS = decoders('gemini', { spokenParts, resultParts, thoughtParts });
 
 function partsOf(content: unknown): unknown[] {
   return Array.isArray(content) ? content : [content];
@@ -28,7 +31,7 @@ export function responsesIn(content: Node): Node[] {
 }
 
 /** A result's text and images. */
-export function resultParts(result: unknown): unknown[] {
+function resultParts(result: unknown): unknown[] {
   return partsOf(result).flatMap((part) => {
     const response = valueAt(part, 'functionResponse', 'response');
     if (response === undefined) return spokenParts(part);
@@ -38,7 +41,7 @@ export function resultParts(result: unknown): unknown[] {
 }
 
 /** Each summary of a thought is a subject and a description, shown as two paragraphs. */
-export function thoughtParts(thoughts: unknown): { text: string }[] {
+function thoughtParts(thoughts: unknown): { text: string }[] {
   return partsOf(thoughts)
     .flatMap((thought) => [valueAt(thought, 'subject'), valueAt(thought, 'description')])
     .flatMap((text) => (typeof text === 'string' && text ? [{ text }] : []));

@@ -1,12 +1,12 @@
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry, type Round } from '../../model/events';
 import { addKnown } from '../../model/usage';
 import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
-import { goodAmounts, validate } from '../shared/validate';
+import { goodAmounts, tokens, validate } from '../shared/validate';
 import type { Calls } from './calls';
-import { spokenParts, thoughtParts } from './parts';
-import { tokensSchema } from './schemas';
+import { AS } from './parts';
 
 /** The rows of one `gemini` message, which a later line may add to. */
 export interface Response {
@@ -17,6 +17,14 @@ export interface Response {
   hasTokens: boolean;
 }
 
+const tokensSchema = z.object({
+  input: tokens,
+  output: tokens,
+  cached: tokens,
+  thoughts: tokens,
+  tool: tokens,
+  total: tokens,
+});
 const METHOD = 'Each response counts once, also if it was later rewound or compacted. Output includes thoughts.';
 
 export class Responses {
@@ -32,7 +40,8 @@ export class Responses {
     const model = message.at('model').string ?? previous;
     markModelChange(builder, message, previous, model);
     const round = builder.round(message, { model });
-    builder.pairing.moveOn(round);
+    builder.turn.movedOn(round);
+    builder.saw.failures.add(null);
     // A message is stamped when it is complete.
     if (clock.now !== null && clock.lastWorkAt !== null) {
       clock.time(round, { at: clock.lastWorkAt, durationMs: clock.now - clock.lastWorkAt, basis: 'elapsed' });
@@ -49,15 +58,15 @@ export class Responses {
 
   private fill(response: Response, message: Node): void {
     const { builder } = this;
-    const thoughts = message.at('thoughts').via(thoughtParts);
-    if (thoughtParts(message.at('thoughts').value).length > 0) {
+    const thoughts = message.at('thoughts').via(AS.thoughtParts);
+    if (thoughts.at(0).exists) {
       response.reasoning ??= builder.reasoning(message.at('thoughts'), null);
       builder.replace(response.reasoning, thoughts);
     }
-    const content = message.at('content');
-    if (spokenParts(content.value).length > 0) {
-      if (response.text) builder.replace(response.text, content.via(spokenParts));
-      else response.text = builder.text(content, content.via(spokenParts));
+    const spoken = message.at('content').via(AS.spokenParts);
+    if (spoken.at(0).exists) {
+      if (response.text) builder.replace(response.text, spoken);
+      else response.text = builder.text(message.at('content'), spoken);
     }
     if (message.at('tokens').exists) this.count(response, message.at('tokens'));
 
@@ -72,13 +81,13 @@ export class Responses {
     response.hasTokens = true;
     const valid = isRepeat ? tokensSchema.safeParse(node.value).data : validate(builder, node, tokensSchema, 'tokens');
     builder.trace.usageIsLowerBound ||= !valid;
-    const tokens = valid ?? goodAmounts(node);
-    const inputTokens = addKnown(tokens.input ?? null, tokens.tool ?? null);
-    const outputTokens = addKnown(tokens.output ?? null, tokens.thoughts ?? null);
-    builder.setUsage(response.round, { inputTokens, outputTokens, cacheReadTokens: tokens.cached });
+    const counts = valid ?? goodAmounts(node);
+    const inputTokens = addKnown(counts.input ?? null, counts.tool ?? null);
+    const outputTokens = addKnown(counts.output ?? null, counts.thoughts ?? null);
+    builder.setUsage(response.round, { inputTokens, outputTokens, cacheReadTokens: counts.cached });
     builder.trace.usageNotes.add(METHOD);
     // A total that the API left out is written as 0.
-    if (valid && !isRepeat && tokens.total && inputTokens !== null && outputTokens !== null) {
+    if (valid && !isRepeat && counts.total && inputTokens !== null && outputTokens !== null) {
       builder.claimTotal(node.at('total'), { what: 'tokens', sum: inputTokens + outputTokens, mayExceed: false });
     }
   }

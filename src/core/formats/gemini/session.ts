@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
@@ -8,9 +9,8 @@ import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
 import { Calls } from './calls';
 import { isPrompt, readNotice, readUserMessage } from './messages';
-import { openingText, spokenParts } from './parts';
+import { AS, openingText } from './parts';
 import { type Response, Responses } from './responses';
-import { messageSchema } from './schemas';
 
 interface Message {
   /** Its first row, if it has one of its own. */
@@ -18,6 +18,7 @@ interface Message {
   response?: Response;
 }
 
+const messageSchema = z.object({ type: z.string() });
 const SUMMARY = /<(?:state_snapshot|scratchpad)>/;
 const HEADER_FIELDS = { sessionId: 'Session', projectHash: 'Project hash', kind: 'Kind', lastUpdated: 'Last updated' };
 
@@ -85,8 +86,7 @@ export class Session implements RecordReader {
   /** No end of a turn is recorded: it is an answer with no call, or a sub-agent handing in its task. */
   private setStatus({ round, text }: Response): void {
     const last = round.calls.at(-1);
-    const isOver = last ? last.name === 'complete_task' && last.status === 'ok' : text !== null;
-    this.builder.thread.status = isOver ? 'completed' : 'running';
+    this.builder.turn.responded(last ? last.name === 'complete_task' && last.status === 'ok' : text !== null);
   }
 
   /** A sub-agent's `summary` is its answer, and no title. */
@@ -120,21 +120,18 @@ export class Session implements RecordReader {
     this.live = nodes.map((node) => {
       // A compaction restates the turns that it keeps, under new ids and without their tokens.
       const hasOwnWork = node.at('tokens').exists || node.at('toolCalls').items().length > 0;
-      if (hasOwnWork || (!isRestated && !knownAs(node) && !this.isResult(node))) return this.message(node);
+      if (hasOwnWork || (!isRestated && !knownAs(node) && !node.at('content', 0, 'functionResponse').exists))
+        return this.message(node);
       const message = knownAs(node) ?? { event: null };
       this.byId.set(node.at('id').string ?? '', message);
       return message;
     });
-    if (isRestated) builder.thread.status = status;
-  }
-
-  private isResult(node: Node): boolean {
-    return node.at('content', 0, 'functionResponse').exists;
+    if (isRestated) builder.turn.stated(status);
   }
 
   private markRewrite(record: Node, first: Node): void {
     const { builder } = this;
-    const content = first.at('content').via(spokenParts);
+    const content = first.at('content').via(AS.spokenParts);
     builder.clock.now = epochMs(first.at('timestamp').value);
     if (SUMMARY.test(openingText(content.value))) {
       builder.marker(record, 'compaction', 'Context compacted', content);

@@ -25,7 +25,7 @@ function* readExport(document: JsonDocument, { builder }: ReadContext): Iterable
   const info = document.get('info');
   readInfo(builder, info);
   if (document.count('messages') === null) {
-    builder.fault('invalid-field', document.get('messages'), '"messages" must be a list.');
+    builder.saw.badField(document.get('messages'), { holder: 'export', field: 'messages', expected: 'a list' });
   }
   const messages = new Messages(builder, countsReasoningApart(info.at('version').string));
   const revert = info.at('revert', 'messageID');
@@ -54,11 +54,7 @@ function recognise({ root }: Head): boolean {
 export const opencode: Format = {
   id: 'opencode',
   label: 'OpenCode export',
-  traits: {
-    cacheAccounting: 'separate',
-    epochClock: true,
-    checks: ['duplicate-event-id', 'output-truncated', 'provider-error'],
-  },
+  traits: { cacheAccounting: 'separate', epochClock: true },
   recognise,
   readDocument: readExport,
 };

@@ -1,13 +1,16 @@
-import { oneLine, quote } from '../../display/text';
+import * as z from 'zod';
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Entry, type Round } from '../../model/events';
 import type { Node, Ref } from '../../source/node';
+import { endInFailure } from '../shared/failure';
 import { markModelChange } from '../shared/model-change';
 import { validateOrShow } from '../shared/validate';
-import { isSpoken, readPart, spokenParts } from './parts';
-import { messageSchema } from './schemas';
+import { AS, isSpoken, readPart } from './parts';
 import { readUsage } from './usage';
+
+const messageSchema = z.object({ info: z.object({ role: z.string() }), parts: z.array(z.unknown()) });
 
 export class Messages {
   private readonly seen = new Map<string, Ref>();
@@ -33,28 +36,24 @@ export class Messages {
 
   private checkId(id: Node): void {
     if (id.string === undefined) return;
-    const first = this.seen.get(id.string);
-    if (first) {
-      const text = `The id ${quote(id.string)} is also that of an earlier message, so an import keeps only one of them.`;
-      const related = [{ ref: first, message: 'The first message with this id' }];
-      this.builder.fault('duplicate-event-id', id, text, { related });
-    } else this.seen.set(id.string, id.ref());
+    this.builder.saw.id(id, id.string, 'message', this.seen.get(id.string));
+    if (!this.seen.has(id.string)) this.seen.set(id.string, id.ref());
   }
 
   private readUser(message: Node): void {
     const { builder } = this;
     const parts = message.at('parts');
-    const typed = parts.via(spokenParts);
+    const typed = parts.via(AS.spokenParts);
     const prompt = typed.at(0).exists ? builder.user(message, typed) : null;
-    if (prompt) builder.pairing.moveOn(prompt);
+    if (prompt) builder.turn.movedOn(prompt);
     else if (!parts.at(0).exists) builder.note(message, 'Empty message');
     for (const part of parts.items()) {
       if (part.at('type').value === 'compaction') {
         const label = `Context compacted${part.at('auto').value === true ? ' automatically' : ''}`;
-        builder.pairing.compact((this.compaction = builder.marker(part, 'compaction', label)));
+        builder.turn.compacted((this.compaction = builder.marker(part, 'compaction', label)));
       } else if (!isSpoken(part.value)) readPart(builder, part, prompt);
     }
-    builder.thread.status = 'running';
+    builder.turn.working();
   }
 
   private readAssistant(message: Node, info: Node): void {
@@ -64,7 +63,7 @@ export class Messages {
     const isSummary = info.at('summary').value === true;
     if (!isSummary) markModelChange(builder, model, before, model.string);
     const round = builder.round(message, { model: model.string });
-    builder.pairing.moveOn(round);
+    builder.turn.movedOn(round);
     const parts = message.at('parts').items();
     for (const part of parts) {
       if (isSummary && part.at('type').value === 'text') this.readSummary(part);
@@ -90,28 +89,23 @@ export class Messages {
 
   private readEnd(round: Round, info: Node): void {
     const { builder } = this;
-    const { thread } = builder;
+    const { turn } = builder;
     const error = info.at('error');
     const name = error.at('name');
     const finish = info.at('finish');
     const isOver = finish.exists ? finish.value !== 'tool-calls' : info.at('time', 'completed').exists;
-    thread.status = isOver && !builder.pairing.hasOpenCalls ? 'completed' : 'running';
+    turn.responded(isOver && !turn.hasOpenCalls);
     if (name.value === 'MessageAbortedError') {
-      builder.endRound(round, 'interrupted');
+      turn.responseEnded(round, 'interrupted', name);
       builder.marker(error, 'interruption', 'Interrupted by the user');
-      thread.status = 'interrupted';
     } else if (finish.value === 'length' || name.value === 'MessageOutputLengthError') {
-      const text = `Round ${round.number} stopped at the token limit, so its output is incomplete.`;
-      builder.fault('output-truncated', name.exists ? name : finish, text, { event: round });
+      turn.responseEnded(round, 'token-limit', name.exists ? name : finish);
     } else if (error.exists) {
       // OpenCode runs tools while the response streams, so those that ended before the error are no fault.
-      if (round.calls.some((call) => call.resultRef)) builder.pairing.abandon('not-run', round.calls);
-      else builder.endRound(round, 'failed');
+      if (round.calls.some((call) => call.resultRef)) turn.callsNeverRan(round.calls);
+      else turn.responseEnded(round, 'failed', name);
       const reason = [error.at('data', 'message'), name].find(({ string }) => string) ?? error;
-      const event = builder.marker(error, 'error', 'API error', reason);
-      const text = `The request failed: ${quote(reason.string ?? 'no reason given', 200)}`;
-      builder.fault('provider-error', reason, text, { event });
-      thread.status = 'failed';
-    }
+      endInFailure(builder, 'request', error, 'API error', reason);
+    } else turn.responseEnded(round, 'finished', finish);
   }
 }

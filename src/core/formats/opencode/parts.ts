@@ -1,12 +1,16 @@
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, amend, type TraceEvent } from '../../model/events';
 import type { CallStatus } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
 import { validateOrShow } from '../shared/validate';
-import { toolSchema } from './schemas';
 
+export const AS = decoders('opencode', { withAttachments, spokenParts });
+
+const toolSchema = z.object({ callID: z.string(), tool: z.string(), state: z.object({ status: z.string() }) });
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|dismissed this|has specified a rule)/;
 const NOTE_LABELS = new Map([
   ['patch', 'Files changed'],
@@ -50,7 +54,7 @@ function readTool(builder: Builder, part: Node): void {
   const text = state.at(status === 'error' ? 'error' : 'output');
   builder.finish(call, state, {
     status: statusOf(tool.tool, state),
-    output: state.at('attachments', 0).exists ? state.via(withAttachments) : text,
+    output: state.at('attachments', 0).exists ? state.via(AS.withAttachments) : text,
     durationMs: start === null || end === null ? null : end - start,
     basis: 'elapsed',
   });
@@ -88,6 +92,6 @@ export function isSpoken(part: unknown): boolean {
   return type === 'text' && valueAt(part, 'synthetic') !== true && valueAt(part, 'ignored') !== true;
 }
 
-export function spokenParts(parts: unknown): unknown[] {
+function spokenParts(parts: unknown): unknown[] {
   return Array.isArray(parts) ? parts.filter(isSpoken) : [];
 }

@@ -1,10 +1,16 @@
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import type { Round } from '../../model/events';
 import { addKnown, addUsage, usageOf } from '../../model/usage';
 import type { Usage } from '../../model/values';
 import type { Node } from '../../source/node';
-import { amountOf, validate } from '../shared/validate';
-import { spendSchema } from './schemas';
+import { amountOf, tokens, validate } from '../shared/validate';
+
+const cache = z.object({ read: tokens, write: tokens }).nullish();
+const spendSchema = z.object({
+  cost: z.number().nullish(),
+  tokens: z.object({ total: tokens, input: tokens, output: tokens, reasoning: tokens, cache }).nullish(),
+});
 
 /** From 1.3.16, `output` no longer includes reasoning. */
 export function countsReasoningApart(version: string | undefined): boolean {

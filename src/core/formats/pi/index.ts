@@ -17,11 +17,7 @@ function isSessionRecord(record: unknown): boolean {
 export const pi: Format = {
   id: 'pi',
   label: 'pi session',
-  traits: {
-    cacheAccounting: 'separate',
-    epochClock: true,
-    checks: ['unknown-version', 'duplicate-event-id', 'output-truncated', 'provider-error'],
-  },
+  traits: { cacheAccounting: 'separate', epochClock: true },
   recognise: ({ records }) => records.some(isSessionRecord),
   readRecords: ({ builder }) => new SessionReader(builder),
   discovery: {

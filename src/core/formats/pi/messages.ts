@@ -1,10 +1,33 @@
-import { oneLine, quote } from '../../display/text';
+import * as z from 'zod';
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Round } from '../../model/events';
+import type { StopReason } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
-import { amountOf, validate, validateOrShow } from '../shared/validate';
-import { assistantSchema, entrySchema, toolCallSchema, toolResultSchema, usageSchema } from './schemas';
+import { endInFailure } from '../shared/failure';
+import { amountOf, tokens, validate, validateOrShow } from '../shared/validate';
+
+const AS = decoders('pi', { shellText });
+const STOPS = new Map<unknown, StopReason>([
+  ['aborted', 'interrupted'],
+  ['error', 'failed'],
+  ['length', 'token-limit'],
+]);
+
+const entrySchema = z.object({ message: z.object({ role: z.string() }) });
+const assistantSchema = z.object({ content: z.array(z.unknown()) });
+const toolCallSchema = z.object({ id: z.string(), name: z.string() });
+const toolResultSchema = z.object({ toolCallId: z.string() });
+const costSchema = z.object({ total: z.number().nullish() }).nullish();
+const usageSchema = z.object({
+  input: tokens,
+  output: tokens,
+  cacheRead: tokens,
+  cacheWrite: tokens,
+  cost: costSchema,
+});
 
 function readBlock(builder: Builder, block: Node): void {
   const type = block.at('type').string;
@@ -38,30 +61,19 @@ function readUsage(builder: Builder, round: Round, message: Node): void {
 
 function readStop(builder: Builder, round: Round, message: Node): void {
   const stop = message.at('stopReason');
-  const error = message.at('errorMessage');
-  const { thread } = builder;
-  thread.status = round.calls.length > 0 ? 'running' : 'completed';
-  if (stop.value === 'aborted') {
-    builder.endRound(round, 'interrupted');
-    builder.marker(stop, 'interruption', 'Interrupted by the user');
-    builder.pairing.excuseByAbort();
-    thread.status = 'interrupted';
-  } else if (stop.value === 'error') {
-    builder.endRound(round, 'failed');
-    const event = builder.marker(stop, 'error', 'API error', error);
-    const text = `The request failed: ${quote(error.string ?? 'no reason given', 200)}`;
-    builder.fault('provider-error', error.exists ? error : stop, text, { event });
-    thread.status = 'failed';
-  } else if (stop.value === 'length') {
-    const text = `Round ${round.number} stopped at the token limit, so its output is incomplete.`;
-    builder.fault('output-truncated', stop, text, { event: round });
-  }
+  const reason = STOPS.get(stop.value) ?? 'finished';
+  builder.turn.responded(round.calls.length === 0);
+  builder.turn.responseEnded(round, reason, stop);
+  if (reason === 'failed') endInFailure(builder, 'request', stop, 'API error', message.at('errorMessage'));
+  if (reason !== 'interrupted') return;
+  builder.marker(stop, 'interruption', 'Interrupted by the user');
+  builder.turn.abortedEarlier();
 }
 
 function readAssistant(builder: Builder, entry: Node, message: Node): void {
   if (!validateOrShow(builder, message, assistantSchema, 'assistant message')) return;
   const round = builder.round(entry, { model: message.at('model').string });
-  builder.pairing.moveOn(round);
+  builder.turn.movedOn(round);
   // The message is stamped when its request is sent, and the entry when the response has ended.
   const at = epochMs(message.at('timestamp').value);
   const { now } = builder.clock;
@@ -80,10 +92,7 @@ function readToolResult(builder: Builder, message: Node): void {
 function shellText(message: unknown): string {
   const [command, output, exitCode] = ['command', 'output', 'exitCode'].map((key) => valueAt(message, key));
   const ending = typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
-  return [command, output, ending]
-    .filter((part) => typeof part === 'string')
-    .filter(Boolean)
-    .join('\n');
+  return [command, output, ending].filter((part) => typeof part === 'string' && part).join('\n');
 }
 
 /** What an extension put into the context. It says itself whether the person saw it. */
@@ -98,11 +107,10 @@ export function readMessage(builder: Builder, entry: Node): void {
   const message = entry.at('message');
   if (role === 'assistant') readAssistant(builder, entry, message);
   else if (role === 'toolResult') readToolResult(builder, message);
-  else if (role === 'bashExecution') builder.marker(entry, 'command', 'Shell command', message.via(shellText));
+  else if (role === 'bashExecution') builder.marker(entry, 'command', 'Shell command', message.via(AS.shellText));
   else if (role === 'custom' || role === 'hookMessage') readCustomMessage(builder, message);
   else if (role === 'user') {
-    if (builder.pairing.hasOpenCalls) builder.clock.markWait();
-    builder.pairing.moveOn(builder.user(entry, message.at('content')));
-    builder.thread.status = 'running';
+    if (builder.turn.hasOpenCalls) builder.clock.markWait();
+    builder.turn.personSpoke(builder.user(entry, message.at('content')));
   } else if (role !== undefined) builder.note(entry, oneLine(role, 60));
 }

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { formatCount } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
@@ -7,12 +6,12 @@ import { amend } from '../../model/events';
 import { Lineage } from '../../model/lineage';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
+import { isReplay } from '../shared/replay';
 import { describeSession } from '../shared/session-facts';
-import { checkVersion } from '../shared/version';
 import { Branches } from './branches';
 import { readCustomMessage, readMessage } from './messages';
-import { LATEST_VERSION } from './schemas';
 
+const LATEST_VERSION = 3;
 const HEADER_FIELDS = { id: 'Session', cwd: 'Folder', parentSession: 'Forked from', branchedFrom: 'Forked from' };
 
 export class SessionReader implements RecordReader {
@@ -36,7 +35,9 @@ export class SessionReader implements RecordReader {
     if (type !== 'session' && !this.enter(node)) return;
     switch (type) {
       case 'session':
-        this.readHeader(node);
+        builder.note(node, 'Session started');
+        describeSession(builder.trace, node, HEADER_FIELDS);
+        builder.saw.version(node.at('version'), node.at('version').number, LATEST_VERSION);
         return;
       case 'message':
         readMessage(builder, node);
@@ -70,33 +71,14 @@ export class SessionReader implements RecordReader {
 
   /** Adds the entry to the tree. False for a copy of an earlier one, which must not count again. */
   private enter(node: Node): boolean {
-    const { builder, lineage } = this;
-    const id = node.at('id').string;
-    if (id === undefined) return true;
-    const first = lineage.find(id);
-    if (first && isDeepStrictEqual(first.file.read(first), node.value)) {
-      builder.note(node, 'Replayed entry');
-      return false;
-    }
-    if (first) {
-      const message = `The id ${quote(id)} is also that of a different entry, so the branch through it is ambiguous.`;
-      const related = [{ ref: first, message: 'The first entry with this id' }];
-      builder.fault('duplicate-event-id', node.at('id'), message, { related });
-    }
-    const parent = node.at('parentId');
-    lineage.add(id, node.ref(), parent);
-    if (this.branches.add(id, parent.value)) {
-      builder.pairing.abandon('unanswered');
+    const { builder } = this;
+    const [id, parent] = [node.at('id'), node.at('parentId')];
+    if (isReplay(builder, this.lineage, node, { id, parent, noun: 'entry' })) return false;
+    if (id.string !== undefined && this.branches.add(id.string, parent.value)) {
+      builder.turn.callsDropped();
       builder.marker(parent, 'rewind', 'Branched: the conversation goes on from another point');
     }
     return true;
-  }
-
-  private readHeader(node: Node): void {
-    const { builder } = this;
-    builder.note(node, 'Session started');
-    describeSession(builder.trace, node, HEADER_FIELDS);
-    checkVersion(builder, node.at('version'), LATEST_VERSION);
   }
 
   private readCompaction(node: Node): void {
@@ -107,8 +89,8 @@ export class SessionReader implements RecordReader {
     const kept =
       this.branches.firstEventOf(node.at('firstKeptEntryId').string ?? '') ??
       this.firstEvents[node.at('firstKeptEntryIndex').number ?? -1];
-    builder.pairing.moveOn(marker, 'compaction');
-    builder.pairing.compact(marker, builder.trace.events[kept ?? -1]);
+    builder.turn.movedOn(marker, 'compaction');
+    builder.turn.compacted(marker, builder.trace.events[kept ?? -1]);
     amend(marker, { keptFrom: kept });
   }
 }
