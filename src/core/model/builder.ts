@@ -53,7 +53,8 @@ export class Builder {
 
   /** For calls that are never open, whose ids the pairing lets pass: this one has the id of `first`. */
   repeatsCallId(call: Call, first: Call): void {
-    this.trace.facts.duplicateCalls.push({ call, first });
+    const { duplicateCalls } = this.trace.facts;
+    if (duplicateCalls.at(-1)?.call !== call) duplicateCalls.push({ call, first });
   }
 
   /** What the person typed; in a sub-agent, its task. Call `turn.personSpoke` too if it ends the wait for results. */

@@ -90,13 +90,18 @@ export class Observations {
   readonly ids = new Observed<Observation & { id: string; noun: string; first: Ref }>();
   readonly numbers = new Observed<Observation & { field: string; noun: string; found: number; due: number }>();
   readonly argumentTexts = new Observed<Observation & { call: Call; opening: string }>();
-  readonly signatures = new Observed<Observation & { isBlank: boolean }>();
+  readonly signatures = new Observed<Observation & { isBlank: boolean; loggedIn?: Round }>();
   readonly textCopies = new Observed<Observation & { offset: number; rest: string }>();
   readonly replayedReasonings = new Observed<ReplayedReasoning>();
   readonly callCopies = new Observed<CallCopies>();
   readonly measurements: Measurement[] = [];
   /** The unusual ones name a source that the trace doesn't declare. */
   readonly citations = new Observed<Observation & { source: string }>();
+
+  /** For a stream that gives its stop reason ahead of its end. Otherwise, `turn.responseEnded` notes it. */
+  stop(round: Round, reason: StopReason, token: Node, event: TraceEvent = round): void {
+    this.stops.add(reason !== 'finished' && { ref: token.ref(), event, round, reason, word: token.string });
+  }
 
   /** `reason` holds the producer's message, if there is one. */
   failure(scope: Failure['scope'], token: Origin, event: TraceEvent, reason?: string, code?: string): void {
@@ -129,12 +134,12 @@ export class Observations {
     this.argumentTexts.add(isBroken && { ref: end, event: call, call, opening: oneLine(text, 200) });
   }
 
-  /** A thinking block that would be sent back to Anthropic. */
-  signature(block: Node, event?: TraceEvent): void {
+  /** A thinking block that would be sent back to Anthropic. `loggedIn` is its response, in a log that holds no requests. */
+  signature(block: Node, event?: TraceEvent, loggedIn?: Round): void {
     const signature = block.at('signature');
     const isBlank = signature.exists;
     this.signatures.add(
-      !signature.string?.trim() && { ref: (isBlank ? signature : block.at('type')).ref(), isBlank, event },
+      !signature.string?.trim() && { ref: (isBlank ? signature : block.at('type')).ref(), isBlank, event, loggedIn },
     );
   }
 

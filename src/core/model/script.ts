@@ -1,6 +1,7 @@
 // A test's input, and what a run must record for the test to be judged by it.
 import type { Ref } from '../source/node';
 import type { Round } from './events';
+import type { Observation } from './observations';
 import type { Trace } from './trace';
 
 export type Claim = { kind: 'requests'; limit: number } | { kind: 'file'; path: string; exists: boolean };
@@ -10,14 +11,18 @@ export interface Expectation {
   name: string;
   /** The declared value. */
   ref: Ref;
-  /** Null if the declaration is faulty, which its reader reports. */
+  /** Null if the declaration is among the script's `misdeclared`. */
   claim: Claim | null;
 }
+
+/** A declaration that can't be read: its name is none of those `known`, or what was `found` is not what is `expected`. */
+export type Misdeclared = Observation & { name: string } & ({ known: string[] } | { found: string; expected: string });
 
 export interface Script {
   /** The scripted answer to each request, in order. */
   requests: Round[];
   expectations: Expectation[];
+  misdeclared: Misdeclared[];
   /** Where the format keeps the recorded run that belongs to this file. It may not exist. */
   recordingPath: string | null;
   /** The run that it is judged by, once that has been read. */

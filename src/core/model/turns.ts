@@ -48,8 +48,7 @@ export class Turns {
    */
   responseEnded(round: Round, reason: StopReason, token?: Node, event: TraceEvent = round): void {
     const { facts } = this;
-    if (token)
-      facts.saw.stops.add(reason !== 'finished' && { ref: token.ref(), event, round, reason, word: token.string });
+    if (token) facts.saw.stop(round, reason, token, event);
     round.status = ROUND_STATUS[reason] ?? 'completed';
     facts.openStreams.delete(round);
     if (reason === 'failed' || reason === 'cut-off') facts.failedRounds.add(round);
@@ -67,6 +66,11 @@ export class Turns {
   ended(ending: Ending): void {
     if (ending !== 'completed') this.callsDropped();
     this.thread.status = ending;
+  }
+
+  /** The caller's log tells how a sub-agent ended, unless its own has said so. */
+  subAgentEnded({ subAgent }: Call, ending: Ending): void {
+    if (subAgent?.status === 'running') subAgent.status = ending;
   }
 
   /** An abort that is logged after the conversation moved on explains the calls that were last passed over. */

@@ -1,5 +1,17 @@
+import { closest } from 'fastest-levenshtein';
+import { quote } from '../display/text';
+import type { Misdeclared } from '../model/script';
 import { ProjectInvariants } from './declared/project';
-import { faultsOf, readerChecks, type Rule } from './rule';
+import type { Report, Rule } from './rule';
+
+function reportOf(mistake: Misdeclared): Report {
+  const { ref, event, name } = mistake;
+  const fault =
+    'known' in mistake
+      ? `${quote(name)} is not an invariant; did you mean "${closest(name, mistake.known)}"?`
+      : `${name} must be ${mistake.expected}, not ${mistake.found}.`;
+  return { ref, event, message: `${fault} The runner skips it in silence, so it can never fail.` };
+}
 
 export const invalidInvariant: Rule = {
   id: 'invalid-invariant',
@@ -10,10 +22,9 @@ export const invalidInvariant: Rule = {
     cause: 'A typing mistake, a number in quotes, or a broken regular expression.',
     fix: 'Use the name that the message suggests, or correct the value.',
   },
-  cannotJudge: ({ trace, config }) =>
-    config || readerChecks(trace, 'invalid-invariant') ? null : 'No invariants are declared.',
+  cannotJudge: ({ trace, config }) => (config || trace.script ? null : 'No invariants are declared.'),
   check: (context) => [
-    ...faultsOf('invalid-invariant')(context),
+    ...(context.trace.script?.misdeclared.map(reportOf) ?? []),
     ...(context.config?.mistakes ?? []),
     ...context.keep(ProjectInvariants).runaways,
   ],

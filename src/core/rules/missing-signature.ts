@@ -1,4 +1,5 @@
-import { faultsOf, readerChecks, type Rule } from './rule';
+import type { Thread } from '../model/events';
+import type { Rule } from './rule';
 
 export const missingSignature: Rule = {
   id: 'missing-signature',
@@ -10,20 +11,18 @@ export const missingSignature: Rule = {
     fix: 'Store and replay thinking blocks unchanged, or leave them out.',
   },
   isScriptable: true,
-  cannotJudge: ({ trace }) =>
-    (readerChecks(trace, 'missing-signature') && trace.facts.reasonings > 0) /* TRANSITION */ ||
-    trace.facts.saw.signatures.count > 0
-      ? null
-      : 'The trace replays no signed thinking.',
-  *check(context) {
-    yield* faultsOf('missing-signature')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, event, isBlank } of saw.signatures.unusual) {
-      yield {
-        ref,
-        event,
-        message: `This thinking block has ${isBlank ? 'a blank' : 'no'} signature; Anthropic refuses a history that replays it.`,
-      };
+  cannotJudge: ({ trace }) => (trace.facts.saw.signatures.count > 0 ? null : 'The trace replays no signed thinking.'),
+  *check({ trace }) {
+    const reported = new Set<Thread>();
+    for (const { ref, event, isBlank, loggedIn } of trace.facts.saw.signatures.unusual) {
+      if (loggedIn) {
+        const { thread, number } = loggedIn;
+        // Only a later request replays it. A log that was scrubbed, or came through a gateway, lacks every signature.
+        if (number === thread.tally.rounds || reported.has(thread)) continue;
+        reported.add(thread);
+      }
+      const lack = isBlank ? 'a blank signature' : 'no signature';
+      yield { ref, event, message: `This thinking block has ${lack}; Anthropic refuses a history that replays it.` };
     }
   },
 };

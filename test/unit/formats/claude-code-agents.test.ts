@@ -52,7 +52,7 @@ test.each<[string, Fields[], Record<string, string>]>([
 test('an id that is a path is not followed, and the call says that the log is missing', () => {
   const { trace } = readFiles(reported({ agentId: 'x/../other/agent-a1' }), { 'other/agent-a1.jsonl': child });
   expect(trace.files).toHaveLength(1);
-  expect(trace.calls[0]?.extra?.badge).toBe('sub-agent log not found');
+  expect(trace.calls[0]?.extra?.logIsMissing).toBe(true);
 });
 
 test('a refused call misses no log', () => {

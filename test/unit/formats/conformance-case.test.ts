@@ -91,9 +91,9 @@ describe('a conformance case on its own', () => {
 
   it.each<[unknown, string]>([
     [[{ max_model_request: 1 }], 'did you mean "max_model_requests"'],
-    [[{ max_model_requests: '1' }], 'takes a whole number'],
-    [[{ max_model_requests: -1 }], 'takes a whole number'],
-    [[{ workspace_file_present: 'a', workspace_file_absent: true }], 'takes a path'],
+    [[{ max_model_requests: '1' }], 'must be a whole number'],
+    [[{ max_model_requests: -1 }], 'must be a whole number'],
+    [[{ workspace_file_present: 'a', workspace_file_absent: true }], 'must be a path'],
     [['max_model_requests'], 'must be an object'],
     [{ max_model_requests: 1 }, 'must be a list'],
   ])('refuses the invariants %j', (invariants, words) => {

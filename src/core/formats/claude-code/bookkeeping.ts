@@ -3,19 +3,18 @@ import { inert } from '../../display/text';
 import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt } from '../../model/events';
+import { decoders } from '../../source/decoders';
 import { asString, type Node, type Ref, valueAt } from '../../source/node';
 import type { Agent } from '../dialects/claude-code/agent';
 import { labelOf, readRetry } from '../dialects/claude-code/records';
 
-function plainText(value: unknown): string {
-  return inert(asString(value));
-}
+const AS = decoders('claude-code.system', { plainText: (value: unknown) => inert(asString(value)) });
 
 export function readSystem(agent: Agent, record: Node): void {
   const { builder } = agent;
   const subtype = record.at('subtype').string;
   const content = record.at('content');
-  const text = content.string ? content.via(plainText) : null;
+  const text = content.string ? content.via(AS.plainText) : null;
   switch (subtype) {
     case 'compact_boundary': {
       const about = record.at('compactMetadata');
@@ -33,7 +32,7 @@ export function readSystem(agent: Agent, record: Node): void {
       return;
     case 'turn_duration':
       builder.note(record, `Turn duration: ${formatDuration(record.at('durationMs').number ?? null)}`);
-      if (builder.thread.status === 'running') builder.thread.status = 'completed';
+      if (builder.thread.status === 'running') builder.turn.ended('completed');
       return;
     default: {
       const level = record.at('level').string;
@@ -59,7 +58,7 @@ export function readBackup(builder: Builder, ref: Ref, isUpdate: boolean): void 
 
 /** Most lines of a long log may be progress, so it gets no row where its call can stand for it. */
 export function readProgress(builder: Builder, ref: Ref, callId: unknown, type: unknown): void {
-  const call = typeof callId === 'string' ? builder.pairing.find(callId) : undefined;
+  const call = typeof callId === 'string' ? builder.findCall(callId) : undefined;
   if (!call) builder.note(ref, labelOf(type ?? 'progress'));
   else if (type !== 'agent_progress' || call.subAgent) alsoAt(call, ref);
   else {

@@ -21,11 +21,7 @@ function isLogRecord(record: unknown): boolean {
 export const claudeCode: Format = {
   id: 'claude-code',
   label: 'Claude Code session',
-  traits: {
-    cacheAccounting: 'separate',
-    epochClock: true,
-    checks: ['duplicate-event-id', 'missing-signature', 'output-truncated', 'provider-error'],
-  },
+  traits: { cacheAccounting: 'separate', epochClock: true },
   recognise: ({ records }) => records.some(isLogRecord),
   readRecords: (context) => new LogReader(context),
   linkFinder(path) {

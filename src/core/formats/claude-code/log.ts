@@ -1,4 +1,4 @@
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
@@ -78,7 +78,7 @@ export class LogReader implements RecordReader {
       case 'user':
       case 'assistant':
         if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
-        if (fields.type === 'user' && builder.pairing.hasOpenCalls) this.leaveBypassedCalls(builder, fields);
+        if (fields.type === 'user' && builder.turn.hasOpenCalls) this.leaveBypassedCalls(builder, fields);
         agent.readMessage(node, fields);
         return;
       case 'progress': {
@@ -117,23 +117,20 @@ export class LogReader implements RecordReader {
       builder.clock.now = epochMs(fields.timestamp);
       builder.note(ref, 'Replayed record');
       // A forked agent answers the calls that it inherited.
-      if (first.file !== ref.file) builder.pairing.allowsOrphans = true;
+      if (first.file !== ref.file) builder.pairBy({ allowsOrphans: true });
       return false;
     }
-    const message = `The id ${quote(id)} is also that of a different record, so a resumed session keeps only one of them.`;
-    builder.fault('duplicate-event-id', node.at('uuid'), message, {
-      related: [{ ref: first, message: 'The first record with this id' }],
-    });
+    builder.saw.id(node.at('uuid'), id, 'record', first);
     return true;
   }
 
   /** A session that died during a call is resumed from before it, so the provider is never sent that call. */
-  private leaveBypassedCalls({ pairing, current }: Builder, { parentUuid, message }: Fields): void {
+  private leaveBypassedCalls({ turn, current }: Builder, { parentUuid, message }: Fields): void {
     if (typeof parentUuid !== 'string' || valueAt(message, 'content', 0, 'type') === 'tool_result') return;
     const parent = this.lineage.find(parentUuid);
     if (!parent || !current) return;
     const lastKept = current.calls.findLastIndex(({ ref }) => ref.start <= parent.start);
-    pairing.abandon('unanswered', current.calls.slice(lastKept + 1));
+    turn.callsDropped(current.calls.slice(lastKept + 1));
   }
 
   private sidechainOf({ uuid, parentUuid, message }: Fields): Agent {

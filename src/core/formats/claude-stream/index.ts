@@ -23,11 +23,7 @@ function isStreamRecord(record: unknown): boolean {
 export const claudeStream: Format = {
   id: 'claude-stream',
   label: 'Claude Code stream',
-  traits: {
-    cacheAccounting: 'separate',
-    epochClock: true,
-    checks: ['missing-signature', 'output-truncated', 'provider-error'],
-  },
+  traits: { cacheAccounting: 'separate', epochClock: true },
   recognise: ({ records }) => records.some(isStreamRecord),
   readRecords: ({ builder }) => new StreamReader(builder),
 };

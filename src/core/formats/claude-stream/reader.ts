@@ -1,4 +1,3 @@
-import { quote } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
@@ -36,7 +35,7 @@ export class StreamReader implements RecordReader {
       resultRead: (_owner, callId, call) => {
         // An agent's last answer is printed only as this result, so it has gone on past any call that is still open.
         if (call?.status === 'ok' && call.subAgent?.status === 'completed')
-          this.subAgents.get(callId)?.builder.pairing.moveOn(call);
+          this.subAgents.get(callId)?.builder.turn.movedOn(call);
       },
     };
     this.main = new Agent(builder, this.listener);
@@ -54,7 +53,7 @@ export class StreamReader implements RecordReader {
       if (agent !== this.main) return;
       // Only a result ends a run.
       this.hasApiError = builder.thread.status === 'failed';
-      if (builder.thread.status === 'completed') builder.thread.status = 'running';
+      if (builder.thread.status === 'completed') builder.turn.working();
     } else if (fields.type === 'system') this.readSystem(agent, node);
     else if (fields.type === 'result') this.readResult(node);
     else if (fields.type === 'stream_event' && builder.current) alsoAt(builder.current, node.ref());
@@ -66,7 +65,7 @@ export class StreamReader implements RecordReader {
     let agent = this.subAgents.get(callId);
     if (!agent) {
       const known = this.agentCalls.get(callId);
-      const call = known?.call ?? this.builder.pairing.find(callId) ?? null;
+      const call = known?.call ?? this.builder.findCall(callId) ?? null;
       const builder = (known?.owner ?? this.builder).subAgent(call, agentName(call && readBody(call.input)));
       this.subAgents.set(callId, (agent = new Agent(builder, this.listener)));
     }
@@ -99,13 +98,13 @@ export class StreamReader implements RecordReader {
     const durationMs = node.at('usage', 'duration_ms').number;
     if (durationMs !== undefined) builder.clock.time(call, { durationMs, basis: 'measured' });
     if (status === 'failed') builder.setStatus(call, 'error');
-    if (call.subAgent) call.subAgent.status = status === 'completed' || status === 'failed' ? status : 'interrupted';
+    builder.turn.subAgentEnded(call, status === 'completed' || status === 'failed' ? status : 'interrupted');
   }
 
   private readInit(node: Node): void {
     const { builder } = this;
     builder.note(node, 'Session started');
-    builder.thread.status = 'running';
+    builder.turn.working();
     describeSession(builder.trace, node, SESSION_FIELDS);
   }
 
@@ -113,7 +112,7 @@ export class StreamReader implements RecordReader {
     const { builder } = this;
     this.totals.read(node);
     for (const denial of node.at('permission_denials').items()) {
-      const call = builder.pairing.find(denial.at('tool_use_id').string ?? '');
+      const call = builder.findCall(denial.at('tool_use_id').string);
       if (call) builder.setStatus(call, 'denied');
     }
     const subtype = node.at('subtype');
@@ -122,11 +121,10 @@ export class StreamReader implements RecordReader {
     if (hasFailed) {
       const reason = [answer, node.at('errors', 0), subtype].find(({ string }) => string) ?? subtype;
       const event = builder.marker(node, 'error', 'The run failed', reason);
-      const message = `The run failed: ${quote(reason.string ?? 'no reason given', 200)}`;
-      if (!this.hasApiError) builder.fault('provider-error', reason, message, { event });
-      builder.pairing.abandon('unanswered');
+      if (!this.hasApiError) builder.saw.failure('run', reason, event, reason.string);
     } else if (!builder.current && answer.string) builder.text(node, answer);
     else builder.note(node, 'Run finished');
-    builder.thread.status = hasFailed ? 'failed' : 'completed';
+    if (!hasFailed) builder.saw.failures.add(null);
+    builder.turn.ended(hasFailed ? 'failed' : 'completed');
   }
 }

@@ -5,7 +5,7 @@ import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { readProviderError } from '../dialects/anthropic/response';
-import { AnthropicStream, STREAM_CHECKS } from '../dialects/anthropic/stream';
+import { AnthropicStream } from '../dialects/anthropic/stream';
 import { validate } from '../shared/validate';
 import { readInvariants } from './invariants';
 import { checkSetting, describeSetting } from './setting';
@@ -16,8 +16,8 @@ const CASE_SUFFIX = /\.case\.json$/;
 function readRefusal(builder: Builder, step: Node): Round {
   const round = builder.round(step, { noun: 'Response' });
   const error = step.at('request_error');
-  readProviderError(builder, error, error, 'no stream opens');
-  builder.endRound(round, 'failed');
+  readProviderError(builder, error, error);
+  builder.turn.responseEnded(round, 'failed');
   return round;
 }
 
@@ -37,7 +37,8 @@ function readStep(builder: Builder, step: Node): Round {
   const round = rounds[position] ?? builder.round(step, { noun: 'Response' });
   alsoAt(round, step.ref());
   validate(builder, step, stepSchema, 'script step', round);
-  if (opensNoStream && events.some((event) => event.at('type').value === 'error')) builder.endRound(round, 'failed');
+  if (opensNoStream && events.some((event) => event.at('type').value === 'error'))
+    builder.turn.responseEnded(round, 'failed');
   if (step.at('then').value === 'hang') {
     builder.marker(step.at('then'), 'interruption', 'The stream stalls here for good');
     stream.end('interrupted');
@@ -47,7 +48,7 @@ function readStep(builder: Builder, step: Node): Round {
 
 function* readCase(document: JsonDocument, { builder, path }: ReadContext): Iterable<void> {
   const { trace } = builder;
-  builder.pairing.allowsOrphans = true;
+  builder.pairBy({ allowsOrphans: true });
   checkSetting(builder, document);
   trace.sections.push(...describeSetting(document));
   const model = document.get('model').string;
@@ -61,17 +62,17 @@ function* readCase(document: JsonDocument, { builder, path }: ReadContext): Iter
     yield;
   }
   if (requests.length === 0) {
-    const message = '"provider_script" must be a list of at least one step, or the case can\'t run.';
-    builder.fault('invalid-field', document.get('provider_script'), message);
+    const expected = 'a list of at least one step';
+    builder.saw.badField(document.get('provider_script'), { holder: 'case', field: 'provider_script', expected });
   }
 
   trace.script = {
     requests,
-    expectations: readInvariants(builder, document.get('invariants')),
+    ...readInvariants(builder, document.get('invariants')),
     recordingPath: CASE_SUFFIX.test(path) ? path.replace(CASE_SUFFIX, '.golden.jsonl') : null,
   };
   // How the last scripted response ends says nothing of how a run would.
-  builder.thread.status = 'unknown';
+  builder.turn.stated('unknown');
   trace.usageNotes.add('These figures are scripted, and include responses that a run may never ask for.');
 }
 
@@ -79,7 +80,7 @@ function* readCase(document: JsonDocument, { builder, path }: ReadContext): Iter
 export const conformanceCase: Format = {
   id: 'conformance-case',
   label: 'conformance case',
-  traits: { cacheAccounting: 'unknown', scripted: true, checks: [...STREAM_CHECKS, 'invalid-invariant'] },
+  traits: { cacheAccounting: 'unknown', scripted: true },
   // The prompt family of cases has the same name and settings, but no script.
   recognise: ({ root }) => Array.isArray(root.provider_script) || ('provider_script' in root && 'user_message' in root),
   readDocument: readCase,

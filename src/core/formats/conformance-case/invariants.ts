@@ -1,18 +1,17 @@
-import { closest } from 'fastest-levenshtein';
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { prettyJson } from '../../model/content';
-import type { Claim, Expectation } from '../../model/script';
+import type { Claim, Expectation, Misdeclared, Script } from '../../model/script';
 import { isObject, nameRef, type Node } from '../../source/node';
 
 interface Kind {
-  takes: string;
+  expected: string;
   claimOf: (value: unknown) => Claim | null;
 }
 
 function fileKind(exists: boolean): Kind {
   return {
-    takes: 'a path',
+    expected: 'a path',
     claimOf: (path) => (typeof path === 'string' && path !== '' ? { kind: 'file', path, exists } : null),
   };
 }
@@ -23,42 +22,34 @@ const KINDS = new Map<string, Kind>([
   [
     'max_model_requests',
     {
-      takes: 'a whole number from 0 up',
+      expected: 'a whole number from 0 up',
       claimOf: (limit) =>
         typeof limit === 'number' && Number.isInteger(limit) && limit >= 0 ? { kind: 'requests', limit } : null,
     },
   ],
 ]);
 
-const SKIPPED = 'The runner skips it in silence, so it can never fail.';
-
-function shown(node: Node): string {
-  return oneLine(prettyJson(node.value), 60);
-}
-
-function readExpectation(builder: Builder, key: string, node: Node): Expectation {
-  const name = oneLine(key, 80);
-  const kind = KINDS.get(key);
-  const claim = kind?.claimOf(node.value) ?? null;
-  if (!claim) {
-    const problem = kind
-      ? `${name} takes ${kind.takes}, not ${shown(node)}.`
-      : `${quote(name)} is not an invariant; did you mean "${closest(name, [...KINDS.keys()])}"?`;
-    const event = builder.marker(node, 'damage', `Invalid invariant ${name}`);
-    builder.fault('invalid-invariant', kind ? node : nameRef(node), `${problem} ${SKIPPED}`, { event });
-  }
-  return { name, ref: node.ref(), claim };
-}
-
 /** An entry may declare several invariants, one a key. */
-export function readInvariants(builder: Builder, list: Node): Expectation[] {
-  if (list.exists && !Array.isArray(list.value)) {
-    builder.fault('invalid-invariant', list, `"invariants" must be a list, not ${shown(list)}. ${SKIPPED}`);
+export function readInvariants(builder: Builder, list: Node): Pick<Script, 'expectations' | 'misdeclared'> {
+  const expectations: Expectation[] = [];
+  const misdeclared: Misdeclared[] = [];
+  if (list.exists && !Array.isArray(list.value)) misdeclared.push(wrongValue('"invariants"', list, 'a list'));
+  for (const entry of list.items()) {
+    if (!isObject(entry.value)) misdeclared.push(wrongValue('An invariant', entry, 'an object'));
+    for (const key of isObject(entry.value) ? Object.keys(entry.value) : []) {
+      const [name, node, kind] = [oneLine(key, 80), entry.at(key), KINDS.get(key)];
+      const claim = kind?.claimOf(node.value) ?? null;
+      expectations.push({ name, ref: node.ref(), claim });
+      if (claim) continue;
+      const fault = kind
+        ? wrongValue(name, node, kind.expected)
+        : { name, ref: nameRef(node), known: [...KINDS.keys()] };
+      misdeclared.push({ ...fault, event: builder.marker(node, 'damage', `Invalid invariant ${name}`) });
+    }
   }
-  return list.items().flatMap((entry) => {
-    if (isObject(entry.value))
-      return Object.keys(entry.value).map((key) => readExpectation(builder, key, entry.at(key)));
-    builder.fault('invalid-invariant', entry, `An invariant must be an object, not ${shown(entry)}. ${SKIPPED}`);
-    return [];
-  });
+  return { expectations, misdeclared };
+}
+
+function wrongValue(name: string, node: Node, expected: string): Misdeclared {
+  return { name, ref: node.ref(), expected, found: oneLine(prettyJson(node.value), 60) };
 }

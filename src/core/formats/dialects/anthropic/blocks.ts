@@ -5,7 +5,7 @@ import type { Call, Round, TraceEvent } from '../../../model/events';
 import type { CallStatus } from '../../../model/values';
 import type { UsageInput } from '../../../model/usage';
 import type { Node } from '../../../source/node';
-import { readableHostedResult } from './hosted';
+import { AS } from './hosted';
 import { goodAmounts, tokens, validate, validateOrShow } from '../../shared/validate';
 
 const textSchema = z.object({ text: z.string() });
@@ -19,7 +19,7 @@ const usageSchema = z.object({
 });
 
 /** Where a harness departs from the provider. */
-export interface BlockDialect {
+export interface BlockOptions {
   /** False for responses and scripts, which hold no results. */
   expectsResults?: boolean;
   /** Tells a refusal or a call that never ran from a failure, by the result's content. */
@@ -36,7 +36,7 @@ export function readUsage(builder: Builder, node: Node): UsageInput {
   };
 }
 
-function readToolUse(builder: Builder, block: Node, dialect: BlockDialect, round: Round | null): Call | null {
+function readToolUse(builder: Builder, block: Node, options: BlockOptions, round: Round | null): Call | null {
   const use = validateOrShow(builder, block, toolUseSchema, 'tool call');
   if (!use) return null;
   const isHosted = block.at('type').string !== 'tool_use';
@@ -45,22 +45,22 @@ function readToolUse(builder: Builder, block: Node, dialect: BlockDialect, round
     name: use.name,
     input: block.at('input'),
     round,
-    expectsResult: !isHosted && (dialect.expectsResults ?? true),
-    extra: isHosted ? { badge: 'hosted' } : undefined,
+    expectsResult: !isHosted && (options.expectsResults ?? true),
+    extra: isHosted ? { hosted: true } : undefined,
   });
 }
 
-function readToolResult(builder: Builder, block: Node, dialect: BlockDialect): Call | null {
+function readToolResult(builder: Builder, block: Node, options: BlockOptions): Call | null {
   if (!validateOrShow(builder, block, toolResultSchema, 'tool result')) return null;
   const output = block.at('content');
   // A hosted tool has no flag: its content is an error object instead.
   const failed = block.at('is_error').value === true || output.at('type').string?.endsWith('_error') === true;
-  const status = failed ? (dialect.statusOfError?.(output) ?? 'error') : 'ok';
+  const status = failed ? (options.statusOfError?.(output) ?? 'error') : 'ok';
   if (block.at('type').value === 'tool_result')
     return builder.result(block, block.at('tool_use_id'), { status, output });
   return builder.result(block, block.at('tool_use_id'), {
     status: output.at('return_code').number ? 'error' : status,
-    output: output.via(readableHostedResult),
+    output: output.via(AS.readableHostedResult),
   });
 }
 
@@ -69,7 +69,7 @@ export function readBlock(
   builder: Builder,
   block: Node,
   role: 'user' | 'assistant',
-  dialect: BlockDialect = {},
+  options: BlockOptions = {},
   round: Round | null = builder.current,
 ): TraceEvent | null {
   const type = block.at('type').string ?? 'block without a type';
@@ -89,8 +89,8 @@ export function readBlock(
     case 'compaction':
       return builder.marker(block, 'compaction', 'Context compacted', block.at('content'));
     default:
-      if (type.endsWith('tool_use')) return readToolUse(builder, block, dialect, round);
-      if (type.endsWith('tool_result')) return readToolResult(builder, block, dialect);
+      if (type.endsWith('tool_use')) return readToolUse(builder, block, options, round);
+      if (type.endsWith('tool_result')) return readToolResult(builder, block, options);
       return builder.note(block, type);
   }
 }

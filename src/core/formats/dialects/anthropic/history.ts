@@ -5,11 +5,11 @@ import { alsoAt, type TraceEvent } from '../../../model/events';
 import { documentOf, type JsonDocument } from '../../../source/document';
 import type { Node } from '../../../source/node';
 import type { Conversation, RecordKind } from '../dialect';
-import { type BlockDialect, readBlock } from './blocks';
+import { type BlockOptions, readBlock } from './blocks';
 import { ResponseReader } from './response';
-import { AnthropicStream, STREAM_CHECKS } from './stream';
+import { AnthropicStream } from './stream';
 import { validateOrShow } from '../../shared/validate';
-import { checkDemands } from './demands';
+import { noteDemands } from './demands';
 
 const messageSchema = z.object({
   role: z.string(),
@@ -19,23 +19,20 @@ const messageSchema = z.object({
 /** Other providers speak this API too, and sign nothing. */
 const ANTHROPIC_MODEL = /claude|anthropic|opus|sonnet|haiku/i;
 
-/** A signature matters only where thinking is sent back, so a file without that has nothing to judge. */
-const REPLAY_CHECKS = [...STREAM_CHECKS, 'missing-signature'] as const;
-
 /** Reads one conversation. The provider joins neighbours of one role into one turn, and so does this. */
 export class History implements Conversation {
   /** The model that the messages are sent to, where the file says. */
   private model: string | undefined;
   /** Responses on their own hold no results; that changes with the first message that isn't one. */
-  private readonly dialect: BlockDialect = { expectsResults: false };
+  private readonly options: BlockOptions = { expectsResults: false };
   private readonly stream: AnthropicStream;
   private assistantTurn: ResponseReader | null = null;
   /** What the user's turn has shown so far; null outside one. */
   private userTurn: { event: TraceEvent | null; hasLateResult?: boolean } | null = null;
 
   constructor(private readonly builder: Builder) {
-    builder.pairing.allowsOrphans = true;
-    this.stream = new AnthropicStream(builder, this.dialect);
+    builder.pairBy({ allowsOrphans: true });
+    this.stream = new AnthropicStream(builder, this.options);
   }
 
   kindOf(record: Node): RecordKind {
@@ -83,8 +80,9 @@ export class History implements Conversation {
       this.readResponse(documentOf(message));
       return;
     }
-    this.expectResults();
-    builder.thread.status = 'unknown';
+    this.options.expectsResults = true;
+    builder.pairBy({ strict: true, uniqueIds: true, allowsOrphans: false });
+    builder.turn.stated('unknown');
     const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
     if (role === 'assistant') this.assistant(message);
     else if (role === 'user') this.user(message);
@@ -96,22 +94,19 @@ export class History implements Conversation {
   private readResponse(response: JsonDocument): void {
     const { builder } = this;
     const model = response.get('model').string ?? this.model;
-    const round = builder.round(response.ref, { model, noun: this.dialect.expectsResults ? 'Round' : 'Response' });
+    const round = builder.round(response.ref, { model, noun: this.options.expectsResults ? 'Round' : 'Response' });
     this.endUserTurn(round);
-    const reader = new ResponseReader(builder, round, this.dialect);
+    const reader = new ResponseReader(builder, round, this.options);
     this.assistantTurn = null;
     if (response.count('content') === null) {
       const content = response.get('content');
       if (content.string !== undefined) builder.text(content, content);
-      else
-        builder.fault('invalid-field', content, '"content" of this response must be a list of blocks.', {
-          event: round,
-        });
+      else builder.saw.badField(content, { holder: 'response', field: 'content', expected: 'a list', event: round });
     }
     for (const block of response.items('content')) reader.block(block);
     reader.usage(response.get('usage'));
     reader.stop(response.get('stop_reason'));
-    builder.thread.status = builder.pairing.hasOpenCalls ? 'running' : 'completed';
+    builder.turn.responded(!builder.turn.hasOpenCalls);
   }
 
   /** The user's turn is over, so the calls that it left open have no result. */
@@ -119,18 +114,12 @@ export class History implements Conversation {
     if (!this.userTurn) return;
     const { event } = this.userTurn;
     const passedBy = event?.kind === 'user' ? event : (next ?? event ?? this.builder.current);
-    if (passedBy) this.builder.pairing.moveOn(passedBy);
+    if (passedBy) this.builder.turn.movedOn(passedBy);
     this.userTurn = null;
   }
 
   private get isForAnthropic(): boolean {
     return ANTHROPIC_MODEL.test(this.model ?? '');
-  }
-
-  private expectResults(): void {
-    const { pairing } = this.builder;
-    this.dialect.expectsResults = pairing.strict = pairing.uniqueIds = true;
-    pairing.allowsOrphans = false;
   }
 
   private assistant(message: Node): void {
@@ -139,15 +128,16 @@ export class History implements Conversation {
     const turn = (this.assistantTurn ??= new ResponseReader(
       builder,
       builder.round(message, { model: message.at('model').string ?? this.model }),
-      this.dialect,
+      this.options,
     ));
     this.endUserTurn(turn.round);
+    const isSigned = turn.round.model === null || ANTHROPIC_MODEL.test(turn.round.model);
     const content = message.at('content');
     if (content.string !== undefined) builder.text(message, content);
     for (const block of content.items()) {
       const event = turn.block(block);
-      if (event && block.at('type').value === 'thinking') this.checkSignature(block, event, turn.round.model);
-      if (event && this.isForAnthropic) checkDemands(builder, block, event);
+      if (event && isSigned && block.at('type').value === 'thinking') builder.saw.signature(block, event);
+      if (event && this.isForAnthropic) noteDemands(builder, block, event);
     }
     turn.usage(message.at('usage'));
   }
@@ -159,22 +149,12 @@ export class History implements Conversation {
     const content = message.at('content');
     if (content.string !== undefined) turn.event = builder.user(message, content);
     for (const block of content.items()) {
-      const event = readBlock(builder, block, 'user', this.dialect);
+      const event = readBlock(builder, block, 'user', this.options);
       const isLate = event?.kind === 'call' && turn.event?.kind === 'user';
-      if (event && this.isForAnthropic) checkDemands(builder, block, event, isLate && !turn.hasLateResult);
+      if (event && this.isForAnthropic) noteDemands(builder, block, event, isLate && !turn.hasLateResult);
       turn.hasLateResult ||= isLate;
       // A result that found its call has no event of its own in this turn.
       if (event && event.kind !== 'call' && turn.event?.kind !== 'user') turn.event = event;
     }
-  }
-
-  private checkSignature(block: Node, event: TraceEvent, model: string | null): void {
-    const signature = block.at('signature');
-    if (model !== null && !ANTHROPIC_MODEL.test(model)) return;
-    this.builder.trace.traits.checks = REPLAY_CHECKS;
-    if (signature.string?.trim()) return;
-    const lack = signature.exists ? 'a blank signature' : 'no signature';
-    const message = `This thinking block has ${lack}; Anthropic refuses a history that replays it.`;
-    this.builder.fault('missing-signature', signature.exists ? signature : block.at('type'), message, { event });
   }
 }

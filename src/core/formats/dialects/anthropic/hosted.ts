@@ -1,3 +1,4 @@
+import { decoders } from '../../../source/decoders';
 import { asString, isObject, valueAt } from '../../../source/node';
 import { itemsOf } from '../../shared/sections';
 
@@ -6,7 +7,7 @@ function isSearchHit(value: unknown): boolean {
 }
 
 /** The results of the provider's own tools as text, without their encrypted bulk. Other shapes stay as they are. */
-export function readableHostedResult(content: unknown): unknown {
+function readableHostedResult(content: unknown): unknown {
   if (Array.isArray(content) && content.length > 0 && content.every(isSearchHit)) {
     const hits = content.map((hit) => itemsOf(['title', 'url', 'page_age'].map((key) => valueAt(hit, key))));
     return hits.map((lines) => lines.join('\n')).join('\n\n');
@@ -17,3 +18,5 @@ export function readableHostedResult(content: unknown): unknown {
     .filter(Boolean)
     .join('\n');
 }
+
+export const AS = decoders('anthropic.hosted', { readableHostedResult });

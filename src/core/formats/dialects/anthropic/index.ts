@@ -3,7 +3,6 @@ import type { Node } from '../../../source/node';
 import type { Dialect } from '../dialect';
 import { History } from './history';
 import { hasOwnBlocks, isPayload } from './recognise';
-import { STREAM_CHECKS } from './stream';
 
 /** The same for a message that is sent again, although its cache marks move and a string may become a block. */
 function fingerprintOf(message: Node): string {
@@ -18,7 +17,7 @@ function fingerprintOf(message: Node): string {
 
 /** Anthropic's Messages API. */
 export const anthropicDialect: Dialect = {
-  traits: { cacheAccounting: 'separate', checks: STREAM_CHECKS },
+  traits: { cacheAccounting: 'separate' },
   historyKey: 'messages',
   recognise: (value) => isPayload(value) || (Array.isArray(value) && hasOwnBlocks(value)),
   holdsRequest: (body) => body.count('messages') !== null,

@@ -1,33 +1,44 @@
 // What a response has in common whether it comes whole or as a stream.
-import { oneLine, quote } from '../../../display/text';
+import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry, type Round, type TraceEvent } from '../../../model/events';
-import type { Section } from '../../../model/values';
+import type { MarkerType, Section, StopReason } from '../../../model/values';
+import { decoders, withArgs } from '../../../source/decoders';
 import { type Node, type Ref, valueAt } from '../../../source/node';
-import { type BlockDialect, readBlock, readUsage } from './blocks';
+import { type BlockOptions, readBlock, readUsage } from './blocks';
 import { itemsOf } from '../../shared/sections';
 
-const LIMITS = new Map([
-  ['max_tokens', 'the output token limit'],
-  ['length', 'the output token limit'],
-  ['model_context_window_exceeded', 'the end of the context window'],
+const STOP_REASONS = new Map<unknown, StopReason>([
+  ['max_tokens', 'token-limit'],
+  ['length', 'token-limit'],
+  ['model_context_window_exceeded', 'context-limit'],
+  ['refusal', 'refusal'],
 ]);
 
-/** Outside the class, so that the closure holds places and nothing else. */
-function describeCitations(citations: readonly Ref[]): () => Section[] {
-  return () => {
+const STOP_MARKERS: Partial<Record<StopReason, [MarkerType, label: string]>> = {
+  'token-limit': ['interruption', 'Stopped at the output token limit'],
+  'context-limit': ['interruption', 'Stopped at the end of the context window'],
+  refusal: ['refusal', 'The model refused to go on'],
+};
+
+export function stopReasonOf({ value }: Node): StopReason {
+  return STOP_REASONS.get(value) ?? 'finished';
+}
+
+const AS = decoders('anthropic.response', {
+  citations(_: unknown, citations: readonly Ref[]): Section[] {
     const sources = citations.map((ref) => {
       const citation = ref.file.read(ref);
       const names = itemsOf(['title', 'document_title', 'url'].map((key) => valueAt(citation, key)));
       return names.join(' · ') || itemsOf([valueAt(citation, 'cited_text')]).join('');
     });
     return [{ title: 'Citations', items: [...new Set(sources)].filter(Boolean) }];
-  };
-}
+  },
+});
 
 /** Code that the provider runs can call tools itself. */
 export function callerOf(builder: Builder, block: Node): Call | null {
-  return builder.pairing.find(block.at('caller', 'tool_id').string ?? '') ?? null;
+  return builder.findCall(block.at('caller', 'tool_id').string) ?? null;
 }
 
 /** Reads the blocks, the usage and the stop reason of one response into its round. */
@@ -39,7 +50,7 @@ export class ResponseReader {
   constructor(
     private readonly builder: Builder,
     readonly round: Round,
-    private readonly dialect: BlockDialect,
+    private readonly options: BlockOptions,
   ) {}
 
   /** A whole block, or the start of a streamed one. */
@@ -62,7 +73,7 @@ export class ResponseReader {
     if (this.citations.get(event)?.push(citation.ref())) return;
     const citations = [citation.ref()];
     this.citations.set(event, citations);
-    amend(event, { describe: describeCitations(citations) });
+    amend(event, { describe: withArgs(AS.citations, citations) });
   }
 
   usage(node: Node): void {
@@ -78,18 +89,11 @@ export class ResponseReader {
   }
 
   /** Returns whether the model ended the response itself, so that its calls should be whole. */
-  stop(reason: Node): boolean {
-    const { builder, round } = this;
-    if (reason.value === 'refusal') {
-      builder.marker(reason, 'refusal', 'The model refused to go on');
-      return false;
-    }
-    const limit = LIMITS.get(reason.string ?? '');
-    if (!limit) return true;
-    const event = builder.marker(reason, 'interruption', `Stopped at ${limit}`);
-    const message = `${round.label} ${round.number} stopped at ${limit} (${quote(reason.string ?? '')}), so its last block is incomplete.`;
-    builder.fault('output-truncated', reason, message, { event });
-    return false;
+  stop(token: Node): boolean {
+    const reason = stopReasonOf(token);
+    const marker = STOP_MARKERS[reason];
+    if (token.exists) this.builder.saw.stop(this.round, reason, token, marker && this.builder.marker(token, ...marker));
+    return reason === 'finished';
   }
 
   private text(block: Node, isStreamed: boolean): Entry {
@@ -106,30 +110,26 @@ export class ResponseReader {
 
   private other(block: Node): TraceEvent | null {
     const { builder, round } = this;
-    const { pairing, host } = builder;
-    const first = pairing.find(block.at('id').string ?? '');
+    const { host } = builder;
+    const first = builder.findCall(block.at('id').string);
     builder.host = callerOf(builder, block) ?? host;
-    const event = readBlock(builder, block, 'assistant', this.dialect, round);
+    const event = readBlock(builder, block, 'assistant', this.options, round);
     builder.host = host;
 
-    // Where no results are expected, no call is ever open, so the pairing lets a repeated id pass.
-    const { duplicateCalls } = builder.trace.facts;
-    if (event?.kind === 'call' && first?.round === round && event !== first && duplicateCalls.at(-1)?.call !== event) {
-      duplicateCalls.push({ call: event, first });
-    }
+    if (event?.kind === 'call' && first?.round === round && event !== first) builder.repeatsCallId(event, first);
     return event;
   }
 }
 
 /** Shows and reports a failure of the provider. `error` is its `{type, message}`, or just a text. */
-export function readProviderError(builder: Builder, origin: Node, error: Node, consequence: string): Entry {
+export function readProviderError(builder: Builder, origin: Node, error: Node): void {
   const text = [error.at('message'), error.at('detail'), error].find((node) => node.string);
   const kind = error.at('type').string;
-  const suffix = kind ? ` (${oneLine(kind, 40)})` : '';
-  const event = builder.marker(origin, 'error', `Provider error${suffix}`, text ?? error);
-  const said = text?.string ? `: ${quote(text.string, 200)}` : '.';
-  builder.fault('provider-error', text ?? origin, `The provider sent an error${suffix}, so ${consequence}${said}`, {
-    event,
-  });
-  return event;
+  const event = builder.marker(
+    origin,
+    'error',
+    `Provider error${kind ? ` (${oneLine(kind, 40)})` : ''}`,
+    text ?? error,
+  );
+  builder.saw.failure('request', text ?? origin, event, text?.string, kind);
 }

@@ -1,10 +1,10 @@
-import { oneLine, quote } from '../../../display/text';
+import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type Call, type TraceEvent } from '../../../model/events';
+import { isJson } from '../../../model/body';
+import { alsoAt, type TraceEvent } from '../../../model/events';
 import type { Related } from '../../../model/facts';
 import { asString, type Node, type Ref, refAt } from '../../../source/node';
 import type { ResponseReader } from './response';
-import { isJson } from '../../shared/validate';
 
 type Family = 'text' | 'thinking' | 'tool_use' | 'compaction';
 
@@ -25,7 +25,7 @@ interface Block {
   event: TraceEvent | null;
   start: Ref;
   stop: Ref | null;
-  /** A call's arguments, held only until the block stops. */
+  /** A call's arguments, held only until the response ends. */
   json: string;
   lastFragment: Ref | null;
   isReported: boolean;
@@ -43,7 +43,8 @@ export class StreamBlocks {
   hasLoss = false;
   private isDisordered = false;
   private readonly blocks = new Map<number, Block>();
-  private broken: { call: Call; ref: Ref; excerpt: string }[] = [];
+  /** Those whose arguments have not been judged yet. */
+  private readonly calls: Block[] = [];
 
   constructor(
     private readonly builder: Builder,
@@ -88,10 +89,8 @@ export class StreamBlocks {
   stop(frame: Node, index: number): void {
     const block = this.blocks.get(index);
     alsoAt(block?.event ?? this.response.round, frame.ref());
-    if (block) {
-      this.checkArguments(block);
-      block.stop ??= frame.ref();
-    } else if (!this.isDisordered) {
+    if (block) block.stop ??= frame.ref();
+    else if (!this.isDisordered) {
       this.report(this.open(frame, index, null, null), frame.at('index'), `Block ${index} stops, but never started`);
     }
   }
@@ -99,22 +98,17 @@ export class StreamBlocks {
   /** After a normal stop, arguments that are not JSON are a fault. After any other, they were simply cut off. */
   end(isNormal: boolean): void {
     const { builder } = this;
-    for (const block of this.blocks.values()) this.checkArguments(block);
-    for (const { call, ref, excerpt } of this.broken) {
-      if (!isNormal) builder.pairing.abandon('not-run', [call]);
-      if (!isNormal || this.hasLoss || this.isDisordered) continue;
-      const message = `The merged arguments of ${quote(call.name)} call ${quote(call.callId ?? '')} are not JSON, so the tool can't be run: ${excerpt}`;
-      const related = [{ ref: call.idRef ?? call.ref, message: 'The call starts here' }];
-      builder.fault('invalid-arguments', ref, message, { event: call, related });
+    for (const { event: call, json, lastFragment, start } of this.calls.splice(0)) {
+      if (call?.kind !== 'call') continue;
+      if (!isNormal && json.trim() && !isJson(json)) builder.turn.callsNeverRan([call]);
+      if (isNormal && !this.hasLoss && !this.isDisordered) builder.saw.argumentText(call, json, lastFragment ?? start);
     }
-    this.broken = [];
   }
 
   private open(frame: Node, index: number, family: Block['family'], event: TraceEvent | null): Block {
-    const earlier = this.blocks.get(index);
-    if (earlier) this.checkArguments(earlier);
     const block = { family, event, start: frame.ref(), stop: null, json: '', lastFragment: null, isReported: false };
     this.blocks.set(index, block);
+    if (family === 'tool_use') this.calls.push(block);
     return block;
   }
 
@@ -145,24 +139,16 @@ export class StreamBlocks {
 
     if (piece && piece.string === undefined) {
       this.hasLoss = true;
-      const message = `"${field ?? ''}" of this delta must be a string, so a fragment is lost.`;
-      builder.fault('invalid-field', piece, message, { event });
+      builder.saw.badField(piece, { holder: 'delta', field: field ?? '', expected: 'a string', event });
     } else if (!piece && delta.at('citation').exists) response.cite(event, delta.at('citation'));
     else if (!piece && event.kind === 'marker') builder.replace(event, delta.at('content'));
-  }
-
-  private checkArguments(block: Block): void {
-    const { event, json, lastFragment } = block;
-    block.json = '';
-    if (event?.kind !== 'call' || !lastFragment || json.trim() === '' || isJson(json)) return;
-    this.broken.push({ call: event, ref: lastFragment, excerpt: oneLine(json, 80) });
   }
 
   private report(block: Block, token: Node, what: string, related?: Related, event = block.event): void {
     this.isDisordered = true;
     if (block.isReported || this.hasLoss) return;
     block.isReported = true;
-    this.builder.fault('stream-order', token, `${what}, so a client can't assemble this response.`, {
+    this.builder.streamFault('stream-order', token, `${what}, so a client can't assemble this response.`, {
       event: event ?? this.response.round,
       related: related && [related],
     });

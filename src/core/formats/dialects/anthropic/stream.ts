@@ -3,22 +3,13 @@ import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, type Round } from '../../../model/events';
-import type { FaultKind } from '../../../model/facts';
-import type { RoundStatus } from '../../../model/values';
+import type { StopReason } from '../../../model/values';
 import { isLoss } from '../../../source/damage';
 import { isObject, type Node, refAt } from '../../../source/node';
-import type { BlockDialect } from './blocks';
+import type { BlockOptions } from './blocks';
 import { callerOf, readProviderError, ResponseReader } from './response';
 import { StreamBlocks } from './stream-blocks';
 import { validate, validateOrShow } from '../../shared/validate';
-
-export const STREAM_CHECKS: readonly FaultKind[] = [
-  'invalid-arguments',
-  'stream-order',
-  'stream-incomplete',
-  'provider-error',
-  'output-truncated',
-];
 
 const startSchema = z.object({ message: z.object({}) });
 const index = z.int().nonnegative();
@@ -44,7 +35,7 @@ export class AnthropicStream {
 
   constructor(
     private readonly builder: Builder,
-    private readonly dialect: BlockDialect,
+    private readonly options: BlockOptions,
   ) {
     this.damageSeen = builder.trace.damage.length;
   }
@@ -77,9 +68,9 @@ export class AnthropicStream {
         else this.stop(frame);
         break;
       case 'error':
-        readProviderError(builder, frame, frame.at('error'), 'the response was not completed');
+        readProviderError(builder, frame, frame.at('error'));
         this.end('failed');
-        builder.thread.status = 'failed';
+        builder.turn.ended('failed');
         break;
       default:
         if (type === 'ping' && builder.current) alsoAt(builder.current, frame.ref());
@@ -89,13 +80,13 @@ export class AnthropicStream {
   }
 
   /** Ends the open response, if there is one. */
-  end(status: Exclude<RoundStatus, 'open'>): void {
+  end(reason: StopReason): void {
     if (!this.open) return;
     const { reader, blocks } = this.open;
     this.open = null;
     this.followsLoss = false;
-    blocks.end(status === 'completed');
-    this.builder.endRound(reader.round, status);
+    blocks.end(reason === 'finished');
+    this.builder.turn.responseEnded(reader.round, reason);
   }
 
   /** Ends the open response where it is certain that no more of it will come. */
@@ -106,9 +97,9 @@ export class AnthropicStream {
     const { round } = open.reader;
     if (!open.blocks.hasLoss) {
       const message = `${round.label} ${round.number} has no message_stop and no error, so a client can't tell that it is whole.`;
-      this.builder.fault('stream-incomplete', refAt(round.ref, 'type'), message, { event: round });
+      this.builder.streamFault('stream-incomplete', refAt(round.ref, 'type'), message, { event: round });
     }
-    this.end(open.hasStopReason ? 'completed' : 'cut-off');
+    this.end(open.hasStopReason ? 'finished' : 'cut-off');
   }
 
   private noticeDamage(): void {
@@ -128,9 +119,9 @@ export class AnthropicStream {
     builder.host = callerOf(builder, frame.at('message', 'content', 0));
     const round = builder.round(frame, { model, noun: 'Response', streamed: true });
     builder.host = null;
-    const reader = new ResponseReader(builder, round, this.dialect);
+    const reader = new ResponseReader(builder, round, this.options);
     // A capture doesn't say that it is still running: it may just as well have been cut off.
-    builder.thread.status = 'unknown';
+    builder.turn.stated('unknown');
     this.followsLoss = false;
     return (this.open = { reader, blocks: new StreamBlocks(builder, reader), hasStopReason: false });
   }
@@ -146,7 +137,7 @@ export class AnthropicStream {
     if (overtaken) {
       const message = `A new message starts while response ${overtaken.number} is still open, so a client would mix the two; a retry may have been spliced in.`;
       const related = [{ ref: refAt(overtaken.ref, 'type'), message: 'The open response', event: overtaken }];
-      builder.fault('stream-order', frame.at('type'), message, { event: reader.round, related });
+      builder.streamFault('stream-order', frame.at('type'), message, { event: reader.round, related });
     }
     validate(builder, frame, startSchema, 'message_start event', reader.round);
     reader.usage(frame.at('message', 'usage'));
@@ -162,7 +153,7 @@ export class AnthropicStream {
     open.blocks.hasLoss = true;
     if (!followsLoss) {
       const message = `This ${frame.at('type').string ?? 'event'} has no message_start before it, so a client can't assemble the response.`;
-      this.builder.fault('stream-order', frame.at('type'), message, { event: open.reader.round });
+      this.builder.streamFault('stream-order', frame.at('type'), message, { event: open.reader.round });
     }
     return open;
   }
@@ -199,7 +190,7 @@ export class AnthropicStream {
     if (round) alsoAt(round, frame.ref());
     else builder.note(frame, 'message_stop');
     if (!this.open) return;
-    this.end('completed');
-    builder.thread.status = 'completed';
+    this.end('finished');
+    builder.turn.ended('completed');
   }
 }

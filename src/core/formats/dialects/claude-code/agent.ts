@@ -10,19 +10,7 @@ import { type ResponseListener, Responses } from './responses';
 import { recordedDurationMs, statusOfError } from './results';
 import { isAgentCall } from './agent-calls';
 import { type Fields, fieldsOf } from './records';
-import {
-  commandLine,
-  commandOutput,
-  hasPreamble,
-  inside,
-  isPromptBlock,
-  kindOf,
-  notificationText,
-  preambleOf,
-  promptBlocks,
-  type TextKind,
-  withoutPreamble,
-} from './user-text';
+import { AS, hasPreamble, inside, isPromptBlock, kindOf, type TextKind } from './user-text';
 
 /** Checked by hand for speed; the schema only words the fault. */
 const messageSchema = z.object({
@@ -83,7 +71,7 @@ export class Agent {
     const how = trigger === 'auto' ? ' automatically' : trigger === 'manual' ? ' on request' : '';
     const size = tokens === undefined ? '' : ` at ${formatCount(tokens)} tokens`;
     this.boundary = this.builder.marker(record, 'compaction', `Context compacted${how}${size}`);
-    this.builder.pairing.compact(this.boundary);
+    this.builder.turn.compacted(this.boundary);
     return this.boundary;
   }
 
@@ -106,8 +94,8 @@ export class Agent {
       if (kind !== 'prompt') this.readAside(record, fields, content, kind);
       else if (!hasPreamble(content.string)) this.readPrompt(record, fields, content, isQueued);
       else {
-        this.builder.note(content, 'Injected context', content.via(preambleOf));
-        this.readPrompt(record, fields, content.via(withoutPreamble), isQueued);
+        this.builder.note(content, 'Injected context', content.via(AS.preambleOf));
+        this.readPrompt(record, fields, content.via(AS.withoutPreamble), isQueued);
       }
       return;
     }
@@ -122,13 +110,13 @@ export class Agent {
       } else if (type === 'text' && typeof text === 'string') {
         const kind = kindIn(fields, text);
         if (kind !== 'prompt') this.readAside(block, fields, block.at('text'), kind);
-        else if (hasPreamble(text)) this.builder.note(block, 'Injected context', block.via(preambleOf));
+        else if (hasPreamble(text)) this.builder.note(block, 'Injected context', block.via(AS.preambleOf));
         isTyped ||= kind === 'prompt';
       } else if (!isPromptBlock(block.value)) readBlock(this.builder, block, 'user');
       else if (fields.isMeta === true) this.builder.note(block, 'Injected image', block);
       else isTyped = true;
     }
-    if (isTyped) this.readPrompt(record, fields, content.via(promptBlocks), isQueued || hasResults);
+    if (isTyped) this.readPrompt(record, fields, content.via(AS.promptBlocks), isQueued || hasResults);
     if (blocks.length === 0) this.builder.note(record, 'Empty message');
   }
 
@@ -138,12 +126,12 @@ export class Agent {
     else {
       const fork = this.rewindIfForked(record, fields);
       // The builder takes an open call for work in progress, but here its process has ended.
-      if (builder.pairing.hasOpenCalls && !builder.thread.parent) builder.clock.markWait();
+      if (builder.turn.hasOpenCalls && !builder.thread.parent) builder.clock.markWait();
       const prompt = builder.user(record, content);
       if (fork !== null) this.turns.set(fork, prompt);
-      builder.pairing.moveOn(prompt);
+      builder.turn.movedOn(prompt);
     }
-    builder.thread.status = 'running';
+    builder.turn.working();
   }
 
   /** Parallel calls and hooks fork the tree all the time. Only a second turn under one parent is a rewind. */
@@ -168,12 +156,12 @@ export class Agent {
       case 'shell': {
         const fork = this.rewindIfForked(origin, fields);
         const label = kind === 'shell' ? 'Shell command' : 'Slash command';
-        const marker = builder.marker(origin, 'command', label, text.via(commandLine));
+        const marker = builder.marker(origin, 'command', label, text.via(AS.commandLine));
         if (fork !== null) this.turns.set(fork, marker);
         return;
       }
       case 'output': {
-        const output = text.via(commandOutput);
+        const output = text.via(AS.commandOutput);
         if (output.string) builder.marker(origin, 'info', 'Command output', output);
         else builder.note(origin, 'Command output');
         return;
@@ -181,11 +169,10 @@ export class Agent {
       case 'interruption':
         builder.marker(origin, 'interruption', 'Interrupted by the user');
         builder.clock.markWork(builder.clock.now);
-        builder.pairing.abandon('unanswered');
-        builder.thread.status = 'interrupted';
+        builder.turn.ended('interrupted');
         return;
       case 'notification':
-        builder.marker(origin, 'notification', 'Notification', text.via(notificationText));
+        builder.marker(origin, 'notification', 'Notification', text.via(AS.notificationText));
         this.endBackgroundCall(text.string ?? '');
         return;
       case 'context':
@@ -196,7 +183,7 @@ export class Agent {
   /** An agent in the background returns at once, and really ends with a notification. */
   private endBackgroundCall(notification: string): void {
     const { builder } = this;
-    const call = builder.pairing.find(inside(notification, 'tool-use-id') ?? '');
+    const call = builder.findCall(inside(notification, 'tool-use-id'));
     const status = inside(notification, 'status');
     if (!call || !status || !isAgentCall(call)) return;
     amend(call, { badge: `background, ${oneLine(status, 12)}` });
@@ -208,7 +195,7 @@ export class Agent {
   private readResult(block: Node, callId: string, fields: Fields): void {
     const { builder, responses } = this;
     const { repeatedCalls } = responses;
-    if (repeatedCalls.size > 0 && builder.pairing.find(callId)?.resultRef && repeatedCalls.delete(callId)) {
+    if (repeatedCalls.size > 0 && builder.findCall(callId)?.resultRef && repeatedCalls.delete(callId)) {
       builder.note(block, 'Replayed result');
       return;
     }
@@ -219,8 +206,8 @@ export class Agent {
     const durationMs = recordedDurationMs(detail);
     const call = builder.result(block, block.at('tool_use_id'), { status, output, durationMs });
     if (call && detail.status === 'async_launched') amend(call, { badge: 'background' });
-    else if (call?.subAgent?.status === 'running') call.subAgent.status = status === 'ok' ? 'completed' : 'interrupted';
-    if (builder.thread.status !== 'interrupted') builder.thread.status = 'running';
+    else if (call) builder.turn.subAgentEnded(call, status === 'ok' ? 'completed' : 'interrupted');
+    if (builder.thread.status !== 'interrupted') builder.turn.working();
     this.listener.resultRead?.(builder, callId, call, detail);
   }
 }

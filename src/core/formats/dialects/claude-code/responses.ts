@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { quote } from '../../../display/text';
 import { readBody } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import { readableOf } from '../../../model/content';
 import { alsoAt, type Call, type Round } from '../../../model/events';
 import { IdMap } from '../../../model/id-index';
-import { type Node, type Ref, valueAt } from '../../../source/node';
+import { type Node, valueAt } from '../../../source/node';
 import { readBlock, readUsage } from '../anthropic/blocks';
+import { stopReasonOf } from '../anthropic/response';
 import { markModelChange } from '../../shared/model-change';
 import { isAgentCall } from './agent-calls';
 import { type Fields, fieldsOf } from './records';
@@ -28,8 +28,6 @@ export class Responses {
   readonly repeatedCalls = new Set<string>();
   private readonly rounds = new IdMap<Round>();
   private model: string | null = null;
-  private unsigned: Ref | null = null;
-  private hasReportedUnsigned = false;
 
   constructor(
     private readonly builder: Builder,
@@ -58,7 +56,7 @@ export class Responses {
     if (round !== builder.current) return;
     // Some releases write no stop reason at all: there, a response that ends in text and calls nothing ends the turn.
     const isLast = stop ? stop !== 'tool_use' && stop !== 'pause_turn' : endsInText(content.value);
-    builder.thread.status = isLast && round.calls.every(isHosted) ? 'completed' : 'running';
+    builder.turn.responded(isLast && round.calls.every(({ extra }) => extra?.hosted));
   }
 
   private roundOf(record: Node, fields: Fields): Round {
@@ -74,8 +72,8 @@ export class Responses {
     if (typeof id === 'string' && id) this.rounds.set(id, round);
     if (round.at !== null && this.requestAt !== null && this.requestAt <= round.at) round.at = this.requestAt;
     this.requestAt = null;
-    builder.pairing.moveOn(round);
-    this.reportUnsigned();
+    builder.turn.movedOn(round);
+    builder.saw.failures.add(null);
     round.outputIsLowerBound = true;
     this.listener.unfinishedChanged?.(1);
     return round;
@@ -90,18 +88,17 @@ export class Responses {
       return;
     }
     if (fields.type === 'tool_use' && typeof fields.id === 'string') {
-      const earlier = builder.pairing.find(fields.id);
+      const earlier = builder.findCall(fields.id);
       if (earlier && repeatsCall(block, round, earlier)) {
         this.repeatedCalls.add(fields.id);
         alsoAt(earlier, block.ref());
         return;
       }
       // Other providers' models, behind a gateway, number their calls anew in each response.
-      builder.pairing.uniqueIds = isClaude || fields.id.startsWith('toolu_');
+      builder.pairBy({ uniqueIds: isClaude || fields.id.startsWith('toolu_') });
     }
-    if (fields.type === 'thinking' && isClaude && !fields.signature)
-      this.unsigned ??= block.at(fields.signature === undefined ? 'type' : 'signature').ref();
     const event = readBlock(builder, block, 'assistant', undefined, round);
+    if (event && isClaude && fields.type === 'thinking') builder.saw.signature(block, event, round);
     if (event?.kind === 'call' && isAgentCall(event)) this.listener.agentStarted?.(builder, event, block.at('input'));
   }
 
@@ -118,18 +115,7 @@ export class Responses {
     round.outputIsLowerBound = false;
     this.listener.unfinishedChanged?.(-1);
     if (stop.value === 'refusal') this.builder.marker(stop, 'refusal', 'The model declined to go on');
-    else if (stop.value === 'max_tokens' || stop.value === 'model_context_window_exceeded') {
-      const message = `Round ${round.number} stopped at the token limit (${stop.value}), so its output is incomplete.`;
-      this.builder.fault('output-truncated', stop, message, { event: round });
-    }
-  }
-
-  /** Once for a conversation: a log that was scrubbed, or came through a gateway, lacks every signature. */
-  private reportUnsigned(): void {
-    if (!this.unsigned || this.hasReportedUnsigned) return;
-    this.hasReportedUnsigned = true;
-    const message = 'This thinking block has no signature; Anthropic refuses a history that replays it.';
-    this.builder.fault('missing-signature', this.unsigned, message);
+    this.builder.turn.responseEnded(round, stopReasonOf(stop), stop);
   }
 
   /** No request stands behind it, so it is no round and has no usage. */
@@ -140,18 +126,14 @@ export class Responses {
     if (flag === true || (flag === undefined && (record.at('error').exists || text.startsWith('API Error')))) {
       const event = builder.marker(record, 'error', 'API error', content);
       const token = content.string === undefined ? content.at(0, 'text') : content;
-      builder.fault('provider-error', token, `The request failed: ${quote(text, 200)}`, { event });
-      builder.pairing.moveOn(event);
+      builder.saw.failure('request', token, event, text);
+      builder.turn.movedOn(event);
       builder.clock.markWork(builder.clock.now);
-      builder.thread.status = 'failed';
+      builder.turn.ended('failed');
     } else if (text === 'No response requested.') builder.note(record, 'No response requested', content);
     else if (content.string !== undefined) builder.text(record, content);
     else for (const block of content.items()) readBlock(builder, block, 'assistant', undefined, null);
   }
-}
-
-function isHosted(call: Call): boolean {
-  return call.extra?.badge === 'hosted';
 }
 
 function endsInText(content: unknown): boolean {

@@ -1,6 +1,7 @@
 // Much of what Claude Code files under the user's name was not typed. It tells by how the text opens.
 import { inert } from '../../../display/text';
 import { readableOf } from '../../../model/content';
+import { decoders } from '../../../source/decoders';
 import { valueAt } from '../../../source/node';
 
 export type TextKind = 'prompt' | 'command' | 'shell' | 'output' | 'notification' | 'interruption' | 'context';
@@ -41,12 +42,12 @@ export function hasPreamble(text: string): boolean {
   return preambleLength(text) > 0;
 }
 
-export function preambleOf(value: unknown): string {
+function preambleOf(value: unknown): string {
   const { text } = readableOf(value);
   return text.slice(0, preambleLength(text));
 }
 
-export function withoutPreamble(value: unknown): string {
+function withoutPreamble(value: unknown): string {
   const { text } = readableOf(value);
   const length = preambleLength(text);
   return length ? text.slice(length).trimStart() : text;
@@ -66,7 +67,7 @@ export function isPromptBlock(block: unknown): boolean {
 }
 
 /** What the person typed or pasted, out of a list of blocks. */
-export function promptBlocks(blocks: unknown): unknown[] {
+function promptBlocks(blocks: unknown): unknown[] {
   const typed: unknown[] = Array.isArray(blocks) ? blocks.filter(isPromptBlock) : [];
   return typed.map((block) =>
     valueAt(block, 'type') === 'text' ? { type: 'text', text: withoutPreamble(block) } : block,
@@ -88,14 +89,23 @@ function joinTags(value: unknown, tags: string[], separator: string): string {
 }
 
 /** The command as it was typed: "/review 12". */
-export function commandLine(value: unknown): string {
+function commandLine(value: unknown): string {
   return joinTags(value, ['command-name', 'command-args', 'bash-input'], ' ');
 }
 
-export function commandOutput(value: unknown): string {
+function commandOutput(value: unknown): string {
   return inert(joinTags(value, ['local-command-stdout', 'local-command-stderr', 'bash-stdout', 'bash-stderr'], '\n'));
 }
 
-export function notificationText(value: unknown): string {
+function notificationText(value: unknown): string {
   return joinTags(value, ['summary', 'result', 'event'], '\n\n');
 }
+
+export const AS = decoders('claude-code.user-text', {
+  preambleOf,
+  withoutPreamble,
+  promptBlocks,
+  commandLine,
+  commandOutput,
+  notificationText,
+});
