@@ -8,7 +8,6 @@ import { syntaxDamage } from '../source/damage';
 import { SourceFile } from '../source/file';
 import { Node } from '../source/node';
 import { parseRecord } from '../source/parse';
-import { byteOrderMarkLength } from '../source/positions';
 import { causeOf, pastLimit, Refusal } from '../source/refusal';
 import { readFile, stampOf, stat } from '../source/disk';
 import { findConfig } from './discovery';
@@ -55,11 +54,11 @@ function configOf(root: Node, path: string): CheckConfig {
 /** What is well formed is applied; the rest becomes mistakes that are placed in the file. */
 export function parseConfig(path: string, content: Buffer): CheckConfig {
   const file = new SourceFile(path, openContent(new MemoryBytes(content)).bytes);
-  const [textStart, end] = [byteOrderMarkLength(file.bytes), file.bytes.size];
-  const text = file.text({ start: textStart, end });
+  const end = file.bytes.size;
+  const text = file.text({ start: 0, end });
   const scanner = createScanner(text, true);
   scanner.scan();
-  const start = textStart + Buffer.byteLength(text.slice(0, scanner.getTokenOffset()));
+  const start = Buffer.byteLength(text.slice(0, scanner.getTokenOffset()));
   if (start >= end) return { severities: new Map(), invariants: [], mistakes: [] };
 
   const { value, fault } = parseRecord(file.text({ start, end }));

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { basename } from 'node:path';
 import { sectionsOf } from '../analysis/sections';
 import { oneLine } from '../display/text';
@@ -12,7 +13,6 @@ import type { Inspection } from '../views/inspection';
 import { fragmentCount } from '../views/rows';
 import { summaryOf } from '../views/summary';
 import type { FindingView, Summary } from '../views/types';
-import { Recent } from '../source/recent';
 import type { Redactor } from './redaction/redactor';
 
 /** A rule may quote from the middle of a text, where no pattern can tell what it has cut through. */
@@ -33,7 +33,10 @@ export class Material {
   readonly summary: Summary;
   imagesLeftOut = 0;
   private reached = 0;
-  private readonly labels = new Recent<string, string>(KEPT_LABELS);
+  private readonly labels = new LRUCache<string, string>({
+    max: KEPT_LABELS,
+    memoMethod: (text) => this.redactor?.label(text) ?? text,
+  });
 
   constructor(
     private readonly inspection: Inspection,
@@ -75,8 +78,7 @@ export class Material {
   }
 
   label<T extends string | null | undefined>(text: T): T {
-    const { redactor } = this;
-    return text && redactor ? (this.labels.get(text, 1, () => redactor.label(text)) as T) : text;
+    return text && this.redactor ? (this.labels.memo(text) as T) : text;
   }
 
   /** A call's arguments. JSON in a string is decoded first, since an escape could hide a match. */

@@ -8,7 +8,6 @@ import type { Layout } from '../source/layout';
 import { LineFramer } from '../source/lines';
 import type { Node, Ref } from '../source/node';
 import type { Outline } from '../source/outline';
-import { byteOrderMarkLength } from '../source/positions';
 import { causeOf, Refusal } from '../source/refusal';
 import { Scanner } from '../source/scanner';
 import type { StoredFile } from '../source/storage';
@@ -68,7 +67,7 @@ export class FileReading {
 
   private *readAll(): Iterable<void> {
     const { layout } = this.recognised;
-    this.showText(byteOrderMarkLength(this.file.bytes), layout.start, 'Text before the data');
+    this.showText(0, layout.start, 'Text before the data');
     yield* layout.kind === 'single' ? this.readSingle(layout.outline) : this.readLines(layout);
     const { tails } = this.builder.trace;
     if (this.stored.isCut) tails.set(this.file, cutCompression(this.file, tails.get(this.file)));

@@ -1,8 +1,14 @@
-import { decodeUtf8 } from './decode';
+import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
+
+export interface Span {
+  start: number;
+  end: number;
+}
 
 /** Ranged, synchronous reads from a file or from memory. */
 export interface Bytes {
   readonly size: number;
+  readonly isOnDisk: boolean;
   /** Copies from `position` until `target` is full or the bytes end, and returns the count. */
   copyTo(target: Buffer, position: number): number;
   /** Lets go of any handle until the next read. */
@@ -10,6 +16,8 @@ export interface Bytes {
 }
 
 export class MemoryBytes implements Bytes {
+  readonly isOnDisk = false;
+
   constructor(private readonly buffer: Buffer) {}
 
   get size(): number {
@@ -25,12 +33,26 @@ export class MemoryBytes implements Bytes {
   }
 }
 
+/** The bytes after the first `count`. It grows with them. */
+export function skipBytes(bytes: Bytes, count: number): Bytes {
+  return {
+    get size() {
+      return bytes.size - count;
+    },
+    isOnDisk: bytes.isOnDisk,
+    copyTo: (target, position) => bytes.copyTo(target, position + count),
+    release: () => bytes.release(),
+  };
+}
+
 export function readRange(bytes: Bytes, start: number, end: number): Buffer {
   const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(end, bytes.size) - start));
   return buffer.subarray(0, bytes.copyTo(buffer, start));
 }
 
 export const CHUNK_BYTES = 2 ** 20;
+const LF = 0x0a;
+const CR = 0x0d;
 
 /** A reused buffer that slides over the bytes, so that reading a file allocates next to nothing. */
 export class ReadWindow {
@@ -39,6 +61,9 @@ export class ReadWindow {
   start = 0;
   end = 0;
   private store = this.view;
+  /** Stretches of `view` that lack the byte. Most files lack one of the two, which must not cost a search a line. */
+  private readonly noNewline: Span = { start: 0, end: -1 };
+  private readonly noReturn: Span = { start: 0, end: -1 };
 
   constructor(
     private readonly bytes: Bytes,
@@ -53,6 +78,7 @@ export class ReadWindow {
     this.view = this.store.subarray(0, this.bytes.copyTo(this.store.subarray(0, wanted), position));
     this.start = position;
     this.end = position + this.view.length;
+    this.noNewline.end = this.noReturn.end = -1;
     return this.view.length > 0;
   }
 
@@ -63,16 +89,28 @@ export class ReadWindow {
   }
 
   text(start: number, end: number): string {
-    this.cover(start, end - start);
-    return decodeUtf8(this.view, start - this.start, end - this.start);
+    return utf8toStringLoose(this.slice(start, end));
   }
 
-  /** The position of the next such byte before `limit`, or -1. */
-  find(byte: number, from: number, limit = this.bytes.size): number {
+  /** The last byte of the next line break (LF, CRLF or CR), or `limit` if that comes first. */
+  lineEnd(from: number, limit: number): number {
     for (let position = from; position < limit && this.cover(position); position = this.end) {
-      const index = this.view.indexOf(byte, position - this.start);
-      if (index >= 0) return this.start + index < limit ? this.start + index : -1;
+      const index = position - this.start;
+      const found = Math.min(this.find(LF, index, this.noNewline), this.find(CR, index, this.noReturn));
+      if (found === this.view.length) continue;
+      const end = this.start + found;
+      const isPair = this.view[found] === CR && this.cover(end + 1) && this.view[end + 1 - this.start] === LF;
+      return Math.min(isPair ? end + 1 : end, limit);
     }
-    return -1;
+    return limit;
+  }
+
+  private find(byte: number, index: number, known: Span): number {
+    if (index < known.start || index > known.end) {
+      const found = this.view.indexOf(byte, index);
+      known.start = index;
+      known.end = found < 0 ? this.view.length : found;
+    }
+    return known.end;
   }
 }

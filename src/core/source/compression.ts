@@ -1,4 +1,5 @@
 import zlib from 'node:zlib';
+import { Decompress, ZstdErrorCode } from 'fzstd';
 import { type Bytes, readRange } from './bytes';
 import { LIMITS } from './limits';
 import { causeOf, pastLimit, Refusal } from './refusal';
@@ -9,15 +10,16 @@ export interface Unpacked {
   isCut: boolean;
 }
 
-/** Gives up all that `packed` holds, also if it was cut short. Throws a `RangeError` past `maxOutputLength`. */
-type Unpacker = (packed: Buffer, maxOutputLength: number) => Unpacked;
+/** Gives all that `packed` holds, also if it was cut short. It may stop early once it has more than `enough`. */
+type Unpacker = (packed: Buffer, enough: number) => Unpacked;
 
-const ZSTD_MAGIC = 0xfd2fb528;
-/** A head may unpack to this many times the size that was asked for. */
-const HEAD_SLACK = 16;
-const PROBE_BYTES = 16 * 1024;
+/** zstd yields nothing of a block until it has all of it, and a block is up to 128 KiB. */
+const PACKED_HEAD_BYTES = 160 * 1024;
+/** fzstd recurses for each frame in a piece, and a log that was appended to has many small frames. */
+const ZSTD_PIECE_BYTES = 4096;
 
-const gunzip: Unpacker = (packed, maxOutputLength) => {
+const gunzip: Unpacker = (packed) => {
+  const maxOutputLength = LIMITS.convertedBytes;
   try {
     return { content: zlib.gunzipSync(packed, { maxOutputLength }), isCut: false };
   } catch (error) {
@@ -27,84 +29,48 @@ const gunzip: Unpacker = (packed, maxOutputLength) => {
   }
 };
 
-/** By the sizes in its headers (RFC 8878). Past the end of `packed` if the frame is cut short. */
-function zstdFrameEnd(packed: Buffer, start: number): number {
-  if (start + 8 > packed.length) return Infinity;
-  const isSkippable = packed.readUInt32LE(start) >>> 4 === 0x184d2a5;
-  if (isSkippable) return start + 8 + packed.readUInt32LE(start + 4);
-  const flags = packed.readUInt8(start + 4);
-  const isSingleSegment = (flags & 0x20) !== 0;
-  const sizeBytes = flags >> 6 ? 2 ** (flags >> 6) : Number(isSingleSegment);
-  const dictionaryBytes = (1 << (flags & 3)) >> 1;
-  const checksumBytes = flags & 4;
-  for (let block = start + 5 + Number(!isSingleSegment) + dictionaryBytes + sizeBytes; block + 3 <= packed.length;) {
-    const header = packed.readUIntLE(block, 3);
-    const isRun = (header & 6) === 2;
-    block += 3 + (isRun ? 1 : header >> 3);
-    if (header & 1) return block + checksumBytes;
+const unzstd: Unpacker = (packed, enough) => {
+  const blocks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Decompress((block) => {
+    // fzstd moves its whole window after each block, and has no option to limit the window that a frame asks for.
+    const windowBytes = (stream as unknown as { s?: { e?: number } }).s?.e ?? 0;
+    if (windowBytes > LIMITS.zstdWindowBytes) throw pastLimit("The zstd file's window", LIMITS.zstdWindowBytes);
+    if (size > enough) throw new RangeError();
+    size += block.length;
+    blocks.push(block);
+  });
+  let isCut = false;
+  try {
+    for (let start = 0, end; start < packed.length; start = end) {
+      end = start + ZSTD_PIECE_BYTES;
+      stream.push(packed.subarray(start, end), end >= packed.length);
+    }
+  } catch (error) {
+    isCut = (error as { code?: number }).code === ZstdErrorCode.UnexpectedEOF;
+    if (!isCut && size <= enough) throw error;
   }
-  return Infinity;
-}
-
-/** Node stops after one frame and says nothing of a cut, and a log that was appended to has many frames. */
-const unzstd: Unpacker = (packed, maxOutputLength) => {
-  const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (frame: Buffer, options: zlib.ZlibOptions) => Buffer };
-  if (!zstdDecompressSync) {
-    throw new Refusal('The file is zstd-compressed, which needs Node 22.15 or later; unpack it with "zstd -d" first.');
-  }
-  const parts: Buffer[] = [];
-  let start = 0;
-  for (let room = maxOutputLength; start < packed.length;) {
-    const frame = packed.subarray(start, (start = zstdFrameEnd(packed, start)));
-    // 1 is ZSTD_e_flush, with which a cut frame gives up its whole blocks.
-    const part = zstdDecompressSync(frame, { maxOutputLength: room, finishFlush: 1 });
-    room -= part.length;
-    // A short result is a view of a much larger buffer.
-    parts.push(part.length < zlib.constants.Z_DEFAULT_CHUNK ? Buffer.from(part) : part);
-  }
-  return { content: Buffer.concat(parts), isCut: start > packed.length };
+  if (size > LIMITS.convertedBytes) throw tooLarge();
+  return { content: Buffer.concat(blocks), isCut };
 };
 
-function unpackerOf(bytes: Bytes): Unpacker | null {
-  const magic = readRange(bytes, 0, 4);
-  if (magic[0] === 0x1f && magic[1] === 0x8b) return gunzip;
-  return magic.length === 4 && magic.readUInt32LE() === ZSTD_MAGIC ? unzstd : null;
+function tooLarge(): Refusal {
+  return pastLimit('The unpacked content', LIMITS.convertedBytes);
 }
 
-/** Takes less and less of the file until it fits, as a few kilobytes can unpack to gigabytes. */
-function unpackHead(bytes: Bytes, unpacker: Unpacker, wanted: number): Unpacked {
-  for (let length = wanted / 4; ; length = Math.floor(length / 4)) {
-    try {
-      return { content: unpacker(readRange(bytes, 0, length), HEAD_SLACK * wanted).content, isCut: false };
-    } catch (error) {
-      if (!(error instanceof RangeError) || length < 16) throw error;
-    }
-  }
-}
-
-/**
- * Spares filling a gigabyte only to refuse it. Neither sign is enough alone: the opening may be unlike the rest, and
- * the stated size is modulo 4 GiB, and arbitrary in a cut file.
- */
-function isSurelyTooLarge(gzip: Bytes): boolean {
-  if (gzip.size < PROBE_BYTES) return false;
-  const expansion = gunzip(readRange(gzip, 0, PROBE_BYTES), LIMITS.convertedBytes).content.length / PROBE_BYTES;
-  const estimate = expansion * gzip.size;
-  const stated = readRange(gzip, gzip.size - 4, gzip.size).readUInt32LE();
-  return estimate > LIMITS.convertedBytes && (stated > LIMITS.convertedBytes || estimate > 0.9 * 2 ** 32);
-}
-
-/** Null for a file that is not compressed. With `headBytes`, only its opening. */
+/** Null for a file that is not compressed. With `headBytes`, only its opening, of at most that size. */
 export function unpack(bytes: Bytes, headBytes = Infinity): Unpacked | null {
-  const unpacker = unpackerOf(bytes);
+  const magic = readRange(bytes, 0, 4).toString('hex');
+  const unpacker = magic.startsWith('1f8b') ? gunzip : magic === '28b52ffd' ? unzstd : null;
   if (!unpacker) return null;
-  const tooLarge = pastLimit('The unpacked content', LIMITS.convertedBytes);
+  const length = headBytes < Infinity ? PACKED_HEAD_BYTES : bytes.size;
+  if (length > LIMITS.convertedBytes) throw tooLarge();
   try {
-    if (headBytes < Infinity) return unpackHead(bytes, unpacker, headBytes);
-    if (bytes.size > LIMITS.convertedBytes || (unpacker === gunzip && isSurelyTooLarge(bytes))) throw tooLarge;
-    return unpacker(readRange(bytes, 0, bytes.size), LIMITS.convertedBytes);
+    const { content, isCut } = unpacker(readRange(bytes, 0, length), Math.min(headBytes, LIMITS.convertedBytes));
+    return { content: content.subarray(0, headBytes), isCut: isCut && headBytes === Infinity };
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw error instanceof RangeError ? tooLarge : new Refusal(`The compressed file is damaged: ${causeOf(error)}.`);
+    const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
+    throw isTooLarge ? tooLarge() : new Refusal(`The compressed file is damaged: ${causeOf(error)}.`);
   }
 }

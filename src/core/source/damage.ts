@@ -1,6 +1,4 @@
-import { isUtf8 } from 'node:buffer';
 import { readRange } from './bytes';
-import { mayBeMisencoded } from './decode';
 import type { SourceFile, Span } from './file';
 import { LIMITS } from './limits';
 import type { Ref } from './node';
@@ -17,8 +15,9 @@ export interface Damage {
 }
 
 const TAIL_TOKEN_BYTES = 16;
+const REPLACEMENT = '\ufffd';
 
-/** With the other kinds, every record is still read. */
+/** Whether a record was lost, in whole or in part. The other kinds leave it readable. */
 export function isLoss({ kind }: Damage): boolean {
   return kind === 'syntax' || kind === 'truncated' || kind === 'oversized';
 }
@@ -54,24 +53,33 @@ export function oversize(file: SourceFile, { start, end }: Span): Damage | null 
 }
 
 /** What is wrong with a record that parsed. */
-export function blemish(file: SourceFile, { start, end }: Span, text: string, { tooDeepAt }: Parsed): Damage | null {
-  if (tooDeepAt === undefined) {
-    return mayBeMisencoded(text) ? encodingDamage(file, start, readRange(file.bytes, start, end)) : null;
-  }
+export function damageInParsed(
+  file: SourceFile,
+  { start, end }: Span,
+  text: string,
+  { tooDeepAt }: Parsed,
+): Damage | null {
+  if (tooDeepAt === undefined) return encodingDamage(file, { start, end }, text);
   const offset = Math.min(start + tooDeepAt, end - 1);
   const at = file.refTo(offset, offset + 1);
   return { kind: 'deep', at, extent: at, message: `this value is nested past the limit of ${LIMITS.depth} levels` };
 }
 
-/** The first byte of `bytes`, which start at `start`, that is not UTF-8. */
-export function encodingDamage(file: SourceFile, start: number, bytes: Buffer): Damage | null {
-  if (isUtf8(bytes)) return null;
-  const recoded = Buffer.from(bytes.toString());
-  let index = 0;
-  while (index < bytes.length - 1 && bytes[index] === recoded[index]) index++;
-  // U+FFFD itself starts with 0xEF 0xBF, so the first bytes of a broken sequence may have matched it.
-  while (index > 0 && ((recoded[index] ?? 0) & 0xc0) === 0x80) index--;
-  const at = file.refTo(start + index, start + index + 1);
-  const byte = (bytes[index] ?? 0).toString(16).toUpperCase();
-  return { kind: 'encoding', at, extent: at, message: `byte 0x${byte} is not UTF-8, and is shown as U+FFFD` };
+/** At the first U+FFFD of a span's text that the file doesn't hold as such: tools often print that character. */
+export function encodingDamage(file: SourceFile, { start, end }: Span, text: string): Damage | null {
+  if (!text.includes(REPLACEMENT)) return null;
+  const bytes = readRange(file.bytes, start, end);
+  for (let from = 0, offset = 0, index; (index = text.indexOf(REPLACEMENT, from)) >= 0; from = index + 1, offset += 3) {
+    offset += Buffer.byteLength(text.slice(from, index));
+    const stored = bytes.toString('hex', offset, offset + 3).toUpperCase();
+    if (stored === 'EFBFBD') continue;
+    const at = file.refTo(start + offset, start + offset + 1);
+    return {
+      kind: 'encoding',
+      at,
+      extent: at,
+      message: `byte 0x${stored.slice(0, 2)} is not UTF-8, and is shown as U+FFFD`,
+    };
+  }
+  return null;
 }

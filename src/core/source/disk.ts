@@ -99,6 +99,7 @@ export async function* filesIn(root: string, { enters, onUnreadable }: WalkOptio
 
 /** Holds its handle only between a read and `release`: on Windows an open handle stops the agent replacing the file. */
 export class DiskBytes implements Bytes {
+  readonly isOnDisk = true;
   private descriptor: number | null = null;
 
   constructor(

@@ -1,5 +1,5 @@
 import { ReadWindow } from './bytes';
-import { blemish, type Damage, encodingDamage, isLoss, oversize, syntaxDamage, truncation } from './damage';
+import { damageInParsed, type Damage, encodingDamage, isLoss, oversize, syntaxDamage, truncation } from './damage';
 import { entryOf, type SourceFile, type Span } from './file';
 import { LIMITS } from './limits';
 import { isObject, Node, type Ref } from './node';
@@ -69,7 +69,7 @@ export class OutlineParser {
 
   /** The names of a document's members are in no record. */
   checkName({ start, end }: Span): void {
-    const damage = encodingDamage(this.file, start, this.window.slice(start, end));
+    const damage = encodingDamage(this.file, { start, end }, this.window.text(start, end));
     if (damage) this.damaged.set(start, damage);
   }
 
@@ -82,7 +82,7 @@ export class OutlineParser {
       const text = this.window.text(start, end);
       const parsed = parseRecord(text);
       const fault = parsed.fault && syntaxDamage(file, span, parsed.fault);
-      damage = isCut ? this.cutShort(span, fault) : (fault ?? blemish(file, span, text, parsed));
+      damage = isCut ? this.cutShort(span, fault) : (fault ?? damageInParsed(file, span, text, parsed));
       value = parsed.value;
     }
     if (damage) this.damaged.set(start, damage);

@@ -1,12 +1,12 @@
-import { type Bytes, readRange } from './bytes';
-import { decodeUtf8 } from './decode';
+import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
+import { LRUCache } from 'lru-cache';
+import { type Bytes, readRange, type Span } from './bytes';
 import { LIMITS } from './limits';
 import { decode, type Decoder } from './decoders';
 import { JsonPath, type Key, valueAt } from './json';
 import { type Outline, outlineAt } from './outline';
-import { parseRecord } from './parse';
+import { type Parsed, parseRecord } from './parse';
 import { Positions } from './positions';
-import { Recent } from './recent';
 import { isOpener, Scanner } from './scanner';
 
 /** Where a value is stored: a record's byte range and a path inside it. This is what the index keeps. */
@@ -18,10 +18,7 @@ export interface Ref {
   readonly decode: Decoder | null;
 }
 
-export interface Span {
-  start: number;
-  end: number;
-}
+export type { Span };
 
 export interface ValueSpan extends Span {
   /** Where the member's name starts, if the value has one. */
@@ -29,14 +26,16 @@ export interface ValueSpan extends Span {
 }
 
 const CACHED_RECORD_BYTES = 8 * 2 ** 20;
+/** No record weighs more than this, so that a few always stay cached, however large. */
+const MAX_RECORD_WEIGHT = CACHED_RECORD_BYTES / 4;
 const CACHED_OUTLINES = 64;
 
 /** A file of the trace, as UTF-8: reads values again from their references, and finds their exact ranges. */
 export class SourceFile {
   readonly rootPath = new JsonPath();
   readonly positions: Positions;
-  private readonly records = new Recent<string, unknown>(CACHED_RECORD_BYTES);
-  private readonly outlines = new Recent<string, Outline | null>(CACHED_OUTLINES);
+  private readonly records = new LRUCache<string, Parsed>({ maxSize: CACHED_RECORD_BYTES });
+  private readonly outlines = new LRUCache<string, Outline>({ max: CACHED_OUTLINES });
 
   constructor(
     readonly path: string,
@@ -52,16 +51,20 @@ export class SourceFile {
   }
 
   text({ start, end }: Span): string {
-    const bytes = readRange(this.bytes, start, end);
-    return decodeUtf8(bytes, 0, bytes.length);
+    return utf8toStringLoose(readRange(this.bytes, start, end));
   }
 
   /** The value as it is stored, before any decoding. */
   stored(ref: Ref): unknown {
     const { start, end } = ref;
     if (end - start > LIMITS.recordBytes) return undefined;
-    const record = this.records.get(`${start}:${end}`, end - start, () => parseRecord(this.text(ref)).value);
-    return valueAt(record, ...ref.path.keys());
+    const key = `${start}:${end}`;
+    let record = this.records.get(key);
+    if (!record) {
+      record = parseRecord(this.text(ref));
+      this.records.set(key, record, { size: Math.max(1, Math.min(end - start, MAX_RECORD_WEIGHT)) });
+    }
+    return valueAt(record.value, ...ref.path.keys());
   }
 
   read(ref: Ref): unknown {
@@ -96,10 +99,14 @@ export class SourceFile {
 
   /** Null for a value that is no object or array. */
   outlineOf({ start, end }: Span): Outline | null {
-    return this.outlines.get(`${start}:${end}`, 1, () => {
+    const key = `${start}:${end}`;
+    let outline = this.outlines.get(key);
+    if (!outline) {
       const scanner = Scanner.within(this.bytes, start, end);
-      return isOpener(scanner.byteAt(start)) ? outlineAt(scanner, start) : null;
-    });
+      if (!isOpener(scanner.byteAt(start))) return null;
+      this.outlines.set(key, (outline = outlineAt(scanner, start)));
+    }
+    return outline;
   }
 }
 

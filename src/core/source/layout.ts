@@ -1,6 +1,5 @@
 import type { Bytes } from './bytes';
 import { type Outline, outlineDocument } from './outline';
-import { byteOrderMarkLength } from './positions';
 import { Byte, LINE_REACH_BYTES, Scanner } from './scanner';
 
 /** How a file holds its records. `start` is past any banner, fence or HTTP header. */
@@ -26,12 +25,12 @@ const MAX_BANNER_LINES = 3;
 const MAX_WRAPPING_LINES = 200;
 const LINE_SAMPLE_BYTES = 4096;
 
-function findData(scanner: Scanner, from: number): Data | null {
+function findData(scanner: Scanner): Data | null {
   let banners = 0;
   let isFenced = false;
-  let start = from;
+  let start = 0;
   for (let lines = 0; start < scanner.limit && lines < MAX_WRAPPING_LINES && banners <= MAX_BANNER_LINES; lines++) {
-    const raw = scanner.text(start, start + LINE_SAMPLE_BYTES).split('\n', 1)[0] ?? '';
+    const raw = scanner.text(start, scanner.window.lineEnd(start, start + LINE_SAMPLE_BYTES));
     const line = raw.trim();
     if (line.startsWith('/*')) {
       start = Math.max(start + 1, scanner.skipSpace(start));
@@ -44,7 +43,8 @@ function findData(scanner: Scanner, from: number): Data | null {
     const isOpening = lines === 0 && !line.startsWith('//');
     if (isOpening && TORN_RECORD.test(line)) return { start, isFenced, kind: 'torn' };
     if (isOpening && BANNER_THEN_OBJECT.test(line)) {
-      return { start: scanner.window.find(Byte.openObject, start), isFenced, kind: 'json' };
+      const brace = scanner.window.slice(start, start + LINE_SAMPLE_BYTES).indexOf(Byte.openObject);
+      return { start: start + brace, isFenced, kind: 'json' };
     }
     if (FENCE.test(line)) isFenced = !isFenced;
     if (!WRAPPING.test(line)) banners++;
@@ -67,7 +67,7 @@ function hasRecordOnSecondLine(scanner: Scanner, start: number): boolean {
 /** Null if the first `limit` bytes hold neither JSON nor an event stream. */
 export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): Layout | null {
   const scanner = new Scanner(bytes, Math.min(limit, bytes.size), chunkBytes);
-  const data = findData(scanner, byteOrderMarkLength(bytes));
+  const data = findData(scanner);
   if (!data) return null;
   const { start, kind, isFenced } = data;
   const lineScanner = limit < bytes.size ? new Scanner(bytes, Math.min(LINE_REACH_BYTES, bytes.size)) : scanner;

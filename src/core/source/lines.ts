@@ -1,15 +1,16 @@
 // Frames JSON Lines, server-sent events, and pretty-printed records that follow one another.
-import { blemish, type Damage, oversize, syntaxDamage, truncation } from './damage';
+import { type Damage, damageInParsed, oversize, syntaxDamage } from './damage';
 import type { SourceFile, Span } from './file';
 import { FENCE } from './layout';
 import { LIMITS } from './limits';
 import { Node } from './node';
 import { indentBefore, skipByIndent } from './outline';
 import { parseRecord, type SyntaxFault } from './parse';
-import { Byte, END, isOpener, isSpace, Scanner } from './scanner';
+import { Byte, END, Scanner } from './scanner';
+import { DATA_FIELD, endOfEvent, IGNORED_IN_SSE, STREAM_DONE } from './sse';
+import { leadingRecords, recordAfterTear, tearDamage, unfinishedDamage } from './torn-line';
 
-/** The value of the record that `data: [DONE]` stands for. */
-export const STREAM_DONE = '[DONE]';
+export { STREAM_DONE };
 
 export interface RecordSink {
   record(node: Node): void;
@@ -27,20 +28,12 @@ export interface LineOptions {
   limit?: number;
 }
 
-/** Fields, comments, and what `curl -v` says. */
-const IGNORED_IN_SSE = /^(?::|\* |<$|(?:< )?(?:[\w-]+:|HTTP\/))/;
 const BYTE_ORDER_MARK = '\ufeff';
 /** A comment that doesn't close within this is damage, which must not swallow the records after it. */
 const MAX_COMMENT_BYTES = 16 * 1024;
 /** A record that lost a bracket sends the scan to the end of the file. After so many, only indentation is trusted. */
 const MAX_RUNAWAY_SCANS = 16;
 const OPENING_BYTES = 200;
-/** How many places in a torn line are tried as the start of a whole record. */
-const MAX_RESCUE_TRIES = 16;
-
-function endOfValue(scanner: Scanner, start: number): number {
-  return isOpener(scanner.byteAt(start)) ? scanner.skipValue(start) : END;
-}
 
 /** Can be called again as the file grows: it stops before a record that may yet be completed. */
 export class LineFramer {
@@ -86,7 +79,7 @@ export class LineFramer {
     const { scanner } = this;
     if (lineEnd - lineStart > LIMITS.recordBytes) return this.skipOversized({ start: lineStart, end: lineEnd });
     scanner.window.cover(lineStart, lineEnd - lineStart);
-    const span = this.trimmed(lineStart, lineEnd);
+    const span = scanner.trimmed(lineStart, lineEnd);
     if (span.start === span.end) return lineEnd + 1;
     if (scanner.byteAt(span.start) === Byte.openObject) {
       if (this.options.isIndented) return this.readIndented(span.start);
@@ -94,7 +87,7 @@ export class LineFramer {
     }
 
     const opening = scanner.text(span.start, Math.min(span.end, span.start + OPENING_BYTES));
-    if (opening.startsWith('data:')) return this.readData(span, lineEnd);
+    if (opening.startsWith(DATA_FIELD)) return this.readData(span, lineEnd);
     if (opening === STREAM_DONE) return this.emitDone(span, lineEnd);
     const isIgnored =
       (this.options.isSse && IGNORED_IN_SSE.test(opening)) || opening.startsWith('//') || opening === ',';
@@ -113,7 +106,7 @@ export class LineFramer {
       this.sink.prose?.(span);
       return lineEnd + 1;
     }
-    // Files that were joined keep their marks.
+    // Logs that were joined with `cat` each bring their own mark.
     if (opening.startsWith(BYTE_ORDER_MARK)) return span.start + Buffer.byteLength(BYTE_ORDER_MARK);
     return (opening.startsWith('/*') ? this.endOfComment(span.start) : null) ?? this.rescue(span, lineEnd);
   }
@@ -133,19 +126,12 @@ export class LineFramer {
     return this.tail ? END : span.end;
   }
 
-  private trimmed(from: number, to: number): Span {
-    let [start, end] = [from, to];
-    while (start < end && isSpace(this.scanner.byteAt(start))) start++;
-    while (end > start && isSpace(this.scanner.byteAt(end - 1))) end--;
-    return { start, end };
-  }
-
   /** Passes the record on if it parses, and else says why not. */
   private emit({ start, end }: Span): SyntaxFault | null {
     const text = this.scanner.window.text(start, end);
     const parsed = parseRecord(text);
     if (parsed.fault) return parsed.fault;
-    const damage = blemish(this.file, { start, end }, text, parsed);
+    const damage = damageInParsed(this.file, { start, end }, text, parsed);
     this.sink.record(new Node(parsed.value, this.file, start, end));
     if (damage) this.sink.damage(damage);
     return null;
@@ -158,32 +144,18 @@ export class LineFramer {
 
   private readData(line: Span, firstLineEnd: number): number {
     const { scanner } = this;
-    const span = this.trimmed(line.start + 'data:'.length, line.end);
+    const span = scanner.trimmed(line.start + DATA_FIELD.length, line.end);
     if (span.start === span.end) return firstLineEnd === scanner.limit ? END : firstLineEnd + 1;
     if (span.end - span.start === STREAM_DONE.length && scanner.text(span.start, span.end) === STREAM_DONE) {
       return this.emitDone(span, firstLineEnd);
     }
     if (this.emit(span) === null) return firstLineEnd + 1;
 
-    let lineEnd = firstLineEnd;
-    while (lineEnd < scanner.limit) {
-      const nextEnd = scanner.lineEnd(lineEnd + 1);
-      if (nextEnd - span.start > LIMITS.recordBytes) break;
-      const next = this.trimmed(lineEnd + 1, nextEnd);
-      const opening = scanner.text(next.start, Math.min(next.end, next.start + 5));
-      if (nextEnd === scanner.limit && 'data:'.startsWith(opening)) return this.waitAt(span);
-      if (opening !== 'data:' || this.isWholeEvent(this.trimmed(next.start + 5, next.end))) break;
-      lineEnd = nextEnd;
-    }
-    const joined = this.trimmed(span.start, lineEnd);
+    const lineEnd = endOfEvent(scanner, span.start, firstLineEnd);
+    if (lineEnd === END) return this.waitAt(span);
+    const joined = scanner.trimmed(span.start, lineEnd);
     if (lineEnd > firstLineEnd && this.emit(joined) === null) return lineEnd + 1;
     return lineEnd === scanner.limit ? this.waitAt(joined) : this.rescue(joined, lineEnd);
-  }
-
-  /** Some captures have no blank lines, so the next `data:` line may be an event of its own. */
-  private isWholeEvent({ start, end }: Span): boolean {
-    const text = this.scanner.text(start, end);
-    return text === STREAM_DONE || (text.startsWith('{"') && text.endsWith('}') && !parseRecord(text).fault);
   }
 
   private readIndented(start: number): number {
@@ -202,62 +174,35 @@ export class LineFramer {
   }
 
   private waitAt(span: Span): number {
-    const isBalanced = endOfValue(Scanner.within(this.file.bytes, span.start, span.end), span.start) === span.end;
-    const fault = isBalanced ? parseRecord(this.scanner.text(span.start, span.end)).fault : null;
-    this.tail = fault ? syntaxDamage(this.file, span, fault) : truncation(this.file, span);
+    this.tail = unfinishedDamage(this.file, span);
     return END;
   }
 
-  /** Takes the whole records out of a line that is not one: those at its start, and one that was written after a tear. */
+  /** Passes on the whole records of a line that is not one record, and the rest as damage. */
   private rescue(line: Span, lineEnd: number): number {
     const { file, scanner, sink } = this;
-    const isLast = lineEnd === scanner.limit;
     let { start } = line;
-    let isJoinReported = false;
-    const inLine = Scanner.within(file.bytes, line.start, line.end);
-    for (let end; start < line.end && (end = endOfValue(inLine, start)) !== END;) {
-      if (parseRecord(scanner.text(start, end)).fault) break;
-      if (start > line.start && !isJoinReported) {
+    let count = 0;
+    for (const record of leadingRecords(file, line)) {
+      if (++count === 2) {
         const at = file.refTo(start, start + 1);
         sink.damage({ kind: 'joined', at, extent: at, message: 'a second record starts on the same line' });
-        isJoinReported = true;
       }
-      this.emit({ start, end });
-      start = this.trimmed(scanner.byteAt(end) === Byte.comma ? end + 1 : end, line.end).start;
+      this.emit(record);
+      start = record.next;
     }
     if (start >= line.end) return lineEnd + 1;
 
-    const whole = this.recordAfterTear({ start, end: line.end });
-    const torn = { start, end: whole?.start ?? line.end };
-    const holdsNul = scanner.window.slice(torn.start, torn.end).indexOf(0);
-    const fault =
-      holdsNul >= 0
-        ? { offset: holdsNul, length: 1, message: 'a run of NUL bytes stands in place of data' }
-        : (parseRecord(scanner.text(torn.start, torn.end)).fault ?? {
-            offset: 0,
-            length: 1,
-            message: 'this is no record',
-          });
-    if (isLast && !whole) {
-      this.offset = start > line.start ? start : this.offset;
-      this.waitAt(torn);
-      if (holdsNul >= 0) this.tail = syntaxDamage(file, torn, fault);
+    const whole = recordAfterTear(scanner, { start, end: line.end });
+    const endsFile = lineEnd === scanner.limit && !whole;
+    const damage = tearDamage(file, scanner, { start, end: whole?.start ?? line.end }, endsFile);
+    if (endsFile) {
+      if (count > 0) this.offset = start;
+      this.tail = damage;
       return END;
     }
-    sink.damage(syntaxDamage(file, torn, fault));
+    sink.damage(damage);
     if (whole) this.emit(whole);
     return lineEnd + 1;
-  }
-
-  private recordAfterTear({ start, end }: Span): Span | null {
-    const bytes = this.scanner.window.slice(start, end);
-    if (bytes.at(-1) !== Byte.closeObject) return null;
-    for (let index = 0, tries = 0; tries < MAX_RESCUE_TRIES && (index = bytes.indexOf('{"', index + 1)) > 0;) {
-      // After one of these, an object is part of the torn record.
-      if (/[:,[]\s*$/.test(bytes.toString('latin1', Math.max(0, index - 4), index))) continue;
-      if (!parseRecord(bytes.toString('utf8', index)).fault) return { start: start + index, end };
-      tries++;
-    }
-    return null;
   }
 }

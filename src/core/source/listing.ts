@@ -1,14 +1,15 @@
 // Line-numbered copies: `cat -n` output, an agent's "12→" reads, and "| 12 | … |" tables.
+import { MemoryBytes, ReadWindow } from './bytes';
 import { Byte } from './scanner';
 
-const NUMBERED = /^(?:\ufeff|\xef\xbb\xbf)? *(\|? *)(\d+)(?: *\||\t|→|\xe2\x86\x92|: | *\r?$)/;
+const NUMBERED = /^ *(\|? *)(\d+)(?: *\||\t|→|\xe2\x86\x92|: | *\r?$)/;
 const TABLE_FRAME = /^\s*\|/;
 const PIPE = 0x7c;
 const SPACE = Byte.space;
 
 /** True if the text opens, perhaps after a table heading, with lines whose numbers count up. */
 export function isListing(head: string): boolean {
-  const lines = head.split('\n', 8);
+  const lines = head.split(/\r\n?|\n/, 8);
   const first = lines.findIndex((line) => NUMBERED.test(line));
   if (first < 0 || first > 3) return false;
   const numbers = lines
@@ -39,27 +40,28 @@ function unescapePipes(cell: Buffer): void {
 
 /** Overwrites numbers and table rules with spaces, so that all else keeps its line and column. */
 export function blankLineNumbers(buffer: Buffer): Buffer {
+  const window = new ReadWindow(new MemoryBytes(buffer));
   let written = 0;
   for (let start = 0; start < buffer.length;) {
-    const end = buffer.indexOf(0x0a, start) + 1 || buffer.length;
-    const opening = buffer.toString('latin1', start, Math.min(end, start + 32)).replace('\n', '');
+    const lineEnd = window.lineEnd(start, buffer.length);
+    const end = Math.min(lineEnd + 1, buffer.length);
+    const opening = buffer.toString('latin1', start, Math.min(lineEnd, start + 32));
     const match = NUMBERED.exec(opening);
-    const contentEnd = buffer[end - 1] === 0x0a ? end - 1 : end;
     if (match) {
       const contentStart = start + match[0].length;
       if (match[1]?.includes('|')) {
-        const cell = buffer.subarray(contentStart, contentEnd);
+        const cell = buffer.subarray(contentStart, lineEnd);
         const rule = cell.lastIndexOf(PIPE);
         if (rule >= 0 && cell.toString('latin1', rule + 1).trim() === '') cell[rule] = SPACE;
         if (cell.includes('\\|')) unescapePipes(cell);
       }
-      // One space a character, not a byte: the arrow is three bytes and the byte order mark is no column.
-      const columns = buffer.toString('utf8', start, contentStart).replace('\ufeff', '').length;
+      // One space a character, not a byte: the arrow is three bytes.
+      const columns = buffer.toString('utf8', start, contentStart).length;
       buffer.fill(SPACE, written, written + columns);
       written += columns;
       start = contentStart;
     } else if (TABLE_FRAME.test(opening)) {
-      buffer.fill(SPACE, start, contentEnd);
+      buffer.fill(SPACE, start, lineEnd);
     }
     written += buffer.copy(buffer, written, start, end);
     start = end;

@@ -28,14 +28,14 @@ const MAX_INDENT = 256;
 
 function indentAt(scanner: Scanner, lineStart: number): number {
   let width = 0;
-  while (isSpace(scanner.byteAt(lineStart + width)) && scanner.byteAt(lineStart + width) !== Byte.newline) width++;
+  for (let byte; (byte = scanner.byteAt(lineStart + width)) === Byte.space || byte === Byte.tab;) width++;
   return width;
 }
 
 /** The indentation before `position`, or null if it is not the first thing on its line. */
 export function indentBefore(scanner: Scanner, position: number): number | null {
   const before = scanner.window.slice(Math.max(0, position - MAX_INDENT), position).toString('latin1');
-  return /(?:^|\n)([ \t]*)$/.exec(before)?.[1]?.length ?? null;
+  return /(?:^|[\r\n])([ \t]*)$/.exec(before)?.[1]?.length ?? null;
 }
 
 /** The end of a value whose first line has `indent`: it lasts while the lines are indented further. */

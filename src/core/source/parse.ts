@@ -85,7 +85,7 @@ function parseNatively(text: string): Parsed | null {
 
 function parseLoosely(stored: string): Parsed {
   // An SSE event may spread its JSON over several `data:` lines.
-  const text = stored.replace(/(\n[ \t]*)data:/g, '$1     ');
+  const text = stored.replace(/([\r\n][ \t]*)data:/g, '$1     ');
   const finite = /NaN|Infinity/.test(text) ? withoutNonFinite(text, () => 'null') : text;
   const parsed = (finite === stored ? null : parseNatively(finite)) ?? parseTolerantly(finite);
   if (!parsed.fault || finite === text) return parsed;

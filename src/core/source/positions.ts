@@ -1,6 +1,5 @@
 import { isAscii } from 'node:buffer';
 import { type Bytes, ReadWindow } from './bytes';
-import { Byte } from './scanner';
 
 /** Both start at 1; the column counts UTF-16 units. */
 export interface Position {
@@ -17,12 +16,6 @@ const MARK_BYTES = 8 * 1024;
 /** UTF-8 falls into step within this many bytes. */
 const SYNC_BYTES = 3;
 
-export function byteOrderMarkLength(bytes: Bytes): number {
-  const head = Buffer.alloc(3);
-  bytes.copyTo(head, 0);
-  return head.toString() === '\ufeff' ? 3 : 0;
-}
-
 function isAtOrBefore(mark: Position, position: Position): boolean {
   return mark.line < position.line || (mark.line === position.line && mark.column <= position.column);
 }
@@ -30,13 +23,11 @@ function isAtOrBefore(mark: Position, position: Position): boolean {
 /** Byte offsets to lines and back. Counted on demand, so that indexing a file never pays for them. */
 export class Positions {
   private readonly window: ReadWindow;
-  private readonly marks: Mark[];
-  private latest: Mark;
+  private latest: Mark = { offset: 0, line: 1, column: 1 };
+  private readonly marks = [this.latest];
 
   constructor(private readonly bytes: Bytes) {
     this.window = new ReadWindow(bytes, 8 * MARK_BYTES);
-    this.latest = { offset: byteOrderMarkLength(bytes), line: 1, column: 1 };
-    this.marks = [this.latest];
   }
 
   at(offset: number): Position {
@@ -44,8 +35,10 @@ export class Positions {
     while (this.marks.length <= index && this.addMark());
     const mark = this.marks[Math.min(index, this.marks.length - 1)] ?? this.latest;
     const from = this.latest.offset >= mark.offset && this.latest.offset <= offset ? this.latest : mark;
-    this.latest = this.advance(from, Math.min(Math.max(offset, from.offset), this.bytes.size));
-    return { line: this.latest.line, column: this.latest.column };
+    const reached = this.advance(from, Math.min(Math.max(offset, from.offset), this.bytes.size));
+    // The end of the file is not remembered: a CR there may yet become a CRLF.
+    if (reached.offset < this.bytes.size) this.latest = reached;
+    return { line: reached.line, column: reached.column };
   }
 
   offsetOf(position: Position): number {
@@ -63,25 +56,19 @@ export class Positions {
 
   private addMark(): boolean {
     const offset = this.marks.length * MARK_BYTES;
-    if (offset > this.bytes.size) return false;
+    if (offset >= this.bytes.size) return false;
     this.marks.push(this.advance(this.marks.at(-1) ?? this.latest, offset));
     return true;
   }
 
   private advance(from: Mark, offset: number): Mark {
-    const text = this.window.slice(from.offset, offset);
-    let { line, column } = from;
-    let lineStart = 0;
-    for (let newline; (newline = text.indexOf(Byte.newline, lineStart)) >= 0; lineStart = newline + 1) {
+    let { line, column, offset: start } = from;
+    for (let end; (end = this.window.lineEnd(start, offset)) < offset; start = end + 1) {
       line++;
       column = 1;
     }
-    const isPlain = isAscii(text.subarray(lineStart));
-    return {
-      offset,
-      line,
-      column: column + (isPlain ? text.length - lineStart : this.unitsIn(from.offset + lineStart, offset)),
-    };
+    const units = isAscii(this.window.slice(start, offset)) ? offset - start : this.unitsIn(start, offset);
+    return { offset, line, column: column + units };
   }
 
   /** By decoding, so that a byte which is not UTF-8 is one column as in an editor. `start` may be inside a character. */

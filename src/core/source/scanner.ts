@@ -1,6 +1,7 @@
-import { type Bytes, CHUNK_BYTES, ReadWindow } from './bytes';
+import { type Bytes, CHUNK_BYTES, ReadWindow, type Span } from './bytes';
 
 export const Byte = {
+  tab: 0x09,
   newline: 0x0a,
   return: 0x0d,
   space: 0x20,
@@ -31,7 +32,7 @@ export function isCloser(byte: number): boolean {
 }
 
 export function isSpace(byte: number): boolean {
-  return byte === Byte.space || byte === Byte.newline || byte === Byte.return || byte === 0x09;
+  return byte === Byte.space || byte === Byte.newline || byte === Byte.return || byte === Byte.tab;
 }
 
 /** Finds where JSON values end without parsing them, so that a file is never one string. */
@@ -60,10 +61,16 @@ export class Scanner {
     return this.window.slice(start, Math.min(end, this.limit)).toString();
   }
 
-  /** The position of the line's newline, or the limit. */
+  /** The last byte of the line's break, or the limit. */
   lineEnd(position: number): number {
-    const newline = this.window.find(Byte.newline, position, this.limit);
-    return newline < 0 ? this.limit : newline;
+    return this.window.lineEnd(position, this.limit);
+  }
+
+  trimmed(from: number, to: number): Span {
+    let [start, end] = [from, to];
+    while (start < end && isSpace(this.byteAt(start))) start++;
+    while (end > start && isSpace(this.byteAt(end - 1))) end--;
+    return { start, end };
   }
 
   /** Skips white space and comments. */
@@ -102,7 +109,7 @@ export class Scanner {
     }
   }
 
-  /** The hot loop of every document. A newline ends a string, so that one lost quote doesn't invert the rest. */
+  /** The hot loop of every document. A line break ends a string, so that one lost quote doesn't invert the rest. */
   private skipNested(from: number): number {
     const { window, limit } = this;
     let depth = 0;
@@ -114,10 +121,10 @@ export class Scanner {
       let index = position - start;
       let slash = false;
       while (index < length && !slash) {
-        const byte = view[index++];
+        const byte = view[index++] ?? 0;
         if (inString) {
           if (byte === 0x5c) index++;
-          else if (byte === 0x22 || byte === 0x0a) {
+          else if (byte === 0x22 || (byte <= 0x0d && (byte === 0x0a || byte === 0x0d))) {
             inString = false;
             if (depth === 0) return start + index;
           }

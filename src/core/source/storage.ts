@@ -56,7 +56,7 @@ export class StoredFile {
     if (!now) return 'gone';
     if (now.ino !== before.ino) return 'rewritten';
     if (now.size === before.size) return now.mtimeMs === before.mtimeMs ? 'none' : 'rewritten';
-    const isConverted = this.file.bytes !== stored;
+    const isConverted = !this.file.bytes.isOnDisk;
     if (now.size < before.size || isConverted || !this.readEdges().equals(this.edges)) return 'rewritten';
     this.stats = now;
     stored.size = now.size;
@@ -101,7 +101,7 @@ export function readText(input: Input, limit: number): { text: string; restBytes
 /** The first `length` bytes of a file's text, however it was saved. Empty if it is missing, unreadable or no file. */
 export function textAtStart(path: string, length: number): string {
   try {
-    return withFile({ path }, 16 * length, (file) => file.text({ start: 0, end: length }));
+    return withFile({ path }, 2 * length, (file) => file.text({ start: 0, end: length }));
   } catch {
     return '';
   }

@@ -6,8 +6,8 @@ const SAMPLE_BYTES = 4096;
 /** How far the end of a fenced block is looked for. */
 const QUOTE_BYTES = 512 * 1024;
 /** Fences, and the lines of an event stream that carry no data. */
-const SILENT_LINES = /^[ \t\ufeff]*(?:```|~~~|:|id:|retry:).*$/gm;
-const TEXT_AFTER_FENCE = /^[ \t]*(?:```|~~~)\s*\n\s*\S/m;
+const SILENT_LINES = /^[ \t]*(?:```|~~~|:|id:|retry:).*$/gm;
+const TEXT_AFTER_FENCE = /^[ \t]*(?:```|~~~)[ \t]*[\r\n]\s*\S/m;
 /** Code that takes the data as a value: an assignment, a call, a list, a string or a here-document. */
 const OPENS_LITERAL = /(?:[=([{`]|"""\\?|'''\\?|<<-? ?['"]?\w+['"]?|\b(?:export default|return))\s*$/;
 const BANNER_RULE = /==\s*$/;
@@ -24,6 +24,6 @@ export function isQuoted(file: SourceFile, { start, isFenced }: Layout): boolean
   }
   const text = file.text(before);
   const isCode = OPENS_LITERAL.test(text) && !BANNER_RULE.test(text);
-  const isIndentedBlock = /^\ufeff?#+ [^]*\n\s*\n(?: {4}|\t)$/.test(text);
+  const isIndentedBlock = /^#+ [^]*(?:\n|\r(?!\n))\s*[\r\n](?: {4}|\t)$/.test(text);
   return isCode || isIndentedBlock;
 }

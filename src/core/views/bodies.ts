@@ -31,7 +31,9 @@ export function detailOf(event: TraceEvent): Detail {
 /** The record as JSON or, where it is damaged or no JSON at all, as it stands in the file. */
 function recordText(trace: Inspection['trace'], ref: Ref): string {
   const { file, start } = ref;
-  const asStored = (): string => file.text({ start, end: Math.min(ref.end, start + LIMITS.recordBytes) });
+  // A page would show a lone CR as a space.
+  const asStored = (): string =>
+    file.text({ start, end: Math.min(ref.end, start + LIMITS.recordBytes) }).replace(/\r(?!\n)/g, '\n');
   const isDamaged =
     ref.path.parent === null &&
     trace.damage.some(({ extent }) => extent.file === file && extent.start === start && extent.end === ref.end);

@@ -1,14 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import type { TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import type { CheckResult } from '../rules/finding';
-import { Recent } from '../source/recent';
 
 const KEPT_RESULTS = 16;
 
 /** A trace and its findings at one moment. What is derived from it is kept until the trace changes. */
 export class Inspection {
-  private readonly derived = new Recent<string, unknown>(KEPT_RESULTS);
+  private readonly derived = new LRUCache<string, { value: unknown }>({ max: KEPT_RESULTS });
 
   constructor(
     readonly trace: Trace,
@@ -23,6 +23,8 @@ export class Inspection {
 
   /** `key` must name both the computation and its arguments. */
   remember<T>(key: string, compute: () => T): T {
-    return this.derived.get(key, 1, compute) as T;
+    let entry = this.derived.get(key);
+    if (!entry) this.derived.set(key, (entry = { value: compute() }));
+    return entry.value as T;
   }
 }

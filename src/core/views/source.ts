@@ -4,7 +4,7 @@ import type { TraceEvent } from '../model/events';
 import { eachEvent } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
-import { readRange } from '../source/bytes';
+import { readRange, ReadWindow } from '../source/bytes';
 import type { Span } from '../source/file';
 import type { Ref } from '../source/node';
 import { Byte } from '../source/scanner';
@@ -33,9 +33,12 @@ export function sourcePlaceOf({ ref }: TraceEvent): SourcePlace {
   const { bytes, compressed } = ref.file;
   const { start } = ref.file.spanOf(ref);
   const before = readRange(bytes, Math.max(0, start - LINE_REACH_BYTES), start);
-  const after = readRange(bytes, start, start + LINE_REACH_BYTES);
-  const lineEnd = after.indexOf(Byte.newline);
-  const lineLength = before.length - before.lastIndexOf(Byte.newline) - 1 + (lineEnd < 0 ? after.length : lineEnd);
+  const lineStart = Math.max(before.lastIndexOf(Byte.newline), before.lastIndexOf(Byte.return)) + 1;
+  const lineEnd = new ReadWindow(bytes, LINE_REACH_BYTES).lineEnd(
+    start,
+    Math.min(start + LINE_REACH_BYTES, bytes.size),
+  );
+  const lineLength = before.length - lineStart + (lineEnd - start);
   return { location: locationOf(ref), lineLength, fileBytes: bytes.size, asText: !compressed };
 }
 

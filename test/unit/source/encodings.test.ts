@@ -1,5 +1,6 @@
-import zlib, { gzipSync } from 'node:zlib';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { glance } from '../../../src/core/session/recognise';
 import { read, sampleText } from '../../support/traces';
 
 const log = sampleText('formats/claude-code.jsonl');
@@ -32,6 +33,14 @@ describe('bytes that are not UTF-8', () => {
     expect(summary.toolCalls).toBe(read(text).summary.toolCalls);
   });
 
+  test('are told from a U+FFFD that the file really holds', () => {
+    const text = '{"messages":[{"role":"user","content":"\xef\xbf\xbd \xa9"}]}';
+    expect(read(Buffer.from(text.replace('\xa9', ''), 'latin1')).findings).toEqual([]);
+    expect(read(Buffer.from(text, 'latin1')).findings).toMatchObject([
+      { message: expect.stringContaining('byte 0xA9') as string, location: { column: text.indexOf('\xa9') - 1 } },
+    ]);
+  });
+
   test('count as one column each, as in an editor', () => {
     const text = '{"messages":[{"role":"user","content":"\xa9 \xf1 \xf1"},{"role":"user","content":"\\ud83d"}]}';
     const { findings } = read(Buffer.from(text, 'latin1'));
@@ -40,6 +49,13 @@ describe('bytes that are not UTF-8', () => {
       location: { column: text.indexOf('\\ud83d') + 1 },
     });
   });
+});
+
+test('LF, CRLF and CR may be mixed in one log', () => {
+  let line = 0;
+  const mixed = `${log}{"a" 1}\n`.replace(/\n/g, () => ['\n', '\r', '\r\n'][line++ % 3] ?? '');
+  expect(read(mixed).events).toEqual(read(`${log}{"a" 1}\n`).events);
+  expect(read(mixed).findings).toMatchObject([{ location: { line, column: 6 } }]);
 });
 
 test('a bare NaN does not shift a fault after it', () => {
@@ -76,23 +92,50 @@ describe('gzip', () => {
 });
 
 describe('zstd', () => {
-  /** A frame of one raw block, which needs no compressor. */
-  function frame(text: string): Buffer {
-    const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, 0, 0, 0]);
-    header.writeUIntLE((Buffer.byteLength(text) << 3) | 1, 6, 3);
-    return Buffer.concat([header, Buffer.from(text)]);
-  }
-  const frames = Buffer.concat(log.split(/(?<=\n)/).map(frame));
-  const { zstdCompressSync } = zlib as { zstdCompressSync?: (text: string) => Buffer };
+  const MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
 
-  test.runIf(!zstdCompressSync)('is refused with the way out where Node lacks it', () => {
-    expect(() => read(frames)).toThrow('unpack it with "zstd -d"');
+  /** The start of a frame with a window of 2 to the power of `windowLog` bytes. */
+  const header = (windowLog = 17): Buffer => Buffer.from([...MAGIC, 0, (windowLog - 10) << 3]);
+
+  function block(kind: 'raw' | 'run', size: number, isLast: boolean, content: string): Buffer {
+    const start = Buffer.alloc(3);
+    start.writeUIntLE((size << 3) | (kind === 'run' ? 2 : 0) | Number(isLast), 0, 3);
+    return Buffer.concat([start, Buffer.from(content)]);
+  }
+
+  /** Raw blocks need no compressor. */
+  const frame = (text: string, windowLog?: number): Buffer =>
+    Buffer.concat([header(windowLog), block('raw', Buffer.byteLength(text), true, text)]);
+  const frames = Buffer.concat(log.split(/(?<=\n)/).map((line) => frame(line)));
+
+  test('is read as the zstd program writes it', () => {
+    const packed =
+      'KLUv/QRovQIAgkQPEZB9ZCR/0Jir54wrpIKY7l4he20/ppBxKbsf/1nYLgBo8Tp4aU6O/FJ3aW0e3LrHjtzJal0r5O8e+3fTdQgg8GLcAXEKo4tOjirGZdgmp/JCZmwPhCPrWQ==';
+    const { events, problems } = read(Buffer.from(packed, 'base64'));
+    const messages = [0, 1, 2, 3, 4, 5].map((index) => ({
+      role: index % 2 ? 'assistant' : 'user',
+      content: `Synthetic message ${index}`,
+    }));
+    expect({ events, problems }).toEqual({ events: read(JSON.stringify({ messages })).events, problems: [] });
   });
 
-  test.runIf(zstdCompressSync)('is read in one frame or many, and a cut is reported', () => {
-    const { events } = read(log);
-    expect(read(zstdCompressSync?.(log) ?? '').events).toEqual(events);
-    expect(read(frames)).toMatchObject({ events, problems: [] });
-    expect(read(frames.subarray(0, -20)).problems).toEqual(['truncated-file']);
+  test('is read in many frames, however small', () => {
+    const blankLines = Array<Buffer>(20_000).fill(frame('\n', 10));
+    expect(read(Buffer.concat([frames, ...blankLines]))).toMatchObject({ events: read(log).events, problems: [] });
+  });
+
+  test('that is cut off gives up the rest, and one that is corrupt is refused', () => {
+    const { problems, summary } = read(frames.subarray(0, -20));
+    expect(problems).toEqual(['truncated-file']);
+    expect(summary.toolCalls).toBeGreaterThan(0);
+    expect(() => read(Buffer.concat([frames, Buffer.from('this is no frame of zstd')]))).toThrow('is damaged');
+  });
+
+  test('is refused past the limits on its content and its window, though a glance needs only its opening', () => {
+    const runs = Array<Buffer>(10_000).fill(block('run', 2 ** 17, false, '\n'));
+    const bomb = Buffer.concat([frames, header(), ...runs]);
+    expect(() => read(bomb)).toThrow('The unpacked content is larger than the limit of 1 GiB');
+    expect(glance({ path: 'trace', bytes: bomb })?.format).toBe('claude-code');
+    expect(() => read(frame(log, 30))).toThrow('window is larger than the limit of 128 MiB');
   });
 });
