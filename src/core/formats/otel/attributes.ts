@@ -1,21 +1,25 @@
+import { decoders } from '../../source/decoders';
 import { asString, isObject, type Key, memberOf, type Node, valueAt } from '../../source/node';
+import { firstOf } from '../shared/nodes';
 
 const SCALAR_KEYS = ['stringValue', 'boolValue', 'intValue', 'doubleValue', 'bytesValue'];
 const MAX_VALUE_DEPTH = 32;
+export const EVENT_LIST_KEYS = ['events', 'span_events', 'logs'];
 
 function isWrapped(value: unknown): value is Record<string, unknown> {
   return isObject(value) && Object.keys(value).every((key) => key.endsWith('Value'));
 }
 
-function unwrapTo(depth: number, value: unknown): unknown {
+/** OTLP's typed wrapper as a plain value. An integer too large for a number stays text. */
+function unwrap(value: unknown, depth = MAX_VALUE_DEPTH): unknown {
   if (!isWrapped(value) || depth === 0) return value;
   const list = valueAt(value, 'arrayValue', 'values');
-  if (Array.isArray(list)) return list.map((item) => unwrapTo(depth - 1, item));
+  if (Array.isArray(list)) return list.map((item) => unwrap(item, depth - 1));
   const pairs = valueAt(value, 'kvlistValue', 'values');
   if (Array.isArray(pairs)) {
     const entryOf = (pair: unknown): [string, unknown] => [
       asString(memberOf(pair, 'key')),
-      unwrapTo(depth - 1, memberOf(pair, 'value')),
+      unwrap(memberOf(pair, 'value'), depth - 1),
     ];
     return Object.fromEntries(pairs.map(entryOf));
   }
@@ -24,78 +28,64 @@ function unwrapTo(depth: number, value: unknown): unknown {
   return SCALAR_KEYS.map((key) => value[key]).find((scalar) => scalar !== undefined);
 }
 
-/** OTLP's typed wrapper as a plain value. An integer too large for a number stays text. */
-function unwrap(value: unknown): unknown {
-  return unwrapTo(MAX_VALUE_DEPTH, value);
-}
+const AS = decoders('otel.attributes', { plain: (value: unknown) => unwrap(value) });
 
-/** The attributes of a span or an event, stored as a list of pairs or as an object. */
-export class Attributes {
-  private readonly holderKey: string;
+/** The attributes of a span, an event or a resource, which are stored as a list of pairs or as an object. */
+export class AttributeValues {
+  protected readonly holderKey: string;
+  protected readonly keys = new Map<string, Key>();
   private readonly stored: unknown;
-  private readonly places = new Map<string, Key>();
 
   constructor(owner: unknown) {
     this.holderKey = ['tags', 'fields'].find((key) => memberOf(owner, key)) ?? 'attributes';
     const stored = (this.stored = memberOf(owner, this.holderKey));
-    if (isObject(stored)) for (const name of Object.keys(stored)) this.places.set(name, name);
+    if (isObject(stored)) for (const name of Object.keys(stored)) this.keys.set(name, name);
     if (!Array.isArray(stored)) return;
     for (const [index, pair] of stored.entries()) {
       const name = memberOf(pair, 'key');
-      if (typeof name === 'string') this.places.set(name, index);
+      if (typeof name === 'string') this.keys.set(name, index);
     }
   }
 
-  names(): Iterable<string> {
-    return this.places.keys();
+  get names(): string[] {
+    return [...this.keys.keys()];
   }
 
   value(name: string): unknown {
-    const place = this.places.get(name);
-    if (place === undefined) return undefined;
-    return typeof place === 'number' ? unwrap(valueAt(this.stored, place, 'value')) : memberOf(this.stored, place);
+    const key = this.keys.get(name);
+    if (key === undefined) return undefined;
+    return typeof key === 'number' ? unwrap(valueAt(this.stored, key, 'value')) : memberOf(this.stored, key);
   }
 
   hasAny(names: readonly string[]): boolean {
-    return names.some((name) => this.places.has(name));
+    return names.some((name) => this.keys.has(name));
+  }
+}
+
+/** The same, with their places in the file. */
+export class Attributes extends AttributeValues {
+  constructor(readonly owner: Node) {
+    super(owner.value);
   }
 
-  /** The first of these that holds some text. */
-  text(names: readonly string[]): string | undefined {
+  /** The first of these that has a value. */
+  get(names: readonly string[], accepts = (node: Node): unknown => node.exists): Node | null {
     for (const name of names) {
-      const value = this.value(name);
-      if (typeof value === 'string' && value) return value;
-    }
-    return undefined;
-  }
-
-  /** The first of these that has a value, with its place inside `owner`. */
-  node(owner: Node, names: readonly string[]): Node | null {
-    for (const name of names) {
-      const place = this.places.get(name);
-      if (place === undefined) continue;
-      let node = owner.at(this.holderKey, place);
-      if (typeof place === 'number') {
-        node = node.at('value');
-        node = node.at('stringValue').exists ? node.at('stringValue') : node.via(unwrap);
-      }
-      if (node.exists) return node;
+      const key = this.keys.get(name);
+      if (key === undefined) continue;
+      let node = this.owner.at(this.holderKey, key);
+      if (typeof key === 'number') node = firstOf(node.at('value'), 'stringValue') ?? node.at('value').via(AS.plain);
+      if (accepts(node)) return node;
     }
     return null;
   }
-}
 
-/** A span or an event while it is in hand. */
-export class Attributed {
-  readonly attributes: Attributes;
-
-  constructor(readonly node: Node) {
-    this.attributes = new Attributes(node.value);
-  }
-
-  get(names: readonly string[]): Node | null {
-    return this.attributes.node(this.node, names);
+  /** The first of these that holds some text. */
+  text(names: readonly string[]): Node | null {
+    return this.get(names, ({ string }) => string);
   }
 }
 
-export const EVENT_LIST_KEYS = ['events', 'span_events', 'logs'];
+export function eventsOf(span: Node): Node[] {
+  return firstOf(span, ...EVENT_LIST_KEYS)?.items() ?? [];
+}

@@ -1,5 +1,6 @@
 // What the GenAI and OpenInference conventions, and their dialects, call each thing. The current name comes first.
-import type { Attributes } from './attributes';
+import type { Role } from '../spans/adapter';
+import type { AttributeValues } from './attributes';
 
 export const NAMES = {
   model: ['gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model', 'ai.model.id'],
@@ -24,19 +25,24 @@ export const NAMES = {
     'output.value',
     'traceloop.entity.output',
   ],
+  input: ['input.value', 'traceloop.entity.input'],
+  output: ['output.value', 'traceloop.entity.output', 'final_result'],
+  finishReason: ['gen_ai.response.finish_reasons', 'gen_ai.completion.0.finish_reason', 'llm.finish_reason'],
+} as const;
+
+export const MESSAGE_NAMES = {
   instructions: ['gen_ai.system_instructions'],
-  inputMessages: ['gen_ai.input.messages', 'gen_ai.prompt', 'ai.prompt.messages', 'gcp.vertex.agent.llm_request'],
-  outputMessages: [
+  input: ['gen_ai.input.messages', 'gen_ai.prompt', 'ai.prompt.messages', 'gcp.vertex.agent.llm_request'],
+  output: [
     'gen_ai.output.messages',
     'gen_ai.completion',
     'gen_ai.output',
     'ai.response.text',
     'gcp.vertex.agent.llm_response',
   ],
-  input: ['input.value', 'traceloop.entity.input'],
-  output: ['output.value', 'traceloop.entity.output', 'final_result'],
-  finishReason: ['gen_ai.response.finish_reasons', 'gen_ai.completion.0.finish_reason', 'llm.finish_reason'],
 } as const;
+
+export const ERROR_NAMES = ['otel.status_description', 'exception.message', 'error.message', 'error.type'];
 
 export const USAGE_NAMES = {
   inputTokens: ['gen_ai.usage.input_tokens', 'gen_ai.usage.prompt_tokens', 'llm.token_count.prompt'],
@@ -56,9 +62,6 @@ export const USAGE_NAMES = {
 
 export const COST_PARTS = ['gen_ai.usage.input_cost', 'gen_ai.usage.output_cost'];
 
-/** A `chain` is a framework's glue between the other kinds; `other` has nothing to do with the agent. */
-export type Role = 'model' | 'tool' | 'agent' | 'step' | 'chain' | 'other';
-
 const KIND_NAMES = ['gen_ai.operation.name', 'openinference.span.kind', 'traceloop.span.kind', 'llm.request.type'];
 
 const ROLES: [Role, RegExp][] = [
@@ -68,14 +71,14 @@ const ROLES: [Role, RegExp][] = [
   ['step', /^(?:embeddings?|retriev(?:al|er)|rerank(?:er)?|guardrail|evaluator)$/],
 ];
 
-export function hasUsage(attributes: Attributes): boolean {
+function hasUsage(attributes: AttributeValues): boolean {
   return attributes.hasAny(USAGE_NAMES.inputTokens) || attributes.hasAny(USAGE_NAMES.outputTokens);
 }
 
-export function roleOf(attributes: Attributes): Role {
-  const kinds = KIND_NAMES.flatMap((name) => attributes.text([name])?.toLowerCase() ?? []);
+export function roleOf(attributes: AttributeValues): Role {
+  const kinds = KIND_NAMES.map((name) => attributes.value(name)).filter((kind) => typeof kind === 'string' && kind);
   for (const kind of kinds) {
-    const known = ROLES.find(([, pattern]) => pattern.test(kind));
+    const known = ROLES.find(([, pattern]) => pattern.test(String(kind).toLowerCase()));
     if (known) return known[0];
   }
   const namesModel = attributes.hasAny(['gen_ai.request.model', 'gen_ai.response.model', 'llm.model_name']);

@@ -1,65 +1,36 @@
 import { oneLine } from '../../display/text';
 import { prettyJson } from '../../model/content';
 import type { Fact, Section } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { memberOf } from '../../source/node';
-import { factOf, filled } from '../shared/sections';
-import { Attributes, EVENT_LIST_KEYS } from './attributes';
-import { fieldOf, PATHS } from './shapes';
-import type { Span } from './span';
+import { filled } from '../shared/sections';
+import { DETAIL_CHARS } from '../spans/span';
+import { AttributeValues, EVENT_LIST_KEYS } from './attributes';
 
 const MAX_FACTS = 200;
 const MAX_EVENTS = 20;
-const VALUE_CHARS = 300;
 
-function eventsOf(span: unknown): unknown[] {
-  return EVENT_LIST_KEYS.map((key) => memberOf(span, key)).find((list): list is unknown[] => Array.isArray(list)) ?? [];
-}
-
-function attributeFacts(owner: unknown): Fact[] {
-  const attributes = new Attributes(owner);
-  const names = [...attributes.names()];
+function attributesOf(owner: unknown, title = 'Attributes'): Section {
+  const attributes = new AttributeValues(owner);
+  const { names } = attributes;
   const facts = names.slice(0, MAX_FACTS).map((name): Fact => {
     const value = attributes.value(name);
     const text = typeof value === 'string' ? value : prettyJson(value);
-    return { label: oneLine(name, 100), value: value === undefined ? null : oneLine(text, VALUE_CHARS) };
+    return { label: oneLine(name, 100), value: value === undefined ? null : oneLine(text, DETAIL_CHARS) };
   });
-  const more = names.length - facts.length;
-  return more > 0 ? [...facts, { label: 'More', value: `${more} in the source` }] : facts;
+  if (names.length > MAX_FACTS) facts.push({ label: 'More', value: `${names.length - MAX_FACTS} in the source` });
+  return { title, facts };
 }
 
-/** Why a span failed, from its status or else its exception. */
-export function failureOf(span: unknown): string | undefined {
-  const message = fieldOf(span, PATHS.statusMessage);
-  if (typeof message === 'string' && message) return message;
-  const names = ['otel.status_description', 'exception.message', 'error.message', 'error.type'];
-  return [...eventsOf(span), span].map((owner) => new Attributes(owner).text(names)).find(Boolean);
+function describeEvent(event: unknown): Section {
+  const name = memberOf(event, 'name');
+  return attributesOf(event, typeof name === 'string' ? `Event ${oneLine(name, 60)}` : 'Event');
 }
 
-export function describeResource(resource: unknown): Section[] {
-  return filled([{ title: 'Attributes', facts: attributeFacts(resource) }]);
-}
-
-/** The ids come from the first reading: long numeric ones are rounded in a parsed value. */
-export function spanDescriber({ name, traceId, id, parentId, failed }: Span): (span: unknown) => Section[] {
-  return (span) =>
-    filled([
-      {
-        title: 'Span',
-        facts: Object.entries({
-          Name: name,
-          Error: failed && (failureOf(span) ?? 'no message'),
-          'Span id': id,
-          'Parent id': parentId,
-          'Trace id': traceId,
-        }).flatMap(([label, value]) => (value ? factOf(label, oneLine(value, VALUE_CHARS)) : [])),
-      },
-      { title: 'Attributes', facts: attributeFacts(span) },
-      ...eventsOf(span)
-        .slice(0, MAX_EVENTS)
-        .map((event) => {
-          const eventName = memberOf(event, 'name');
-          const title = typeof eventName === 'string' ? `Event ${oneLine(eventName, 60)}` : 'Event';
-          return { title, facts: attributeFacts(event) };
-        }),
-    ]).map((section) => ({ ...section, isRaw: true }));
-}
+export const DETAIL = decoders('otel.detail', {
+  resource: (resource: unknown) => filled([attributesOf(resource)]),
+  span(span: unknown) {
+    const events: unknown[] = EVENT_LIST_KEYS.map((key) => memberOf(span, key)).find(Array.isArray) ?? [];
+    return [attributesOf(span), ...events.slice(0, MAX_EVENTS).map(describeEvent)];
+  },
+});

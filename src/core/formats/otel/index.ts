@@ -1,8 +1,9 @@
 import type { Head } from '../../source/head';
 import type { Format } from '../format';
-import { Attributes } from './attributes';
+import { spansOf } from '../spans/reader';
+import { otelSpans } from './adapter';
+import { AttributeValues } from './attributes';
 import { roleOf } from './conventions';
-import { SpanReader } from './reader';
 import { GROUP_KEYS, spansIn } from './shapes';
 
 /** How far to look for an agent before leaving the file to the title button. */
@@ -17,7 +18,7 @@ function* spansInReach(head: Head): Iterable<unknown> {
 function hasAgent(head: Head): boolean {
   let searched = 0;
   for (const span of spansInReach(head)) {
-    if (roleOf(new Attributes(span)) !== 'other') return true;
+    if (roleOf(new AttributeValues(span)) !== 'other') return true;
     if (++searched >= MAX_SPANS_SEARCHED) break;
   }
   return false;
@@ -31,9 +32,7 @@ function holdsSpans(record: unknown): boolean {
 export const otel: Format = {
   id: 'otel',
   label: 'OpenTelemetry trace',
-  traits: { cacheAccounting: 'included', checks: ['provider-error', 'output-truncated', 'duplicate-event-id'] },
   recognise: ({ root, records }) => Array.isArray(root.resourceSpans) || records.some(holdsSpans),
   opensItself: hasAgent,
-  readDocument: (document, { builder, head }) => new SpanReader(builder).readDocument(document, head.root),
-  readRecords: ({ builder }) => new SpanReader(builder),
+  ...spansOf(otelSpans),
 };

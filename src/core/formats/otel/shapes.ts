@@ -1,7 +1,7 @@
 // Where each kind of export keeps its spans, and each span its ids and times.
-import { isObject, type Key, memberOf, valueAt } from '../../source/node';
-
-export type Path = readonly [Key, ...Key[]];
+import { isObject, memberOf } from '../../source/node';
+import { firstPathIn, type Path } from '../shared/nodes';
+import type { SpanField } from '../spans/adapter';
 
 /** Lists whose elements hold spans further down: OTLP, Tempo and Jaeger. */
 export const GROUP_KEYS = [
@@ -20,7 +20,7 @@ export const MAX_GROUP_DEPTH = 5;
 
 export const PATHS = {
   traceId: [['traceId'], ['traceID'], ['trace_id'], ['context', 'trace_id'], ['_spanContext', 'traceId']],
-  spanId: [['spanId'], ['spanID'], ['span_id'], ['context', 'span_id'], ['_spanContext', 'spanId']],
+  id: [['spanId'], ['spanID'], ['span_id'], ['context', 'span_id'], ['_spanContext', 'spanId']],
   parentId: [
     ['parentSpanId'],
     ['parentSpanID'],
@@ -32,25 +32,17 @@ export const PATHS = {
   name: [['name'], ['operationName']],
   start: [['startTimeUnixNano'], ['start_time_unix_nano'], ['start_time'], ['startTime']],
   end: [['endTimeUnixNano'], ['end_time_unix_nano'], ['end_time'], ['endTime']],
+  duration: [['duration']],
   status: [['status', 'code'], ['status', 'status_code'], ['status_code'], ['status']],
-  statusMessage: [['status', 'message'], ['status', 'description'], ['status_message']],
-} as const satisfies Record<string, readonly Path[]>;
+  error: [['status', 'message'], ['status', 'description'], ['status_message']],
+} as const satisfies Record<SpanField, readonly Path[]>;
 
 const ATTRIBUTES: readonly Path[] = [['attributes']];
 
-export function pathIn(span: unknown, paths: readonly Path[]): Path | undefined {
-  return paths.find((path) => (valueAt(span, ...path) ?? null) !== null);
-}
-
-export function fieldOf(span: unknown, paths: readonly Path[]): unknown {
-  const path = pathIn(span, paths);
-  return path && valueAt(span, ...path);
-}
-
 /** An application's log line may carry a span's id too, but has at most one of a span's other fields beside it. */
 export function isSpan(value: unknown): boolean {
-  const has = (paths: readonly Path[]): boolean => pathIn(value, paths) !== undefined;
-  return has(PATHS.spanId) && [PATHS.name, PATHS.start, ATTRIBUTES].filter(has).length >= 2;
+  const has = (paths: readonly Path[]): boolean => firstPathIn(value, paths) !== undefined;
+  return has(PATHS.id) && [PATHS.name, PATHS.start, ATTRIBUTES].filter(has).length >= 2;
 }
 
 /** For recognition, which has plain values. */

@@ -26,8 +26,8 @@ export function normalId(text: string | undefined): string | null {
   return !id || /^(?:0+|A+=+)$/.test(id) ? null : id;
 }
 
-export function idOf(node: Node): string | null {
-  return normalId(digitsOf(node));
+export function idOf(node: Node | null): string | null {
+  return node && normalId(digitsOf(node));
 }
 
 function isoNanoseconds(text: string): bigint | null {

@@ -9,7 +9,7 @@ function take(counts: Map<string, number>, name: string): boolean {
 }
 
 /** Relates the calls that one trace's responses ask for to the tool spans that ran them. */
-export class Requests {
+export class RequestedCalls {
   /** By call id, for tool spans that didn't record their arguments. */
   readonly inputs = new Map<string, Ref>();
   /** By call id: calls whose result a later request's history may still tell. */

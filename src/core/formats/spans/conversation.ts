@@ -1,10 +1,10 @@
 import type { Builder } from '../../model/builder';
 import { bodyOf } from '../../model/body';
-import { digestOf } from './digest';
 import type { Call } from '../../model/events';
 import type { Node } from '../../source/node';
-import type { Piece } from './messages';
-import type { Requests } from './requests';
+import { digestOf } from '../shared/digest';
+import type { MessagePart } from './messages';
+import type { RequestedCalls } from './requested-calls';
 
 const MODEL_ROLES = new Set(['assistant', 'model', 'ai']);
 const SYSTEM_ROLES = new Set(['system', 'developer']);
@@ -18,15 +18,15 @@ export class Conversation {
   /** How often each text occurred in the last request. */
   private history = new Map<string, number>();
   private readonly answers = new Set<string>();
-  private isNewTrace = true;
+  private isNewRun = true;
 
   constructor(readonly builder: Builder) {}
 
-  /** The prompt that opens a trace is shown even if the trace before it had the same one. */
-  startTrace(): void {
+  /** The prompt that opens a run is shown even if the run before it had the same one. */
+  startRun(): void {
     this.speaker = null;
     this.latestCall = { call: null, end: 0n };
-    this.isNewTrace = true;
+    this.isNewRun = true;
   }
 
   startCall(call: Call, start: bigint, end: bigint): void {
@@ -35,29 +35,29 @@ export class Conversation {
     if (this.speaker) this.speaker.hasWorked = true;
   }
 
-  readInput(pieces: readonly Piece[], requests: Requests): void {
-    if (pieces.length === 0) return;
-    const prompt = this.isNewTrace && pieces.findLast((piece) => piece.type === 'text' && piece.role === 'user');
+  readInput(parts: readonly MessagePart[], requested: RequestedCalls): void {
+    if (parts.length === 0) return;
+    const prompt = this.isNewRun && parts.findLast((part) => part.type === 'text' && part.role === 'user');
     const counts = new Map<string, number>();
-    for (const piece of pieces) {
-      if (piece.type === 'result') this.readResult(piece.id, piece.node, requests);
-      if (piece.type !== 'text') continue;
-      const mark = digestOf(piece.node.value);
+    for (const part of parts) {
+      if (part.type === 'result') this.readResult(part.id, part.node, requested);
+      if (part.type !== 'text') continue;
+      const mark = digestOf(part.node.value);
       const count = (counts.get(mark) ?? 0) + 1;
       counts.set(mark, count);
-      if (piece === prompt || count > (this.history.get(mark) ?? 0)) this.show(piece.role, piece.node, mark);
+      if (part === prompt || count > (this.history.get(mark) ?? 0)) this.show(part.role, part.node, mark);
     }
     this.history = counts;
-    this.isNewTrace = false;
+    this.isNewRun = false;
   }
 
-  readOutput(pieces: readonly Piece[], requests: Requests): void {
+  readOutput(parts: readonly MessagePart[], requested: RequestedCalls): void {
     const { builder } = this;
-    for (const piece of pieces) {
-      const { node } = piece;
-      if (piece.type === 'call') this.readRequest(piece, requests);
-      else if (piece.type === 'result') this.readResult(piece.id, node, requests);
-      else if (piece.type === 'reasoning') {
+    for (const part of parts) {
+      const { node } = part;
+      if (part.type === 'call') this.readRequest(part, requested);
+      else if (part.type === 'result') this.readResult(part.id, node, requested);
+      else if (part.type === 'reasoning') {
         builder.reasoning(node, node.string ? node : null, node.string ? undefined : { sealed: 'hidden' });
       } else {
         this.answers.add(digestOf(node.value));
@@ -74,17 +74,17 @@ export class Conversation {
     else if (!this.answers.has(mark)) builder.text(node, node, 'Assistant, earlier');
   }
 
-  private readRequest({ node, id, name, input }: Piece & { type: 'call' }, requests: Requests): void {
-    if (requests.claimSpan(id, name)) {
-      if (id && input) requests.inputs.set(id, input.ref());
+  private readRequest({ node, id, name, input }: MessagePart & { type: 'call' }, requested: RequestedCalls): void {
+    if (requested.claimSpan(id, name)) {
+      if (id && input) requested.inputs.set(id, input.ref());
       return;
     }
     const extra = { uncounted: true, badge: 'no span' };
     const call = this.builder.call(node, { id, name, input, expectsResult: false, extra });
-    if (id) requests.withoutOutput.set(id, call);
+    if (id) requested.withoutOutput.set(id, call);
   }
 
-  private readResult(id: string | null, node: Node, { withoutOutput }: Requests): void {
+  private readResult(id: string | null, node: Node, { withoutOutput }: RequestedCalls): void {
     const call = withoutOutput.get(id ?? '');
     if (!call) return;
     withoutOutput.delete(id ?? '');

@@ -1,10 +1,9 @@
 // One trace's spans as a tree, and which of them tell of the same thing.
-import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { Lineage } from '../../model/lineage';
-import { Node, refAt } from '../../source/node';
-import { pathIn, PATHS } from './shapes';
-import type { Span } from './span';
+import { Node } from '../../source/node';
+import type { SpanAdapter } from './adapter';
+import { reopen, type Span } from './span';
 
 export class Branch {
   parent: Branch | null = null;
@@ -19,8 +18,9 @@ export class Branch {
   /** The nearest model span above, within the same agent. */
   outerModel: Branch | null = null;
   innerModels = 0;
-  /** Other instrumentation layers' spans for the same request or call, and the one that stands for them. */
+  /** The spans that other layers of instrumentation wrote for the same request or call. */
   readonly echoes: Branch[] = [];
+  /** The span that stands for this one. */
   echoOf: Branch | null = null;
 
   constructor(readonly span: Span) {}
@@ -46,26 +46,21 @@ export function byOrder(a: { order: bigint }, b: { order: bigint }): number {
   return Number(a.order - b.order);
 }
 
-function reportSharedId(builder: Builder, span: Span, first: Span): void {
-  const idRef = refAt(span.ref, ...(pathIn(span.ref.file.read(span.ref), PATHS.spanId) ?? []));
-  const message = `The id ${quote(span.id ?? '')} is also that of the span ${quote(first.name)}, so their children can't be told apart.`;
-  const related = [{ ref: first.ref, message: 'The first span with this id' }];
-  builder.fault('duplicate-event-id', idRef, message, { related });
-}
-
-function withoutRepeats(builder: Builder, spans: readonly Span[], repeats: Span[]): Span[] {
+function withoutRepeats(builder: Builder, adapter: SpanAdapter, spans: readonly Span[], repeats: Span[]): Span[] {
   const kept: Span[] = [];
-  const places = new Map<string | null, number>();
+  const positions = new Map<string | null, number>();
   for (const span of spans) {
-    const place = places.get(span.id) ?? -1;
-    const first = kept[place];
+    const position = positions.get(span.id) ?? -1;
+    const first = kept[position];
     if (first?.name === span.name && first.start === span.start) {
       repeats.push(first);
-      kept[place] = span;
+      kept[position] = span;
       continue;
     }
-    if (first) reportSharedId(builder, span, first);
-    else if (span.id !== null) places.set(span.id, kept.length);
+    if (span.id !== null) {
+      builder.saw.id((first && reopen(adapter, span).get('id')) ?? span.ref, span.id, 'span', first?.ref);
+      if (!first) positions.set(span.id, kept.length);
+    }
     kept.push(span);
   }
   return kept;
@@ -80,9 +75,9 @@ function link(builder: Builder, branches: readonly Branch[]): void {
   lineage.expectsParents = false;
   builder.trace.lineages.push(lineage);
   for (const branch of branches) {
-    const { id, parentId, parentPath, ref } = branch.span;
+    const { id, parentId, parentRef, ref } = branch.span;
     const parent = byId.get(parentId);
-    const { file, start, end, path } = refAt(ref, ...parentPath);
+    const { file, start, end, path } = parentRef ?? ref;
     const loops = lineage.cycles.length;
     if (id !== null) lineage.add(id, ref, parent && new Node(parentId, file, start, end, path));
     if (!parent || lineage.cycles.length > loops) continue;
@@ -112,7 +107,7 @@ function passUp({ parent, span, hasModelBeneath, hasUsageBeneath, hasFailureBene
   if (!parent || span.role === 'tool') return;
   parent.hasModelBeneath ||= hasModelBeneath || span.role === 'model';
   parent.hasUsageBeneath ||= hasUsageBeneath || span.hasUsage;
-  parent.hasFailureBeneath ||= hasFailureBeneath || (span.failed && span.role === 'model');
+  parent.hasFailureBeneath ||= hasFailureBeneath || (span.failure !== null && span.role === 'model');
 }
 
 function joinModelLayers(branches: readonly Branch[]): void {
@@ -129,15 +124,15 @@ function joinToolLayers(branches: readonly Branch[]): void {
     const { tool } = branch.span;
     if (!tool?.callId) continue;
     const first = byCallId.get(tool.callId);
-    const isAlike = first?.span.tool?.name === tool.name && first.span.tool.digest === tool.digest;
+    const isAlike = first?.span.tool?.name === tool.name && first.span.tool.argumentsDigest === tool.argumentsDigest;
     if (first && (isAlike || branch.order < (first.span.end ?? 0n))) first.addEcho(branch);
     else byCallId.set(tool.callId, branch);
   }
 }
 
-export function treeOf(builder: Builder, spans: readonly Span[]): Tree {
+export function treeOf(builder: Builder, spans: readonly Span[], adapter: SpanAdapter): Tree {
   const repeats: Span[] = [];
-  const unordered = withoutRepeats(builder, spans, repeats).map((span) => new Branch(span));
+  const unordered = withoutRepeats(builder, adapter, spans, repeats).map((span) => new Branch(span));
   link(builder, unordered);
   const branches = parentsFirst(unordered);
   branches.toReversed().forEach(passUp);

@@ -1,0 +1,118 @@
+import { oneLine } from '../../display/text';
+import type { Usage } from '../../model/values';
+import { decoders } from '../../source/decoders';
+import { documentOf, type JsonDocument } from '../../source/document';
+import { Node } from '../../source/node';
+import { firstAt, firstPathIn } from '../shared/nodes';
+import type { Aside, OpenSpan, Role, SpanAdapter, SpanField, WorkField } from '../spans/adapter';
+import type { MessagePart, Side } from '../spans/messages';
+import { Attributes, eventsOf } from './attributes';
+import { COST_PARTS, ERROR_NAMES, NAMES, roleOf, USAGE_NAMES } from './conventions';
+import { DETAIL } from './detail';
+import { messagesOf } from './messages';
+import { GROUP_KEYS, isSpan, MAX_GROUP_DEPTH, PATHS, WRAPPER_KEYS } from './shapes';
+
+const AS = decoders('otel.adapter', {
+  withoutOperation: (name: unknown) =>
+    typeof name === 'string' ? oneLine(name, 120).replace(/^(?:execute_tool|invoke_agent) /, '') || null : null,
+});
+
+class OtelSpan implements OpenSpan {
+  readonly role: Role;
+  private readonly attributes: Attributes;
+
+  constructor(private readonly node: Node) {
+    this.attributes = new Attributes(node);
+    this.role = roleOf(this.attributes);
+  }
+
+  get failed(): boolean {
+    const { attributes } = this;
+    const code = this.get('status')?.value ?? attributes.value('otel.status_code');
+    if (code === 2 || (typeof code === 'string' && /error$|^2$/i.test(code))) return true;
+    return attributes.value('error') === true || attributes.text(['error.type']) !== null;
+  }
+
+  /** Jaeger, which gives a duration in place of an end, counts microseconds. */
+  get timeUnit(): bigint {
+    const { value } = this.node;
+    return firstPathIn(value, PATHS.start)?.[0] === 'startTime' && !firstPathIn(value, PATHS.end) ? 1000n : 1n;
+  }
+
+  get(field: SpanField | WorkField): Node | null {
+    const { node, attributes } = this;
+    switch (field) {
+      case 'parentId':
+        return firstAt(node, PATHS.parentId) ?? this.parentReference();
+      case 'error':
+        return this.error();
+      case 'tool':
+      case 'agent':
+        return attributes.text(NAMES[field]) ?? this.get('name')?.via(AS.withoutOperation) ?? null;
+      case 'callId':
+        return attributes.text(NAMES.callId);
+      case 'model':
+      case 'finishReason':
+      case 'arguments':
+      case 'result':
+      case 'input':
+      case 'output':
+        return attributes.get(NAMES[field]);
+      default:
+        return firstAt(node, PATHS[field]);
+    }
+  }
+
+  usage(field: keyof Usage): Node[] {
+    const whole = this.attributes.get(USAGE_NAMES[field]);
+    if (whole) return [whole];
+    return field === 'costUsd' ? COST_PARTS.flatMap((name) => this.attributes.get([name]) ?? []) : [];
+  }
+
+  messages(side: Side): MessagePart[] {
+    return messagesOf(this.attributes, side);
+  }
+
+  /** Jaeger lists references, of which only some are to a parent. */
+  private parentReference(): Node | null {
+    const references = this.node.at('references').items();
+    const parent = references.find((reference) => reference.at('refType').value === 'CHILD_OF') ?? references[0];
+    return parent?.at('spanID') ?? null;
+  }
+
+  private error(): Node | null {
+    const message = firstAt(this.node, PATHS.error);
+    if (message?.string) return message;
+    const holders = [...eventsOf(this.node).map((event) => new Attributes(event)), this.attributes];
+    return holders.map((holder) => holder.text(ERROR_NAMES)).find(Boolean) ?? null;
+  }
+}
+
+function resourceOf(node: Node): Aside[] {
+  const service = new Attributes(node).text(['service.name'])?.string;
+  const label = service ? `Service ${oneLine(service, 60)}` : 'Resource';
+  return node.exists ? [{ node, label, describe: DETAIL.resource }] : [];
+}
+
+function* contents(document: JsonDocument, depth = 0): Iterable<Node | Aside> {
+  const { keys } = document;
+  // Some query APIs list spans where others list groups of them.
+  const isListedSpan =
+    depth > 0 && keys.includes('name') && !keys.includes('spans') && PATHS.start.some(([key]) => keys.includes(key));
+  if (depth > MAX_GROUP_DEPTH) return;
+  if (isListedSpan) yield Node.from(document.ref);
+  for (const key of isListedSpan ? [] : keys) {
+    if (key === 'resource') yield* resourceOf(document.get(key));
+    else if (key === 'spans') yield* document.items(key);
+    else if (WRAPPER_KEYS.includes(key)) yield* contents(documentOf(document.get(key)), depth + 1);
+    else if (GROUP_KEYS.includes(key)) for (const group of document.documents(key)) yield* contents(group, depth + 1);
+  }
+}
+
+export const otelSpans: SpanAdapter = {
+  // Once the file is known to be an export, an id and a start are enough.
+  isSpan: (record) => isSpan(record) || Boolean(firstPathIn(record, PATHS.id) && firstPathIn(record, PATHS.start)),
+  contents,
+  open: (span) => new OtelSpan(span),
+  describe: DETAIL.span,
+};

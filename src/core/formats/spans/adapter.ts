@@ -1,0 +1,60 @@
+// What an exporter's adapter tells the reader of span trees. The reader does the rest.
+import type { Section, Usage } from '../../model/values';
+import type { Decoder } from '../../source/decoders';
+import type { JsonDocument } from '../../source/document';
+import type { Node } from '../../source/node';
+import type { MessagePart, Side } from './messages';
+
+/** A `chain` is a framework's glue between the other kinds; `other` has nothing to do with the agent. */
+export type Role = 'model' | 'tool' | 'agent' | 'step' | 'chain' | 'other';
+
+/** `status` is the token that says that the span failed, and `error` the text that says why. */
+export type SpanField = 'traceId' | 'id' | 'parentId' | 'name' | 'start' | 'end' | 'duration' | 'status' | 'error';
+/** Where `messages` finds none, they are looked for in `input` and `output`. */
+export type WorkField = 'model' | 'finishReason' | 'agent' | 'tool' | 'callId' | 'arguments' | 'result' | Side;
+
+/** One span while its record is in hand. */
+export interface OpenSpan {
+  readonly role: Role;
+  readonly failed: boolean;
+  /** Nanoseconds in one unit of a time that is a bare number. */
+  readonly timeUnit: bigint;
+  /** It only adds to an earlier record with the same id. */
+  readonly isUpdate?: boolean;
+  /** Null where the span doesn't have it. */
+  get(field: SpanField | WorkField): Node | null;
+  /** The figures that add up to it. Input includes cached tokens, and output includes reasoning. */
+  usage(field: keyof Usage): Node[];
+  messages?(side: Side): MessagePart[];
+}
+
+/** Something that an export holds beside its spans. It is shown once, as a note. */
+export interface Aside {
+  node: Node;
+  label: string;
+  describe?: Decoder<Section[]>;
+}
+
+export interface SpanAdapter {
+  isSpan(record: unknown): boolean;
+  /** What a record that is no span holds, in any order. */
+  contents(record: JsonDocument): Iterable<Node | Aside>;
+  open(span: Node): OpenSpan;
+  /** The detail of a span, beyond its name and ids. */
+  describe?: Decoder<Section[]>;
+}
+
+/** Several records of the same work as one span. The first that has a thing gives it. */
+export function layered(first: OpenSpan, others: readonly OpenSpan[]): OpenSpan {
+  if (others.length === 0) return first;
+  const layers = [first, ...others];
+  const firstFilled = <T>(lists: T[][]): T[] => lists.find((list) => list.length > 0) ?? [];
+  return {
+    role: layers.find(({ role }) => role !== 'other')?.role ?? 'other',
+    failed: layers.some(({ failed }) => failed),
+    timeUnit: first.timeUnit,
+    get: (field) => layers.map((layer) => layer.get(field)).find(Boolean) ?? null,
+    usage: (field) => firstFilled(layers.map((layer) => layer.usage(field))),
+    messages: (side) => firstFilled(layers.map((layer) => layer.messages?.(side) ?? [])),
+  };
+}

@@ -1,0 +1,234 @@
+import { oneLine } from '../../display/text';
+import { decodeJson } from '../../model/body';
+import type { Builder } from '../../model/builder';
+import { alsoAt, amend, type Call, type Round, type TraceEvent } from '../../model/events';
+import { decoders } from '../../source/decoders';
+import { Node, valueAt } from '../../source/node';
+import { layered, type OpenSpan, type SpanAdapter } from './adapter';
+import { Conversation } from './conversation';
+import { millisecondsBetween } from './exact';
+import { type MessagePart, partsOf, type Side } from './messages';
+import { RequestedCalls } from './requested-calls';
+import { detailOf, reopen, type Span, type ToolFacts, usageIn } from './span';
+import { type Branch, byOrder, type Tree } from './tree';
+
+/** Where the spans beneath a span are shown. */
+interface Scope {
+  conversation: Conversation;
+  host: Call | null;
+  /** The agent at work inside `host`, where it has no span of its own. */
+  guest?: Scope;
+}
+
+/** More layers of instrumentation than this around one request add nothing. */
+const MAX_LAYERS = 4;
+const TOKEN_LIMIT = /\b(?:length|max_tokens|max_output_tokens)\b/i;
+
+function messagesOf(span: OpenSpan, side: Side): MessagePart[] {
+  const parts = span.messages?.(side) ?? [];
+  return parts.length > 0 ? parts : partsOf(span.get(side), side);
+}
+
+/** An MCP result is a list of blocks inside an object. */
+function readableResult(value: unknown): unknown {
+  const blocks = valueAt(decodeJson(value), 'content');
+  return Array.isArray(blocks) && blocks.length > 0 && blocks.every((block) => valueAt(block, 'type')) ? blocks : value;
+}
+
+const AS = decoders('spans.transcript', { readableResult });
+
+/** Turns one run's tree into events. */
+export class Transcript {
+  private readonly scopes = new Map<Branch | null, Scope>();
+  private readonly requested: RequestedCalls;
+  private readonly top: Scope;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly adapter: SpanAdapter,
+    main: Conversation,
+    /** The moment that the clock counts from. */
+    private readonly origin: bigint | null,
+  ) {
+    this.top = { conversation: main, host: null };
+    this.requested = new RequestedCalls(tree.branches.flatMap(({ span, echoOf }) => (echoOf ? [] : (span.tool ?? []))));
+  }
+
+  /** The spans that are folded away come last, so that they don't break up the conversation. */
+  write(): void {
+    const { branches, repeats } = this.tree;
+    const folded: Branch[] = [];
+    const endings = branches.filter(speaksForItself).map((branch) => {
+      const { end } = branch.span;
+      return { branch, order: end !== null && end > branch.order ? end : branch.order, isEnd: true };
+    });
+    const moments = [...branches.map((branch) => ({ branch, order: branch.order, isEnd: false })), ...endings];
+    for (const { branch, isEnd } of moments.sort(byOrder)) {
+      if (isEnd) this.end(branch);
+      else if (!this.start(branch)) folded.push(branch);
+    }
+    for (const branch of folded) this.fold(branch.span, this.scopeOf(branch), branch.span.name);
+    for (const span of repeats) this.fold(span, this.top, `${span.name} (exported again later)`);
+  }
+
+  private open(span: Span): OpenSpan {
+    return reopen(this.adapter, span);
+  }
+
+  private openLayers({ span, echoes }: Branch): OpenSpan {
+    return layered(
+      this.open(span),
+      echoes.slice(0, MAX_LAYERS).map((echo) => this.open(echo.span)),
+    );
+  }
+
+  private scopeOf(branch: Branch | null): Scope {
+    return this.scopes.get(branch) ?? this.top;
+  }
+
+  private enter({ conversation: { builder }, host }: Scope, time: bigint | null): Builder {
+    builder.host = host;
+    builder.clock.now = millisecondsBetween(this.origin, time);
+    return builder;
+  }
+
+  /** False for a span that gets no row of its own here. */
+  private start(branch: Branch): boolean {
+    const { span, echoOf } = branch;
+    const scope = this.scopeOf(branch.parent);
+    this.scopes.set(branch, span.tool && echoOf ? this.scopeOf(echoOf) : scope);
+    const isRound = span.role === 'model' && branch.innerModels === 0;
+    if (branch.countsUsage && !isRound && !(span.role === 'model' && echoOf)) {
+      const { builder } = scope.conversation;
+      builder.addUsage(usageIn(builder, this.open(span)));
+    }
+    if (echoOf) return true;
+    if (isRound) this.readRound(branch, scope.host ? (scope.guest ??= this.delegate(scope, scope.host.name)) : scope);
+    else if (span.tool) this.readCall(branch, span.tool, scope);
+    else if (span.role === 'agent') this.readAgent(branch, scope);
+    else if (span.role === 'step' || (branch.isTop && span.role !== 'other')) this.readStep(branch, scope, span.name);
+    else return false;
+    return true;
+  }
+
+  private end(branch: Branch): void {
+    const scope = this.scopeOf(branch);
+    this.enter(scope, branch.span.end);
+    scope.conversation.readOutput(messagesOf(this.open(branch.span), 'output'), this.requested);
+  }
+
+  private delegate({ conversation, host }: Scope, name: string): Scope {
+    const builder = conversation.builder.subAgent(host, oneLine(name, 80));
+    builder.turn.ended('completed');
+    return { conversation: new Conversation(builder), host: null };
+  }
+
+  private annotate(builder: Builder, event: TraceEvent, span: Span, echoes: readonly Branch[] = []): void {
+    const durationMs = millisecondsBetween(span.start, span.end);
+    builder.clock.time(event, { durationMs, basis: 'measured', ref: span.endRef });
+    amend(event, { describe: detailOf(this.adapter, span) });
+    if (span.updateRef) alsoAt(event, span.updateRef);
+    for (const echo of echoes) alsoAt(event, echo.span.ref);
+    if (span.failure !== null && (event.kind === 'step' || event.kind === 'note')) amend(event, { badge: 'failed' });
+  }
+
+  private fold(span: Span, scope: Scope, label: string): void {
+    const builder = this.enter(scope, span.start);
+    this.annotate(builder, builder.note(span.ref, label), span);
+  }
+
+  private readStep(branch: Branch, scope: Scope, label: string): void {
+    const { span } = branch;
+    const builder = this.enter(scope, span.start);
+    const open = this.open(span);
+    // Some agents put each of the person's requests into one trace, as a root of its own.
+    if (span.role === 'agent' && span.parentId === null) builder.clock.markWait();
+    const step = builder.step(span.ref, label, span.role === 'step' ? open.get('output') : null);
+    this.annotate(builder, step, span);
+    if (speaksForItself(branch)) scope.conversation.readInput(messagesOf(open, 'input'), this.requested);
+    if (span.failure !== null && branch.isTop && !branch.hasFailureBeneath)
+      this.noteFailure(builder, step, span, 'run');
+  }
+
+  /** An agent that starts while another is at work is its sub-agent; one that starts afterwards takes over. */
+  private readAgent(branch: Branch, outer: Scope): void {
+    const { span } = branch;
+    const name = this.open(span).get('agent')?.string ?? span.name;
+    const { speaker, latestCall } = outer.conversation;
+    const interrupts = speaker?.hasWorked && speaker.name !== name && branch.order < speaker.end;
+    // OpenLLMetry hangs every agent from the workflow, so only the times tell which call ran it.
+    const host = outer.host ?? (interrupts && span.end !== null && span.end <= latestCall.end ? latestCall.call : null);
+    const scope = host || interrupts ? this.delegate({ ...outer, host }, name) : outer;
+    if (scope !== outer && span.failure !== null) scope.conversation.builder.turn.ended('failed');
+    scope.conversation.speaker = { name, end: span.end ?? 0n, hasWorked: false };
+    this.scopes.set(branch, scope);
+    this.readStep(branch, scope, /agent/i.test(name) ? oneLine(name, 80) : `Agent ${oneLine(name, 80)}`);
+  }
+
+  private readRound(branch: Branch, scope: Scope): void {
+    const { span, echoes } = branch;
+    const { conversation } = scope;
+    const builder = this.enter(scope, span.start);
+    const layers = this.openLayers(branch);
+    this.scopes.set(branch, scope);
+    if (conversation.speaker) conversation.speaker.hasWorked = true;
+    // Within a trace, a user message is no sign that the agent waited: frameworks pass observations that way.
+    builder.clock.markWork(builder.clock.now);
+    conversation.readInput(messagesOf(layers, 'input'), this.requested);
+
+    const round = builder.round(span.ref, { model: layers.get('model')?.string });
+    this.annotate(builder, round, span, echoes);
+    const counted = [branch, ...echoes].find(({ countsUsage }) => countsUsage);
+    if (counted) builder.setUsage(round, usageIn(builder, echoes.length === 0 ? layers : this.open(counted.span)));
+    this.enter(scope, span.end);
+    conversation.readOutput(messagesOf(layers, 'output'), this.requested);
+    this.endRound(builder, round, span, layers.get('finishReason'));
+  }
+
+  private endRound(builder: Builder, round: Round, span: Span, finishReason: Node | null): void {
+    // The outermost span says how the run ended, and a request that failed may have been tried again.
+    const { status } = builder.thread;
+    if (span.failure !== null) {
+      builder.turn.responseEnded(round, 'failed');
+      this.noteFailure(builder, round, span, 'request');
+    } else {
+      const isCut = finishReason && TOKEN_LIMIT.test(JSON.stringify(finishReason.value));
+      builder.turn.responseEnded(round, isCut ? 'token-limit' : 'finished', finishReason ?? undefined);
+      builder.saw.failures.add(null);
+    }
+    builder.turn.stated(status);
+  }
+
+  private noteFailure(builder: Builder, event: TraceEvent, span: Span, scope: 'request' | 'run'): void {
+    const open = this.open(span);
+    const token = open.get('status') ?? open.get('name') ?? span.ref;
+    builder.saw.failure(scope, token, event, span.failure ?? undefined);
+    if (span.failure) builder.marker(token, 'error', oneLine(span.failure));
+  }
+
+  private readCall(branch: Branch, { name, callId }: ToolFacts, scope: Scope): void {
+    const { span, echoes } = branch;
+    const { conversation } = scope;
+    const builder = this.enter(scope, span.start);
+    const layers = this.openLayers(branch);
+    const asked = this.requested.inputs.get(callId ?? '');
+    const input = layers.get('arguments') ?? (asked && Node.from(asked));
+    // A call goes with the latest round, unless that failed without asking for it.
+    const round = builder.current?.status === 'failed' && !asked ? null : builder.current;
+    const call = builder.call(span.ref, { id: callId, name, input, round, expectsResult: false });
+
+    const failed = [branch, ...echoes].some((layer) => layer.span.failure !== null);
+    const output = layers.get('result')?.via(AS.readableResult) ?? (failed ? layers.get('error') : null);
+    const status = failed ? 'error' : span.end !== null || output ? 'ok' : 'unknown';
+    builder.finish(call, span.ref, { status, output, durationMs: null });
+    this.annotate(builder, call, span, echoes);
+    if (callId && !output) this.requested.withoutOutput.set(callId, call);
+    conversation.startCall(call, branch.order, span.end ?? 0n);
+    this.scopes.set(branch, { conversation, host: call });
+  }
+}
+
+/** With no model span beneath it, an agent's own input and output are all that is known of the conversation. */
+function speaksForItself({ span, isTop, hasModelBeneath }: Branch): boolean {
+  return !hasModelBeneath && (span.role === 'agent' || (span.role === 'chain' && isTop));
+}
