@@ -13,33 +13,18 @@ export interface Candidate {
 
 const LIKELY_NAME = /\.(?:json|jsonl|ndjson|sse|log|txt)(?:\.(?:gz|zst))?$/i;
 /** Installed packages and caches hold thousands of JSON files, and no runs. */
-const FOREIGN_FOLDERS = new Set([
-  '.venv',
-  'venv',
-  'site-packages',
-  '__pycache__',
-  '.mypy_cache',
-  '.tox',
-  '.next',
-  '.gradle',
-]);
+const FOREIGN_FOLDER = /^(?:\.?venv|site-packages|__pycache__|\.(?:mypy_cache|tox|next|gradle))$/;
 
-function candidateAt(path: string): Candidate[] {
-  const stats = statOrNull(path);
-  if (!stats?.size) return [];
-  return [{ path, bytes: stats.size, modifiedMs: stats.mtimeMs, createdMs: stats.birthtimeMs || stats.mtimeMs }];
-}
+type Test = (path: string) => boolean;
 
-async function collect(
-  root: string,
-  wanted: { file(path: string): boolean; folder(path: string): boolean },
-  problems: string[],
-): Promise<Candidate[]> {
+async function collect(root: string, isWanted: Test, enters: Test, problems: string[]): Promise<Candidate[]> {
   const found: Candidate[] = [];
   const onUnreadable = (path: string, cause: string): void => void problems.push(`${path}: ${cause}`);
   try {
-    for await (const path of filesIn(root, { enters: (folder) => wanted.folder(folder), onUnreadable })) {
-      if (wanted.file(path)) found.push(...candidateAt(path));
+    for await (const path of filesIn(root, { enters, onUnreadable })) {
+      const stats = isWanted(path) ? statOrNull(path) : null;
+      if (!stats?.size) continue;
+      found.push({ path, bytes: stats.size, modifiedMs: stats.mtimeMs, createdMs: stats.birthtimeMs || stats.mtimeMs });
     }
   } catch (error) {
     // Most people use few of the agents.
@@ -49,11 +34,8 @@ async function collect(
 }
 
 export function candidatesInFolder(folder: string, problems: string[]): Promise<Candidate[]> {
-  return collect(
-    folder,
-    { file: (path) => LIKELY_NAME.test(path), folder: (path) => !FOREIGN_FOLDERS.has(basename(path)) },
-    problems,
-  );
+  const enters: Test = (path) => !FOREIGN_FOLDER.test(basename(path));
+  return collect(folder, (path) => LIKELY_NAME.test(path), enters, problems);
 }
 
 /** The names between a log folder's root and a path below it. */
@@ -61,15 +43,9 @@ export function stepsBelow({ root }: LogFolder, path: string): string[] {
   return path.slice(root.length + 1).split(sep);
 }
 
-export function logsIn(logFolder: LogFolder, problems: string[]): Promise<Candidate[]> {
-  return collect(
-    logFolder.root,
-    {
-      file: (path) => logFolder.logs.test(stepsBelow(logFolder, path).join('/')),
-      folder: (path) => stepsBelow(logFolder, path).length <= logFolder.depth,
-    },
-    problems,
-  );
+export function logsIn(folder: LogFolder, problems: string[]): Promise<Candidate[]> {
+  const isLog: Test = (path) => folder.logs.test(stepsBelow(folder, path).join('/'));
+  return collect(folder.root, isLog, (path) => stepsBelow(folder, path).length <= folder.depth, problems);
 }
 
 export function newestFirst(a: Candidate, b: Candidate): number {

@@ -2,6 +2,7 @@
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import { FORMATS } from '../formats';
 import type { Discovery, LogFolder } from '../formats/discovery';
+import { groupBy } from '../lists';
 import { type Candidate, candidatesInFolder, logsIn, newestFirst, stepsBelow } from './candidates';
 import type { Project, Scope } from './views';
 import { projectNamedBy, workingFolderIn } from './working-folder';
@@ -20,11 +21,6 @@ function isWithin(folder: string, path: string): boolean {
   return isAbsolute(path) && way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-/** On Windows, VS Code writes the drive in lower case and a shell in upper case. */
-function keyOf(folder: string | null): string {
-  return folder?.replace(/^[A-Z]:(?=[\\/])/, (drive) => drive.toLowerCase()) ?? '';
-}
-
 export class Projects {
   /** A log's folder never changes, so it is read again only where an earlier, shorter version didn't say. */
   private readonly workingFolders = new Map<string, { folder: string | null; bytes: number }>();
@@ -32,7 +28,8 @@ export class Projects {
   async find({ folders, machine }: Scope, problems: string[]): Promise<Group[]> {
     const groups = new Map<string, Group>();
     function groupOf(folder: string | null): Group {
-      const key = keyOf(folder);
+      // On Windows, VS Code writes the drive in lower case and a shell in upper case.
+      const key = folder?.replace(/^[A-Z]:(?=[\\/])/, (drive) => drive.toLowerCase()) ?? '';
       // The log may come from a system with the other kind of slash.
       const name = folder === null ? UNKNOWN_PROJECT : basename(folder.replaceAll('\\', '/')) || folder;
       const isCurrent = folder !== null && folders.includes(folder);
@@ -77,13 +74,7 @@ export class Projects {
       for (const log of logs) yield [this.workingFolderOf(log, discovery), [log]];
       return;
     }
-    const sets = new Map<string, Candidate[]>();
-    for (const log of logs) {
-      const [name = ''] = stepsBelow(logFolder, log.path);
-      if (!sets.has(name)) sets.set(name, []);
-      sets.get(name)?.push(log);
-    }
-    for (const [name, set] of sets) {
+    for (const [name = '', set] of groupBy(logs, ({ path }) => stepsBelow(logFolder, path)[0])) {
       let project = projectNamedBy(join(logFolder.root, name), discovery, openProjects);
       for (const log of set.slice(0, LOGS_ASKED)) project ??= this.workingFolderOf(log, discovery);
       yield [project, set];

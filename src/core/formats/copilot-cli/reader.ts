@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { oneLine } from '../../display/text';
+import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt } from '../../model/events';
@@ -19,13 +20,16 @@ const eventSchema = z.object({ type: z.string() });
 /** A log with more gaps than this chains its events through ones that it never stores, such as deltas. */
 const MAX_LOST_PARENTS = 1;
 const HEADER_FIELDS = { sessionId: 'Session', copilotVersion: 'Version', cwd: 'Folder', branch: 'Branch' };
-
-/** "session.usage_checkpoint" reads "Session usage checkpoint". */
-function labelOf(type: string): string {
-  return oneLine(type, 60)
-    .replace(/[._]/g, ' ')
-    .replace(/^\w/, (first) => first.toUpperCase());
-}
+/** The events of an agent's own work, and the methods that read them. */
+const WORK = new Map<string, Exclude<keyof Agent, 'builder' | 'stop'>>([
+  ['user.message', 'prompt'],
+  ['assistant.turn_start', 'startTurn'],
+  ['assistant.reasoning', 'reasoning'],
+  ['assistant.message', 'message'],
+  ['assistant.turn_end', 'endTurn'],
+  ['tool.execution_start', 'startTool'],
+  ['tool.execution_complete', 'completeTool'],
+]);
 
 /** Sends each event to the agent that it belongs to, and reads those of the session itself. */
 export class EventReader implements RecordReader {
@@ -53,7 +57,9 @@ export class EventReader implements RecordReader {
     const { trace, clock } = agent.builder;
     const callsBefore = trace.calls.length;
     clock.now = epochMs(event.at('timestamp').value);
-    if (!this.readWork(agent, event, type)) this.readSessionEvent(agent, event, type);
+    const work = WORK.get(type);
+    if (work) agent[work](event);
+    else this.readSessionEvent(agent, event, type);
     for (const { callId } of trace.calls.slice(callsBefore)) if (callId) this.callers.set(callId, agent);
   }
 
@@ -85,18 +91,6 @@ export class EventReader implements RecordReader {
     this.subAgents.set(hostId, agent).set(agentId ?? hostId, agent);
     this.active.add(agent);
     return agent;
-  }
-
-  private readWork(agent: Agent, event: Node, type: string): boolean {
-    if (type === 'user.message') agent.prompt(event);
-    else if (type === 'assistant.turn_start') agent.startTurn(event);
-    else if (type === 'assistant.reasoning') agent.reasoning(event);
-    else if (type === 'assistant.message') agent.message(event);
-    else if (type === 'assistant.turn_end') agent.endTurn(event);
-    else if (type === 'tool.execution_start') agent.startTool(event);
-    else if (type === 'tool.execution_complete') agent.completeTool(event);
-    else return false;
-    return true;
   }
 
   private readSessionEvent(agent: Agent, event: Node, type: string): void {
@@ -162,7 +156,7 @@ export class EventReader implements RecordReader {
         this.spend.shutDown(data.at('modelMetrics'));
         break;
     }
-    builder.note(event, labelOf(type));
+    builder.note(event, sentenceCase(type.replaceAll('.', ' ')));
   }
 
   private readHeader(data: Node): void {

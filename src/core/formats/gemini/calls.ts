@@ -13,7 +13,7 @@ const callSchema = z.object({ id: z.string(), name: z.string() });
 /** The lines that the shell tool adds after what the command printed. */
 const EXIT_TRAILER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/;
 
-function judge(name: string, status: unknown, text: string): { status: CallStatus; badge?: string } | null {
+function outcomeOf(name: string, status: unknown, text: string): { status: CallStatus; badge?: string } | null {
   if (status === 'error') return { status: /^Tool execution[^\n]*denied/.test(text) ? 'denied' : 'error' };
   if (status === 'cancelled') {
     return { status: 'denied', badge: /^[^\n]*(?:denied|did not allow)/.test(text) ? undefined : 'cancelled' };
@@ -36,7 +36,6 @@ export class Calls {
     builder.pairBy({ uniqueIds: true });
   }
 
-  /** `alreadyRead` is how many entries the message had when it was last written. */
   read(entries: Node[], round: Round, alreadyRead: number): void {
     const { builder } = this;
     for (const [index, entry] of entries.entries()) {
@@ -77,15 +76,15 @@ export class Calls {
     if (call.resultRef && call.status !== 'unknown') return;
     const [result, display] = [entry.at('result'), entry.at('resultDisplay')];
     const output = result.exists ? result.via(AS.resultParts) : display.string ? display : null;
-    const verdict = judge(call.name, entry.at('status').value, openingText(output?.value));
-    if (!verdict) return;
+    const outcome = outcomeOf(call.name, entry.at('status').value, openingText(output?.value));
+    if (!outcome) return;
 
     // A call's own timestamp is the end of its batch; the only start is its message's.
     const { now } = builder.clock;
     builder.clock.now = epochMs(entry.at('timestamp').value);
-    builder.finish(call, result.exists ? result : entry, { status: verdict.status, output });
+    builder.finish(call, result.exists ? result : entry, { status: outcome.status, output });
     builder.clock.now = now;
-    if (verdict.badge) amend(call, { badge: verdict.badge });
+    if (outcome.badge) amend(call, { badge: outcome.badge });
   }
 
   private link(call: Call, entry: Node): void {

@@ -13,7 +13,8 @@ export interface Response {
   readonly round: Round;
   reasoning: Entry | null;
   text: Entry | null;
-  calls: number;
+  /** How many calls the message had when it was last written. */
+  callCount: number;
   hasTokens: boolean;
 }
 
@@ -46,7 +47,7 @@ export class Responses {
     if (clock.now !== null && clock.lastWorkAt !== null) {
       clock.time(round, { at: clock.lastWorkAt, durationMs: clock.now - clock.lastWorkAt, basis: 'elapsed' });
     }
-    const response: Response = { round, reasoning: null, text: null, calls: 0, hasTokens: false };
+    const response: Response = { round, reasoning: null, text: null, callCount: 0, hasTokens: false };
     this.fill(response, message);
     return response;
   }
@@ -71,8 +72,8 @@ export class Responses {
     if (message.at('tokens').exists) this.count(response, message.at('tokens'));
 
     const entries = message.at('toolCalls').items();
-    this.calls.read(entries, response.round, response.calls);
-    response.calls = Math.max(response.calls, entries.length);
+    this.calls.read(entries, response.round, response.callCount);
+    response.callCount = Math.max(response.callCount, entries.length);
   }
 
   private count(response: Response, node: Node): void {
