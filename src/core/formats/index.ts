@@ -5,7 +5,7 @@ import { claudeCode } from './claude-code';
 import { claudeStream } from './claude-stream';
 import { claux } from './claux';
 import { codex } from './codex';
-import { codexExec } from './codex-exec';
+import { codexExec } from './codex/exec';
 import { conformanceCase } from './conformance-case';
 import { conformanceGolden } from './conformance-golden';
 import { copilotCli } from './copilot-cli';

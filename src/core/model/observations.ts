@@ -56,7 +56,8 @@ export interface BadField extends Observation {
 /** A reasoning item of a history, with what stands where its own next item is due. */
 export interface ReplayedReasoning extends Observation {
   id: string;
-  next: { ref: Ref; kind: 'reasoning' | 'message-without-id' | 'other-role'; role?: string } | null;
+  /** A message, or without a role, a tool result. An assistant's message is unusual only if it has no id. */
+  next: { ref: Ref; role: string | undefined } | null;
 }
 
 /** Where the two copies of a call differ: in a field, or in that one is missing. */

@@ -57,6 +57,13 @@ export class Turns {
     if (reason === 'failed' || reason === 'interrupted') this.thread.status = reason;
   }
 
+  /** A streamed response that had ended, as far as the file told, has more to come. */
+  responseGoesOn(round: Round): void {
+    round.status = 'open';
+    this.facts.openStreams.add(round);
+    this.thread.status = 'unknown';
+  }
+
   /** The model has had its say: the turn is over if that was an answer, rather than a call. */
   responded(isAnswer: boolean): void {
     this.thread.status = isAnswer ? 'completed' : 'running';

@@ -1,4 +1,12 @@
-import { faultsOf, readerChecks, type Rule } from './rule';
+import { quote } from '../display/text';
+import type { ReplayedReasoning } from '../model/observations';
+import type { Rule } from './rule';
+
+function whatFollows({ next }: ReplayedReasoning): string {
+  if (!next) return 'nothing follows it';
+  if (next.role === undefined) return 'a tool result follows it';
+  return next.role === 'assistant' ? 'the message after it has lost its id' : `a ${quote(next.role)} message follows it`;
+}
 
 export const orphanReasoning: Rule = {
   id: 'orphan-reasoning',
@@ -13,8 +21,12 @@ export const orphanReasoning: Rule = {
   yieldsTo: ['loss', 'orphan-result'],
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'orphan-reasoning') && trace.facts.reasonings > 0 && trace.facts.streams === 0
-      ? null
-      : 'The trace replays no reasoning items.',
-  check: faultsOf('orphan-reasoning'),
+    trace.facts.saw.replayedReasonings.count > 0 ? null : 'The trace replays no reasoning items.',
+  check: ({ trace }) =>
+    trace.facts.saw.replayedReasonings.unusual.map((reasoning) => ({
+      ref: reasoning.ref,
+      event: reasoning.event,
+      message: `Reasoning item ${quote(reasoning.id)} lacks the item that it came with: ${whatFollows(reasoning)}. The provider will refuse this history.`,
+      related: reasoning.next ? [{ ref: reasoning.next.ref, message: 'The next item' }] : [],
+    })),
 };

@@ -1,4 +1,6 @@
 // The reports that a tool has ended: `…_end` events, their successors in `item_completed`, and the items of `codex exec`.
+import { type FileChange, patchText } from '../../model/file-changes';
+import { decoders } from '../../source/decoders';
 import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { type Verdict, verdictOfExit } from './outputs';
 
@@ -7,30 +9,23 @@ export interface Activity {
   name: string;
   input: Node;
   output: Node;
+  changes?: Node;
 }
 
-const PATCH_VERBS = new Map<unknown, string>([
-  ['add', 'Add'],
-  ['delete', 'Delete'],
-]);
-
-function patchOfFile(path: unknown, change: unknown): string {
-  const field = (key: string): unknown => valueAt(change, key) ?? valueAt(change, 'kind', key);
-  const verb = PATCH_VERBS.get(field('type') ?? field('kind')) ?? 'Update';
-  const [content, diff, movedTo] = [field('content'), field('unified_diff') ?? field('diff'), field('move_path')];
-  const lines = [`*** ${verb} File: ${asString(path)}`];
-  if (typeof movedTo === 'string') lines.push(`*** Move to: ${movedTo}`);
-  if (typeof diff === 'string') lines.push(diff.trimEnd());
-  else if (typeof content === 'string') lines.push(content.trimEnd().replace(/^/gm, verb === 'Delete' ? '-' : '+'));
-  return lines.join('\n');
+function changeOf(path: unknown, change: unknown): FileChange {
+  const field = (key: string): string | undefined =>
+    [valueAt(change, key), valueAt(change, 'kind', key)].find((value) => typeof value === 'string');
+  const word = field('type') ?? field('kind');
+  const kind = word === 'add' || word === 'delete' ? word : 'update';
+  const whole = { [kind === 'delete' ? 'before' : 'after']: field('content') };
+  return { kind, path: asString(path), movedTo: field('move_path'), diff: field('unified_diff') ?? field('diff'), ...whole };
 }
 
-/** Changes come as a list, or by path. They are shown in the form that `apply_patch` takes. */
-function patchOf(changes: unknown): string {
-  const files = Array.isArray(changes)
-    ? changes.map((change) => patchOfFile(valueAt(change, 'path'), change))
-    : Object.entries(isObject(changes) ? changes : {}).map(([path, change]) => patchOfFile(path, change));
-  return `*** Begin Patch\n${files.join('\n')}\n*** End Patch`;
+/** They come as a list, or by path. */
+function changesOf(changes: unknown): FileChange[] {
+  return Array.isArray(changes)
+    ? changes.map((change) => changeOf(valueAt(change, 'path'), change))
+    : Object.entries(isObject(changes) ? changes : {}).map(([path, change]) => changeOf(path, change));
 }
 
 /** `codex exec` prints the command inside the shell that ran it. */
@@ -39,9 +34,12 @@ function commandOf(command: unknown): unknown {
   return { command: wrapped?.[1] ?? wrapped?.[2] ?? command };
 }
 
-function queryOf(query: unknown): unknown {
-  return { query };
-}
+const AS = decoders('codex.activity', {
+  changesOf,
+  commandOf,
+  patch: (changes: unknown) => patchText(changesOf(changes)),
+  query: (query: unknown) => ({ query }),
+});
 
 function firstOf(...nodes: [Node, ...Node[]]): Node {
   return nodes.find((node) => node.exists && node.value !== '') ?? nodes[0];
@@ -51,10 +49,9 @@ function firstOf(...nodes: [Node, ...Node[]]): Node {
 export function activityOf(report: Node, fallbackName: string): Activity {
   const printed = firstOf(report.at('aggregated_output'), report.at('stdout'), report.at('stderr'));
   if (report.at('command').exists)
-    return { name: 'shell', input: report.at('command').via(commandOf), output: printed };
-  if (report.at('changes').exists) {
-    return { name: 'apply_patch', input: report.at('changes').via(patchOf), output: printed };
-  }
+    return { name: 'shell', input: report.at('command').via(AS.commandOf), output: printed };
+  const changes = report.at('changes');
+  if (changes.exists) return { name: 'apply_patch', input: changes.via(AS.patch), output: printed, changes: changes.via(AS.changesOf) };
   const result = report.at('result');
   const output = firstOf(
     result.at('content'),
@@ -65,7 +62,7 @@ export function activityOf(report: Node, fallbackName: string): Activity {
     report.at('agents_states'),
     result,
   );
-  if (report.at('query').exists) return { name: 'web_search', input: report.at('query').via(queryOf), output };
+  if (report.at('query').exists) return { name: 'web_search', input: report.at('query').via(AS.query), output };
   const invocation = firstOf(report.at('invocation'), report);
   const [server, tool] = [invocation.at('server').string, invocation.at('tool').string];
   if (server && tool) return { name: `mcp__${server}__${tool}`, input: invocation.at('arguments'), output };

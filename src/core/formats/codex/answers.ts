@@ -1,29 +1,25 @@
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
+import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
-import { says, textOf, textsOf } from './content';
+import { sealOf } from '../dialects/openai-responses/items';
+import { CONTENT, includesText, textOf, textsOf } from './content';
 import type { Rounds } from './rounds';
 
 type Kind = 'text' | 'reasoning';
 
 const PLAN_TAG = /^<\/?proposed_plan>$\n?/gm;
-
 const PARAGRAPH_BREAK = '\n\n';
 
-function asNextParagraph(content: unknown): string {
-  return PARAGRAPH_BREAK + textOf(content);
-}
-
-function withoutPlanTags(content: unknown): string {
-  return textOf(content).replace(PLAN_TAG, '');
-}
-
-function summaryAndContent(item: unknown): { text: string }[] {
-  return ['summary', 'content'].flatMap((key) => textsOf(valueAt(item, key))).map((text) => ({ text }));
-}
+const AS = decoders('codex.answers', {
+  nextParagraph: (content: unknown) => PARAGRAPH_BREAK + textOf(content),
+  withoutPlanTags: (content: unknown) => textOf(content).replace(PLAN_TAG, ''),
+  summaryAndContent: (item: unknown) =>
+    ['summary', 'content'].flatMap((key) => textsOf(valueAt(item, key))).map((text) => ({ text })),
+});
 
 /**
- * What the model says is written twice: as an event for the screen, and as an item for the history. The event
+ * What the model includesText is written twice: as an event for the screen, and as an item for the history. The event
  * usually comes first, and alone if the turn is aborted, so it makes the row and the item then fills it.
  */
 export class Answers {
@@ -38,7 +34,7 @@ export class Answers {
   event(kind: Kind, record: Node, content: Node): void {
     const text = textOf(content.value);
     const written = this.awaitingEvent.get(kind);
-    if (written && text && written.id > (this.builder.current?.id ?? -1) && says(written, text)) {
+    if (written && text && written.id > (this.builder.current?.id ?? -1) && includesText(written, text)) {
       alsoAt(written, record.ref());
       return;
     }
@@ -46,31 +42,31 @@ export class Answers {
     const round = this.rounds.streaming(record);
     const shown = this.shownIn(round.id, kind);
     if (!text) alsoAt(round, record.ref());
-    else if (shown) this.builder.append(shown, content.via(asNextParagraph), PARAGRAPH_BREAK.length);
-    else this.awaitingItem.set(kind, this.builder[kind](record, content.via(textOf)));
+    else if (shown) this.builder.append(shown, content.via(AS.nextParagraph), PARAGRAPH_BREAK.length);
+    else this.awaitingItem.set(kind, this.builder[kind](record, content.via(CONTENT.text)));
   }
 
   message(record: Node, item: Node): void {
     const content = item.at('content');
     const hasPlan = textsOf(content.value).some((text) => text.includes('<proposed_plan>'));
-    this.item('text', record, hasPlan ? content.via(withoutPlanTags) : content);
+    this.item('text', record, hasPlan ? content.via(AS.withoutPlanTags) : content);
   }
 
   reasoning(record: Node, item: Node): void {
     const summary = item.at('summary');
-    if (textOf(item.at('content').value)) this.item('reasoning', record, item.via(summaryAndContent));
+    if (textOf(item.at('content').value)) this.item('reasoning', record, item.via(AS.summaryAndContent));
     else if (textOf(summary.value)) this.item('reasoning', record, summary);
     else {
       const shown = this.shownIn(this.rounds.item(record).id, 'reasoning');
       this.awaitingItem.delete('reasoning');
       if (shown) alsoAt(shown, record.ref());
       else
-        this.builder.reasoning(record, null, { sealed: item.at('encrypted_content').string ? 'encrypted' : 'hidden' });
+        this.builder.reasoning(record, null, { sealed: sealOf(item) });
     }
   }
 
   /** A new turn may repeat the last one's words. */
-  forget(): void {
+  startTurn(): void {
     this.awaitingEvent.clear();
   }
 

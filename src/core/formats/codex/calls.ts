@@ -1,17 +1,18 @@
 import { oneLine } from '../../display/text';
-import { decodeJson, readBody } from '../../model/body';
+import { AS_JSON, decodeJson, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call } from '../../model/events';
+import { recordChanges } from '../../model/file-changes';
 import { isFailure } from '../../model/values';
 import { asString, type Node, valueAt } from '../../source/node';
-import { checkArguments } from '../dialects/openai-outcome';
+import { noteArguments } from '../dialects/openai-outcome';
 import { HOSTED_CALLS, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';
 import { validateOrShow } from '../shared/validate';
 import { activityOf, judgeReport } from './activity';
 import type { Children } from './children';
-import { textOf } from './content';
+import { CONTENT } from './content';
 import { scriptHeadline, stdinHeadline } from './headlines';
-import { judgeOutput, type Output, type Verdict, withoutHeader } from './outputs';
+import { judgeOutput, OUTPUT, type Output, type Verdict } from './outputs';
 import type { Rounds } from './rounds';
 import { callSchema, outputSchema } from './schemas';
 
@@ -34,7 +35,7 @@ export class Calls {
   readonly copied = new Set<string>();
   /** Verdicts that came before the result. */
   private readonly reported = new Map<Call, Verdict>();
-  /** Calls that left something running, by the words that name it: "session ID 7", "cell ID 2". Keys are copies, not slices. */
+  /** Calls that left something running, by the words that name it: "session ID 7", "cell ID 2". */
   private readonly running = new Map<string, Call>();
   /** For a call that waits for one of those, its name. */
   private readonly waitsFor = new Map<Call, string>();
@@ -48,7 +49,7 @@ export class Calls {
     private readonly rounds: Rounds,
     private readonly children: Children,
   ) {
-    builder.pairing.uniqueIds = true;
+    builder.pairBy({ uniqueIds: true });
   }
 
   call(record: Node, item: Node, type: string): void {
@@ -56,7 +57,7 @@ export class Calls {
     const builtIn = BUILT_IN_NAMES.get(type);
     const id = item.at(builtIn && !item.at('call_id').exists ? 'id' : 'call_id');
     const input = inputOf(item, type);
-    const first = builder.pairing.find(id.string ?? '');
+    const first = builder.findCall(id.string);
     if (first && JSON.stringify(readBody(first.input)) === JSON.stringify(input?.value) && !first.abandoned) {
       if (first.resultRef) this.copied.add(id.string ?? '');
       alsoAt(first, record.ref());
@@ -90,12 +91,12 @@ export class Calls {
     }
     rounds.result();
     if (!validateOrShow(builder, item, outputSchema, 'tool result')) {
-      builder.pairing.abandon('unknown');
+      builder.turn.resultsNotRecorded();
       return;
     }
     const raw = item.at(isSearch ? 'tools' : 'output');
     const output = judgeOutput(raw.value);
-    const known = builder.pairing.find(id.string ?? '');
+    const known = builder.findCall(id.string);
     if (!known && this.unreadable > 0) {
       this.unreadable--;
       builder.note(record, 'Result of an unreadable call', raw);
@@ -113,19 +114,19 @@ export class Calls {
     const unmeasured = asksPerson || rounds.isWrittenLate ? null : undefined;
     const call = builder.result(record, id, {
       status: output.status,
-      output: raw.via(withoutHeader),
+      output: raw.via(OUTPUT.withoutHeader),
       durationMs: known?.basis === 'measured' ? undefined : (output.durationMs ?? unmeasured),
     });
     builder.clock.markWork(builder.clock.now);
     if (call) this.conclude(call, output);
-    if (call?.name === 'spawn_agent') this.spawned(call, raw.via(withoutHeader).via(textOf).via(decodeJson));
+    if (call?.name === 'spawn_agent') this.spawned(call, raw.via(OUTPUT.withoutHeader).via(CONTENT.text).via(AS_JSON));
   }
 
   /** Returns false for a report that belongs to no call. */
   report(record: Node, report: Node, type: string): boolean {
     const { builder } = this;
     const id = report.at('call_id').string ?? report.at('event_id').string ?? report.at('id').string ?? '';
-    const known = builder.pairing.find(id);
+    const known = builder.findCall(id);
     if (known) alsoAt(known, record.ref());
     const call = known ?? this.nest(record, report, type, id);
     if (!call) return false;
@@ -152,8 +153,9 @@ export class Calls {
 
   private readArguments(call: Call, input: Node): void {
     const args = decodeJson(input.value);
-    if (typeof args === 'string') checkArguments(this.builder, call, args);
-    else if (call.name === 'write_stdin') {
+    if (typeof args === 'string') return noteArguments(this.builder, call, args);
+    this.builder.saw.argumentTexts.add(null);
+    if (call.name === 'write_stdin') {
       const name = `session ID ${asString(valueAt(args, 'session_id'))}`;
       this.waitsFor.set(call, name);
       amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
@@ -163,7 +165,7 @@ export class Calls {
 
   private finishHosted(call: Call, record: Node, item: Node): void {
     this.builder.finish(call, record, { status: 'ok', ...hostedResultOf(item), durationMs: null });
-    amend(call, { badge: 'hosted' });
+    amend(call, { hosted: true });
   }
 
   private conclude(call: Call, output: Output): void {
@@ -175,6 +177,7 @@ export class Calls {
     this.judge(call, knowsMore ? { badge: output.runningAs ? undefined : output.badge, ...reported } : output);
 
     if (awaited && output.runningAs) this.builder.setStatus(call, 'ok');
+    // A copy, since a slice would keep the whole output in memory.
     else if (output.runningAs) this.running.set(structuredClone(output.runningAs), call);
     else if (call === this.script) this.script = null;
     else if (awaited && output.hasHeader) {
@@ -188,7 +191,7 @@ export class Calls {
   private judge(call: Call, { status, badge }: Verdict): void {
     if (status === 'unknown' && call.status !== 'unknown') return;
     this.builder.setStatus(call, status);
-    if (badge || call.extra?.badge === 'still running') amend(call, { badge });
+    if (badge || call.extra?.badge) amend(call, { badge });
   }
 
   private time(call: Call, record: Node, report: Node, { durationMs }: Verdict): void {
@@ -206,11 +209,12 @@ export class Calls {
   private nest(record: Node, report: Node, type: string, id: string): Call | null {
     const { builder, script } = this;
     if (!script || report.at('source').value === 'user_shell') return null;
-    const { name, input, output } = activityOf(report, oneLine(type, 60));
+    const { name, input, output, changes } = activityOf(report, oneLine(type, 60));
     builder.host = script;
     const call = builder.call(record, { id: null, name, input, round: null, extra: { uncounted: true } });
     builder.host = null;
     call.callId = id || null;
+    if (changes) recordChanges(call, changes);
     const { status } = judgeReport(report);
     if (isFailure(status)) {
       const verdict: Verdict = { status: 'error', badge: 'a tool in it failed' };

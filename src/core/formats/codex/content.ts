@@ -1,5 +1,6 @@
 import { readBody } from '../../model/body';
 import type { Entry } from '../../model/events';
+import { decoders } from '../../source/decoders';
 import { valueAt } from '../../source/node';
 
 /** Codex wraps each attached image in a pair of text blocks. */
@@ -21,14 +22,16 @@ export function textOf(content: unknown): string {
 }
 
 /** A message's blocks as a person would read them. */
-export function tidyBlocks(content: unknown): unknown {
+function tidyBlocks(content: unknown): unknown {
   if (!Array.isArray(content)) return content;
   return (content as unknown[])
     .filter((block) => !IMAGE_WRAPPER.test(blockText(block) ?? ''))
     .map((block) => (valueAt(block, 'type') === 'encrypted_content' ? { text: '(encrypted)' } : block));
 }
 
+export const CONTENT = decoders('codex.content', { text: textOf, tidied: tidyBlocks });
+
 /** Reads the entry's text again, so ask only where the order of the records doesn't settle it. */
-export function says(entry: Entry, text: string): boolean {
+export function includesText(entry: Entry, text: string): boolean {
   return textOf(readBody(entry.body)).includes(text.trim());
 }

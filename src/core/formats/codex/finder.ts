@@ -1,8 +1,9 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decodeJson } from '../../model/body';
 import type { Link } from '../../model/trace';
+import { isFile, namesIn, stampOf } from '../../source/disk';
 import { valueAt } from '../../source/node';
+import { textAtStart } from '../../source/storage';
 import { createdAt } from './thread-id';
 
 /** A reverted thread's name gains the id of the new rollout, and an old one may be compressed. */
@@ -16,25 +17,15 @@ const HEADER_BYTES = 128 * 1024;
 const MAX_OPENED_FILES = 200;
 
 interface Listing {
-  changedAt: number;
+  stamp: string | null;
   byThread: Map<string, string>;
   /** Logs whose names don't give their thread. */
   renamed: string[];
 }
 
 function threadInHeader(path: string): unknown {
-  const buffer = Buffer.allocUnsafe(HEADER_BYTES);
-  let file: number | undefined;
-  try {
-    file = openSync(path, 'r');
-    const [line] = buffer.toString('utf8', 0, readSync(file, buffer)).split('\n', 1);
-    const record = decodeJson(line?.trim());
-    return valueAt(record, 'type') === 'session_meta' ? valueAt(record, 'payload', 'id') : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
+  const record = decodeJson(textAtStart(path, HEADER_BYTES).split('\n', 1)[0]);
+  return valueAt(record, 'type') === 'session_meta' ? valueAt(record, 'payload', 'id') : undefined;
 }
 
 /** Finds a thread's file among the names in Codex's own folders. Nothing from the trace becomes part of a path. */
@@ -49,10 +40,10 @@ export class RolloutFinder {
 
   find({ key: threadId, call }: Link): string | null {
     for (const folder of this.foldersAround(createdAt(threadId) ?? call?.at ?? null)) {
-      const path = this.list(folder)?.byThread.get(threadId ?? '');
-      if (path) return path;
+      const path = this.list(folder).byThread.get(threadId ?? '');
+      if (path && isFile(path)) return path;
     }
-    return this.list(this.folder)?.renamed.find((path) => this.threadOf(path) === threadId) ?? null;
+    return this.list(this.folder).renamed.find((path) => this.threadOf(path) === threadId) ?? null;
   }
 
   private foldersAround(at: number | null): string[] {
@@ -66,24 +57,18 @@ export class RolloutFinder {
     return [folder, ...dated, ...(basename(sessions) === 'sessions' ? [resolve(sessions, '..', ARCHIVE)] : [])];
   }
 
-  private list(folder: string): Listing | undefined {
-    try {
-      const changedAt = statSync(folder).mtimeMs;
-      const known = this.listings.get(folder);
-      if (known?.changedAt === changedAt) return known;
-      const listing: Listing = { changedAt, byThread: new Map(), renamed: [] };
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        if (!entry.isFile()) continue;
-        const path = join(folder, entry.name);
-        const threadId = ROLLOUT_NAME.exec(entry.name)?.[1];
-        if (threadId) listing.byThread.set(threadId, path);
-        else if (entry.name.endsWith('.jsonl') && listing.renamed.length < MAX_OPENED_FILES) listing.renamed.push(path);
-      }
-      this.listings.set(folder, listing);
-      return listing;
-    } catch {
-      return undefined;
+  private list(folder: string): Listing {
+    const stamp = stampOf(folder);
+    const known = this.listings.get(folder);
+    if (known?.stamp === stamp) return known;
+    const listing: Listing = { stamp, byThread: new Map(), renamed: [] };
+    for (const name of namesIn(folder)) {
+      const threadId = ROLLOUT_NAME.exec(name)?.[1];
+      if (threadId) listing.byThread.set(threadId, join(folder, name));
+      else if (name.endsWith('.jsonl') && listing.renamed.length < MAX_OPENED_FILES) listing.renamed.push(join(folder, name));
     }
+    this.listings.set(folder, listing);
+    return listing;
   }
 
   private threadOf(path: string): unknown {

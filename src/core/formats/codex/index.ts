@@ -24,11 +24,7 @@ function recognise({ records }: Head): boolean {
 export const codex: Format = {
   id: 'codex',
   label: 'Codex rollout',
-  traits: {
-    cacheAccounting: 'included',
-    epochClock: true,
-    checks: ['invalid-field', 'invalid-arguments', 'provider-error'],
-  },
+  traits: { cacheAccounting: 'included', epochClock: true },
   recognise,
   readRecords: (context) => new Rollout(context),
   linkFinder(path) {

@@ -1,6 +1,7 @@
 // A result has no error flag: its outcome is in a header before the line "Output:", or in its first words.
 import { decodeJson } from '../../model/body';
 import type { CallStatus } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { asString, isObject, valueAt } from '../../source/node';
 import { textsOf } from './content';
 
@@ -79,7 +80,7 @@ export function judgeOutput(output: unknown): Output {
 }
 
 /** What the tool printed. The header's facts are on the call. */
-export function withoutHeader(output: unknown): unknown {
+function withoutHeader(output: unknown): unknown {
   const content = isObject(output) && 'content' in output ? output.content : output;
   if (typeof content === 'string') return structured(content)?.output ?? splitHeader(content)?.rest ?? content;
   if (!Array.isArray(content)) return content;
@@ -88,3 +89,5 @@ export function withoutHeader(output: unknown): unknown {
   if (rest === undefined) return blocks;
   return rest ? [{ text: rest }, ...blocks.slice(1)] : blocks.slice(1);
 }
+
+export const OUTPUT = decoders('codex.outputs', { withoutHeader });

@@ -1,11 +1,12 @@
 import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
-import { decodeJson } from '../../model/body';
+import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
+import { decoders } from '../../source/decoders';
 import { Node, type Ref } from '../../source/node';
 import type { Children } from './children';
-import { says, textOf, textsOf, tidyBlocks } from './content';
+import { CONTENT, includesText, textOf, textsOf } from './content';
 import type { Turns } from './turns';
 
 const KNOWN_TAGS = new Map([
@@ -33,18 +34,16 @@ function injectedAs(text: string, expectsEvents: boolean): string | undefined {
   return KNOWN_TAGS.get(tag) ?? (isWrapper ? sentenceCase(tag) : undefined);
 }
 
-function unwrap(content: unknown): string {
-  return textOf(content)
-    .replace(/^\s*<[a-z_]+>|<\/[a-z_]+>\s*$/g, '')
-    .trim();
-}
+const AS = decoders('codex.prompts', {
+  untagged: (content: unknown) => textOf(content).replace(/^\s*<[a-z_]+>|<\/[a-z_]+>\s*$/g, '').trim(),
+});
 
 /** Tells what the person typed from what Codex put into the user's role. Only the former has an event of its own. */
 export class Prompts {
   private awaitingEvent: Entry | null = null;
   private awaitingItem: Entry | null = null;
   /** The last message that was taken for injected context. */
-  private doubted: { note: Entry; content: Ref } | null = null;
+  private folded: { note: Entry; content: Ref } | null = null;
   private hasEvents = false;
 
   constructor(
@@ -55,10 +54,10 @@ export class Prompts {
 
   item(record: Node, message: Node, hasEnvelope: boolean): void {
     const { builder } = this;
-    const content = message.at('content').via(tidyBlocks);
+    const content = message.at('content').via(CONTENT.tidied);
     const texts = textsOf(content.value);
     const shown = this.unanswered(this.awaitingItem);
-    if (shown && texts.some((text) => says(shown, text))) {
+    if (shown && texts.some((text) => includesText(shown, text))) {
       builder.replace(shown, content);
       alsoAt(shown, record.ref());
       this.awaitingItem = null;
@@ -71,31 +70,31 @@ export class Prompts {
     const label = injected ?? (this.hasEvents && this.turns.isMidTurn ? 'Message added during the turn' : undefined);
     const tag = injected && tagOf(texts[0] ?? '');
     if (!label) this.awaitingEvent = this.show(record, content);
-    else if (tag === 'subagent_notification') this.notify(record, content.via(unwrap).via(decodeJson));
-    else if (tag === 'user_shell_command') builder.marker(record, 'command', label, content.via(unwrap));
-    else this.doubted = { note: builder.note(record, label, content), content: content.ref() };
+    else if (tag === 'subagent_notification') this.notify(record, content.via(AS.untagged).via(AS_JSON));
+    else if (tag === 'user_shell_command') builder.marker(record, 'command', label, content.via(AS.untagged));
+    else this.folded = { note: builder.note(record, label, content), content: content.ref() };
   }
 
   event(record: Node, content: Node): void {
     const text = textOf(content.value);
     const written = this.unanswered(this.awaitingEvent);
-    const { doubted } = this;
-    this.awaitingEvent = this.doubted = null;
+    const { folded } = this;
+    this.awaitingEvent = this.folded = null;
     // The earliest versions wrote an event for injected context too.
     const isInjected = KNOWN_TAGS.has(record.at('payload', 'kind').string ?? '');
     this.hasEvents ||= !isInjected;
 
     if (isInjected) this.builder.note(record, 'Injected context', content);
     else if (written) alsoAt(written, record.ref());
-    else if (doubted && this.unanswered(doubted.note) && says(doubted.note, text)) {
-      doubted.note.label = 'Prompt, as sent to the model';
-      this.show(record, Node.from(doubted.content));
+    else if (folded && this.unanswered(folded.note) && includesText(folded.note, text)) {
+      folded.note.label = 'Prompt, as sent to the model';
+      this.show(record, Node.from(folded.content));
     } else this.awaitingItem = this.show(record, content);
   }
 
   /** A message from another agent, which in a sub-agent is its task. */
   fromAgent(record: Node, message: Node): void {
-    const content = message.at('content').via(tidyBlocks);
+    const content = message.at('content').via(CONTENT.tidied);
     const author = oneLine(message.at('author').string ?? 'another agent', 60);
     if (textOf(content.value).startsWith('Message Type: NEW_TASK')) {
       this.turns.prompt(record, content, `Task from ${author}`);
@@ -109,6 +108,7 @@ export class Prompts {
     this.builder.marker(record, 'notification', label, answer.string ? answer : report);
   }
 
+  /** The entry, unless the model has responded or the turn has ended since. */
   private unanswered(entry: Entry | null): Entry | null {
     return entry && entry.id > (this.builder.current?.id ?? -1) && !this.turns.endedSince(entry) ? entry : null;
   }

@@ -8,7 +8,7 @@ import { validateOrShow } from '../shared/validate';
 import { Answers } from './answers';
 import { Calls } from './calls';
 import { Children } from './children';
-import { tidyBlocks } from './content';
+import { CONTENT } from './content';
 import { describeThread, isBareHeader } from './header';
 import { Inheritance } from './inheritance';
 import { Prompts } from './prompts';
@@ -20,6 +20,10 @@ import { Turns } from './turns';
 const NEEDS_PAYLOAD = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted']);
 const TOOL_REPORT =
   /^(?:\w+_end|sub_agent_activity|CommandExecution|FileChange|\w*ToolCall|SubAgentActivity|ImageView|WebSearch|Extension)$/;
+
+function wordsOf(event: Node): Node {
+  return event.at(['message', 'content', 'summary_text'].find((key) => event.at(key).exists) ?? 'text');
+}
 
 /** Hands each record of a rollout to the part that knows it. */
 export class Rollout implements RecordReader {
@@ -61,7 +65,7 @@ export class Rollout implements RecordReader {
       case 'response_item':
         return this.item(record, payload);
       case 'event_msg':
-        return this.event(record, payload);
+        return this.event(record, payload.at('type').value === 'item_completed' ? payload.at('item') : payload);
       case 'session_meta':
         return this.header(record, payload);
       case 'turn_context':
@@ -116,7 +120,7 @@ export class Rollout implements RecordReader {
 
     const role = type === 'message' ? payload.at('role').string : undefined;
     const label = `Inherited ${sentenceCase(role ? `${role} message` : type).toLowerCase()}`;
-    builder.note(record, label, role ? payload.at('content').via(tidyBlocks) : null);
+    builder.note(record, label, role ? payload.at('content').via(CONTENT.tidied) : null);
   }
 
   private item(record: Node, item: Node): void {
@@ -157,30 +161,33 @@ export class Rollout implements RecordReader {
       this.answers.message(record, item);
       this.turns.modelSpoke(item.at('phase').value !== 'commentary');
     } else if (role === 'user') {
-      this.answers.forget();
+      this.answers.startTurn();
       this.prompts.item(record, item, item !== record);
     } else if (role !== undefined) this.builder.note(record, sentenceCase(`${role} instructions`), item.at('content'));
   }
 
+  /** The events in upper camel case are the items of `item_completed`, which took over from the others. */
   private event(record: Node, event: Node): void {
     const { turns, answers } = this;
-    const type = event.at('type').string ?? '';
+    const type = event.at('type').string ?? record.at('payload', 'type').string ?? '';
     switch (type) {
       case 'token_count':
         return this.spend.tokenCount(record, event);
-      case 'item_completed':
-        return this.completedItem(record, event.at('item'));
       case 'user_message':
-        return this.prompts.event(record, event.at('message'));
+      case 'UserMessage':
+        return this.prompts.event(record, wordsOf(event));
       case 'agent_message':
-        return answers.event('text', record, event.at('message'));
+      case 'AgentMessage':
+      case 'Plan':
+        return answers.event('text', record, wordsOf(event));
       case 'agent_reasoning':
       case 'agent_reasoning_raw_content':
-        return answers.event('reasoning', record, event.at('text'));
+      case 'Reasoning':
+        return answers.event('reasoning', record, wordsOf(event));
       case 'task_started':
       case 'turn_started':
         this.calls.endTurn();
-        answers.forget();
+        answers.startTurn();
         return turns.start(record);
       case 'task_complete':
       case 'turn_complete':
@@ -192,6 +199,7 @@ export class Rollout implements RecordReader {
       case 'thread_rolled_back':
         return turns.rollBack(record, event);
       case 'context_compacted':
+      case 'ContextCompaction':
         return turns.compactionNotice(record);
       case 'entered_review_mode':
         this.builder.marker(record, 'info', 'Review started', event.at('user_facing_hint'));
@@ -199,35 +207,13 @@ export class Rollout implements RecordReader {
       case 'thread_name_updated':
         return this.rename(record, event.at('thread_name').string);
       default:
-        return this.other(record, event, type);
-    }
-  }
-
-  private completedItem(record: Node, item: Node): void {
-    const type = item.at('type').string ?? 'item_completed';
-    switch (type) {
-      case 'UserMessage':
-        return this.prompts.event(record, item.at('content'));
-      case 'AgentMessage':
-        return this.answers.event('text', record, item.at('content'));
-      case 'Plan':
-        return this.answers.event('text', record, item.at('text'));
-      case 'Reasoning':
-        return this.answers.event('reasoning', record, item.at('summary_text'));
-      case 'ContextCompaction':
-        return this.turns.compactionNotice(record);
-      default:
-        return this.other(record, item, type);
+        if (!TOOL_REPORT.test(type) || !this.calls.report(record, event, type)) this.note(record, type);
     }
   }
 
   private rename(record: Node, name: string | undefined): void {
     if (name && !this.builder.thread.parent) this.builder.trace.title = oneLine(name, 100);
     this.builder.note(record, 'Thread renamed');
-  }
-
-  private other(record: Node, report: Node, type: string): void {
-    if (!TOOL_REPORT.test(type) || !this.calls.report(record, report, type)) this.note(record, type);
   }
 
   private note(record: Node, type: string): void {

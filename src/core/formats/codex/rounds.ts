@@ -46,7 +46,7 @@ export class Rounds {
 
   interrupt(): void {
     const round = this.uncharged;
-    if (round && round === this.open && round.calls.length === 0) this.builder.endRound(round, 'interrupted');
+    if (round && round === this.open && round.calls.length === 0) this.builder.turn.responseEnded(round, 'interrupted');
     this.close();
   }
 
@@ -79,7 +79,9 @@ export class Rounds {
     const { now, lastWorkAt } = builder.clock;
     const round = builder.round(record, { model: this.model });
     round.at = now === null ? null : lastWorkAt;
-    builder.pairing.moveOn(round);
+    builder.turn.movedOn(round);
+    // The oldest logs, which have no times, record no failures either.
+    if (now !== null) builder.saw.failures.add(null);
     this.hasItems = this.hasResults = false;
     return (this.open = this.uncharged = round);
   }

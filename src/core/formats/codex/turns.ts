@@ -4,7 +4,7 @@ import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
 import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
-import { reportFailure } from './failure';
+import { failTurn } from './failure';
 import type { Rounds } from './rounds';
 
 const ABORT_LABELS = new Map([
@@ -16,7 +16,7 @@ const ABORT_LABELS = new Map([
 /** The life of turns: their start and end, and what happens to the conversation between them. */
 export class Turns {
   /** Inside a turn whose start was recorded. Older versions record neither start nor end. */
-  private isBracketed = false;
+  private hasRecordedStart = false;
   private roundsAtStart = 0;
   /** The number of events when the last turn ended. */
   private endedAt = 0;
@@ -33,7 +33,7 @@ export class Turns {
 
   get isMidTurn(): boolean {
     const { status, tally } = this.builder.thread;
-    return this.isBracketed && status === 'running' && tally.rounds > this.roundsAtStart;
+    return this.hasRecordedStart && status === 'running' && tally.rounds > this.roundsAtStart;
   }
 
   endedSince(entry: Entry): boolean {
@@ -45,25 +45,25 @@ export class Turns {
     if (!thread.parent) clock.markWait();
     clock.markWork(clock.now);
     this.begin();
-    this.isBracketed = true;
+    this.hasRecordedStart = true;
     this.rounds.attach(record, 'Turn started');
   }
 
   prompt(record: Node, content: Node, label?: string): Entry {
     const { builder } = this;
     // Inside a turn the agent is at work, not waiting.
-    if (this.isBracketed) builder.clock.markWork(builder.clock.now);
+    if (this.hasRecordedStart) builder.clock.markWork(builder.clock.now);
     else this.begin();
     this.rounds.close();
     const entry = builder.user(record, content, label);
-    builder.pairing.moveOn(entry);
+    builder.turn.movedOn(entry);
     this.prompts.push(entry);
     return entry;
   }
 
   /** Where no end is recorded, a turn is over when the model's last word is an answer. */
   modelSpoke(isAnswer: boolean): void {
-    this.builder.thread.status = isAnswer && !this.isBracketed ? 'completed' : 'running';
+    this.builder.turn.responded(isAnswer && !this.hasRecordedStart);
     this.failure = null;
   }
 
@@ -71,7 +71,7 @@ export class Turns {
     const { builder } = this;
     if (event.at('error').exists) this.fail(record, event.at('error'));
     else this.rounds.attach(record, 'Turn completed');
-    if (builder.thread.status === 'running' || builder.thread.status === 'unknown') builder.thread.status = 'completed';
+    if (builder.thread.status === 'running' || builder.thread.status === 'unknown') builder.turn.ended('completed');
     this.end();
   }
 
@@ -79,17 +79,16 @@ export class Turns {
     const { builder } = this;
     const reason = event.at('reason').string ?? 'no reason given';
     builder.marker(record, 'interruption', ABORT_LABELS.get(reason) ?? `Turn aborted: ${oneLine(reason, 60)}`);
-    builder.pairing.abandon('unanswered');
+    builder.turn.ended('interrupted');
     // A turn that is replaced may be closed only after the next prompt.
-    if (builder.thread.tally.rounds === this.roundsAtStart) builder.pairing.excuseByAbort();
+    if (builder.thread.tally.rounds === this.roundsAtStart) builder.turn.abortedEarlier();
     this.rounds.interrupt();
-    builder.thread.status = 'interrupted';
     this.end();
   }
 
   fail(record: Node, error: Node): void {
     if (this.failure) alsoAt(this.failure, record.ref());
-    else this.failure = reportFailure(this.builder, record, error);
+    else this.failure = failTurn(this.builder, record, error);
   }
 
   context(record: Node, context: Node): void {
@@ -109,7 +108,7 @@ export class Turns {
     const { builder } = this;
     const label = summary.string ? 'Context compacted' : 'Context compacted; the summary is not readable in the log';
     this.compaction = builder.marker(record, 'compaction', label, summary.string ? summary : null);
-    builder.pairing.compact(this.compaction);
+    builder.turn.compacted(this.compaction);
     builder.clock.markWork(builder.clock.now);
     builder.trace.usageNotes.add('A compaction on the server may use tokens that the log does not record.');
     this.rounds.close();
@@ -130,17 +129,16 @@ export class Turns {
   }
 
   private begin(): void {
-    const { thread } = this.builder;
-    thread.status = 'running';
-    this.roundsAtStart = thread.tally.rounds;
+    this.builder.turn.working();
+    this.roundsAtStart = this.builder.thread.tally.rounds;
     this.compaction = this.failure = null;
     this.rounds.close();
   }
 
   private end(): void {
     const { clock, trace } = this.builder;
-    if (this.isBracketed) clock.markWork(clock.now);
-    this.isBracketed = false;
+    if (this.hasRecordedStart) clock.markWork(clock.now);
+    this.hasRecordedStart = false;
     this.endedAt = trace.events.length;
   }
 }

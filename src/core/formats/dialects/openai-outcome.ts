@@ -1,11 +1,12 @@
 // How a response ends and what it cost, which OpenAI's two APIs and their imitators tell in the same ways.
 import * as z from 'zod';
-import { oneLine, quote } from '../../display/text';
-import { Fragments, readBody, refsOf } from '../../model/body';
+import { oneLine } from '../../display/text';
+import { readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';
-import type { Call, Round } from '../../model/events';
+import type { Call, Round, TraceEvent } from '../../model/events';
+import type { StopReason } from '../../model/values';
 import type { Node } from '../../source/node';
-import { amountOf, isJson, tokens, validate } from '../shared/validate';
+import { amountOf, tokens, validate } from '../shared/validate';
 
 const usageSchema = z.object({
   prompt_tokens: tokens,
@@ -55,35 +56,46 @@ export function readOpenAiUsage(builder: Builder, round: Round, node: Node): voi
 }
 
 /** `error` is an object with a message and perhaps a code, or the message alone. */
-export function reportProviderError(builder: Builder, error: Node): void {
+export function failResponse(builder: Builder, round: Round, error: Node): void {
   const text = [error.at('message'), error].find((node) => node.string);
   const { value } = error.at('code').exists ? error.at('code') : error.at('type');
   const code = typeof value === 'number' || (typeof value === 'string' && value !== 'error') ? String(value) : '';
-  const suffix = code && ` (${oneLine(code, 60)})`;
-  const event = builder.marker(error, 'error', `Provider error${suffix}`, text ?? error);
-  const reason = text?.string ? `: ${quote(text.string, 160)}` : ', and gave no message';
-  builder.fault('provider-error', text ?? error, `The provider failed this response${suffix}${reason}.`, { event });
+  const event = builder.marker(error, 'error', `Provider error${code && ` (${oneLine(code, 60)})`}`, text ?? error);
+  builder.saw.failure('request', text ?? error, event, text?.string, code);
+  builder.turn.responseEnded(round, 'failed', error);
 }
 
-export function reportTokenLimit(builder: Builder, reason: Node): void {
-  const event = builder.marker(reason, 'interruption', 'Stopped at the token limit');
-  const message = `The response stopped at the token limit (${quote(reason.string ?? '')}), so its end is missing.`;
-  builder.fault('output-truncated', reason, message, { event });
+const EARLY_STOPS = new Map<unknown, StopReason>([
+  ['length', 'token-limit'],
+  ['model_length', 'token-limit'],
+  ['max_tokens', 'token-limit'],
+  ['max_output_tokens', 'token-limit'],
+  ['content_filter', 'refusal'],
+]);
+
+export function stopReasonOf(word: unknown): StopReason {
+  return EARLY_STOPS.get(word) ?? 'finished';
+}
+
+/** Ends a response for the reason that `token` gives. Returns the row that tells of an early stop, if it was one. */
+export function stopResponse(builder: Builder, round: Round, token: Node): TraceEvent | undefined {
+  const reason = stopReasonOf(token.value);
+  let marker: TraceEvent | undefined;
+  if (reason === 'refusal') marker = builder.marker(token, 'refusal', 'Stopped by the content filter');
+  else if (reason !== 'finished') marker = builder.marker(token, 'interruption', 'Stopped at the token limit');
+  builder.turn.responseEnded(round, reason, token, marker);
+  return marker;
 }
 
 /** For a call that takes JSON, after a normal stop. Without `text`, the arguments are read again from the file. */
-export function checkArguments(builder: Builder, call: Call, text: unknown = readBody(call.input)): void {
-  if (typeof text !== 'string' || text.trim() === '' || isJson(text)) return;
-  const refs = refsOf(call.input);
-  const merged = call.input instanceof Fragments && refs.length > 1 ? `, merged from ${refs.length} fragments,` : '';
-  const message = `The arguments of the ${quote(call.name)} call${merged} are not JSON, so the tool can't be run: ${quote(text)}.`;
-  builder.fault('invalid-arguments', refs.at(-1) ?? call.ref, message, { event: call });
+export function noteArguments(builder: Builder, call: Call, text: unknown = readBody(call.input)): void {
+  if (typeof text === 'string') builder.saw.argumentText(call, text, refsOf(call.input).at(-1) ?? call.ref);
 }
 
 /** A response holds no results, so its calls are never open and the pairing can't see an id that it uses twice. */
 export function noteCallId(builder: Builder, seen: Map<string, Call>, call: Call): void {
   if (call.callId === null) return;
   const first = seen.get(call.callId);
-  if (first) builder.trace.facts.duplicateCalls.push({ call, first });
+  if (first) builder.repeatsCallId(call, first);
   else seen.set(call.callId, call);
 }

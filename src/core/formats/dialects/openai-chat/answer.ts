@@ -2,20 +2,21 @@
 import { addFragment, Fragments } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import type { Entry } from '../../../model/events';
-import { type Decode, Node, type Ref } from '../../../source/node';
+import { decoders, withArgs } from '../../../source/decoders';
+import { Node, type Ref } from '../../../source/node';
 
 const OPENING_TAG = '<think>';
 const CLOSING_TAG = '</think>';
 
-function slicer(start: number, end?: number): Decode {
-  return (text) => (typeof text === 'string' ? text.slice(start, end) : '');
-}
+const AS = decoders('openai-chat.answer', {
+  slice: (text: unknown, start: number, end?: number) => (typeof text === 'string' ? text.slice(start, end) : ''),
+});
 
 function dropLast({ refs }: Fragments, length: number): void {
   for (let left = length, ref; left > 0 && (ref = refs.pop());) {
     const piece = Node.from(ref);
     left -= piece.string?.length ?? 0;
-    if (left < 0) refs.push(piece.via(slicer(0, -left)).ref());
+    if (left < 0) refs.push(piece.via(withArgs(AS.slice, 0, -left)).ref());
   }
 }
 
@@ -53,7 +54,7 @@ export class Answer {
       this.thought = { fragments: (entry.body = new Fragments()), tail: '' };
       this.opening = null;
       const rest = text.length - OPENING_TAG.length;
-      if (rest > 0) this.add(piece.via(slicer(-rest)), origin);
+      if (rest > 0) this.add(piece.via(withArgs(AS.slice, -rest)), origin);
     } else if (OPENING_TAG.startsWith(text)) {
       opening.refs.push(piece.ref());
       opening.text = text;
@@ -73,7 +74,7 @@ export class Answer {
     dropLast(thought.fragments, text.length - tagAt);
     this.thought = null;
     const rest = text.length - tagAt - CLOSING_TAG.length;
-    if (rest > 0) this.addText(piece.via(slicer(-rest)), origin);
+    if (rest > 0) this.addText(piece.via(withArgs(AS.slice, -rest)), origin);
   }
 
   private addText(piece: Node, origin: Node | Ref): void {

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
-import { isObject, type Node } from '../../../source/node';
+import { decoders } from '../../../source/decoders';
+import { isObject, type Node, valueAt } from '../../../source/node';
 import { validate } from '../../shared/validate';
 import { Answer } from './answer';
 import { Reasoning } from './reasoning';
@@ -16,13 +17,18 @@ const deltaSchema = z.object({ content: contentSchema, tool_calls: z.custom(Arra
 
 const READ_FIELDS = new Set(['content', 'tool_calls', 'function_call', 'reasoning_details', 'executed_tools']);
 
+const AS = decoders('openai-chat.choice', {
+  executedTool: (tool: unknown) =>
+    [valueAt(tool, 'arguments'), valueAt(tool, 'output')].filter((text) => typeof text === 'string').join('\n\n'),
+});
+
 function hasMembers(value: unknown): boolean {
   return typeof value === 'object' && value !== null && Object.keys(value).length > 0;
 }
 
 /** One answer of the model, from its deltas or from a whole message. */
 export class Choice {
-  private readonly events: (Entry | Call)[] = [];
+  readonly events: (Entry | Call)[] = [];
   private badge: string | undefined;
   private readonly reasoning: Reasoning;
   private readonly calls: ToolCalls;
@@ -117,17 +123,13 @@ export class Choice {
     return true;
   }
 
-  /** Groq runs these itself, and sends each twice: before and with its output. They are steps, since nobody is asked. */
+  /** Groq runs these itself, and sends each twice: before and with its output. The client is never asked, so they are steps and not calls. */
   private readExecutedTool(tool: Node): void {
     const key = tool.at('index').number ?? Symbol();
     const label = `Provider ran ${oneLine(tool.at('name').string ?? tool.at('type').string ?? 'a tool', 60)}`;
-    const step = this.notes.get(key) ?? this.builder.step(tool, label, tool.at('arguments'), { badge: 'hosted' });
+    const step = this.notes.get(key) ?? this.builder.step(tool, label, tool.at('arguments'), { hosted: true });
     if (this.notes.has(key)) alsoAt(step, tool.ref());
     this.notes.set(key, step);
-    if (tool.at('output').string) this.builder.replace(step, tool.via(describeExecutedTool));
+    if (tool.at('output').string) this.builder.replace(step, tool.via(AS.executedTool));
   }
-}
-
-function describeExecutedTool(tool: unknown): string {
-  return isObject(tool) ? [tool.arguments, tool.output].filter((text) => typeof text === 'string').join('\n\n') : '';
 }

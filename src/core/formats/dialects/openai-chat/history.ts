@@ -3,7 +3,7 @@ import { oneLine, quote } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import type { Call, TraceEvent } from '../../../model/events';
 import type { ResultInput } from '../../../model/inputs';
-import { type Node, refAt } from '../../../source/node';
+import { Node } from '../../../source/node';
 import { readOpenAiUsage } from '../openai-outcome';
 import { validate, validateOrShow } from '../../shared/validate';
 import { Choice, contentSchema } from './choice';
@@ -20,11 +20,10 @@ export class ChatHistory {
   constructor(
     private readonly builder: Builder,
     private readonly model: string | undefined,
-    /** Which provider it is for is unknown, so none's rules apply. */
+    /** Its provider is unknown, so no provider's demands apply. */
     private readonly isPlain: boolean,
   ) {
-    builder.pairing.strict = !isPlain;
-    builder.pairing.allowsOrphans = isPlain;
+    builder.pairBy({ strict: !isPlain, allowsOrphans: isPlain });
     if (model) builder.trace.models.add(model);
   }
 
@@ -33,19 +32,19 @@ export class ChatHistory {
     if (message.value === undefined) return;
     const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
     if (role === undefined) {
-      // It may have been a result.
-      builder.pairing.abandon('unknown');
+      // The unreadable message may have been a result.
+      builder.turn.resultsNotRecorded();
       return;
     }
-    builder.thread.status = 'unknown';
+    builder.turn.stated('unknown');
     if (role === 'assistant') this.readAnswer(message);
     else if (role === 'tool' || role === 'function') this.readResult(message);
     else this.readPrompt(message, role);
   }
 
   private moveOn(event: TraceEvent): void {
-    if (this.isPlain) this.builder.pairing.abandon('unknown');
-    else this.builder.pairing.moveOn(event);
+    if (this.isPlain) this.builder.turn.resultsNotRecorded();
+    else this.builder.turn.movedOn(event);
     this.waiting = [];
   }
 
@@ -71,7 +70,7 @@ export class ChatHistory {
     choice.end(!this.isPlain);
     readOpenAiUsage(builder, round, message.at('usage'));
     this.waiting = round.calls.toReversed();
-    if (round.calls.length === 0) builder.thread.status = 'completed';
+    if (round.calls.length === 0) builder.turn.ended('completed');
   }
 
   private readResult(message: Node): void {
@@ -83,13 +82,14 @@ export class ChatHistory {
     const next = waiting.at(-1);
 
     // The legacy form and some local servers have no ids: their results come in the order of the calls.
-    if (id.string && (next?.callId !== null || builder.pairing.find(id.string))) builder.result(message, id, result);
+    if (id.string && (next?.callId !== null || builder.findCall(id.string))) builder.result(message, id, result);
     else if (next) {
       builder.finish(next, message, result);
       if (next.callId !== null) validate(builder, message, resultSchema, 'tool message', next);
       else if (id.string) {
-        const text = `This ${quote(next.name)} call has no id, but its result names ${quote(id.string)}; the provider will refuse this history.`;
-        builder.fault('invalid-field', refAt(next.ref, 'id'), text, { event: next });
+        const holder = `${quote(next.name)} call, whose result names ${quote(id.string)},`;
+        const field = { holder, field: 'id', expected: 'a string', refusedBy: 'the provider', event: next };
+        builder.saw.badField(Node.from(next.ref).at('id'), field);
       }
     } else builder.result(message, id.exists ? id : message.at('role'), result);
   }

@@ -31,7 +31,7 @@ export function hasCallOrReasoning(message: unknown): boolean {
 
 /** The Chat Completions API, as OpenAI and the compatible providers speak it. */
 export const chatDialect: Dialect = {
-  traits: { cacheAccounting: 'included', checks: ['invalid-arguments', 'provider-error', 'output-truncated'] },
+  traits: { cacheAccounting: 'included' },
   historyKey: 'messages',
   recognise(value) {
     const messages = valueAt(value, 'messages') ?? value;

@@ -1,62 +1,60 @@
 import { quote } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type Round } from '../../../model/events';
-import type { Fault } from '../../../model/facts';
+import { alsoAt, type Round, type TraceEvent } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
 import { isObject, type Node, type Ref } from '../../../source/node';
-import { readOpenAiUsage, reportProviderError, reportTokenLimit } from '../openai-outcome';
+import { failResponse, readOpenAiUsage, stopReasonOf, stopResponse } from '../openai-outcome';
+import { StreamOrder } from '../openai-stream-order';
 import { Choice } from './choice';
-
-const TOKEN_LIMITS = new Set(['length', 'model_length', 'max_tokens']);
 
 interface ChoiceState {
   choice: Choice;
   finishReason: string | null;
   /** It goes on after finish reasons, so only the end of the stream ends it. */
   runsOn: boolean;
-  /** What its end was found to mean, to be taken back if that was not the end. */
-  verdicts: Fault[];
+  /** The events about which its finish reason had something noted. */
+  ended: TraceEvent[];
+}
+
+function isTokenLimit(finishReason: string | null): boolean {
+  return stopReasonOf(finishReason) === 'token-limit';
 }
 
 /** One response: a stream's chunks, or a whole body, which is read as a single chunk. */
 export class ChatResponse {
   readonly round: Round;
+  readonly order: StreamOrder;
   private readonly choices = new Map<number, ChoiceState>();
   private openChoices = 0;
-  private hasFailed = false;
-  /** Frames were lost or out of place, which explains whatever else is wrong. */
-  private isDisordered = false;
-  private readonly damageBefore: number;
 
   constructor(
     private readonly builder: Builder,
     origin: Ref,
     private readonly source: 'stream' | 'response',
   ) {
-    this.damageBefore = builder.trace.damage.length;
+    this.order = new StreamOrder(builder);
     this.round = builder.round(origin, { streamed: source === 'stream', noun: 'Response' });
-    builder.pairing.moveOn(this.round);
-    builder.thread.status = 'unknown';
+    builder.turn.movedOn(this.round);
+    builder.turn.stated('unknown');
   }
 
   get isOpen(): boolean {
     return this.round.status === 'open';
   }
 
-  hasChoice(choice: Node): boolean {
-    return this.choices.has(choice.at('index').number ?? 0);
+  get hasFailed(): boolean {
+    return this.round.status === 'failed';
   }
 
-  noteLoss(): void {
-    this.isDisordered = true;
+  hasChoice(choice: Node): boolean {
+    return this.choices.has(choice.at('index').number ?? 0);
   }
 
   read(chunk: JsonDocument): void {
     const { builder, round } = this;
     if (round.model === null) builder.setModel(round, chunk.get('model').string);
     const error = chunk.get('error');
-    const choices = [...chunk.items('choices')];
-    const added = choices.map((choice, position) => this.readChoice(choice, position, error));
+    const added = [...chunk.items('choices')].map((choice, position) => this.readChoice(choice, position, error));
     const usage = chunk.get('usage');
     readOpenAiUsage(builder, round, usage.exists ? usage : chunk.get('x_groq').at('usage'));
     if (error.value) this.fail(error);
@@ -67,26 +65,16 @@ export class ChatResponse {
   /** The stream says that it is over, with or without finish reasons. */
   close(): void {
     if (this.hasFailed) return;
-    for (const state of this.choices.values()) {
-      if (state.finishReason === null || state.runsOn)
-        state.choice.end(this.isIntact && !TOKEN_LIMITS.has(state.finishReason ?? ''));
-    }
-    this.complete();
+    for (const { choice, finishReason, runsOn } of this.choices.values())
+      if (finishReason === null || runsOn) choice.end(this.order.isIntact && !isTokenLimit(finishReason));
+    this.builder.saw.failures.add(null);
+    this.builder.turn.responseEnded(this.round, 'finished');
+    this.builder.turn.ended('completed');
   }
 
-  /** Another response begins before this one has ended. */
-  cutOff(id: Node): void {
+  cutOff(nextId: Node): void {
     for (const { choice } of this.choices.values()) choice.end(false);
-    this.builder.endRound(this.round, 'cut-off');
-    if (!this.isIntact) return;
-    const message = `Response ${quote(id.string ?? '')} starts before the one above has ended, so that one is cut off.`;
-    this.builder.fault('stream-order', id, message, {
-      related: [{ ref: this.round.ref, message: 'The unfinished response', event: this.round }],
-    });
-  }
-
-  private get isIntact(): boolean {
-    return !this.isDisordered && this.builder.trace.damage.length === this.damageBefore;
+    this.order.cutOff(this.round, nextId, `Response ${quote(nextId.string ?? '')}`);
   }
 
   private readChoice(node: Node, position: number, chunkError: Node): boolean {
@@ -105,66 +93,57 @@ export class ChatResponse {
     const { builder, choices, round } = this;
     const known = choices.get(index);
     if (known) return known;
-    const state = { choice: new Choice(builder, this.source), finishReason: null, runsOn: false, verdicts: [] };
+    const state = { choice: new Choice(builder, this.source), finishReason: null, runsOn: false, ended: [] };
     if (choices.size === 1) for (const [first, { choice }] of choices) choice.label(`choice ${first}`);
     if (choices.size > 0) state.choice.label(`choice ${index}`);
     choices.set(index, state);
     this.openChoices++;
-    if (round.status === 'completed' && this.source === 'stream') {
-      round.status = 'open';
-      builder.trace.facts.openStreams.add(round);
-      builder.thread.status = 'unknown';
-    }
+    if (round.status === 'completed' && this.source === 'stream') builder.turn.responseGoesOn(round);
     return state;
   }
 
   /** Some providers put a finish reason on every chunk. Without one, more content after the end is a fault. */
   private readOn(state: ChoiceState, delta: Node, reason: Node): void {
-    if (!TOKEN_LIMITS.has(state.finishReason ?? '')) this.withdraw(state);
+    if (!isTokenLimit(state.finishReason)) this.takeBackEnd(state);
     state.runsOn = true;
-    if (reason.string || !this.isIntact) return;
-    this.isDisordered = true;
     const message = `This delta comes after its choice finished with ${quote(state.finishReason ?? '')}; a client that stops there never sees it.`;
-    this.builder.fault('stream-order', delta, message);
+    if (!reason.string) this.order.fault(delta, message);
   }
 
-  private finish(state: ChoiceState, reason: Node): void {
-    const { builder } = this;
-    const text = reason.string ?? '';
-    if (text === state.finishReason) return;
-    const { faults } = builder.trace.facts;
-    const isFirst = state.finishReason === null;
-    const isCut = TOKEN_LIMITS.has(text);
-    const isFiltered = text === 'content_filter';
-    if (isCut) this.withdraw(state);
-    const before = faults.length;
-    state.finishReason = text;
-    if (isFirst) state.choice.end(this.isIntact && !isCut && !isFiltered);
-    if (isCut) reportTokenLimit(builder, reason);
-    if (isFiltered) builder.marker(reason, 'refusal', 'Stopped by the content filter');
-    state.verdicts = state.verdicts.concat(faults.slice(before));
-    if (isFirst && --this.openChoices === 0) this.complete();
+  private finish(state: ChoiceState, token: Node): void {
+    const { builder, round } = this;
+    const word = token.string ?? '';
+    if (word === state.finishReason) return;
+    if (isTokenLimit(word)) this.takeBackEnd(state);
+    if (state.finishReason === null) {
+      state.choice.end(this.order.isIntact && stopReasonOf(word) === 'finished');
+      state.ended = state.choice.events.filter(({ kind }) => kind === 'call');
+      this.openChoices--;
+    }
+    state.finishReason = word;
+    const marker = stopResponse(builder, round, token);
+    if (marker) state.ended.push(marker);
+    if (this.openChoices === 0) builder.turn.ended('completed');
+    else if (this.source === 'stream') builder.turn.responseGoesOn(round);
   }
 
-  private withdraw(state: ChoiceState): void {
-    const { faults } = this.builder.trace.facts;
-    for (const verdict of state.verdicts.splice(0).reverse()) faults.splice(faults.lastIndexOf(verdict), 1);
-  }
-
-  private complete(): void {
-    this.builder.endRound(this.round, 'completed');
-    this.builder.thread.status = 'completed';
+  /** A finish reason was not the end of its choice after all. */
+  private takeBackEnd(state: ChoiceState): void {
+    const { faults, saw } = this.builder.trace.facts;
+    for (const event of state.ended.splice(0).reverse()) {
+      for (const noted of [faults, saw.argumentTexts.unusual, saw.stops.unusual]) {
+        const index = noted.findLastIndex((item) => item.event === event);
+        if (index >= 0) noted.splice(index, 1);
+      }
+    }
   }
 
   private fail(error: Node): void {
     if (this.hasFailed) return;
-    this.hasFailed = true;
     for (const state of this.choices.values()) {
-      this.withdraw(state);
+      this.takeBackEnd(state);
       state.choice.end(false);
     }
-    reportProviderError(this.builder, error);
-    this.builder.endRound(this.round, 'failed');
-    this.builder.thread.status = 'failed';
+    failResponse(this.builder, this.round, error);
   }
 }

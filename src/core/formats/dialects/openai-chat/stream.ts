@@ -55,7 +55,7 @@ export class ChatStream {
   }
 
   noteLoss(): void {
-    this.response?.noteLoss();
+    this.response?.order.noteLoss();
   }
 
   private startsAnother(response: ChatResponse, chunk: Node, hasRole: boolean): boolean {
@@ -64,7 +64,7 @@ export class ChatStream {
     const isNewId = id !== '' && id !== this.id;
     const opensAgain = hasRole && !this.hadRole && response.hasChoice(choice);
     if (response.isOpen) return isNewId && opensAgain && this.idRepeats && !this.idVaries;
-    if (response.round.status === 'failed') return hasRole || hasPayload(choice) || chunk.at('error').exists;
+    if (response.hasFailed) return hasRole || hasPayload(choice) || chunk.at('error').exists;
     const isClosing = Boolean(choice.at('finish_reason').string) || chunk.at('usage').exists;
     if (isNewId) return hasPayload(choice) || (hasRole && !(isClosing && this.idVaries));
     return opensAgain && !isClosing;

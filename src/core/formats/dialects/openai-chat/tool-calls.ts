@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { bodyOf, readBody } from '../../../model/body';
+import { bodyOf, isJson, readBody } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import type { Call } from '../../../model/events';
 import { isObject, type Node } from '../../../source/node';
-import { checkArguments, noteCallId } from '../openai-outcome';
-import { isJson, validate, validateOrShow } from '../../shared/validate';
+import { noteArguments, noteCallId } from '../openai-outcome';
+import { validate, validateOrShow } from '../../shared/validate';
 
 const UNNAMED = '(unnamed)';
 const namedSchema = z.object({ name: z.string() });
@@ -79,8 +79,8 @@ export class ToolCalls {
     for (const { call, isFreeText } of this.slots) {
       if (isStreamed && call.name === UNNAMED) {
         const message = 'These argument fragments belong to no call: the fragment that names the tool never came.';
-        this.builder.fault('stream-order', call.ref, message, { event: call });
-      } else if (!isFreeText) checkArguments(this.builder, call);
+        this.builder.streamFault('stream-order', call.ref, message, { event: call });
+      } else if (!isFreeText) noteArguments(this.builder, call);
     }
   }
 

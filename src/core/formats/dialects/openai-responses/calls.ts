@@ -1,5 +1,7 @@
 // The many kinds of call in the Responses API, and where each keeps its arguments and its result.
+import { type FileChange, patchText } from '../../../model/file-changes';
 import type { ResultInput } from '../../../model/inputs';
+import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
 
 /** The client runs these, and answers each with an `_output` item. */
@@ -23,18 +25,21 @@ export const HOSTED_CALLS: ReadonlySet<string> = new Set([
 
 export const JSON_CALLS: ReadonlySet<string> = new Set(['function_call', 'mcp_call']);
 
-const PATCH_VERBS = new Map<unknown, string>([
-  ['create_file', 'Add'],
-  ['update_file', 'Update'],
-  ['delete_file', 'Delete'],
+const CHANGE_KINDS = new Map<unknown, FileChange['kind']>([
+  ['create_file', 'add'],
+  ['update_file', 'update'],
+  ['delete_file', 'delete'],
 ]);
 
-/** An operation, spelt as the patch that the same tool takes when it is a function. */
+function changesOf(operation: unknown): FileChange[] {
+  const { type, path, diff } = isObject(operation) ? operation : {};
+  const kind = CHANGE_KINDS.get(type);
+  return kind && typeof path === 'string' ? [{ kind, path, diff: typeof diff === 'string' ? diff : undefined }] : [];
+}
+
 function patchOf(operation: unknown): unknown {
-  const verb = PATCH_VERBS.get(valueAt(operation, 'type'));
-  if (!verb || !isObject(operation) || typeof operation.path !== 'string') return operation;
-  const diff = typeof operation.diff === 'string' && operation.diff ? operation.diff.replace(/\n?$/, '\n') : '';
-  return `*** Begin Patch\n*** ${verb} File: ${operation.path}\n${diff}*** End Patch`;
+  const changes = changesOf(operation);
+  return changes.length > 0 ? patchText(changes) : operation;
 }
 
 function shellOf(action: unknown): unknown {
@@ -72,13 +77,19 @@ function shellOutputOf(output: unknown): unknown {
     .join('\n');
 }
 
+const AS = decoders('openai-responses.calls', {changesOf, patchOf, shellOf, withoutSources, listSources, imageOf, shellOutputOf});
+
+export function fileChangesOf(item: Node): Node {
+  return item.at('operation').via(AS.changesOf);
+}
+
 export function inputOf(item: Node, type: string): Node | undefined {
-  if (type === 'apply_patch_call') return item.at('operation').via(patchOf);
-  if (type === 'shell_call') return item.at('action').via(shellOf);
+  if (type === 'apply_patch_call') return item.at('operation').via(AS.patchOf);
+  if (type === 'shell_call') return item.at('action').via(AS.shellOf);
   const input = ['arguments', 'input', 'code', 'action', 'actions', 'queries', 'revised_prompt']
     .map((key) => item.at(key))
     .find((node) => node.exists);
-  return type === 'web_search_call' ? input?.via(withoutSources) : input;
+  return type === 'web_search_call' ? input?.via(AS.withoutSources) : input;
 }
 
 /** Null while a hosted call is under way. */
@@ -86,12 +97,12 @@ export function hostedResultOf(item: Node): ResultInput | null {
   const status = item.at('status').string;
   const error = item.at('error');
   if (error.value || status === 'failed') return { status: 'error', output: error.value ? error : null };
-  if (item.at('result').string) return { status: 'ok', output: item.via(imageOf) };
+  if (item.at('result').string) return { status: 'ok', output: item.via(AS.imageOf) };
   const output = [
     item.at('output'),
     item.at('outputs'),
     item.at('results'),
-    item.at('action', 'sources').via(listSources),
+    item.at('action', 'sources').via(AS.listSources),
   ].find((node) => node.exists);
   return status === 'completed' || (status === undefined && output) ? { status: 'ok', output } : null;
 }
@@ -102,5 +113,5 @@ export function resultOf(item: Node, type: string): ResultInput {
   const commandFailed = (entry: Node): boolean =>
     entry.at('outcome', 'type').value === 'timeout' || Boolean(entry.at('outcome', 'exit_code').number);
   const failed = item.at('status').value === 'failed' || (isShell && item.at('output').items().some(commandFailed));
-  return { status: failed ? 'error' : 'ok', output: isShell ? output?.via(shellOutputOf) : output };
+  return { status: failed ? 'error' : 'ok', output: isShell ? output?.via(AS.shellOutputOf) : output };
 }

@@ -32,7 +32,7 @@ export class ResponsesConversation implements Conversation {
     const { builder } = this;
     this.streamed = null;
     const stored = storedConversationOf(request);
-    builder.pairing.allowsOrphans = stored !== undefined;
+    builder.pairBy({ allowsOrphans: stored !== undefined });
     if (repeated === 0 || !this.history) {
       this.history = new ResponsesHistory(builder, request.get('model').string);
       const instructions = request.get('instructions');
@@ -60,7 +60,7 @@ export class ResponsesConversation implements Conversation {
   event(event: Node): void {
     const { streamed } = this;
     const type = typeOfItem(event.value);
-    if (event.value === undefined) streamed?.noteLoss();
+    if (event.value === undefined) streamed?.order.noteLoss();
     else if (event.value === STREAM_DONE && streamed) alsoAt(streamed.round, event.ref());
     else if (type?.startsWith(EVENT_PREFIX)) this.readEvent(event, type.slice(EVENT_PREFIX.length));
     else if (type === 'error' || (type === undefined && event.at('error').exists)) this.readEvent(event, 'error');
@@ -70,7 +70,7 @@ export class ResponsesConversation implements Conversation {
 
   private readEvent(event: Node, name: string): void {
     if (!this.streamed || this.startsAnother(this.streamed, event, name)) {
-      if (this.streamed?.isOpen) this.streamed.cutOff(event);
+      if (this.streamed?.isOpen) this.streamed.order.cutOff(this.streamed.round, event.at('type'), 'A response');
       const isResumed = !OPENING_EVENTS.has(name) && event.at('sequence_number').number !== 0;
       this.streamed = new StreamedResponse(this.builder, event, isResumed);
     }
@@ -88,6 +88,6 @@ export class ResponsesConversation implements Conversation {
     }
     if (OPENING_EVENTS.has(name)) return true;
     if (name === 'failed' && response.round.status === 'failed' && !isRewound) return false;
-    return CLOSING_EVENTS.has(name) ? id !== response.id : name === 'error' || (isRewound && !response.hasLoss());
+    return CLOSING_EVENTS.has(name) ? id !== response.id : name === 'error' || (isRewound && response.order.isIntact);
   }
 }

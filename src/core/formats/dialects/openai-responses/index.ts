@@ -6,17 +6,7 @@ import { isEvent, isOwnItem, isRequest, isResponse } from './shapes';
 
 /** OpenAI's Responses API. */
 export const responsesDialect: Dialect = {
-  traits: {
-    cacheAccounting: 'included',
-    checks: [
-      'invalid-arguments',
-      'provider-error',
-      'output-truncated',
-      'fragments-mismatch',
-      'orphan-reasoning',
-      'duplicate-event-id',
-    ],
-  },
+  traits: { cacheAccounting: 'included' },
   historyKey: 'input',
   recognise: (value) =>
     Array.isArray(value) ? value.some(isOwnItem) : isEvent(value) || isResponse(value) || isRequest(value),

@@ -1,10 +1,12 @@
 // A whole item of the Responses API, as responses, requests and the closing events of a stream hold it.
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
-import type { Builder, Origin } from '../../../model/builder';
+import type { Builder } from '../../../model/builder';
 import type { Call, Entry, TraceEvent } from '../../../model/events';
+import { recordChanges } from '../../../model/file-changes';
+import type { Origin } from '../../../model/inputs';
 import { type Node, valueAt } from '../../../source/node';
-import { CLIENT_CALLS, HOSTED_CALLS, hostedResultOf, inputOf, resultOf } from './calls';
+import { CLIENT_CALLS, fileChangesOf, HOSTED_CALLS, hostedResultOf, inputOf, resultOf } from './calls';
 import { validate, validateOrShow } from '../../shared/validate';
 
 export type PartKind = 'text' | 'refusal' | 'reasoning' | 'summary';
@@ -92,7 +94,7 @@ export function startCall(builder: Builder, item: Node, type: string, expectsRes
     name: item.at('name').string || oneLine(type.replace(/_call$/, ''), 60),
     input: inputOf(item, type),
     expectsResult: expectsResults && CLIENT_CALLS.has(type),
-    extra: HOSTED_CALLS.has(type) ? { badge: 'hosted' } : undefined,
+    extra: HOSTED_CALLS.has(type) ? { hosted: true } : undefined,
   });
 }
 
@@ -100,16 +102,17 @@ export function startCall(builder: Builder, item: Node, type: string, expectsRes
 export function endCall(builder: Builder, call: Call, item: Node, type: string): void {
   const result = HOSTED_CALLS.has(type) ? hostedResultOf(item) : null;
   if (result) builder.finish(call, item, result);
+  if (type === 'apply_patch_call') recordChanges(call, fileChangesOf(item));
   if (type === 'function_call' || type === 'custom_tool_call') validate(builder, item, namedSchema, 'tool call', call);
 }
 
 function readOutput(builder: Builder, item: Node, type: string): TraceEvent | null {
   const id = type === 'local_shell_call_output' && !item.at('call_id').exists ? item.at('id') : item.at('call_id');
-  if (builder.pairing.find(id.string ?? '')) return builder.result(item, id, resultOf(item, type));
+  if (builder.findCall(id.string)) return builder.result(item, id, resultOf(item, type));
   if (type.endsWith('_call_output')) {
     const isReadable = id.string !== undefined || validateOrShow(builder, item, callIdSchema, 'tool result');
     if (isReadable) return builder.result(item, id, resultOf(item, type));
-    builder.pairing.abandon('unknown');
+    builder.turn.resultsNotRecorded();
     return null;
   }
   // A tool search that the provider ran has no call id, and its output follows it.

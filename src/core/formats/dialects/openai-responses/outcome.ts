@@ -2,7 +2,7 @@ import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import type { Call, Round } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
-import { checkArguments, noteCallId, readOpenAiUsage, reportProviderError, reportTokenLimit } from '../openai-outcome';
+import { failResponse, noteArguments, noteCallId, readOpenAiUsage, stopResponse } from '../openai-outcome';
 import { JSON_CALLS } from './calls';
 import { readItem, typeOfItem } from './items';
 
@@ -12,41 +12,37 @@ export interface Ending {
   jsonCalls: readonly Call[];
 }
 
-/** Takes the end of a response from the object that a whole body is, and that a closing event holds. */
+/** `response` is a whole body, or the copy of it in a stream's closing event. */
 export function endResponse(
   builder: Builder,
   round: Round,
   response: JsonDocument,
   { status, jsonCalls }: Ending,
 ): void {
-  const { thread } = builder;
   if (round.model === null) builder.setModel(round, response.get('model').string);
   readOpenAiUsage(builder, round, response.get('usage'));
   const ids = new Map<string, Call>();
-  for (const call of round.calls) if (call.extra?.badge !== 'hosted') noteCallId(builder, ids, call);
+  for (const call of round.calls) if (!call.extra?.hosted) noteCallId(builder, ids, call);
   // An `error` event has told of it already.
   if (round.status === 'failed') return;
 
   const error = response.get('error');
   const reason = response.get('incomplete_details').at('reason');
-  if (status === 'failed' || error.at('message').string) {
-    reportProviderError(builder, error.exists ? error : response.get('status'));
-    builder.endRound(round, (thread.status = 'failed'));
-  } else if (status === 'cancelled') builder.endRound(round, (thread.status = 'interrupted'));
-  else if (status === 'in_progress' || status === 'queued') thread.status = 'running';
+  if (status === 'failed' || error.at('message').string)
+    failResponse(builder, round, error.exists ? error : response.get('status'));
+  else if (status === 'cancelled') builder.turn.responseEnded(round, 'interrupted', response.get('status'));
+  else if (status === 'in_progress' || status === 'queued') builder.turn.working();
   else {
-    builder.endRound(round, (thread.status = 'completed'));
-    if (reason.value === 'max_output_tokens' || reason.value === 'max_tokens') reportTokenLimit(builder, reason);
-    else if (reason.value === 'content_filter') builder.marker(reason, 'refusal', 'Stopped by the content filter');
-    else if (status === 'incomplete')
-      builder.marker(reason, 'interruption', `Stopped early: ${oneLine(reason.string ?? 'no reason given', 60)}`);
-    else for (const call of jsonCalls) checkArguments(builder, call);
+    builder.turn.ended('completed');
+    if (stopResponse(builder, round, reason)) return;
+    if (status !== 'incomplete') for (const call of jsonCalls) noteArguments(builder, call);
+    else builder.marker(reason, 'interruption', `Stopped early: ${oneLine(reason.string ?? 'no reason given', 60)}`);
   }
 }
 
 export function* readWholeResponse(builder: Builder, response: JsonDocument): Iterable<void> {
   const round = builder.round(response.ref, { noun: 'Response' });
-  builder.pairing.allowsOrphans = true;
+  builder.pairBy({ allowsOrphans: true });
   const jsonCalls: Call[] = [];
   for (const item of response.items('output')) {
     const event = readItem(builder, item, false);

@@ -1,9 +1,10 @@
 // A text arrives up to five times: as deltas, and whole in the closing event of its text, part, item and response.
-import { oneLine, quote } from '../../../display/text';
+import { oneLine } from '../../../display/text';
 import { bodyOf, Fragments, readBody, refsOf } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
 import { asString, type Node, type Ref } from '../../../source/node';
+import type { StreamOrder } from '../openai-stream-order';
 import { inputOf } from './calls';
 import type { Target } from './events';
 import { endCall, isCallType, noteRest, partsOf, readItem, sealOf, startCall, startPart } from './items';
@@ -35,8 +36,7 @@ export class StreamedItem {
     private readonly builder: Builder,
     readonly type: string,
     item: Node,
-    /** Whether a loss of frames already explains any text that differs from its deltas. */
-    private readonly hasLoss: () => boolean,
+    private readonly order: StreamOrder,
   ) {
     if (isCallType(type)) {
       this.first = this.call = startCall(builder, item, type, false);
@@ -77,9 +77,9 @@ export class StreamedItem {
     const body = event.kind === 'call' ? event.input : event.body;
     if (body instanceof Fragments) {
       const merged = asString(readBody(body));
+      const isRespaced = event.kind === 'call' && merged !== whole && withoutSpace(merged) === withoutSpace(whole);
+      if (!isRespaced && this.order.isIntact) this.builder.saw.textCopy(event, whole, merged, () => text);
       if (merged === whole) return;
-      const isRespaced = event.kind === 'call' && withoutSpace(merged) === withoutSpace(whole);
-      if (!isRespaced && !this.hasLoss()) this.reportMismatch(event, merged, text);
     }
     this.replace(event, text);
   }
@@ -146,14 +146,5 @@ export class StreamedItem {
     for (const ref of refsOf(event.kind === 'call' ? event.input : event.body)) alsoAt(event, ref);
     if (event.kind === 'call') event.input = bodyOf(content);
     else this.builder.replace(event, content);
-  }
-
-  private reportMismatch(event: Entry | Call, merged: string, text: Node): void {
-    const whole = text.string ?? '';
-    let offset = 0;
-    while (offset < whole.length && merged[offset] === whole[offset]) offset++;
-    const reads = offset < whole.length ? `reads ${quote(whole.slice(offset), 30)}` : 'ends';
-    const message = `The deltas stop adding up to this text at character ${offset + 1}, where it ${reads}; some were lost, repeated or changed.`;
-    this.builder.fault('fragments-mismatch', text, message, { event });
   }
 }

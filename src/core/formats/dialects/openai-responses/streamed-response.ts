@@ -4,7 +4,8 @@ import type { Builder } from '../../../model/builder';
 import { alsoAt, type Round } from '../../../model/events';
 import { documentOf } from '../../../source/document';
 import type { Node } from '../../../source/node';
-import { reportProviderError } from '../openai-outcome';
+import { failResponse } from '../openai-outcome';
+import { StreamOrder } from '../openai-stream-order';
 import { JSON_CALLS } from './calls';
 import { kindOfPart, textOfPart, typeOfItem } from './items';
 import { validateOrShow } from '../../shared/validate';
@@ -18,6 +19,7 @@ const deltaSchema = z.object({ delta: z.string() });
 /** The events of one response. */
 export class StreamedResponse {
   readonly round: Round;
+  readonly order: StreamOrder;
   id: string | undefined;
   /** The highest sequence number so far. */
   sequence: number | undefined;
@@ -26,20 +28,17 @@ export class StreamedResponse {
   private readonly indexById = new Map<string, number>();
   private readonly all: StreamedItem[] = [];
   private lastIndex = -1;
-  private isDisordered: boolean;
-  private readonly damageBefore: number;
 
   constructor(
     private readonly builder: Builder,
     first: Node,
-    /** It is taken up midway, as a background response can be, so its beginning is missing by right. */
+    /** It is taken up midway, as a background response can be, so its missing beginning is no fault. */
     isResumed: boolean,
   ) {
-    this.isDisordered = isResumed;
-    this.damageBefore = builder.trace.damage.length;
+    this.order = new StreamOrder(builder, isResumed);
     this.round = builder.round(first, { streamed: true, noun: 'Response' });
-    builder.pairing.allowsOrphans = true;
-    builder.thread.status = 'unknown';
+    builder.pairBy({ allowsOrphans: true });
+    builder.turn.stated('unknown');
   }
 
   get isOpen(): boolean {
@@ -48,13 +47,6 @@ export class StreamedResponse {
 
   get hasItems(): boolean {
     return this.all.length > 0;
-  }
-
-  /** Frames were lost or out of place, which explains whatever else is wrong. */
-  readonly hasLoss = (): boolean => this.isDisordered || this.builder.trace.damage.length > this.damageBefore;
-
-  noteLoss(): void {
-    this.isDisordered = true;
   }
 
   /** `name` is the event's type without `response.`. */
@@ -66,18 +58,9 @@ export class StreamedResponse {
     if (OPENING_EVENTS.has(name) || CLOSING_EVENTS.has(name) || name === 'error') {
       if (event.ref().start !== round.ref.start) alsoAt(round, event.ref());
       if (round.model === null) builder.setModel(round, response.at('model').string);
-      if (name === 'error') this.fail(event.at('error').exists ? event.at('error') : event);
-      else if (CLOSING_EVENTS.has(name)) this.close(response, name);
+      if (CLOSING_EVENTS.has(name)) this.close(response, name);
+      else if (name === 'error' && round.status !== 'failed') failResponse(builder, round, event.at('error').exists ? event.at('error') : event);
     } else if (!this.readItemEvent(event, name)) builder.note(event, oneLine(event.at('type').string ?? name, 60));
-  }
-
-  cutOff(next: Node): void {
-    this.builder.endRound(this.round, 'cut-off');
-    if (this.hasLoss()) return;
-    const message = 'A response starts before the one above has ended, so that one is cut off.';
-    this.builder.fault('stream-order', next.at('type'), message, {
-      related: [{ ref: this.round.ref, message: 'The unfinished response', event: this.round }],
-    });
   }
 
   private checkSequence(node: Node): void {
@@ -92,19 +75,7 @@ export class StreamedResponse {
       missing > 0
         ? `${missing === 1 ? 'an event was' : `${missing} events were`} lost`
         : 'an event is repeated or out of order';
-    this.disorder(node, `Sequence number ${number} follows ${sequence}, so ${effect}.`);
-  }
-
-  /** Only the first is reported: what follows from it has the same cause. */
-  private disorder(token: Node, message: string): void {
-    if (!this.hasLoss()) this.builder.fault('stream-order', token, message);
-    this.isDisordered = true;
-  }
-
-  private fail(error: Node): void {
-    if (this.round.status === 'failed') return;
-    reportProviderError(this.builder, error);
-    this.builder.endRound(this.round, (this.builder.thread.status = 'failed'));
+    this.order.fault(node, `Sequence number ${number} follows ${sequence}, so ${effect}.`);
   }
 
   private close(response: Node, status: string): void {
@@ -119,13 +90,13 @@ export class StreamedResponse {
       if (item && item.type === type && !item.isDone) item.finish(node);
     }
     const jsonCalls = this.all.flatMap(({ call, type, isDone }) =>
-      call && JSON_CALLS.has(type) && (isDone || !this.hasLoss()) ? [call] : [],
+      call && JSON_CALLS.has(type) && (isDone || this.order.isIntact) ? [call] : [],
     );
     endResponse(this.builder, this.round, documentOf(response), { status, jsonCalls });
   }
 
   private add(index: number, type: string, node: Node): StreamedItem {
-    const item = new StreamedItem(this.builder, type, node, this.hasLoss);
+    const item = new StreamedItem(this.builder, type, node, this.order);
     this.items.set(index, item);
     this.all.push(item);
     this.indexById.set(node.at('id').string ?? '', (this.lastIndex = index));
@@ -158,10 +129,10 @@ export class StreamedResponse {
   private readAdded(event: Node, index: number): void {
     const type = validateOrShow(this.builder, event, itemEventSchema, 'event')?.item.type;
     const known = this.items.get(index);
-    if (type === undefined) this.noteLoss();
-    else if (known?.type === type && this.hasLoss() && !known.isDone) known.attach(event.ref());
+    if (type === undefined) this.order.noteLoss();
+    else if (known?.type === type && !this.order.isIntact && !known.isDone) known.attach(event.ref());
     else {
-      if (!this.isOpen) this.disorder(event.at('type'), 'This item starts after its response has ended.');
+      if (!this.isOpen) this.order.fault(event.at('type'), 'This item starts after its response has ended.');
       this.add(index, type, event.at('item')).attach(event.ref());
     }
   }
@@ -174,7 +145,7 @@ export class StreamedResponse {
     // An item that comes whole, with no `added` before it, loses nothing.
     const isSame =
       known?.type === type &&
-      (!known.isDone || this.hasLoss() || this.indexById.get(node.at('id').string ?? '') === index);
+      (!known.isDone || !this.order.isIntact || this.indexById.get(node.at('id').string ?? '') === index);
     const item = known && isSame ? known : this.add(index, type, node);
     if (!item.isDone) item.finish(node);
     item.attach(event.ref());
@@ -184,20 +155,20 @@ export class StreamedResponse {
     const type = event.at('type');
     const where = `${quote(type.string ?? '')} is for output item ${index}`;
     if (isDelta && !validateOrShow(this.builder, event, deltaSchema, 'event')) {
-      this.noteLoss();
+      this.order.noteLoss();
       return;
     }
     let item = this.items.get(index);
     if (!item) {
-      this.disorder(event.at('output_index'), `${where}, which was never added; a client has nowhere to put it.`);
+      this.order.fault(event.at('output_index'), `${where}, which was never added; a client has nowhere to put it.`);
       item = this.add(index, itemType, event);
     }
     if (!item.accepts(target)) {
-      this.disorder(type, `${where}, which is a ${quote(item.type)} and can't take it.`);
+      this.order.fault(type, `${where}, which is a ${quote(item.type)} and can't take it.`);
       this.builder.note(event, oneLine(type.string ?? '', 60));
     } else if (isDelta && event.at('delta').string) {
       if (!item.append(target, partIndexOf(event), event.at('delta')))
-        this.disorder(type, `${where}, whose text was already closed.`);
+        this.order.fault(type, `${where}, whose text was already closed.`);
     } else {
       if (!isDelta) item.settle(target, partIndexOf(event), event.at(field));
       item.attach(event.ref());

@@ -1,5 +1,5 @@
-import { asString, valueAt } from '../../source/node';
-import type { Format } from '../format';
+import { asString, valueAt } from '../../../source/node';
+import type { Format } from '../../format';
 import { ExecReader } from './reader';
 
 function isExecEvent(record: unknown): boolean {
@@ -15,7 +15,7 @@ function isExecEvent(record: unknown): boolean {
 export const codexExec: Format = {
   id: 'codex-exec',
   label: 'Codex exec output',
-  traits: { cacheAccounting: 'included', checks: ['invalid-field', 'provider-error'] },
+  traits: { cacheAccounting: 'included' },
   recognise: ({ records }) => records.some(isExecEvent),
   readRecords: ({ builder }) => new ExecReader(builder),
 };

@@ -1,22 +1,26 @@
 import * as z from 'zod';
-import { sentenceCase } from '../../display/words';
-import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../model/events';
-import { type Node, valueAt } from '../../source/node';
-import { activityOf, judgeReport } from '../codex/activity';
-import { validateOrShow } from '../shared/validate';
+import { sentenceCase } from '../../../display/words';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { recordChanges } from '../../../model/file-changes';
+import { decoders } from '../../../source/decoders';
+import { type Node, valueAt } from '../../../source/node';
+import { activityOf, judgeReport } from '../activity';
+import { validateOrShow } from '../../shared/validate';
 
 const itemSchema = z.object({ id: z.string() });
 
 const TOOL_ITEMS = new Set(['command_execution', 'file_change', 'mcp_tool_call', 'web_search', 'collab_tool_call']);
 
-function asPlan(items: unknown): unknown {
+function planOf(items: unknown): unknown {
   const plan = (Array.isArray(items) ? items : []).map((item) => ({
     step: valueAt(item, 'text'),
     status: valueAt(item, 'completed') === true ? 'completed' : 'pending',
   }));
   return { plan };
 }
+
+const AS = decoders('codex.exec', { planOf });
 
 /** An item is printed whole each time it starts, changes or completes; it gets one row, with its latest state. */
 export class Items {
@@ -44,8 +48,9 @@ export class Items {
   private tool(record: Node, type: string, known: Call | undefined, isComplete: boolean): Call {
     const { builder } = this;
     const item = record.at('item');
-    const { name, input, output } = activityOf(item, type);
+    const { name, input, output, changes } = activityOf(item, type);
     const call = known ?? builder.call(record, { id: item.at('id'), name, input });
+    if (changes) recordChanges(call, changes);
     if (isComplete) {
       const { status, badge } = judgeReport(item);
       if (!builder.result(record, item.at('id'), { status, output })) return call;
@@ -57,7 +62,7 @@ export class Items {
   }
 
   private plan(record: Node, known: Call | undefined): Call {
-    const input = record.at('item', 'items').via(asPlan);
+    const input = record.at('item', 'items').via(AS.planOf);
     if (known) {
       known.input = input.ref();
       alsoAt(known, record.ref());

@@ -1,14 +1,14 @@
-import { sentenceCase } from '../../display/words';
-import type { Builder } from '../../model/builder';
-import { alsoAt, type Round } from '../../model/events';
-import { addUsage, subtractUsage, usageOf } from '../../model/usage';
-import type { Usage } from '../../model/values';
-import type { Node } from '../../source/node';
-import { reportFailure } from '../codex/failure';
-import { toUsage, usageSchema } from '../codex/schemas';
-import type { RecordReader } from '../format';
-import { describeSession } from '../shared/session-facts';
-import { validate } from '../shared/validate';
+import { sentenceCase } from '../../../display/words';
+import type { Builder } from '../../../model/builder';
+import { alsoAt, type Round } from '../../../model/events';
+import { addUsage, subtractUsage, usageOf } from '../../../model/usage';
+import type { Usage } from '../../../model/values';
+import type { Node } from '../../../source/node';
+import { failTurn } from '../failure';
+import { toUsage, usageSchema } from '../schemas';
+import type { RecordReader } from '../../format';
+import { describeSession } from '../../shared/session-facts';
+import { validate } from '../../shared/validate';
 import { Items } from './items';
 
 /** The output doesn't part a turn into requests, so each turn is one round. */
@@ -44,16 +44,16 @@ export class ExecReader implements RecordReader {
     this.threadId = record.at('thread_id').string ?? record.at('session_id').string ?? '';
     this.items.startRun();
     // The run before this one may have been killed.
-    builder.pairing.abandon('unanswered');
-    builder.thread.status = 'running';
+    builder.turn.callsDropped();
+    builder.turn.working();
     builder.note(record, 'Thread started');
   }
 
   private startTurn(record: Node): Round {
     const { builder } = this;
     this.turn = builder.round(record, { noun: 'Turn' });
-    builder.pairing.moveOn(this.turn);
-    builder.thread.status = 'running';
+    builder.turn.movedOn(this.turn);
+    builder.turn.working();
     return this.turn;
   }
 
@@ -62,7 +62,8 @@ export class ExecReader implements RecordReader {
     const turn = this.turn ?? this.startTurn(record);
     alsoAt(turn, record.ref());
     this.turn = null;
-    builder.thread.status = 'completed';
+    builder.turn.ended('completed');
+    builder.saw.failures.add(null);
     const usage = record.at('usage').exists && validate(builder, record.at('usage'), usageSchema, 'token usage');
     if (usage) this.count(turn, usageOf(toUsage(usage)));
   }
@@ -83,7 +84,7 @@ export class ExecReader implements RecordReader {
 
   private fail(record: Node): void {
     const { builder } = this;
-    reportFailure(builder, record, record.at('error'));
+    failTurn(builder, record, record.at('error'));
     this.turn = null;
     builder.trace.usageIsLowerBound = true;
     builder.trace.usageNotes.add('A turn that fails reports no tokens.');
