@@ -5,7 +5,9 @@ import type { Rule } from './rule';
 function whatFollows({ next }: ReplayedReasoning): string {
   if (!next) return 'nothing follows it';
   if (next.role === undefined) return 'a tool result follows it';
-  return next.role === 'assistant' ? 'the message after it has lost its id' : `a ${quote(next.role)} message follows it`;
+  return next.role === 'assistant'
+    ? 'the message after it has lost its id'
+    : `a ${quote(next.role)} message follows it`;
 }
 
 export const orphanReasoning: Rule = {

@@ -77,7 +77,7 @@ describe('outcomes', () => {
       item({ type: 'custom_tool_call', call_id: 'a', name: 'exec', input: 'await tools.exec_command({cmd: "make"})' }),
       completed({ type: 'CommandExecution', id: 'x', command: ['make'], exit_code: 2, aggregated_output: 'no rule' }),
       completed(
-        { type: 'OpenedChange', id: 'y', changes: { 'a.txt': { type: 'add', content: 'hi\n' } } },
+        { type: 'FileChange', id: 'y', changes: { 'a.txt': { type: 'add', content: 'hi\n' } } },
         { started_at_ms: 5, completed_at_ms: 45 },
       ),
       output('a', 'Script completed\nWall time 1.0 seconds\nOutput:\n'),
@@ -152,7 +152,7 @@ describe('sub-agents', () => {
 
   it('says on the call that a child is missing, and raises nothing', () => {
     const { trace, problems } = readFamily(`elsewhere/${childName}`, byOutput(child));
-    expect(trace.calls[0]?.extra?.badge).toBe('sub-agent log not found');
+    expect(trace.calls[0]?.extra?.logIsMissing).toBe(true);
     expect(problems).toEqual([]);
   });
 

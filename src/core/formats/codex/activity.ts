@@ -18,7 +18,13 @@ function changeOf(path: unknown, change: unknown): FileChange {
   const word = field('type') ?? field('kind');
   const kind = word === 'add' || word === 'delete' ? word : 'update';
   const whole = { [kind === 'delete' ? 'before' : 'after']: field('content') };
-  return { kind, path: asString(path), movedTo: field('move_path'), diff: field('unified_diff') ?? field('diff'), ...whole };
+  return {
+    kind,
+    path: asString(path),
+    movedTo: field('move_path'),
+    diff: field('unified_diff') ?? field('diff'),
+    ...whole,
+  };
 }
 
 /** They come as a list, or by path. */
@@ -51,7 +57,8 @@ export function activityOf(report: Node, fallbackName: string): Activity {
   if (report.at('command').exists)
     return { name: 'shell', input: report.at('command').via(AS.commandOf), output: printed };
   const changes = report.at('changes');
-  if (changes.exists) return { name: 'apply_patch', input: changes.via(AS.patch), output: printed, changes: changes.via(AS.changesOf) };
+  if (changes.exists)
+    return { name: 'apply_patch', input: changes.via(AS.patch), output: printed, changes: changes.via(AS.changesOf) };
   const result = report.at('result');
   const output = firstOf(
     result.at('content'),

@@ -60,8 +60,7 @@ export class Answers {
       const shown = this.shownIn(this.rounds.item(record).id, 'reasoning');
       this.awaitingItem.delete('reasoning');
       if (shown) alsoAt(shown, record.ref());
-      else
-        this.builder.reasoning(record, null, { sealed: sealOf(item) });
+      else this.builder.reasoning(record, null, { sealed: sealOf(item) });
     }
   }
 

@@ -65,7 +65,8 @@ export class RolloutFinder {
     for (const name of namesIn(folder)) {
       const threadId = ROLLOUT_NAME.exec(name)?.[1];
       if (threadId) listing.byThread.set(threadId, join(folder, name));
-      else if (name.endsWith('.jsonl') && listing.renamed.length < MAX_OPENED_FILES) listing.renamed.push(join(folder, name));
+      else if (name.endsWith('.jsonl') && listing.renamed.length < MAX_OPENED_FILES)
+        listing.renamed.push(join(folder, name));
     }
     this.listings.set(folder, listing);
     return listing;

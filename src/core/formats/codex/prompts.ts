@@ -35,7 +35,10 @@ function injectedAs(text: string, expectsEvents: boolean): string | undefined {
 }
 
 const AS = decoders('codex.prompts', {
-  untagged: (content: unknown) => textOf(content).replace(/^\s*<[a-z_]+>|<\/[a-z_]+>\s*$/g, '').trim(),
+  untagged: (content: unknown) =>
+    textOf(content)
+      .replace(/^\s*<[a-z_]+>|<\/[a-z_]+>\s*$/g, '')
+      .trim(),
 });
 
 /** Tells what the person typed from what Codex put into the user's role. Only the former has an event of its own. */

@@ -77,7 +77,15 @@ function shellOutputOf(output: unknown): unknown {
     .join('\n');
 }
 
-const AS = decoders('openai-responses.calls', {changesOf, patchOf, shellOf, withoutSources, listSources, imageOf, shellOutputOf});
+const AS = decoders('openai-responses.calls', {
+  changesOf,
+  patchOf,
+  shellOf,
+  withoutSources,
+  listSources,
+  imageOf,
+  shellOutputOf,
+});
 
 export function fileChangesOf(item: Node): Node {
   return item.at('operation').via(AS.changesOf);

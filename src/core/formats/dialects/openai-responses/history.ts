@@ -46,7 +46,8 @@ export class ResponsesHistory {
     if (event?.kind === 'call' && JSON_CALLS.has(type) && item.at('status').value !== 'incomplete')
       noteArguments(builder, event, item.at('arguments').value);
     // A call that is sent twice repeats both its ids, and is one fault.
-    if (duplicates === builder.trace.facts.duplicateCalls.length && !type.endsWith('_output')) this.noteId(item.at('id'));
+    if (duplicates === builder.trace.facts.duplicateCalls.length && !type.endsWith('_output'))
+      this.noteId(item.at('id'));
     this.followReasoning(item, type, event);
     turn.stated(fromModel && type === 'message' && !turn.hasOpenCalls ? 'completed' : 'unknown');
   }

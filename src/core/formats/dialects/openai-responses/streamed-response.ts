@@ -59,7 +59,8 @@ export class StreamedResponse {
       if (event.ref().start !== round.ref.start) alsoAt(round, event.ref());
       if (round.model === null) builder.setModel(round, response.at('model').string);
       if (CLOSING_EVENTS.has(name)) this.close(response, name);
-      else if (name === 'error' && round.status !== 'failed') failResponse(builder, round, event.at('error').exists ? event.at('error') : event);
+      else if (name === 'error' && round.status !== 'failed')
+        failResponse(builder, round, event.at('error').exists ? event.at('error') : event);
     } else if (!this.readItemEvent(event, name)) builder.note(event, oneLine(event.at('type').string ?? name, 60));
   }
 
