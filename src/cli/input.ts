@@ -1,11 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Option } from 'commander';
-import type { Trace } from '../core/model/trace';
-import { Loader } from '../core/session/loader';
-import { LIMITS } from '../core/source/limits';
-import { causeOf, pastLimit, Refusal } from '../core/source/refusal';
-import type { Input } from '../core/source/storage';
+import { causeOf, type Input, LIMITS, type LoadedTrace, pastLimit, type ReadOptions, readTrace, Refusal, type Trace } from '../core';
 import { warn } from './output';
 import { Progress } from './progress';
 
@@ -23,7 +19,7 @@ export function linkedOption(): Option {
 }
 
 /** A pipe can't be read twice, so it is held in memory. */
-export async function inputOf(path: string): Promise<Input> {
+async function inputOf(path: string): Promise<Input> {
   if (path !== '-' && !statSync(path).isFIFO()) return { path };
   const chunks: Buffer[] = [];
   let size = 0;
@@ -57,23 +53,18 @@ function warnOfDamage({ damage, tails }: Trace): void {
   warn(`${file.path}:${line}:${column}: the trace is damaged (${first.message}); all that can be read is shown.`);
 }
 
-/** For the commands that show a trace rather than judge it. */
-export async function readTrace(path: string, flags: TraceFlags): Promise<Trace> {
-  return (await readWith(path, flags)).trace;
+export async function readPath(path: string, flags: TraceFlags, options: ReadOptions = {}): Promise<LoadedTrace> {
+  const progress = new Progress(basename(path));
+  const reading: ReadOptions = { ...options, traceId: flags.trace, linked: flags.linked };
+  if (process.stderr.isTTY) reading.onProgress = (bytes) => progress.update(bytes);
+  return readTrace(await inputOf(path), reading).finally(() => progress.end());
 }
 
-export async function readWith(path: string, { trace: traceId, linked }: TraceFlags): Promise<Loader> {
-  const progress = new Progress(basename(path));
-  let loader: Loader;
-  try {
-    loader = new Loader(await inputOf(path), { traceId, linked });
-    const steps = loader.read()[Symbol.iterator]();
-    while (!steps.next().done) if (process.stderr.isTTY) progress.update(loader.progress);
-  } catch (error) {
+/** For the commands that show a trace. `check` reports damage as findings instead. */
+export async function readToShow(path: string, flags: TraceFlags): Promise<LoadedTrace> {
+  const loaded = await readPath(path, flags).catch((error: unknown) => {
     throw refusalOf(path, causeOf(error));
-  } finally {
-    progress.end();
-  }
-  warnOfDamage(loader.trace);
-  return loader;
+  });
+  warnOfDamage(loaded.trace);
+  return loaded;
 }

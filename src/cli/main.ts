@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { oneLine } from '../core/display/text';
-import { causeOf } from '../core/source/refusal';
+import { causeOf } from '../core';
 import { addCheck } from './check/command';
 import { addCalls } from './commands/calls';
 import { addDiff } from './commands/diff';

@@ -1,4 +1,4 @@
-import { type CallStatus, isFailure } from '../core/model/values';
+import { type CallStatus, isFailure } from '../core';
 import { paint } from './output';
 
 export function paintStatus(status: CallStatus, text: string): string {

@@ -1,6 +1,8 @@
 // The way into the core. Importing it brings in every reader and rule, so the extension host takes only types from it.
 
 // Find traces.
+export { Catalog } from './catalog/catalog';
+export type { Scope } from './catalog/views';
 export { tracesIn } from './session/folder';
 export { type Glance, glance } from './session/recognise';
 
@@ -8,13 +10,47 @@ export { type Glance, glance } from './session/recognise';
 export { checkTrace, type LoadedTrace, type ReadOptions, readTrace } from './session/read-trace';
 export { type OpenOptions, OpenTrace } from './session/open-trace';
 export { type Input, readText } from './source/storage';
-export { causeOf, Refusal } from './source/refusal';
+export { LIMITS } from './source/limits';
+export { causeOf, pastLimit, Refusal } from './source/refusal';
 export { type ConfigOptions, parseConfig, readConfig } from './config/read';
 
-// Ask about it, compare it, export it.
+// Walk its events, and read their texts.
+export { readBody } from './model/body';
+export { prettyJson, readableOf } from './model/content';
+export { type Call, type Entry, isCounted, type TraceEvent } from './model/events';
+export { walk } from './model/placement';
 export type { Trace } from './model/trace';
-export type { Inspection } from './views/inspection';
+export { type CallStatus, isFailure, type Section, type Severity, type Verdict } from './model/values';
+export type { SourceFile } from './source/file';
+export { isObject } from './source/node';
+
+// Ask about it.
+export { type Location, locationOf, positionOf, tokenOf } from './analysis/location';
+export { Matcher } from './analysis/search/pattern';
+export { type Hit, scan } from './analysis/search/scan';
+export { sectionsOf } from './analysis/sections';
+export { type ToolAction, readToolUse } from './analysis/tools';
+export { RULES } from './rules';
+export type { Finding } from './rules/finding';
+export { findSecrets } from './secrets/shapes';
 export { isQueryName, type QueryName, runQuery } from './views';
+export { callEntry } from './views/calls';
+export { countProblems } from './views/findings';
+export type { Inspection } from './views/inspection';
+export { badgeOf, callLine, labelOf } from './views/lines';
+export { type SearchMatch, matchesAt } from './views/search-match';
+export { foldLabel, fragmentCount } from './views/rows';
+export { summaryOf } from './views/summary';
+export type { FindingView, Summary, TraceState } from './views/types';
+
+// Compare two.
 export { Comparison } from './compare/comparison';
-export { OpenComparison } from './compare/open-comparison';
+export { OpenComparison, type Run } from './compare/open-comparison';
+export { differingTexts, pairDiff } from './compare/pair-diff';
+export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './compare/types';
+
+// Export it.
+export { type CopyRequest, copyText } from './export/copy';
+export { type Destination, destinationOf, discardDraft, writeWhole } from './export/destination';
 export { Exporter, type ExportOptions } from './export/exporter';
+export { EXPORT_FORMS, type ExportForm, type ExportOutcome, outcomeText } from './export/outcome';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type ArgumentOf, type Call, type Channel, type Methods, Peer } from '../protocol/rpc';
+import { type ArgumentOf, type CallContext, type Channel, type Methods, Peer } from '../protocol/rpc';
 
 export type Schemas<Api> = { [N in keyof Api]: z.ZodType<ArgumentOf<Api[N]>> };
 
@@ -12,7 +12,7 @@ export function connectPage<Page, Host>(
 ): Peer<Page, Host> {
   const checked = { ...methods };
   for (const name in methods) {
-    checked[name] = (argument: unknown, call: Call) => {
+    checked[name] = (argument: unknown, call: CallContext) => {
       const parsed = schemas[name].safeParse(argument);
       if (parsed.success) return methods[name](parsed.data as ArgumentOf<Host[typeof name]>, call);
       const error = new Error(`The page called "${name}" wrongly: ${z.prettifyError(parsed.error)}`);

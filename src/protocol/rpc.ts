@@ -9,17 +9,17 @@ export interface Channel {
 }
 
 /** The caller may give these, and the method that it calls always gets them. */
-export interface Call {
+export interface CallContext {
   signal: AbortSignal;
   /** From 0 to 1. */
   onProgress: (share: number) => void;
 }
 
 /** An API is an object of methods that take one argument. */
-export type ArgumentOf<Method> = Method extends (argument: infer A, call: Call) => unknown ? A : never;
+export type ArgumentOf<Method> = Method extends (argument: infer A, call: CallContext) => unknown ? A : never;
 export type ResultOf<Method> = Method extends (...args: never[]) => infer R ? Awaited<R> : never;
 export type Methods<Api> = {
-  [N in keyof Api]: (argument: ArgumentOf<Api[N]>, call: Call) => ResultOf<Api[N]> | PromiseLike<ResultOf<Api[N]>>;
+  [N in keyof Api]: (argument: ArgumentOf<Api[N]>, call: CallContext) => ResultOf<Api[N]> | PromiseLike<ResultOf<Api[N]>>;
 };
 
 /** What birpc carries. An `Error` would not survive a webview's channel, so a failure travels as its message. */
@@ -33,7 +33,7 @@ interface Wire {
 export class Peer<Remote, Local = object> {
   private readonly wire: BirpcReturn<Wire, Wire>;
   private readonly incoming = new Map<number, AbortController>();
-  private readonly outgoing = new Map<number, Partial<Call>>();
+  private readonly outgoing = new Map<number, Partial<CallContext>>();
   private ending: Error | undefined;
 
   constructor(
@@ -63,7 +63,7 @@ export class Peer<Remote, Local = object> {
   async call<N extends keyof Remote & string>(
     name: N,
     argument: ArgumentOf<Remote[N]>,
-    options: Partial<Call> = {},
+    options: Partial<CallContext> = {},
   ): Promise<ResultOf<Remote[N]>> {
     const { signal } = options;
     if (this.ending) throw this.ending;
@@ -111,7 +111,7 @@ export class Peer<Remote, Local = object> {
     this.incoming.set(id, controller);
     try {
       if (!Object.hasOwn(this.methods, name)) throw new Error('There is no such method.');
-      const method = this.methods[name as keyof Local] as (argument: unknown, call: Call) => unknown;
+      const method = this.methods[name as keyof Local] as (argument: unknown, call: CallContext) => unknown;
       const result = await method(argument, { signal, onProgress: (share) => void this.wire.progress(id, share) });
       return signal.aborted ? {} : { result };
     } catch (error) {

@@ -1,14 +1,10 @@
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { readConfig } from '../../core/config/read';
-import { tracesIn } from '../../core/session/folder';
-import { OpenTrace } from '../../core/session/open-trace';
-import { causeOf, Refusal } from '../../core/source/refusal';
+import { causeOf, checkTrace, readConfig, Refusal, tracesIn } from '../../core';
 import { EXIT } from '../exit';
-import { inputOf, linkedOption, refusalOf, requireOptionFile, type TraceFlags, traceOption } from '../input';
+import { linkedOption, readPath, refusalOf, requireOptionFile, type TraceFlags, traceOption } from '../input';
 import { printLines, toJson, warn } from '../output';
-import { Progress } from '../progress';
 import { githubLines } from './github';
 import { type FileReport, Reports, reportsOf } from './report';
 import { sarifLog } from './sarif';
@@ -31,22 +27,12 @@ interface CheckFlags extends TraceFlags {
 }
 
 async function checkFile(path: string, flags: CheckFlags, isNamed: boolean): Promise<FileReport[]> {
-  const { trace: traceId, linked, config: configPath, against } = flags;
-  const progress = new Progress(basename(path));
-  const options = { traceId, linked, against, configPath, workspaceRoot: process.cwd(), isSnapshot: true, scanScript };
-  const open = new OpenTrace(await inputOf(path), options, ({ loading }) => loading && progress.update(loading));
-  try {
-    await open.load();
-    return await open.inspect((inspection) => {
-      if (isNamed && against !== undefined && !inspection.trace.traits.scripted) {
-        throw new Refusal('--against judges a conformance case, and this is none.');
-      }
-      return reportsOf(inspection, flags.format === 'text');
-    });
-  } finally {
-    progress.end();
-    open.close();
+  const { config: configPath, against } = flags;
+  const loaded = await readPath(path, flags, { against, scanScript });
+  if (isNamed && against !== undefined && !loaded.trace.traits.scripted) {
+    throw new Refusal('--against judges a conformance case, and this is none.');
   }
+  return reportsOf(await checkTrace(loaded, { configPath, workspaceRoot: process.cwd() }), flags.format === 'text');
 }
 
 async function checkFolder(folder: string, flags: CheckFlags, reports: Reports): Promise<void> {

@@ -1,7 +1,5 @@
-import type { Location } from '../../core/analysis/location';
-import { findSecrets } from '../../core/secrets/shapes';
+import { findSecrets, type Location, type SourceFile } from '../../core';
 import { clip, headOf, inert, tailOf } from '../../core/display/text';
-import type { SourceFile } from '../../core/source/file';
 
 /** A part of one line, safe to print. */
 export interface Excerpt {

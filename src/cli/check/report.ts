@@ -1,10 +1,6 @@
 // What a check found, as plain data: the JSON output, and what the other outputs are made from.
 import { resolve } from 'node:path';
-import type { Severity, Verdict } from '../../core/model/values';
-import type { Inspection } from '../../core/views/inspection';
-import { type Location, tokenOf } from '../../core/analysis/location';
-import type { Finding } from '../../core/rules/finding';
-import type { SourceFile } from '../../core/source/file';
+import { type Finding, type Inspection, type Location, type Severity, type SourceFile, tokenOf, type Verdict } from '../../core';
 import { type Excerpt, excerptAt } from './excerpt';
 
 export interface FindingReport extends Omit<Location, 'path'> {
@@ -100,7 +96,7 @@ export class Reports {
       const own = this.named.has(otherKey) ? this.opened.get(otherKey) : undefined;
       if (own) this.opened.set(otherKey, merged(own, other));
       else {
-        // A sub-agent's file that a walk met first is no run of its own, to be held to the invariants alone.
+        // The folder walk checked this sub-agent's file alone first. Drop that: invariants apply to the whole run.
         this.opened.delete(otherKey);
         this.reached.set(otherKey, merged(other, this.reached.get(otherKey)));
       }

@@ -1,8 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import type { Log, Message, PhysicalLocation, Result } from 'sarif';
 import { version } from '../../../package.json';
-import type { Location } from '../../core/analysis/location';
-import { RULES } from '../../core/rules';
+import { type Location, RULES } from '../../core';
 import { repositoryPath } from './paths';
 import type { FileReport } from './report';
 

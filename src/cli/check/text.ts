@@ -1,7 +1,7 @@
 import { inert } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { Severity, Verdict } from '../../core/model/values';
+import type { Severity, Verdict } from '../../core';
 import { paint } from '../output';
 import type { FileReport, FindingReport } from './report';
 

@@ -1,10 +1,7 @@
 import type { Command } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
-import { type Call, isCounted } from '../../core/model/events';
-import type { Trace } from '../../core/model/trace';
-import { callEntry } from '../../core/views/calls';
-import { callLine } from '../../core/views/lines';
-import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { type Call, callEntry, callLine, isCounted, type Trace } from '../../core';
+import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
 import { jsonArrayLines, paint, printLines } from '../output';
 import { paintStatus } from '../status';
 
@@ -52,7 +49,7 @@ export function addCalls(program: Command): void {
     .addOption(linkedOption())
     .addOption(traceOption())
     .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
-      const trace = await readTrace(file, flags);
+      const { trace } = await readToShow(file, flags);
       await printLines(flags.json ? jsonArrayLines(entries(trace)) : table(trace));
     });
 }

@@ -1,8 +1,5 @@
 import type { Command } from 'commander';
-import { Comparison } from '../../core/compare/comparison';
-import { pairDiff } from '../../core/compare/pair-diff';
-import type { Both, ComparedCall, ComparedRow, DiffRow, WordRun } from '../../core/compare/types';
-import { TraceConfig } from '../../core/config/read';
+import { type Both, checkTrace, type ComparedCall, type ComparedRow, Comparison, type DiffRow, type Inspection, pairDiff, type WordRun, Refusal } from '../../core';
 import {
   countsText,
   divergenceText,
@@ -14,10 +11,7 @@ import {
 } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import { Inspection } from '../../core/views/inspection';
-import { Checker } from '../../core/rules/checker';
-import { Refusal } from '../../core/source/refusal';
-import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
 import { paint, printLines, toJson } from '../output';
 import { paintStatus } from '../status';
 
@@ -31,9 +25,7 @@ const SIGNS = { same: '=', changed: '~', 'only-a': '-', 'only-b': '+' };
 const INDENT = '      ';
 
 async function inspect(path: string, flags: TraceFlags): Promise<Inspection> {
-  const trace = await readTrace(path, flags);
-  const config = new TraceConfig().current(path, { workspaceRoot: process.cwd() });
-  return new Inspection(trace, new Checker(trace, { config }).run({ growing: false }));
+  return checkTrace(await readToShow(path, flags), { workspaceRoot: process.cwd() });
 }
 
 function jsonOf({ overview, rows }: Comparison): unknown {

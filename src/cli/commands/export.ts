@@ -1,11 +1,8 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
-import { readConfig } from '../../core/config/read';
-import { type Destination, destinationOf, discardDraft, writeWhole } from '../../core/export/destination';
-import { Exporter } from '../../core/export/exporter';
-import { EXPORT_FORMS, type ExportForm, outcomeText } from '../../core/export/outcome';
-import { linkedOption, readWith, requireOptionFile, type TraceFlags, traceOption } from '../input';
+import { type Destination, destinationOf, discardDraft, EXPORT_FORMS, Exporter, type ExportForm, outcomeText, readConfig, writeWhole } from '../../core';
+import { linkedOption, readToShow, requireOptionFile, type TraceFlags, traceOption } from '../input';
 import { warn } from '../output';
 import { Progress } from '../progress';
 
@@ -47,9 +44,9 @@ async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
   const redact = flags.redact ?? patterns !== undefined;
   const exporter = new Exporter(file, { form, redact, patterns, configPath, workspaceRoot: process.cwd() });
   const destination = output === '-' ? null : destinationOf(output);
-  const loader = await readWith(file, flags);
-  exporter.requireApart(loader.trace, destination?.path ?? process.stdout.fd, destination?.name ?? 'Standard output');
-  await (destination ? save(destination, exporter.chunks(loader), exporter) : print(exporter.chunks(loader)));
+  const loaded = await readToShow(file, flags);
+  exporter.requireApart(loaded.trace, destination?.path ?? process.stdout.fd, destination?.name ?? 'Standard output');
+  await (destination ? save(destination, exporter.chunks(loaded), exporter) : print(exporter.chunks(loaded)));
   const outcome = outcomeText(exporter.outcome);
   if (outcome) warn(outcome);
 }

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
 import { headOf, inert, oneLine, tailOf } from '../../core/display/text';
-import { labelOf } from '../../core/views/lines';
-import { positionOf } from '../../core/analysis/location';
-import { type SearchMatch, matchesAt } from '../../core/views/search-match';
-import { Matcher } from '../../core/analysis/search/pattern';
-import { type Hit, scan } from '../../core/analysis/search/scan';
-import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { type Hit, labelOf, type SearchMatch, Matcher, matchesAt, positionOf, scan } from '../../core';
+import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
 import { jsonArrayLines, paint, printLines, warn } from '../output';
 
 interface SearchFlags extends TraceFlags {
@@ -69,7 +65,7 @@ export function addSearch(program: Command): void {
     .action(async (file: string, text: string, flags: SearchFlags) => {
       if (text === '') throw new Error('The text to search for is empty.');
       const matcher = new Matcher({ text, isRegex: flags.regex ?? false, matchCase: flags.matchCase ?? false });
-      const hits = await scan(await readTrace(file, flags), matcher);
+      const hits = await scan((await readToShow(file, flags)).trace, matcher);
       const found = withFirstMatch(hits, matcher);
       await printLines(flags.json ? jsonArrayLines(entries(found)) : lines(found));
       if (hits.length === 0 && !flags.json) warn('No event matches.');

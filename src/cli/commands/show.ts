@@ -1,26 +1,15 @@
 import type { Command } from 'commander';
-import { sectionsOf } from '../../core/analysis/sections';
+import { badgeOf, type Call, callLine, type Entry, foldLabel, fragmentCount, isObject, labelOf, prettyJson, readableOf, readBody, type Section, sectionsOf, summaryOf, type ToolAction, readToolUse, type Trace, type TraceEvent, walk } from '../../core';
 import { inert, oneLine } from '../../core/display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import { readBody } from '../../core/model/body';
-import { prettyJson, readableOf } from '../../core/model/content';
-import type { Call, Entry, TraceEvent } from '../../core/model/events';
-import { walk } from '../../core/model/placement';
-import type { Trace } from '../../core/model/trace';
-import type { Section } from '../../core/model/values';
-import { badgeOf, callLine, labelOf } from '../../core/views/lines';
-import { foldLabel, fragmentCount } from '../../core/views/rows';
-import { summaryOf } from '../../core/views/summary';
-import { type ToolAction, readToolUse } from '../../core/analysis/tools';
-import { isObject } from '../../core/source/node';
 import { roundFigures, summaryLine } from '../../core/views/words';
-import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
 import { paint, printLines } from '../output';
 import { paintStatus } from '../status';
 
 const TODO_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
-/** The file sets how deep sub-agents go. */
+/** A file can nest sub-agents to any depth, so the indentation stops here. */
 const MAX_INDENT_LEVELS = 12;
 
 function* prefixed(prefix: string, text: string): Iterable<string> {
@@ -119,6 +108,6 @@ export function addShow(program: Command): void {
     .addOption(linkedOption())
     .addOption(traceOption())
     .action(async (file: string, flags: TraceFlags & { all?: boolean }) => {
-      await printLines(transcript(await readTrace(file, flags), flags.all ?? false));
+      await printLines(transcript((await readToShow(file, flags)).trace, flags.all ?? false));
     });
 }

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../core/display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
-import { summaryOf } from '../../core/views/summary';
-import type { Summary } from '../../core/views/types';
-import { linkedOption, readTrace, type TraceFlags, traceOption } from '../input';
+import { type Summary, summaryOf } from '../../core';
+import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
 import { paint, printLines, toJson } from '../output';
 
 const LISTED_RUNS = 50;
@@ -47,7 +46,7 @@ export function addSummary(program: Command): void {
     .addOption(linkedOption())
     .addOption(traceOption())
     .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
-      const summary = summaryOf(await readTrace(file, flags));
+      const summary = summaryOf((await readToShow(file, flags)).trace);
       await printLines(flags.json ? [toJson(summary)] : summaryLines(summary));
     });
 }

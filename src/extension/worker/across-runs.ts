@@ -1,11 +1,5 @@
 // The worker's jobs on more than one run: finding traces, and comparing two.
-import { Catalog } from '../../core/catalog/catalog';
-import type { Scope } from '../../core/catalog/views';
-import type { Comparison } from '../../core/compare/comparison';
-import { OpenComparison, type Run } from '../../core/compare/open-comparison';
-import { differingTexts, pairDiff } from '../../core/compare/pair-diff';
-import type { Both, Side } from '../../core/compare/types';
-import { locationOf } from '../../core/analysis/location';
+import { type Both, Catalog, type Comparison, differingTexts, locationOf, OpenComparison, pairDiff, type Run, type Scope, type Side } from '../../core';
 import type { ComparedField } from '../../protocol/comparison';
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type

@@ -1,13 +1,5 @@
 // The worker's jobs on files that are not open as traces.
-import { parseConfig } from '../../core/config/read';
-import type { Severity } from '../../core/model/values';
-import { countProblems } from '../../core/views/findings';
-import type { Inspection } from '../../core/views/inspection';
-import { locationOf } from '../../core/analysis/location';
-import type { FindingView } from '../../core/views/types';
-import type { Finding } from '../../core/rules/finding';
-import { tracesIn } from '../../core/session/folder';
-import { OpenTrace, type OpenOptions } from '../../core/session/open-trace';
+import { causeOf, checkTrace, countProblems, type Finding, type FindingView, type Inspection, locationOf, type OpenOptions, parseConfig, readTrace, runQuery, type Severity, tracesIn } from '../../core';
 import { type FindingList, worstFindings } from '../problems/findings';
 
 export interface Unreadable {
@@ -50,12 +42,15 @@ function countsOf({ trace, check }: Inspection): Omit<CheckedFile, 'list'> {
 }
 
 export async function checkFile({ path, options }: { path: string; options: OpenOptions }): Promise<CheckedFile> {
-  const trace = new OpenTrace({ path }, { ...options, isSnapshot: true });
+  const loaded = await readTrace({ path }, options).catch((error: unknown) => {
+    throw new Error(causeOf(error));
+  });
   try {
-    await trace.load();
-    return { list: await worstFindings(trace), ...(await trace.inspect(countsOf)) };
+    const inspection = await checkTrace(loaded, options);
+    const list = await worstFindings({ query: (name, params) => runQuery(inspection, name, params) });
+    return { list, ...countsOf(inspection) };
   } finally {
-    trace.close();
+    loaded.release();
   }
 }
 

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { TraceState } from '../../core/views/types';
+import type { TraceState } from '../../core';
 import { Peer } from '../../protocol/rpc';
 import { channelOf } from './channel';
 import type { Jobs, WorkerHost } from './jobs';

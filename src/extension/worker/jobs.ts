@@ -1,11 +1,6 @@
 import { quote } from '../../core/display/text';
-import { type CopyRequest, copyText } from '../../core/export/copy';
-import { isQueryName } from '../../core/views';
-import type { TraceState } from '../../core/views/types';
-import { type OpenOptions, OpenTrace } from '../../core/session/open-trace';
-import { glance } from '../../core/session/recognise';
-import { type Input, StoredFile } from '../../core/source/storage';
-import type { Call } from '../../protocol/rpc';
+import { type CopyRequest, copyText, glance, type Input, isQueryName, type OpenOptions, OpenTrace, readText, type TraceState } from '../../core';
+import type { CallContext } from '../../protocol/rpc';
 import { acrossRunsJobs } from './across-runs';
 import { checkFile, configMistakes, findTraces } from './checks';
 import { exportTrace } from './exporting';
@@ -14,18 +9,6 @@ export type Jobs = ReturnType<typeof createJobs>;
 
 export interface WorkerHost {
   state(state: TraceState): void;
-}
-
-/** The text of a compressed file, up to `limit` bytes of it. */
-function unpack({ input, limit }: { input: Input; limit: number }): { text: string; restBytes: number } {
-  const stored = new StoredFile(input);
-  try {
-    const { size } = stored.file.bytes;
-    const end = Math.min(size, limit);
-    return { text: stored.file.text({ start: 0, end }), restBytes: size - end };
-  } finally {
-    stored.release();
-  }
 }
 
 /** Everything that a worker can do. It holds at most one open trace. */
@@ -46,14 +29,14 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return trace.state;
     },
     refresh: (_: null) => opened().refresh(),
-    query: ({ name, params }: { name: string; params: unknown }, { signal }: Call): Promise<unknown> => {
+    query: ({ name, params }: { name: string; params: unknown }, { signal }: CallContext): Promise<unknown> => {
       if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
       return opened().query(name, params, signal);
     },
     copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
     paths: (_: null) => opened().inspect((inspection) => inspection.trace.files.map(({ path }) => path)),
     glance,
-    unpack,
+    unpack: ({ input, limit }: { input: Input; limit: number }) => readText(input, limit),
     findTraces,
     checkFile,
     configMistakes,

@@ -4,7 +4,7 @@ import { COMPARISON_SCHEMAS } from '../../../src/extension/compare/schemas';
 import { INSPECTOR_SCHEMAS } from '../../../src/extension/inspector/schemas';
 import { connectPage } from '../../../src/extension/page-connection';
 import { Cancelled } from '../../../src/protocol/errors';
-import { type Call, Peer } from '../../../src/protocol/rpc';
+import { type CallContext, Peer } from '../../../src/protocol/rpc';
 import { channelPair } from '../../support/channels';
 
 function connect() {
@@ -12,8 +12,8 @@ function connect() {
   const methods = {
     echo: (text: string) => text,
     refuse: (text: string) => Promise.reject(new Error(text)),
-    work: (shares: number[], { onProgress }: Call) => shares.forEach((share) => onProgress(share)),
-    wait: (name: string, { signal }: Call) => once(signal, 'abort').then(() => aborted.push(name)),
+    work: (shares: number[], { onProgress }: CallContext) => shares.forEach((share) => onProgress(share)),
+    wait: (name: string, { signal }: CallContext) => once(signal, 'abort').then(() => aborted.push(name)),
   };
   const [near, far] = channelPair();
   const server = new Peer<object, typeof methods>(far, methods);
