@@ -1,5 +1,6 @@
 import './Tooltip.css';
-import { createContext, use, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
+import { autoUpdate, flip, offset, shift, useFloating } from '@floating-ui/react-dom';
+import { createContext, use, useEffect, useId, useState } from 'react';
 import type { FocusEvent, PointerEvent, ReactNode } from 'react';
 import { useStore } from '../state/hooks';
 import { Boundary } from './Boundary';
@@ -7,6 +8,7 @@ import { TooltipController, type Tip } from './tooltip-controller';
 
 const TOOLTIP_ID = 'tooltip';
 const MARGIN_PX = 6;
+const POINTER_INSET_PX = 24;
 
 const TooltipContext = createContext<TooltipController | null>(null);
 
@@ -37,9 +39,8 @@ export function useTooltip(content: ReactNode): TooltipTriggers {
     focus: {
       onFocus({ target, currentTarget: anchor }) {
         if (target !== anchor || controller.pointerIsDown) return;
-        const line = anchor.querySelector('[data-tooltip-line]') ?? anchor;
         controller.leave(owner);
-        controller.show(owner, { anchor, content, box: () => line.getBoundingClientRect() });
+        controller.show(owner, { anchor, content, beside: anchor.querySelector('[data-tooltip-line]') });
       },
       onBlur: () => controller.leave(owner),
     },
@@ -84,45 +85,36 @@ export function TooltipProvider({ children }: { children: ReactNode }): ReactNod
 }
 
 function Bubble({ tip }: { tip: Tip }): ReactNode {
-  const ref = useRef<HTMLDivElement>(null);
+  const { anchor, beside, pointerX } = tip;
+  const { refs, floatingStyles } = useFloating({
+    elements: { reference: beside ?? anchor },
+    strategy: 'fixed',
+    placement: pointerX === undefined ? 'bottom-end' : 'bottom-start',
+    middleware: [
+      offset(
+        ({ rects }) => ({
+          mainAxis: MARGIN_PX,
+          crossAxis: pointerX === undefined ? 0 : pointerX - POINTER_INSET_PX - rects.reference.x,
+        }),
+        [pointerX],
+      ),
+      flip({ padding: MARGIN_PX, crossAxis: false, flipAlignment: false }),
+      shift({ padding: MARGIN_PX, crossAxis: true }),
+    ],
+    whileElementsMounted: autoUpdate,
+  });
+  const { setFloating } = refs;
 
-  useLayoutEffect(() => {
-    const bubble = ref.current;
-    if (!bubble) return;
-    const follow = (): void => place(bubble, tip);
-    const observer = new ResizeObserver(follow);
-    observer.observe(bubble);
-    window.addEventListener('scroll', follow, true);
-    tip.anchor.setAttribute('aria-describedby', TOOLTIP_ID);
-    follow();
-    return () => {
-      observer.disconnect();
-      window.removeEventListener('scroll', follow, true);
-      tip.anchor.removeAttribute('aria-describedby');
-    };
-  }, [tip]);
+  useEffect(() => {
+    anchor.setAttribute('aria-describedby', TOOLTIP_ID);
+    return () => anchor.removeAttribute('aria-describedby');
+  }, [anchor]);
 
   return (
-    <div ref={ref} id={TOOLTIP_ID} role="tooltip" className="tooltip">
+    <div ref={setFloating} style={floatingStyles} id={TOOLTIP_ID} role="tooltip" className="tooltip">
       <Boundary what="This tooltip" retryOn={tip}>
         {tip.content}
       </Boundary>
     </div>
-  );
-}
-
-/** Below the anchor, or above where only that fits, and always inside the page. */
-function place(bubble: HTMLElement, tip: Tip): void {
-  const box = tip.box?.() ?? tip.anchor.getBoundingClientRect();
-  const { offsetWidth: width, offsetHeight: height } = bubble;
-  const inside = (start: number, size: number, room: number): string =>
-    `${Math.max(MARGIN_PX, Math.min(start, room - size - MARGIN_PX))}px`;
-  const roomBelow = window.innerHeight - box.bottom;
-  const below = height + 2 * MARGIN_PX <= roomBelow || roomBelow >= box.top;
-  bubble.style.top = inside(below ? box.bottom + MARGIN_PX : box.top - height - MARGIN_PX, height, window.innerHeight);
-  bubble.style.left = inside(
-    tip.pointerX === undefined ? box.right - width : tip.pointerX - 24,
-    width,
-    window.innerWidth,
   );
 }

@@ -7,8 +7,8 @@ const DELAY_MS = 300;
 export interface Tip {
   anchor: Element;
   content: ReactNode;
-  /** The part of the anchor to stand beside, in viewport pixels: a mark on a canvas, say. */
-  box?: () => DOMRect;
+  /** The part of a tall anchor to stand beside. */
+  beside?: Element | null;
   /** The pointer's place. Without it the tip came by keyboard, and lines up with the anchor's right edge. */
   pointerX?: number;
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { EventId } from '../../core/model/values';
 import type { Params, QueryName, Result } from '../../core/views';
 import type { SearchMatch } from '../../core/views/search-match';
@@ -7,6 +8,9 @@ import { Peer } from '../../protocol/rpc';
 import type { Host } from './host';
 import { Store } from './store';
 import { fromSaved, INITIAL_VIEW, toggleKey, toSaved, TRANSCRIPT_TAB, type ViewState } from './view-state';
+
+/** Enough for the cards of several screens, so that a row scrolled back in has its height at once. */
+const ANSWERS_KEPT = 200;
 
 export interface RevealOptions {
   findingKey?: string;
@@ -29,7 +33,7 @@ export class Inspector {
   /** The current match, while its row can't show it in place. */
   readonly passage = new Store<{ match: SearchMatch | null }>({ match: null });
   /** Recent answers, kept by `useQuery`. */
-  readonly answers = new Map<string, { version: string; result: unknown }>();
+  readonly answers = new LRUCache<string, { version: string; result: unknown }>({ max: ANSWERS_KEPT });
   private readonly host: Peer<InspectorHost, InspectorPage>;
 
   constructor(host: Host) {

@@ -4,9 +4,6 @@ import { messageOf } from '../../protocol/errors';
 import { useInspector } from './hooks';
 import { versionOf, type Inspector } from './inspector';
 
-/** Enough for the cards of several screens, so that a row scrolled back in has its height at once. */
-const ANSWERS_KEPT = 200;
-
 export interface Answer<T> {
   /** Undefined until the first answer. It stays while a newer one is on its way. */
   data: T | undefined;
@@ -38,11 +35,8 @@ export function useQuery<N extends QueryName>(
 
   if (key === null) return { data: undefined, error: null };
   if (latest?.key === key) return latest as Answer<Result<N>>;
-  const data = inspector.answers.has(key)
-    ? inspector.answers.get(key)?.result
-    : keepPrevious
-      ? latest?.data
-      : undefined;
+  const kept = inspector.answers.get(key);
+  const data = kept || !keepPrevious ? kept?.result : latest?.data;
   return { data: data as Result<N> | undefined, error: null };
 }
 
@@ -75,7 +69,7 @@ function follow(
     let error: string | null = null;
     try {
       data = await inspector.query(name, JSON.parse(json) as Params<QueryName>, stop.signal);
-      if (!heavy) keep(inspector.answers, key, { version, result: data });
+      if (!heavy) inspector.answers.set(key, { version, result: data });
     } catch (thrown) {
       error = messageOf(thrown);
     }
@@ -92,11 +86,4 @@ function follow(
     unsubscribe();
     stop.abort();
   };
-}
-
-function keep<T>(recent: Map<string, T>, key: string, value: T): void {
-  recent.delete(key);
-  recent.set(key, value);
-  const [oldest] = recent.keys();
-  if (recent.size > ANSWERS_KEPT && oldest !== undefined) recent.delete(oldest);
 }
