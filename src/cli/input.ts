@@ -1,7 +1,17 @@
 import { createReadStream, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Option } from 'commander';
-import { causeOf, type Input, LIMITS, type LoadedTrace, pastLimit, type ReadOptions, readTrace, Refusal, type Trace } from '../core';
+import {
+  causeOf,
+  type Input,
+  LIMITS,
+  type LoadedTrace,
+  pastLimit,
+  type ReadOptions,
+  readTrace,
+  Refusal,
+  type Trace,
+} from '../core';
 import { warn } from './output';
 import { Progress } from './progress';
 

@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import { Inspectors } from './inspector/inspectors';
 import { Selection } from './navigation/selection';
 import { Problems } from './problems/problems';
-import { CaretGuard } from './source/caret';
+import { CaretGuard } from './source/caret-guard';
 import { Sources } from './source/sources';
 import { ActiveTrace } from './traces/active-trace';
 import { OpenTraces } from './traces/open-traces';

@@ -19,7 +19,10 @@ export interface CallContext {
 export type ArgumentOf<Method> = Method extends (argument: infer A, call: CallContext) => unknown ? A : never;
 export type ResultOf<Method> = Method extends (...args: never[]) => infer R ? Awaited<R> : never;
 export type Methods<Api> = {
-  [N in keyof Api]: (argument: ArgumentOf<Api[N]>, call: CallContext) => ResultOf<Api[N]> | PromiseLike<ResultOf<Api[N]>>;
+  [N in keyof Api]: (
+    argument: ArgumentOf<Api[N]>,
+    call: CallContext,
+  ) => ResultOf<Api[N]> | PromiseLike<ResultOf<Api[N]>>;
 };
 
 /** What birpc carries. An `Error` would not survive a webview's channel, so a failure travels as its message. */

@@ -1,6 +1,14 @@
 // What a check found, as plain data: the JSON output, and what the other outputs are made from.
 import { resolve } from 'node:path';
-import { type Finding, type Inspection, type Location, type Severity, type SourceFile, tokenOf, type Verdict } from '../../core';
+import {
+  type Finding,
+  type Inspection,
+  type Location,
+  type Severity,
+  type SourceFile,
+  tokenOf,
+  type Verdict,
+} from '../../core';
 import { type Excerpt, excerptAt } from './excerpt';
 
 export interface FindingReport extends Omit<Location, 'path'> {

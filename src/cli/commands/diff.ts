@@ -1,5 +1,16 @@
 import type { Command } from 'commander';
-import { type Both, checkTrace, type ComparedCall, type ComparedRow, Comparison, type DiffRow, type Inspection, pairDiff, type WordRun, Refusal } from '../../core';
+import {
+  type Both,
+  checkTrace,
+  type ComparedCall,
+  type ComparedRow,
+  Comparison,
+  type DiffRow,
+  type Inspection,
+  pairDiff,
+  type WordRun,
+  Refusal,
+} from '../../core';
 import {
   countsText,
   divergenceText,

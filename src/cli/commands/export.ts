@@ -1,7 +1,17 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
-import { type Destination, destinationOf, discardDraft, EXPORT_FORMS, Exporter, type ExportForm, outcomeText, readConfig, writeWhole } from '../../core';
+import {
+  type Destination,
+  destinationOf,
+  discardDraft,
+  EXPORT_FORMS,
+  Exporter,
+  type ExportForm,
+  outcomeText,
+  readConfig,
+  writeWhole,
+} from '../../core';
 import { linkedOption, readToShow, requireOptionFile, type TraceFlags, traceOption } from '../input';
 import { warn } from '../output';
 import { Progress } from '../progress';

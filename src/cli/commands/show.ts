@@ -1,5 +1,25 @@
 import type { Command } from 'commander';
-import { badgeOf, type Call, callLine, type Entry, foldLabel, fragmentCount, isObject, labelOf, prettyJson, readableOf, readBody, type Section, sectionsOf, summaryOf, type ToolAction, readToolUse, type Trace, type TraceEvent, walk } from '../../core';
+import {
+  badgeOf,
+  type Call,
+  callLine,
+  type Entry,
+  foldLabel,
+  fragmentCount,
+  isObject,
+  labelOf,
+  prettyJson,
+  readableOf,
+  readBody,
+  type Section,
+  sectionsOf,
+  summaryOf,
+  type ToolAction,
+  readToolUse,
+  type Trace,
+  type TraceEvent,
+  walk,
+} from '../../core';
 import { inert, oneLine } from '../../core/display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';

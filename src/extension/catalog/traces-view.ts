@@ -14,8 +14,8 @@ const MIN_REST_MS = 3000;
 /** Looking for changes takes about a twentieth of one core at most, however many files there are. */
 const REST_PER_WORK = 20;
 
-/** What a page looks like, so that the tree is redrawn only when that changes: a redraw closes hovers. */
-function looksOf({ traces, hasMore }: TracePage): string {
+/** A redraw closes hovers, so the tree is redrawn only when this changes. */
+function signatureOf({ traces, hasMore }: TracePage): string {
   return JSON.stringify([hasMore, traces.map((trace) => [trace.path, trace.prompt, trace.model, ageOf(trace)])]);
 }
 
@@ -36,7 +36,7 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
   private readonly worker: OnDemandWorker;
   private shown: Promise<{ scope: Scope; survey: Survey }> | undefined;
   private readonly limits = new Map<string, number>();
-  private readonly looks = new Map<string, string>();
+  private readonly signatures = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
   private restMs = MIN_REST_MS;
 
@@ -82,7 +82,7 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
   }
 
   private async roots(): Promise<vscode.TreeItem[]> {
-    this.looks.clear();
+    this.signatures.clear();
     const { scope, survey } = await (this.shown ??= this.survey());
     this.view.message = problemsText(survey.problems);
     const [only, ...others] = survey.projects;
@@ -106,7 +106,7 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
 
   private async rowsOf(project: string, isNested: boolean): Promise<vscode.TreeItem[]> {
     const page = await this.pageOf(currentScope(), project);
-    this.looks.set(project, looksOf(page));
+    this.signatures.set(project, signatureOf(page));
     if (page.traces.length === 0) return isNested ? [noteNode('No traces')] : [];
     const more = page.hasMore ? [actionNode('Show older traces', 'ellipsis', 'showMore', project)] : [];
     return [...page.traces.map((trace) => new TraceNode(trace)), ...more];
@@ -117,15 +117,15 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
     if (this.view.visible && this.shown) this.timer = setTimeout(() => void this.watch(), ms);
   }
 
-  /** Asking again works for every folder; file watchers would need one for each of the agents' many folders. */
+  /** Polls, because each of the agents' many folders would need a file watcher of its own. */
   private async watch(): Promise<void> {
     const started = performance.now();
     const { shown } = this;
     try {
       const [before, now] = [await shown?.catch(() => undefined), await this.survey()];
       let hasChanged = JSON.stringify(before?.survey) !== JSON.stringify(now.survey);
-      for (const [project, looks] of [...this.looks]) {
-        hasChanged ||= looks !== looksOf(await this.pageOf(now.scope, project));
+      for (const [project, signature] of [...this.signatures]) {
+        hasChanged ||= signature !== signatureOf(await this.pageOf(now.scope, project));
       }
       if (hasChanged && shown === this.shown) {
         this.shown = Promise.resolve(now);

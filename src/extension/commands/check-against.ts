@@ -17,7 +17,7 @@ async function judgeCase({ active }: Services, argument: unknown): Promise<void>
   await trace.reload({ against: run.fsPath });
   const { failure } = trace.state;
   if (failure === null) return void (await vscode.commands.executeCommand('agentTrace.invariants.focus'));
-  // A wrong pick must not cost the view of the case.
+  // If the picked run can't be read, the case is shown again without it.
   await trace.reload({ against: undefined });
   throw new Error(`${trace.name}: ${failure}`);
 }

@@ -4,7 +4,7 @@ import { formatCount } from '../../core/display/units';
 import { asLabel } from '../display/escape';
 import { placeOf } from '../navigation/ranges';
 import { locate, reveal, targetOf } from '../navigation/reveal';
-import { type Direction, type FindingSequence, indexFrom, type Position } from '../navigation/step';
+import { type Direction, type FindingSequence, indexFrom, type FilePosition } from '../navigation/step';
 import { command } from '../report';
 import type { Services } from '../services';
 import { pathOf } from '../traces/input';
@@ -22,7 +22,7 @@ async function sequenceOf(trace: Trace): Promise<FindingSequence> {
 }
 
 /** Where the user is, and the finding there if the last step or click led to one. */
-async function startOf({ selection }: Services, trace: Trace): Promise<{ from: Position; findingKey?: string }> {
+async function startOf({ selection }: Services, trace: Trace): Promise<{ from: FilePosition; findingKey?: string }> {
   const { id = null, location, findingKey } = selection.of(trace) ?? {};
   const editor = vscode.window.activeTextEditor;
   if (editor?.document.uri.toString() === trace.key) {

@@ -4,14 +4,14 @@ import { showFailure } from '../report';
 import type { Services } from '../services';
 import { fromInspectorUri } from '../tabs';
 import { perform } from './actions';
-import { Inspector } from './inspector';
+import { InspectorPanel } from './panel';
 import { loadPage } from './page';
 
 function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel): void {
   const { context, traces, inspectors, selection } = services;
   const lease = traces.acquire(uri);
   const { trace } = lease;
-  const inspector = new Inspector(panel, trace, loadPage(panel, context.extensionUri, 'webview'), {
+  const inspector = new InspectorPanel(panel, trace, loadPage(panel, context.extensionUri, 'webview'), {
     select: (id) => selection.set(trace, { id }, 'inspector'),
     act: (action) => void perform(services, trace, action).catch(showFailure),
   });

@@ -10,7 +10,7 @@ import { textTabsOf, textUriOf, toInspectorUri, traceKeyOf, visibleTabs } from '
 import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
-import type { Target } from './selection';
+import type { SelectionTarget } from './selection';
 
 /** VS Code stops drawing a line at 10,000 characters, and nobody reads that far sideways. */
 const READABLE_LINE_BYTES = 10_000;
@@ -23,7 +23,7 @@ export interface RevealOptions {
   preserveFocus?: boolean;
 }
 
-export function targetOf(finding: FindingView): Target {
+export function targetOf(finding: FindingView): SelectionTarget {
   return { id: finding.event, findingKey: finding.key, location: finding.location };
 }
 
@@ -76,7 +76,12 @@ export async function openTraceFile(
   else await openText(services, file, options);
 }
 
-async function showInSource(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
+async function showInSource(
+  services: Services,
+  trace: Trace,
+  target: SelectionTarget,
+  options: RevealOptions,
+): Promise<void> {
   const { id } = target;
   const place = await locate(trace, id);
   // Someone who is in the source already stays there, however long the line.
@@ -95,12 +100,17 @@ async function showInSource(services: Services, trace: Trace, target: Target, op
 }
 
 /** Opens no tab, and brings none to the front. */
-export function selectInInspector(services: Services, trace: Trace, target: Target, focus: boolean): void {
+export function selectInInspector(services: Services, trace: Trace, target: SelectionTarget, focus: boolean): void {
   services.inspectors.reveal(trace, target, focus);
   services.selection.set(trace, target, 'inspector');
 }
 
-export async function reveal(services: Services, trace: Trace, target: Target, options: RevealOptions): Promise<void> {
+export async function reveal(
+  services: Services,
+  trace: Trace,
+  target: SelectionTarget,
+  options: RevealOptions,
+): Promise<void> {
   if (options.in === 'source' || (options.in === 'current' && isSourceInFront(trace))) {
     // Before the editor opens, or this would undo a selection made in the meantime.
     services.selection.set(trace, target, 'source');

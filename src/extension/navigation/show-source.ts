@@ -5,7 +5,7 @@ import { showExtract } from '../source/extracts';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
 import { openText, openTraceFile, READABLE_FILE_BYTES, reveal } from './reveal';
-import type { Target } from './selection';
+import type { SelectionTarget } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
 async function standInForFile(trace: Trace): Promise<EventId | undefined> {
@@ -21,7 +21,11 @@ async function standInForFile(trace: Trace): Promise<EventId | undefined> {
 }
 
 /** The source of the target, or of the file if there is no target. The latter leaves the selection alone. */
-export async function showSource(services: Services, trace: Trace, target: Target = { id: null }): Promise<void> {
+export async function showSource(
+  services: Services,
+  trace: Trace,
+  target: SelectionTarget = { id: null },
+): Promise<void> {
   if (target.id !== null || target.location) return reveal(services, trace, target, { in: 'source' });
   const standIn = await standInForFile(trace);
   if (standIn === undefined) await openText(services, trace.uri);

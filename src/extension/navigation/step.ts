@@ -10,19 +10,19 @@ export interface FindingSequence {
   at(index: number): Promise<FindingView | undefined>;
 }
 
-export interface Position {
+export interface FilePosition {
   path: string;
   line: number;
   column: number;
 }
 
 /** A file that is not the trace's, such as its config, comes last. */
-function compare(a: Position, b: Position, { paths }: FindingSequence): number {
-  const rankOf = ({ path }: Position): number => (paths.includes(path) ? paths.indexOf(path) : paths.length);
+function compare(a: FilePosition, b: FilePosition, { paths }: FindingSequence): number {
+  const rankOf = ({ path }: FilePosition): number => (paths.includes(path) ? paths.indexOf(path) : paths.length);
   return rankOf(a) - rankOf(b) || a.line - b.line || a.column - b.column;
 }
 
-async function firstNotBefore(findings: FindingSequence, from: Position): Promise<number> {
+async function firstNotBefore(findings: FindingSequence, from: FilePosition): Promise<number> {
   let [low, high] = [0, findings.total];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -39,7 +39,7 @@ async function firstNotBefore(findings: FindingSequence, from: Position): Promis
  */
 export async function indexFrom(
   findings: FindingSequence,
-  from: Position,
+  from: FilePosition,
   direction: Direction,
   currentKey?: string,
 ): Promise<number> {

@@ -3,14 +3,14 @@ import * as vscode from 'vscode';
 import { FINDING_VIEW } from '../names';
 import { placeOf, rangeOf } from '../navigation/ranges';
 import { openInspector, selectInInspector, targetOf } from '../navigation/reveal';
-import type { Target } from '../navigation/selection';
+import type { SelectionTarget } from '../navigation/selection';
 import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';
 import { allTabs, customUriOf, hasInspector, onDidChangeTabs } from '../tabs';
 import { paced } from '../timing';
 import type { Trace } from '../traces/trace';
 import { findingByKey, worstFindings } from './findings';
-import type { Link } from './rows';
+import type { RowLink } from './rows';
 
 const FINDINGS_REST_MS = 300;
 
@@ -32,7 +32,7 @@ function publishFindings({ traces, problems }: Services, trace: Trace): vscode.D
   );
 }
 
-async function targetOfLink(trace: Trace, { findingKey, related, location }: Link): Promise<Target> {
+async function targetOfLink(trace: Trace, { findingKey, related, location }: RowLink): Promise<SelectionTarget> {
   await trace.loaded();
   const finding = findingKey === undefined ? undefined : await findingByKey(trace, findingKey);
   if (finding && related === undefined) return targetOf(finding);
@@ -56,7 +56,7 @@ async function closeStandIns(): Promise<void> {
   await vscode.window.tabGroups.close(standInTabs(), true);
 }
 
-/** The tabs are settled before the wait for the read, during which the user may move on or close the trace. */
+/** Tabs are switched before waiting for the read, because the user may move on or close the trace meanwhile. */
 async function follow(services: Services, row: vscode.Uri): Promise<void> {
   const link = services.problems.linkOf(row);
   if (!link) return closeStandIns();

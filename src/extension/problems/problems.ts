@@ -5,7 +5,7 @@ import { logFailure } from '../report';
 import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
 import { paced } from '../timing';
 import type { FindingList } from './findings';
-import { type Link, ProblemRows } from './rows';
+import { type RowLink, ProblemRows } from './rows';
 
 const PUBLISH_REST_MS = 100;
 /** VS Code drops what one call sets beyond about 1,100 diagnostics, and a file's rows can't be split. */
@@ -31,7 +31,7 @@ export class Problems {
   private readonly checked = new Map<string, Report>();
   /** What each URI shows now. Setting it again would cost Problems its focused row. */
   private published = new Map<string, { uri: vscode.Uri; signature: string }>();
-  private links = new Map<string, Link>();
+  private links = new Map<string, RowLink>();
   private textKeys = '';
   private readonly publishSoon = paced(PUBLISH_REST_MS, () => this.publish().catch(logFailure));
   private readonly subscriptions: vscode.Disposable;
@@ -75,7 +75,7 @@ export class Problems {
     this.publishSoon();
   }
 
-  linkOf(uri: vscode.Uri): Link | undefined {
+  linkOf(uri: vscode.Uri): RowLink | undefined {
     return this.links.get(uri.fragment);
   }
 

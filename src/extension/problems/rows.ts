@@ -22,7 +22,7 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
 };
 
 /** Where a row leads. Event ids change when a file is read again, so it names the finding. */
-export interface Link {
+export interface RowLink {
   trace: vscode.Uri;
   location: Location;
   findingKey?: string;
@@ -34,7 +34,7 @@ export interface Link {
  * Problems sorts rows of one severity by their URI, so the place comes first, padded.
  * A letter leads, because VS Code takes a fragment that starts with a digit for a line number and drops it.
  */
-function fragmentOf({ trace, location, findingKey, related }: Link): string {
+function fragmentOf({ trace, location, findingKey, related }: RowLink): string {
   const place = [location.line, location.column].map((part) => String(part).padStart(10, '0')).join('-');
   const name = JSON.stringify([trace.toString(), location.path, findingKey, related]);
   return `at-${place}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
@@ -46,7 +46,7 @@ function fragmentOf({ trace, location, findingKey, related }: Link): string {
  */
 export class ProblemRows {
   readonly byUri = new Map<string, { uri: vscode.Uri; diagnostics: vscode.Diagnostic[] }>();
-  readonly links = new Map<string, Link>();
+  readonly links = new Map<string, RowLink>();
   private readonly seen = new Set<string>();
 
   constructor(private readonly isOpenAsText: (uri: vscode.Uri) => boolean) {}
@@ -77,7 +77,7 @@ export class ProblemRows {
     this.put({ trace, location, findingKey }, diagnostic);
   }
 
-  private put(link: Link, diagnostic: vscode.Diagnostic): void {
+  private put(link: RowLink, diagnostic: vscode.Diagnostic): void {
     diagnostic.source = 'Agent Trace';
     const uri = this.uriOf(link);
     const entry = this.byUri.get(uri.toString()) ?? { uri, diagnostics: [] };
@@ -85,7 +85,7 @@ export class ProblemRows {
     this.byUri.set(uri.toString(), entry);
   }
 
-  private uriOf(link: Link): vscode.Uri {
+  private uriOf(link: RowLink): vscode.Uri {
     const file = uriIn(link.trace, link.location.path);
     if (this.isOpenAsText(file) || path.posix.basename(file.path) === CONFIG_NAME) return file;
     const fragment = fragmentOf(link);

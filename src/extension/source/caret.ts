@@ -11,21 +11,6 @@ import { uriIn } from '../traces/input';
 
 const CARET_REST_MS = 80;
 
-/** Tells the caret moves that this extension makes from the user's, which VS Code reports alike. */
-export class CaretGuard {
-  private expected: vscode.Range | undefined;
-
-  expect(range: vscode.Range): vscode.Range {
-    return (this.expected = range);
-  }
-
-  isEcho(selection: vscode.Selection): boolean {
-    if (this.expected?.isEqual(selection)) return true;
-    this.expected = undefined;
-    return false;
-  }
-}
-
 async function selectAtCaret({ traces, selection }: Services, editor: vscode.TextEditor): Promise<void> {
   const trace = traces.get(editor.document.uri);
   const id = (await trace?.query('eventAt', placeOf(editor.selection.start)))?.id;

@@ -26,7 +26,7 @@ function isUserFile(uri: vscode.Uri): boolean {
   return uri.scheme === 'file' || (vscode.workspace.workspaceFolders ?? []).some((f) => f.uri.scheme === uri.scheme);
 }
 
-/** Waits until it is known whether the tab was opened at a certain place, if that can be known at all. */
+/** Waits for the tab's editor, whose caret tells whether the file was opened at a place. Some files get none. */
 async function editorSettled(uri: vscode.Uri): Promise<void> {
   const largest = vscode.env.remoteName ? REMOTE_PROMPT_BYTES : READABLE_FILE_BYTES;
   if (/\.(gz|zst)$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > largest) return;
@@ -94,7 +94,7 @@ class Recogniser {
     const hadInspector = hasInspector(uri);
     const glance = await sharedWorker.call('glance', await inputOf(uri));
     if (!glance) {
-      // The head of a file can hide what an explicit open has found.
+      // A glance reads only the head, so it can miss a trace that an explicit open has recognised.
       if (traces.get(uri)?.state.failure === null) sources.add(uri, { lineBased: false, opensItself: false });
       return;
     }

@@ -10,7 +10,7 @@ const KEPT_AS_TEXT = 'keptAsText';
 
 type Glance = Pick<NonNullable<ReturnType<Jobs['glance']>>, 'lineBased' | 'opensItself'>;
 
-interface Source {
+interface SourceTab {
   uri: vscode.Uri;
   glance: Glance;
   lease?: Lease;
@@ -20,7 +20,7 @@ interface Source {
 
 /** The traces that are open as text. An attached one has its language, hovers, findings and trees. */
 export class Sources {
-  private readonly sources = new Map<string, Source>();
+  private readonly sources = new Map<string, SourceTab>();
   private readonly kept: Set<string>;
   private openKeys = new Set<string>();
   private readonly subscriptions: vscode.Disposable;
@@ -36,7 +36,7 @@ export class Sources {
       onDidChangeTabs(() => this.forgetClosed()),
       // A tab appears before its document does.
       vscode.workspace.onDidOpenTextDocument((document) => this.setLanguage(document.uri)),
-      // Opening a file in the inspector settles that it is a trace.
+      // A file that the user opens in the inspector counts as a trace from then on.
       traces.onDidOpen((trace) => queueMicrotask(() => this.attach(trace.uri))),
     );
   }
@@ -55,7 +55,7 @@ export class Sources {
     return this.sources.has(uri.toString());
   }
 
-  /** Gives a text tab the title button, and attaches it unless it merely could be a trace. */
+  /** Gives a text tab the title button. A file that may not be a trace is attached only once the user opens it. */
   add(uri: vscode.Uri, glance: Glance): void {
     if (!this.openKeys.has(uri.toString())) return;
     if (!this.has(uri)) this.sources.set(uri.toString(), { uri, glance });

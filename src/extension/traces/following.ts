@@ -14,7 +14,7 @@ const VIRTUAL_POLL_MS = 5000;
 const REFRESH_REST_MS = 100;
 const TYPING_PAUSE_MS = 250;
 
-/** A virtual file can only be read whole, so its size and time say whether that is worth it. */
+/** A virtual file can only be read whole, so it is read again only when its size or time has changed. */
 function virtualRefresh(trace: Trace): () => Promise<void> {
   const stampNow = (): Thenable<string> =>
     vscode.workspace.fs.stat(trace.uri).then(

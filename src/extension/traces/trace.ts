@@ -68,14 +68,14 @@ export class Trace {
     return (await this.startedWorker()).call('paths', null);
   }
 
-  /** Resolves when the latest read has ended, well or not. */
+  /** Resolves when the latest read has ended, even in failure. */
   async loaded(): Promise<void> {
     for (let read; read !== this.finished;) await (read = this.finished);
   }
 
   /** Reads the trace from its start, in a new worker if the last one died. `choices` last until a read fails. */
   reload(choices: OpenOptions = {}): Promise<void> {
-    // What was chosen may be what has gone: a trace in the file, or the run to check against.
+    // An earlier choice may be why the read failed: the picked run, or the one to check against, may be gone.
     this.choices = this.state.failure === null ? { ...this.choices, ...choices } : choices;
     // In a chain, so that an older text can't overtake a newer one.
     const starting = this.started.then(() => this.startReading());

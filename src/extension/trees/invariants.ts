@@ -87,7 +87,7 @@ function verdictItem(trace: Trace, verdict: Verdict, all: InvariantItem[]): Inva
   group.iconPath = VERDICT_ICONS[verdict];
   if (verdict === 'violated' || declared.length > 0) group.collapsibleState = Expanded;
 
-  // What the user declared should not drown among some thirty quiet rules.
+  // Built-in rules are grouped, or the few declared invariants would be hard to find among them.
   const rules = items.filter((item) => item.invariant?.source === 'rule');
   if (verdict !== 'violated' && declared.length > 0 && rules.length > 0) {
     const folded = groupItem(trace, `${group.id} rules`, 'Built-in rules', rules);
@@ -118,7 +118,7 @@ class InvariantsView extends TraceView<InvariantItem> {
   }
 
   protected async rootsOf(trace: Trace): Promise<InvariantItem[]> {
-    // Verdicts on half a trace would be guesses.
+    // Rules run only once the whole trace is read.
     if (trace.state.loading) return [];
     const invariants = await trace.query('invariants', {});
     const items = invariants.map((invariant, index) => invariantItem(trace, invariant, index));
@@ -137,7 +137,7 @@ class InvariantsView extends TraceView<InvariantItem> {
 async function showDeclaration(services: Services, { trace, invariant }: InvariantItem): Promise<void> {
   const declaration = invariant?.declaration;
   if (!declaration) return;
-  // Another file opens beside the trace, which so stays on screen and keeps this tree filled.
+  // Another file opens beside the trace, because this tree is empty while no trace is on screen.
   const viewColumn = declaration.path === pathOf(trace.uri) ? undefined : vscode.ViewColumn.Beside;
   const selection = services.caret.expect(rangeOf(declaration));
   await openText(services, uriIn(trace.uri, declaration.path), { selection, viewColumn });

@@ -35,7 +35,7 @@ export abstract class TraceView<Node> implements vscode.TreeDataProvider<Node> {
   abstract getTreeItem(node: Node): vscode.TreeItem;
   protected abstract rootsOf(trace: Trace): Promise<Node[]>;
   protected abstract childrenOf(node: Node): Promise<Node[]> | Node[];
-  /** What to say when a trace that was read well has no rows. */
+  /** The message for a trace that was read without failure and has no rows. */
   protected abstract emptyMessage(): string;
 
   async getChildren(node?: Node): Promise<Node[]> {

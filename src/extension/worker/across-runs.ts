@@ -1,5 +1,16 @@
 // The worker's jobs on more than one run: finding traces, and comparing two.
-import { type Both, Catalog, type Comparison, differingTexts, locationOf, OpenComparison, pairDiff, type Run, type Scope, type Side } from '../../core';
+import {
+  type Both,
+  Catalog,
+  type Comparison,
+  differingTexts,
+  locationOf,
+  OpenComparison,
+  pairDiff,
+  type Run,
+  type Scope,
+  type Side,
+} from '../../core';
 import type { ComparedField } from '../../protocol/comparison';
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type

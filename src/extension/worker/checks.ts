@@ -1,5 +1,19 @@
 // The worker's jobs on files that are not open as traces.
-import { causeOf, checkTrace, countProblems, type Finding, type FindingView, type Inspection, locationOf, type OpenOptions, parseConfig, readTrace, runQuery, type Severity, tracesIn } from '../../core';
+import {
+  causeOf,
+  checkTrace,
+  countProblems,
+  type Finding,
+  type FindingView,
+  type Inspection,
+  locationOf,
+  type OpenOptions,
+  parseConfig,
+  readTrace,
+  runQuery,
+  type Severity,
+  tracesIn,
+} from '../../core';
 import { type FindingList, worstFindings } from '../problems/findings';
 
 export interface Unreadable {

@@ -1,5 +1,14 @@
 // The worker's export. It reads the trace for itself, so an agent that writes on can't change the index under it.
-import { type Destination, Exporter, type ExportOptions, type Input, type ExportOutcome, type ReadOptions, readTrace, writeWhole } from '../../core';
+import {
+  type Destination,
+  Exporter,
+  type ExportOptions,
+  type Input,
+  type ExportOutcome,
+  type ReadOptions,
+  readTrace,
+  writeWhole,
+} from '../../core';
 import type { CallContext } from '../../protocol/rpc';
 
 const PROGRESS_INTERVAL_MS = 250;
@@ -12,7 +21,10 @@ export interface ExportRequest {
   destination: Destination;
 }
 
-export async function exportTrace({ input, options, destination }: ExportRequest, call: CallContext): Promise<ExportOutcome> {
+export async function exportTrace(
+  { input, options, destination }: ExportRequest,
+  call: CallContext,
+): Promise<ExportOutcome> {
   const exporter = new Exporter(input.path, options);
   let readShare = 0;
   const report = (): void => call.onProgress(READING_SHARE * readShare + (1 - READING_SHARE) * exporter.progress);

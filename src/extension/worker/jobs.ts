@@ -1,5 +1,15 @@
 import { quote } from '../../core/display/text';
-import { type CopyRequest, copyText, glance, type Input, isQueryName, type OpenOptions, OpenTrace, readText, type TraceState } from '../../core';
+import {
+  type CopyRequest,
+  copyText,
+  glance,
+  type Input,
+  isQueryName,
+  type OpenOptions,
+  OpenTrace,
+  readText,
+  type TraceState,
+} from '../../core';
 import type { CallContext } from '../../protocol/rpc';
 import { acrossRunsJobs } from './across-runs';
 import { checkFile, configMistakes, findTraces } from './checks';

@@ -2,14 +2,14 @@ import * as vscode from 'vscode';
 import type { InspectorHost, InspectorPage } from '../../protocol/inspector';
 import type { Channel, Methods, Peer } from '../../protocol/rpc';
 import { PRICES_SETTING } from '../names';
-import type { Target } from '../navigation/selection';
+import type { SelectionTarget } from '../navigation/selection';
 import { connectPage } from '../page-connection';
 import { logFailure } from '../report';
 import type { Trace } from '../traces/trace';
 import { INSPECTOR_SCHEMAS } from './schemas';
 
 /** The host's end of the conversation with one inspector page. */
-export class Inspector {
+export class InspectorPanel {
   private readonly page: Peer<InspectorPage, InspectorHost>;
   private isReady = false;
   /** Sends what waits for the page to be ready and on screen. */
@@ -43,7 +43,7 @@ export class Inspector {
     this.sendHeld = undefined;
   }
 
-  reveal({ id, findingKey }: Target, focus: boolean): void {
+  reveal({ id, findingKey }: SelectionTarget, focus: boolean): void {
     this.sendHeld = () => this.page.notify('reveal', { id, findingKey, focus });
     this.update();
   }
