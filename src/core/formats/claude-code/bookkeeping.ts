@@ -6,7 +6,7 @@ import { alsoAt } from '../../model/events';
 import { decoders } from '../../source/decoders';
 import { asString, type Node, type Ref, valueAt } from '../../source/node';
 import type { Agent } from '../dialects/claude-code/agent';
-import { labelOf, readRetry } from '../dialects/claude-code/records';
+import { fieldsOf, labelOf, readRetry } from '../dialects/claude-code/records';
 
 const AS = decoders('claude-code.system', { plainText: (value: unknown) => inert(asString(value)) });
 
@@ -16,14 +16,9 @@ export function readSystem(agent: Agent, record: Node): void {
   const content = record.at('content');
   const text = content.string ? content.via(AS.plainText) : null;
   switch (subtype) {
-    case 'compact_boundary': {
-      const about = record.at('compactMetadata');
-      const marker = agent.compact(record, about.at('trigger').string, about.at('preTokens').number);
-      const durationMs = about.at('durationMs').number;
-      if (durationMs === undefined) return;
-      builder.clock.time(marker, { at: marker.at && marker.at - durationMs, durationMs, basis: 'measured' });
+    case 'compact_boundary':
+      agent.compact(record, fieldsOf(record.at('compactMetadata').value));
       return;
-    }
     case 'api_error':
       readRetry(builder, record, record.at('retryAttempt'), record.at('maxRetries'));
       return;

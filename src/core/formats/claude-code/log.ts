@@ -1,18 +1,17 @@
 import { oneLine } from '../../display/text';
-import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { readableOf } from '../../model/content';
 import { Lineage } from '../../model/lineage';
-import { isObject, type Node, type Ref, valueAt } from '../../source/node';
+import { isObject, type Node, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
+import { isReplay } from '../shared/replay';
 import { describeSession } from '../shared/session-facts';
 import { readAttachment, readBackup, readProgress, readSystem } from './bookkeeping';
-import { Agent, type AgentListener } from '../dialects/claude-code/agent';
-import { agentName } from '../dialects/claude-code/agent-calls';
+import { Agent } from '../dialects/claude-code/agent';
 import { type Fields, fieldsOf, labelOf } from '../dialects/claude-code/records';
 import { countUnfinished } from './lower-bound';
-import { isReplayOf } from './replay';
+import { isCopyOf } from './replay';
 import { SubAgents } from './sub-agents';
 
 /** The least trusted first: a `summary` may be of another session. */
@@ -31,7 +30,6 @@ function isOfMainAgent(record: unknown): boolean {
 export class LogReader implements RecordReader {
   private readonly builder: Builder;
   private readonly main: Agent;
-  private readonly listener: AgentListener;
   private readonly subAgents: SubAgents;
   private readonly lineage = new Lineage(true);
   /** Of the file that was opened, whose history a forked agent's log repeats. */
@@ -51,15 +49,11 @@ export class LogReader implements RecordReader {
     this.builder = builder;
     this.isLinked = isLinked;
     this.isAgentLog = isLinked || (head.records.some(isSidechain) && !head.records.some(isOfMainAgent));
-    this.listener = {
+    this.main = new Agent(builder, {
       unfinishedChanged: (change) => countUnfinished(trace, change),
-      agentStarted: (owner, call, input) => subAgents.started(owner, call, input),
-      resultRead(owner, callId, call, detail) {
-        subAgents.identify(callId, detail.agentId);
-        if (call) subAgents.reported(owner, call, detail);
-      },
-    };
-    this.main = new Agent(builder, this.listener);
+      agentStarted: (agent, call) => subAgents.started(agent.builder, call),
+      resultRead: (agent, ...result) => subAgents.reported(agent.builder, ...result),
+    });
     this.inherited = trace.lineages[0];
     trace.lineages.push(this.lineage);
     trace.usageNotes.add('Each response is counted once, at its largest output count, rewound branches included.');
@@ -68,12 +62,13 @@ export class LogReader implements RecordReader {
 
   record(node: Node): void {
     const fields = fieldsOf(node.value);
-    const ref = node.ref();
-    if (typeof fields.uuid === 'string' && !this.enter(node, ref, fields.uuid, fields)) return;
+    // Progress can be most of a log, and is no work of its own: its time is not worth parsing.
+    const now = fields.type === 'progress' ? null : epochMs(fields.timestamp);
+    this.builder.clock.now = now;
+    if (typeof fields.uuid === 'string' && this.isReplay(node, fields.uuid, fields)) return;
     const agent = fields.isSidechain === true && !this.isAgentLog ? this.sidechainOf(fields) : this.main;
     const { builder } = agent;
-    // Progress can be most of a log, and is no work of its own: its time is not worth parsing.
-    builder.clock.now = fields.type === 'progress' ? null : epochMs(fields.timestamp);
+    builder.clock.now = now;
     switch (fields.type) {
       case 'user':
       case 'assistant':
@@ -85,7 +80,7 @@ export class LogReader implements RecordReader {
         const { parentToolUseID: callId, data } = fields;
         const { type, agentId } = fieldsOf(data ?? fields);
         if (type === 'agent_progress' && typeof callId === 'string') this.subAgents.identify(callId, agentId);
-        readProgress(builder, ref, callId, type);
+        readProgress(builder, node.ref(), callId, type);
         return;
       }
       case 'system':
@@ -95,33 +90,25 @@ export class LogReader implements RecordReader {
         readAttachment(agent, node);
         return;
       case 'file-history-snapshot':
-        readBackup(builder, ref, fields.isSnapshotUpdate === true);
+        readBackup(builder, node.ref(), fields.isSnapshotUpdate === true);
         return;
       default:
         this.readTitle(fields);
-        builder.note(ref, labelOf(fields.type));
+        builder.note(node, labelOf(fields.type));
     }
   }
 
-  /** Adds the record to the tree. False for a copy of an earlier one, which must not count again. */
-  private enter(node: Node, ref: Ref, id: string, fields: Fields): boolean {
-    const { builder, lineage } = this;
-    const { parentUuid } = fields;
-    const first = lineage.find(id) ?? this.inherited?.find(id);
-    const continuesElsewhere = typeof parentUuid === 'string' && this.inherited?.find(parentUuid);
-    lineage.add(id, ref, continuesElsewhere ? undefined : node.at('parentUuid'));
-    if (!this.hasRecords && !this.isLinked) describeSession(builder.trace, node, SESSION_FIELDS);
+  private isReplay(record: Node, id: string, { parentUuid }: Fields): boolean {
+    const { builder, inherited } = this;
+    if (!this.hasRecords && !this.isLinked) describeSession(builder.trace, record, SESSION_FIELDS);
     this.hasRecords = true;
-    if (!first) return true;
-    if (isReplayOf(node, first)) {
-      builder.clock.now = epochMs(fields.timestamp);
-      builder.note(ref, 'Replayed record');
-      // A forked agent answers the calls that it inherited.
-      if (first.file !== ref.file) builder.pairBy({ allowsOrphans: true });
-      return false;
-    }
-    builder.saw.id(node.at('uuid'), id, 'record', first);
-    return true;
+    const elsewhere = inherited?.find(id);
+    const parent = typeof parentUuid === 'string' && inherited?.find(parentUuid) ? undefined : record.at('parentUuid');
+    const identity = { id: record.at('uuid'), parent, noun: 'record', elsewhere, isCopyOf };
+    const isCopy = isReplay(builder, this.lineage, record, identity);
+    // A forked agent answers the calls that it inherited.
+    if (isCopy && elsewhere) builder.pairBy({ allowsOrphans: true });
+    return isCopy;
   }
 
   /** A session that died during a call is resumed from before it, so the provider is never sent that call. */
@@ -137,11 +124,7 @@ export class LogReader implements RecordReader {
     const parentId = typeof parentUuid === 'string' ? parentUuid : null;
     // A record whose parent was lost most likely goes on with the latest agent.
     let agent = parentId && (this.lineage.find(parentId) ? this.sidechains.get(parentId) : this.lastSidechain);
-    if (!agent) {
-      const call = this.subAgents.claim(readableOf(valueAt(message, 'content')).text);
-      const builder = this.builder.subAgent(call, agentName(call && readBody(call.input)));
-      agent = new Agent(builder, this.listener);
-    }
+    agent ||= this.main.spawn(this.subAgents.claim(readableOf(valueAt(message, 'content')).text));
     if (typeof uuid === 'string') this.sidechains.set(uuid, agent);
     return (this.lastSidechain = agent);
   }

@@ -13,6 +13,6 @@ function essenceOf(record: unknown): unknown[] {
 }
 
 /** Whether a record that has the id of the one at `first` also tells of the same event. */
-export function isReplayOf(record: Node, first: Ref): boolean {
+export function isCopyOf(record: Node, first: Ref): boolean {
   return isDeepStrictEqual(essenceOf(record.value), essenceOf(first.file.read(first)));
 }

@@ -2,27 +2,25 @@ import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import type { Link } from '../../model/trace';
-import { type Node, valueAt } from '../../source/node';
+import { valueAt } from '../../source/node';
 import { agentName, isAgentCall } from '../dialects/claude-code/agent-calls';
+import type { Fields } from '../dialects/claude-code/records';
 import { AgentFiles } from './agent-files';
 
 /** Ties the calls of one log to the sub-agents that they started. */
 export class SubAgents {
   /** Of the record in hand: a resumed log spans several sessions. */
   sessionId: string | undefined;
-  private readonly files: AgentFiles;
   private readonly agentByCall = new Map<string, string>();
   private readonly linkByCall = new Map<string, Link>();
   /** Open calls that no inline conversation has claimed. */
   private readonly unclaimed = new Set<Call>();
 
-  constructor(private readonly logPath: string) {
-    this.files = new AgentFiles(logPath);
-  }
+  constructor(private readonly logPath: string) {}
 
-  started(builder: Builder, call: Call, input: Node): void {
+  started(builder: Builder, call: Call): void {
     this.unclaimed.add(call);
-    this.link(builder, call, agentName(input.value));
+    this.link(builder, call, agentName(call));
   }
 
   identify(callId: string, agentId: unknown): void {
@@ -33,11 +31,13 @@ export class SubAgents {
   }
 
   /** `detail` is the result's `toolUseResult`. */
-  reported(builder: Builder, call: Call, detail: Record<string, unknown>): void {
+  reported(builder: Builder, callId: string, call: Call | null, detail: Fields): void {
+    this.identify(callId, detail.agentId);
+    if (!call) return;
     if (isAgentCall(call)) this.unclaimed.delete(call);
     else if (typeof detail.agentId === 'string') this.link(builder, call, call.name);
     else if (typeof detail.runId === 'string') {
-      for (const path of this.files.workflowLogs(detail.runId, this.sessionId)) {
+      for (const path of new AgentFiles(this.logPath).workflowLogs(detail.runId, this.sessionId)) {
         builder.link({ call, name: 'Workflow agent', from: this.logPath, key: path, path });
       }
     }

@@ -1,11 +1,9 @@
-import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call } from '../../model/events';
 import type { Node } from '../../source/node';
 import { fieldsOf, labelOf, readRetry } from '../dialects/claude-code/records';
-import { Agent, type AgentListener } from '../dialects/claude-code/agent';
-import { agentName } from '../dialects/claude-code/agent-calls';
+import { Agent } from '../dialects/claude-code/agent';
 import type { RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
 import { Totals } from './totals';
@@ -20,25 +18,23 @@ const SESSION_FIELDS = {
 export class StreamReader implements RecordReader {
   private readonly main: Agent;
   private readonly totals: Totals;
-  private readonly listener: AgentListener;
   /** By the id of the call that started them. */
   private readonly subAgents = new Map<string, Agent>();
-  private readonly agentCalls = new Map<string, { owner: Builder; call: Call }>();
+  private readonly agentCalls = new Map<string, { owner: Agent; call: Call }>();
   /** The same calls by task id, which is all that some updates name. */
   private readonly tasks = new Map<string, Call>();
   /** The result that follows an API error repeats it. */
   private hasApiError = false;
 
   constructor(private readonly builder: Builder) {
-    this.listener = {
+    this.main = new Agent(builder, {
       agentStarted: (owner, call) => this.agentCalls.set(call.callId ?? '', { owner, call }),
       resultRead: (_owner, callId, call) => {
         // An agent's last answer is printed only as this result, so it has gone on past any call that is still open.
         if (call?.status === 'ok' && call.subAgent?.status === 'completed')
           this.subAgents.get(callId)?.builder.turn.movedOn(call);
       },
-    };
-    this.main = new Agent(builder, this.listener);
+    });
     this.totals = new Totals(builder);
   }
 
@@ -62,13 +58,11 @@ export class StreamReader implements RecordReader {
 
   private agentOf(callId: unknown): Agent {
     if (typeof callId !== 'string' || !callId) return this.main;
-    let agent = this.subAgents.get(callId);
-    if (!agent) {
-      const known = this.agentCalls.get(callId);
-      const call = known?.call ?? this.builder.findCall(callId) ?? null;
-      const builder = (known?.owner ?? this.builder).subAgent(call, agentName(call && readBody(call.input)));
-      this.subAgents.set(callId, (agent = new Agent(builder, this.listener)));
-    }
+    const known = this.agentCalls.get(callId);
+    const agent =
+      this.subAgents.get(callId) ??
+      (known?.owner ?? this.main).spawn(known?.call ?? this.builder.findCall(callId) ?? null);
+    this.subAgents.set(callId, agent);
     return agent;
   }
 
@@ -80,10 +74,8 @@ export class StreamReader implements RecordReader {
     if (task && taskId) this.tasks.set(taskId, task);
     if (subtype === 'init') this.readInit(node);
     else if (subtype === 'api_retry') readRetry(builder, node, node.at('attempt'), node.at('max_retries'));
-    else if (subtype === 'compact_boundary') {
-      const about = node.at('compact_metadata');
-      agent.compact(node, about.at('trigger').string, about.at('pre_tokens').number);
-    } else if (!task) builder.note(node, labelOf(subtype ?? 'system message'));
+    else if (subtype === 'compact_boundary') agent.compact(node, fieldsOf(node.at('compact_metadata').value));
+    else if (!task) builder.note(node, labelOf(subtype ?? 'system message'));
     else {
       alsoAt(task, node.ref());
       // An agent in the background has had its result already, and ends here.

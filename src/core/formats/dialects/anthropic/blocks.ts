@@ -8,6 +8,10 @@ import type { Node } from '../../../source/node';
 import { AS } from './hosted';
 import { goodAmounts, tokens, validate, validateOrShow } from '../../shared/validate';
 
+export const contentSchema = z.custom(
+  (value) => typeof value === 'string' || Array.isArray(value),
+  'a text or a list of blocks',
+);
 const textSchema = z.object({ text: z.string() });
 const toolUseSchema = z.object({ id: z.string(), name: z.string() });
 const toolResultSchema = z.object({ tool_use_id: z.string() });
@@ -73,8 +77,7 @@ export function readBlock(
   round: Round | null = builder.current,
 ): TraceEvent | null {
   const type = block.at('type').string ?? 'block without a type';
-  const say = (content: Node): TraceEvent =>
-    role === 'user' ? builder.user(block, content) : builder.text(block, content);
+  const say = (content: Node): TraceEvent => builder[role === 'user' ? 'user' : 'text'](block, content);
   switch (type) {
     case 'text':
       return validateOrShow(builder, block, textSchema, 'text block') ? say(block.at('text')) : null;

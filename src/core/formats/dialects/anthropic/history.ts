@@ -5,16 +5,13 @@ import { alsoAt, type TraceEvent } from '../../../model/events';
 import { documentOf, type JsonDocument } from '../../../source/document';
 import type { Node } from '../../../source/node';
 import type { Conversation, RecordKind } from '../dialect';
-import { type BlockOptions, readBlock } from './blocks';
+import { type BlockOptions, contentSchema, readBlock } from './blocks';
 import { ResponseReader } from './response';
 import { AnthropicStream } from './stream';
 import { validateOrShow } from '../../shared/validate';
 import { noteDemands } from './demands';
 
-const messageSchema = z.object({
-  role: z.string(),
-  content: z.custom((content) => typeof content === 'string' || Array.isArray(content), 'a string or a list of blocks'),
-});
+const messageSchema = z.object({ role: z.string(), content: contentSchema });
 
 /** Other providers speak this API too, and sign nothing. */
 const ANTHROPIC_MODEL = /claude|anthropic|opus|sonnet|haiku/i;

@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Node } from '../../../source/node';
+import { digestOf } from '../../shared/digest';
+import { firstOf } from '../../shared/nodes';
 import type { Dialect } from '../dialect';
 import { History } from './history';
 import { hasOwnBlocks, isPayload } from './recognise';
@@ -7,12 +8,8 @@ import { hasOwnBlocks, isPayload } from './recognise';
 /** The same for a message that is sent again, although its cache marks move and a string may become a block. */
 function fingerprintOf(message: Node): string {
   const content = message.at('content');
-  const hash = createHash('sha256').update(message.at('role').string ?? '');
-  hash.update(content.string ?? '');
-  for (const block of content.items()) {
-    hash.update(block.at('text').string ?? block.at('id').string ?? block.at('tool_use_id').string ?? '');
-  }
-  return hash.digest('base64');
+  const parts = content.items().map((block) => firstOf(block, 'text', 'id', 'tool_use_id')?.string);
+  return digestOf([message.at('role').string, content.string, ...parts].join(''));
 }
 
 /** Anthropic's Messages API. */

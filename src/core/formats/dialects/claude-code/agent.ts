@@ -4,24 +4,21 @@ import { formatCount } from '../../../display/units';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
 import { asString, type Node, valueAt } from '../../../source/node';
-import { readBlock } from '../anthropic/blocks';
+import { contentSchema, readBlock } from '../anthropic/blocks';
 import { validateOrShow } from '../../shared/validate';
 import { type ResponseListener, Responses } from './responses';
 import { recordedDurationMs, statusOfError } from './results';
-import { isAgentCall } from './agent-calls';
+import { agentName, isAgentCall } from './agent-calls';
 import { type Fields, fieldsOf } from './records';
 import { AS, hasPreamble, inside, isPromptBlock, kindOf, type TextKind } from './user-text';
 
 /** Checked by hand for speed; the schema only words the fault. */
-const messageSchema = z.object({
-  message: z.object({
-    content: z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a text or a list of blocks'),
-  }),
-});
+const messageSchema = z.object({ message: z.object({ content: contentSchema }) });
 
 export interface AgentListener extends ResponseListener {
+  agentStarted?(agent: Agent, call: Call): void;
   /** `call` is null for a result that was written first. */
-  resultRead?(builder: Builder, callId: string, call: Call | null, detail: Fields): void;
+  resultRead?(agent: Agent, callId: string, call: Call | null, detail: Fields): void;
 }
 
 /** One agent's messages, which Claude Code spells the same way in its logs and on its standard output. */
@@ -36,7 +33,12 @@ export class Agent {
     readonly builder: Builder,
     private readonly listener: AgentListener = {},
   ) {
-    this.responses = new Responses(builder, listener);
+    this.responses = new Responses(builder, listener, (call) => listener.agentStarted?.(this, call));
+  }
+
+  /** A sub-agent whose records are in the same file. */
+  spawn(call: Call | null): Agent {
+    return new Agent(this.builder.subAgent(call, agentName(call)), this.listener);
   }
 
   /** A `user` or `assistant` record. */
@@ -66,13 +68,17 @@ export class Agent {
     this.readContent(record, { isMeta, origin }, attachment.at('prompt'), true);
   }
 
-  /** `trigger` and `tokens` are as the boundary record gives them. */
-  compact(record: Node, trigger?: string, tokens?: number): Entry {
+  /** `about` is the boundary's metadata, which the stream spells in snake case. */
+  compact(record: Node, about: Fields = {}): Entry {
+    const { builder } = this;
+    const { trigger, durationMs, preTokens: tokens = about.pre_tokens } = about;
     const how = trigger === 'auto' ? ' automatically' : trigger === 'manual' ? ' on request' : '';
-    const size = tokens === undefined ? '' : ` at ${formatCount(tokens)} tokens`;
-    this.boundary = this.builder.marker(record, 'compaction', `Context compacted${how}${size}`);
-    this.builder.turn.compacted(this.boundary);
-    return this.boundary;
+    const size = typeof tokens === 'number' ? ` at ${formatCount(tokens)} tokens` : '';
+    const marker = builder.marker(record, 'compaction', `Context compacted${how}${size}`);
+    builder.turn.compacted(marker);
+    if (typeof durationMs === 'number')
+      builder.clock.time(marker, { at: marker.at && marker.at - durationMs, durationMs, basis: 'measured' });
+    return (this.boundary = marker);
   }
 
   /** A command of the client's own, or its output, in a `system` record. */
@@ -199,8 +205,7 @@ export class Agent {
       builder.note(block, 'Replayed result');
       return;
     }
-    const stored = fields.toolUseResult ?? fields.tool_use_result;
-    const detail = fieldsOf(stored);
+    const detail = fieldsOf(fields.toolUseResult ?? fields.tool_use_result);
     const output = block.at('content');
     const status = valueAt(block.value, 'is_error') === true ? statusOfError(output.value) : 'ok';
     const durationMs = recordedDurationMs(detail);
@@ -208,7 +213,7 @@ export class Agent {
     if (call && detail.status === 'async_launched') amend(call, { badge: 'background' });
     else if (call) builder.turn.subAgentEnded(call, status === 'ok' ? 'completed' : 'interrupted');
     if (builder.thread.status !== 'interrupted') builder.turn.working();
-    this.listener.resultRead?.(builder, callId, call, detail);
+    this.listener.resultRead?.(this, callId, call, detail);
   }
 }
 

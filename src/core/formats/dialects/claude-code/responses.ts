@@ -17,7 +17,6 @@ const CLIENT_MODEL = '<synthetic>';
 export interface ResponseListener {
   /** A response began (+1), or got the stop reason that makes its token count final (-1). */
   unfinishedChanged?(change: 1 | -1): void;
-  agentStarted?(builder: Builder, call: Call, input: Node): void;
 }
 
 /** The assistant's side of one conversation: gathers the lines of each response into one round. */
@@ -32,6 +31,7 @@ export class Responses {
   constructor(
     private readonly builder: Builder,
     private readonly listener: ResponseListener,
+    private readonly agentStarted: (call: Call) => void,
   ) {}
 
   read(record: Node, message: Node, fields: Fields): void {
@@ -99,7 +99,7 @@ export class Responses {
     }
     const event = readBlock(builder, block, 'assistant', undefined, round);
     if (event && isClaude && fields.type === 'thinking') builder.saw.signature(block, event, round);
-    if (event?.kind === 'call' && isAgentCall(event)) this.listener.agentStarted?.(builder, event, block.at('input'));
+    if (event?.kind === 'call' && isAgentCall(event)) this.agentStarted(event);
   }
 
   /** Every line repeats the usage, and the largest output count is the latest. */
