@@ -1,6 +1,6 @@
 import { quote } from '../display/text';
 import { refsOf } from '../model/body';
-import { faultsOf, readerChecks, type Rule } from './rule';
+import type { Rule } from './rule';
 import { nameOf, needsCalls, tokenOf } from './support/calls';
 
 export const invalidArguments: Rule = {
@@ -16,14 +16,9 @@ export const invalidArguments: Rule = {
   isScriptable: true,
   cannotJudge: (context) =>
     needsCalls(context) ??
-    (readerChecks(context.trace, 'invalid-arguments') /* TRANSITION */ ||
-    context.trace.facts.saw.argumentTexts.count > 0
-      ? null
-      : 'The trace stores arguments already parsed.'),
-  *check(context) {
-    yield* faultsOf('invalid-arguments')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, call, opening } of saw.argumentTexts.unusual) {
+    (context.trace.facts.saw.argumentTexts.count > 0 ? null : 'The trace holds no finished arguments as JSON text.'),
+  *check({ trace }) {
+    for (const { ref, call, opening } of trace.facts.saw.argumentTexts.unusual) {
       const pieces = refsOf(call.input).length;
       const merged = pieces > 1 ? `, merged from ${pieces} fragments,` : '';
       const message = `The arguments of the ${nameOf(call)}${merged} are not JSON, so the tool can't be run: ${quote(opening)}.`;
