@@ -2,7 +2,6 @@
 import type { Ref } from '../source/node';
 import type { Round } from './events';
 import type { Observation } from './observations';
-import type { Trace } from './trace';
 
 export type Claim = { kind: 'requests'; limit: number } | { kind: 'file'; path: string; exists: boolean };
 
@@ -25,8 +24,6 @@ export interface Script {
   misdeclared: Misdeclared[];
   /** Where the format keeps the recorded run that belongs to this file. It may not exist. */
   recordingPath: string | null;
-  /** The run that it is judged by, once that has been read. */
-  recording?: { path: string; run: Trace } | { path: string; failure: string };
 }
 
 /** What a harness noted after the run. A part is null until the file has told it. */

@@ -79,6 +79,8 @@ export class Trace {
   readonly links: Link[] = [];
   /** Only in a test's input. */
   script: Script | null = null;
+  /** The run that the script is judged by, once that has been read. */
+  recording: { path: string; run: Trace } | { path: string; failure: string } | null = null;
   /** Only in a format whose harness takes stock after the run. */
   aftermath: Aftermath | null = null;
 

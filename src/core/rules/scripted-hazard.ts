@@ -20,8 +20,8 @@ function hazardsOf(trace: Trace, script: Script): Iterable<Report> {
     reports.set(event, report);
   };
 
-  const open = script.expectations.filter(({ claim }) => claim && ruleOn(script, claim).verdict === 'not-evaluated');
-  if (!script.recording || open.length > 0) {
+  const open = script.expectations.filter(({ claim }) => claim && ruleOn(trace, claim).verdict === 'not-evaluated');
+  if (!trace.recording || open.length > 0) {
     for (const call of [...trace.facts.failedRounds].flatMap(({ calls }) => calls)) {
       if (!call.resultRef) mark(call, `${nameOf(call)} must not run: its response fails before it is complete.`);
     }

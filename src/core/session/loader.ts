@@ -121,7 +121,7 @@ export class Loader {
   private *readRecording(): Iterable<void> {
     const { against, linked, chunkBytes } = this.options;
     if (!this.trace.script || (linked === false && against === undefined)) return;
-    this.recording = new Recording(this.trace.script, against);
+    this.recording = new Recording(this.trace, against);
     yield* this.recording.read((path) => new Loader({ path }, { linked: false, chunkBytes }));
   }
 

@@ -1,4 +1,3 @@
-import type { Script } from '../model/script';
 import type { Trace } from '../model/trace';
 import { causeOf, Refusal } from '../source/refusal';
 import { stampOf } from '../source/disk';
@@ -20,10 +19,10 @@ export class Recording {
   private stamp: string | null = null;
 
   constructor(
-    private readonly script: Script,
+    private readonly scripted: Trace,
     private readonly chosenPath: string | undefined,
   ) {
-    this.path = chosenPath ?? script.recordingPath;
+    this.path = chosenPath ?? scripted.script?.recordingPath ?? null;
   }
 
   get hasChanged(): boolean {
@@ -33,17 +32,17 @@ export class Recording {
 
   /** A file that was chosen must be readable. One that merely lies beside the script must not cost the script. */
   *read(open: (path: string) => RunLoader): Iterable<void> {
-    const { path, script, chosenPath } = this;
+    const { path, scripted, chosenPath } = this;
     if (path === null) return;
     this.stamp = stampOf(path);
     if (this.stamp === null && chosenPath === undefined) return;
     try {
       this.loader = open(path);
       yield* this.loader.read();
-      script.recording = { path, run: this.loader.trace };
+      scripted.recording = { path, run: this.loader.trace };
     } catch (error) {
       if (chosenPath !== undefined) throw new Refusal(`It can't be checked against ${path}: ${causeOf(error)}`);
-      script.recording = { path, failure: causeOf(error) };
+      scripted.recording = { path, failure: causeOf(error) };
     } finally {
       this.release();
     }

@@ -49,7 +49,7 @@ function ruleOnFile({ path, exists }: Claim & { kind: 'file' }, run: Trace, sour
   return { verdict: 'violated', reason, evidence: { ref: found ?? workspace.ref, message } };
 }
 
-export function ruleOn({ recording }: Script, claim: Claim | null): Ruling {
+export function ruleOn({ recording }: Trace, claim: Claim | null): Ruling {
   if (!claim) return undecided('Its declaration is invalid.');
   if (!recording) return undecided("A case is a test's input, so only a recorded run can show whether this holds.");
   const source = oneLine(basename(recording.path), 80);
@@ -78,7 +78,7 @@ function offenderOf(trace: Trace, script: Script, claim: Claim): { event: TraceE
 
 function judge(trace: Trace, script: Script, expectation: Expectation): Declared {
   const { name, claim, ref: declaration } = expectation;
-  const ruling = ruleOn(script, claim);
+  const ruling = ruleOn(trace, claim);
   const { verdict, reason } = ruling;
   const reports: Report[] = [];
   if (claim && ruling.verdict === 'violated') {
