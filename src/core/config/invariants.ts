@@ -52,7 +52,7 @@ function exclusionBy(globs: string[], configPath: string): Declaration['excludes
   };
 }
 
-/** What the schema can't say in a way that points at one name. */
+/** Checks that depend on several names, for which the schema could not point at the one at fault. */
 export function missingPart(entry: Node): Mistake | null {
   const has = (key: string): boolean => entry.at(key).exists;
   const dependent = has('each') ? undefined : [...RELATIONS, 'same'].find(has);
@@ -69,7 +69,7 @@ export function missingPart(entry: Node): Mistake | null {
     : { ref: entry.ref(), message: `This entry declares nothing: it needs one of ${CLAIMS.join(', ')}.` };
 }
 
-/** It keeps its place in the list, so that it can't be taken to have passed. */
+/** A faulty entry is still listed, so that nobody takes it to have passed. */
 export function mistakenDeclaration(entry: Node): Declaration {
   const keys = isObject(entry.value) ? Object.keys(entry.value) : [];
   const name = CLAIMS.find((claim) => keys.includes(claim)) ?? keys.find((key) => key !== 'message' && key !== 'files');

@@ -1,4 +1,3 @@
-import { createScanner } from 'jsonc-parser';
 import type { Severity } from '../model/values';
 import { RULES } from '../rules';
 import type { CheckConfig, Declaration, Mistake } from '../rules/declared/declarations';
@@ -10,6 +9,7 @@ import { Node } from '../source/node';
 import { parseRecord } from '../source/parse';
 import { causeOf, pastLimit, Refusal } from '../source/refusal';
 import { readFile, stampOf, stat } from '../source/disk';
+import { Scanner } from '../source/scanner';
 import { findConfig } from './discovery';
 import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
 import { mistakesIn } from './mistakes';
@@ -55,10 +55,7 @@ function configOf(root: Node, path: string): CheckConfig {
 export function parseConfig(path: string, content: Buffer): CheckConfig {
   const file = new SourceFile(path, openContent(new MemoryBytes(content)).bytes);
   const end = file.bytes.size;
-  const text = file.text({ start: 0, end });
-  const scanner = createScanner(text, true);
-  scanner.scan();
-  const start = Buffer.byteLength(text.slice(0, scanner.getTokenOffset()));
+  const start = new Scanner(file.bytes).skipSpace(0);
   if (start >= end) return { severities: new Map(), invariants: [], mistakes: [] };
 
   const { value, fault } = parseRecord(file.text({ start, end }));

@@ -5,7 +5,7 @@ import {
   type FileName,
   isFile,
   isSameFile,
-  openForWriting,
+  openFile,
   realPath,
   removeFile,
   rename,
@@ -58,7 +58,7 @@ export async function writeWhole(destination: Destination, chunks: AsyncIterable
   };
   // A file that was private stays so when it is replaced.
   const mode = (statOrNull(path)?.mode ?? 0o666) & 0o777;
-  const file = await openForWriting(draft ?? path, draft === null ? 'w' : 'wx', mode).catch(refuse);
+  const file = await openFile(draft ?? path, draft === null ? 'w' : 'wx', mode).catch(refuse);
   try {
     try {
       for await (const chunk of chunks) await file.writeFile(chunk).catch(refuse);

@@ -48,15 +48,15 @@ export class FileReading {
   }
 
   read(): Iterable<void> {
-    return this.changing(this.readAll());
+    return this.clearingTotals(this.readAll());
   }
 
   readOn(): Iterable<void> {
-    return this.changing(this.readNewLines());
+    return this.clearingTotals(this.readNewLines());
   }
 
-  /** Queries run between the steps, and what they worked out is stale after the next. */
-  private *changing(steps: Iterable<void>): Iterable<void> {
+  /** Queries run between the steps, and the totals that they cache are outdated by the next step. */
+  private *clearingTotals(steps: Iterable<void>): Iterable<void> {
     const { rolledUp } = this.builder.trace;
     for (const step of steps) {
       if (rolledUp.size > 0) rolledUp.clear();
@@ -147,7 +147,7 @@ export class FileReading {
     return reader;
   }
 
-  /** A record that trips its reader costs one finding, not the load. */
+  /** A reader that throws on a record gives one finding, and loading goes on. */
   private feed(reader: RecordReader, node: Node): void {
     try {
       reader.record(node);

@@ -13,7 +13,7 @@ export class LiveIndex {
   /** A stale index may not be read from: its offsets no longer match the files. */
   status: 'current' | 'behind' | 'stale' = 'current';
   /** Null until the files are read: a rule that saw half a trace would raise false alarms. */
-  private checker: Checker | null = null;
+  checker: Checker | null = null;
 
   constructor(readonly loader: Loader) {
     this.inspection = new Inspection(loader.trace, UNCHECKED);
@@ -29,10 +29,6 @@ export class LiveIndex {
   readOn(signal: AbortSignal): Promise<void> {
     this.status = 'current';
     return runInSlices(this.loader.readOn(), signal);
-  }
-
-  wasCheckedWithOther(config: CheckConfig | null): boolean {
-    return this.checker !== null && this.checker.config !== config;
   }
 
   async prepareCheck(config: CheckConfig | null, signal: AbortSignal): Promise<void> {

@@ -68,7 +68,7 @@ export class Loader {
     return stored !== undefined && stored.currentSize() > this.readSize;
   }
 
-  /** Whether what was read of the files may no longer be where it was. For a last look: it takes up any append. */
+  /** Whether what was read of the files may no longer be where it was. Call it last: it swallows any append. */
   isRewritten(): boolean {
     return this.readings.some(({ stored }) => stored.look() === 'rewritten');
   }
@@ -169,7 +169,7 @@ export class Loader {
       const builder = new Builder(this.trace, link.parent).subAgent(link.call, link.name);
       return new FileReading(stored, recognised, builder, this.options.chunkBytes);
     } catch {
-      // A child that is unreadable, or not written yet, must not cost the parent.
+      // The parent is still shown if a child is unreadable, or not written yet.
       return 'missing';
     } finally {
       stored?.release();

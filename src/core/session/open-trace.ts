@@ -13,12 +13,7 @@ import { runLoader } from './read-trace';
 
 export type { Input };
 
-export interface OpenOptions extends LoadOptions, ConfigOptions {
-  /** Take the file as it stands, and never as growing. */
-  isSnapshot?: boolean;
-  /** The bundle with which a second thread scans a large file for the rules. No result may depend on it. */
-  scanScript?: string;
-}
+export type OpenOptions = LoadOptions & ConfigOptions;
 
 const PROGRESS_INTERVAL_MS = 400;
 /** A file counts as growing for this long after it last grew. */
@@ -75,13 +70,13 @@ export class OpenTrace {
       else if (index.status === 'stale') await this.readAll(signal);
       else if (index.status === 'behind' || (this.isGrowing && index.loader.hasNewLinks())) {
         await index.readOn(signal);
-        this.publish(index, {});
-      } else if (this.state.growing !== this.isGrowing) this.publish(index, {});
+        this.publish(index);
+      } else if (this.state.growing !== this.isGrowing) this.publish(index);
 
-      if (!this.index?.wasCheckedWithOther(this.currentConfig())) return;
-      const checked = this.index;
-      await checked.prepareCheck(this.currentConfig(), signal);
-      this.publish(checked, {});
+      const current = this.index;
+      if (!current?.checker || current.checker.config === this.currentConfig()) return;
+      await current.prepareCheck(this.currentConfig(), signal);
+      this.publish(current);
     });
   }
 
@@ -92,7 +87,7 @@ export class OpenTrace {
   /** Runs `use` on an index that is sure to match the files, so that no body is read from stale offsets. */
   async inspect<T>(use: (inspection: Inspection) => T | Promise<T>): Promise<T> {
     if (!this.isReading) this.look();
-    // A reload can stop the reading that is waited for, which leaves the index as stale as it was.
+    // A loop, because a reload may stop the awaited reading and leave the index stale.
     while (!this.isClosed && (this.index ? this.index.status === 'stale' : this.isReading)) {
       await (this.isReading ? nextTurn() : this.refresh());
     }
@@ -113,7 +108,7 @@ export class OpenTrace {
   }
 
   private get isGrowing(): boolean {
-    return !this.options.isSnapshot && Date.now() - this.grewAt < GROWING_MS;
+    return Date.now() - this.grewAt < GROWING_MS;
   }
 
   private enqueue(task: (signal: AbortSignal) => Promise<void> | undefined): Promise<void> {
@@ -134,7 +129,7 @@ export class OpenTrace {
   }
 
   private look(): void {
-    if (!this.options.isSnapshot && this.index?.look()) this.grewAt = Date.now();
+    if (this.index?.look()) this.grewAt = Date.now();
   }
 
   private stampOnDisk(): string | null {
@@ -175,7 +170,7 @@ export class OpenTrace {
     this.state = { ...this.state, generation: this.state.generation + 1, failure: null };
   }
 
-  private publish(index: LiveIndex, change: Partial<TraceState>): void {
+  private publish(index: LiveIndex, change: Partial<TraceState> = {}): void {
     const growing = this.isGrowing;
     index.renewInspection(growing);
     this.setState({ ...change, growing });

@@ -15,7 +15,7 @@ interface RunLoader {
 export class Recording {
   private readonly path: string | null;
   private loader: RunLoader | null = null;
-  /** Tells when a file that was missing or unreadable is worth another try. */
+  /** A file that was missing or unreadable is tried again once this changes. */
   private stamp: string | null = null;
 
   constructor(
@@ -30,7 +30,7 @@ export class Recording {
     return this.path !== null && stampOf(this.path) !== this.stamp;
   }
 
-  /** A file that was chosen must be readable. One that merely lies beside the script must not cost the script. */
+  /** An unreadable file is refused if the user chose it, and only noted if it was found beside the script. */
   *read(open: (path: string) => RunLoader): Iterable<void> {
     const { path, scripted, chosenPath } = this;
     if (path === null) return;

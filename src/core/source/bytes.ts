@@ -1,5 +1,3 @@
-import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
-
 export interface Span {
   start: number;
   end: number;
@@ -61,7 +59,7 @@ export class ReadWindow {
   start = 0;
   end = 0;
   private store = this.view;
-  /** Stretches of `view` that lack the byte. Most files lack one of the two, which must not cost a search a line. */
+  /** Stretches of `view` known to lack the byte. Without them, a file with no CR would be searched anew for each line. */
   private readonly noNewline: Span = { start: 0, end: -1 };
   private readonly noReturn: Span = { start: 0, end: -1 };
 
@@ -89,7 +87,8 @@ export class ReadWindow {
   }
 
   text(start: number, end: number): string {
-    return utf8toStringLoose(this.slice(start, end));
+    this.cover(start, end - start);
+    return this.view.toString('utf8', start - this.start, end - this.start);
   }
 
   /** The last byte of the next line break (LF, CRLF or CR), or `limit` if that comes first. */

@@ -35,8 +35,7 @@ const unzstd: Unpacker = (packed, enough) => {
   const stream = new Decompress((block) => {
     // fzstd moves its whole window after each block, and has no option to limit the window that a frame asks for.
     const windowBytes = (stream as unknown as { s?: { e?: number } }).s?.e ?? 0;
-    if (windowBytes > LIMITS.zstdWindowBytes) throw pastLimit("The zstd file's window", LIMITS.zstdWindowBytes);
-    if (size > enough) throw new RangeError();
+    if (size > enough || windowBytes > LIMITS.zstdWindowBytes) throw new RangeError();
     size += block.length;
     blocks.push(block);
   });
@@ -47,8 +46,11 @@ const unzstd: Unpacker = (packed, enough) => {
       stream.push(packed.subarray(start, end), end >= packed.length);
     }
   } catch (error) {
-    isCut = (error as { code?: number }).code === ZstdErrorCode.UnexpectedEOF;
-    if (!isCut && size <= enough) throw error;
+    const { code } = error as { code?: number };
+    const isPastLimit = error instanceof RangeError || code === ZstdErrorCode.WindowSizeTooLarge;
+    if (isPastLimit && size <= enough) throw pastLimit("The zstd file's window", LIMITS.zstdWindowBytes);
+    isCut = code === ZstdErrorCode.UnexpectedEOF;
+    if (!isCut && !isPastLimit) throw error;
   }
   if (size > LIMITS.convertedBytes) throw tooLarge();
   return { content: Buffer.concat(blocks), isCut };

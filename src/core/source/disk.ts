@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import type { Bytes } from './bytes';
 import { causeOf } from './refusal';
 
-export type Stats = fs.Stats;
+// These throw the system's error, which names the cause.
+export { readFileSync as readFile, statSync as stat, type Stats } from 'node:fs';
+export { open as openFile, rename } from 'node:fs/promises';
+export const realPath = fs.realpathSync.native;
 
 /** A path, or an open descriptor such as standard output. */
 export type FileName = string | number;
@@ -17,13 +20,8 @@ function orNull<T>(attempt: () => T | undefined): T | null {
   }
 }
 
-/** Throws the system's error, which names the cause. */
-export function stat(path: string): Stats {
-  return fs.statSync(path);
-}
-
 /** Null for a path that is missing or may not be looked at. Links are followed. */
-export function statOrNull(path: string): Stats | null {
+export function statOrNull(path: string): fs.Stats | null {
   return orNull(() => fs.statSync(path, { throwIfNoEntry: false }));
 }
 
@@ -38,10 +36,6 @@ export function stampOf(path: string): string | null {
   return stats && [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(':');
 }
 
-export function realPath(path: string): string {
-  return fs.realpathSync.native(path);
-}
-
 /** Compares the files and not their names, which links, case and `..` can spell in many ways. */
 export function isSameFile(one: FileName, other: FileName): boolean {
   const [first, second] = [one, other].map((file) =>
@@ -53,10 +47,6 @@ export function isSameFile(one: FileName, other: FileName): boolean {
   const nameOf = (file: FileName): FileName => (typeof file === 'number' ? file : realPath(file));
   // Some network drives give every file the inode 0.
   return first.ino !== 0n || nameOf(one) === nameOf(other);
-}
-
-export function readFile(path: string): Buffer {
-  return fs.readFileSync(path);
 }
 
 /** The sorted names in a folder; none if it can't be read. */
@@ -123,14 +113,6 @@ export class DiskBytes implements Bytes {
     if (this.descriptor !== null) fs.closeSync(this.descriptor);
     this.descriptor = null;
   }
-}
-
-export function openForWriting(path: string, flags: 'w' | 'wx', mode: number): Promise<fs.promises.FileHandle> {
-  return fs.promises.open(path, flags, mode);
-}
-
-export function rename(from: string, to: string): Promise<void> {
-  return fs.promises.rename(from, to);
 }
 
 export function removeFile(path: string): void {

@@ -67,7 +67,7 @@ export class OutlineParser {
     return this.parseSpan(outline, !outline.closed);
   }
 
-  /** The names of a document's members are in no record. */
+  /** A member's name lies outside every record, so its encoding is checked apart. */
   checkName({ start, end }: Span): void {
     const damage = encodingDamage(this.file, { start, end }, this.window.text(start, end));
     if (damage) this.damaged.set(start, damage);
@@ -94,7 +94,7 @@ export class OutlineParser {
     for (let index = 0; index < array.starts.length; index++) yield this.parse(array, index);
   }
 
-  /** Once the structure is lost, all that follows is one piece of damage, not many. */
+  /** All damage after the point where the structure breaks is merged into one. */
   damage(root: Outline): Damage[] {
     const found = [...this.damaged.values()];
     if (root.fault)

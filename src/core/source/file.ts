@@ -1,4 +1,3 @@
-import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
 import { LRUCache } from 'lru-cache';
 import { type Bytes, readRange, type Span } from './bytes';
 import { LIMITS } from './limits';
@@ -51,7 +50,7 @@ export class SourceFile {
   }
 
   text({ start, end }: Span): string {
-    return utf8toStringLoose(readRange(this.bytes, start, end));
+    return readRange(this.bytes, start, end).toString();
   }
 
   /** The value as it is stored, before any decoding. */

@@ -14,19 +14,19 @@ export interface Head {
   records: readonly unknown[];
   /** The members of a document, or of the first record. */
   root: Readonly<Record<string, unknown>>;
-  /** Every element of a member of `root` (or, with no key, every record in reach), for when the first few don't tell. */
+  /** Every element of a member of `root` (or, with no key, every record in reach), for when the first few are not enough. */
   elements(key?: string): Iterable<unknown>;
 }
 
 const HEAD_BYTES = 64 * 1024;
 /** Logs open with bookkeeping, which can be bulky. */
 const MIN_RECORDS = 32;
-/** Where records are very long, fewer must do. */
+/** The fewest records to read where they are very long. */
 const MIN_LONG_RECORDS = 4;
 const MAX_SKETCH_DEPTH = 6;
 
 function sketch(file: SourceFile, { start, end }: Span, depth: number): unknown {
-  // With sorted keys, the members that tell come after the long ones. Only a vast value is judged by its opening.
+  // With sorted keys, the members that identify a format may follow long ones, so all but a vast value is scanned whole.
   const scanner = Scanner.within(file.bytes, start, end - start > LINE_REACH_BYTES ? start + 4 * HEAD_BYTES : end);
   if (!isOpener(scanner.byteAt(start))) return '';
   return depth < MAX_SKETCH_DEPTH ? sketchOutline(file, outlineAt(scanner, start), depth + 1) : null;

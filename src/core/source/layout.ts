@@ -54,7 +54,7 @@ function findData(scanner: Scanner): Data | null {
   return null;
 }
 
-/** Told from the second line, so that a torn first record doesn't make a log look like one broken document. */
+/** Judged by the second line, so that a torn first record doesn't make a log look like one broken document. */
 function hasRecordOnSecondLine(scanner: Scanner, start: number): boolean {
   const firstEnd = scanner.lineEnd(start);
   const second = scanner.skipSpace(firstEnd);

@@ -114,7 +114,7 @@ export class LineFramer {
   private endOfComment(start: number): number | null {
     const close = this.scanner.window.slice(start, Math.min(start + MAX_COMMENT_BYTES, this.limit)).indexOf('*/', 2);
     const end = start + close + 2;
-    // A glob in a later record also holds "*/", but goes on with its string.
+    // A glob in a later record may hold "*/" too, so only a line end or a record may follow the comment.
     const isClosed = close >= 0 && /^[ \t]*(?:[\r\n]|\{\s*"|$)/.test(this.scanner.text(end, end + OPENING_BYTES));
     return isClosed ? end : null;
   }

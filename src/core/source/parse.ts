@@ -44,7 +44,7 @@ const MAX_UNCHECKED_LENGTH = 4 * 2 ** 20;
 const MAX_TOKEN_LENGTH = 40;
 const NON_FINITE = /\\.|"|-?Infinity|NaN/g;
 
-/** Python writes NaN and Infinity bare. They are no measurements, so they become null. */
+/** Python writes NaN and Infinity bare. They become null, which reads as not recorded. */
 function withoutNonFinite(text: string, replace: (token: string) => string): string {
   let inString = false;
   return text.replace(NON_FINITE, (token) => {

@@ -136,6 +136,8 @@ describe('zstd', () => {
     const bomb = Buffer.concat([frames, header(), ...runs]);
     expect(() => read(bomb)).toThrow('The unpacked content is larger than the limit of 1 GiB');
     expect(glance({ path: 'trace', bytes: bomb })?.format).toBe('claude-code');
-    expect(() => read(frame(log, 30))).toThrow('window is larger than the limit of 128 MiB');
+    for (const windowLog of [28, 31]) {
+      expect(() => read(frame(log, windowLog))).toThrow('window is larger than the limit of 128 MiB');
+    }
   });
 });
