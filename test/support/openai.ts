@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { STREAM_DONE } from '../../src/core/source/lines';
+import { STREAM_DONE } from '../../src/core/source/sse';
 import { jsonLines, type Reading } from './traces';
 
 export function sse(events: readonly unknown[]): string {

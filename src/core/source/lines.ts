@@ -10,8 +10,6 @@ import { Byte, END, Scanner } from './scanner';
 import { DATA_FIELD, endOfEvent, IGNORED_IN_SSE, STREAM_DONE } from './sse';
 import { leadingRecords, recordAfterTear, tearDamage, unfinishedDamage } from './torn-line';
 
-export { STREAM_DONE };
-
 export interface RecordSink {
   record(node: Node): void;
   damage(damage: Damage): void;

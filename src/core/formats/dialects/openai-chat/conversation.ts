@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import type { JsonDocument } from '../../../source/document';
-import { STREAM_DONE } from '../../../source/lines';
+import { STREAM_DONE } from '../../../source/sse';
 import { isObject, type Node, valueAt } from '../../../source/node';
 import { validateOrShow } from '../../shared/validate';
 import type { Conversation, RecordKind } from '../dialect';

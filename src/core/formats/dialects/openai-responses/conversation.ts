@@ -2,7 +2,7 @@ import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
-import { STREAM_DONE } from '../../../source/lines';
+import { STREAM_DONE } from '../../../source/sse';
 import { isObject, type Node } from '../../../source/node';
 import type { Conversation, RecordKind } from '../dialect';
 import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS } from './events';
