@@ -61,7 +61,7 @@ export async function exercise(bytes: Buffer): Promise<'read' | 'refused'> {
   }
 
   const { size } = file.bytes;
-  const lines = file.text({ start: 0, end: size }).split('\n');
+  const lines = file.text({ start: 0, end: size }).split(/\n|\r(?!\n)/);
   const events = [...eachEvent(trace)];
   for (const { ref } of [...events, ...check.findings]) {
     assert(ref.start >= 0 && ref.start <= ref.end && ref.end <= size, 'a reference lies outside the file');

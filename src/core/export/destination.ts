@@ -1,16 +1,7 @@
 // Where an export goes: never over a trace, and whole or not at all.
 import { randomBytes } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
-import {
-  type FileName,
-  isFile,
-  isSameFile,
-  openFile,
-  realPath,
-  removeFile,
-  rename,
-  statOrNull,
-} from '../source/disk';
+import { type FileName, isFile, isSameFile, openFile, realPath, removeFile, rename, statOrNull } from '../source/disk';
 import { causeOf, Refusal } from '../source/refusal';
 
 const CAUSES: Record<string, string> = {
