@@ -1,7 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { oneLine, quote } from '../display/text';
-import { describe, expectation } from '../formats/shared/validate';
+import { expectation } from '../formats/shared/validate';
+import { inWords } from '../model/observations';
 import type { Mistake } from '../rules/declared/declarations';
 import { nameRef, type Node } from '../source/node';
 
@@ -51,7 +52,7 @@ export function mistakesIn(node: Node, schema: z.ZodType): (Mistake & { path: Pr
     return {
       path,
       ref: field.ref(),
-      message: `${subject} is ${describe(field.value)}, but must be ${expected}; it is not applied.`,
+      message: `${subject} is ${inWords(field.value)}, but must be ${expected}; it is not applied.`,
     };
   });
 }

@@ -51,7 +51,13 @@ export interface BadField extends Observation {
   refusedBy?: string;
   /** Others accept it. */
   isTolerated?: boolean;
+  /** The value may be good, but stands in the wrong place. `expected` then says where it belongs. */
+  isMisplaced?: boolean;
+  /** Later places with the same slip. */
+  repeats?: Ref[];
 }
+
+export type FieldDemand = Omit<BadField, 'ref' | 'found'>;
 
 /** A reasoning item of a history, with what stands where its own next item is due. */
 export interface ReplayedReasoning extends Observation {
@@ -68,17 +74,32 @@ export interface CallCopies extends Observation {
   difference: { field: string; other: Ref } | 'not-listed' | 'only-listed';
 }
 
+/** A record whose number doesn't follow that of the one before. `place` is the number that its position would give. */
+export interface Misnumbered extends Observation {
+  field: string;
+  noun: string;
+  found: number;
+  due: number;
+  place: number;
+}
+
 export interface Measurement extends Observation {
   field: string;
+  stateRef: Ref;
+  unitRef: Ref;
   value: number | null;
   state: string;
   unit: string | undefined;
 }
 
+export function claimsNoValue(state: unknown): boolean {
+  return state === 'missing' || state === 'unknown';
+}
+
 /** A value from a trace, in a few words. */
 export function inWords(value: unknown): string {
   if (typeof value === 'string') return `the string ${quote(value, 40)}`;
-  if (Array.isArray(value)) return 'a list';
+  if (Array.isArray(value)) return value.length > 0 ? 'a list' : 'an empty list';
   return typeof value === 'object' && value !== null ? 'an object' : asString(value);
 }
 
@@ -87,9 +108,11 @@ export class Observations {
   /** Where a format tells of failures but gives no stop reasons, add null for each request that went well. */
   readonly failures = new Observed<Failure>();
   readonly badFields: BadField[] = [];
+  /** Records whose shape made their reader throw. `where` is a phrase: "on this record". */
+  readonly readerErrors: (Observation & { where: string; cause: string })[] = [];
   readonly versions: (Observation & { found: string; latest: string })[] = [];
   readonly ids = new Observed<Observation & { id: string; noun: string; first: Ref }>();
-  readonly numbers = new Observed<Observation & { field: string; noun: string; found: number; due: number }>();
+  readonly numbers = new Observed<Misnumbered>();
   readonly argumentTexts = new Observed<Observation & { call: Call; opening: string }>();
   readonly signatures = new Observed<Observation & { isBlank: boolean; loggedIn?: Round }>();
   readonly textCopies = new Observed<Observation & { offset: number; rest: string }>();
@@ -109,8 +132,10 @@ export class Observations {
     this.failures.add({ scope, ref: refOf(token), event, text: reason && oneLine(reason, 1000), code });
   }
 
-  badField(node: Node, field: Omit<BadField, 'ref' | 'found'>): void {
-    this.badFields.push({ ...field, ref: node.ref(), found: node.value === undefined ? null : inWords(node.value) });
+  badField(node: Node, demand: FieldDemand): BadField {
+    const bad = { ...demand, ref: node.ref(), found: node.value === undefined ? null : inWords(node.value) };
+    this.badFields.push(bad);
+    return bad;
   }
 
   /** Only as many parts are compared as `latest` has, so "1" lets every "1.x" pass. */
@@ -121,12 +146,6 @@ export class Observations {
   /** A record's own id. `first` is the earlier, different record that has it too; `noun` is what they are. */
   id(token: Origin, id: string, noun: string, first: Ref | undefined, event?: TraceEvent): void {
     this.ids.add(first && { ref: refOf(token), id, noun, first, event });
-  }
-
-  /** A record's number in its sequence. */
-  number(token: Node, field: string, noun: string, due: number, event?: TraceEvent): void {
-    const { number: found = due } = token;
-    this.numbers.add(found !== due && { ref: token.ref(), field, noun, found, due, event });
   }
 
   /** Arguments that were written as JSON text, by a response that ended normally. */

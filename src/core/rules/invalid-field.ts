@@ -1,10 +1,11 @@
 import { oneLine } from '../display/text';
 import type { BadField } from '../model/observations';
-import { faultsOf, type Rule } from './rule';
+import type { Rule } from './rule';
 
-function messageOf({ holder, field, found, expected, refusedBy }: BadField): string {
+function messageOf({ holder, field, found, expected, refusedBy, isMisplaced }: BadField): string {
   const subject = field ? `"${oneLine(field)}" of this ${holder}` : `The ${holder}`;
-  const fault = found === null ? 'is missing' : `is ${found}, but must be ${expected}`;
+  const misfit = found === null ? 'is missing' : `is ${found}, but must be ${expected}`;
+  const fault = isMisplaced ? `belongs ${expected}` : misfit;
   if (refusedBy) return `${subject} ${fault}; ${refusedBy} will refuse it.`;
   return `${subject} ${fault}${found === null ? `, so the ${field ? holder : 'trace'} can't be read in full` : ''}.`;
 }
@@ -19,15 +20,17 @@ export const invalidField: Rule = {
     fix: 'Correct the field that the message names, or the code that writes it.',
   },
   cannotJudge: () => null,
-  *check(context) {
-    yield* faultsOf('invalid-field')(context); // TRANSITION
-    const { saw } = context.trace.facts;
+  *check({ trace }) {
+    const { saw } = trace.facts;
+    for (const { ref, event, where, cause } of saw.readerErrors)
+      yield { ref, event, message: `The reader failed ${where}: ${cause}.` };
     for (const bad of saw.badFields) {
       yield {
         ref: bad.ref,
         event: bad.event,
         message: messageOf(bad),
         severity: bad.isTolerated ? 'warning' : undefined,
+        related: bad.repeats?.map((ref) => ({ ref, message: 'The same again' })),
       };
     }
   },

@@ -168,7 +168,7 @@ export class FileReading {
   private showFailure(ref: Ref, where: string, error: unknown): void {
     if (error instanceof Refusal) throw error;
     const event = this.builder.marker(ref, 'damage', 'Unreadable record');
-    this.builder.fault('invalid-field', ref, `The reader failed ${where}: ${oneLine(causeOf(error))}.`, { event });
+    this.builder.saw.readerErrors.push({ ref, event, where, cause: oneLine(causeOf(error)) });
   }
 
   private showDamage(damage: Damage): void {

@@ -151,8 +151,8 @@ test.each([
   ['invalid-field', 'llm_call_count', trajectory([{ ...answer, llm_call_count: 0 }])],
   ['invalid-field', '"text"', trajectory([{ ...user, message: [{ type: 'text' }] }])],
   ['invalid-field', '"source"', trajectory([{ ...user, message: [{ ...image, type: 'text', text: 'x' }] }])],
-  ['invalid-field', 'neither', trajectory([delegates({ session_id: 's' })])],
-  ['invalid-field', 'No embedded', trajectory([delegates({ trajectory_id: 'gone' })])],
+  ['invalid-field', '"trajectory_id" or "trajectory_path"', trajectory([delegates({ session_id: 's' })])],
+  ['invalid-field', 'that of an embedded trajectory', trajectory([delegates({ trajectory_id: 'gone' })])],
   [
     'invalid-field',
     'trajectory_id',

@@ -26,7 +26,6 @@ export const atif: Format = {
   traits: {
     cacheAccounting: 'included',
     epochClock: true,
-    checks: ['unknown-version', 'sequence-order', 'duplicate-event-id'],
   },
   recognise: ({ records }) => records.some(isTrajectory),
   linkFinder: () => findTrajectory,

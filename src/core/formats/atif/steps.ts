@@ -5,7 +5,9 @@ import { alsoAt, type Call, type Round, type TraceEvent } from '../../model/even
 import type { ResultInput } from '../../model/inputs';
 import type { UsageInput } from '../../model/usage';
 import { CALL_STATUSES } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
+import { firstOf } from '../shared/nodes';
 import { amountOf } from '../shared/validate';
 import { ownField } from './own-fields';
 import { callSchema, isIsoTime, metricsSchema, observationSchema, resultSchema } from './schemas';
@@ -31,19 +33,19 @@ function forDisplay(content: unknown): unknown {
   return Array.isArray(content) ? content.map(partForDisplay) : content;
 }
 
-function contentOf(node: Node): Node {
-  return Array.isArray(node.value) ? node.via(forDisplay) : node;
-}
+const AS = decoders('atif.steps', { forDisplay });
 
-function firstOf(node: Node, ...keys: [string, ...string[]]): Node {
-  return node.at(keys.find((key) => node.at(key).exists) ?? keys[0]);
+function contentOf(node: Node): Node {
+  return Array.isArray(node.value) ? node.via(AS.forDisplay) : node;
 }
 
 /** ATIF has no field for a failure, so producers say it in `extra`. */
 function hasFailed(owner: Node): boolean {
   const extra = owner.at('extra');
   const status = extra.at('invocation', 'status').value;
-  return firstOf(extra, 'is_error', 'tool_result_is_error').value === true || status === 'failed' || status === 'error';
+  return (
+    firstOf(extra, 'is_error', 'tool_result_is_error')?.value === true || status === 'failed' || status === 'error'
+  );
 }
 
 function usageIn(metrics: Node): UsageInput {
@@ -63,7 +65,7 @@ export class Steps {
     private readonly validator: Validator,
     private readonly model: string | undefined,
   ) {
-    builder.pairing.strict = true;
+    builder.pairBy({ strict: true });
   }
 
   read(step: Node): Delegation[] {
@@ -85,7 +87,7 @@ export class Steps {
 
     const isAgent = source === 'agent' || (source !== 'user' && source !== 'system' && step.at('tool_calls').exists);
     const round = isAgent ? this.readAgent(step, message) : null;
-    if (source === 'user') builder.pairing.moveOn(builder.user(step, message));
+    if (source === 'user') builder.turn.movedOn(builder.user(step, message));
     else if (!isAgent) this.readSystem(step, message);
 
     const nodes = step.at('tool_calls').items();
@@ -93,7 +95,7 @@ export class Steps {
     const failed = new Set(nodes.filter(hasFailed).map((node) => node.at('tool_call_id').string));
     if (calls.length === 1 && hasFailed(step)) failed.add(calls[0]?.callId ?? undefined);
     const delegations = this.readObservation(step.at('observation'), calls, failed);
-    builder.thread.status = isAgent && calls.length === 0 && !step.at('observation').exists ? 'completed' : 'unknown';
+    builder.turn.stated(isAgent && calls.length === 0 && !step.at('observation').exists ? 'completed' : 'unknown');
     return delegations;
   }
 
@@ -106,7 +108,7 @@ export class Steps {
       oneLine(ownField(step, 'label').string ?? (isCompaction ? 'Context compacted' : 'System')),
       message,
     );
-    if (isCompaction) builder.pairing.moveOn(marker, 'compaction');
+    if (isCompaction) builder.turn.movedOn(marker, 'compaction');
   }
 
   /** A step that asked no model, such as a fixed dispatch, is no round. */
@@ -117,7 +119,7 @@ export class Steps {
       (step.at('llm_call_count').value === 0 && !metrics.exists) || ownField(step, 'no_request').value === true;
     const round = isDispatch ? null : builder.round(step, { model: step.at('model_name').string ?? this.model });
     const label = oneLine(ownField(step, 'label').string ?? 'Step without a model request');
-    builder.pairing.moveOn(round ?? builder.note(step, label));
+    builder.turn.movedOn(round ?? builder.note(step, label));
     if (round) this.time(round, step);
     if (isObject(metrics.value)) {
       this.validator.fits(metrics, metricsSchema, 'set of metrics');
@@ -154,12 +156,12 @@ export class Steps {
       builder.marker(node, 'damage', 'Unreadable tool call');
       return null;
     }
-    const tool = node.at('function').exists ? node.at('function') : node;
+    const tool = firstOf(node, 'function') ?? node;
     const input = firstOf(tool, 'arguments', 'input');
     const call = builder.call(node, {
-      id: firstOf(node, 'tool_call_id', 'id'),
-      name: firstOf(tool, 'function_name', 'name').string ?? '(unnamed)',
-      input: ownField(node, 'wrapped_arguments').value === true ? input.at('input') : input,
+      id: firstOf(node, 'tool_call_id', 'id') ?? node.at('tool_call_id'),
+      name: firstOf(tool, 'function_name', 'name')?.string ?? '(unnamed)',
+      input: ownField(node, 'wrapped_arguments').value === true ? input?.at('input') : input,
       round,
       extra: ownField(node, 'uncounted').value === true ? { uncounted: true } : undefined,
     });
@@ -171,12 +173,8 @@ export class Steps {
     const { builder, validator } = this;
     if (!observation.exists) return [];
     if (!isObject(observation.value) || !validator.fits(observation, observationSchema, 'observation')) {
-      builder.step(
-        observation,
-        'Observation',
-        observation.at('content').exists ? observation.at('content') : observation,
-      );
-      builder.pairing.abandon('unknown');
+      builder.step(observation, 'Observation', firstOf(observation, 'content') ?? observation);
+      builder.turn.resultsNotRecorded();
       return [];
     }
     const results = observation.at('results').items();
@@ -189,7 +187,7 @@ export class Steps {
     });
     // A result without an id may answer any of the step's calls, and a call without one may have any result.
     const hasLooseResult = results.some((result) => !result.at('source_call_id').string);
-    builder.pairing.abandon('unknown', hasLooseResult ? calls : calls.filter(({ callId }) => callId === null));
+    builder.turn.resultsNotRecorded(hasLooseResult ? calls : calls.filter(({ callId }) => callId === null));
     return delegations;
   }
 
@@ -199,7 +197,7 @@ export class Steps {
     if (this.validator.fits(node, resultSchema, 'result')) this.validator.checkParts(content);
     const id = node.at('source_call_id');
     const only = calls.length === 1 ? calls[0] : undefined;
-    const call = id.string && only?.callId !== null ? builder.pairing.find(id.string) : only;
+    const call = id.string && only?.callId !== null ? builder.findCall(id.string) : only;
     const isError = hasFailed(node) || failed.has(call?.callId ?? '');
     const stated = CALL_STATUSES.find((status) => status === ownField(node, 'status').value);
     const result: ResultInput = {

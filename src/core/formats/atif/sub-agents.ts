@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call } from '../../model/events';
 import type { Link } from '../../model/trace';
+import { isFile } from '../../source/disk';
 import type { JsonDocument } from '../../source/document';
+import { Node } from '../../source/node';
 import { referenceSchema } from './schemas';
 import type { Delegation } from './steps';
 import { EMBEDDING_MINOR, type Validator } from './validator';
@@ -21,7 +22,7 @@ export function findTrajectory({ from, key }: Link): string | null {
   const target = resolve(folder, key ?? '');
   const way = relative(folder, target);
   const isInside = !isAbsolute(way) && way.split(/[\\/]/)[0] !== '..';
-  return isInside && existsSync(target) ? target : null;
+  return isInside && isFile(target) ? target : null;
 }
 
 /** The sub-agents of one trajectory: embedded in it, or in files that it names. */
@@ -38,20 +39,19 @@ export class SubAgents {
     root: JsonDocument,
   ) {
     this.hasGaps = !root.isWhole;
+    const holder = 'embedded trajectory';
     for (const document of root.documents('subagent_trajectories')) {
       if (document.keys.length === 0) {
         const event = builder.marker(document.ref, 'damage', 'Unreadable trajectory');
-        builder.fault('invalid-field', document.ref, 'An embedded trajectory must be an object with steps.', { event });
+        builder.saw.badField(Node.from(document.ref), { holder, field: '', expected: 'an object with steps', event });
         this.hasGaps = true;
         continue;
       }
       const id = document.get('trajectory_id');
-      if (!id.string) validator.refuse(id, 'This embedded trajectory has no "trajectory_id"');
-      else if (!this.byId.has(id.string)) this.byId.set(id.string, document);
-      else {
-        const message = `Two embedded trajectories have the id ${quote(id.string)}, so a reference could mean either.`;
-        builder.fault('duplicate-event-id', id, message);
-      }
+      const first = this.byId.get(id.string ?? '');
+      if (!id.string) validator.refuse(id, { holder, field: 'trajectory_id', expected: 'a name' });
+      else builder.saw.id(id, id.string, holder, first?.get('trajectory_id').ref());
+      if (id.string && !first) this.byId.set(id.string, document);
       this.unread.add(document);
     }
     this.hasGaps ||= this.byId.size < this.unread.size;
@@ -59,7 +59,8 @@ export class SubAgents {
 
   follow({ reference, call }: Delegation): Embedded | null {
     const { builder, validator } = this;
-    const fits = validator.fits(reference, referenceSchema, 'sub-agent reference');
+    const holder = 'sub-agent reference';
+    const fits = validator.fits(reference, referenceSchema, holder);
     const id = reference.at('trajectory_id');
     const path = reference.at('trajectory_path').string;
     const document = this.byId.get(id.string ?? '');
@@ -72,15 +73,15 @@ export class SubAgents {
     builder.marker(reference, 'info', `Sub-agent: ${name}`, reference.at('extra', 'summary'));
     if (document) return null;
     if (path) builder.link({ call, name, from: this.path, key: path });
-    else if (id.string) {
-      if (this.hasGaps) return null;
-      validator.warn(
-        id,
-        `No embedded trajectory has the id ${quote(id.string)}, so this sub-agent's work can't be shown.`,
-      );
-    } else if (fits && validator.minor >= EMBEDDING_MINOR) {
-      validator.refuse(reference, 'This sub-agent reference has neither "trajectory_id" nor "trajectory_path"');
-    }
+    else if (id.string && !this.hasGaps)
+      validator.note(id, {
+        holder,
+        field: 'trajectory_id',
+        expected: 'that of an embedded trajectory',
+        isTolerated: true,
+      });
+    else if (!id.string && fits && validator.minor >= EMBEDDING_MINOR)
+      validator.refuse(reference, { holder, field: '', expected: 'one with "trajectory_id" or "trajectory_path"' });
     return null;
   }
 

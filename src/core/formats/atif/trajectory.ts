@@ -47,16 +47,17 @@ function* readOne({ document, builder }: Embedded, path: string, isEmbedded: boo
     yield null;
   }
   // A last call, such as `finish`, often has no result.
-  builder.pairing.abandon('unknown');
+  builder.turn.resultsNotRecorded();
   builder.clock.now = null;
   yield* subAgents.rest();
 
   const stated = document.get('extra').at(OWN_KEY, 'status').value;
-  builder.thread.status = STATUSES.find((status) => status === stated) ?? builder.thread.status;
+  const status = STATUSES.find((known) => known === stated);
+  if (status) builder.turn.stated(status);
   const next = document.get('continued_trajectory_ref');
   if (next.string) {
     builder.marker(next, 'info', `Continues in ${oneLine(next.string, 120)}`);
-    builder.thread.status = 'unknown';
+    builder.turn.stated('unknown');
   }
   for (const key of ['agent', 'notes', 'final_metrics', 'extra']) {
     const node = document.get(key);

@@ -1,4 +1,3 @@
-import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call, type Round } from '../../model/events';
 import { Node, refAt } from '../../source/node';
@@ -8,9 +7,18 @@ import { isResponse } from './plan';
 import { readReasoning } from './reasoning';
 import { readRound, readSubAgent, roundFinder } from './rounds';
 import { messageSchema } from './schemas';
-import { callFromEntry, finishFromEntry, joinCopies, statusOfError, timeCall, type ToolEntry } from './tool-trace';
+import {
+  callFromEntry,
+  finishFromEntry,
+  joinCopies,
+  noteCopies,
+  statusOfError,
+  timeCall,
+  type ToolEntry,
+} from './tool-trace';
 
-export interface Run {
+/** What is known of the other lists before the messages are read. */
+export interface Plan {
   model: string | null;
   rounds: readonly Node[];
   /** For each response, the position of its round. */
@@ -32,65 +40,63 @@ export class Conversation {
   private responses = 0;
   private readonly waiting = new Map<Call, { use: Node; entry: Node | null }>();
   private readonly unclaimedByRound = new Map<number, ToolEntry[]>();
-  private readonly strays: Call[] = [];
 
   constructor(
     private readonly builder: Builder,
-    private readonly run: Run,
+    private readonly plan: Plan,
   ) {
-    builder.pairing.strict = true;
-    const roundOf = roundFinder(run.rounds);
-    for (const entry of run.unclaimed) {
+    builder.pairBy({ strict: true });
+    const roundOf = roundFinder(plan.rounds);
+    for (const entry of plan.unclaimed) {
       const position = roundOf(entry.startMs);
       if (!this.unclaimedByRound.get(position)?.push(entry)) this.unclaimedByRound.set(position, [entry]);
     }
   }
 
   read(message: Node): void {
-    const { builder, run } = this;
+    const { builder, plan } = this;
     const position = this.position++;
-    const fromModel = isResponse(message, position, run.isCompacted);
+    const fromModel = isResponse(message, position, plan.isCompacted);
     if (fromModel) this.startResponse(message);
     if (!validateOrShow(builder, message, messageSchema, 'message')) return;
 
     const content = message.at('content');
-    if (run.isCompacted && position === 0) builder.marker(message, 'compaction', 'Context compacted', content);
+    if (plan.isCompacted && position === 0) builder.marker(message, 'compaction', 'Context compacted', content);
     else if (content.string === undefined) for (const block of content.items()) this.readBlock(block, fromModel);
     else if (fromModel) builder.text(message, content);
     else if (message.at('role').value === 'assistant') builder.marker(message, 'compaction', 'Summary', content);
-    else builder.pairing.moveOn(builder.user(message, content));
+    else builder.turn.movedOn(builder.user(message, content));
   }
 
   finish(): void {
-    const { builder, run } = this;
+    const { builder, plan } = this;
     for (const [call, { entry }] of this.waiting)
       if (entry && call.status === 'pending') finishFromEntry(builder, call, entry);
     this.closeWaiting();
-    this.readRoundsUpTo(run.rounds.length);
+    this.readRoundsUpTo(plan.rounds.length);
     for (const position of [...this.unclaimedByRound.keys()]) this.readUnclaimed(position);
-    const roundOf = roundFinder(run.rounds);
-    for (const entry of [...(run.entries?.values() ?? [])].flat()) {
+    const roundOf = roundFinder(plan.rounds);
+    for (const entry of [...(plan.entries?.values() ?? [])].flat()) {
       builder.current = this.rounds[roundOf(entry.startMs)] ?? null;
       this.readStray(entry);
     }
-    this.reportStrays();
   }
 
   private startResponse(message: Node): void {
-    const { builder, run } = this;
+    const { builder, plan } = this;
     this.closeWaiting();
-    const position = run.roundOfResponse[this.responses++];
+    const position = plan.roundOfResponse[this.responses++];
     const isTimed = position !== undefined && position >= this.rounds.length;
     if (isTimed) this.readRoundsUpTo(position);
-    const round = (isTimed && this.rounds[position]) || builder.round(message, { model: run.model });
+    const round = (isTimed && this.rounds[position]) || builder.round(message, { model: plan.model });
     if (isTimed) alsoAt(round, message.ref());
-    builder.pairing.moveOn(round);
+    builder.turn.movedOn(round);
   }
 
   private readRoundsUpTo(last: number): void {
-    for (let node; this.rounds.length <= last && (node = this.run.rounds[this.rounds.length]);) {
+    for (let node; this.rounds.length <= last && (node = this.plan.rounds[this.rounds.length]);) {
       this.readUnclaimed(this.rounds.length - 1);
-      this.rounds.push(readRound(this.builder, node, this.run.model));
+      this.rounds.push(readRound(this.builder, node, this.plan.model));
     }
   }
 
@@ -107,18 +113,8 @@ export class Conversation {
     }
     const call = callFromEntry(this.builder, node);
     this.readReport(call, node);
-    if (this.run.hasMessages && !this.run.isCompacted) this.strays.push(call);
-  }
-
-  /** A result without its call, or a call without its result, already tells of the same loss. */
-  private reportStrays(): void {
-    const { facts } = this.builder.trace;
-    const orphanIds = new Set([...facts.orphans.values()].map(({ callId }) => callId));
-    const unlisted = facts.faults.filter(({ kind, event }) => kind === 'record-mismatch' && !event?.extra?.also).length;
-    for (const call of this.strays.filter(({ callId }) => !orphanIds.has(callId ?? '')).slice(unlisted)) {
-      const message = `${quote(call.name)} call ${quote(call.callId ?? '')} is in tool_trace, but no message asks for it.`;
-      this.builder.fault('record-mismatch', refAt(call.ref, 'id'), message, { event: call });
-    }
+    if (this.plan.hasMessages && !this.plan.isCompacted)
+      noteCopies(this.builder, call, refAt(call.ref, 'id'), 'only-listed');
   }
 
   private readBlock(block: Node, fromModel: boolean): void {
@@ -128,7 +124,7 @@ export class Conversation {
       readReasoning(builder, block);
       return;
     }
-    const answered = builder.pairing.find(block.at('tool_use_id').string ?? '');
+    const answered = builder.findCall(block.at('tool_use_id').string ?? '');
     const event = readBlock(builder, block, fromModel ? 'assistant' : 'user', {
       statusOfError: (content) => statusOfError(content.string ?? '', answered?.durationMs ?? null),
     });
@@ -138,7 +134,7 @@ export class Conversation {
   }
 
   private startCall(call: Call, use: Node): void {
-    const { entries } = this.run;
+    const { entries } = this.plan;
     const found = entries?.get(call.callId ?? '')?.shift();
     const entry = found ? Node.from(found.ref) : null;
     this.waiting.set(call, { use, entry });
@@ -151,10 +147,7 @@ export class Conversation {
     const { use, entry } = this.waiting.get(call) ?? {};
     this.waiting.delete(call);
     if (use && entry) joinCopies(this.builder, call, entry, use, result);
-    else if (use && this.run.entries) {
-      const message = `${quote(call.name)} call ${quote(call.callId ?? '')} has a result but no entry in tool_trace, so its times are unknown.`;
-      this.builder.fault('record-mismatch', use.at('id'), message, { event: call });
-    }
+    else if (use && this.plan.entries) noteCopies(this.builder, call, use.at('id').ref(), 'not-listed');
   }
 
   private closeWaiting(): void {
@@ -163,7 +156,7 @@ export class Conversation {
   }
 
   private readReport(call: Call, entry: Node): void {
-    const report = entry.at('sub_agent').exists ? entry.at('sub_agent') : this.run.reports.get(call.callId ?? '');
+    const report = entry.at('sub_agent').exists ? entry.at('sub_agent') : this.plan.reports.get(call.callId ?? '');
     if (report) readSubAgent(this.builder.subAgent(call, 'Sub-agent'), report, call.at);
   }
 }

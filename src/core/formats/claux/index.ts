@@ -1,17 +1,13 @@
 import type { JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
+import { Numbering } from '../shared/numbering';
 import { validate } from '../shared/validate';
-import { checkVersion } from '../shared/version';
-import { Conversation, type Run } from './conversation';
-import { checkRoundOrder, readOutcome, readTotals } from './outcome';
+import { Conversation, type Plan } from './conversation';
+import { readOutcome, readTotals } from './outcome';
 import { callIdsByResponse, isCompactionNotice, matchRounds } from './plan';
 import { LATEST_VERSION, timingSchema, versionSchema } from './schemas';
 import { indexEntry, type ToolEntry } from './tool-trace';
-
-function readVersion({ builder }: ReadContext, node: Node): void {
-  if (validate(builder, node, versionSchema, 'schema_version')) checkVersion(builder, node, LATEST_VERSION);
-}
 
 function readTiming({ builder }: ReadContext, timing: Node): Node[] {
   if (!timing.exists) return [];
@@ -20,7 +16,7 @@ function readTiming({ builder }: ReadContext, timing: Node): Node[] {
   if (total.number !== undefined && total.number >= 0)
     builder.trace.recordedDuration = { ms: total.number, ref: total.ref() };
   else if (total.number !== undefined)
-    builder.fault('invalid-field', total, `The run's duration is ${total.number} ms, but can't be negative.`);
+    builder.saw.badField(total, { holder: 'timing', field: 'total_duration_ms', expected: 'at least 0' });
   builder.clock.markWork(0);
   return timing.at('model_rounds').items();
 }
@@ -41,7 +37,8 @@ function takeUnclaimed(entries: Map<string, ToolEntry[]>, responses: string[][])
 
 function* readTranscript(document: JsonDocument, context: ReadContext): Iterable<void> {
   const { builder, head } = context;
-  readVersion(context, document.get('schema_version'));
+  const version = document.get('schema_version');
+  builder.saw.version(version, validate(builder, version, versionSchema, 'schema_version'), LATEST_VERSION);
   const model = document.get('model').string ?? null;
   if (model) builder.trace.models.add(model);
   const rounds = readTiming(context, document.get('timing'));
@@ -57,12 +54,13 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
   const useArchive = wasCompacted && Boolean(document.count('archive'));
   const isCompacted = wasCompacted && !useArchive;
   const count = document.count(useArchive ? 'archive' : 'messages');
-  if (count === null) builder.fault('invalid-field', document.get('messages'), '"messages" must be a list.');
+  if (count === null)
+    builder.saw.badField(document.get('messages'), { holder: 'transcript', field: 'messages', expected: 'a list' });
 
   // Roles alternate, so the usual file needs no second pass to count its responses.
   const isRegular = !isCompacted && Math.floor((count ?? 0) / 2) === rounds.length;
   const responses = isRegular ? null : callIdsByResponse(messagesOf(document, useArchive), isCompacted);
-  const run: Run = {
+  const plan: Plan = {
     model,
     rounds,
     unclaimed: responses ? takeUnclaimed(entries, responses) : [],
@@ -77,7 +75,7 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
     isCompacted,
   };
 
-  const conversation = new Conversation(builder, run);
+  const conversation = new Conversation(builder, plan);
   for (const message of messagesOf(document, useArchive)) {
     conversation.read(message);
     yield;
@@ -94,9 +92,10 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
       );
   }
 
-  const hasAllRounds = checkRoundOrder(builder, rounds, conversation.rounds);
+  const indexes = new Numbering(builder, 'index', 'round');
+  const hasAllRounds = rounds.every((round, position) => indexes.next(round, conversation.rounds[position]));
   readOutcome(builder, document.get('outcome'), rounds, conversation.rounds);
-  readTotals(builder, document.get('usage'), { mayExceed: wasCompacted || run.reports.size > 0, hasAllRounds });
+  readTotals(builder, document.get('usage'), { mayExceed: wasCompacted || plan.reports.size > 0, hasAllRounds });
 }
 
 /** The transcript that `claux --print --transcript` writes for one turn. */
@@ -106,7 +105,6 @@ export const claux: Format = {
   traits: {
     cacheAccounting: 'unknown',
     exactClock: true,
-    checks: ['unknown-version', 'record-mismatch', 'fragments-mismatch', 'provider-error', 'sequence-order'],
   },
   recognise: ({ root }) =>
     [

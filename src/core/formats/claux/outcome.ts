@@ -1,11 +1,11 @@
 // What a transcript says about the run as a whole: how it ended, and its totals.
-import { oneLine, quote } from '../../display/text';
+import { quote } from '../../display/text';
 import { Literal } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Round } from '../../model/events';
 import { rolledUpTally } from '../../model/tally';
-import { USAGE_FIELDS } from '../../model/values';
-import { asString, type Node } from '../../source/node';
+import { type TraceStatus, USAGE_FIELDS } from '../../model/values';
+import type { Node } from '../../source/node';
 import { validate } from '../shared/validate';
 import { outcomeSchema, toUsage, usageSchema } from './schemas';
 
@@ -17,32 +17,28 @@ const TOTALS = {
   costUsd: ['cost_usd', 'cost'],
 } as const;
 
-export function checkRoundOrder(builder: Builder, nodes: readonly Node[], rounds: readonly Round[]): boolean {
-  const position = nodes.findIndex((node, index) => (node.at('index').number ?? index + 1) !== index + 1);
-  const index = nodes[position]?.at('index');
-  if (!index) return true;
-  const message = `This round has index ${asString(index.value)} where ${position + 1} is due, so a round is missing or out of place.`;
-  builder.fault('sequence-order', index, message, { event: rounds[position] });
-  return false;
-}
+const STATUSES = new Map<unknown, TraceStatus>([
+  ['running', 'running'],
+  ['completed', 'completed'],
+  ['error', 'failed'],
+  ['interrupted', 'interrupted'],
+]);
 
 export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Node[], rounds: readonly Round[]): void {
   const status = validate(builder, outcome, outcomeSchema, 'outcome')?.status;
   const reason = outcome.at('message');
   const isInterrupted = reason.string?.startsWith('Interrupted') || outcome.at('failure', 'kind').value === 'cancelled';
   const hasFailed = status === 'error' && !isInterrupted;
-  if (status === 'running' || status === 'completed') builder.thread.status = status;
-  if (status === 'error') builder.thread.status = hasFailed ? 'failed' : 'interrupted';
+  builder.turn.stated(STATUSES.get(status === 'error' && isInterrupted ? 'interrupted' : status) ?? 'unknown');
 
   for (const [position, round] of rounds.entries()) {
     const node = nodes[position];
-    // The last round's failure is the run's, which is reported below.
-    if (!node || round.status !== 'failed' || (hasFailed && round === rounds.at(-1))) continue;
-    const kind = node.at('failure').string;
-    const message = `Round ${round.number} failed${kind ? ` (${oneLine(kind, 40)})` : ''}, so its response was not completed.`;
-    builder.fault('provider-error', node.at('status'), message, { event: round });
+    // The last round's failure is the run's, which is noted below.
+    if (node && round.status === 'failed' && !(hasFailed && round === rounds.at(-1)))
+      builder.saw.failure('request', node.at('status'), round, undefined, node.at('failure').string);
   }
 
+  if (!hasFailed) builder.saw.failures.add(null);
   if (status !== 'error') return;
   const content = reason.exists ? reason : new Literal('No reason is recorded.');
   const event = builder.marker(
@@ -51,10 +47,7 @@ export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Nod
     hasFailed ? 'Run failed' : 'Interrupted',
     content,
   );
-  if (hasFailed)
-    builder.fault('provider-error', outcome.at('status'), `The run failed: ${quote(asString(content.value), 200)}`, {
-      event,
-    });
+  if (hasFailed) builder.saw.failure('run', outcome.at('status'), event, reason.string);
 }
 
 export function readTotals(builder: Builder, node: Node, options: { mayExceed: boolean; hasAllRounds: boolean }): void {

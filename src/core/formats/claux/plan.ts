@@ -1,6 +1,6 @@
 // Which round wrote which assistant message. The file doesn't say, so it is told by position or by time.
 import { memberOf, type Node, valueAt } from '../../source/node';
-import { roundFinder, statusOfRound } from './rounds';
+import { roundFinder, endOfRound } from './rounds';
 import type { ToolEntry } from './tool-trace';
 
 const COMPACTION =
@@ -41,7 +41,7 @@ export function matchRounds(
   isCompacted: boolean,
 ): (number | undefined)[] {
   const all = rounds.map((_, position) => position);
-  const completed = all.filter((position) => rounds[position] && statusOfRound(rounds[position]) === 'completed');
+  const completed = all.filter((position) => rounds[position] && endOfRound(rounds[position]) === 'finished');
   if (responses.length === all.length) return all;
   if (responses.length === completed.length) return completed;
 

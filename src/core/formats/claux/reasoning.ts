@@ -1,7 +1,7 @@
 import { holdsSecretPrefix } from '../../secrets/shapes';
-import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { amend } from '../../model/events';
+import { decoders } from '../../source/decoders';
 import { memberOf, type Node } from '../../source/node';
 
 function textOfDetail(detail: unknown): unknown {
@@ -16,24 +16,21 @@ function joinPieces(pieces: unknown): string {
   return Array.isArray(pieces) ? pieces.join('') : '';
 }
 
-/** The detail in which the fragments stop agreeing with `text`, and how much of the text they had matched. */
-function firstDifference(details: unknown[], text: string): { index: number; offset: number } {
-  let offset = 0;
-  for (const [index, detail] of details.entries()) {
-    const piece = textOfDetail(detail);
-    if (typeof piece !== 'string') continue;
-    if (!text.startsWith(piece, offset)) return { index, offset };
-    offset += piece.length;
-  }
-  return { index: details.length - 1, offset };
+const AS = decoders('claux.reasoning', { readableDetails, joinPieces });
+
+/** The detail that holds the character at `offset` of the merged text, or else the last. */
+function detailAt(details: unknown[], offset: number): number {
+  let end = 0;
+  const index = details.findIndex((detail) => (end += readableDetails([detail])[0]?.length ?? 0) > offset);
+  return index < 0 ? details.length - 1 : index;
 }
 
 /** A block holds the merged text, the provider's fragments, or both. */
 export function readReasoning(builder: Builder, block: Node): void {
   const text = block.at('text');
   const details = block.at('details');
-  const pieces = details.via(readableDetails);
-  const joined = pieces.via(joinPieces);
+  const pieces = details.via(AS.readableDetails);
+  const joined = pieces.via(AS.joinPieces);
   const list: unknown[] = Array.isArray(details.value) ? details.value : [];
 
   const content = [text, joined].find((node) => node.string);
@@ -49,13 +46,6 @@ export function readReasoning(builder: Builder, block: Node): void {
     builder.trace.facts.keyPrefixes.push({ event, fragment: 0 });
 
   // A summary need not say what the text says.
-  if (!text.string || text.string === joined.string) return;
-  if (!list.every((detail) => memberOf(detail, 'type') === 'reasoning.text')) return;
-  const { index, offset } = firstDifference(list, text.string);
-  builder.fault(
-    'fragments-mismatch',
-    details.at(index, 'text'),
-    `The fragments stop adding up to the stored reasoning at character ${offset + 1}, where it reads ${quote(text.string.slice(offset), 30)}; some were lost or changed.`,
-    { event, related: [{ ref: text.ref(), message: 'The stored text' }] },
-  );
+  if (text.string && list.every((detail) => memberOf(detail, 'type') === 'reasoning.text'))
+    builder.saw.textCopy(event, text.string, joined.string, (offset) => details.at(detailAt(list, offset), 'text'));
 }

@@ -1,20 +1,20 @@
 import { countWhile } from '../../lists';
 import type { Builder } from '../../model/builder';
 import { amend, type Round } from '../../model/events';
-import type { RoundStatus } from '../../model/values';
+import type { StopReason } from '../../model/values';
 import type { Node } from '../../source/node';
 import { validate } from '../shared/validate';
 import { roundSchema, toUsage, usageSchema } from './schemas';
 import { callFromEntry } from './tool-trace';
 
-const STATUSES = new Map<unknown, Exclude<RoundStatus, 'open'>>([
+const STATUSES = new Map<unknown, StopReason>([
   ['retry', 'retried'],
   ['error', 'failed'],
   ['interrupted', 'interrupted'],
 ]);
 
-export function statusOfRound(node: Node): Exclude<RoundStatus, 'open'> {
-  return STATUSES.get(node.at('status').value) ?? 'completed';
+export function endOfRound(node: Node): StopReason {
+  return STATUSES.get(node.at('status').value) ?? 'finished';
 }
 
 export function readRound(builder: Builder, node: Node, model: string | null, originMs: number | null = 0): Round {
@@ -28,7 +28,7 @@ export function readRound(builder: Builder, node: Node, model: string | null, or
   }
   const usage = node.at('usage').exists && validate(builder, node.at('usage'), usageSchema, 'usage', round);
   if (usage) builder.setUsage(round, toUsage(usage));
-  builder.endRound(round, statusOfRound(node));
+  builder.turn.responseEnded(round, endOfRound(node));
   return round;
 }
 
@@ -56,4 +56,6 @@ export function readSubAgent(child: Builder, report: Node, originMs: number | nu
   readRoundsUpTo(rounds.length);
   const usage = report.at('usage').exists && validate(child, report.at('usage'), usageSchema, 'usage');
   if (usage) child.recordTotals(toUsage(usage));
+  // A report doesn't say how its run ended, and a failed round may have been tried again.
+  child.turn.stated('unknown');
 }

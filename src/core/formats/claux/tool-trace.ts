@@ -1,8 +1,8 @@
 // `tool_trace` holds a second copy of each finished call, with its times.
 import { isDeepStrictEqual } from 'node:util';
-import { quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call } from '../../model/events';
+import type { CallCopies } from '../../model/observations';
 import type { CallStatus } from '../../model/values';
 import type { Node, Ref } from '../../source/node';
 import { validate } from '../shared/validate';
@@ -77,13 +77,12 @@ export function joinCopies(builder: Builder, call: Call, entry: Node, use: Node,
     );
   }
   const [field, copy] = pairs.find(([, , isSame]) => !isSame) ?? [];
-  if (!field || !copy) return;
-  builder.fault(
-    'record-mismatch',
-    entry.at(field),
-    `${quote(call.name)} call ${quote(call.callId ?? '')} has another "${field}" in tool_trace than in the messages, so one of the two copies is wrong.`,
-    { event: call, related: [{ ref: copy.ref(), message: 'The copy in the messages' }] },
-  );
+  if (field && copy) noteCopies(builder, call, entry.at(field).ref(), { field, other: copy.ref() });
+  else builder.saw.callCopies.add(null);
+}
+
+export function noteCopies(builder: Builder, call: Call, ref: Ref, difference: CallCopies['difference']): void {
+  builder.saw.callCopies.add({ ref, event: call, call, list: 'tool_trace', difference });
 }
 
 /** The tolerant parser makes objects without a prototype, which a strict comparison would tell apart. */

@@ -1,4 +1,4 @@
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry, type Round } from '../../model/events';
@@ -12,13 +12,13 @@ import { readSummary } from './summary';
 /** Events of work that is charged to the turn but has no `turn_usage` of its own. */
 const OTHER_SPEND = /^(?:compaction_|purge_|agent_|sub_agent_|routed_turn_usage)/;
 
-interface Turn {
+interface TurnSoFar {
   sums: { input_tokens: number; output_tokens: number };
   hasOtherSpend: boolean;
   hasError: boolean;
 }
 
-function newTurn(): Turn {
+function newTurn(): TurnSoFar {
   return { sums: { input_tokens: 0, output_tokens: 0 }, hasOtherSpend: false, hasError: false };
 }
 
@@ -31,7 +31,7 @@ function statusOfResult(result: Node): CallStatus {
 /** Reads the engine's events. No event opens a request: its first output does, and its `turn_usage` ends it. */
 export class EngineLog implements RecordReader {
   private model: string | undefined;
-  private turn = newTurn();
+  private soFar = newTurn();
   private request: Round | null = null;
   private prose: Entry | null = null;
   private messagesSeen = 0;
@@ -50,7 +50,7 @@ export class EngineLog implements RecordReader {
     }
     this.model = node.at('route', 'model').string ?? node.at('model').string ?? this.model;
     if (this.model) builder.trace.models.add(this.model);
-    if (OTHER_SPEND.test(tag)) this.turn.hasOtherSpend = true;
+    if (OTHER_SPEND.test(tag)) this.soFar.hasOtherSpend = true;
     if (!this.readEvent(tag, node))
       builder.note(node, sentenceCase(tag), node.at('message').string ? node.at('message') : null);
   }
@@ -60,8 +60,8 @@ export class EngineLog implements RecordReader {
     const { builder } = this;
     switch (tag) {
       case 'turn_started':
-        this.turn = newTurn();
-        builder.thread.status = 'running';
+        this.soFar = newTurn();
+        builder.turn.working();
         return false;
       case 'session_updated':
         this.readPrompts(node);
@@ -109,7 +109,7 @@ export class EngineLog implements RecordReader {
     if (this.request) return this.request;
     this.prose = null;
     this.request = this.builder.round(node, { model: this.model });
-    this.builder.pairing.moveOn(this.request);
+    this.builder.turn.movedOn(this.request);
     return this.request;
   }
 
@@ -139,15 +139,16 @@ export class EngineLog implements RecordReader {
   }
 
   private readUsage(node: Node): void {
-    const { builder, turn } = this;
+    const { builder, soFar } = this;
     const round = this.openRequest(node);
     this.request = null;
     alsoAt(round, node.ref());
+    builder.saw.failures.add(null);
     const usage = validate(builder, node.at('usage'), usageSchema, 'usage', round);
-    turn.hasOtherSpend ||= !usage;
+    soFar.hasOtherSpend ||= !usage;
     if (!usage) return;
-    turn.sums.input_tokens += usage.input_tokens ?? 0;
-    turn.sums.output_tokens += usage.output_tokens ?? 0;
+    soFar.sums.input_tokens += usage.input_tokens ?? 0;
+    soFar.sums.output_tokens += usage.output_tokens ?? 0;
     builder.setUsage(round, {
       inputTokens: usage.input_tokens,
       outputTokens: usage.output_tokens,
@@ -178,40 +179,36 @@ export class EngineLog implements RecordReader {
     if (node.at('recoverable').value !== true) {
       // Once a request's calls have been dealt with, a failure is the next request's.
       const last = builder.current;
-      builder.endRound(last && last.calls.length === 0 ? last : this.openRequest(node), 'failed');
+      builder.turn.responseEnded(last && last.calls.length === 0 ? last : this.openRequest(node), 'failed');
     }
     const event = builder.marker(node, 'error', 'Error', text);
-    const message = `The engine reported an error: ${quote(text.string ?? 'no message', 200)}`;
-    builder.fault('provider-error', text.exists ? text : node.at('event'), message, { event });
-    this.turn.hasError = true;
+    builder.saw.failure('request', text.exists ? text : node.at('event'), event, text.string);
+    this.soFar.hasError = true;
   }
 
   private endTurn(node: Node): void {
-    const { builder, turn } = this;
+    const { builder, soFar } = this;
     const status = node.at('status');
     this.request = null;
     if (status.value === 'interrupted') {
-      builder.thread.status = 'interrupted';
       builder.marker(node, 'interruption', 'Interrupted');
-      builder.pairing.abandon('unanswered');
-      if (builder.current?.calls.length === 0) builder.endRound(builder.current, 'interrupted');
+      builder.turn.ended('interrupted');
+      if (builder.current?.calls.length === 0) builder.turn.responseEnded(builder.current, 'interrupted');
     } else if (status.value === 'failed') {
-      builder.thread.status = 'failed';
       const event = builder.marker(node, 'error', 'Turn failed', node.at('error'));
-      builder.pairing.abandon('unanswered');
-      const message = `The turn failed: ${quote(node.at('error').string ?? 'no reason is recorded', 200)}`;
-      if (!turn.hasError) builder.fault('provider-error', status, message, { event });
+      builder.turn.ended('failed');
+      if (!soFar.hasError) builder.saw.failure('turn', status, event, node.at('error').string);
     } else {
-      builder.thread.status = 'completed';
-      builder.pairing.moveOn(builder.note(node, 'Turn complete'));
+      builder.turn.ended('completed');
+      builder.turn.movedOn(builder.note(node, 'Turn complete'));
     }
-    for (const [field, sum] of Object.entries(turn.sums)) {
+    for (const [field, sum] of Object.entries(soFar.sums)) {
       builder.claimTotal(node.at('usage', field), {
         what: field.replace('_', ' '),
         sum,
-        mayExceed: turn.hasOtherSpend,
+        mayExceed: soFar.hasOtherSpend,
       });
     }
-    this.turn = newTurn();
+    this.soFar = newTurn();
   }
 }

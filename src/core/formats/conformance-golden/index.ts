@@ -22,7 +22,7 @@ function isEngineRecord(record: unknown): boolean {
 export const conformanceGolden: Format = {
   id: 'conformance-golden',
   label: 'conformance golden',
-  traits: { cacheAccounting: 'included', checks: ['provider-error'] },
+  traits: { cacheAccounting: 'included' },
   recognise: ({ records }) => records.some(isEngineRecord),
   readRecords: ({ builder }) => new EngineLog(builder),
 };

@@ -2,6 +2,7 @@ import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import type { Aftermath } from '../../model/script';
 import type { Section } from '../../model/values';
+import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { factOf, factsOf, filled } from '../shared/sections';
 import { validate } from '../shared/validate';
@@ -25,12 +26,14 @@ function describeSummary(record: unknown): Section[] {
   ]);
 }
 
+const DETAIL = decoders('conformance-golden', { describeSummary });
+
 /** The last line, which the test harness adds: a case's invariants are judged by it. */
 export function readSummary(builder: Builder, record: Node): Aftermath {
   const summary = record.at('harness_summary');
   const workspace = summary.at('workspace_after');
   const files = new Map(filesOf(workspace.value).map(([path]) => [path, workspace.at(path).ref()]));
-  const event = builder.step(record, 'Harness summary', null, { describe: describeSummary });
+  const event = builder.step(record, 'Harness summary', null, { describe: DETAIL.describeSummary });
   const count = validate(builder, summary, requestsSchema, 'harness summary', event)?.model_requests;
   const hasFiles = isObject(summary.value) && validate(builder, summary, workspaceSchema, 'harness summary', event);
   if (count !== undefined) event.label += `: ${plural(count, 'model request')}`;

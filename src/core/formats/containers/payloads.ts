@@ -1,17 +1,11 @@
 // A provider's payloads with nothing around them: one body, a stream, a list of messages, or a log that mixes them.
-import { createHash } from 'node:crypto';
 import { Builder } from '../../model/builder';
-import { prettyJson } from '../../model/content';
 import { documentOf, type JsonDocument } from '../../source/document';
-import { Node } from '../../source/node';
+import type { Node } from '../../source/node';
 import type { Conversation, Dialect } from '../dialects/dialect';
 import type { Format } from '../format';
-
-function exactDigest(messages: readonly Node[]): string {
-  const hash = createHash('sha256');
-  for (const message of messages) hash.update(prettyJson(message.value));
-  return hash.digest('base64');
-}
+import { digestOf } from '../shared/digest';
+import { wholeRecord } from '../shared/nodes';
 
 /** Shows what each request adds to the one before it, whose calls would otherwise be counted again. */
 export class PayloadLog {
@@ -49,7 +43,7 @@ export class PayloadLog {
   }
 
   private startAnother(request: Node): void {
-    this.builder.pairing.abandon('unknown');
+    this.builder.turn.resultsNotRecorded();
     this.builder = new Builder(this.builder.trace, this.builder.thread);
     this.builder.marker(request, 'info', 'Another conversation');
     this.conversation = this.dialect.open(this.builder);
@@ -66,7 +60,7 @@ export class PayloadLog {
   }
 
   private digest(messages: readonly Node[]): string {
-    return this.dialect.digest?.(messages) ?? exactDigest(messages);
+    return this.dialect.digest?.(messages) ?? digestOf(messages.map(({ value }) => value));
   }
 }
 
@@ -77,9 +71,7 @@ function* readBody(body: JsonDocument, builder: Builder, dialect: Dialect): Iter
     if (isRequest) yield* conversation.request(body, 0);
     if (isResponse) yield* conversation.response(body);
   } else {
-    // A log that has only its first line so far. Taking every member keeps them from being shown as notes.
-    for (const key of body.keys) body.get(key);
-    new PayloadLog(builder, dialect).record(Node.from(body.ref));
+    new PayloadLog(builder, dialect).record(wholeRecord(body));
   }
 }
 

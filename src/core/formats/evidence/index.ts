@@ -1,25 +1,21 @@
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Extra, TraceEvent } from '../../model/events';
 import { addKnown } from '../../model/usage';
+import { decoders } from '../../source/decoders';
 import type { JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { validate, validateOrShow } from '../shared/validate';
-import { reportNewerVersion } from '../shared/version';
 import { describeEvent, describeTrace } from './detail';
-import { checkMeasurements, measuredMs } from './measurements';
+import { noteMeasurements, measuredMs } from './measurements';
 import { eventSchema, exitSchema, LATEST_MAJOR_VERSION } from './schemas';
 import { Sequence } from './sequence';
 
 const CALL_KINDS = new Set(['tool', 'verification', 'environment']);
 
-function readVersion(builder: Builder, node: Node): void {
-  const version = node.string ?? String(node.number);
-  if (!(Number.parseInt(version, 10) > LATEST_MAJOR_VERSION)) return;
-  reportNewerVersion(builder, node, quote(version), `${LATEST_MAJOR_VERSION}.x`);
-}
+const DETAIL = decoders('evidence', { describeEvent });
 
 /** Parents mean "comes after", so events are not nested under them. */
 function showEvent(builder: Builder, node: Node, id: string, kind: string): TraceEvent {
@@ -27,7 +23,7 @@ function showEvent(builder: Builder, node: Node, id: string, kind: string): Trac
   const label = oneLine(node.at('label').string ?? shortLabel ?? id);
   const account = node.at('interpretation', 'what');
   const state = node.at('evidence_state').string;
-  const extra: Extra = { badge: state && oneLine(state, 30), describe: describeEvent };
+  const extra: Extra = { badge: state && oneLine(state, 30), describe: DETAIL.describeEvent };
   if (!CALL_KINDS.has(kind)) return builder.step(node, label, account, extra);
 
   const call = builder.call(node, {
@@ -48,30 +44,21 @@ function timeEvent(builder: Builder, event: TraceEvent, observed: Node): void {
   builder.clock.markWork(epochMs(observed.at('ended_at').string));
 }
 
-function checkSources(builder: Builder, node: Node, known: Set<unknown>, event: TraceEvent): void {
-  for (const source of node.at('source_ids').items()) {
-    if (source.string === undefined || known.has(source.string)) continue;
-    // One missing declaration is one fault, however many events cite it.
-    known.add(source.string);
-    const message = `The source ${quote(source.string)} is not among the trace's source_ids, so the citation leads nowhere.`;
-    builder.fault('evidence-mismatch', source, message, { event });
-  }
-}
-
 function* readTrace(document: JsonDocument, { builder }: ReadContext): Iterable<void> {
   const { trace, thread } = builder;
-  readVersion(builder, document.get('schema_version'));
+  const version = document.get('schema_version');
+  builder.saw.version(version, version.string ?? version.number, `${LATEST_MAJOR_VERSION}.x`);
   const title = document.get('title').string;
   trace.title = title ? oneLine(title, 200) : null;
   trace.sections.push(...describeTrace(document));
-  checkMeasurements(builder, document.get('environment'));
+  noteMeasurements(builder, document.get('environment'));
   const model = document.get('agent').at('model').string;
   if (model) trace.models.add(model);
   const success = document.get('task').at('success').value;
-  if (typeof success === 'boolean') thread.status = success ? 'completed' : 'failed';
+  if (typeof success === 'boolean') builder.turn.stated(success ? 'completed' : 'failed');
 
   if (document.count('events') === null) {
-    builder.fault('invalid-field', document.get('events'), '"events" must be a list, so no event can be shown.');
+    builder.saw.badField(document.get('events'), { holder: 'trace', field: 'events', expected: 'a list' });
   }
   const sources = document.get('source_ids').value;
   const declared = Array.isArray(sources) ? new Set(sources) : null;
@@ -90,10 +77,12 @@ function* readTrace(document: JsonDocument, { builder }: ReadContext): Iterable<
     if (fields.kind === 'inference') thread.modelMs = addKnown(thread.modelMs, event.durationMs);
     sequence.add(node, fields.id, event);
     validate(builder, observed, exitSchema, 'observation', event);
-    checkMeasurements(builder, observed, event);
-    if (declared) checkSources(builder, node, declared, event);
+    noteMeasurements(builder, observed, event);
+    for (const cited of declared ? node.at('source_ids').items() : []) {
+      const source = cited.string;
+      builder.saw.citations.add(source !== undefined && !declared?.has(source) && { ref: cited.ref(), event, source });
+    }
   }
-  sequence.finish();
 }
 
 function isEvidenceEvent(event: unknown): boolean {
@@ -108,7 +97,6 @@ export const evidence: Format = {
     cacheAccounting: 'unknown',
     epochClock: true,
     closedLineage: true,
-    checks: ['unknown-version', 'duplicate-event-id', 'sequence-order', 'evidence-mismatch'],
   },
   recognise: ({ root }) =>
     (Array.isArray(root.events) && root.events.some(isEvidenceEvent)) ||

@@ -1,8 +1,9 @@
 // A measurement is `{value, unit, state, method, note}`, and its state says how far to trust the value.
-import { oneLine, quote } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { formatBytes, formatCount, formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
+import { claimsNoValue } from '../../model/observations';
 import type { Fact } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { validate } from '../shared/validate';
@@ -22,14 +23,8 @@ const KNOWN = new Map<string, Pick<Fact, 'label' | 'inHover'>>([
   ['allocated_memory', { label: 'Allocated memory' }],
 ]);
 
-const UNIT_IN_NAME = /_(ms|bytes|count)$/;
-
 function isMeasurement(field: string, value: unknown): value is Record<string, unknown> {
   return isObject(value) && (KNOWN.has(field) || ('state' in value && 'value' in value));
-}
-
-function claimsNoValue(state: unknown): boolean {
-  return state === 'missing' || state === 'unknown';
 }
 
 function amountOf(value: number, unit: unknown): string {
@@ -65,33 +60,22 @@ export function measuredMs(measurement: Node): number | null {
     : null;
 }
 
-function checkMeasurement(builder: Builder, field: string, node: Node, event?: TraceEvent): void {
+function noteMeasurement(builder: Builder, field: string, node: Node, event?: TraceEvent): void {
   const measurement = validate(builder, node, measurementSchema, 'measurement', event);
   if (!measurement) return;
   const { value = null, state } = measurement;
-  const name = quote(field);
-  const unit = node.at('unit').string;
-  const dueUnit = UNIT_IN_NAME.exec(field)?.[1];
-  const related = [{ ref: node.at('state').ref(), message: `The state is ${quote(state)}` }];
-  if (value !== null && claimsNoValue(state)) {
-    const message = `${name} is marked ${state} but has the value ${value}, so one of the two is wrong.`;
-    builder.fault('evidence-mismatch', node.at('value'), message, { event, related });
-  } else if (value === null && (state === 'observed' || state === 'derived')) {
-    const message = `${name} is marked ${state} but has no value, so it claims evidence that is not there.`;
-    builder.fault('evidence-mismatch', node.at('value'), message, { event, related });
-  } else if (dueUnit && unit !== undefined && unit !== dueUnit) {
-    const message = `${name} has the unit ${quote(unit)} where its name says "${dueUnit}", so its scale is in doubt.`;
-    builder.fault('evidence-mismatch', node.at('unit'), message, { event });
-  } else if (value !== null && value < 0 && field !== 'wall_time_ms') {
-    // A negative wall time is the clock's to report.
-    builder.fault('invalid-field', node.at('value'), `${name} is ${value}, but can't be negative.`, { event });
-  }
+  const [token, unit] = [node.at('value'), node.at('unit')];
+  const places = { ref: token.ref(), stateRef: node.at('state').ref(), unitRef: unit.ref() };
+  builder.saw.measurements.push({ ...places, event, field, value, state, unit: unit.string });
+  // The clock notes a negative wall time, and a value that is marked as missing is at fault already.
+  if (value !== null && value < 0 && field !== 'wall_time_ms' && !claimsNoValue(state))
+    builder.saw.badField(token, { holder: 'measurement', field, expected: 'at least 0', event });
 }
 
-export function checkMeasurements(builder: Builder, holder: Node, event?: TraceEvent): void {
+export function noteMeasurements(builder: Builder, holder: Node, event?: TraceEvent): void {
   if (!isObject(holder.value)) return;
   for (const [field, value] of Object.entries(holder.value)) {
     const isDue = value !== null && KNOWN.has(field);
-    if (isDue || isMeasurement(field, value)) checkMeasurement(builder, field, holder.at(field), event);
+    if (isDue || isMeasurement(field, value)) noteMeasurement(builder, field, holder.at(field), event);
   }
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { oneLine, quote } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
-import { asString, isObject, type Node } from '../../source/node';
+import type { FieldDemand } from '../../model/observations';
+import { isObject, type Node } from '../../source/node';
 
 /** A token count, where one is recorded. */
 export const tokens = z.number().nonnegative().nullish();
@@ -30,21 +30,6 @@ export function goodAmounts(node: Node): Record<string, number | null> {
   return Object.fromEntries(keys.map((key) => [key, amountOf(node.at(key))]));
 }
 
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function describe(value: unknown): string {
-  if (typeof value === 'string') return `the string ${quote(value, 40)}`;
-  if (Array.isArray(value)) return 'a list';
-  return typeof value === 'object' && value !== null ? 'an object' : asString(value);
-}
-
 const TYPE_NAMES: Partial<Record<string, string>> = { array: 'a list', object: 'an object', int: 'a whole number' };
 
 export function expectation(issue: z.core.$ZodIssue): string {
@@ -66,39 +51,35 @@ export function expectation(issue: z.core.$ZodIssue): string {
   }
 }
 
+/** The parsed value, or else the first field that doesn't fit the schema. */
+export function fit<T>(node: Node, schema: z.ZodType<T>, holder: string): { data?: T; misfit?: [Node, FieldDemand] } {
+  const { data, error } = quickest(schema).safeParse(node.value);
+  const issue = error?.issues[0];
+  if (!issue) return { data };
+  const keys = issue.path.filter((key) => typeof key !== 'symbol');
+  const field = keys.reduce((parent, key) => parent.at(key), node);
+  return { misfit: [field, { holder, field: keys.join('.'), expected: expectation(issue) }] };
+}
+
 /**
- * The node's value if it fits the schema, and else an `invalid-field` fault on the first field that doesn't.
- * `what` names the thing for the message: "tool call". Use `z.object`, which lets unknown fields pass.
+ * The node's value if it fits the schema; otherwise the first bad field is noted. `holder` names the thing for the
+ * message: "tool call". Use `z.object`, which lets unknown fields pass.
  */
 export function validate<T>(
   builder: Builder,
   node: Node,
   schema: z.ZodType<T>,
-  what: string,
+  holder: string,
   event?: TraceEvent,
 ): T | undefined {
-  const parsed = quickest(schema).safeParse(node.value);
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  if (!issue) return undefined;
-  const keys = issue.path.filter((key) => typeof key !== 'symbol');
-  const field = keys.reduce((parent, key) => parent.at(key), node);
-  const name = oneLine(keys.join('.'));
-  const subject = name ? `"${name}" of this ${what}` : `The ${what}`;
-  const message =
-    field.value === undefined
-      ? `${subject} is missing, so the ${name ? what : 'trace'} can't be read in full.`
-      : `${subject} is ${describe(field.value)}, but must be ${expectation(issue)}.`;
-  builder.fault('invalid-field', field, message, { event });
-  return undefined;
+  const { data, misfit } = fit(node, schema, holder);
+  if (misfit) builder.saw.badField(...misfit).event = event;
+  return data;
 }
 
 /** As `validate`, for a value that would have become an event: if it doesn't fit, it is shown as it is. */
-export function validateOrShow<T>(builder: Builder, node: Node, schema: z.ZodType<T>, what: string): T | undefined {
-  const data = validate(builder, node, schema, what);
-  if (data !== undefined) return data;
-  const event = builder.marker(node, 'damage', `Unreadable ${what}`);
-  const fault = builder.trace.facts.faults.at(-1);
-  if (fault) fault.event = event;
-  return undefined;
+export function validateOrShow<T>(builder: Builder, node: Node, schema: z.ZodType<T>, holder: string): T | undefined {
+  const { data, misfit } = fit(node, schema, holder);
+  if (misfit) builder.saw.badField(...misfit).event = builder.marker(node, 'damage', `Unreadable ${holder}`);
+  return data;
 }

@@ -69,8 +69,8 @@ export class Causes {
 
   /** A bad field of an event that was read all the same has lost no record. */
   private lostRecords(): Pick<Report, 'ref' | 'event' | 'reach'>[] {
-    const { faults, saw } = this.context.trace.facts;
-    const bad = [...faults.filter(({ kind }) => kind === 'invalid-field') /* TRANSITION */, ...saw.badFields];
+    const { saw } = this.context.trace.facts;
+    const bad = [...saw.readerErrors, ...saw.badFields];
     const unreadable = bad.filter(({ event }) => !event || event.extra?.marker === 'damage');
     return [
       ...this.losses.map(({ extent }) => ({ ref: extent, reach: this.context.keep(EventLocator).reachOf(extent) })),

@@ -8,7 +8,7 @@ const STRICTNESS = { refusedBy: 'Anthropic', isTolerated: true };
 
 /** `followsWords` marks the first result that comes after other content in the person's turn. */
 export function noteDemands({ saw }: Builder, block: Node, event: TraceEvent, followsWords = false): void {
-  const demand = (holder: string, field: string, expected: string): void =>
+  const demand = (holder: string, field: string, expected: string): unknown =>
     saw.badField(block.at(field), { holder, field, expected, event, ...STRICTNESS });
   const [type, id, input] = [block.at('type'), block.at('id').string, block.at('input')];
   if (type.value === 'text' && block.at('text').value === '') demand('text block', 'text', 'one character or more');
