@@ -1,9 +1,43 @@
 import type { Head } from '../source/head';
-import { isObject } from '../source/node';
+import { isObject, valueAt } from '../source/node';
 import { payloadsOf } from './containers/payloads';
-import { chatDialect, hasCallOrReasoning, isChatResponse } from './dialects/openai-chat';
+import { chatDialect, hasCallOrReasoning, isChatResponse, plainChatDialect } from './dialects/openai-chat';
 import type { Format } from './format';
-import { messagesOf } from './shared/message-list';
+
+const ROLES = new Set<unknown>(['system', 'developer', 'user', 'assistant', 'tool', 'function']);
+const SAMPLE_SIZE = 8;
+
+function isMessage(value: unknown): boolean {
+  if (!isObject(value) || !ROLES.has(value.role)) return false;
+  return (
+    typeof value.content === 'string' ||
+    Array.isArray(value.content) ||
+    Array.isArray(value.tool_calls) ||
+    isObject(value.function_call)
+  );
+}
+
+/** Most of the first few decide, so that one damaged message doesn't. */
+function isMessageList(list: unknown): boolean {
+  if (!Array.isArray(list)) return false;
+  const sample = list.slice(0, SAMPLE_SIZE);
+  return sample.length > 0 && sample.filter(isMessage).length * 2 >= sample.length;
+}
+
+function* messagesOfRequests(records: Iterable<unknown>): Iterable<unknown> {
+  for (const record of records) {
+    const messages = valueAt(record, 'messages');
+    if (Array.isArray(messages)) yield* messages;
+  }
+}
+
+/** Every message in reach, or null if the file holds no list of them. */
+function messagesOf(head: Head): Iterable<unknown> | null {
+  if (head.layout === 'document') return isMessageList(head.root.messages) ? head.elements('messages') : null;
+  if (isMessageList(head.records)) return head.elements();
+  const hasRequests = head.records.slice(0, SAMPLE_SIZE).some((record) => isMessageList(valueAt(record, 'messages')));
+  return hasRequests ? messagesOfRequests(head.elements()) : null;
+}
 
 /** A stream may fail before its first chunk. */
 function isFailedStream({ layout, root }: Head): boolean {
@@ -24,4 +58,13 @@ export const openAiChat: Format = {
   label: 'OpenAI Chat Completions',
   recognise,
   ...payloadsOf(chatDialect),
+};
+
+/** A chat with no calls and no reasoning, which fits any provider. It is more often a prompt than a run. */
+export const messages: Format = {
+  id: 'messages',
+  label: 'Chat messages',
+  recognise: (head) => messagesOf(head) !== null,
+  opensItself: () => false,
+  ...payloadsOf(plainChatDialect),
 };

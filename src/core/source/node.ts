@@ -42,6 +42,14 @@ export class Node {
     return node;
   }
 
+  /** The first of these members that exists, for a field that has several names. Failing that, the last. */
+  first(key: Key, ...others: Key[]): Node {
+    const [next, ...rest] = others;
+    return next === undefined || (memberOf(this.value, key) ?? null) !== null
+      ? this.at(key)
+      : this.first(next, ...rest);
+  }
+
   /** The elements, or none if this is no array. */
   items(): Node[] {
     return Array.isArray(this.value) ? this.value.map((_, index) => this.at(index)) : [];

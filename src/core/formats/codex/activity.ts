@@ -17,14 +17,8 @@ function changeOf(path: unknown, change: unknown): FileChange {
     [valueAt(change, key), valueAt(change, 'kind', key)].find((value) => typeof value === 'string');
   const word = field('type') ?? field('kind');
   const kind = word === 'add' || word === 'delete' ? word : 'update';
-  const whole = { [kind === 'delete' ? 'before' : 'after']: field('content') };
-  return {
-    kind,
-    path: asString(path),
-    movedTo: field('move_path'),
-    diff: field('unified_diff') ?? field('diff'),
-    ...whole,
-  };
+  const [movedTo, diff] = [field('move_path'), field('unified_diff') ?? field('diff')];
+  return { kind, path: asString(path), movedTo, diff, [kind === 'delete' ? 'before' : 'after']: field('content') };
 }
 
 /** They come as a list, or by path. */
@@ -60,15 +54,8 @@ export function activityOf(report: Node, fallbackName: string): Activity {
   if (changes.exists)
     return { name: 'apply_patch', input: changes.via(AS.patch), output: printed, changes: changes.via(AS.changesOf) };
   const result = report.at('result');
-  const output = firstOf(
-    result.at('content'),
-    result.at('Ok', 'content'),
-    result.at('Err'),
-    report.at('error', 'message'),
-    report.at('error'),
-    report.at('agents_states'),
-    result,
-  );
+  const answer = firstOf(result.at('content'), result.at('Ok', 'content'), result.at('Err'));
+  const output = firstOf(answer, report.at('error', 'message'), report.first('error', 'agents_states'), result);
   if (report.at('query').exists) return { name: 'web_search', input: report.at('query').via(AS.query), output };
   const invocation = firstOf(report.at('invocation'), report);
   const [server, tool] = [invocation.at('server').string, invocation.at('tool').string];
@@ -76,13 +63,9 @@ export function activityOf(report: Node, fallbackName: string): Activity {
   return { name: tool ?? fallbackName, input: report, output };
 }
 
-function durationOf(report: Node): number | undefined {
-  const [secs, nanos] = [report.at('duration', 'secs').number, report.at('duration', 'nanos').number];
-  return secs === undefined ? undefined : secs * 1000 + (nanos ?? 0) / 1e6;
-}
-
 export function judgeReport(report: Node): Verdict {
-  const durationMs = durationOf(report);
+  const [secs, nanos = 0] = [report.at('duration', 'secs').number, report.at('duration', 'nanos').number];
+  const durationMs = secs === undefined ? undefined : secs * 1000 + nanos / 1e6;
   const status = report.at('status').value;
   const code = report.at('exit_code');
   if (status === 'declined') return { status: 'denied' };

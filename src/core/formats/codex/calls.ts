@@ -5,8 +5,9 @@ import { alsoAt, amend, type Call } from '../../model/events';
 import { recordChanges } from '../../model/file-changes';
 import { isFailure } from '../../model/values';
 import { asString, type Node, valueAt } from '../../source/node';
-import { noteArguments } from '../dialects/openai-outcome';
-import { HOSTED_CALLS, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';
+import { noteArguments } from '../dialects/openai-common';
+import { HOSTED_CALL, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';
+import { callIdSchema } from '../dialects/openai-responses/items';
 import { validateOrShow } from '../shared/validate';
 import { activityOf, judgeReport } from './activity';
 import type { Children } from './children';
@@ -14,15 +15,10 @@ import { CONTENT } from './content';
 import { scriptHeadline, stdinHeadline } from './headlines';
 import { judgeOutput, OUTPUT, type Output, type Verdict } from './outputs';
 import type { Rounds } from './rounds';
-import { callSchema, outputSchema } from './schemas';
+import { callSchema } from './schemas';
 
-/** Calls that have no `name`, by their type. */
-const BUILT_IN_NAMES = new Map([
-  ['local_shell_call', 'shell'],
-  ['tool_search_call', 'tool_search'],
-  ['web_search_call', 'web_search'],
-  ['image_generation_call', 'image_generation'],
-]);
+/** Calls that have no `name` are named after their type. */
+const BUILT_IN = /^(?:local_)?(shell|tool_search|web_search|image_generation)_call$/;
 
 function nameOf(item: Node): string {
   const [namespace = '', name = ''] = [item.at('namespace').string, item.at('name').string];
@@ -54,7 +50,7 @@ export class Calls {
 
   call(record: Node, item: Node, type: string): void {
     const { builder } = this;
-    const builtIn = BUILT_IN_NAMES.get(type);
+    const builtIn = BUILT_IN.exec(type)?.[1];
     const id = item.at(builtIn && !item.at('call_id').exists ? 'id' : 'call_id');
     const input = inputOf(item, type);
     const first = builder.findCall(id.string);
@@ -69,10 +65,11 @@ export class Calls {
       this.unreadable++;
       return;
     }
-    const isHosted = HOSTED_CALLS.has(type);
+    const isHosted = HOSTED_CALL.test(type);
+    const extra = isHosted ? { hosted: true } : undefined;
     const expectsResult = !isHosted && item.at('execution').value !== 'server';
-    const call = builder.call(record, { id, name: builtIn ?? nameOf(item), input, expectsResult });
-    if (isHosted) this.finishHosted(call, record, item);
+    const call = builder.call(record, { id, name: builtIn ?? nameOf(item), input, expectsResult, extra });
+    if (isHosted) builder.finish(call, record, { status: 'ok', ...hostedResultOf(item), durationMs: null });
     else if (type === 'function_call' && input) this.readArguments(call, input);
     else if (call.name === 'exec') {
       this.script = call;
@@ -90,10 +87,7 @@ export class Calls {
       return;
     }
     rounds.result();
-    if (!validateOrShow(builder, item, outputSchema, 'tool result')) {
-      builder.turn.resultsNotRecorded();
-      return;
-    }
+    if (!validateOrShow(builder, item, callIdSchema, 'tool result')) return builder.turn.resultsNotRecorded();
     const raw = item.at(isSearch ? 'tools' : 'output');
     const output = judgeOutput(raw.value);
     const known = builder.findCall(id.string);
@@ -125,7 +119,7 @@ export class Calls {
   /** Returns false for a report that belongs to no call. */
   report(record: Node, report: Node, type: string): boolean {
     const { builder } = this;
-    const id = report.at('call_id').string ?? report.at('event_id').string ?? report.at('id').string ?? '';
+    const id = report.first('call_id', 'event_id', 'id').string ?? '';
     const known = builder.findCall(id);
     if (known) alsoAt(known, record.ref());
     const call = known ?? this.nest(record, report, type, id);
@@ -161,11 +155,6 @@ export class Calls {
       amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
     } else if (call.name === 'wait') this.waitsFor.set(call, `cell ID ${asString(valueAt(args, 'cell_id'))}`);
     else if (/_agent$|^send_input$/.test(call.name)) amend(call, { headline: this.children.addressees(args) });
-  }
-
-  private finishHosted(call: Call, record: Node, item: Node): void {
-    this.builder.finish(call, record, { status: 'ok', ...hostedResultOf(item), durationMs: null });
-    amend(call, { hosted: true });
   }
 
   private conclude(call: Call, output: Output): void {

@@ -2,7 +2,7 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import { type Node, valueAt } from '../../source/node';
-import { isThreadId } from './thread-id';
+import { isThreadId } from './header';
 
 /** Links each spawned thread to the call that started it. */
 export class Children {
@@ -17,16 +17,10 @@ export class Children {
   /** `source` is the call's result or a report of its end; which field names the child depends on the version. */
   adopt(call: Call, source: Node): void {
     if (call.name !== 'spawn_agent' && !(call.extra?.uncounted && source.at('kind').value === 'started')) return;
-    const id = [
-      source.at('agent_id'),
-      source.at('new_thread_id'),
-      source.at('agent_thread_id'),
-      source.at('receiver_thread_ids', 0),
-    ]
-      .map(({ value }) => value)
-      .find(isThreadId);
-    if (!id || this.names.has(id)) return;
-    const name = ['nickname', 'new_agent_nickname', 'agent_path'].map((key) => source.at(key).string).find(Boolean);
+    const id =
+      source.first('agent_id', 'new_thread_id', 'agent_thread_id').value ?? source.at('receiver_thread_ids', 0).value;
+    if (!isThreadId(id) || this.names.has(id)) return;
+    const name = source.first('nickname', 'new_agent_nickname', 'agent_path').string;
     const label = oneLine(name ?? 'Sub-agent', 60);
     this.names.set(id, label);
     this.builder.link({ call, name: label, from: this.path, key: id });

@@ -4,7 +4,7 @@ import type { Link } from '../../model/trace';
 import { isFile, namesIn, stampOf } from '../../source/disk';
 import { valueAt } from '../../source/node';
 import { textAtStart } from '../../source/storage';
-import { createdAt } from './thread-id';
+import { createdAt } from './header';
 
 /** A reverted thread's name gains the id of the new rollout, and an old one may be compressed. */
 const ROLLOUT_NAME =
@@ -21,11 +21,6 @@ interface Listing {
   byThread: Map<string, string>;
   /** Logs whose names don't give their thread. */
   renamed: string[];
-}
-
-function threadInHeader(path: string): unknown {
-  const record = decodeJson(textAtStart(path, HEADER_BYTES).split('\n', 1)[0]);
-  return valueAt(record, 'type') === 'session_meta' ? valueAt(record, 'payload', 'id') : undefined;
 }
 
 /** Finds a thread's file among the names in Codex's own folders. Nothing from the trace becomes part of a path. */
@@ -73,7 +68,10 @@ export class RolloutFinder {
   }
 
   private threadOf(path: string): unknown {
-    if (!this.headers.has(path)) this.headers.set(path, threadInHeader(path));
+    if (!this.headers.has(path)) {
+      const record = decodeJson(textAtStart(path, HEADER_BYTES).split('\n', 1)[0]);
+      this.headers.set(path, valueAt(record, 'type') === 'session_meta' && valueAt(record, 'payload', 'id'));
+    }
     return this.headers.get(path);
   }
 }

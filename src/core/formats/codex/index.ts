@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import type { Head } from '../../source/head';
 import { isObject, valueAt } from '../../source/node';
+import { type Discovery, homeFolder } from '../discovery';
 import type { Format } from '../format';
-import { discovery } from './discovery';
 import { RolloutFinder } from './finder';
 import { isBareHeader } from './header';
 import { Rollout } from './rollout';
@@ -19,6 +20,18 @@ function recognise({ records }: Head): boolean {
   // Any one of them alone could be another program's.
   return signs.filter(Boolean).length >= 2;
 }
+
+const discovery: Discovery = {
+  folders: (machine) =>
+    ['sessions', 'archived_sessions'].map((name) => ({
+      root: join(homeFolder(machine, 'CODEX_HOME', '.codex'), name),
+      logs: /(?:^|\/)rollout-[^/]+\.jsonl(?:\.zst)?$/,
+      depth: 3,
+    })),
+  // The oldest logs have it only inside their opening message.
+  workingFolder: /"cwd"\s*:\s*"((?:[^"\\]|\\.)+)"|<cwd>((?:[^"\\<]|\\.)+)<\/cwd>/,
+  isSubAgentLog: ({ root }) => valueAt(root, 'payload', 'source', 'subagent') !== undefined,
+};
 
 /** The log that Codex keeps of one thread, in any of its three generations. */
 export const codex: Format = {

@@ -1,6 +1,6 @@
 import { epochMs } from '../../model/clock';
 import type { Node } from '../../source/node';
-import { createdAt } from './thread-id';
+import { createdAt } from './header';
 
 /** A copy is written in one burst, so a longer pause is the fork's own life. */
 const BURST_GAP_MS = 1500;

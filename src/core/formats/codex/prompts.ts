@@ -105,7 +105,7 @@ export class Prompts {
   }
 
   private notify(record: Node, report: Node): void {
-    const name = this.children.nameOf(report.at('agent_path').value ?? report.at('agent_id').value) ?? 'A sub-agent';
+    const name = this.children.nameOf(report.first('agent_path', 'agent_id').value) ?? 'A sub-agent';
     const answer = report.at('status', 'completed');
     const label = `${name} ${answer.string ? 'finished' : 'reported'}`;
     this.builder.marker(record, 'notification', label, answer.string ? answer : report);

@@ -18,12 +18,10 @@ import { Spend } from './spend';
 import { Turns } from './turns';
 
 const NEEDS_PAYLOAD = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted']);
+const CALL = /^(?:function|custom_tool|local_shell|tool_search|web_search|image_generation)_call$/;
+const OUTPUT = /^(?:function_call|custom_tool_call|tool_search)_output$/;
 const TOOL_REPORT =
   /^(?:\w+_end|sub_agent_activity|CommandExecution|FileChange|\w*ToolCall|SubAgentActivity|ImageView|WebSearch|Extension)$/;
-
-function wordsOf(event: Node): Node {
-  return event.at(['message', 'content', 'summary_text'].find((key) => event.at(key).exists) ?? 'text');
-}
 
 /** Hands each record of a rollout to the part that knows it. */
 export class Rollout implements RecordReader {
@@ -125,34 +123,15 @@ export class Rollout implements RecordReader {
 
   private item(record: Node, item: Node): void {
     const type = item.at('type').string ?? '';
-    switch (type) {
-      case 'message':
-        return this.message(record, item);
-      case 'reasoning':
-        this.turns.modelSpoke(false);
-        return this.answers.reasoning(record, item);
-      case 'function_call':
-      case 'custom_tool_call':
-      case 'local_shell_call':
-      case 'tool_search_call':
-      case 'web_search_call':
-      case 'image_generation_call':
-        this.turns.modelSpoke(false);
-        return this.calls.call(record, item, type);
-      case 'function_call_output':
-      case 'custom_tool_call_output':
-      case 'tool_search_output':
-        return this.calls.result(record, item);
-      case 'agent_message':
-        return this.prompts.fromAgent(record, item);
-      case 'compaction':
-      case 'compaction_summary':
-        return this.turns.compactionNotice(record);
-      case 'ghost_snapshot':
-        return this.note(record, 'Snapshot for undo');
-      default:
-        return this.note(record, type);
-    }
+    if (type === 'message') return this.message(record, item);
+    if (OUTPUT.test(type)) return this.calls.result(record, item);
+    if (type === 'agent_message') return this.prompts.fromAgent(record, item);
+    if (type === 'compaction' || type === 'compaction_summary') return this.turns.compactionNotice(record);
+    if (type !== 'reasoning' && !CALL.test(type))
+      return this.note(record, type === 'ghost_snapshot' ? 'Snapshot for undo' : type);
+    this.turns.modelSpoke(false);
+    if (type === 'reasoning') this.answers.reasoning(record, item);
+    else this.calls.call(record, item, type);
   }
 
   private message(record: Node, item: Node): void {
@@ -170,20 +149,20 @@ export class Rollout implements RecordReader {
   private event(record: Node, event: Node): void {
     const { turns, answers } = this;
     const type = event.at('type').string ?? record.at('payload', 'type').string ?? '';
+    if (type === 'token_count') return this.spend.tokenCount(record, event);
+    const words = event.first('message', 'content', 'summary_text', 'text');
     switch (type) {
-      case 'token_count':
-        return this.spend.tokenCount(record, event);
       case 'user_message':
       case 'UserMessage':
-        return this.prompts.event(record, wordsOf(event));
+        return this.prompts.event(record, words);
       case 'agent_message':
       case 'AgentMessage':
       case 'Plan':
-        return answers.event('text', record, wordsOf(event));
+        return answers.event('text', record, words);
       case 'agent_reasoning':
       case 'agent_reasoning_raw_content':
       case 'Reasoning':
-        return answers.event('reasoning', record, wordsOf(event));
+        return answers.event('reasoning', record, words);
       case 'task_started':
       case 'turn_started':
         this.calls.endTurn();

@@ -1,18 +1,14 @@
 import * as z from 'zod';
 import type { UsageInput } from '../../model/usage';
 import { isObject } from '../../source/node';
+import { messageSchema as itemMessageSchema } from '../dialects/openai-responses/items';
 import { tokens } from '../shared/validate';
 
 export const envelopeSchema = z.object({ payload: z.custom(isObject, 'an object') });
 
-export const messageSchema = z.object({
-  role: z.string(),
-  content: z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a string or a list of blocks'),
-});
+export const messageSchema = z.object({ role: z.string(), ...itemMessageSchema.shape });
 
 export const callSchema = z.object({ call_id: z.string(), name: z.string() });
-
-export const outputSchema = z.object({ call_id: z.string() });
 
 export const usageSchema = z.object({
   input_tokens: tokens,

@@ -8,14 +8,9 @@ const FROM_COUNTS =
   'Each request counts once: a token report is added only when the running total has changed since the last one.';
 const FROM_RECORDS = 'Usage records are summed once for each response id; the running token reports are left out.';
 
-function fingerprint(usage: Node): string {
-  return ['input_tokens', 'output_tokens', 'total_tokens'].map((key) => usage.at(key).number).join();
-}
-
 /** Counts each request's tokens once, however often the log repeats them. */
 export class Spend {
   private runningTotal = '';
-
   private readonly responses = new Set<string>();
 
   constructor(
@@ -25,10 +20,10 @@ export class Spend {
 
   /** Whether the running total has moved. A fork starts from its parent's, so inherited reports come here too. */
   advance(info: Node): boolean {
-    const total = info.at('total_token_usage');
+    const total = info.first('total_token_usage', 'last_token_usage');
     if (!info.exists) return false;
     const previous = this.runningTotal;
-    this.runningTotal = fingerprint(total.exists ? total : info.at('last_token_usage'));
+    this.runningTotal = ['input_tokens', 'output_tokens', 'total_tokens'].map((key) => total.at(key).number).join();
     return this.runningTotal !== previous;
   }
 
@@ -57,7 +52,6 @@ export class Spend {
     // After a compaction or an overflow, a report holds only the size of the context.
     if (!usage || !(usage.input_tokens || usage.output_tokens)) return false;
     this.rounds.charge(record, toUsage(usage));
-
     builder.trace.usageNotes.add(method);
 
     const { input_tokens: input, output_tokens: output, reasoning_output_tokens: reasoning } = usage;

@@ -4,7 +4,6 @@ import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
 import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
-import { failTurn } from './failure';
 import type { Rounds } from './rounds';
 
 const ABORT_LABELS = new Map([
@@ -12,6 +11,15 @@ const ABORT_LABELS = new Map([
   ['replaced', 'Turn replaced by a new one'],
   ['review_ended', 'Review ended'],
 ]);
+
+/** Ends a turn that failed. That explains the calls which it leaves open. */
+export function failTurn(builder: Builder, record: Node, error: Node): Entry {
+  const cause = error.at('message').exists ? error.at('message') : error;
+  const event = builder.marker(record, 'error', 'Turn failed', cause);
+  builder.saw.failure('turn', cause, event, cause.string);
+  builder.turn.ended('failed');
+  return event;
+}
 
 /** The life of turns: their start and end, and what happens to the conversation between them. */
 export class Turns {

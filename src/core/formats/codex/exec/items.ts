@@ -12,15 +12,14 @@ const itemSchema = z.object({ id: z.string() });
 
 const TOOL_ITEMS = new Set(['command_execution', 'file_change', 'mcp_tool_call', 'web_search', 'collab_tool_call']);
 
-function planOf(items: unknown): unknown {
-  const plan = (Array.isArray(items) ? items : []).map((item) => ({
-    step: valueAt(item, 'text'),
-    status: valueAt(item, 'completed') === true ? 'completed' : 'pending',
-  }));
-  return { plan };
-}
-
-const AS = decoders('codex.exec', { planOf });
+const AS = decoders('codex.exec', {
+  plan: (items: unknown) => ({
+    plan: (Array.isArray(items) ? items : []).map((item) => ({
+      step: valueAt(item, 'text'),
+      status: valueAt(item, 'completed') === true ? 'completed' : 'pending',
+    })),
+  }),
+});
 
 /** An item is printed whole each time it starts, changes or completes; it gets one row, with its latest state. */
 export class Items {
@@ -37,7 +36,7 @@ export class Items {
     const item = record.at('item');
     const id = validateOrShow(this.builder, item, itemSchema, 'item')?.id;
     if (id === undefined) return;
-    const type = item.at('type').string ?? item.at('item_type').string ?? 'item';
+    const type = item.first('type', 'item_type').string ?? 'item';
     const known = this.byId.get(id);
     const call = known?.kind === 'call' ? known : undefined;
     if (TOOL_ITEMS.has(type)) this.byId.set(id, this.tool(record, type, call, isComplete));
@@ -62,7 +61,7 @@ export class Items {
   }
 
   private plan(record: Node, known: Call | undefined): Call {
-    const input = record.at('item', 'items').via(AS.planOf);
+    const input = record.at('item', 'items').via(AS.plan);
     if (known) {
       known.input = input.ref();
       alsoAt(known, record.ref());
@@ -84,8 +83,7 @@ export class Items {
     if (type === 'agent_message' || type === 'assistant_message') return builder.text(record, text);
     if (type === 'reasoning') return builder.reasoning(record, text, text.string ? undefined : { sealed: 'hidden' });
     // An error item is a warning: the turn goes on.
-    return type === 'error'
-      ? builder.marker(record, 'info', 'Warning', text)
-      : builder.note(record, sentenceCase(type));
+    if (type === 'error') return builder.marker(record, 'info', 'Warning', text);
+    return builder.note(record, sentenceCase(type));
   }
 }

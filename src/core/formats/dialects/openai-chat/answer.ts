@@ -27,10 +27,7 @@ export class Answer {
   /** The open thought, with as much of its end as a closing tag could have begun in. */
   private thought: { fragments: Fragments; tail: string } | null = null;
 
-  constructor(
-    private readonly builder: Builder,
-    private readonly adopt: (entry: Entry) => Entry,
-  ) {}
+  constructor(private readonly builder: Builder) {}
 
   add(piece: Node, origin: Node): void {
     if (!piece.string) return;
@@ -50,7 +47,7 @@ export class Answer {
     const text = (opening.text + (piece.string ?? '')).trimStart();
     if (text.startsWith(OPENING_TAG)) {
       // The provider sent it as part of the answer, so it is set apart but not counted as reasoning.
-      const entry = this.adopt(this.builder.reasoning(opening.refs[0] ?? origin, null, { badge: 'inline' }));
+      const entry = this.builder.reasoning(opening.refs[0] ?? origin, null, { badge: 'inline' });
       this.thought = { fragments: (entry.body = new Fragments()), tail: '' };
       this.opening = null;
       const rest = text.length - OPENING_TAG.length;
@@ -78,6 +75,6 @@ export class Answer {
   }
 
   private addText(piece: Node, origin: Node | Ref): void {
-    this.builder.append((this.text ??= this.adopt(this.builder.text(origin, null))), piece);
+    this.builder.append((this.text ??= this.builder.text(origin, null)), piece);
   }
 }

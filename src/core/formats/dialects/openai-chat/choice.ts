@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { alsoAt, amend, type Entry, type TraceEvent } from '../../../model/events';
 import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
 import { validate } from '../../shared/validate';
@@ -28,7 +28,7 @@ function hasMembers(value: unknown): boolean {
 
 /** One answer of the model, from its deltas or from a whole message. */
 export class Choice {
-  readonly events: (Entry | Call)[] = [];
+  readonly events: TraceEvent[] = [];
   private badge: string | undefined;
   private readonly reasoning: Reasoning;
   private readonly calls: ToolCalls;
@@ -40,9 +40,9 @@ export class Choice {
     private readonly builder: Builder,
     private readonly source: 'stream' | 'response' | 'history',
   ) {
-    this.reasoning = new Reasoning(builder, this.adopt);
-    this.answer = new Answer(builder, this.adopt);
-    this.calls = new ToolCalls(builder, source === 'history', this.adopt);
+    this.reasoning = new Reasoning(builder);
+    this.answer = new Answer(builder);
+    this.calls = new ToolCalls(builder, source === 'history');
   }
 
   /** Tells this choice's rows, past and future, from those of the others. */
@@ -55,11 +55,9 @@ export class Choice {
   read(delta: Node): boolean {
     const { builder } = this;
     validate(builder, delta, deltaSchema, this.source === 'stream' ? 'delta' : 'message');
-    const added = [
-      this.reasoning.read(delta),
-      this.readContent(delta.at('content')),
-      this.readRefusal(delta.at('refusal')),
-    ];
+    const firstEvent = builder.trace.events.length;
+    const added = [this.reasoning.read(delta), this.readContent(delta.at('content'))];
+    added.push(this.readRefusal(delta.at('refusal')));
 
     const legacy = delta.at('function_call');
     const calls = delta.at('tool_calls').items();
@@ -77,20 +75,26 @@ export class Choice {
       if (note) alsoAt(note, delta.at(key).ref());
       else this.notes.set(key, builder.note(delta.at(key), oneLine(key, 60)));
     }
+    this.adopt(firstEvent);
     return added.includes(true);
   }
 
   /** Arguments can be judged only after a normal stop, with no frame lost. */
   end(isIntact: boolean): void {
+    const firstEvent = this.builder.trace.events.length;
     this.answer.flush();
+    this.adopt(firstEvent);
     if (isIntact) this.calls.check(this.source === 'stream');
   }
 
-  private readonly adopt = <T extends Entry | Call>(event: T): T => {
-    this.events.push(event);
-    if (this.badge) amend(event, { badge: this.badge });
-    return event;
-  };
+  /** Takes the model's words and calls among the events from `first` on as this choice's. */
+  private adopt(first: number): void {
+    for (const event of this.builder.trace.events.slice(first)) {
+      if (!/^(?:text|reasoning|call)$/.test(event.kind) && event !== this.refusal) continue;
+      this.events.push(event);
+      if (this.badge) amend(event, { badge: this.badge });
+    }
+  }
 
   private readContent(content: Node): boolean {
     this.answer.add(content, content);
@@ -100,7 +104,7 @@ export class Choice {
       const text = part.string === undefined ? part.at('text') : part;
       if (type === 'thinking') continue;
       if (type === 'refusal') this.readRefusal(part.at('refusal'));
-      else if (type === 'image_url') this.adopt(this.builder.text(part, part));
+      else if (type === 'image_url') this.builder.text(part, part);
       else if (text.string === undefined) this.builder.note(part, oneLine(type, 60));
       else {
         // The parts of a whole message are paragraphs, and those of a stream are fragments.
@@ -114,12 +118,12 @@ export class Choice {
 
   private startParagraph(): void {
     this.answer.flush();
-    this.answer = new Answer(this.builder, this.adopt);
+    this.answer = new Answer(this.builder);
   }
 
   private readRefusal(piece: Node): boolean {
     if (!piece.string) return false;
-    this.builder.append((this.refusal ??= this.adopt(this.builder.marker(piece, 'refusal', 'Refusal'))), piece);
+    this.builder.append((this.refusal ??= this.builder.marker(piece, 'refusal', 'Refusal')), piece);
     return true;
   }
 

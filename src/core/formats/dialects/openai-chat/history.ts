@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { oneLine, quote } from '../../../display/text';
+import { quote } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import type { Call, TraceEvent } from '../../../model/events';
 import type { ResultInput } from '../../../model/inputs';
 import { Node } from '../../../source/node';
-import { readOpenAiUsage } from '../openai-outcome';
+import { readOpenAiUsage, readPrompt } from '../openai-common';
 import { validate, validateOrShow } from '../../shared/validate';
 import { Choice, contentSchema } from './choice';
 
@@ -31,34 +31,22 @@ export class ChatHistory {
     const { builder } = this;
     if (message.value === undefined) return;
     const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
-    if (role === undefined) {
-      // The unreadable message may have been a result.
-      builder.turn.resultsNotRecorded();
-      return;
-    }
+    // The unreadable message may have been a result.
+    if (role === undefined) return builder.turn.resultsNotRecorded();
     builder.turn.stated('unknown');
     if (role === 'assistant') this.readAnswer(message);
     else if (role === 'tool' || role === 'function') this.readResult(message);
-    else this.readPrompt(message, role);
+    else {
+      const prompt = readPrompt(builder, message, 'info');
+      validate(builder, message, promptSchema, 'message', prompt);
+      this.moveOn(prompt);
+    }
   }
 
   private moveOn(event: TraceEvent): void {
     if (this.isPlain) this.builder.turn.resultsNotRecorded();
     else this.builder.turn.movedOn(event);
     this.waiting = [];
-  }
-
-  private readPrompt(message: Node, role: string): void {
-    const { builder } = this;
-    const content = message.at('content');
-    const event =
-      role === 'user'
-        ? builder.user(message, content)
-        : role === 'system' || role === 'developer'
-          ? builder.marker(message, 'system', role === 'system' ? 'System prompt' : 'Developer message', content)
-          : builder.marker(message, 'info', oneLine(role, 60), content.exists ? content : message);
-    validate(builder, message, promptSchema, 'message', event);
-    this.moveOn(event);
   }
 
   private readAnswer(message: Node): void {

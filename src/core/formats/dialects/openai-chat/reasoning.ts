@@ -18,10 +18,7 @@ function thinkingPieces(content: Node): Node[] {
 export class Reasoning {
   private block: { entry: Entry; isSummary: boolean } | null = null;
 
-  constructor(
-    private readonly builder: Builder,
-    private readonly adopt: (entry: Entry) => Entry,
-  ) {}
+  constructor(private readonly builder: Builder) {}
 
   /** True if the delta had readable reasoning. */
   read(delta: Node): boolean {
@@ -40,19 +37,19 @@ export class Reasoning {
     if (detail.at('text').string) this.add(detail.at('text'), false);
     else if (detail.at('summary').string) this.add(detail.at('summary'), true);
     else if (type === 'reasoning.encrypted') {
-      this.adopt(builder.reasoning(detail, null, { sealed: 'encrypted' }));
+      builder.reasoning(detail, null, { sealed: 'encrypted' });
       this.block = null;
     } else if (detail.at('signature').string) {
       // A signature may come alone, after the answer has begun.
       if (this.block) alsoAt(this.block.entry, detail.ref());
-      else this.block = { entry: this.adopt(builder.reasoning(detail, null, { sealed: 'hidden' })), isSummary: false };
+      else this.block = { entry: builder.reasoning(detail, null, { sealed: 'hidden' }), isSummary: false };
     } else if (type !== 'reasoning.text' && type !== 'reasoning.summary') builder.note(detail, 'Reasoning detail');
   }
 
   private add(piece: Node, isSummary: boolean): void {
     if (this.block?.isSummary !== isSummary) {
       const entry = this.builder.reasoning(piece, null, isSummary ? { badge: 'summary' } : undefined);
-      this.block = { entry: this.adopt(entry), isSummary };
+      this.block = { entry, isSummary };
     }
     const { entry } = this.block;
     if (entry.extra?.sealed) amend(entry, { sealed: undefined });

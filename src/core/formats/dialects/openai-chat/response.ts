@@ -3,7 +3,7 @@ import type { Builder } from '../../../model/builder';
 import { alsoAt, type Round, type TraceEvent } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
 import { isObject, type Node, type Ref } from '../../../source/node';
-import { failResponse, readOpenAiUsage, stopReasonOf, stopResponse } from '../openai-outcome';
+import { failResponse, readOpenAiUsage, stopReasonOf, stopResponse } from '../openai-common';
 import { StreamOrder } from '../openai-stream-order';
 import { Choice } from './choice';
 

@@ -3,7 +3,7 @@ import { bodyOf, isJson, readBody } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import type { Call } from '../../../model/events';
 import { isObject, type Node } from '../../../source/node';
-import { noteArguments, noteCallId } from '../openai-outcome';
+import { noteArguments, noteCallId } from '../openai-common';
 import { validate, validateOrShow } from '../../shared/validate';
 
 const UNNAMED = '(unnamed)';
@@ -15,7 +15,7 @@ function toolOf(node: Node): { tool: Node; input: Node; isFreeText: boolean } {
   const custom = node.at('custom');
   if (custom.exists) return { tool: custom, input: custom.at('input'), isFreeText: true };
   const tool = node.at('function').exists ? node.at('function') : node;
-  return { tool, input: tool.at(tool.at('args').exists ? 'args' : 'arguments'), isFreeText: false };
+  return { tool, input: tool.first('args', 'arguments'), isFreeText: false };
 }
 
 interface Slot {
@@ -35,7 +35,6 @@ export class ToolCalls {
   constructor(
     private readonly builder: Builder,
     private readonly expectsResults: boolean,
-    private readonly adopt: (call: Call) => Call,
   ) {}
 
   /** A call of a whole message. One without a name is still a call, so that its result finds it. */
@@ -55,7 +54,7 @@ export class ToolCalls {
     if (!fragment.id && !name && (!input.exists || input.value === '')) return false;
 
     const index = fragment.index ?? undefined;
-    const slot = this.find(fragment.id, index, name, input) ?? this.start(node, index);
+    const slot = this.find(fragment.id ?? '', index, name, input) ?? this.start(node, index);
     const { call } = slot;
     if (name) call.name = this.builder.trace.intern(name);
     if (fragment.id && call.callId === null) {
@@ -84,12 +83,7 @@ export class ToolCalls {
     }
   }
 
-  private find(
-    id: string | null | undefined,
-    index: number | undefined,
-    name: string | undefined,
-    input: Node,
-  ): Slot | undefined {
+  private find(id: string, index: number | undefined, name: string | undefined, input: Node): Slot | undefined {
     const known = id ? this.byId.get(id) : undefined;
     if (known && (index === undefined || known.index === undefined || known.index === index)) return known;
     const slot = index === undefined ? this.slots.at(-1) : this.byIndex.get(index);
@@ -109,7 +103,7 @@ export class ToolCalls {
     const { builder, expectsResults } = this;
     const { tool, isFreeText } = toolOf(node);
     const name = tool.at('name').string || UNNAMED;
-    const call = this.adopt(builder.call(node, { id: node.at('id'), name, input, expectsResult: expectsResults }));
+    const call = builder.call(node, { id: node.at('id'), name, input, expectsResult: expectsResults });
     if (!expectsResults) noteCallId(builder, this.ids, call);
     const slot = { call, index, isFreeText, endsInBrace: false };
     this.slots.push(slot);

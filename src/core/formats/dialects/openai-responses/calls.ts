@@ -5,23 +5,10 @@ import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
 
 /** The client runs these, and answers each with an `_output` item. */
-export const CLIENT_CALLS: ReadonlySet<string> = new Set([
-  'function_call',
-  'custom_tool_call',
-  'computer_call',
-  'local_shell_call',
-  'shell_call',
-  'apply_patch_call',
-]);
+export const CLIENT_CALL = /^(?:function|custom_tool|computer|local_shell|shell|apply_patch)_call$/;
 
 /** The provider runs these, and the item holds its own outcome. */
-export const HOSTED_CALLS: ReadonlySet<string> = new Set([
-  'web_search_call',
-  'file_search_call',
-  'code_interpreter_call',
-  'image_generation_call',
-  'mcp_call',
-]);
+export const HOSTED_CALL = /^(?:web_search|file_search|code_interpreter|image_generation|mcp)_call$/;
 
 export const JSON_CALLS: ReadonlySet<string> = new Set(['function_call', 'mcp_call']);
 
@@ -37,67 +24,48 @@ function changesOf(operation: unknown): FileChange[] {
   return kind && typeof path === 'string' ? [{ kind, path, diff: typeof diff === 'string' ? diff : undefined }] : [];
 }
 
-function patchOf(operation: unknown): unknown {
-  const changes = changesOf(operation);
-  return changes.length > 0 ? patchText(changes) : operation;
-}
-
-function shellOf(action: unknown): unknown {
-  if (!isObject(action) || !Array.isArray(action.commands)) return action;
-  const { commands, ...rest } = action;
-  return { command: commands.filter((command) => typeof command === 'string').join('\n'), ...rest };
-}
-
-/** A search's sources are its result. */
-function withoutSources(action: unknown): unknown {
-  if (!isObject(action)) return action;
-  const { sources, ...rest } = action;
-  return rest;
-}
-
-function listSources(sources: unknown): unknown {
-  // An empty list says only that the sources were not asked for.
-  if (!Array.isArray(sources) || sources.length === 0) return undefined;
-  const urls = sources.map((source) => valueAt(source, 'url'));
-  return urls.every((url) => typeof url === 'string') ? urls.join('\n') : sources;
-}
-
-function imageOf(item: unknown): unknown {
-  const format = valueAt(item, 'output_format');
-  return { mimeType: `image/${typeof format === 'string' ? format : 'png'}`, data: valueAt(item, 'result') };
-}
-
-/** One entry a command, each with its two streams and its exit code. */
-function shellOutputOf(output: unknown): unknown {
-  if (!Array.isArray(output)) return output;
-  const streams = output.flatMap((entry) => [valueAt(entry, 'stdout'), valueAt(entry, 'stderr')]);
-  return streams
-    .filter((text) => typeof text === 'string')
-    .filter(Boolean)
-    .join('\n');
-}
-
 const AS = decoders('openai-responses.calls', {
-  changesOf,
-  patchOf,
-  shellOf,
-  withoutSources,
-  listSources,
-  imageOf,
-  shellOutputOf,
+  changes: changesOf,
+  patch: (operation: unknown) => (changesOf(operation).length > 0 ? patchText(changesOf(operation)) : operation),
+  shell(action: unknown) {
+    if (!isObject(action) || !Array.isArray(action.commands)) return action;
+    const { commands, ...rest } = action;
+    return { command: commands.filter((command) => typeof command === 'string').join('\n'), ...rest };
+  },
+  // A search's sources are its result.
+  withoutSources(action: unknown) {
+    if (!isObject(action)) return action;
+    const { sources, ...rest } = action;
+    return rest;
+  },
+  sources(sources: unknown) {
+    // An empty list says only that the sources were not asked for.
+    if (!Array.isArray(sources) || sources.length === 0) return undefined;
+    const urls = sources.map((source) => valueAt(source, 'url'));
+    return urls.every((url) => typeof url === 'string') ? urls.join('\n') : sources;
+  },
+  image(item: unknown) {
+    const format = valueAt(item, 'output_format');
+    return { mimeType: `image/${typeof format === 'string' ? format : 'png'}`, data: valueAt(item, 'result') };
+  },
+  // One entry a command, each with its two streams and its exit code.
+  shellOutput(output: unknown) {
+    if (!Array.isArray(output)) return output;
+    const streams = output.flatMap((entry) => [valueAt(entry, 'stdout'), valueAt(entry, 'stderr')]);
+    return streams.filter((text) => typeof text === 'string' && text).join('\n');
+  },
 });
 
 export function fileChangesOf(item: Node): Node {
-  return item.at('operation').via(AS.changesOf);
+  return item.at('operation').via(AS.changes);
 }
 
 export function inputOf(item: Node, type: string): Node | undefined {
-  if (type === 'apply_patch_call') return item.at('operation').via(AS.patchOf);
-  if (type === 'shell_call') return item.at('action').via(AS.shellOf);
-  const input = ['arguments', 'input', 'code', 'action', 'actions', 'queries', 'revised_prompt']
-    .map((key) => item.at(key))
-    .find((node) => node.exists);
-  return type === 'web_search_call' ? input?.via(AS.withoutSources) : input;
+  if (type === 'apply_patch_call') return item.at('operation').via(AS.patch);
+  if (type === 'shell_call') return item.at('action').via(AS.shell);
+  const input = item.first('arguments', 'input', 'code', 'action', 'actions', 'queries', 'revised_prompt');
+  if (!input.exists) return undefined;
+  return type === 'web_search_call' ? input.via(AS.withoutSources) : input;
 }
 
 /** Null while a hosted call is under way. */
@@ -105,13 +73,9 @@ export function hostedResultOf(item: Node): ResultInput | null {
   const status = item.at('status').string;
   const error = item.at('error');
   if (error.value || status === 'failed') return { status: 'error', output: error.value ? error : null };
-  if (item.at('result').string) return { status: 'ok', output: item.via(AS.imageOf) };
-  const output = [
-    item.at('output'),
-    item.at('outputs'),
-    item.at('results'),
-    item.at('action', 'sources').via(AS.listSources),
-  ].find((node) => node.exists);
+  if (item.at('result').string) return { status: 'ok', output: item.via(AS.image) };
+  const found = [item.first('output', 'outputs', 'results'), item.at('action', 'sources').via(AS.sources)];
+  const output = found.find((node) => node.exists);
   return status === 'completed' || (status === undefined && output) ? { status: 'ok', output } : null;
 }
 
@@ -121,5 +85,5 @@ export function resultOf(item: Node, type: string): ResultInput {
   const commandFailed = (entry: Node): boolean =>
     entry.at('outcome', 'type').value === 'timeout' || Boolean(entry.at('outcome', 'exit_code').number);
   const failed = item.at('status').value === 'failed' || (isShell && item.at('output').items().some(commandFailed));
-  return { status: failed ? 'error' : 'ok', output: isShell ? output?.via(AS.shellOutputOf) : output };
+  return { status: failed ? 'error' : 'ok', output: isShell ? output?.via(AS.shellOutput) : output };
 }

@@ -2,7 +2,7 @@ import type { Builder } from '../../../model/builder';
 import type { TraceEvent } from '../../../model/events';
 import type { ReplayedReasoning } from '../../../model/observations';
 import type { Node, Ref } from '../../../source/node';
-import { noteArguments } from '../openai-outcome';
+import { noteArguments } from '../openai-common';
 import { JSON_CALLS } from './calls';
 import { isFromModel, readItem, typeOfItem } from './items';
 

@@ -6,7 +6,8 @@ import type { Call, Entry, TraceEvent } from '../../../model/events';
 import { recordChanges } from '../../../model/file-changes';
 import type { Origin } from '../../../model/inputs';
 import { type Node, valueAt } from '../../../source/node';
-import { CLIENT_CALLS, fileChangesOf, HOSTED_CALLS, hostedResultOf, inputOf, resultOf } from './calls';
+import { CLIENT_CALL, fileChangesOf, HOSTED_CALL, hostedResultOf, inputOf, resultOf } from './calls';
+import { readPrompt } from '../openai-common';
 import { validate, validateOrShow } from '../../shared/validate';
 
 export type PartKind = 'text' | 'refusal' | 'reasoning' | 'summary';
@@ -21,8 +22,8 @@ export interface ItemPart {
 
 const itemSchema = z.object({ type: z.string() });
 const namedSchema = z.object({ name: z.string() });
-const callIdSchema = z.object({ call_id: z.string() });
-const messageSchema = z.object({
+export const callIdSchema = z.object({ call_id: z.string() });
+export const messageSchema = z.object({
   content: z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a string or a list of parts'),
 });
 
@@ -55,20 +56,10 @@ export function textOfPart(part: Node): Node {
 }
 
 export function partsOf(item: Node, type: string): ItemPart[] {
+  const listed = (parts: Node[], kind?: PartKind): ItemPart[] =>
+    parts.map((part, index) => ({ kind: kind ?? kindOfPart(part, type), index, part, text: textOfPart(part) }));
   const content = item.at('content');
-  const toPart = (kind: PartKind, part: Node, index: number): ItemPart => ({
-    kind,
-    index,
-    part,
-    text: textOfPart(part),
-  });
-  return [
-    ...item
-      .at('summary')
-      .items()
-      .map((part, index) => toPart('summary', part, index)),
-    ...(content.string ? [content] : content.items()).map((part, index) => toPart(kindOfPart(part, type), part, index)),
-  ];
+  return [...listed(item.at('summary').items(), 'summary'), ...listed(content.string ? [content] : content.items())];
 }
 
 export function startPart(builder: Builder, kind: PartKind, origin: Origin): Entry {
@@ -93,14 +84,14 @@ export function startCall(builder: Builder, item: Node, type: string, expectsRes
     id: item.at('call_id').string ? item.at('call_id') : item.at('id'),
     name: item.at('name').string || oneLine(type.replace(/_call$/, ''), 60),
     input: inputOf(item, type),
-    expectsResult: expectsResults && CLIENT_CALLS.has(type),
-    extra: HOSTED_CALLS.has(type) ? { hosted: true } : undefined,
+    expectsResult: expectsResults && CLIENT_CALL.test(type),
+    extra: HOSTED_CALL.test(type) ? { hosted: true } : undefined,
   });
 }
 
 /** Takes what only a finished item has. */
 export function endCall(builder: Builder, call: Call, item: Node, type: string): void {
-  const result = HOSTED_CALLS.has(type) ? hostedResultOf(item) : null;
+  const result = HOSTED_CALL.test(type) ? hostedResultOf(item) : null;
   if (result) builder.finish(call, item, result);
   if (type === 'apply_patch_call') recordChanges(call, fileChangesOf(item));
   if (type === 'function_call' || type === 'custom_tool_call') validate(builder, item, namedSchema, 'tool call', call);
@@ -131,20 +122,14 @@ function readWords(builder: Builder, item: Node, type: string): Entry | null {
     }
     noteRest(builder, part);
   }
-  if (first) return first;
-  return type === 'reasoning'
-    ? builder.reasoning(item, null, { sealed: sealOf(item) })
-    : builder.note(item, 'Empty message');
+  if (type === 'reasoning') first ??= builder.reasoning(item, null, { sealed: sealOf(item) });
+  return first ?? builder.note(item, 'Empty message');
 }
 
 function readMessage(builder: Builder, item: Node): Entry | null {
   if (!validateOrShow(builder, item, messageSchema, 'message')) return null;
   if (isFromModel(item)) return readWords(builder, item, 'message');
-  const role = item.at('role').string ?? '';
-  const content = item.at('content');
-  if (role === 'user') return builder.user(item, content);
-  const label = role === 'system' ? 'System prompt' : role === 'developer' ? 'Developer message' : oneLine(role, 60);
-  return builder.marker(item, 'system', label, content);
+  return readPrompt(builder, item, 'system');
 }
 
 /** Returns the item's first event: for an output, the call that it answers. */
@@ -156,7 +141,7 @@ export function readItem(builder: Builder, item: Node, expectsResults: boolean):
   if (type === 'compaction') return builder.marker(item, 'compaction', 'Context compacted');
   if (type.endsWith('_output')) return readOutput(builder, item, type);
   if (!isCallType(type)) return builder.note(item, oneLine(type, 60));
-  const hasBadId = CLIENT_CALLS.has(type) && item.at('call_id').exists && item.at('call_id').string === undefined;
+  const hasBadId = CLIENT_CALL.test(type) && item.at('call_id').exists && item.at('call_id').string === undefined;
   if (hasBadId && !validateOrShow(builder, item, callIdSchema, 'tool call')) return null;
   const call = startCall(builder, item, type, expectsResults);
   endCall(builder, call, item, type);

@@ -2,22 +2,17 @@ import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import type { Call, Round } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
-import { failResponse, noteArguments, noteCallId, readOpenAiUsage, stopResponse } from '../openai-outcome';
+import { failResponse, noteArguments, noteCallId, readOpenAiUsage, stopResponse } from '../openai-common';
 import { JSON_CALLS } from './calls';
 import { readItem, typeOfItem } from './items';
-
-export interface Ending {
-  status: string | undefined;
-  /** The calls whose arguments must be JSON if the response completed. */
-  jsonCalls: readonly Call[];
-}
 
 /** `response` is a whole body, or the copy of it in a stream's closing event. */
 export function endResponse(
   builder: Builder,
   round: Round,
   response: JsonDocument,
-  { status, jsonCalls }: Ending,
+  status: unknown,
+  jsonCalls: Call[],
 ): void {
   if (round.model === null) builder.setModel(round, response.get('model').string);
   readOpenAiUsage(builder, round, response.get('usage'));
@@ -49,5 +44,5 @@ export function* readWholeResponse(builder: Builder, response: JsonDocument): It
     if (event?.kind === 'call' && JSON_CALLS.has(typeOfItem(item.value) ?? '')) jsonCalls.push(event);
     yield;
   }
-  endResponse(builder, round, response, { status: response.get('status').string, jsonCalls });
+  endResponse(builder, round, response, response.get('status').value, jsonCalls);
 }

@@ -1,6 +1,6 @@
 // What tells the payloads of the Responses API from other JSON.
 import { isObject, valueAt } from '../../../source/node';
-import { CLIENT_CALLS, HOSTED_CALLS } from './calls';
+import { CLIENT_CALL, HOSTED_CALL } from './calls';
 import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS } from './events';
 import { typeOfItem } from './items';
 
@@ -23,7 +23,7 @@ export function isEvent(record: unknown): boolean {
 export function isOwnItem(item: unknown): boolean {
   if (!isObject(item) || typeof item.type !== 'string') return false;
   if (item.type === 'reasoning') return Array.isArray(item.summary) || 'encrypted_content' in item;
-  return CLIENT_CALLS.has(item.type.replace(/_output$/, '')) ? 'call_id' in item : HOSTED_CALLS.has(item.type);
+  return CLIENT_CALL.test(item.type.replace(/_output$/, '')) ? 'call_id' in item : HOSTED_CALL.test(item.type);
 }
 
 export function isMessage(item: unknown): boolean {

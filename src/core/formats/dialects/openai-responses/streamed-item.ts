@@ -18,9 +18,7 @@ interface Part {
 /** Their deltas are only a field of the arguments, which the finished item then gives in full. */
 const STRUCTURED_CALLS = new Set(['apply_patch_call', 'shell_call']);
 
-function withoutSpace(text: string): string {
-  return text.replace(/\s+/g, '');
-}
+const SPACE = /\s+/g;
 
 export class StreamedItem {
   isDone = false;
@@ -77,7 +75,8 @@ export class StreamedItem {
     const body = event.kind === 'call' ? event.input : event.body;
     if (body instanceof Fragments) {
       const merged = asString(readBody(body));
-      const isRespaced = event.kind === 'call' && merged !== whole && withoutSpace(merged) === withoutSpace(whole);
+      const isRespaced =
+        event.kind === 'call' && merged !== whole && merged.replace(SPACE, '') === whole.replace(SPACE, '');
       if (!isRespaced && this.order.isIntact) this.builder.saw.textCopy(event, whole, merged, () => text);
       if (merged === whole) return;
     }
@@ -89,11 +88,8 @@ export class StreamedItem {
     this.isDone = true;
     if (call) this.finishCall(call, item);
     else if (type === 'message' || type === 'reasoning') this.finishWords(item);
-    else if (this.first?.kind === 'note') {
-      const note = this.first;
-      if (type === 'compaction' || type.endsWith('_output')) readItem(builder, item, false);
-      else builder.replace(note, item);
-    }
+    else if (type === 'compaction' || type.endsWith('_output')) readItem(builder, item, false);
+    else if (this.first?.kind === 'note') builder.replace(this.first, item);
     this.first ??= builder.note(item, 'Empty message');
     for (const ref of this.early.splice(0)) alsoAt(this.first, ref);
   }

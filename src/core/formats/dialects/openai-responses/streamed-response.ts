@@ -4,7 +4,7 @@ import type { Builder } from '../../../model/builder';
 import { alsoAt, type Round } from '../../../model/events';
 import { documentOf } from '../../../source/document';
 import type { Node } from '../../../source/node';
-import { failResponse } from '../openai-outcome';
+import { failResponse } from '../openai-common';
 import { StreamOrder } from '../openai-stream-order';
 import { JSON_CALLS } from './calls';
 import { kindOfPart, textOfPart, typeOfItem } from './items';
@@ -72,11 +72,11 @@ export class StreamedResponse {
     // Some gateways write 0 on every event.
     if (sequence === undefined || number === sequence + 1 || this.sequence === 0) return;
     const missing = number - sequence - 1;
-    const effect =
-      missing > 0
-        ? `${missing === 1 ? 'an event was' : `${missing} events were`} lost`
-        : 'an event is repeated or out of order';
-    this.order.fault(node, `Sequence number ${number} follows ${sequence}, so ${effect}.`);
+    const effect = missing > 0 ? `${missing === 1 ? 'an event was' : `${missing} events were`} lost` : null;
+    this.order.fault(
+      node,
+      `Sequence number ${number} follows ${sequence}, so ${effect ?? 'an event is repeated or out of order'}.`,
+    );
   }
 
   private close(response: Node, status: string): void {
@@ -93,7 +93,7 @@ export class StreamedResponse {
     const jsonCalls = this.all.flatMap(({ call, type, isDone }) =>
       call && JSON_CALLS.has(type) && (isDone || this.order.isIntact) ? [call] : [],
     );
-    endResponse(this.builder, this.round, documentOf(response), { status, jsonCalls });
+    endResponse(this.builder, this.round, documentOf(response), status, jsonCalls);
   }
 
   private add(index: number, type: string, node: Node): StreamedItem {
@@ -155,10 +155,7 @@ export class StreamedResponse {
   private readText(event: Node, index: number, { target, field, itemType }: TextEvent, isDelta: boolean): void {
     const type = event.at('type');
     const where = `${quote(type.string ?? '')} is for output item ${index}`;
-    if (isDelta && !validateOrShow(this.builder, event, deltaSchema, 'event')) {
-      this.order.noteLoss();
-      return;
-    }
+    if (isDelta && !validateOrShow(this.builder, event, deltaSchema, 'event')) return this.order.noteLoss();
     let item = this.items.get(index);
     if (!item) {
       this.order.fault(event.at('output_index'), `${where}, which was never added; a client has nowhere to put it.`);
@@ -178,5 +175,5 @@ export class StreamedResponse {
 }
 
 function partIndexOf(event: Node): number {
-  return event.at('summary_index').number ?? event.at('content_index').number ?? 0;
+  return event.first('summary_index', 'content_index').number ?? 0;
 }

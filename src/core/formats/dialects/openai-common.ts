@@ -1,23 +1,27 @@
-// How a response ends and what it cost, which OpenAI's two APIs and their imitators tell in the same ways.
+// Prompts, and how a response ends and what it cost, which OpenAI's two APIs and their imitators tell in the same ways.
 import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import { readBody, refsOf } from '../../model/body';
 import type { Builder } from '../../model/builder';
-import type { Call, Round, TraceEvent } from '../../model/events';
+import type { Call, Entry, Round, TraceEvent } from '../../model/events';
 import type { StopReason } from '../../model/values';
 import type { Node } from '../../source/node';
 import { amountOf, tokens, validate } from '../shared/validate';
 
-const usageSchema = z.object({
-  prompt_tokens: tokens,
-  completion_tokens: tokens,
-  input_tokens: tokens,
-  output_tokens: tokens,
-  total_tokens: tokens,
-});
+const COUNTS = ['prompt_tokens', 'completion_tokens', 'input_tokens', 'output_tokens', 'total_tokens'];
+const usageSchema = z.object(Object.fromEntries(COUNTS.map((key) => [key, tokens])));
 
 /** xAI states a cost as a whole number of these. */
 const TICKS_PER_USD = 1e10;
+
+/** A message that is not the model's. `otherwise` is the kind of marker for a role that neither API defines. */
+export function readPrompt(builder: Builder, message: Node, otherwise: 'system' | 'info'): Entry {
+  const [role = '', content] = [message.at('role').string, message.at('content')];
+  if (role === 'user') return builder.user(message, content);
+  if (role === 'system') return builder.marker(message, 'system', 'System prompt', content);
+  if (role === 'developer') return builder.marker(message, 'system', 'Developer message', content);
+  return builder.marker(message, otherwise, oneLine(role, 60), content.exists ? content : message);
+}
 
 /** A later report replaces an earlier one: some providers repeat it on every chunk. */
 export function readOpenAiUsage(builder: Builder, round: Round, node: Node): void {
@@ -26,16 +30,14 @@ export function readOpenAiUsage(builder: Builder, round: Round, node: Node): voi
   const { trace } = builder;
   const input = amountOf(node.at('prompt_tokens')) ?? amountOf(node.at('input_tokens'));
   const output = amountOf(node.at('completion_tokens')) ?? amountOf(node.at('output_tokens'));
-  const detail = (chat: string, responses: string, key: string): number | undefined =>
-    node.at(chat, key).number ?? node.at(responses, key).number;
-  const inputDetail = (key: string): number | undefined => detail('prompt_tokens_details', 'input_tokens_details', key);
+  const inputDetails = node.first('prompt_tokens_details', 'input_tokens_details');
   const ticks = node.at('cost_in_usd_ticks').number;
   const isFirstReport = round.usage === null;
   builder.setUsage(round, {
     inputTokens: input,
     outputTokens: output,
-    cacheReadTokens: inputDetail('cached_tokens') ?? node.at('prompt_cache_hit_tokens').number,
-    cacheWriteTokens: inputDetail('cache_write_tokens'),
+    cacheReadTokens: inputDetails.at('cached_tokens').number ?? node.at('prompt_cache_hit_tokens').number,
+    cacheWriteTokens: inputDetails.at('cache_write_tokens').number,
     costUsd: node.at('cost').number ?? (ticks === undefined ? undefined : ticks / TICKS_PER_USD),
   });
   trace.usageNotes.add('Totals add up the last usage that each response reports. Input includes cached tokens.');
@@ -44,7 +46,7 @@ export function readOpenAiUsage(builder: Builder, round: Round, node: Node): voi
   if (input === null || output === null || !total) return;
   if (total > input + output) {
     trace.usageIsLowerBound = true;
-    const reasoning = detail('completion_tokens_details', 'output_tokens_details', 'reasoning_tokens');
+    const reasoning = node.first('completion_tokens_details', 'output_tokens_details').at('reasoning_tokens').number;
     trace.usageNotes.add(
       reasoning === total - input - output
         ? 'This provider counts reasoning tokens outside its output tokens, which are shown as it reports them.'
@@ -58,7 +60,7 @@ export function readOpenAiUsage(builder: Builder, round: Round, node: Node): voi
 /** `error` is an object with a message and perhaps a code, or the message alone. */
 export function failResponse(builder: Builder, round: Round, error: Node): void {
   const text = [error.at('message'), error].find((node) => node.string);
-  const { value } = error.at('code').exists ? error.at('code') : error.at('type');
+  const { value } = error.first('code', 'type');
   const code = typeof value === 'number' || (typeof value === 'string' && value !== 'error') ? String(value) : '';
   const event = builder.marker(error, 'error', `Provider error${code && ` (${oneLine(code, 60)})`}`, text ?? error);
   builder.saw.failure('request', text ?? error, event, text?.string, code);
