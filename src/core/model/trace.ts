@@ -56,6 +56,8 @@ export class Trace {
   /** How the totals were reached, a sentence each. */
   readonly usageNotes = new Set<string>();
   usageIsLowerBound = false;
+  /** Those whose output was counted before their end. */
+  unfinishedRounds = 0;
   /** By id, in the order declared. Empty where the format holds only one. */
   readonly runs = new Map<string, Run>();
 

@@ -15,27 +15,16 @@ export function readSystem(agent: Agent, record: Node): void {
   const subtype = record.at('subtype').string;
   const content = record.at('content');
   const text = content.string ? content.via(AS.plainText) : null;
-  switch (subtype) {
-    case 'compact_boundary':
-      agent.compact(record, fieldsOf(record.at('compactMetadata').value));
-      return;
-    case 'api_error':
-      readRetry(builder, record, record.at('retryAttempt'), record.at('maxRetries'));
-      return;
-    case 'local_command':
-      agent.readLocalCommand(record, content);
-      return;
-    case 'turn_duration':
-      builder.note(record, `Turn duration: ${formatDuration(record.at('durationMs').number ?? null)}`);
-      if (builder.thread.status === 'running') builder.turn.ended('completed');
-      return;
-    default: {
-      const level = record.at('level').string;
-      if (text && level === 'error') builder.marker(record, 'error', 'Client error', text);
-      else if (text && level === 'warning') builder.marker(record, 'info', 'Client warning', text);
-      else builder.note(record, labelOf(subtype ?? 'system message'), text);
-    }
-  }
+  const level = record.at('level').string;
+  if (subtype === 'compact_boundary') agent.compact(record, fieldsOf(record.at('compactMetadata').value));
+  else if (subtype === 'api_error') readRetry(builder, record, record.at('retryAttempt'), record.at('maxRetries'));
+  else if (subtype === 'local_command') agent.readLocalCommand(record, content);
+  else if (subtype === 'turn_duration') {
+    builder.note(record, `Turn duration: ${formatDuration(record.at('durationMs').number ?? null)}`);
+    if (builder.thread.status === 'running') builder.turn.ended('completed');
+  } else if (text && level === 'error') builder.marker(record, 'error', 'Client error', text);
+  else if (text && level === 'warning') builder.marker(record, 'info', 'Client warning', text);
+  else builder.note(record, labelOf(subtype ?? 'system message'), text);
 }
 
 export function readAttachment(agent: Agent, record: Node): void {
@@ -43,12 +32,6 @@ export function readAttachment(agent: Agent, record: Node): void {
   const type = valueAt(attachment.value, 'type') ?? 'attachment';
   if (type === 'queued_command' && attachment.at('prompt').exists) agent.readQueued(record, attachment);
   else agent.builder.note(record, type === 'file' ? 'Attached file' : labelOf(type));
-}
-
-/** A backup is made for each edit; a row for each would break up the turn. */
-export function readBackup(builder: Builder, ref: Ref, isUpdate: boolean): void {
-  if (isUpdate && builder.current) alsoAt(builder.current, ref);
-  else builder.note(ref, 'File backup');
 }
 
 /** Most lines of a long log may be progress, so it gets no row where its call can stand for it. */

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { isObject, valueAt } from '../../source/node';
+import { type Discovery, homeFolder } from '../discovery';
 import type { Format } from '../format';
 import { AgentFiles } from './agent-files';
-import { discovery } from './discovery';
 import { LogReader } from './log';
 
 function isLogRecord(record: unknown): boolean {
@@ -16,6 +17,15 @@ function isLogRecord(record: unknown): boolean {
   if (type === 'file-history-snapshot') return 'snapshot' in record;
   return (type === 'progress' || type === 'attachment') && 'parentUuid' in record && 'sessionId' in record;
 }
+
+const discovery: Discovery = {
+  folders(machine) {
+    const root = join(homeFolder(machine, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects');
+    return [{ root, logs: /^[^/]+\/(?!agent-)[^/]+\.jsonl$/, depth: 1, isByProject: true }];
+  },
+  isSubAgentLog: ({ records }) =>
+    records.map((record) => valueAt(record, 'isSidechain')).find((mark) => mark !== undefined) === true,
+};
 
 /** The session logs that Claude Code keeps under `~/.claude/projects`. */
 export const claudeCode: Format = {

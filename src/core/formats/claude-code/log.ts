@@ -1,29 +1,34 @@
+import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { readableOf } from '../../model/content';
+import { alsoAt } from '../../model/events';
 import { Lineage } from '../../model/lineage';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { type Node, type Ref, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
 import { isReplay } from '../shared/replay';
 import { describeSession } from '../shared/session-facts';
-import { readAttachment, readBackup, readProgress, readSystem } from './bookkeeping';
+import { readAttachment, readProgress, readSystem } from './bookkeeping';
 import { Agent } from '../dialects/claude-code/agent';
 import { type Fields, fieldsOf, labelOf } from '../dialects/claude-code/records';
-import { countUnfinished } from './lower-bound';
-import { isCopyOf } from './replay';
 import { SubAgents } from './sub-agents';
 
 /** The least trusted first: a `summary` may be of another session. */
 const TITLE_FIELDS = ['summary', 'aiTitle', 'customTitle'];
 const SESSION_FIELDS = { sessionId: 'Session', cwd: 'Folder', gitBranch: 'Branch', version: 'Claude Code' };
 
-function isSidechain(record: unknown): boolean {
-  return valueAt(record, 'isSidechain') === true;
-}
+const UNFINISHED =
+  'A response that was logged without a stop reason lacks its final token count, so the output total is a lower bound.';
 
-function isOfMainAgent(record: unknown): boolean {
-  return isObject(record) && 'message' in record && record.isSidechain !== true;
+/** Resuming, forking and compacting copy earlier records. A copy may have another envelope and trimmed results. */
+function isCopyOf(record: Node, first: Ref): boolean {
+  const essenceOf = (value: unknown): unknown[] => {
+    const { id, content } = fieldsOf(valueAt(value, 'message'));
+    const blocks = Array.isArray(content) ? content.map(fieldsOf) : [fieldsOf({ text: content })];
+    return [valueAt(value, 'type'), id, blocks.map((block) => block.tool_use_id ?? block.id ?? block.text)];
+  };
+  return isDeepStrictEqual(essenceOf(record.value), essenceOf(first.file.read(first)));
 }
 
 /** Reads one log: places each record in the tree, and hands it to the conversation that it belongs to. */
@@ -48,9 +53,10 @@ export class LogReader implements RecordReader {
     const subAgents = (this.subAgents = new SubAgents(path));
     this.builder = builder;
     this.isLinked = isLinked;
-    this.isAgentLog = isLinked || (head.records.some(isSidechain) && !head.records.some(isOfMainAgent));
+    const opening = head.records.map(fieldsOf);
+    const hasMainAgent = opening.some((fields) => 'message' in fields && fields.isSidechain !== true);
+    this.isAgentLog = isLinked || (!hasMainAgent && opening.some(({ isSidechain }) => isSidechain === true));
     this.main = new Agent(builder, {
-      unfinishedChanged: (change) => countUnfinished(trace, change),
       agentStarted: (agent, call) => subAgents.started(agent.builder, call),
       resultRead: (agent, ...result) => subAgents.reported(agent.builder, ...result),
     });
@@ -69,33 +75,31 @@ export class LogReader implements RecordReader {
     const agent = fields.isSidechain === true && !this.isAgentLog ? this.sidechainOf(fields) : this.main;
     const { builder } = agent;
     builder.clock.now = now;
-    switch (fields.type) {
-      case 'user':
-      case 'assistant':
-        if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
-        if (fields.type === 'user' && builder.turn.hasOpenCalls) this.leaveBypassedCalls(builder, fields);
-        agent.readMessage(node, fields);
-        return;
-      case 'progress': {
-        const { parentToolUseID: callId, data } = fields;
-        const { type, agentId } = fieldsOf(data ?? fields);
-        if (type === 'agent_progress' && typeof callId === 'string') this.subAgents.identify(callId, agentId);
-        readProgress(builder, node.ref(), callId, type);
-        return;
-      }
-      case 'system':
-        readSystem(agent, node);
-        return;
-      case 'attachment':
-        readAttachment(agent, node);
-        return;
-      case 'file-history-snapshot':
-        readBackup(builder, node.ref(), fields.isSnapshotUpdate === true);
-        return;
-      default:
-        this.readTitle(fields);
-        builder.note(node, labelOf(fields.type));
+    const { type } = fields;
+    if (type === 'user' || type === 'assistant') this.readMessage(agent, node, fields);
+    else if (type === 'progress') {
+      const { parentToolUseID: callId, data } = fields;
+      const { type, agentId } = fieldsOf(data ?? fields);
+      if (type === 'agent_progress' && typeof callId === 'string') this.subAgents.identify(callId, agentId);
+      readProgress(builder, node.ref(), callId, type);
+    } else if (type === 'system') readSystem(agent, node);
+    else if (type === 'attachment') readAttachment(agent, node);
+    else if (type !== 'file-history-snapshot') {
+      this.readTitle(fields);
+      builder.note(node, labelOf(type));
     }
+    // A backup is made for each edit; a row for each would break up the turn.
+    else if (fields.isSnapshotUpdate === true && builder.current) alsoAt(builder.current, node.ref());
+    else builder.note(node, 'File backup');
+  }
+
+  private readMessage(agent: Agent, record: Node, fields: Fields): void {
+    const { trace, turn } = agent.builder;
+    if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
+    if (fields.type === 'user' && turn.hasOpenCalls) this.leaveBypassedCalls(agent.builder, fields);
+    agent.readMessage(record, fields);
+    trace.usageIsLowerBound = trace.unfinishedRounds > 0;
+    trace.usageNotes[trace.usageIsLowerBound ? 'add' : 'delete'](UNFINISHED);
   }
 
   private isReplay(record: Node, id: string, { parentUuid }: Fields): boolean {

@@ -3,8 +3,7 @@ import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
 import type { Link } from '../../model/trace';
 import { valueAt } from '../../source/node';
-import { agentName, isAgentCall } from '../dialects/claude-code/agent-calls';
-import type { Fields } from '../dialects/claude-code/records';
+import { agentName, type Fields, isAgentCall } from '../dialects/claude-code/records';
 import { AgentFiles } from './agent-files';
 
 /** Ties the calls of one log to the sub-agents that they started. */

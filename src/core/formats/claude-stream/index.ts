@@ -4,19 +4,10 @@ import { StreamReader } from './reader';
 
 function isStreamRecord(record: unknown): boolean {
   if (!isObject(record) || typeof record.session_id !== 'string') return false;
-  switch (record.type) {
-    case 'system':
-      return record.subtype === 'init' || record.subtype === 'hook_started';
-    case 'user':
-    case 'assistant':
-      return valueAt(record.message, 'content') !== undefined;
-    case 'stream_event':
-      return 'parent_tool_use_id' in record;
-    case 'result':
-      return 'num_turns' in record;
-    default:
-      return false;
-  }
+  const { type, subtype } = record;
+  if (type === 'system') return subtype === 'init' || subtype === 'hook_started';
+  if (type === 'user' || type === 'assistant') return valueAt(record.message, 'content') !== undefined;
+  return (type === 'stream_event' && 'parent_tool_use_id' in record) || (type === 'result' && 'num_turns' in record);
 }
 
 /** What `claude -p --output-format stream-json` prints. */

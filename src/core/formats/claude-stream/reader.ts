@@ -72,8 +72,11 @@ export class StreamReader implements RecordReader {
     const taskId = node.at('task_id').string ?? '';
     const task = this.agentCalls.get(node.at('tool_use_id').string ?? '')?.call ?? this.tasks.get(taskId);
     if (task && taskId) this.tasks.set(taskId, task);
-    if (subtype === 'init') this.readInit(node);
-    else if (subtype === 'api_retry') readRetry(builder, node, node.at('attempt'), node.at('max_retries'));
+    if (subtype === 'init') {
+      builder.note(node, 'Session started');
+      builder.turn.working();
+      describeSession(builder.trace, node, SESSION_FIELDS);
+    } else if (subtype === 'api_retry') readRetry(builder, node, node.at('attempt'), node.at('max_retries'));
     else if (subtype === 'compact_boundary') agent.compact(node, fieldsOf(node.at('compact_metadata').value));
     else if (!task) builder.note(node, labelOf(subtype ?? 'system message'));
     else {
@@ -91,13 +94,6 @@ export class StreamReader implements RecordReader {
     if (durationMs !== undefined) builder.clock.time(call, { durationMs, basis: 'measured' });
     if (status === 'failed') builder.setStatus(call, 'error');
     builder.turn.subAgentEnded(call, status === 'completed' || status === 'failed' ? status : 'interrupted');
-  }
-
-  private readInit(node: Node): void {
-    const { builder } = this;
-    builder.note(node, 'Session started');
-    builder.turn.working();
-    describeSession(builder.trace, node, SESSION_FIELDS);
   }
 
   private readResult(node: Node): void {

@@ -6,13 +6,8 @@ import { isObject, type Node } from '../../source/node';
 import { readUsage } from '../dialects/anthropic/blocks';
 import { amountOf, tokens, validate } from '../shared/validate';
 
-const modelSchema = z.object({
-  inputTokens: tokens,
-  outputTokens: tokens,
-  cacheReadInputTokens: tokens,
-  cacheCreationInputTokens: tokens,
-  costUSD: tokens,
-});
+const MODEL_FIELDS = ['inputTokens', 'outputTokens', 'cacheReadInputTokens', 'cacheCreationInputTokens', 'costUSD'];
+const modelSchema = z.object(Object.fromEntries(MODEL_FIELDS.map((field) => [field, tokens])));
 const resultSchema = z.object({
   total_cost_usd: tokens,
   duration_ms: tokens,
@@ -24,13 +19,10 @@ const COUNTED = 'The run has no result yet, so the totals are a lower bound.';
 const PARTIAL = "A round's own output count was printed before its response ended, and is a lower bound.";
 
 function usageOfModel(node: Node): Usage {
-  return {
-    inputTokens: amountOf(node.at('inputTokens')),
-    outputTokens: amountOf(node.at('outputTokens')),
-    cacheReadTokens: amountOf(node.at('cacheReadInputTokens')),
-    cacheWriteTokens: amountOf(node.at('cacheCreationInputTokens')),
-    costUsd: amountOf(node.at('costUSD')),
-  };
+  const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd] = MODEL_FIELDS.map((field) =>
+    amountOf(node.at(field)),
+  );
+  return usageOf({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd });
 }
 
 /** The totals of the runs in one file. Only `result` records have them: messages carry counts from before they ended. */

@@ -8,7 +8,7 @@ import { readProviderError } from '../dialects/anthropic/response';
 import { AnthropicStream } from '../dialects/anthropic/stream';
 import { validate } from '../shared/validate';
 import { readInvariants } from './invariants';
-import { checkSetting, describeSetting } from './setting';
+import { readSetting } from './setting';
 
 const stepSchema = z.object({ events: z.array(z.unknown()) });
 const CASE_SUFFIX = /\.case\.json$/;
@@ -49,8 +49,7 @@ function readStep(builder: Builder, step: Node): Round {
 function* readCase(document: JsonDocument, { builder, path }: ReadContext): Iterable<void> {
   const { trace } = builder;
   builder.pairBy({ allowsOrphans: true });
-  checkSetting(builder, document);
-  trace.sections.push(...describeSetting(document));
+  trace.sections.push(...readSetting(builder, document));
   const model = document.get('model').string;
   if (model) trace.models.add(model);
   const prompt = document.get('user_message');

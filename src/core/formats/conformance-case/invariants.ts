@@ -4,30 +4,17 @@ import { prettyJson } from '../../model/content';
 import type { Claim, Expectation, Misdeclared, Script } from '../../model/script';
 import { isObject, nameRef, type Node } from '../../source/node';
 
-interface Kind {
-  expected: string;
-  claimOf: (value: unknown) => Claim | null;
-}
-
-function fileKind(exists: boolean): Kind {
-  return {
-    expected: 'a path',
-    claimOf: (path) => (typeof path === 'string' && path !== '' ? { kind: 'file', path, exists } : null),
-  };
-}
-
-const KINDS = new Map<string, Kind>([
-  ['workspace_file_absent', fileKind(false)],
-  ['workspace_file_present', fileKind(true)],
-  [
-    'max_model_requests',
-    {
-      expected: 'a whole number from 0 up',
-      claimOf: (limit) =>
-        typeof limit === 'number' && Number.isInteger(limit) && limit >= 0 ? { kind: 'requests', limit } : null,
-    },
-  ],
+const EXPECTED = new Map([
+  ['workspace_file_absent', 'a path'],
+  ['workspace_file_present', 'a path'],
+  ['max_model_requests', 'a whole number from 0 up'],
 ]);
+
+function claimOf(key: string, { string: path, number: limit }: Node): Claim | null {
+  if (key === 'max_model_requests')
+    return limit !== undefined && Number.isInteger(limit) && limit >= 0 ? { kind: 'requests', limit } : null;
+  return EXPECTED.has(key) && path ? { kind: 'file', path, exists: key === 'workspace_file_present' } : null;
+}
 
 /** An entry may declare several invariants, one a key. */
 export function readInvariants(builder: Builder, list: Node): Pick<Script, 'expectations' | 'misdeclared'> {
@@ -37,13 +24,13 @@ export function readInvariants(builder: Builder, list: Node): Pick<Script, 'expe
   for (const entry of list.items()) {
     if (!isObject(entry.value)) misdeclared.push(wrongValue('An invariant', entry, 'an object'));
     for (const key of isObject(entry.value) ? Object.keys(entry.value) : []) {
-      const [name, node, kind] = [oneLine(key, 80), entry.at(key), KINDS.get(key)];
-      const claim = kind?.claimOf(node.value) ?? null;
+      const [name, node, expected] = [oneLine(key, 80), entry.at(key), EXPECTED.get(key)];
+      const claim = claimOf(key, node);
       expectations.push({ name, ref: node.ref(), claim });
       if (claim) continue;
-      const fault = kind
-        ? wrongValue(name, node, kind.expected)
-        : { name, ref: nameRef(node), known: [...KINDS.keys()] };
+      const fault = expected
+        ? wrongValue(name, node, expected)
+        : { name, ref: nameRef(node), known: [...EXPECTED.keys()] };
       misdeclared.push({ ...fault, event: builder.marker(node, 'damage', `Invalid invariant ${name}`) });
     }
   }

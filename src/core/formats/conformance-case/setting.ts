@@ -32,13 +32,8 @@ function driverRule(rule: Node): string {
   return `On the first ${event} event${condition}: ${rule.at('action').string ?? 'no action'}`;
 }
 
-export function checkSetting(builder: Builder, document: JsonDocument): void {
-  for (const [key, schema] of Object.entries(SCHEMAS)) {
-    validate(builder, document.get(key), schema, `case's ${key}`);
-  }
-}
-
-export function describeSetting(document: JsonDocument): Section[] {
+export function readSetting(builder: Builder, document: JsonDocument): Section[] {
+  for (const [key, schema] of Object.entries(SCHEMAS)) validate(builder, document.get(key), schema, `case's ${key}`);
   const files = document.get('workspace_files').value;
   return filled([
     {

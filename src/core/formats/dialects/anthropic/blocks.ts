@@ -4,8 +4,9 @@ import type { Builder } from '../../../model/builder';
 import type { Call, Round, TraceEvent } from '../../../model/events';
 import type { CallStatus } from '../../../model/values';
 import type { UsageInput } from '../../../model/usage';
-import type { Node } from '../../../source/node';
-import { AS } from './hosted';
+import { decoders } from '../../../source/decoders';
+import { asString, isObject, type Node, valueAt } from '../../../source/node';
+import { itemsOf } from '../../shared/sections';
 import { goodAmounts, tokens, validate, validateOrShow } from '../../shared/validate';
 
 export const contentSchema = z.custom(
@@ -54,17 +55,34 @@ function readToolUse(builder: Builder, block: Node, options: BlockOptions, round
   });
 }
 
+/** The results of the provider's own tools as text, without their encrypted bulk. Other shapes stay as they are. */
+function readableHostedResult(content: unknown): unknown {
+  const isSearchHit = (hit: unknown): boolean => valueAt(hit, 'type') === 'web_search_result';
+  if (Array.isArray(content) && content.length > 0 && content.every(isSearchHit)) {
+    const hits = content.map((hit) => itemsOf(['title', 'url', 'page_age'].map((key) => valueAt(hit, key))));
+    return hits.map((lines) => lines.join('\n')).join('\n\n');
+  }
+  if (!isObject(content) || typeof content.stdout !== 'string' || valueAt(content, 'content', 0)) return content;
+  const exit = typeof content.return_code === 'number' && content.return_code !== 0;
+  return itemsOf([content.stdout, content.stderr, exit ? `Exit code ${asString(content.return_code)}` : ''])
+    .filter(Boolean)
+    .join('\n');
+}
+
+const AS = decoders('anthropic.hosted', { readableHostedResult });
+
 function readToolResult(builder: Builder, block: Node, options: BlockOptions): Call | null {
   if (!validateOrShow(builder, block, toolResultSchema, 'tool result')) return null;
   const output = block.at('content');
   // A hosted tool has no flag: its content is an error object instead.
-  const failed = block.at('is_error').value === true || output.at('type').string?.endsWith('_error') === true;
-  const status = failed ? (options.statusOfError?.(output) ?? 'error') : 'ok';
-  if (block.at('type').value === 'tool_result')
-    return builder.result(block, block.at('tool_use_id'), { status, output });
+  const isHosted = block.at('type').value !== 'tool_result';
+  const failed =
+    block.at('is_error').value === true ||
+    output.at('type').string?.endsWith('_error') === true ||
+    (isHosted && Boolean(output.at('return_code').number));
   return builder.result(block, block.at('tool_use_id'), {
-    status: output.at('return_code').number ? 'error' : status,
-    output: output.via(AS.readableHostedResult),
+    status: failed ? (options.statusOfError?.(output) ?? 'error') : 'ok',
+    output: isHosted ? output.via(AS.readableHostedResult) : output,
   });
 }
 
@@ -78,22 +96,12 @@ export function readBlock(
 ): TraceEvent | null {
   const type = block.at('type').string ?? 'block without a type';
   const say = (content: Node): TraceEvent => builder[role === 'user' ? 'user' : 'text'](block, content);
-  switch (type) {
-    case 'text':
-      return validateOrShow(builder, block, textSchema, 'text block') ? say(block.at('text')) : null;
-    case 'image':
-      return say(block);
-    case 'thinking': {
-      const text = block.at('thinking');
-      return text.string ? builder.reasoning(block, text) : builder.reasoning(block, null, { sealed: 'hidden' });
-    }
-    case 'redacted_thinking':
-      return builder.reasoning(block, null, { sealed: 'redacted' });
-    case 'compaction':
-      return builder.marker(block, 'compaction', 'Context compacted', block.at('content'));
-    default:
-      if (type.endsWith('tool_use')) return readToolUse(builder, block, options, round);
-      if (type.endsWith('tool_result')) return readToolResult(builder, block, options);
-      return builder.note(block, type);
-  }
+  if (type === 'text') return validateOrShow(builder, block, textSchema, 'text block') ? say(block.at('text')) : null;
+  if (type.endsWith('tool_use')) return readToolUse(builder, block, options, round);
+  if (type.endsWith('tool_result')) return readToolResult(builder, block, options);
+  if (type === 'thinking' && block.at('thinking').string) return builder.reasoning(block, block.at('thinking'));
+  if (type === 'thinking') return builder.reasoning(block, null, { sealed: 'hidden' });
+  if (type === 'redacted_thinking') return builder.reasoning(block, null, { sealed: 'redacted' });
+  if (type === 'compaction') return builder.marker(block, 'compaction', 'Context compacted', block.at('content'));
+  return type === 'image' ? say(block) : builder.note(block, type);
 }

@@ -2,28 +2,21 @@
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry, type Round, type TraceEvent } from '../../../model/events';
-import type { MarkerType, Section, StopReason } from '../../../model/values';
+import type { Section, StopReason } from '../../../model/values';
 import { decoders, withArgs } from '../../../source/decoders';
 import { type Node, type Ref, valueAt } from '../../../source/node';
 import { type BlockOptions, readBlock, readUsage } from './blocks';
 import { itemsOf } from '../../shared/sections';
 
-const STOP_REASONS = new Map<unknown, StopReason>([
-  ['max_tokens', 'token-limit'],
-  ['length', 'token-limit'],
-  ['model_context_window_exceeded', 'context-limit'],
-  ['refusal', 'refusal'],
+const AT_TOKEN_LIMIT = { reason: 'token-limit', label: 'Stopped at the output token limit' } as const;
+
+/** The stop reasons of a response that the model did not end itself. */
+export const EARLY_STOPS = new Map<unknown, { reason: StopReason; label: string }>([
+  ['max_tokens', AT_TOKEN_LIMIT],
+  ['length', AT_TOKEN_LIMIT],
+  ['model_context_window_exceeded', { reason: 'context-limit', label: 'Stopped at the end of the context window' }],
+  ['refusal', { reason: 'refusal', label: 'The model refused to go on' }],
 ]);
-
-const STOP_MARKERS: Partial<Record<StopReason, [MarkerType, label: string]>> = {
-  'token-limit': ['interruption', 'Stopped at the output token limit'],
-  'context-limit': ['interruption', 'Stopped at the end of the context window'],
-  refusal: ['refusal', 'The model refused to go on'],
-};
-
-export function stopReasonOf({ value }: Node): StopReason {
-  return STOP_REASONS.get(value) ?? 'finished';
-}
 
 const AS = decoders('anthropic.response', {
   citations(_: unknown, citations: readonly Ref[]): Section[] {
@@ -48,7 +41,7 @@ export class ResponseReader {
   private readonly citations = new Map<TraceEvent, Ref[]>();
 
   constructor(
-    private readonly builder: Builder,
+    protected readonly builder: Builder,
     readonly round: Round,
     private readonly options: BlockOptions,
   ) {}
@@ -64,12 +57,12 @@ export class ResponseReader {
     return entry;
   }
 
-  append(entry: Entry, piece: Node): void {
+  protected append(entry: Entry, piece: Node): void {
     if (piece.string && entry.extra?.sealed) amend(entry, { sealed: undefined });
     this.builder.append(entry, piece);
   }
 
-  cite(event: TraceEvent, citation: Node): void {
+  protected cite(event: TraceEvent, citation: Node): void {
     if (this.citations.get(event)?.push(citation.ref())) return;
     const citations = [citation.ref()];
     this.citations.set(event, citations);
@@ -90,10 +83,11 @@ export class ResponseReader {
 
   /** Returns whether the model ended the response itself, so that its calls should be whole. */
   stop(token: Node): boolean {
-    const reason = stopReasonOf(token);
-    const marker = STOP_MARKERS[reason];
-    if (token.exists) this.builder.saw.stop(this.round, reason, token, marker && this.builder.marker(token, ...marker));
-    return reason === 'finished';
+    const early = EARLY_STOPS.get(token.value);
+    const event =
+      early && this.builder.marker(token, early.reason === 'refusal' ? 'refusal' : 'interruption', early.label);
+    if (token.exists) this.builder.saw.stop(this.round, early?.reason ?? 'finished', token, event);
+    return !early;
   }
 
   private text(block: Node, isStreamed: boolean): Entry {
@@ -125,11 +119,7 @@ export class ResponseReader {
 export function readProviderError(builder: Builder, origin: Node, error: Node): void {
   const text = [error.at('message'), error.at('detail'), error].find((node) => node.string);
   const kind = error.at('type').string;
-  const event = builder.marker(
-    origin,
-    'error',
-    `Provider error${kind ? ` (${oneLine(kind, 40)})` : ''}`,
-    text ?? error,
-  );
+  const label = kind ? `Provider error (${oneLine(kind, 40)})` : 'Provider error';
+  const event = builder.marker(origin, 'error', label, text ?? error);
   builder.saw.failure('request', text ?? origin, event, text?.string, kind);
 }

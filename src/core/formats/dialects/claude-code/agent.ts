@@ -6,19 +6,18 @@ import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
 import { asString, type Node, valueAt } from '../../../source/node';
 import { contentSchema, readBlock } from '../anthropic/blocks';
 import { validateOrShow } from '../../shared/validate';
-import { type ResponseListener, Responses } from './responses';
+import { Responses } from './responses';
 import { recordedDurationMs, statusOfError } from './results';
-import { agentName, isAgentCall } from './agent-calls';
-import { type Fields, fieldsOf } from './records';
+import { agentName, type Fields, fieldsOf, isAgentCall } from './records';
 import { AS, hasPreamble, inside, isPromptBlock, kindOf, type TextKind } from './user-text';
 
 /** Checked by hand for speed; the schema only words the fault. */
 const messageSchema = z.object({ message: z.object({ content: contentSchema }) });
 
-export interface AgentListener extends ResponseListener {
-  agentStarted?(agent: Agent, call: Call): void;
+export interface AgentListener {
+  agentStarted(agent: Agent, call: Call): void;
   /** `call` is null for a result that was written first. */
-  resultRead?(agent: Agent, callId: string, call: Call | null, detail: Fields): void;
+  resultRead(agent: Agent, callId: string, call: Call | null, detail: Fields): void;
 }
 
 /** One agent's messages, which Claude Code spells the same way in its logs and on its standard output. */
@@ -31,9 +30,9 @@ export class Agent {
 
   constructor(
     readonly builder: Builder,
-    private readonly listener: AgentListener = {},
+    private readonly listener: AgentListener,
   ) {
-    this.responses = new Responses(builder, listener, (call) => listener.agentStarted?.(this, call));
+    this.responses = new Responses(builder, (call) => listener.agentStarted(this, call));
   }
 
   /** A sub-agent whose records are in the same file. */
@@ -97,13 +96,10 @@ export class Agent {
   private readContent(record: Node, fields: Fields, content: Node, isQueued = false): void {
     if (content.string !== undefined) {
       const kind = kindIn(fields, content.string);
-      if (kind !== 'prompt') this.readAside(record, fields, content, kind);
-      else if (!hasPreamble(content.string)) this.readPrompt(record, fields, content, isQueued);
-      else {
-        this.builder.note(content, 'Injected context', content.via(AS.preambleOf));
-        this.readPrompt(record, fields, content.via(AS.withoutPreamble), isQueued);
-      }
-      return;
+      if (kind !== 'prompt') return this.readAside(record, fields, content, kind);
+      if (!hasPreamble(content.string)) return this.readPrompt(record, fields, content, isQueued);
+      this.builder.note(content, 'Injected context', content.via(AS.preamble));
+      return this.readPrompt(record, fields, content.via(AS.withoutPreamble), isQueued);
     }
     const blocks = content.items();
     let isTyped = false;
@@ -116,7 +112,7 @@ export class Agent {
       } else if (type === 'text' && typeof text === 'string') {
         const kind = kindIn(fields, text);
         if (kind !== 'prompt') this.readAside(block, fields, block.at('text'), kind);
-        else if (hasPreamble(text)) this.builder.note(block, 'Injected context', block.via(AS.preambleOf));
+        else if (hasPreamble(text)) this.builder.note(block, 'Injected context', block.via(AS.preamble));
         isTyped ||= kind === 'prompt';
       } else if (!isPromptBlock(block.value)) readBlock(this.builder, block, 'user');
       else if (fields.isMeta === true) this.builder.note(block, 'Injected image', block);
@@ -213,7 +209,7 @@ export class Agent {
     if (call && detail.status === 'async_launched') amend(call, { badge: 'background' });
     else if (call) builder.turn.subAgentEnded(call, status === 'ok' ? 'completed' : 'interrupted');
     if (builder.thread.status !== 'interrupted') builder.turn.working();
-    this.listener.resultRead?.(this, callId, call, detail);
+    this.listener.resultRead(this, callId, call, detail);
   }
 }
 

@@ -1,7 +1,10 @@
-// What the records that are no messages have in common, in a log and on standard output.
+// What a log and the standard output spell alike, besides messages.
+import { oneLine } from '../../../display/text';
 import { sentenceCase } from '../../../display/words';
+import { readBody } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
-import { isObject, type Node } from '../../../source/node';
+import type { Call } from '../../../model/events';
+import { isObject, type Node, valueAt } from '../../../source/node';
 
 /** Logs are large, so the readers look at plain fields and make a `Node` only for what they keep. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -33,4 +36,13 @@ export function readRetry(builder: Builder, record: Node, attempt: Node, limit: 
   const count = attempt.number && limit.number ? ` (${attempt.number} of ${limit.number})` : '';
   const error = record.at('error');
   builder.marker(record, 'error', `API error, trying again${count}`, error.exists ? error : null);
+}
+
+export function isAgentCall({ name }: Call): boolean {
+  return name === 'Task' || name === 'Agent';
+}
+
+export function agentName(call: Call | null): string {
+  const type = valueAt(readBody(call?.input ?? null), 'subagent_type');
+  return typeof type === 'string' && type ? oneLine(type, 60) : 'Sub-agent';
 }

@@ -6,18 +6,12 @@ import { alsoAt, type Call, type Round } from '../../../model/events';
 import { IdMap } from '../../../model/id-index';
 import { type Node, valueAt } from '../../../source/node';
 import { readBlock, readUsage } from '../anthropic/blocks';
-import { stopReasonOf } from '../anthropic/response';
+import { EARLY_STOPS } from '../anthropic/response';
 import { markModelChange } from '../../shared/model-change';
-import { isAgentCall } from './agent-calls';
-import { type Fields, fieldsOf } from './records';
+import { type Fields, fieldsOf, isAgentCall } from './records';
 
 /** The model of a message that the client wrote itself. */
 const CLIENT_MODEL = '<synthetic>';
-
-export interface ResponseListener {
-  /** A response began (+1), or got the stop reason that makes its token count final (-1). */
-  unfinishedChanged?(change: 1 | -1): void;
-}
 
 /** The assistant's side of one conversation: gathers the lines of each response into one round. */
 export class Responses {
@@ -30,17 +24,14 @@ export class Responses {
 
   constructor(
     private readonly builder: Builder,
-    private readonly listener: ResponseListener,
     private readonly agentStarted: (call: Call) => void,
   ) {}
 
   read(record: Node, message: Node, fields: Fields): void {
     const { builder } = this;
     const content = message.at('content');
-    if (fields.model === CLIENT_MODEL || valueAt(record.value, 'isApiErrorMessage') === true) {
-      this.readClientMessage(record, content);
-      return;
-    }
+    if (fields.model === CLIENT_MODEL || valueAt(record.value, 'isApiErrorMessage') === true)
+      return this.readClientMessage(record, content);
     const round = this.roundOf(record, fields);
     if (content.string !== undefined) builder.text(content, content);
     for (const block of content.items()) this.readBlock(block, round);
@@ -75,7 +66,7 @@ export class Responses {
     builder.turn.movedOn(round);
     builder.saw.failures.add(null);
     round.outputIsLowerBound = true;
-    this.listener.unfinishedChanged?.(1);
+    builder.trace.unfinishedRounds++;
     return round;
   }
 
@@ -113,9 +104,9 @@ export class Responses {
 
   private finish(round: Round, stop: Node): void {
     round.outputIsLowerBound = false;
-    this.listener.unfinishedChanged?.(-1);
+    this.builder.trace.unfinishedRounds--;
     if (stop.value === 'refusal') this.builder.marker(stop, 'refusal', 'The model declined to go on');
-    this.builder.turn.responseEnded(round, stopReasonOf(stop), stop);
+    this.builder.turn.responseEnded(round, EARLY_STOPS.get(stop.value)?.reason ?? 'finished', stop);
   }
 
   /** No request stands behind it, so it is no round and has no usage. */

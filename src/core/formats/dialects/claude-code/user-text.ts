@@ -6,22 +6,15 @@ import { valueAt } from '../../../source/node';
 
 export type TextKind = 'prompt' | 'command' | 'shell' | 'output' | 'notification' | 'interruption' | 'context';
 
-const KIND_BY_TAG = new Map<string, TextKind>([
-  ['command-name', 'command'],
-  ['command-message', 'command'],
-  ['bash-input', 'shell'],
-  ['bash-stdout', 'output'],
-  ['bash-stderr', 'output'],
-  ['local-command-stdout', 'output'],
-  ['local-command-stderr', 'output'],
-  ['task-notification', 'notification'],
-  ['bash-notification', 'notification'],
-  ['agent-notification', 'notification'],
-  ['teammate-message', 'notification'],
-  ['local-command-caveat', 'context'],
-  ['user-prompt-submit-hook', 'context'],
-  ['session-start-hook', 'context'],
-]);
+const OUTPUT_TAGS = ['local-command-stdout', 'local-command-stderr', 'bash-stdout', 'bash-stderr'];
+const TAGS: [TextKind, string[]][] = [
+  ['command', ['command-name', 'command-message']],
+  ['shell', ['bash-input']],
+  ['output', OUTPUT_TAGS],
+  ['notification', ['task-notification', 'bash-notification', 'agent-notification', 'teammate-message']],
+  ['context', ['local-command-caveat', 'user-prompt-submit-hook', 'session-start-hook']],
+];
+const KIND_BY_TAG = new Map(TAGS.flatMap(([kind, tags]) => tags.map((tag) => [tag, kind])));
 
 const OPENING_TAG = /^\s*<([a-z_-]+)[\s>]/;
 /** A client may put these in front of what the person typed. */
@@ -40,11 +33,6 @@ function preambleLength(text: string): number {
 
 export function hasPreamble(text: string): boolean {
   return preambleLength(text) > 0;
-}
-
-function preambleOf(value: unknown): string {
-  const { text } = readableOf(value);
-  return text.slice(0, preambleLength(text));
 }
 
 function withoutPreamble(value: unknown): string {
@@ -66,14 +54,6 @@ export function isPromptBlock(block: unknown): boolean {
   return type === 'image' || (type === 'text' && typeof text === 'string' && kindOf(text) === 'prompt');
 }
 
-/** What the person typed or pasted, out of a list of blocks. */
-function promptBlocks(blocks: unknown): unknown[] {
-  const typed: unknown[] = Array.isArray(blocks) ? blocks.filter(isPromptBlock) : [];
-  return typed.map((block) =>
-    valueAt(block, 'type') === 'text' ? { type: 'text', text: withoutPreamble(block) } : block,
-  );
-}
-
 /** The text between a tag and its end. */
 export function inside(text: string, tag: string): string | undefined {
   const open = text.indexOf(`<${tag}>`);
@@ -88,24 +68,21 @@ function joinTags(value: unknown, tags: string[], separator: string): string {
   return parts.every((part) => part === undefined) ? text : parts.filter(Boolean).join(separator);
 }
 
-/** The command as it was typed: "/review 12". */
-function commandLine(value: unknown): string {
-  return joinTags(value, ['command-name', 'command-args', 'bash-input'], ' ');
-}
-
-function commandOutput(value: unknown): string {
-  return inert(joinTags(value, ['local-command-stdout', 'local-command-stderr', 'bash-stdout', 'bash-stderr'], '\n'));
-}
-
-function notificationText(value: unknown): string {
-  return joinTags(value, ['summary', 'result', 'event'], '\n\n');
-}
-
 export const AS = decoders('claude-code.user-text', {
-  preambleOf,
   withoutPreamble,
-  promptBlocks,
-  commandLine,
-  commandOutput,
-  notificationText,
+  preamble(value: unknown) {
+    const { text } = readableOf(value);
+    return text.slice(0, preambleLength(text));
+  },
+  /** What the person typed or pasted, out of a list of blocks. */
+  promptBlocks: (blocks: unknown) =>
+    (Array.isArray(blocks) ? blocks : [])
+      .filter(isPromptBlock)
+      .map((block: unknown) =>
+        valueAt(block, 'type') === 'text' ? { type: 'text', text: withoutPreamble(block) } : block,
+      ),
+  /** The command as it was typed: "/review 12". */
+  commandLine: (value: unknown) => joinTags(value, ['command-name', 'command-args', 'bash-input'], ' '),
+  commandOutput: (value: unknown) => inert(joinTags(value, OUTPUT_TAGS, '\n')),
+  notificationText: (value: unknown) => joinTags(value, ['summary', 'result', 'event'], '\n\n'),
 });

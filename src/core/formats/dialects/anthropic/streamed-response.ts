@@ -1,10 +1,9 @@
 import { oneLine } from '../../../display/text';
-import type { Builder } from '../../../model/builder';
 import { isJson } from '../../../model/body';
 import { alsoAt, type TraceEvent } from '../../../model/events';
 import type { Related } from '../../../model/facts';
 import { asString, type Node, type Ref, refAt } from '../../../source/node';
-import type { ResponseReader } from './response';
+import { ResponseReader } from './response';
 
 type Family = 'text' | 'thinking' | 'tool_use' | 'compaction';
 
@@ -37,8 +36,9 @@ function familyOf(type = ''): Block['family'] {
   return type.endsWith('tool_result') || type === 'redacted_thinking' ? 'whole' : null;
 }
 
-/** The blocks of one streamed response, by index. Several may be open at once. */
-export class StreamBlocks {
+/** One streamed response, with its blocks by index. Several may be open at once. */
+export class StreamedResponse extends ResponseReader {
+  hasStopReason = false;
   /** A frame was lost, which is reported where it happened and explains whatever doesn't fit here. */
   hasLoss = false;
   private isDisordered = false;
@@ -46,24 +46,19 @@ export class StreamBlocks {
   /** Those whose arguments have not been judged yet. */
   private readonly calls: Block[] = [];
 
-  constructor(
-    private readonly builder: Builder,
-    private readonly response: ResponseReader,
-  ) {}
-
-  start(frame: Node, index: number): void {
+  startBlock(frame: Node, index: number): void {
     const earlier = this.blocks.get(index);
     if (earlier && !earlier.stop) {
       const related = { ref: refAt(earlier.start, 'index'), message: 'The block first starts here' };
       this.report(earlier, frame.at('index'), `Block ${index} starts again while it is open`, related);
     }
     const content = frame.at('content_block');
-    const event = this.response.block(content, true);
+    const event = this.block(content, true);
     if (event) alsoAt(event, frame.ref());
     this.open(frame, index, event && familyOf(content.at('type').string), event);
   }
 
-  delta(frame: Node, index: number): void {
+  addDelta(frame: Node, index: number): void {
     const delta = frame.at('delta');
     const type = delta.at('type');
     const kind = DELTAS.get(type.value);
@@ -86,17 +81,24 @@ export class StreamBlocks {
     this.report(block, type, `Block ${index} is of a type that takes no ${asString(type.value)}`, related, note);
   }
 
-  stop(frame: Node, index: number): void {
+  stopBlock(frame: Node, index: number): void {
     const block = this.blocks.get(index);
-    alsoAt(block?.event ?? this.response.round, frame.ref());
+    alsoAt(block?.event ?? this.round, frame.ref());
     if (block) block.stop ??= frame.ref();
     else if (!this.isDisordered) {
       this.report(this.open(frame, index, null, null), frame.at('index'), `Block ${index} stops, but never started`);
     }
   }
 
+  /** Only the first stop reason counts. */
+  readStopReason(token: Node): void {
+    if (!token.string || this.hasStopReason) return;
+    this.hasStopReason = true;
+    this.judgeCalls(this.stop(token));
+  }
+
   /** After a normal stop, arguments that are not JSON are a fault. After any other, they were simply cut off. */
-  end(isNormal: boolean): void {
+  judgeCalls(isNormal: boolean): void {
     const { builder } = this;
     for (const { event: call, json, lastFragment, start } of this.calls.splice(0)) {
       if (call?.kind !== 'call') continue;
@@ -127,20 +129,20 @@ export class StreamBlocks {
   }
 
   private apply(block: Block, event: TraceEvent, frame: Node, field: string | undefined): void {
-    const { builder, response } = this;
+    const { builder } = this;
     const delta = frame.at('delta');
     const piece = field === undefined ? null : delta.at(field);
     if (piece?.string && event.kind === 'call') {
       builder.append(event, piece);
       block.json += piece.string;
       block.lastFragment = piece.ref();
-    } else if (piece?.string && 'body' in event) response.append(event, piece);
+    } else if (piece?.string && 'body' in event) this.append(event, piece);
     else alsoAt(event, frame.ref());
 
     if (piece && piece.string === undefined) {
       this.hasLoss = true;
       builder.saw.badField(piece, { holder: 'delta', field: field ?? '', expected: 'a string', event });
-    } else if (!piece && delta.at('citation').exists) response.cite(event, delta.at('citation'));
+    } else if (!piece && delta.at('citation').exists) this.cite(event, delta.at('citation'));
     else if (!piece && event.kind === 'marker') builder.replace(event, delta.at('content'));
   }
 
@@ -149,7 +151,7 @@ export class StreamBlocks {
     if (block.isReported || this.hasLoss) return;
     block.isReported = true;
     this.builder.streamFault('stream-order', token, `${what}, so a client can't assemble this response.`, {
-      event: event ?? this.response.round,
+      event: event ?? this.round,
       related: related && [related],
     });
   }
