@@ -56,7 +56,7 @@ export async function exercise(bytes: Buffer): Promise<'read' | 'refused'> {
   const file = trace?.files[0];
   if (!trace || !file) return 'refused';
   const check = new Checker(trace).run({ growing: false });
-  for (const { message } of [...trace.facts.faults, ...check.findings]) {
+  for (const { message } of [...trace.facts.streamFaults, ...check.findings]) {
     assert(!/^The (?:reader|rule) failed/.test(message), message);
   }
 

@@ -2,7 +2,7 @@ import { Node } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
 import { type Call, type Entry, type Extra, type Round, Thread, type TraceEvent } from './events';
-import type { Fault, FaultKind, TotalClaim } from './facts';
+import type { StreamFault, TotalClaim } from './facts';
 import { fingerprintOf } from './fingerprint';
 import { type CallInput, type Origin, refOf, type ResultInput } from './inputs';
 import type { Observations } from './observations';
@@ -12,10 +12,7 @@ import { appendText, replaceText } from './texts';
 import type { Link, Trace } from './trace';
 import { Turns } from './turns';
 import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';
-import { type CallStatus, isFailure, type MarkerType, type RoundStatus } from './values';
-
-export type { Origin };
-export { refOf };
+import { type CallStatus, isFailure, type MarkerType } from './values';
 
 /** Costs are sums of decimals in binary. */
 const TOTAL_TOLERANCE = 1e-9;
@@ -25,11 +22,11 @@ export class Builder {
   readonly clock: Clock;
   readonly turn: Turns;
   readonly saw: Observations;
-  readonly pairing: Pairing; // TRANSITION
   /** The latest round. */
   current: Round | null = null;
   /** While set, new events are shown under this call, as part of the same conversation. */
   host: Call | null = null;
+  private readonly pairing: Pairing;
 
   constructor(
     readonly trace: Trace,
@@ -71,7 +68,6 @@ export class Builder {
   /** With no readable content, say why in `extra.sealed`. */
   reasoning(origin: Origin, content: Content | null, extra?: Extra): Entry {
     this.clock.markWork(this.clock.now);
-    this.trace.facts.reasonings++;
     const entry = this.entry('reasoning', origin, 'Reasoning', null, extra);
     if (content) this.replace(entry, content);
     return entry;
@@ -133,16 +129,6 @@ export class Builder {
 
   setModel(round: Round, model: string | null | undefined): void {
     if (model) this.trace.models.add((round.model = this.trace.intern(model)));
-  }
-
-  // TRANSITION
-  endRound(round: Round, status: Exclude<RoundStatus, 'open'>): void {
-    const { facts } = this.trace;
-    round.status = status;
-    facts.openStreams.delete(round);
-    if (status === 'failed' || status === 'cut-off') facts.failedRounds.add(round);
-    else facts.failedRounds.delete(round);
-    if (status !== 'completed') this.pairing.abandon('not-run', round.calls);
   }
 
   /** Each known field replaces the round's earlier one, so a repeated report counts once. */
@@ -259,18 +245,8 @@ export class Builder {
   }
 
   /** For the assembler of a stream, which alone knows its protocol. */
-  streamFault(
-    kind: 'stream-order' | 'stream-incomplete',
-    origin: Origin,
-    message: string,
-    more?: Pick<Fault, 'event' | 'related'>,
-  ): void {
-    this.trace.facts.faults.push({ kind, ref: refOf(origin), message, ...more });
-  }
-
-  // TRANSITION
-  fault(kind: FaultKind, origin: Origin, message: string, more?: Pick<Fault, 'event' | 'related' | 'severity'>): void {
-    this.trace.facts.faults.push({ kind, ref: refOf(origin), message, ...more });
+  streamFault(kind: StreamFault['kind'], origin: Origin, message: string, more?: Partial<StreamFault>): void {
+    this.trace.facts.streamFaults.push({ kind, ref: refOf(origin), message, ...more });
   }
 
   private personActs(): void {

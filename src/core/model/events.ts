@@ -27,7 +27,7 @@ export interface Extra {
   /** Fragments that are stored together in one record, as an array of strings. */
   pieces?: { ref: Ref; count: number };
   /** Makes the detail from the event's own value, on demand. */
-  describe?: Decoder<Section[]> | ((value: unknown) => Section[]); // TRANSITION
+  describe?: Decoder<Section[]>;
   /** Other records that tell of the same event, so that the source leads here from them too. */
   also?: Ref[];
   /** For a compaction: the first of the earlier events that stay in the context. */

@@ -2,8 +2,7 @@
 // little however long the trace is.
 import type { Ref } from '../source/node';
 import type { Call, Entry, Round, TraceEvent } from './events';
-import { Observations } from './observations';
-import type { Severity } from './values';
+import { type Observation, Observations } from './observations';
 
 export interface Related {
   ref: Ref;
@@ -11,35 +10,11 @@ export interface Related {
   event?: TraceEvent;
 }
 
-/** What can be seen only while a record's payload is at hand. Each is named after the rule that reports it. */
-export type FaultKind =
-  | 'invalid-field'
-  | 'unknown-version'
-  | 'invalid-arguments'
-  | 'record-mismatch'
-  | 'fragments-mismatch'
-  | 'stream-order'
-  | 'stream-incomplete'
-  | 'provider-error'
-  | 'output-truncated'
-  | 'missing-signature'
-  | 'orphan-reasoning'
-  | 'duplicate-event-id'
-  | 'sequence-order'
-  | 'evidence-mismatch'
-  | 'invalid-invariant';
-
-export interface Fault {
-  kind: FaultKind;
-  /** The shortest token that shows it. */
-  ref: Ref;
-  /** The values and the consequence, as a sentence. */
+/** A breach of a stream's own protocol, in the words of its assembler. */
+export interface StreamFault extends Observation {
+  kind: 'stream-order' | 'stream-incomplete';
   message: string;
-  /** Without one, the event is found from `ref`. */
-  event?: TraceEvent;
   related?: Related[];
-  /** Only where the format's own specification ranks it below the rule's severity. */
-  severity?: Severity;
 }
 
 export interface Unanswered {
@@ -71,7 +46,7 @@ export interface TotalClaim {
 
 export class Facts {
   readonly saw = new Observations();
-  readonly faults: Fault[] = [];
+  readonly streamFaults: StreamFault[] = [];
   readonly unanswered = new Map<Call, Unanswered>();
   readonly orphans = new Map<Entry, Orphan>();
   readonly duplicateCalls: { call: Call; first: Call }[] = [];
@@ -92,7 +67,6 @@ export class Facts {
   /** Results whose calls are allowed to be outside the trace. */
   excusedOrphans = 0;
   streams = 0;
-  reasonings = 0;
   totals = 0;
   /** Events whose duration was recorded. */
   measured = 0;

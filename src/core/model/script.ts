@@ -27,7 +27,7 @@ export interface Script {
 }
 
 /** What a harness noted after the run. A part is null until the file has told it. */
-export interface Aftermath {
+export interface FinalState {
   /** Unlike the rounds, this counts requests that were refused. */
   requests: { count: number; ref: Ref } | null;
   /** Every file of the workspace, by its relative path. */

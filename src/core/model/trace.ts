@@ -2,10 +2,10 @@ import type { Damage } from '../source/damage';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
 import { type Call, type Round, type Tally, Thread, type TraceEvent } from './events';
-import { Facts, type FaultKind } from './facts';
+import { Facts } from './facts';
 import type { Lineage } from './lineage';
 import type { Run } from './run';
-import type { Aftermath, Script } from './script';
+import type { FinalState, Script } from './script';
 import type { CacheAccounting, DurationBasis, Section } from './values';
 
 /** What the rules and views must know about a format, so that none of them has to name it. */
@@ -19,8 +19,6 @@ export interface Traits {
   scripted?: boolean;
   /** Every parent id must name an event of the file. */
   closedLineage?: boolean;
-  /** The faults that its reader looks for. The rules of the others say that they were not evaluated. */
-  checks?: readonly FaultKind[];
 }
 
 /** A sub-agent whose work is in another file. */
@@ -84,7 +82,7 @@ export class Trace {
   /** The run that the script is judged by, once that has been read. */
   recording: { path: string; run: Trace } | { path: string; failure: string } | null = null;
   /** Only in a format whose harness takes stock after the run. */
-  aftermath: Aftermath | null = null;
+  finalState: FinalState | null = null;
 
   private readonly words = new Map<string, string>();
   /** A cache for `rolledUpTally`, emptied whenever more is read. */

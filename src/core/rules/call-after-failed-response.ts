@@ -1,22 +1,15 @@
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
-import { readerChecks, type Rule } from './rule';
-import { nameOf, needsCalls, needsResults, tokenOf } from './support/calls';
-import { recordsResponses } from './support/responses';
+import type { Rule } from './rule';
+import { nameOf, needsCalls, needsResults, recordsEndings, tokenOf } from './support/calls';
 
 const NEVER_RAN =
   /\bnot (?:been )?(?:executed|run|started)\b|\b(?:aborted|cancell?ed|interrupted|skipped|discarded)\b/i;
 
 /** A hosted tool is run by the provider while the response streams. */
 function hasRun({ status, resultRef, output, extra }: Call): boolean {
-  if (
-    !resultRef ||
-    extra?.hosted ||
-    extra?.badge === 'hosted' /* TRANSITION */ ||
-    (status !== 'ok' && status !== 'error')
-  )
-    return false;
+  if (!resultRef || extra?.hosted || (status !== 'ok' && status !== 'error')) return false;
   return !NEVER_RAN.test(readableOf(readBody(output)).text.slice(0, 80));
 }
 
@@ -34,9 +27,7 @@ export const callAfterFailedResponse: Rule = {
   cannotJudge: (context) =>
     needsCalls(context) ??
     needsResults(context) ??
-    (readerChecks(context.trace, 'provider-error') && recordsResponses(context.trace)
-      ? null
-      : 'This trace does not record how its responses ended.'),
+    (recordsEndings(context) ? null : 'This trace does not record how its responses ended.'),
   *check({ trace }) {
     for (const round of trace.facts.failedRounds) {
       const [call, ...others] = round.calls.filter(hasRun);

@@ -1,5 +1,5 @@
 import { quote } from '../display/text';
-import { faultsOf, readerChecks, type Rule } from './rule';
+import type { Rule } from './rule';
 
 export const duplicateEventId: Rule = {
   id: 'duplicate-event-id',
@@ -11,13 +11,9 @@ export const duplicateEventId: Rule = {
     fix: 'Give each event its own id, and keep separate runs in separate files.',
   },
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'duplicate-event-id') /* TRANSITION */ || trace.lineages.length + trace.facts.saw.ids.count > 0
-      ? null
-      : 'The records have no ids of their own.',
-  *check(context) {
-    yield* faultsOf('duplicate-event-id')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, event, id, noun, first } of saw.ids.unusual) {
+    trace.lineages.length + trace.facts.saw.ids.count > 0 ? null : 'The records have no ids of their own.',
+  *check({ trace }) {
+    for (const { ref, event, id, noun, first } of trace.facts.saw.ids.unusual) {
       const message = `The id ${quote(id)} is also that of a different ${noun}, so a reference to it could mean either.`;
       yield { ref, event, message, related: [{ ref: first, message: `The first ${noun} with this id` }] };
     }

@@ -1,5 +1,5 @@
 import { quote } from '../display/text';
-import { faultsOf, readerChecks, type Rule } from './rule';
+import type { Rule } from './rule';
 
 export const fragmentsMismatch: Rule = {
   id: 'fragments-mismatch',
@@ -13,15 +13,9 @@ export const fragmentsMismatch: Rule = {
   yieldsTo: ['loss', 'stream-order', 'stream-incomplete'],
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    (readerChecks(trace, 'fragments-mismatch') &&
-      (trace.facts.streams > 0 || trace.events.some(({ extra }) => extra?.pieces))) /* TRANSITION */ ||
-    trace.facts.saw.textCopies.count > 0
-      ? null
-      : 'This trace does not store a text both whole and in fragments.',
-  *check(context) {
-    yield* faultsOf('fragments-mismatch')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, event, offset, rest } of saw.textCopies.unusual) {
+    trace.facts.saw.textCopies.count > 0 ? null : 'This trace does not store a text both whole and in fragments.',
+  *check({ trace }) {
+    for (const { ref, event, offset, rest } of trace.facts.saw.textCopies.unusual) {
       const there = rest ? `reads ${quote(rest, 30)}` : 'ends';
       yield {
         ref,

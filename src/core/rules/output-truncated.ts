@@ -1,7 +1,6 @@
 import { quote } from '../display/text';
 import type { StopReason } from '../model/values';
-import { faultsOf, readerChecks, type Rule } from './rule';
-import { recordsResponses } from './support/responses';
+import type { Rule } from './rule';
 
 const LIMITS: Partial<Record<StopReason, string>> = {
   'token-limit': 'the output token limit',
@@ -20,14 +19,9 @@ export const outputTruncated: Rule = {
   },
   isScriptable: true,
   cannotJudge: ({ trace }) =>
-    (readerChecks(trace, 'output-truncated') && recordsResponses(trace)) /* TRANSITION */ ||
-    trace.facts.saw.stops.count > 0
-      ? null
-      : 'This trace does not record why a response stopped.',
-  *check(context) {
-    yield* faultsOf('output-truncated')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, event, round, reason, word } of saw.stops.unusual) {
+    trace.facts.saw.stops.count > 0 ? null : 'This trace does not record why a response stopped.',
+  *check({ trace }) {
+    for (const { ref, event, round, reason, word } of trace.facts.saw.stops.unusual) {
       const limit = LIMITS[reason];
       if (!limit) continue;
       const message = `${round.label} ${round.number} stopped at ${limit}${word ? ` (${quote(word)})` : ''}, so its last block is incomplete.`;

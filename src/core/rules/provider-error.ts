@@ -1,6 +1,6 @@
 import { oneLine, quote } from '../display/text';
-import { faultsOf, readerChecks, type Rule } from './rule';
-import { recordsResponses } from './support/responses';
+import type { Rule } from './rule';
+import { recordsEndings } from './support/calls';
 
 export const providerError: Rule = {
   id: 'provider-error',
@@ -12,15 +12,9 @@ export const providerError: Rule = {
     fix: "Read the provider's message. Retry passing faults with a back-off; for a refused request, mend the history that it names.",
   },
   isScriptable: true,
-  cannotJudge: ({ trace }) =>
-    (readerChecks(trace, 'provider-error') && recordsResponses(trace)) /* TRANSITION */ ||
-    trace.facts.saw.stops.count + trace.facts.saw.failures.count > 0
-      ? null
-      : 'This trace does not record how its requests ended.',
-  *check(context) {
-    yield* faultsOf('provider-error')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, event, scope, code, text } of saw.failures.unusual) {
+  cannotJudge: (context) => (recordsEndings(context) ? null : 'This trace does not record how its requests ended.'),
+  *check({ trace }) {
+    for (const { ref, event, scope, code, text } of trace.facts.saw.failures.unusual) {
       const subject = event?.kind === 'round' ? `${event.label} ${event.number}` : `The ${scope}`;
       const unexplained =
         event?.kind === 'round' ? ', so its response was not completed.' : ', and no reason is recorded.';

@@ -27,14 +27,7 @@ function resultOf(output: Body | null): unknown {
 }
 
 function isRepeat(earlier: Call, call: Call): boolean {
-  if (
-    !call.input ||
-    !call.output ||
-    earlier.status !== call.status ||
-    call.extra?.hosted ||
-    call.extra?.badge === 'hosted' /* TRANSITION */
-  )
-    return false;
+  if (!call.input || !call.output || earlier.status !== call.status || call.extra?.hosted) return false;
   try {
     const input = readArguments(call.input);
     if (!isDeepStrictEqual(readArguments(earlier.input), input) || WAITING_COMMAND.test(JSON.stringify(input)))

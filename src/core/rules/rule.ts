@@ -1,4 +1,3 @@
-import type { FaultKind } from '../model/facts';
 import type { Trace } from '../model/trace';
 import type { Severity } from '../model/values';
 import type { CheckConfig } from './declared/declarations';
@@ -59,13 +58,4 @@ export interface Rule {
   declared?(context: RuleContext): Declared[];
   /** Long work that `check` would otherwise do in one go. It yields wherever it may pause. */
   prepare?(context: RuleContext): Iterable<void>;
-}
-
-/** The check of a rule whose faults can be seen only while a record is read. */
-export function faultsOf(kind: FaultKind): (context: RuleContext) => Report[] {
-  return ({ trace }) => trace.facts.faults.filter((fault) => fault.kind === kind);
-}
-
-export function readerChecks(trace: Trace, kind: FaultKind): boolean {
-  return trace.traits.checks?.includes(kind) ?? false;
 }

@@ -1,7 +1,7 @@
 import { plural } from '../display/units';
 import type { Round } from '../model/events';
 import { memberOf, type Ref, refAt } from '../source/node';
-import { faultsOf, type Rule } from './rule';
+import type { Rule } from './rule';
 
 function tokenOf({ ref }: Round): Ref {
   const opening = ref.file.read(ref);
@@ -27,7 +27,7 @@ export const streamIncomplete: Rule = {
   },
   *check(context) {
     const { trace, growing } = context;
-    const faults = faultsOf('stream-incomplete')(context);
+    const faults = context.trace.facts.streamFaults.filter(({ kind }) => kind === 'stream-incomplete');
     yield* faults;
     const reported = new Set(faults.map(({ event }) => event));
     for (const round of growing ? [] : trace.facts.openStreams) {

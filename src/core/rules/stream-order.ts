@@ -1,5 +1,5 @@
 import type { Ref } from '../source/node';
-import { faultsOf, type Report, type Rule } from './rule';
+import type { Report, Rule } from './rule';
 
 /** One event out of place also puts its neighbours out. An SSE event takes three lines. */
 const DERAILED_LINES = 6;
@@ -27,7 +27,7 @@ export const streamOrder: Rule = {
   check(context) {
     const reports: Report[] = [];
     let previous: Report | undefined;
-    for (const fault of faultsOf('stream-order')(context)) {
+    for (const fault of context.trace.facts.streamFaults.filter(({ kind }) => kind === 'stream-order')) {
       const first = previous && followsClosely(previous.ref, fault.ref) ? reports.at(-1) : undefined;
       if (first) first.related?.push({ ref: fault.ref, event: fault.event, message: fault.message });
       else reports.push({ ...fault, related: [...(fault.related ?? [])] });

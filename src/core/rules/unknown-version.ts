@@ -1,4 +1,4 @@
-import { faultsOf, readerChecks, type Rule } from './rule';
+import type { Rule } from './rule';
 
 function isNewer(found: string, latest: string): boolean {
   const partsOf = (version: string): number[] => version.match(/\d+/g)?.map(Number) ?? [];
@@ -17,13 +17,9 @@ export const unknownVersion: Rule = {
     fix: 'Update the extension, and until then compare anything surprising with the source.',
   },
   cannotJudge: ({ trace }) =>
-    readerChecks(trace, 'unknown-version') /* TRANSITION */ || trace.facts.saw.versions.length > 0
-      ? null
-      : 'The trace declares no schema version that could be compared.',
-  *check(context) {
-    yield* faultsOf('unknown-version')(context); // TRANSITION
-    const { saw } = context.trace.facts;
-    for (const { ref, found, latest } of saw.versions) {
+    trace.facts.saw.versions.length > 0 ? null : 'The trace declares no schema version that could be compared.',
+  *check({ trace }) {
+    for (const { ref, found, latest } of trace.facts.saw.versions) {
       if (!isNewer(found, latest)) continue;
       yield {
         ref,

@@ -37,9 +37,7 @@ export function withArgs<Result, Args extends unknown[]>(
   return { name, args };
 }
 
-export function decode<Result>(decoder: Decoder<Result> | ((value: unknown) => Result), value: unknown): Result {
-  if (typeof decoder === 'function') return decoder(value); // TRANSITION
-  const { name, args = [], after } = decoder;
+export function decode<Result>({ name, args = [], after }: Decoder<Result>, value: unknown): Result {
   return functions.get(name)?.(after ? decode(after, value) : value, ...(args as never[])) as Result;
 }
 

@@ -6,9 +6,7 @@ import { type JsonPath, type Key, memberOf } from './json';
 export type { Ref };
 export * from './json';
 
-export type Decode = (value: unknown) => unknown; // TRANSITION
-
-const AS = decoders('node', { member: memberOf, closure: (value: unknown, run: Decode) => run(value) });
+const AS = decoders('node', { member: memberOf });
 
 /** A reference to a field of what `ref` points to, for a finding. */
 export function refAt(ref: Ref, ...keys: Key[]): Ref {
@@ -56,8 +54,7 @@ export class Node {
   }
 
   /** The same place with a derived value, such as JSON inside a string. It is derived again on every later read. */
-  via(given: Decoder | Decode): Node {
-    const decoder: Decoder = typeof given === 'function' ? { name: AS.closure.name, args: [given] } : given; // TRANSITION
+  via(decoder: Decoder): Node {
     const chain = this.decode ? { ...decoder, after: this.decode } : decoder;
     return new Node(decode(decoder, this.value), this.file, this.start, this.end, this.path, chain);
   }

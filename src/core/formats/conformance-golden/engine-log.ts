@@ -37,14 +37,14 @@ export class EngineLog implements RecordReader {
   private messagesSeen = 0;
 
   constructor(private readonly builder: Builder) {
-    builder.trace.aftermath = { requests: null, workspace: null };
+    builder.trace.finalState = { requests: null, workspace: null };
   }
 
   record(node: Node): void {
     const { builder } = this;
     const tag = node.at('event').string;
     if (tag === undefined) {
-      if (node.at('harness_summary').exists) builder.trace.aftermath = readSummary(builder, node);
+      if (node.at('harness_summary').exists) builder.trace.finalState = readSummary(builder, node);
       else builder.note(node, 'Record');
       return;
     }

@@ -1,6 +1,6 @@
 import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
-import type { Aftermath } from '../../model/script';
+import type { FinalState } from '../../model/script';
 import type { Section } from '../../model/values';
 import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
@@ -29,7 +29,7 @@ function describeSummary(record: unknown): Section[] {
 const DETAIL = decoders('conformance-golden', { describeSummary });
 
 /** The last line, which the test harness adds: a case's invariants are judged by it. */
-export function readSummary(builder: Builder, record: Node): Aftermath {
+export function readSummary(builder: Builder, record: Node): FinalState {
   const summary = record.at('harness_summary');
   const workspace = summary.at('workspace_after');
   const files = new Map(filesOf(workspace.value).map(([path]) => [path, workspace.at(path).ref()]));

@@ -1,5 +1,6 @@
 import { oneLine } from '../../display/text';
-import type { Builder, Origin } from '../../model/builder';
+import type { Builder } from '../../model/builder';
+import type { Origin } from '../../model/inputs';
 
 type Model = string | null | undefined;
 

@@ -22,7 +22,7 @@ function undecided(reason: string): Ruling {
 }
 
 function ruleOnRequests(limit: number, run: Trace, source: string): Ruling {
-  const stated = run.aftermath?.requests;
+  const stated = run.finalState?.requests;
   const rounds = run.rounds.filter(({ thread }) => thread === run.main);
   const count = stated?.count ?? rounds.length;
   const reason = `${source} records ${plural(count, 'model request')}, and the limit is ${formatCount(limit)}.`;
@@ -32,14 +32,14 @@ function ruleOnRequests(limit: number, run: Trace, source: string): Ruling {
     return { verdict: 'violated', reason, evidence: { ref, message } };
   }
   if (stated) return { verdict: 'held', reason };
-  if (run.aftermath || count === 0) return undecided(`${source} does not record how many model requests were made.`);
+  if (run.finalState || count === 0) return undecided(`${source} does not record how many model requests were made.`);
   if (run.main.status === 'running') return undecided(`${source} is still running, and could yet pass the limit.`);
   if (lossesOf(run).length > 0) return undecided(`${source} is damaged, so requests may be missing from it.`);
   return { verdict: 'held', reason };
 }
 
 function ruleOnFile({ path, exists }: Claim & { kind: 'file' }, run: Trace, source: string): Ruling {
-  const workspace = run.aftermath?.workspace;
+  const workspace = run.finalState?.workspace;
   if (!workspace) return undecided(`${source} does not record which files exist after the run.`);
   const normal = normalPath(path);
   const found = [...workspace.files].find(([file]) => isAtOrUnder(file, normal))?.[1];

@@ -69,3 +69,8 @@ export function intendedCalls(trace: Trace): Map<Entry, Call> {
   }
   return intended;
 }
+
+/** A request's history holds what the model said, but not how its responses ended. */
+export function recordsEndings({ trace: { facts } }: RuleContext): boolean {
+  return facts.streams + facts.saw.stops.count + facts.saw.failures.count > 0;
+}

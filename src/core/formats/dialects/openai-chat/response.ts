@@ -129,7 +129,7 @@ export class ChatResponse {
 
   /** A finish reason was not the end of its choice after all. */
   private takeBackEnd(state: ChoiceState): void {
-    const { faults, saw } = this.builder.trace.facts;
+    const { streamFaults: faults, saw } = this.builder.trace.facts;
     for (const event of state.ended.splice(0).reverse()) {
       for (const noted of [faults, saw.argumentTexts.unusual, saw.stops.unusual]) {
         const index = noted.findLastIndex((item) => item.event === event);
