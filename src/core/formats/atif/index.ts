@@ -23,10 +23,7 @@ function isTrajectory(record: unknown): boolean {
 export const atif: Format = {
   id: 'atif',
   label: 'ATIF trajectory',
-  traits: {
-    cacheAccounting: 'included',
-    epochClock: true,
-  },
+  traits: { cacheAccounting: 'included', epochClock: true },
   recognise: ({ records }) => records.some(isTrajectory),
   linkFinder: () => findTrajectory,
   readDocument: (document, { builder, path }) => readTrajectory(builder, document, path),

@@ -1,7 +1,7 @@
 // The shapes of ATIF v1. One model serves every minor version, so a newer field under an older label passes.
 import * as z from 'zod';
 import { isObject } from '../../source/node';
-import { tokens } from '../shared/validate';
+import { tokens as amount } from '../shared/validate';
 
 export const LATEST_MINOR = 8;
 
@@ -9,7 +9,7 @@ const text = z.string().nullish();
 const list = z.custom(Array.isArray, 'a list');
 const object = z.custom(isObject, 'an object');
 const extra = object.nullish();
-const cost = z.number().nonnegative().nullish();
+const effort = z.custom((value) => typeof value === 'string' || typeof value === 'number', 'a string or a number');
 const content = z.custom((value) => typeof value === 'string' || Array.isArray(value), 'a string or a list of parts');
 
 const ISO_TIME =
@@ -41,11 +41,11 @@ export const agentSchema = z.object({
 });
 
 export const finalMetricsSchema = z.object({
-  total_prompt_tokens: tokens,
-  total_completion_tokens: tokens,
-  total_cached_tokens: tokens,
-  total_cost_usd: cost,
-  total_steps: tokens,
+  total_prompt_tokens: amount,
+  total_completion_tokens: amount,
+  total_cached_tokens: amount,
+  total_cost_usd: amount,
+  total_steps: amount,
   extra,
 });
 
@@ -55,9 +55,7 @@ export const stepSchema = z.object({
   message: content,
   timestamp: z.custom(isIsoTime, 'an ISO 8601 time').nullish(),
   model_name: text,
-  reasoning_effort: z
-    .custom((value) => typeof value === 'string' || typeof value === 'number', 'a string or a number')
-    .nullish(),
+  reasoning_effort: effort.nullish(),
   reasoning_content: text,
   tool_calls: list.nullish(),
   observation: object.nullish(),
@@ -83,10 +81,10 @@ export const resultSchema = z.object({
 export const referenceSchema = z.object({ trajectory_id: text, trajectory_path: text, session_id: text, extra });
 
 export const metricsSchema = z.object({
-  prompt_tokens: tokens,
-  completion_tokens: tokens,
-  cached_tokens: tokens,
-  cost_usd: cost,
+  prompt_tokens: amount,
+  completion_tokens: amount,
+  cached_tokens: amount,
+  cost_usd: amount,
   prompt_token_ids: list.nullish(),
   completion_token_ids: list.nullish(),
   logprobs: list.nullish(),

@@ -20,20 +20,16 @@ export interface Delegation {
 }
 
 function partForDisplay(part: unknown): unknown {
-  const path = valueAt(part, 'source', 'path');
-  const type = valueAt(part, 'type');
+  const [type, path] = [valueAt(part, 'type'), valueAt(part, 'source', 'path')];
   if (typeof path !== 'string' || typeof type !== 'string') return part;
-  return path.startsWith('data:image/')
-    ? { type, url: path }
-    : { type: 'text', text: `(${type}: ${oneLine(path, 500)})` };
+  if (path.startsWith('data:image/')) return { type, url: path };
+  return { type: 'text', text: `(${type}: ${oneLine(path, 500)})` };
 }
 
 /** Images and sounds are named by their paths, and never fetched. */
-function forDisplay(content: unknown): unknown {
-  return Array.isArray(content) ? content.map(partForDisplay) : content;
-}
-
-const AS = decoders('atif.steps', { forDisplay });
+const AS = decoders('atif.steps', {
+  forDisplay: (parts) => (Array.isArray(parts) ? parts.map(partForDisplay) : parts),
+});
 
 function contentOf(node: Node): Node {
   return Array.isArray(node.value) ? node.via(AS.forDisplay) : node;
@@ -102,12 +98,8 @@ export class Steps {
   private readSystem(step: Node, message: Node): void {
     const { builder } = this;
     const isCompaction = step.at('extra', 'context_management').exists;
-    const marker = builder.marker(
-      step,
-      isCompaction ? 'compaction' : 'system',
-      oneLine(ownField(step, 'label').string ?? (isCompaction ? 'Context compacted' : 'System')),
-      message,
-    );
+    const label = oneLine(ownField(step, 'label').string ?? (isCompaction ? 'Context compacted' : 'System'));
+    const marker = builder.marker(step, isCompaction ? 'compaction' : 'system', label, message);
     if (isCompaction) builder.turn.movedOn(marker, 'compaction');
   }
 
@@ -180,10 +172,8 @@ export class Steps {
     const results = observation.at('results').items();
     const delegations = results.flatMap((result) => {
       const call = this.readResult(result, calls, failed);
-      return result
-        .at('subagent_trajectory_ref')
-        .items()
-        .map((reference) => ({ reference, call }));
+      const references = result.at('subagent_trajectory_ref').items();
+      return references.map((reference) => ({ reference, call }));
     });
     // A result without an id may answer any of the step's calls, and a call without one may have any result.
     const hasLooseResult = results.some((result) => !result.at('source_call_id').string);
@@ -200,11 +190,8 @@ export class Steps {
     const call = id.string && only?.callId !== null ? builder.findCall(id.string) : only;
     const isError = hasFailed(node) || failed.has(call?.callId ?? '');
     const stated = CALL_STATUSES.find((status) => status === ownField(node, 'status').value);
-    const result: ResultInput = {
-      status: stated ?? (isError ? 'error' : 'ok'),
-      output: contentOf(content),
-      durationMs: null,
-    };
+    const status = stated ?? (isError ? 'error' : 'ok');
+    const result: ResultInput = { status, output: contentOf(content), durationMs: null };
 
     // A call's content and its sub-agent may be given as two results.
     if (call?.resultRef && !content.exists) alsoAt(call, node.ref());

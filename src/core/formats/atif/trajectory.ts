@@ -15,14 +15,11 @@ const IDENTITY = { schema_version: 'Schema', session_id: 'Session', trajectory_i
 function describe(builder: Builder, root: JsonDocument): void {
   const agent = root.get('agent');
   const name = [agent.at('name').string, agent.at('version').string].filter(Boolean).join(' ');
-  const facts = [
-    { label: 'Agent', value: name },
-    ...Object.entries(IDENTITY).map(([key, label]) => ({ label, value: root.get(key).string ?? '' })),
-  ];
-  builder.trace.sections.push({
-    title: 'Trajectory',
-    facts: facts.filter(({ value }) => value).map(({ label, value }) => ({ label, value: oneLine(value) })),
-  });
+  const identity = Object.entries(IDENTITY).map(([key, label]) => ({ label, value: root.get(key).string }));
+  const facts = [{ label: 'Agent', value: name }, ...identity].flatMap(({ label, value }) =>
+    value ? { label, value: oneLine(value) } : [],
+  );
+  builder.trace.sections.push({ title: 'Trajectory', facts });
   builder.trace.usageNotes.add(
     "Totals add up the steps' metrics, with sub-agents and without copied context. Input includes cached tokens.",
   );

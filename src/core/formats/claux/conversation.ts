@@ -1,21 +1,15 @@
+import { groupBy } from '../../lists';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call, type Round } from '../../model/events';
-import { Node, refAt } from '../../source/node';
+import { Node } from '../../source/node';
 import { readBlock } from '../dialects/anthropic/blocks';
 import { validateOrShow } from '../shared/validate';
 import { isResponse } from './plan';
 import { readReasoning } from './reasoning';
 import { readRound, readSubAgent, roundFinder } from './rounds';
 import { messageSchema } from './schemas';
-import {
-  callFromEntry,
-  finishFromEntry,
-  joinCopies,
-  noteCopies,
-  statusOfError,
-  timeCall,
-  type ToolEntry,
-} from './tool-trace';
+import { callFromEntry, finishFromEntry, joinCopies, noteCopies, statusOfError, timeCall } from './tool-trace';
+import type { ToolEntry } from './tool-trace';
 
 /** What is known of the other lists before the messages are read. */
 export interface Plan {
@@ -39,7 +33,7 @@ export class Conversation {
   private position = 0;
   private responses = 0;
   private readonly waiting = new Map<Call, { use: Node; entry: Node | null }>();
-  private readonly unclaimedByRound = new Map<number, ToolEntry[]>();
+  private readonly unclaimedByRound: Map<number, ToolEntry[]>;
 
   constructor(
     private readonly builder: Builder,
@@ -47,10 +41,7 @@ export class Conversation {
   ) {
     builder.pairBy({ strict: true });
     const roundOf = roundFinder(plan.rounds);
-    for (const entry of plan.unclaimed) {
-      const position = roundOf(entry.startMs);
-      if (!this.unclaimedByRound.get(position)?.push(entry)) this.unclaimedByRound.set(position, [entry]);
-    }
+    this.unclaimedByRound = groupBy(plan.unclaimed, ({ startMs }) => roundOf(startMs));
   }
 
   read(message: Node): void {
@@ -106,24 +97,18 @@ export class Conversation {
   }
 
   private readStray(entry: ToolEntry): void {
+    const { builder, plan } = this;
     const node = Node.from(entry.ref);
-    if (!entry.isValid) {
-      this.builder.marker(node, 'damage', 'Unreadable tool_trace entry');
-      return;
-    }
-    const call = callFromEntry(this.builder, node);
+    if (!entry.isValid) return void builder.marker(node, 'damage', 'Unreadable tool_trace entry');
+    const call = callFromEntry(builder, node);
     this.readReport(call, node);
-    if (this.plan.hasMessages && !this.plan.isCompacted)
-      noteCopies(this.builder, call, refAt(call.ref, 'id'), 'only-listed');
+    if (plan.hasMessages && !plan.isCompacted) noteCopies(builder, call, node.at('id').ref(), 'only-listed');
   }
 
   private readBlock(block: Node, fromModel: boolean): void {
     const { builder } = this;
     const type = block.at('type').value;
-    if (type === 'reasoning') {
-      readReasoning(builder, block);
-      return;
-    }
+    if (type === 'reasoning') return readReasoning(builder, block);
     const answered = builder.findCall(block.at('tool_use_id').string ?? '');
     const event = readBlock(builder, block, fromModel ? 'assistant' : 'user', {
       statusOfError: (content) => statusOfError(content.string ?? '', answered?.durationMs ?? null),

@@ -9,6 +9,8 @@ import { callIdsByResponse, isCompactionNotice, matchRounds } from './plan';
 import { LATEST_VERSION, timingSchema, versionSchema } from './schemas';
 import { indexEntry, type ToolEntry } from './tool-trace';
 
+const ARCHIVE_LABEL = 'Context was compacted; the messages above are from the archive';
+
 function readTiming({ builder }: ReadContext, timing: Node): Node[] {
   if (!timing.exists) return [];
   validate(builder, timing, timingSchema, 'timing');
@@ -60,6 +62,7 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
   // Roles alternate, so the usual file needs no second pass to count its responses.
   const isRegular = !isCompacted && Math.floor((count ?? 0) / 2) === rounds.length;
   const responses = isRegular ? null : callIdsByResponse(messagesOf(document, useArchive), isCompacted);
+  const reports = [...document.items('sub_agents')];
   const plan: Plan = {
     model,
     rounds,
@@ -69,9 +72,7 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
       : [...rounds.keys()],
     entries: document.count('tool_trace') === null ? null : entries,
     hasMessages: count !== null,
-    reports: new Map(
-      [...document.items('sub_agents')].map((report) => [report.at('parent_tool_use_id').string, report]),
-    ),
+    reports: new Map(reports.map((report) => [report.at('parent_tool_use_id').string, report])),
     isCompacted,
   };
 
@@ -81,16 +82,8 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
     yield;
   }
   conversation.finish();
-  if (useArchive) {
-    const [notice] = document.items('messages');
-    if (notice)
-      builder.marker(
-        notice,
-        'compaction',
-        'Context was compacted; the messages above are from the archive',
-        notice.at('content'),
-      );
-  }
+  const [notice] = useArchive ? document.items('messages') : [];
+  if (notice) builder.marker(notice, 'compaction', ARCHIVE_LABEL, notice.at('content'));
 
   const indexes = new Numbering(builder, 'index', 'round');
   const hasAllRounds = rounds.every((round, position) => indexes.next(round, conversation.rounds[position]));
@@ -102,15 +95,10 @@ function* readTranscript(document: JsonDocument, context: ReadContext): Iterable
 export const claux: Format = {
   id: 'claux',
   label: 'claux transcript',
-  traits: {
-    cacheAccounting: 'unknown',
-    exactClock: true,
+  traits: { cacheAccounting: 'unknown', exactClock: true },
+  recognise({ root }) {
+    const hasOutcome = typeof root.schema_version === 'number' && isObject(root.outcome);
+    return ['messages' in root, 'tool_trace' in root, hasOutcome].filter(Boolean).length >= 2;
   },
-  recognise: ({ root }) =>
-    [
-      'messages' in root,
-      'tool_trace' in root,
-      typeof root.schema_version === 'number' && isObject(root.outcome),
-    ].filter(Boolean).length >= 2,
   readDocument: readTranscript,
 };

@@ -4,32 +4,17 @@ import { Literal } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Round } from '../../model/events';
 import { rolledUpTally } from '../../model/tally';
-import { type TraceStatus, USAGE_FIELDS } from '../../model/values';
 import type { Node } from '../../source/node';
 import { validate } from '../shared/validate';
-import { outcomeSchema, toUsage, usageSchema } from './schemas';
-
-const TOTALS = {
-  inputTokens: ['input_tokens', 'input tokens'],
-  outputTokens: ['output_tokens', 'output tokens'],
-  cacheReadTokens: ['cache_read_tokens', 'cache-read tokens'],
-  cacheWriteTokens: ['cache_creation_tokens', 'cache-write tokens'],
-  costUsd: ['cost_usd', 'cost'],
-} as const;
-
-const STATUSES = new Map<unknown, TraceStatus>([
-  ['running', 'running'],
-  ['completed', 'completed'],
-  ['error', 'failed'],
-  ['interrupted', 'interrupted'],
-]);
+import { outcomeSchema, USAGE, usageIn } from './schemas';
 
 export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Node[], rounds: readonly Round[]): void {
   const status = validate(builder, outcome, outcomeSchema, 'outcome')?.status;
   const reason = outcome.at('message');
   const isInterrupted = reason.string?.startsWith('Interrupted') || outcome.at('failure', 'kind').value === 'cancelled';
   const hasFailed = status === 'error' && !isInterrupted;
-  builder.turn.stated(STATUSES.get(status === 'error' && isInterrupted ? 'interrupted' : status) ?? 'unknown');
+  if (status === 'error') builder.turn.stated(hasFailed ? 'failed' : 'interrupted');
+  else builder.turn.stated(status === 'running' || status === 'completed' ? status : 'unknown');
 
   for (const [position, round] of rounds.entries()) {
     const node = nodes[position];
@@ -41,31 +26,30 @@ export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Nod
   if (!hasFailed) builder.saw.failures.add(null);
   if (status !== 'error') return;
   const content = reason.exists ? reason : new Literal('No reason is recorded.');
-  const event = builder.marker(
-    outcome,
-    hasFailed ? 'error' : 'interruption',
-    hasFailed ? 'Run failed' : 'Interrupted',
-    content,
-  );
-  if (hasFailed) builder.saw.failure('run', outcome.at('status'), event, reason.string);
+  if (!hasFailed) builder.marker(outcome, 'interruption', 'Interrupted', content);
+  else
+    builder.saw.failure(
+      'run',
+      outcome.at('status'),
+      builder.marker(outcome, 'error', 'Run failed', content),
+      reason.string,
+    );
 }
 
 export function readTotals(builder: Builder, node: Node, options: { mayExceed: boolean; hasAllRounds: boolean }): void {
   const { trace, thread } = builder;
-  const parsed = node.exists && validate(builder, node, usageSchema, 'usage');
-  if (!parsed) return;
+  const totals = usageIn(builder, node);
+  if (!totals) return;
   const parts = rolledUpTally(thread).usage;
   const usages = trace.rounds.flatMap((round) => round.usage ?? []);
-  // A total cost may be an estimate where the provider charged for only some rounds.
-  const isComparable = (field: (typeof USAGE_FIELDS)[number]): boolean =>
-    usages.every((usage) => usage[field] !== null);
   const mayExceed = options.mayExceed || trace.rounds.some((round) => !round.usage);
-  for (const field of options.hasAllRounds ? USAGE_FIELDS.filter(isComparable) : []) {
-    const [key, what] = TOTALS[field];
+  for (const { field, key, what } of options.hasAllRounds ? USAGE : []) {
     const sum = parts[field];
-    if (sum !== null) builder.claimTotal(node.at(key), { what, sum, mayExceed });
+    // A total cost may be an estimate where the provider charged for only some rounds.
+    if (sum !== null && usages.every((usage) => usage[field] !== null))
+      builder.claimTotal(node.at(key), { what, sum, mayExceed });
   }
-  builder.recordTotals(toUsage(parsed), true);
+  builder.recordTotals(totals, true);
   trace.usageNotes.add('These are the totals that the transcript states.');
 
   const costSource = node.at('cost_source').string;
@@ -73,10 +57,10 @@ export function readTotals(builder: Builder, node: Node, options: { mayExceed: b
     trace.usageNotes.add(`The transcript marks its cost as ${quote(costSource)}.`);
 
   // Builds differ in whether input includes the cache, and only a round with less input than cache tells which.
-  const isApart = usages.some(({ inputTokens, cacheReadTokens, cacheWriteTokens }) => {
-    return inputTokens !== null && inputTokens < (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0);
-  });
+  const isApart = usages.some(
+    (each) => (each.inputTokens ?? Infinity) < (each.cacheReadTokens ?? 0) + (each.cacheWriteTokens ?? 0),
+  );
   if (isApart) trace.traits.cacheAccounting = 'separate';
-  else if (parsed.cache_read_tokens)
+  else if (totals.cacheReadTokens)
     trace.usageNotes.add('The transcript does not say whether input includes cached tokens.');
 }

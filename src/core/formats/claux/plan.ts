@@ -24,11 +24,8 @@ export function callIdsByResponse(messages: Iterable<Node>, isCompacted: boolean
   let position = 0;
   for (const message of messages) {
     if (!isResponse(message, position++, isCompacted)) continue;
-    const uses = message
-      .at('content')
-      .items()
-      .filter((block) => block.at('type').value === 'tool_use');
-    responses.push(uses.flatMap((use) => use.at('id').string ?? []));
+    const blocks = message.at('content').items();
+    responses.push(blocks.flatMap((use) => (use.at('type').value === 'tool_use' ? (use.at('id').string ?? []) : [])));
   }
   return responses;
 }

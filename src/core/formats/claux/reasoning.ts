@@ -4,12 +4,11 @@ import { amend } from '../../model/events';
 import { decoders } from '../../source/decoders';
 import { memberOf, type Node } from '../../source/node';
 
-function textOfDetail(detail: unknown): unknown {
-  return memberOf(detail, 'text') ?? memberOf(detail, 'summary');
-}
-
 function readableDetails(details: unknown): string[] {
-  return Array.isArray(details) ? details.map(textOfDetail).filter((text) => typeof text === 'string') : [];
+  const texts = Array.isArray(details)
+    ? details.map((each) => memberOf(each, 'text') ?? memberOf(each, 'summary'))
+    : [];
+  return texts.filter((text) => typeof text === 'string');
 }
 
 function joinPieces(pieces: unknown): string {
@@ -34,12 +33,8 @@ export function readReasoning(builder: Builder, block: Node): void {
   const list: unknown[] = Array.isArray(details.value) ? details.value : [];
 
   const content = [text, joined].find((node) => node.string);
-  const isEncrypted = !content && list.some((detail) => memberOf(detail, 'type') === 'reasoning.encrypted');
-  const event = builder.reasoning(
-    block,
-    content ?? null,
-    content ? undefined : { sealed: isEncrypted ? 'encrypted' : 'hidden' },
-  );
+  const sealed = list.some((detail) => memberOf(detail, 'type') === 'reasoning.encrypted') ? 'encrypted' : 'hidden';
+  const event = content ? builder.reasoning(block, content) : builder.reasoning(block, null, { sealed });
   if (!joined.string || !Array.isArray(pieces.value)) return;
   amend(event, { pieces: { ref: pieces.ref(), count: pieces.value.length } });
   if (content === joined && holdsSecretPrefix(joined.string))

@@ -4,7 +4,7 @@ import { amend, type Round } from '../../model/events';
 import type { StopReason } from '../../model/values';
 import type { Node } from '../../source/node';
 import { validate } from '../shared/validate';
-import { roundSchema, toUsage, usageSchema } from './schemas';
+import { roundSchema, usageIn } from './schemas';
 import { callFromEntry } from './tool-trace';
 
 const STATUSES = new Map<unknown, StopReason>([
@@ -26,8 +26,8 @@ export function readRound(builder: Builder, node: Node, model: string | null, or
     builder.clock.time(round, { at, durationMs: timing.duration_ms, basis: 'measured', ref: durationRef });
     amend(round, { startRef: node.at('started_after_ms').ref(), durationRef });
   }
-  const usage = node.at('usage').exists && validate(builder, node.at('usage'), usageSchema, 'usage', round);
-  if (usage) builder.setUsage(round, toUsage(usage));
+  const usage = usageIn(builder, node.at('usage'), round);
+  if (usage) builder.setUsage(round, usage);
   builder.turn.responseEnded(round, endOfRound(node));
   return round;
 }
@@ -54,8 +54,8 @@ export function readSubAgent(child: Builder, report: Node, originMs: number | nu
     callFromEntry(child, tool, originMs);
   }
   readRoundsUpTo(rounds.length);
-  const usage = report.at('usage').exists && validate(child, report.at('usage'), usageSchema, 'usage');
-  if (usage) child.recordTotals(toUsage(usage));
+  const usage = usageIn(child, report.at('usage'));
+  if (usage) child.recordTotals(usage);
   // A report doesn't say how its run ended, and a failed round may have been tried again.
   child.turn.stated('unknown');
 }

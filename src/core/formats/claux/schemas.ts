@@ -1,18 +1,12 @@
 import * as z from 'zod';
+import type { Builder } from '../../model/builder';
+import type { Round } from '../../model/events';
 import type { UsageInput } from '../../model/usage';
-import { tokens } from '../shared/validate';
+import type { Node } from '../../source/node';
+import { tokens, validate } from '../shared/validate';
 
 export const LATEST_VERSION = 2;
-
 export const versionSchema = z.int().positive();
-
-export const usageSchema = z.object({
-  input_tokens: tokens,
-  output_tokens: tokens,
-  cache_read_tokens: tokens,
-  cache_creation_tokens: tokens,
-  cost_usd: z.number().nonnegative().nullish(),
-});
 
 export const outcomeSchema = z.object({ status: z.string() });
 
@@ -43,12 +37,17 @@ export const toolEntrySchema = z.object({
   duration_ms: z.number().nullish(),
 });
 
-export function toUsage(usage: z.infer<typeof usageSchema>): UsageInput {
-  return {
-    inputTokens: usage.input_tokens,
-    outputTokens: usage.output_tokens,
-    cacheReadTokens: usage.cache_read_tokens,
-    cacheWriteTokens: usage.cache_creation_tokens,
-    costUsd: usage.cost_usd,
-  };
+export const USAGE = [
+  { field: 'inputTokens', key: 'input_tokens', what: 'input tokens' },
+  { field: 'outputTokens', key: 'output_tokens', what: 'output tokens' },
+  { field: 'cacheReadTokens', key: 'cache_read_tokens', what: 'cache-read tokens' },
+  { field: 'cacheWriteTokens', key: 'cache_creation_tokens', what: 'cache-write tokens' },
+  { field: 'costUsd', key: 'cost_usd', what: 'cost' },
+] as const;
+
+const usageSchema = z.object(Object.fromEntries(USAGE.map(({ key }) => [key, tokens]))).nullish();
+
+export function usageIn(builder: Builder, node: Node, round?: Round): UsageInput | null {
+  const usage = validate(builder, node, usageSchema, 'usage', round);
+  return usage ? Object.fromEntries(USAGE.map(({ field, key }) => [field, usage[key]])) : null;
 }

@@ -36,12 +36,9 @@ export function timeCall(builder: Builder, call: Call, entry: Node, originMs: nu
   const duration = entry.at('duration_ms');
   const at = start.number === undefined || start.number < 0 || originMs === null ? null : originMs + start.number;
   builder.clock.time(call, { at, durationMs: duration.number ?? null, basis: 'measured', ref: duration.ref() });
-  const readOnly = entry.at('read_only').value;
-  amend(call, {
-    startRef: start.ref(),
-    durationRef: duration.ref(),
-    readOnly: typeof readOnly === 'boolean' ? readOnly : undefined,
-  });
+  const stated = entry.at('read_only').value;
+  const readOnly = typeof stated === 'boolean' ? stated : undefined;
+  amend(call, { startRef: start.ref(), durationRef: duration.ref(), readOnly });
 }
 
 /** A call that only the trace knows: its message was compacted away, or it is a sub-agent's. */
@@ -62,23 +59,19 @@ export function finishFromEntry(builder: Builder, call: Call, entry: Node): void
 /** Joins the two copies of a call, and notes the first field in which they differ. */
 export function joinCopies(builder: Builder, call: Call, entry: Node, use: Node, result: Node | null): void {
   alsoAt(call, entry.ref());
-  const pairs: [field: string, copy: Node, isSame: boolean][] = [
-    ['name', use.at('name'), entry.at('name').value === use.at('name').value],
-    ['input', use.at('input'), isSameJson(entry.at('input').value, use.at('input').value)],
-  ];
-  if (result) {
-    pairs.push(
-      ['output', result.at('content'), isSameJson(entry.at('output').value, result.at('content').value)],
-      [
-        'is_error',
-        result.at('is_error'),
-        (entry.at('is_error').value === true) === (result.at('is_error').value === true),
-      ],
-    );
+  const copies = {
+    name: use.at('name'),
+    input: use.at('input'),
+    output: result?.at('content'),
+    is_error: result?.at('is_error'),
+  };
+  for (const [field, copy] of Object.entries(copies)) {
+    const { value } = entry.at(field);
+    if (!copy) continue;
+    const isSame = field === 'is_error' ? (value === true) === (copy.value === true) : isSameJson(value, copy.value);
+    if (!isSame) return noteCopies(builder, call, entry.at(field).ref(), { field, other: copy.ref() });
   }
-  const [field, copy] = pairs.find(([, , isSame]) => !isSame) ?? [];
-  if (field && copy) noteCopies(builder, call, entry.at(field).ref(), { field, other: copy.ref() });
-  else builder.saw.callCopies.add(null);
+  builder.saw.callCopies.add(null);
 }
 
 export function noteCopies(builder: Builder, call: Call, ref: Ref, difference: CallCopies['difference']): void {

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
@@ -5,22 +6,23 @@ import { alsoAt, type Entry, type Round } from '../../model/events';
 import type { CallStatus } from '../../model/values';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
-import { validate, validateOrShow } from '../shared/validate';
-import { callSchema, deltaSchema, resultSchema, usageSchema } from './schemas';
+import { firstAt } from '../shared/nodes';
+import { tokens, validate, validateOrShow } from '../shared/validate';
 import { readSummary } from './summary';
 
 /** Events of work that is charged to the turn but has no `turn_usage` of its own. */
 const OTHER_SPEND = /^(?:compaction_|purge_|agent_|sub_agent_|routed_turn_usage)/;
 
-interface TurnSoFar {
-  sums: { input_tokens: number; output_tokens: number };
-  hasOtherSpend: boolean;
-  hasError: boolean;
-}
-
-function newTurn(): TurnSoFar {
-  return { sums: { input_tokens: 0, output_tokens: 0 }, hasOtherSpend: false, hasError: false };
-}
+const deltaSchema = z.object({ delta: z.string() });
+const callSchema = z.object({ tool_call_id: z.string(), tool_name: z.string() });
+const resultSchema = z.object({ tool_call_id: z.string(), result: z.object({}) });
+const usageSchema = z.object({
+  input_tokens: tokens,
+  output_tokens: tokens,
+  prompt_cache_hit_tokens: tokens,
+  prompt_cache_write_tokens: tokens,
+});
+const NEW_TURN = { input: 0, output: 0, hasOtherSpend: false, hasError: false };
 
 function statusOfResult(result: Node): CallStatus {
   if (result.at('error', 'kind').value === 'permission_denied') return 'denied';
@@ -31,7 +33,7 @@ function statusOfResult(result: Node): CallStatus {
 /** Reads the engine's events. No event opens a request: its first output does, and its `turn_usage` ends it. */
 export class EngineLog implements RecordReader {
   private model: string | undefined;
-  private soFar = newTurn();
+  private soFar = { ...NEW_TURN };
   private request: Round | null = null;
   private prose: Entry | null = null;
   private messagesSeen = 0;
@@ -51,58 +53,44 @@ export class EngineLog implements RecordReader {
     this.model = node.at('route', 'model').string ?? node.at('model').string ?? this.model;
     if (this.model) builder.trace.models.add(this.model);
     if (OTHER_SPEND.test(tag)) this.soFar.hasOtherSpend = true;
-    if (!this.readEvent(tag, node))
-      builder.note(node, sentenceCase(tag), node.at('message').string ? node.at('message') : null);
+    this.readEvent(tag, node);
   }
 
-  /** Returns false for an event that is still to be shown as a note. */
-  private readEvent(tag: string, node: Node): boolean {
+  private readEvent(tag: string, node: Node): unknown {
     const { builder } = this;
     switch (tag) {
       case 'turn_started':
-        this.soFar = newTurn();
+        this.soFar = { ...NEW_TURN };
         builder.turn.working();
-        return false;
+        break;
       case 'session_updated':
-        this.readPrompts(node);
-        return true;
+        return this.readPrompts(node);
       case 'message_started':
       case 'thinking_started':
-        alsoAt(this.openRequest(node), node.ref());
         this.prose = null;
-        return true;
+        return alsoAt(this.openRequest(node), node.ref());
       case 'message_complete':
       case 'thinking_complete':
-        if (builder.current) alsoAt(this.prose ?? builder.current, node.ref());
-        return builder.current !== null;
+        if (builder.current) return alsoAt(this.prose ?? builder.current, node.ref());
+        break;
       case 'response_delta':
-        this.readDelta(node);
-        return true;
+        return this.readDelta(node);
       case 'turn_usage':
-        this.readUsage(node);
-        return true;
+        return this.readUsage(node);
       case 'tool_call_started':
-        this.readCall(node);
-        return true;
+        return this.readCall(node);
       case 'tool_call_complete':
-        this.readResult(node);
-        return true;
-      case 'approval_required':
-        builder.marker(
-          node,
-          'notification',
-          `Approval asked for ${oneLine(node.at('tool_name').string ?? 'a call', 60)}`,
-        );
-        return true;
+        return this.readResult(node);
+      case 'approval_required': {
+        const tool = oneLine(node.at('tool_name').string ?? 'a call', 60);
+        return builder.marker(node, 'notification', `Approval asked for ${tool}`);
+      }
       case 'error':
-        this.readError(node);
-        return true;
+        return this.readError(node);
       case 'turn_complete':
-        this.endTurn(node);
-        return true;
-      default:
-        return false;
+        return this.endTurn(node);
     }
+    return builder.note(node, sentenceCase(tag), node.at('message').string ? node.at('message') : null);
   }
 
   private openRequest(node: Node): Round {
@@ -147,8 +135,8 @@ export class EngineLog implements RecordReader {
     const usage = validate(builder, node.at('usage'), usageSchema, 'usage', round);
     soFar.hasOtherSpend ||= !usage;
     if (!usage) return;
-    soFar.sums.input_tokens += usage.input_tokens ?? 0;
-    soFar.sums.output_tokens += usage.output_tokens ?? 0;
+    soFar.input += usage.input_tokens ?? 0;
+    soFar.output += usage.output_tokens ?? 0;
     builder.setUsage(round, {
       inputTokens: usage.input_tokens,
       outputTokens: usage.output_tokens,
@@ -167,9 +155,7 @@ export class EngineLog implements RecordReader {
   private readResult(node: Node): void {
     if (!validateOrShow(this.builder, node, resultSchema, 'tool result')) return;
     const result = node.at('result');
-    const output = [result.at('content'), result.at('error', 'message'), result.at('error')].find(
-      ({ exists }) => exists,
-    );
+    const output = firstAt(result, [['content'], ['error', 'message'], ['error']]);
     this.builder.result(node, node.at('tool_call_id'), { status: statusOfResult(result), output });
   }
 
@@ -202,13 +188,10 @@ export class EngineLog implements RecordReader {
       builder.turn.ended('completed');
       builder.turn.movedOn(builder.note(node, 'Turn complete'));
     }
-    for (const [field, sum] of Object.entries(soFar.sums)) {
-      builder.claimTotal(node.at('usage', field), {
-        what: field.replace('_', ' '),
-        sum,
-        mayExceed: soFar.hasOtherSpend,
-      });
+    for (const side of ['input', 'output'] as const) {
+      const claim = { what: `${side} tokens`, sum: soFar[side], mayExceed: soFar.hasOtherSpend };
+      builder.claimTotal(node.at('usage', `${side}_tokens`), claim);
     }
-    this.soFar = newTurn();
+    this.soFar = { ...NEW_TURN };
   }
 }

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import type { FinalState } from '../../model/script';
@@ -6,7 +7,9 @@ import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { factOf, factsOf, filled } from '../shared/sections';
 import { validate } from '../shared/validate';
-import { requestsSchema, workspaceSchema } from './schemas';
+
+const requestsSchema = z.object({ model_requests: z.int().nonnegative() });
+const workspaceSchema = z.object({ workspace_after: z.object({}) });
 
 function filesOf(workspace: unknown): [string, unknown][] {
   return Object.entries(isObject(workspace) ? workspace : {});

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
@@ -10,11 +11,11 @@ import type { Format, ReadContext } from '../format';
 import { validate, validateOrShow } from '../shared/validate';
 import { describeEvent, describeTrace } from './detail';
 import { noteMeasurements, measuredMs } from './measurements';
-import { eventSchema, exitSchema, LATEST_MAJOR_VERSION } from './schemas';
 import { Sequence } from './sequence';
 
+const eventSchema = z.object({ id: z.string(), parent_id: z.string().nullish(), kind: z.string() });
+const exitSchema = z.object({ exit_code: z.int().nullish() }).nullish();
 const CALL_KINDS = new Set(['tool', 'verification', 'environment']);
-
 const DETAIL = decoders('evidence', { describeEvent });
 
 /** Parents mean "comes after", so events are not nested under them. */
@@ -47,7 +48,7 @@ function timeEvent(builder: Builder, event: TraceEvent, observed: Node): void {
 function* readTrace(document: JsonDocument, { builder }: ReadContext): Iterable<void> {
   const { trace, thread } = builder;
   const version = document.get('schema_version');
-  builder.saw.version(version, version.string ?? version.number, `${LATEST_MAJOR_VERSION}.x`);
+  builder.saw.version(version, version.string ?? version.number, '1.x');
   const title = document.get('title').string;
   trace.title = title ? oneLine(title, 200) : null;
   trace.sections.push(...describeTrace(document));
@@ -93,11 +94,7 @@ function isEvidenceEvent(event: unknown): boolean {
 export const evidence: Format = {
   id: 'evidence',
   label: 'evidence trace',
-  traits: {
-    cacheAccounting: 'unknown',
-    epochClock: true,
-    closedLineage: true,
-  },
+  traits: { cacheAccounting: 'unknown', epochClock: true, closedLineage: true },
   recognise: ({ root }) =>
     (Array.isArray(root.events) && root.events.some(isEvidenceEvent)) ||
     ('trace_id' in root && ('timeline_semantics' in root || valueAt(root.task, 'evidence_state') !== undefined)),

@@ -1,4 +1,5 @@
 // A measurement is `{value, unit, state, method, note}`, and its state says how far to trust the value.
+import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import { formatBytes, formatCount, formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
@@ -7,8 +8,8 @@ import { claimsNoValue } from '../../model/observations';
 import type { Fact } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { validate } from '../shared/validate';
-import { measurementSchema } from './schemas';
 
+const measurementSchema = z.object({ value: z.number().nullish(), state: z.string() });
 const KNOWN = new Map<string, Pick<Fact, 'label' | 'inHover'>>([
   ['wall_time_ms', { label: 'Wall time' }],
   ['cpu_user_ms', { label: 'CPU time, user', inHover: true }],

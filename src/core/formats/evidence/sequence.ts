@@ -1,10 +1,12 @@
+import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
 import { Lineage } from '../../model/lineage';
 import { type Node, refAt } from '../../source/node';
 import { Numbering } from '../shared/numbering';
 import { validate } from '../shared/validate';
-import { orderSchema } from './schemas';
+
+const orderSchema = z.object({ order: z.int() });
 
 /** Notes the id, the parent and the `order` of each event. */
 export class Sequence {

@@ -4,8 +4,7 @@ import { decoders } from '../../source/decoders';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
 import { firstAt, firstPathIn } from '../shared/nodes';
-import type { Aside, OpenSpan, Role, SpanAdapter, SpanField, WorkField } from '../spans/adapter';
-import type { MessagePart, Side } from '../spans/messages';
+import type { Aside, MessagePart, OpenSpan, Role, Side, SpanAdapter, SpanField, WorkField } from '../spans/adapter';
 import { Attributes, eventsOf } from './attributes';
 import { COST_PARTS, ERROR_NAMES, NAMES, roleOf, USAGE_NAMES } from './conventions';
 import { DETAIL } from './detail';
@@ -16,6 +15,8 @@ const AS = decoders('otel.adapter', {
   withoutOperation: (name: unknown) =>
     typeof name === 'string' ? oneLine(name, 120).replace(/^(?:execute_tool|invoke_agent) /, '') || null : null,
 });
+
+const isSpanField = (field: string): field is SpanField => field in PATHS;
 
 class OtelSpan implements OpenSpan {
   readonly role: Role;
@@ -41,26 +42,12 @@ class OtelSpan implements OpenSpan {
 
   get(field: SpanField | WorkField): Node | null {
     const { node, attributes } = this;
-    switch (field) {
-      case 'parentId':
-        return firstAt(node, PATHS.parentId) ?? this.parentReference();
-      case 'error':
-        return this.error();
-      case 'tool':
-      case 'agent':
-        return attributes.text(NAMES[field]) ?? this.get('name')?.via(AS.withoutOperation) ?? null;
-      case 'callId':
-        return attributes.text(NAMES.callId);
-      case 'model':
-      case 'finishReason':
-      case 'arguments':
-      case 'result':
-      case 'input':
-      case 'output':
-        return attributes.get(NAMES[field]);
-      default:
-        return firstAt(node, PATHS[field]);
-    }
+    if (field === 'parentId') return firstAt(node, PATHS.parentId) ?? this.parentReference();
+    if (field === 'error') return this.error();
+    if (isSpanField(field)) return firstAt(node, PATHS[field]);
+    if (field === 'callId') return attributes.text(NAMES.callId);
+    if (field !== 'tool' && field !== 'agent') return attributes.get(NAMES[field]);
+    return attributes.text(NAMES[field]) ?? this.get('name')?.via(AS.withoutOperation) ?? null;
   }
 
   usage(field: keyof Usage): Node[] {

@@ -3,16 +3,8 @@ import { groupBy } from '../../lists';
 import { AS_JSON } from '../../model/body';
 import type { Node } from '../../source/node';
 import { firstOf } from '../shared/nodes';
-import {
-  contentParts,
-  DEFAULT_ROLE,
-  isMessage,
-  type MessagePart,
-  messageParts,
-  partsOf,
-  type Side,
-  textParts,
-} from '../spans/messages';
+import type { MessagePart, Side } from '../spans/adapter';
+import { contentParts, DEFAULT_ROLE, isMessage, messageParts, partsOf, textParts } from '../spans/messages';
 import { Attributes, eventsOf } from './attributes';
 import { MESSAGE_NAMES } from './conventions';
 

@@ -3,7 +3,13 @@ import type { Section, Usage } from '../../model/values';
 import type { Decoder } from '../../source/decoders';
 import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
-import type { MessagePart, Side } from './messages';
+
+export type Side = 'input' | 'output';
+
+export type MessagePart =
+  | { type: 'text' | 'reasoning'; role: string; node: Node }
+  | { type: 'call'; node: Node; id: string | null; name: string; input: Node | null }
+  | { type: 'result'; node: Node; id: string | null };
 
 /** A `chain` is a framework's glue between the other kinds; `other` has nothing to do with the agent. */
 export type Role = 'model' | 'tool' | 'agent' | 'step' | 'chain' | 'other';

@@ -3,7 +3,7 @@ import { bodyOf } from '../../model/body';
 import type { Call } from '../../model/events';
 import type { Node } from '../../source/node';
 import { digestOf } from '../shared/digest';
-import type { MessagePart } from './messages';
+import type { MessagePart } from './adapter';
 import type { RequestedCalls } from './requested-calls';
 
 const MODEL_ROLES = new Set(['assistant', 'model', 'ai']);

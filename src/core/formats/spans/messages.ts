@@ -2,13 +2,7 @@
 import { AS_JSON } from '../../model/body';
 import { isObject, memberOf, type Node } from '../../source/node';
 import { firstOf } from '../shared/nodes';
-
-export type Side = 'input' | 'output';
-
-export type MessagePart =
-  | { type: 'text' | 'reasoning'; role: string; node: Node }
-  | { type: 'call'; node: Node; id: string | null; name: string; input: Node | null }
-  | { type: 'result'; node: Node; id: string | null };
+import type { MessagePart, Side } from './adapter';
 
 export const DEFAULT_ROLE = { input: 'user', output: 'assistant' };
 const MESSAGE_KEYS = ['role', 'parts', 'content', 'tool_calls', 'tool.name'];
