@@ -56,9 +56,8 @@ export async function exercise(bytes: Buffer): Promise<'read' | 'refused'> {
   const file = trace?.files[0];
   if (!trace || !file) return 'refused';
   const check = new Checker(trace).run({ growing: false });
-  for (const { message } of [...trace.facts.streamFaults, ...check.findings]) {
-    assert(!/^The (?:reader|rule) failed/.test(message), message);
-  }
+  for (const { cause } of trace.facts.saw.readerErrors) assert.fail(cause);
+  for (const { message } of check.findings) assert(!message.startsWith('The rule failed'), message);
 
   const { size } = file.bytes;
   const lines = file.text({ start: 0, end: size }).split(/\n|\r(?!\n)/);
