@@ -39,9 +39,9 @@ const LAYERS = {
   'core/export': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session'] },
   'core/index': { values: ['core'] },
   cli: { values: ['core'] },
-  protocol: { values: IN_BROWSER, types: ['core'] },
+  protocol: { values: [...IN_BROWSER, 'core/views/params'], types: ['core'] },
   extension: { values: ['core', 'protocol'] },
-  webview: { values: [...IN_BROWSER, 'protocol'], types: ['core'] },
+  webview: { values: [...IN_BROWSER, 'protocol/rpc', 'protocol/errors'], types: ['core', 'protocol'] },
 };
 
 /** @param {string} module @param {string} folder */

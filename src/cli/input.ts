@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Option } from 'commander';
+import type { Command } from 'commander';
 import {
   causeOf,
   type Input,
@@ -20,12 +20,13 @@ export interface TraceFlags {
   linked?: boolean;
 }
 
-export function traceOption(): Option {
-  return new Option('--trace <id>', 'pick one trace of a file that holds several');
-}
-
-export function linkedOption(): Option {
-  return new Option('--no-linked', 'leave out the files of sub-agents');
+/** A command that reads traces, with the options of `TraceFlags`. */
+export function traceCommand(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--trace <id>', 'pick one trace of a file that holds several')
+    .option('--no-linked', 'leave out the files of sub-agents');
 }
 
 /** A pipe can't be read twice, so it is held in memory. */

@@ -9,8 +9,7 @@ import { addExport } from './commands/export';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
-import { EXIT } from './exit';
-import { warn } from './output';
+import { EXIT, warn } from './output';
 
 const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff];
 

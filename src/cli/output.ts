@@ -1,8 +1,17 @@
 import { once } from 'node:events';
 import picocolors from 'picocolors';
+import { type CallStatus, isFailure } from '../core';
 import { inert, toJson } from '../core/display/text';
 
 export { toJson };
+
+export const EXIT = {
+  done: 0,
+  /** `check` found an error or, with --strict, a warning. */
+  findings: 1,
+  /** A wrong call, or a named file that is unreadable, past a limit or not a trace. */
+  refused: 2,
+} as const;
 
 const BATCH_CHARS = 64 * 1024;
 
@@ -10,6 +19,11 @@ const BATCH_CHARS = 64 * 1024;
 const isTerminal = (process.stdout.isTTY as boolean | undefined) ?? false;
 
 export const paint = picocolors.createColors(isTerminal && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+
+export function paintStatus(status: CallStatus, text: string): string {
+  if (status === 'ok') return paint.green(text);
+  return isFailure(status) ? paint.red(text) : paint.yellow(text);
+}
 
 /** One line on standard error. */
 export function warn(message: string): void {

@@ -20,7 +20,7 @@ export { prettyJson, readableOf } from './model/content';
 export { type Call, type Entry, isCounted, type TraceEvent } from './model/events';
 export { walk } from './model/placement';
 export type { Trace } from './model/trace';
-export { type CallStatus, isFailure, type Section, type Severity, type Verdict } from './model/values';
+export { type CallStatus, type EventId, isFailure, type Section, type Severity, type Verdict } from './model/values';
 export type { SourceFile } from './source/file';
 export { isObject } from './source/node';
 
@@ -33,7 +33,7 @@ export { type ToolAction, readToolUse } from './analysis/tools';
 export { RULES } from './rules';
 export type { Finding } from './rules/finding';
 export { findSecrets } from './secrets/shapes';
-export { isQueryName, type QueryName, runQuery } from './views';
+export { isQueryName, type Params, type QueryName, type Result, runQuery } from './views';
 export { callEntry } from './views/calls';
 export { countProblems } from './views/findings';
 export type { Inspection } from './views/inspection';
@@ -41,7 +41,7 @@ export { badgeOf, callLine, labelOf } from './views/lines';
 export { type SearchMatch, matchesAt } from './views/search-match';
 export { foldLabel, fragmentCount } from './views/rows';
 export { summaryOf } from './views/summary';
-export type { FindingView, Summary, TraceState } from './views/types';
+export type { BodyPart, FindingView, Summary, TraceState } from './views/types';
 
 // Compare two.
 export { Comparison } from './compare/comparison';

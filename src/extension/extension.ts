@@ -5,7 +5,6 @@ import { checkFolder } from './commands/check-folder';
 import { clipboard } from './commands/clipboard';
 import { openCommands } from './commands/open';
 import { providerError } from './commands/provider-error';
-import { searchCommand } from './commands/search';
 import { stepFindings } from './commands/step-findings';
 import { exportCommand } from './export/command';
 import { compareRuns } from './compare/compare';
@@ -36,7 +35,6 @@ const FEATURES: Feature[] = [
   changes,
   openCommands,
   stepFindings,
-  searchCommand,
   clipboard,
   projectConfig,
   checkFolder,

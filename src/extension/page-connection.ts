@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { type ArgumentOf, type CallContext, type Channel, type Methods, Peer } from '../protocol/rpc';
 
-export type Schemas<Api> = { [N in keyof Api]: z.ZodType<ArgumentOf<Api[N]>> };
+type Schemas<Api> = { [N in keyof Api]: z.ZodType<ArgumentOf<Api[N]>> };
 
 /** A page shows untrusted text, so each method runs only on an argument that fits its schema. */
 export function connectPage<Page, Host>(
   channel: Channel,
-  schemas: Schemas<Host>,
+  schemas: NoInfer<Schemas<Host>>,
   methods: NoInfer<Methods<Host>>,
   onInvalid?: (error: Error) => void,
 ): Peer<Page, Host> {

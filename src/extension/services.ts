@@ -27,13 +27,14 @@ export interface Services {
 export type Feature = (services: Services) => vscode.Disposable[];
 
 export function createServices(context: vscode.ExtensionContext): Services {
+  const { subscriptions } = context;
   const workerScript = context.asAbsolutePath('dist/worker.js');
   const sharedWorker = new OnDemandWorker(workerScript);
   const traces = new OpenTraces(workerScript);
-  const active = new ActiveTrace(traces);
-  const sources = new Sources(traces, context.workspaceState);
-  const problems = new Problems();
-  context.subscriptions.push(sharedWorker, traces, active, sources, problems);
+  subscriptions.push(sharedWorker, traces);
+  const active = new ActiveTrace(traces, subscriptions);
+  const sources = new Sources(traces, context);
+  const problems = new Problems(subscriptions);
   const [selection, caret, inspectors] = [new Selection(), new CaretGuard(), new Inspectors()];
   return { context, workerScript, sharedWorker, traces, active, selection, caret, inspectors, sources, problems };
 }

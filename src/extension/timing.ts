@@ -3,17 +3,6 @@ export interface Scheduled {
   dispose(): void;
 }
 
-/** Runs `work` once the calls have paused for `ms`. */
-export function debounced(ms: number, work: () => void): Scheduled {
-  let timer: NodeJS.Timeout | undefined;
-  const dispose = (): void => clearTimeout(timer);
-  const schedule = (): void => {
-    dispose();
-    timer = setTimeout(work, ms);
-  };
-  return Object.assign(schedule, { dispose });
-}
-
 /**
  * Runs `work` at once, never twice at a time, and rests for `ms` after each run.
  * All the calls made meanwhile add up to one more run. `work` must not reject.

@@ -1,34 +1,47 @@
-// What the inspector's page and the extension host say to each other. Everything here survives JSON.stringify.
-import type { Location } from '../core/analysis/location';
-import type { EventId } from '../core/model/values';
-import type { BodyPart, TraceState } from '../core/views/types';
+// What the inspector's page and the extension host say to each other. The page takes only types from here.
+import * as z from 'zod';
+import type { EventId, TraceState } from '../core';
+import { bodyPart, count, eventId } from '../core/views/params';
+import type { ApiOf } from './rpc';
+
+const position = z.int().positive();
+const location = z.object({
+  path: z.string(),
+  line: position,
+  column: position,
+  endLine: position,
+  endColumn: position,
+});
 
 /** What only the host can do. */
-export type Action =
-  /** The source of a finding, else of an event, else the file. */
-  | { name: 'showSource'; id: EventId | null; findingKey?: string }
-  | { name: 'openRecord'; id: EventId }
-  /** A whole body, in a read-only editor. */
-  | { name: 'openText'; id: EventId; part: BodyPart }
-  | { name: 'openLocation'; location: Location }
-  | { name: 'copy'; text: string }
-  /** Asks in which form, and copies the event. */
-  | { name: 'copyEvent'; id: EventId }
-  /** The nth thing that a call did to a file, in the diff editor. */
-  | { name: 'openChange'; id: EventId; nth: number }
-  /** Null picks all the traces of the file. */
-  | { name: 'pickTrace'; traceId: string | null }
-  | { name: 'openPrices' }
-  | { name: 'reload' };
+const action = z.discriminatedUnion('name', [
+  // The source of a finding, else of an event, else the file.
+  z.object({ name: z.literal('showSource'), id: eventId.nullable(), findingKey: z.string().optional() }),
+  z.object({ name: z.literal('openRecord'), id: eventId }),
+  // A whole body, in a read-only editor.
+  z.object({ name: z.literal('openText'), id: eventId, part: bodyPart }),
+  z.object({ name: z.literal('openLocation'), location }),
+  z.object({ name: z.literal('copy'), text: z.string() }),
+  z.object({ name: z.literal('copyEvent'), id: eventId }),
+  // The nth thing that a call did to a file, in the diff editor.
+  z.object({ name: z.literal('openChange'), id: eventId, nth: count }),
+  // Null picks all the traces of the file.
+  z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
+  z.object({ name: z.literal('openPrices') }),
+  z.object({ name: z.literal('reload') }),
+]);
+export type Action = z.infer<typeof action>;
 
-export interface InspectorHost {
+export const INSPECTOR_SCHEMAS = {
   /** Called each time the page loads. The host then sends `state`, and any `reveal` that it has held back. */
-  ready(_: null): void;
-  query(query: { name: string; params: unknown }): unknown;
+  ready: z.null(),
+  /** The worker checks the name and the parameters against the table of queries. */
+  query: z.object({ name: z.string(), params: z.unknown() }),
   /** The user selected an event. Never called in answer to `reveal`. */
-  select(id: EventId): void;
-  act(action: Action): void;
-}
+  select: eventId,
+  act: action,
+};
+export type InspectorHost = ApiOf<typeof INSPECTOR_SCHEMAS>;
 
 export interface InspectorPage {
   /** `prices` is the `agentTrace.prices` setting, unchecked. */

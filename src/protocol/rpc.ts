@@ -1,5 +1,6 @@
 // The one RPC: between the host and a worker, and between the host and a page.
 import { type BirpcReturn, createBirpc } from 'birpc';
+import type * as z from 'zod';
 import { Cancelled, messageOf } from './errors';
 
 /** One end of a worker's port or of a webview. A webview carries only what survives `JSON.stringify`. */
@@ -18,6 +19,9 @@ export interface CallContext {
 /** An API is an object of methods that take one argument. */
 export type ArgumentOf<Method> = Method extends (argument: infer A, call: CallContext) => unknown ? A : never;
 export type ResultOf<Method> = Method extends (...args: never[]) => infer R ? Awaited<R> : never;
+export type ApiOf<Schemas, Results = object> = {
+  [N in keyof Schemas]: (argument: z.infer<Schemas[N]>) => N extends keyof Results ? Results[N] : unknown;
+};
 export type Methods<Api> = {
   [N in keyof Api]: (
     argument: ArgumentOf<Api[N]>,

@@ -2,9 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { causeOf, checkTrace, readConfig, Refusal, tracesIn } from '../../core';
-import { EXIT } from '../exit';
-import { linkedOption, readPath, refusalOf, requireOptionFile, type TraceFlags, traceOption } from '../input';
-import { printLines, toJson, warn } from '../output';
+import { readPath, refusalOf, requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { EXIT, printLines, toJson, warn } from '../output';
 import { githubLines } from './github';
 import { type FileReport, Reports, reportsOf } from './report';
 import { sarifLog } from './sarif';
@@ -72,14 +71,10 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
 }
 
 export function addCheck(program: Command): void {
-  program
-    .command('check <paths...>')
-    .description('report what is wrong in traces, and in the traces of folders')
+  traceCommand(program, 'check <paths...>', 'report what is wrong in traces, and in the traces of folders')
     .addOption(new Option('--format <format>', 'the output').choices(Object.keys(OUTPUTS)).default('text'))
     .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
     .option('--against <run>', 'judge a conformance case by this recorded run')
     .option('--strict', 'fail on warnings too')
-    .addOption(traceOption())
-    .addOption(linkedOption())
     .action(check);
 }

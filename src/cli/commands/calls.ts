@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
 import { type Call, callEntry, callLine, isCounted, type Trace } from '../../core';
-import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
-import { jsonArrayLines, paint, printLines } from '../output';
-import { paintStatus } from '../status';
+import { readToShow, traceCommand, type TraceFlags } from '../input';
+import { jsonArrayLines, paint, paintStatus, printLines } from '../output';
 
 const MAX_NAME_WIDTH = 28;
 
@@ -42,12 +41,8 @@ function* table(trace: Trace): Iterable<string> {
 }
 
 export function addCalls(program: Command): void {
-  program
-    .command('calls <file>')
-    .description('list the tool calls in file order')
+  traceCommand(program, 'calls <file>', 'list the tool calls in file order')
     .option('--json', 'print JSON')
-    .addOption(linkedOption())
-    .addOption(traceOption())
     .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
       const { trace } = await readToShow(file, flags);
       await printLines(flags.json ? jsonArrayLines(entries(trace)) : table(trace));

@@ -22,9 +22,8 @@ import {
 } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
-import { paint, printLines, toJson } from '../output';
-import { paintStatus } from '../status';
+import { readToShow, traceCommand, type TraceFlags } from '../input';
+import { paint, paintStatus, printLines, toJson } from '../output';
 
 interface Flags extends TraceFlags {
   json?: boolean;
@@ -117,13 +116,9 @@ function* rowLines(comparison: Comparison, { brief }: Flags): Iterable<string> {
 }
 
 export function addDiff(program: Command): void {
-  program
-    .command('diff <a> <b>')
-    .description('compare two runs: their totals, and their calls aligned')
+  traceCommand(program, 'diff <a> <b>', 'compare two runs: their totals, and their calls aligned')
     .option('--json', 'print JSON')
     .option('--brief', 'leave out the diffs of arguments and results')
-    .addOption(linkedOption())
-    .addOption(traceOption())
     .option('--trace-b <id>', 'pick another trace of B than of A')
     .action(async (a: string, b: string, flags: Flags) => {
       if (a === '-' && b === '-') throw new Refusal('Only one of the two runs can come from standard input.');

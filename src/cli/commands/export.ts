@@ -12,7 +12,7 @@ import {
   readConfig,
   writeWhole,
 } from '../../core';
-import { linkedOption, readToShow, requireOptionFile, type TraceFlags, traceOption } from '../input';
+import { readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
 import { warn } from '../output';
 import { Progress } from '../progress';
 
@@ -62,9 +62,7 @@ async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
 }
 
 export function addExport(program: Command): void {
-  program
-    .command('export <file>')
-    .description('write the trace as Markdown, one HTML page or an ATIF trajectory')
+  traceCommand(program, 'export <file>', 'write the trace as Markdown, one HTML page or an ATIF trajectory')
     .addOption(new Option('--to <form>', 'what to write').choices(EXPORT_FORMS).makeOptionMandatory())
     .option('-o, --output <file>', 'write here instead of to standard output')
     .option('--redact', "mask keys, home-folder names and the config's patterns, and leave out images")
@@ -74,7 +72,5 @@ export function addExport(program: Command): void {
       (pattern: string, earlier: string[] = []) => [...earlier, pattern],
     )
     .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
-    .addOption(linkedOption())
-    .addOption(traceOption())
     .action(exportTrace);
 }

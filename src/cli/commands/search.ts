@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { headOf, inert, oneLine, tailOf } from '../../core/display/text';
 import { type Hit, labelOf, type SearchMatch, Matcher, matchesAt, positionOf, scan } from '../../core';
-import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
+import { readToShow, traceCommand, type TraceFlags } from '../input';
 import { jsonArrayLines, paint, printLines, warn } from '../output';
 
 interface SearchFlags extends TraceFlags {
@@ -54,14 +54,10 @@ function* lines(found: Iterable<Found>): Iterable<string> {
 }
 
 export function addSearch(program: Command): void {
-  program
-    .command('search <file> <text>')
-    .description('list the events whose merged, decoded text holds TEXT')
+  traceCommand(program, 'search <file> <text>', 'list the events whose merged, decoded text holds TEXT')
     .option('--regex', 'TEXT is a JavaScript regular expression')
     .option('--match-case', 'tell capitals from small letters')
     .option('--json', 'print JSON')
-    .addOption(linkedOption())
-    .addOption(traceOption())
     .action(async (file: string, text: string, flags: SearchFlags) => {
       if (text === '') throw new Error('The text to search for is empty.');
       const matcher = new Matcher({ text, isRegex: flags.regex ?? false, matchCase: flags.matchCase ?? false });

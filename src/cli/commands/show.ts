@@ -24,9 +24,8 @@ import { inert, oneLine } from '../../core/display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
 import { roundFigures, summaryLine } from '../../core/views/words';
-import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
-import { paint, printLines } from '../output';
-import { paintStatus } from '../status';
+import { readToShow, traceCommand, type TraceFlags } from '../input';
+import { paint, paintStatus, printLines } from '../output';
 
 const TODO_MARKS = { pending: '[ ]', active: '[>]', done: '[x]' };
 /** A file can nest sub-agents to any depth, so the indentation stops here. */
@@ -121,12 +120,8 @@ export function* transcript(trace: Trace, showsAll: boolean): Iterable<string> {
 }
 
 export function addShow(program: Command): void {
-  program
-    .command('show <file>')
-    .description('print the readable transcript')
+  traceCommand(program, 'show <file>', 'print the readable transcript')
     .option('--all', 'unfold bookkeeping and injected context')
-    .addOption(linkedOption())
-    .addOption(traceOption())
     .action(async (file: string, flags: TraceFlags & { all?: boolean }) => {
       await printLines(transcript((await readToShow(file, flags)).trace, flags.all ?? false));
     });

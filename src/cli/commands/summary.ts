@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { oneLine } from '../../core/display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
 import { type Summary, summaryOf } from '../../core';
-import { linkedOption, readToShow, type TraceFlags, traceOption } from '../input';
+import { readToShow, traceCommand, type TraceFlags } from '../input';
 import { paint, printLines, toJson } from '../output';
 
 const LISTED_RUNS = 50;
@@ -39,12 +39,8 @@ function* summaryLines(summary: Summary): Iterable<string> {
 }
 
 export function addSummary(program: Command): void {
-  program
-    .command('summary <file>')
-    .description('print the totals')
+  traceCommand(program, 'summary <file>', 'print the totals')
     .option('--json', 'print JSON')
-    .addOption(linkedOption())
-    .addOption(traceOption())
     .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
       const summary = summaryOf((await readToShow(file, flags)).trace);
       await printLines(flags.json ? [toJson(summary)] : summaryLines(summary));

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import type { Scope } from '../../core/catalog/views';
+import type { Scope } from '../../core';
 
 export const AGENT_FOLDERS_SETTING = 'agentTrace.traces.agentFolders';
 

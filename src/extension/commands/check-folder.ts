@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { FindingView } from '../../core/views/types';
+import type { FindingView } from '../../core';
 import { asNotification } from '../display/escape';
 import { Cancelled, messageOf } from '../../protocol/errors';
 import { Tally } from '../problems/tally';

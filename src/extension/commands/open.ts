@@ -1,6 +1,6 @@
 // The commands that move between a file, its inspector and its source.
 import * as vscode from 'vscode';
-import type { EventId } from '../../core/model/values';
+import type { EventId } from '../../core';
 import { EXTRACT_SCHEME } from '../names';
 import { openInspector, reveal } from '../navigation/reveal';
 import { showSource, showWholeFile } from '../navigation/show-source';
@@ -57,6 +57,12 @@ export function openCommands(services: Services): vscode.Disposable[] {
       return showSource(services, trace, selection.of(trace));
     }),
     command('showWholeFile', (token) => withEvent(services, token, (trace, id) => showWholeFile(services, trace, id))),
+    // The page takes Ctrl+F itself. This serves the palette, and the key while the focus is on the editor's tab.
+    command('search', async () => {
+      const { uri } = active.require();
+      await openInspector(services, uri);
+      services.inspectors.latest(uri)?.openSearch();
+    }),
     command('reload', (uri) => active.requireFor(uri).reload()),
   ];
 }

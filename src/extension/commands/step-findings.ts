@@ -16,7 +16,7 @@ async function sequenceOf(trace: Trace): Promise<FindingSequence> {
   const pageAt = (offset: number) => trace.query('findings', { offset, limit: 1, order: 'file' });
   return {
     total: (await pageAt(0)).total,
-    paths: await trace.paths(),
+    paths: await trace.call('paths', null),
     at: async (index) => (await pageAt(index)).findings[0],
   };
 }

@@ -7,7 +7,7 @@ import type { Services } from '../services';
 import { fromInspectorUri } from '../tabs';
 import { nameOf } from '../traces/input';
 import { ComparisonPanel } from './panel';
-import { WholeTexts } from './whole-texts';
+import { wholeTexts } from './whole-texts';
 
 const VIEW_TYPE = 'agentTrace.comparison';
 const savedRuns = z.object({ a: z.string(), b: z.string() });
@@ -22,8 +22,6 @@ function chosenFiles(clicked: unknown, second: unknown): vscode.Uri[] {
 }
 
 export function compareRuns(services: Services): vscode.Disposable[] {
-  const wholeTexts = new WholeTexts();
-
   async function compare(clicked: unknown, second: unknown): Promise<void> {
     const chosen = chosenFiles(clicked, second);
     if (chosen.length > 2) throw new Error(`Select two runs to compare, not ${chosen.length}.`);
@@ -35,19 +33,18 @@ export function compareRuns(services: Services): vscode.Disposable[] {
       retainContextWhenHidden: true,
       enableFindWidget: true,
     });
-    new ComparisonPanel(services, wholeTexts, panel, { a, b });
+    new ComparisonPanel(services, panel, { a, b });
   }
 
   function deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
     const runs = savedRuns.safeParse(state).data;
-    if (runs)
-      new ComparisonPanel(services, wholeTexts, panel, { a: vscode.Uri.parse(runs.a), b: vscode.Uri.parse(runs.b) });
+    if (runs) new ComparisonPanel(services, panel, { a: vscode.Uri.parse(runs.a), b: vscode.Uri.parse(runs.b) });
     else panel.dispose();
     return Promise.resolve();
   }
 
   return [
-    wholeTexts,
+    ...wholeTexts(),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
     command('compare', compare),
     command('compareSelected', compare),

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Run } from '../../core/compare/open-comparison';
-import type { Both, Side } from '../../core/compare/types';
-import type { ComparisonHost, NamedComparison } from '../../protocol/comparison';
+import type { Both, Run, Side } from '../../core';
+import { COMPARISON_SCHEMAS, type ComparisonHost, type NamedComparison } from '../../protocol/comparison';
 import type { Methods } from '../../protocol/rpc';
 import { asLabel } from '../display/escape';
 import { messageOf } from '../../protocol/errors';
@@ -13,8 +12,7 @@ import type { Services } from '../services';
 import { inputOf, nameOf, optionsOf } from '../traces/input';
 import { WorkerClient } from '../worker/client';
 import { runNames } from './run-names';
-import { COMPARISON_SCHEMAS } from './schemas';
-import type { WholeTexts } from './whole-texts';
+import { showWholeTexts } from './whole-texts';
 
 const HANDOVER_MS = 5000;
 const POLL_MS = 25;
@@ -30,19 +28,18 @@ export class ComparisonPanel {
     reveal: ({ side, row }) => this.reveal(side, row),
     openDiff: async (field) => {
       const texts = await this.running().call('comparedTexts', field);
-      if (texts) await this.wholeTexts.show(`${texts.label}: ${this.panel.title}`, texts);
+      if (texts) await showWholeTexts(`${texts.label}: ${this.panel.title}`, texts);
     },
   };
 
   constructor(
     private readonly services: Services,
-    private readonly wholeTexts: WholeTexts,
     private readonly panel: vscode.WebviewPanel,
     private uris: Both<vscode.Uri>,
   ) {
     panel.title = this.title();
     const channel = loadPage(panel, services.context.extensionUri, 'comparison');
-    const page = connectPage(channel, COMPARISON_SCHEMAS, this.methods);
+    const page = connectPage<object, ComparisonHost>(channel, COMPARISON_SCHEMAS, this.methods);
     panel.onDidDispose(() => {
       page.close();
       this.worker?.dispose();

@@ -1,4 +1,4 @@
-import type { Both } from '../../core/compare/types';
+import type { Both } from '../../core';
 
 /** The files' names, with as many folders before them as it takes to tell them apart. */
 export function runNames(paths: Both<string>): Both<string> {

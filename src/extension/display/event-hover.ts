@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { EventId } from '../../core/model/values';
+import type { EventId } from '../../core';
 import { encodeToken } from '../navigation/tokens';
 import type { Trace } from '../traces/trace';
 import { hoverMarkdown } from './hover-markdown';

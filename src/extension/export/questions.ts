@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ExportForm } from '../../core/export/outcome';
+import type { ExportForm } from '../../core';
 import { asLabel } from '../display/escape';
 import type { Trace } from '../traces/trace';
 

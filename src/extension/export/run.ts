@@ -1,5 +1,5 @@
 import { discardDraft } from '../../core/export/destination';
-import type { ExportOutcome } from '../../core/export/outcome';
+import type { ExportOutcome } from '../../core';
 import { WorkerClient } from '../worker/client';
 import type { ExportRequest } from '../worker/exporting';
 

@@ -1,4 +1,4 @@
-// What the page can ask of the host. A new action is a type in the protocol, a schema in schemas.ts and a case here.
+// What the page can ask of the host. A new action is a schema in the protocol and a case here.
 import * as vscode from 'vscode';
 import type { Action } from '../../protocol/inspector';
 import { PRICES_SETTING } from '../names';

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { CopyRequest } from '../../core/export/copy';
-import type { EventId } from '../../core/model/values';
+import type { CopyRequest, EventId } from '../../core';
 import type { Trace } from '../traces/trace';
 
 const STATUS_MS = 4000;
@@ -22,6 +21,6 @@ export async function copyEvent(trace: Trace, id: EventId): Promise<void> {
   );
   const choice = await vscode.window.showQuickPick(choices, { placeHolder: 'Choose what to copy' });
   if (!choice) return;
-  await vscode.env.clipboard.writeText(await trace.copyText(choice.request));
+  await vscode.env.clipboard.writeText(await trace.call('copyText', choice.request));
   vscode.window.setStatusBarMessage(choice.done, STATUS_MS);
 }

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import type { InspectorHost, InspectorPage } from '../../protocol/inspector';
+import { INSPECTOR_SCHEMAS, type InspectorHost, type InspectorPage } from '../../protocol/inspector';
 import type { Channel, Methods, Peer } from '../../protocol/rpc';
 import { PRICES_SETTING } from '../names';
 import type { SelectionTarget } from '../navigation/selection';
 import { connectPage } from '../page-connection';
 import { logFailure } from '../report';
 import type { Trace } from '../traces/trace';
-import { INSPECTOR_SCHEMAS } from './schemas';
 
 /** The host's end of the conversation with one inspector page. */
 export class InspectorPanel {
@@ -23,7 +22,7 @@ export class InspectorPanel {
   ) {
     const methods: Methods<InspectorHost> = {
       ...listener,
-      query: ({ name, params }, { signal }) => trace.uncheckedQuery(name, params, signal),
+      query: (query, { signal }) => trace.call('query', query, signal),
       ready: () => {
         // Any query that still runs was asked before the page loaded again.
         this.page.abortIncoming();
@@ -31,7 +30,7 @@ export class InspectorPanel {
         this.update();
       },
     };
-    this.page = connectPage(channel, INSPECTOR_SCHEMAS, methods, logFailure);
+    this.page = connectPage<InspectorPage, InspectorHost>(channel, INSPECTOR_SCHEMAS, methods, logFailure);
   }
 
   /** Brings the page up to date. A hidden one is left alone, and catches up when it is shown. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Location } from '../../core/analysis/location';
+import type { Location } from '../../core';
 import type { SourcePosition } from '../../core/views/params';
 
 export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {

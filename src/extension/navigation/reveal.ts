@@ -1,8 +1,6 @@
 // The one way to an event, whoever asks: a tree, a hover, Problems, a command or the inspector.
 import * as vscode from 'vscode';
-import type { EventId } from '../../core/model/values';
-import type { Result } from '../../core/views';
-import type { FindingView } from '../../core/views/types';
+import type { EventId, FindingView, Result } from '../../core';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
 import { showExtract, unpackedUri } from '../source/extracts';

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Location } from '../../core/analysis/location';
-import type { EventId } from '../../core/model/values';
+import type { EventId, Location } from '../../core';
 import type { Trace } from '../traces/trace';
 
 export type Surface = 'inspector' | 'source';

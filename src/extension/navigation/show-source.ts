@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { EventId } from '../../core/model/values';
+import type { EventId } from '../../core';
 import type { Services } from '../services';
 import { showExtract } from '../source/extracts';
 import type { Trace } from '../traces/trace';

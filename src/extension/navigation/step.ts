@@ -1,4 +1,4 @@
-import type { FindingView } from '../../core/views/types';
+import type { FindingView } from '../../core';
 
 export type Direction = 1 | -1;
 

@@ -1,4 +1,4 @@
-import type { FindingView } from '../../core/views/types';
+import type { FindingView } from '../../core';
 
 const PAGE = 100;
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { FindingView } from '../../core/views/types';
+import type { FindingView } from '../../core';
 import { logFailure } from '../report';
 import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
 import { paced } from '../timing';
@@ -34,13 +34,12 @@ export class Problems {
   private links = new Map<string, RowLink>();
   private textKeys = '';
   private readonly publishSoon = paced(PUBLISH_REST_MS, () => this.publish().catch(logFailure));
-  private readonly subscriptions: vscode.Disposable;
 
-  constructor() {
+  constructor(subscriptions: vscode.Disposable[]) {
     const reroute = (): void => {
       if (openAsText().sort().join() !== this.textKeys) this.publishSoon();
     };
-    this.subscriptions = vscode.Disposable.from(
+    subscriptions.push(
       this.collection,
       this.publishSoon,
       onDidChangeTabs(reroute),
@@ -79,10 +78,6 @@ export class Problems {
     return this.links.get(uri.fragment);
   }
 
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
-
   private async publish(): Promise<void> {
     const textKeys = openAsText().sort();
     this.textKeys = textKeys.join();
@@ -106,14 +101,10 @@ export class Problems {
       if (this.published.get(key)?.signature !== signature) changes.push([uri, diagnostics]);
       this.published.set(key, { uri, signature });
       if ((size += diagnostics.length) < ROWS_A_CALL) continue;
-      this.set(changes.splice(0));
+      if (changes.length > 0) this.collection.set(changes.splice(0));
       size = 0;
       await setImmediate();
     }
-    this.set(changes);
-  }
-
-  private set(changes: [vscode.Uri, vscode.Diagnostic[] | undefined][]): void {
     if (changes.length > 0) this.collection.set(changes);
   }
 }

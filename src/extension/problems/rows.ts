@@ -2,12 +2,10 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Location } from '../../core/analysis/location';
+import type { FindingView, Location, Severity } from '../../core';
 import { CONFIG_NAME } from '../../core/config/discovery';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import type { Severity } from '../../core/model/values';
-import type { FindingView } from '../../core/views/types';
 import { FINDING_SCHEME } from '../names';
 import { rangeOf } from '../navigation/ranges';
 import { pathOf, uriIn } from '../traces/input';

@@ -1,4 +1,4 @@
-import type { Severity } from '../../core/model/values';
+import type { Severity } from '../../core';
 import type { CheckedFile } from '../worker/checks';
 
 /** Counts the findings of many traces as Problems lists them: a mistake in a config that they share counts once. */

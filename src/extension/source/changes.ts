@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { splitPath } from '../../core/display/text';
 import { EXTENT_WORDS } from '../../core/views/words';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
-import type { EventId } from '../../core/model/values';
+import type { EventId } from '../../core';
 import { asLabel } from '../display/escape';
 import { CHANGE_SCHEME } from '../names';
 import { decodeToken, encodeToken } from '../navigation/tokens';

@@ -1,7 +1,6 @@
 // Read-only documents cut from a trace: an event's record, a whole body, or the text of a compressed file.
 import * as vscode from 'vscode';
-import type { EventId } from '../../core/model/values';
-import type { BodyPart } from '../../core/views/types';
+import type { BodyPart, EventId } from '../../core';
 import { formatBytes, formatCount } from '../../core/display/units';
 import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
 import { decodeToken, encodeToken, type Token } from '../navigation/tokens';

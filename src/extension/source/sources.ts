@@ -23,16 +23,15 @@ export class Sources {
   private readonly sources = new Map<string, SourceTab>();
   private readonly kept: Set<string>;
   private openKeys = new Set<string>();
-  private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly traces: OpenTraces,
-    private readonly memory: vscode.Memento,
+    private readonly context: vscode.ExtensionContext,
   ) {
-    this.kept = new Set(memory.get<string[]>(KEPT_AS_TEXT));
+    this.kept = new Set(context.workspaceState.get<string[]>(KEPT_AS_TEXT));
     this.openKeys = new Set(this.kept);
     this.forgetClosed();
-    this.subscriptions = vscode.Disposable.from(
+    context.subscriptions.push(
       onDidChangeTabs(() => this.forgetClosed()),
       // A tab appears before its document does.
       vscode.workspace.onDidOpenTextDocument((document) => this.setLanguage(document.uri)),
@@ -67,10 +66,6 @@ export class Sources {
     for (const key of this.sources.keys()) this.remove(key);
   }
 
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
-
   private attach(uri: vscode.Uri): void {
     const source = this.sources.get(uri.toString());
     if (!source || source.lease) return;
@@ -102,7 +97,7 @@ export class Sources {
   }
 
   private remember(): void {
-    void this.memory.update(KEPT_AS_TEXT, [...this.kept]);
+    void this.context.workspaceState.update(KEPT_AS_TEXT, [...this.kept]);
   }
 
   private publish(): void {

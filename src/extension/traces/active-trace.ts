@@ -11,11 +11,13 @@ export class ActiveTrace {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when another trace becomes active, and when the active one changes. */
   readonly onDidChange = this.changed.event;
-  private readonly subscriptions: vscode.Disposable;
 
-  constructor(private readonly traces: OpenTraces) {
+  constructor(
+    private readonly traces: OpenTraces,
+    subscriptions: vscode.Disposable[],
+  ) {
     const update = (): void => this.update();
-    this.subscriptions = vscode.Disposable.from(
+    subscriptions.push(
       onDidChangeTabs(update),
       traces.onDidOpen(update),
       traces.onDidClose(update),
@@ -32,10 +34,6 @@ export class ActiveTrace {
   /** For a command on a title button, which passes its editor's URI. That need not be the active editor. */
   requireFor(argument: unknown): Trace {
     return (argument instanceof vscode.Uri && this.traces.get(argument)) || this.require();
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
   }
 
   private update(): void {

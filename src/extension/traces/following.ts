@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { logFailure } from '../report';
 import type { Services } from '../services';
 import { onDidChangeTabs, traceKeyOf, visibleTabs } from '../tabs';
-import { debounced, paced } from '../timing';
+import { paced } from '../timing';
 import { documentOf, isStored } from './input';
 import type { Trace } from './trace';
 
@@ -52,7 +52,7 @@ function followFile(trace: Trace): vscode.Disposable {
 
 function followEdits(trace: Trace): vscode.Disposable {
   let readVersion = documentOf(trace.uri)?.version;
-  const update = debounced(TYPING_PAUSE_MS, () => {
+  const pause = setTimeout(() => {
     const document = documentOf(trace.uri);
     const edited = document?.version !== readVersion;
     readVersion = document?.version;
@@ -60,14 +60,14 @@ function followEdits(trace: Trace): vscode.Disposable {
     const backToFile = !unsaved && trace.isSnapshot && trace.uri.scheme === 'file';
     const backToVirtual = !unsaved && edited && trace.uri.scheme !== 'file' && isStored(trace.uri);
     if ((unsaved && edited) || backToFile || backToVirtual) void trace.reload();
-  });
+  }, TYPING_PAUSE_MS);
   const onDocument = (document: vscode.TextDocument): void => {
-    if (document.uri.toString() === trace.key) update();
+    if (document.uri.toString() === trace.key) pause.refresh();
   };
   return vscode.Disposable.from(
     vscode.workspace.onDidChangeTextDocument((event) => onDocument(event.document)),
     vscode.workspace.onDidCloseTextDocument(onDocument),
-    update,
+    { dispose: () => clearTimeout(pause) },
   );
 }
 

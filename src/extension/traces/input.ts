@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Input, OpenOptions } from '../../core/session/open-trace';
+import type { Input, OpenOptions } from '../../core';
 import { textTabsOf } from '../tabs';
 
 /** The host's thread is shared with every extension, so a document is copied in slices of about this size. */

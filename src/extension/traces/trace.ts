@@ -1,10 +1,9 @@
 import type * as vscode from 'vscode';
-import type { CopyRequest } from '../../core/export/copy';
-import type { Params, QueryName, Result } from '../../core/views';
-import type { TraceState } from '../../core/views/types';
-import type { OpenOptions } from '../../core/session/open-trace';
+import type { OpenOptions, Params, QueryName, Result, TraceState } from '../../core';
 import { Cancelled, messageOf } from '../../protocol/errors';
+import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import { WorkerClient } from '../worker/client';
+import type { Jobs } from '../worker/jobs';
 import { inputOf, nameOf, optionsOf } from './input';
 
 const UNREAD: TraceState = {
@@ -50,22 +49,18 @@ export class Trace {
     return { ...optionsOf(this.uri), ...this.choices };
   }
 
-  async query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {
-    return (await this.uncheckedQuery(name, params, signal)) as Result<N>;
+  async call<N extends keyof Jobs>(
+    job: N,
+    argument: ArgumentOf<Jobs[N]>,
+    signal?: AbortSignal,
+  ): Promise<ResultOf<Jobs[N]>> {
+    await this.started;
+    if (!this.worker) throw this.disposed ? new Cancelled() : new Error(this.state.failure ?? 'The trace is not open.');
+    return this.worker.call(job, argument, { signal });
   }
 
-  /** For queries from the webview. The worker checks the name and the parameters against the query table. */
-  async uncheckedQuery(name: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-    return (await this.startedWorker()).call('query', { name, params }, { signal });
-  }
-
-  async copyText(request: CopyRequest): Promise<string> {
-    return (await this.startedWorker()).call('copyText', request);
-  }
-
-  /** The trace's own file, then the linked ones in the order in which they were read. */
-  async paths(): Promise<string[]> {
-    return (await this.startedWorker()).call('paths', null);
+  query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {
+    return this.call('query', { name, params }, signal) as Promise<Result<N>>;
   }
 
   /** Resolves when the latest read has ended, even in failure. */
@@ -97,12 +92,6 @@ export class Trace {
   dispose(): void {
     this.disposed = true;
     this.worker?.dispose();
-  }
-
-  private async startedWorker(): Promise<WorkerClient> {
-    await this.started;
-    if (!this.worker) throw this.disposed ? new Cancelled() : new Error(this.state.failure ?? 'The trace is not open.');
-    return this.worker;
   }
 
   private async startReading(): Promise<{ reading: Promise<TraceState> }> {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { CALL_STATUS_ICONS } from '../../core/display/words';
-import type { CallStatus, Severity, Verdict } from '../../core/model/values';
+import type { CallStatus, Severity, Verdict } from '../../core';
 
 const PASSED = 'testing.iconPassed';
 const FAILED = 'problemsErrorIcon.foreground';

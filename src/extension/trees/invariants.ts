@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
-import type { Verdict } from '../../core/model/values';
+import type { Verdict } from '../../core';
 import type { FindingView, InvariantView } from '../../core/views/types';
 import { asLabel, asMarkdown } from '../display/escape';
 import { rangeOf } from '../navigation/ranges';

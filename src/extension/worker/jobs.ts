@@ -44,6 +44,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return opened().query(name, params, signal);
     },
     copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
+    /** The trace's own file, then the linked ones in the order in which they were read. */
     paths: (_: null) => opened().inspect((inspection) => inspection.trace.files.map(({ path }) => path)),
     glance,
     unpack: ({ input, limit }: { input: Input; limit: number }) => readText(input, limit),

@@ -4,13 +4,16 @@ import { root } from '../../../scripts/lib/checkout';
 import type { EventId } from '../../../src/core/model/values';
 import type { TraceState } from '../../../src/core/views/types';
 import { runNames } from '../../../src/extension/compare/run-names';
-import { COMPARISON_SCHEMAS } from '../../../src/extension/compare/schemas';
-import { INSPECTOR_SCHEMAS } from '../../../src/extension/inspector/schemas';
 import { connectPage } from '../../../src/extension/page-connection';
 import { WorkerClient } from '../../../src/extension/worker/client';
-import type { ComparisonHost } from '../../../src/protocol/comparison';
+import { COMPARISON_SCHEMAS, type ComparisonHost } from '../../../src/protocol/comparison';
 import { Cancelled } from '../../../src/protocol/errors';
-import type { Action, InspectorHost, InspectorPage } from '../../../src/protocol/inspector';
+import {
+  type Action,
+  INSPECTOR_SCHEMAS,
+  type InspectorHost,
+  type InspectorPage,
+} from '../../../src/protocol/inspector';
 import type { Channel, Peer } from '../../../src/protocol/rpc';
 
 const WORKER = path.join(root, 'dist/worker.js');

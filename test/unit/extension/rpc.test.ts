@@ -1,7 +1,7 @@
 import { getEventListeners, once } from 'node:events';
 import { expect, test, vi } from 'vitest';
-import { COMPARISON_SCHEMAS } from '../../../src/extension/compare/schemas';
-import { INSPECTOR_SCHEMAS } from '../../../src/extension/inspector/schemas';
+import { COMPARISON_SCHEMAS } from '../../../src/protocol/comparison';
+import { INSPECTOR_SCHEMAS } from '../../../src/protocol/inspector';
 import { connectPage } from '../../../src/extension/page-connection';
 import { Cancelled } from '../../../src/protocol/errors';
 import { type CallContext, Peer } from '../../../src/protocol/rpc';
