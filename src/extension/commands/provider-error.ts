@@ -3,18 +3,16 @@ import { reveal } from '../navigation/reveal';
 import { command, inform } from '../report';
 import type { Services } from '../services';
 
-function askForMessage(): Thenable<string | undefined> {
-  return vscode.window.showInputBox({
-    title: 'Go to Provider Error',
-    prompt: "Paste the provider's error message",
-    placeHolder: 'messages.14: `tool_use` ids were found without `tool_result` blocks…',
-    ignoreFocusOut: true,
-  });
-}
+const QUESTION: vscode.InputBoxOptions = {
+  title: 'Go to Provider Error',
+  prompt: "Paste the provider's error message",
+  placeHolder: 'messages.14: `tool_use` ids were found without `tool_result` blocks…',
+  ignoreFocusOut: true,
+};
 
 async function goToNamedEvent(services: Services, argument: unknown): Promise<void> {
   const trace = services.active.require();
-  const text = typeof argument === 'string' ? argument : await askForMessage();
+  const text = typeof argument === 'string' ? argument : await vscode.window.showInputBox(QUESTION);
   if (!text?.trim()) return;
   await trace.loaded();
   const named = await trace.query('providerError', { text });

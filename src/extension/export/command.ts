@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { type Destination, destinationOf, discardDraft } from '../../core/export/destination';
 import { type ExportOutcome, outcomeText } from '../../core/export/outcome';
 import { asNotification } from '../display/escape';
+import { signalOf } from '../display/event-hover';
 import { command, showFailure } from '../report';
 import type { Services } from '../services';
 import { inputOf, nameOf } from '../traces/input';
@@ -13,10 +14,8 @@ function withProgress({ workerScript }: Services, name: string, request: ExportR
   const title = asNotification(`Exporting ${name}`);
   const location = vscode.ProgressLocation.Notification;
   return vscode.window.withProgress({ location, title, cancellable: true }, (progress, token) => {
-    const controller = new AbortController();
-    token.onCancellationRequested(() => controller.abort());
     let shown = 0;
-    return runExport(workerScript, request, controller.signal, (share) => {
+    return runExport(workerScript, request, signalOf(token), (share) => {
       progress.report({ increment: 100 * (share - shown), message: `${Math.floor(100 * share)}%` });
       shown = share;
     });

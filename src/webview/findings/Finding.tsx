@@ -1,9 +1,7 @@
 import './Finding.css';
 import { useState, type ReactNode } from 'react';
-import type { Location } from '../../core/analysis/location';
+import type { EventId, FindingView, Location } from '../../core';
 import { inert, oneLine } from '../../core/display/text';
-import type { EventId } from '../../core/model/values';
-import type { FindingView } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { SeverityIcon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';

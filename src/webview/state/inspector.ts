@@ -1,8 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { EventId } from '../../core/model/values';
-import type { Params, QueryName, Result } from '../../core/views';
-import type { SearchMatch } from '../../core/views/search-match';
-import type { TraceState } from '../../core/views/types';
+import type { EventId, Params, QueryName, Result, SearchMatch, TraceState } from '../../core';
 import type { Action, InspectorHost, InspectorPage } from '../../protocol/inspector';
 import { Peer } from '../../protocol/rpc';
 import type { Host } from './host';

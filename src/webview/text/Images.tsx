@@ -1,7 +1,6 @@
 import './Images.css';
 import type { ReactNode } from 'react';
-import type { EventId } from '../../core/model/values';
-import type { BodyPart } from '../../core/views/types';
+import type { BodyPart, EventId } from '../../core';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';

@@ -1,6 +1,5 @@
-import type { EventId } from '../../core/model/values';
+import type { EventId, Row, TraceState } from '../../core';
 import type { View } from '../../core/views/params';
-import type { Row, TraceState } from '../../core/views/types';
 import { versionOf, type Inspector } from '../state/inspector';
 import { messageOf } from '../../protocol/errors';
 import { Store } from '../state/store';
