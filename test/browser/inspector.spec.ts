@@ -1,4 +1,5 @@
 import { axeFindings, expect, row, selected, test, THEME_NAMES } from '../support/browser';
+import { walkToRead } from '../support/keyboard';
 
 test('a log opens as a document with its totals, and each call opens as its card', async ({ webview, page }) => {
   await webview.inspect('samples/healthy-run.json');
@@ -45,6 +46,13 @@ test('hovering a call gives its timing', async ({ webview, page }) => {
 
   await page.getByRole('heading', { level: 1 }).hover();
   await expect(tooltip).toBeHidden();
+});
+
+test('Tab passes the header once, and arrows go on through the rows', async ({ webview, page }) => {
+  await webview.inspect('samples/broken-run.json');
+  await row(page, /^User/).waitFor();
+  await walkToRead(page.keyboard, page);
+  await expect(page.getByRole('tooltip')).toContainText(/12 ms.*Round 1/s);
 });
 
 test('the keyboard reaches a call, its timing, its card and its source', async ({ webview, page }) => {

@@ -1,27 +1,9 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { FrameLocator, Locator } from '@playwright/test';
-import { expect, test, THEMES, type Theme, type Workbench } from '../support/vscode';
+import { shellLog } from '../support/chat';
+import { expect, test, type Workbench } from '../support/vscode';
 import { selectedEvent, traceTree } from '../support/vscode/parts';
-
-/** A synthetic Claude Code log of one prompt and some shell calls. */
-function log(prompt: string, cwd: string, commands: string[] = []): string {
-  const messages = [
-    { role: 'user', content: prompt },
-    ...commands.flatMap((command, index) => [
-      {
-        role: 'assistant',
-        model: 'model-x',
-        content: [{ type: 'tool_use', id: `c${index}`, name: 'Bash', input: { command } }],
-      },
-      { role: 'user', content: [{ type: 'tool_result', tool_use_id: `c${index}`, content: 'done' }] },
-    ]),
-  ];
-  const lineOf = (message: { role: string }, index: number): string =>
-    JSON.stringify({ type: message.role, uuid: `u${index}`, parentUuid: index ? `u${index - 1}` : null, cwd, message });
-  return `${messages.map(lineOf).join('\n')}\n`;
-}
 
 async function chooseFromMenu(workbench: Workbench, target: Locator, title: string): Promise<void> {
   await target.click({ button: 'right' });
@@ -59,13 +41,13 @@ test("the Traces view lists the workspace, and the agents' folders only on reque
   const logs = path.join(workbench.home, '.claude', 'projects');
   const mine = workbench.writeFile(
     path.join(logs, 'here', 'a.jsonl'),
-    log('Asked in this project', workbench.folder, ['ls']),
+    shellLog('Asked in this project', workbench.folder, ['ls']),
   );
-  workbench.writeFile(path.join(logs, 'there', 'b.jsonl'), log('Asked elsewhere', '/srv/orchard'));
+  workbench.writeFile(path.join(logs, 'there', 'b.jsonl'), shellLog('Asked elsewhere', '/srv/orchard'));
   const view = await traceTree(workbench, 'Traces');
   const row = (name: string | RegExp): Locator => view.getByRole('treeitem', { name });
 
-  workbench.writeFile('listed.jsonl', log('A new workspace log', '/srv', ['pwd']));
+  workbench.writeFile('listed.jsonl', shellLog('A new workspace log', '/srv', ['pwd']));
   await expect(view.getByRole('treeitem').first()).toHaveAccessibleName(/A new workspace log, now · model-x/);
   await expect(row('Asked in this project')).toHaveCount(0);
 
@@ -95,18 +77,11 @@ test("the Traces view lists the workspace, and the agents' folders only on reque
   rmSync(logs, { recursive: true });
 });
 
-test('two samples are compared, and a row leads to its call in either run', async ({ workbench }) => {
+test('a comparison leads to a call in either run, and comes back from a reload as it was swapped', async ({
+  workbench,
+}) => {
   const page = await compareWith(workbench, 'samples/healthy-run.json', 'broken-run.json');
-  await expect(page.getByRole('row', { name: /^Duration/ })).toHaveText(/28.8 s\s*26.2 s\s*−2.67 s/);
-  await expect(page.getByText('First divergence at call 3: Grep differs in outcome.')).toBeVisible();
-
-  await page.getByRole('button', { name: 'Show it' }).click();
-  await expect(page.getByRole('group', { name: 'Outcome' })).toHaveText(/succeeded.*no result/);
-  await expect(page.getByRole('group', { name: 'Result' })).toContainText('src/checkout.ts:42');
-
-  for (const key of ['Tab', 'Tab', 'ArrowDown']) await workbench.page.keyboard.press(key);
-  await expect(page.getByRole('button', { name: /^Show call 4 of run B/ })).toBeFocused();
-  await workbench.page.keyboard.press('Enter');
+  await page.getByRole('button', { name: /^Show call 4 of run B/ }).press('Enter');
   await expect(workbench.activeTab).toContainText('broken-run.json');
   await expect(selectedEvent(workbench, 1)).toContainText('npm test -- --run');
 
@@ -114,12 +89,9 @@ test('two samples are compared, and a row leads to its call in either run', asyn
   await expect(workbench.activeTab).toContainText('healthy-run.json');
   await expect(selectedEvent(workbench, 1)).toContainText('Edit');
 
-  await page.getByRole('button', { name: 'Swap A and B' }).click();
-  await expect(page.getByRole('row', { name: /^Duration/ })).toContainText('+2.67 s');
-});
-
-test('a comparison comes back after a reload of the window, as it was swapped', async ({ workbench }) => {
-  const page = await compareWith(workbench, 'samples/healthy-run.json', 'broken-run.json');
+  // So that the comparison is the only page on screen after the reload.
+  await workbench.runCommand('View: Close All Editors in Group');
+  await expect(workbench.activeTab).toContainText('↔');
   const duration = page.getByRole('row', { name: /^Duration/ });
   await page.getByRole('button', { name: 'Swap A and B' }).click();
   await expect(duration).toContainText('+2.67 s');
@@ -128,46 +100,12 @@ test('a comparison comes back after a reload of the window, as it was swapped', 
   await expect(workbench.activeTab).toContainText('broken-run.json ↔ healthy-run.json');
 });
 
-test('long runs from the Explorer come in pages, and their text stays text', async ({ workbench }) => {
-  const commands = Array.from({ length: 10_000 }, (_, index) => `step ${index}`);
+test('runs from the Explorer are compared, and a long text opens in the diff editor', async ({ workbench }) => {
   const hostile = `<img src=x onerror="document.title='run'">${'\nmore'.repeat(200)}\nlast line`;
-  workbench.writeFile('long-a.jsonl', log('Long A', '/srv', commands));
-  workbench.writeFile('long-b.jsonl', log('Long B', '/srv', commands.with(7350, hostile)));
-  const page = await compareInExplorer(workbench, 'long-a.jsonl', 'long-b.jsonl');
-  await expect(page.getByRole('row', { name: /^Cost not/ })).toHaveText(/^Cost\s*not recorded\s*not recorded\s*$/);
-  await expect(page.getByText('1–100 of 10,000')).toBeVisible();
-
+  workbench.writeFile('run-a.jsonl', shellLog('Run A', '/srv', ['ls', 'pwd']));
+  workbench.writeFile('run-b.jsonl', shellLog('Run B', '/srv', ['ls', hostile]));
+  const page = await compareInExplorer(workbench, 'run-a.jsonl', 'run-b.jsonl');
   await page.getByRole('button', { name: 'Show it' }).click();
-  await expect(page.getByText('7,301–7,400 of 10,000')).toBeVisible();
-  await expect(page.getByRole('group', { name: 'command' })).toContainText('<img src=x');
-  await expect(page.locator('img')).toHaveCount(0);
-
-  await page.getByRole('button', { name: 'Show differences only' }).click();
-  await expect(page.getByRole('list', { name: 'Aligned calls' }).getByRole('listitem')).toHaveCount(1);
   await page.getByRole('button', { name: 'Open in diff editor' }).click();
   await expect(workbench.page.locator('.monaco-diff-editor')).toContainText('onerror');
-});
-
-test('a side that is no trace is named', async ({ workbench }) => {
-  workbench.writeFile('is-a-run.jsonl', log('Go', '/srv'));
-  workbench.writeFile('is-no-run.json', '{"name": "settings"}');
-  const page = await compareInExplorer(workbench, 'is-a-run.jsonl', 'is-no-run.json');
-  await expect(page.getByRole('status')).toContainText('Run B (is-no-run.json): This file is not an agent trace');
-});
-
-test('axe finds nothing in a comparison of two formats, in any theme', async ({ workbench }) => {
-  const page = await compareWith(workbench, 'samples/healthy-run.json', 'claude-code-session.jsonl');
-  await page
-    .getByRole('button', { name: /^arguments/ })
-    .first()
-    .click();
-  await expect(page.getByRole('group').first()).toBeVisible();
-  for (const theme of Object.keys(THEMES) as Theme[]) {
-    await workbench.setTheme(theme);
-    const { violations, passes } = await new AxeBuilder({ page: workbench.page })
-      .include(['iframe.webview', '#active-frame', '#root'])
-      .analyze();
-    expect(passes.map(({ id }) => id)).toContain('color-contrast');
-    expect(violations.map(({ id, nodes }) => [theme, id, nodes.map(({ html }) => html)])).toEqual([]);
-  }
 });

@@ -2,7 +2,15 @@ import { appendFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { checkpoint, LOG_START, logTurn, STEPS } from '../support/editor-runs';
 import { expect, test } from '../support/vscode';
-import { caretPosition, openTrace, selectedEvent, sourceLines, tabsOf, traceTree } from '../support/vscode/parts';
+import {
+  caretPosition,
+  languageMode,
+  openTrace,
+  selectedEvent,
+  sourceLines,
+  tabsOf,
+  traceTree,
+} from '../support/vscode/parts';
 
 test('a look-alike stays text with no button, while a trace beside it is taken over', async ({ workbench }) => {
   const button = workbench.page.locator('.editor-actions').getByRole('button', { name: 'Open in Inspector' });
@@ -22,7 +30,7 @@ test('a search result opens the text at its match', async ({ workbench }) => {
   await workbench.runCommand('Search: Find in Files');
   await workbench.page.locator('.search-view textarea').first().fill('needle-in-a-trace');
   await workbench.page.locator('.search-view .findInFileMatch').first().click();
-  await expect(workbench.page.locator('[id="status.editor.mode"]')).toContainText('Agent Trace');
+  await expect(languageMode(workbench)).toContainText('Agent Trace');
   await expect(caretPosition(workbench)).toContainText('(17 selected)');
   await expect(tabsOf(workbench)).toHaveCount(1);
 
@@ -63,17 +71,29 @@ test('two views follow a renamed checkpoint, and each keeps its own place', asyn
   }
 });
 
-test('a window reload restores the inspector, and leaves the source as text', async ({ workbench }) => {
+test('a window reload restores the inspector as it was, and leaves the source as text', async ({ workbench }) => {
   await openTrace(workbench, 'samples/healthy-run.json');
+  const inspector = workbench.inspector();
+  const matches = inspector.getByRole('search').getByRole('status');
+  await workbench.activeTab.click();
+  await workbench.page.keyboard.press('ControlOrMeta+f');
+  const box = inspector.getByRole('textbox', { name: 'Search the trace' });
+  await expect(box).toBeFocused();
+  await box.fill('people must be at least 1');
+  await expect(matches).toHaveText('1 of 1');
+  await expect(selectedEvent(workbench)).toContainText('people must be at least 1');
+
   await workbench.runCommand('Agent Trace: Show Source');
-  const mode = workbench.page.locator('[id="status.editor.mode"]');
+  const mode = languageMode(workbench);
   await expect(mode).toContainText('Agent Trace');
   await workbench.reload();
   await expect(await traceTree(workbench, 'Tool Calls')).toContainText('3.18 s');
   await expect(mode).toContainText('Agent Trace');
   await expect(tabsOf(workbench)).toHaveCount(2);
   await tabsOf(workbench).first().click();
-  await expect(workbench.inspector().getByRole('feed')).toContainText('Round 1');
+  await expect(inspector.getByRole('feed')).toContainText('Round 1');
+  await expect(matches).toHaveText('1 of 1');
+  await expect(selectedEvent(workbench)).toContainText('people must be at least 1');
 });
 
 test('a trace that is open before the extension starts is taken over', async ({ workbench }) => {
@@ -99,8 +119,8 @@ test('a log above 50 MB opens, and its source is the record of an event', async 
   await workbench.page.getByRole('button', { name: 'Show in the whole file', exact: true }).click();
   // A remote window asks first.
   const openAnyway = workbench.page.getByRole('button', { name: 'Open Anyway' });
-  await expect(async () => {
-    if (await openAnyway.isVisible()) await openAnyway.click();
-    await expect(caretPosition(workbench)).toContainText('Ln 4,', { timeout: 2000 });
-  }).toPass({ timeout: 45_000 });
+  const caret = caretPosition(workbench).filter({ hasText: 'Ln 4,' });
+  await openAnyway.or(caret).first().waitFor();
+  if (await openAnyway.isVisible()) await openAnyway.click();
+  await expect(caret).toBeVisible();
 });

@@ -5,6 +5,7 @@ import { expect, test, type Workbench } from '../support/vscode';
 import {
   caretPosition,
   hoverOver,
+  languageMode,
   openTrace,
   problemRow,
   selectedEvent,
@@ -39,6 +40,7 @@ test('a call leads from the tree to the inspector to its source, with its timing
   await expect(selectedEvent(workbench)).toContainText('npm test -- --run');
 
   await workbench.runCommand('Agent Trace: Show Source');
+  await expect(languageMode(workbench)).toContainText('Agent Trace');
   const inSource = await hoverOver(workbench, sourceLines(workbench).getByText('"npm test -- --run"').first());
   await expect(inSource).toContainText('3.18 s');
   await inSource.getByText('Open in inspector').click();
@@ -69,7 +71,7 @@ test('the tree groups, sorts and filters', async ({ workbench }) => {
   await expect(tree.getByRole('button', { name: 'Open Trace…' })).toBeVisible();
 });
 
-test('a problem leads to its event, by mouse and by keyboard', async ({ workbench }) => {
+test('a problem leads to its event, by click, by keyboard and by double click', async ({ workbench }) => {
   const { keyboard } = workbench.page;
   await openBrokenRun(workbench, 'by-keyboard');
   await (await problemRow(workbench, UNANSWERED)).click();
@@ -92,10 +94,7 @@ test('a problem leads to its event, by mouse and by keyboard', async ({ workbenc
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
   await keyboard.press('Shift+F8');
   await expect(selectedEvent(workbench)).toContainText('The run failed');
-});
 
-test('a double click on a problem moves the focus to its event', async ({ workbench }) => {
-  await openBrokenRun(workbench, 'double-click');
   await (await problemRow(workbench, UNANSWERED)).dblclick({ delay: 60 });
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
   await expect(selectedEvent(workbench)).toBeFocused();

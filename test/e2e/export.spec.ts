@@ -13,11 +13,9 @@ async function answer({ page }: Workbench, form: string, target?: string): Promi
   const input = widget.locator('.quick-input-box input');
   await widget.locator('.monaco-list-row', { hasText: form }).click();
   await expect(widget.locator('.monaco-list-row.focused')).toContainText('Redact');
-  // A list that has only just opened can drop a key.
-  await expect(async () => {
-    if (await widget.getByPlaceholder('Redact it?').isVisible()) await input.press('Enter');
-    await expect(input).toHaveValue(/\.\w+$/, { timeout: 10_000 });
-  }).toPass({ timeout: 45_000 });
+  await expect(widget.getByPlaceholder('Redact it?')).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(input).toHaveValue(/\.\w+$/);
   const proposed = await input.inputValue();
   if (target) await input.fill(target);
   await widget.getByRole('button', { name: /^(?:Export|OK)$/ }).click();
@@ -58,9 +56,9 @@ test('an ATIF export of a sample opens as a trace with no problems', async ({ wo
 });
 
 test('a cancelled export leaves no file', async ({ workbench }) => {
-  // Each text is searched under a watchdog, which makes the export last.
-  workbench.writeFile('long/.agent-trace.json', '{ "redact": ["nothing"] }');
-  const trace = workbench.writeFile('long/run.jsonl', PROMPT + steps(0, 40_000));
+  // Some 20 ms of backtracking on each command: the export lasts minutes, so it can't end before the click on Cancel.
+  workbench.writeFile('long/.agent-trace.json', JSON.stringify({ redact: ['^(?=echo)(?:.?|.?){10}(?!)'] }));
+  const trace = workbench.writeFile('long/run.jsonl', PROMPT + steps(0, 15_000));
   const drafts = (): string[] => readdirSync(path.dirname(trace)).filter((name) => name.endsWith('.partial'));
   await open(workbench, trace);
   await workbench.runCommand('Agent Trace: Export…');

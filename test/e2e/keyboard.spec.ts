@@ -1,6 +1,6 @@
-import type { Locator } from '@playwright/test';
+import { walkToRead } from '../support/keyboard';
 import { expect, test, type Workbench } from '../support/vscode';
-import { selectedEvent } from '../support/vscode/parts';
+import { selectedEvent, sourceLines } from '../support/vscode/parts';
 
 /** Types into the palette, as `Workbench.runCommand` would but with no click. */
 async function choose({ page }: Workbench, text: string, label: string): Promise<void> {
@@ -12,30 +12,30 @@ async function choose({ page }: Workbench, text: string, label: string): Promise
   await page.keyboard.press('Enter');
 }
 
-async function pressUntilFocused({ page }: Workbench, key: string, target: Locator): Promise<void> {
-  await expect(async () => {
-    await page.keyboard.press(key);
-    await expect(target).toBeFocused({ timeout: 500 });
-  }).toPass({ intervals: [0], timeout: 45_000 });
-}
-
-test('a log is opened, a call timed and a problem followed by keyboard alone', async ({ workbench }) => {
+test('a log is opened, a call timed, and a problem followed to its source, by keyboard alone', async ({
+  workbench,
+}) => {
   const { keyboard } = workbench.page;
   const inspector = workbench.inspector();
   await choose(workbench, `${workbench.folder}/samples/broken-run.json`, 'broken-run.json');
   await expect(inspector.getByRole('article', { name: 'User' })).toBeVisible();
+  await expect.poll(() => inspector.locator('body').evaluate(() => document.hasFocus())).toBe(true);
 
-  await pressUntilFocused(workbench, 'Tab', inspector.getByRole('article', { name: 'User' }));
-  await pressUntilFocused(workbench, 'ArrowDown', inspector.getByRole('article', { name: /^Read/ }).first());
+  await walkToRead(keyboard, inspector);
   await expect(inspector.getByRole('tooltip')).toContainText(/12 ms.*Round 1/s);
 
+  await expect(workbench.page.getByRole('button', { name: 'Errors: 2, Warnings: 2' })).toBeVisible();
   await choose(workbench, '>Problems: Focus on Problems View', 'Focus on Problems View');
   const focusedProblem = workbench.page.locator('.markers-panel .monaco-list:focus .monaco-list-row.focused');
-  await expect(async () => {
+  await expect(focusedProblem).toContainText('has no result');
+  for (const problem of ['The conversation goes on here', 'record-mismatch']) {
     await keyboard.press('ArrowDown');
-    await expect(focusedProblem).toContainText('record-mismatch', { timeout: 2000 });
-  }).toPass({ intervals: [0], timeout: 45_000 });
+    await expect(focusedProblem).toContainText(problem);
+  }
   await keyboard.press('Enter');
   await expect(selectedEvent(workbench)).toHaveAccessibleName(/^Write/);
   await expect(selectedEvent(workbench)).toBeFocused();
+
+  await keyboard.press('s');
+  await expect(sourceLines(workbench)).toContainText('"Write"');
 });

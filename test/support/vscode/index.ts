@@ -1,4 +1,4 @@
 export { expect } from '@playwright/test';
 export { test } from './fixture';
 export { launchWorkbench, type LaunchOptions } from './launch';
-export { THEMES, type Theme, type Workbench } from './workbench';
+export { THEME_NAMES, THEMES, type Theme, type Workbench } from './workbench';

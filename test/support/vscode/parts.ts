@@ -17,15 +17,16 @@ export async function problemRow(workbench: Workbench, text: string | RegExp): P
   return panel.getByRole('treeitem').filter({ hasText: text }).first();
 }
 
-/** Rests the pointer on `target` until the extension's hover shows. VS Code drops a hover when its row is redrawn. */
+/** Rests the pointer on `target`, once, and returns the extension's hover. */
 export async function hoverOver(workbench: Workbench, target: Locator): Promise<Locator> {
   const hover = workbench.page.locator('.monaco-hover:visible').filter({ hasText: 'Open in inspector' });
-  await expect(async () => {
-    await workbench.page.mouse.move(0, 0);
-    await target.hover();
-    await expect(hover).toBeVisible({ timeout: 4000 });
-  }).toPass({ timeout: 45_000 });
+  await target.hover();
+  await expect(hover).toBeVisible();
   return hover;
+}
+
+export function languageMode(workbench: Workbench): Locator {
+  return workbench.page.locator('[id="status.editor.mode"]');
 }
 
 export function selectedEvent(workbench: Workbench, index = 0): Locator {

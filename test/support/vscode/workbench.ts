@@ -15,8 +15,6 @@ export type Theme = keyof typeof THEMES;
 export const THEME_NAMES = Object.keys(THEMES) as Theme[];
 
 const ACTION_TIMEOUT_MS = 60_000;
-/** One try at a step that a busy workbench can drop, for example by moving the focus out of the palette. */
-const ATTEMPT = { timeout: 5_000 };
 
 /** A VS Code window, driven as a user drives it. */
 export class Workbench {
@@ -61,12 +59,10 @@ export class Workbench {
   async closeAllEditors(): Promise<void> {
     const tabs = this.page.locator('.editor-group-container .tab');
     if ((await tabs.count()) === 0) return;
+    const hasUnsaved = (await tabs.and(this.page.locator('.dirty')).count()) > 0;
     await this.runCommand('View: Close All Editors');
-    const discard = this.page.getByRole('button', { name: "Don't Save" });
-    await expect(async () => {
-      if (await discard.isVisible()) await discard.click(ATTEMPT);
-      expect(await tabs.count()).toBe(0);
-    }).toPass({ timeout: ACTION_TIMEOUT_MS });
+    if (hasUnsaved) await this.page.getByRole('button', { name: "Don't Save" }).click();
+    await expect(tabs).toHaveCount(0, { timeout: ACTION_TIMEOUT_MS });
   }
 
   /** Changes settings, and returns once VS Code has read them. */
@@ -124,23 +120,18 @@ export class Workbench {
     this.changedSettings = changed;
     // VS Code gives no sign of having read its settings, so each write also changes the title by invisible spaces.
     const mark = '\u200b'.repeat(++this.settingsWrites);
-    await expect(async () => {
-      this.overrideSettings({ ...changed, 'window.title': `\${rootName}${mark}` });
-      await expect(this.page).toHaveTitle(new RegExp(`[^\u200b]${mark}$`), ATTEMPT);
-    }).toPass({ timeout: ACTION_TIMEOUT_MS });
+    this.overrideSettings({ ...changed, 'window.title': `\${rootName}${mark}` });
+    await expect(this.page).toHaveTitle(new RegExp(`[^\u200b]${mark}$`), { timeout: ACTION_TIMEOUT_MS });
   }
 
+  /** The palette reads its commands once, when it opens, so a command must be enabled by then. */
   private async quickPick(text: string, label: string): Promise<void> {
     const widget = this.page.locator('.quick-input-widget');
     const input = widget.locator('.quick-input-box input');
     const exactly = new RegExp(`^${label.replace(/[^\w ]/g, '\\$&')}$`);
-    const choice = widget.locator('.monaco-list-row .label-name').filter({ hasText: exactly }).first();
-    await expect(async () => {
-      // Each try starts afresh: the palette reads its list of commands once, when it opens.
-      if (await input.isVisible()) await input.press('Escape', ATTEMPT);
-      await this.page.keyboard.press('F1');
-      await input.fill(text, ATTEMPT);
-      await choice.click(ATTEMPT);
-    }, `Quick Open should offer "${label}"`).toPass({ timeout: ACTION_TIMEOUT_MS });
+    await widget.waitFor({ state: 'hidden' });
+    await this.page.keyboard.press('F1');
+    await input.fill(text);
+    await widget.locator('.monaco-list-row .label-name').filter({ hasText: exactly }).first().click();
   }
 }
