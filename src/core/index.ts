@@ -51,6 +51,6 @@ export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './
 
 // Export it.
 export { type CopyRequest, copyText } from './export/copy';
-export { type Destination, destinationOf, discardDraft, writeWhole } from './export/destination';
+export { type Destination, destinationOf, discardDraft, keepDraft, writeDraft, writeWhole } from './export/destination';
 export { Exporter, type ExportOptions } from './export/exporter';
 export { EXPORT_FORMS, type ExportForm, type ExportOutcome, outcomeText } from './export/outcome';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator } from '@playwright/test';
-import { PROMPT, steps } from '../support/counting-log';
+import { PROMPT, SLOW_PATTERN, steps } from '../support/counting-log';
 import { KEY } from '../support/exports';
 import { expect, test, type Workbench } from '../support/vscode';
 
@@ -56,8 +56,7 @@ test('an ATIF export of a sample opens as a trace with no problems', async ({ wo
 });
 
 test('a cancelled export leaves no file', async ({ workbench }) => {
-  // Some 20 ms of backtracking on each command: the export lasts minutes, so it can't end before the click on Cancel.
-  workbench.writeFile('long/.agent-trace.json', JSON.stringify({ redact: ['^(?=echo)(?:.?|.?){10}(?!)'] }));
+  workbench.writeFile('long/.agent-trace.json', JSON.stringify({ redact: [SLOW_PATTERN] }));
   const trace = workbench.writeFile('long/run.jsonl', PROMPT + steps(0, 15_000));
   const drafts = (): string[] => readdirSync(path.dirname(trace)).filter((name) => name.endsWith('.partial'));
   await open(workbench, trace);

@@ -5,6 +5,9 @@ const line = (type: string, uuid: string, parentUuid: string | null, message: ob
 
 export const PROMPT = line('user', 'u0', null, { content: 'Count.' });
 
+/** Backtracks for some 20 ms on each step's command, so that an export of thousands outlasts a test that stops it. */
+export const SLOW_PATTERN = '^(?=echo)(?:.?|.?){10}(?!)';
+
 /** Claude Code records for the shell calls `from` up to `to`. The call `unanswered` gets no result. */
 export function steps(from: number, to: number, unanswered = -1): string {
   let lines = '';

@@ -42,21 +42,34 @@ export function discardDraft({ draft }: Destination): void {
   if (draft !== null) removeFile(draft);
 }
 
-export async function writeWhole(destination: Destination, chunks: AsyncIterable<string>): Promise<void> {
-  const { name, path, draft } = destination;
-  const refuse = (error: NodeJS.ErrnoException): never => {
+function refusing({ name }: Destination): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
     throw new Refusal(`${name} can't be written. ${CAUSES[error.code ?? ''] ?? causeOf(error)}`);
   };
+}
+
+/** Leaves the target as it is, until `keepDraft`. */
+export async function writeDraft(destination: Destination, chunks: AsyncIterable<string>): Promise<void> {
+  const { path, draft } = destination;
+  const refuse = refusing(destination);
   // A file that was private stays so when it is replaced.
   const mode = (statOrNull(path)?.mode ?? 0o666) & 0o777;
   const file = await openFile(draft ?? path, draft === null ? 'w' : 'wx', mode).catch(refuse);
   try {
-    try {
-      for await (const chunk of chunks) await file.writeFile(chunk).catch(refuse);
-    } finally {
-      await file.close().catch(refuse);
-    }
-    if (draft !== null) await rename(draft, path).catch(refuse);
+    for await (const chunk of chunks) await file.writeFile(chunk).catch(refuse);
+  } finally {
+    await file.close().catch(refuse);
+  }
+}
+
+export async function keepDraft(destination: Destination): Promise<void> {
+  if (destination.draft !== null) await rename(destination.draft, destination.path).catch(refusing(destination));
+}
+
+export async function writeWhole(destination: Destination, chunks: AsyncIterable<string>): Promise<void> {
+  try {
+    await writeDraft(destination, chunks);
+    await keepDraft(destination);
   } finally {
     discardDraft(destination);
   }

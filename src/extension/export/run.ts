@@ -1,5 +1,5 @@
-import { discardDraft } from '../../core/export/destination';
 import type { ExportOutcome } from '../../core';
+import { discardDraft, keepDraft } from '../../core/export/destination';
 import { WorkerClient } from '../worker/client';
 import type { ExportRequest } from '../worker/exporting';
 
@@ -12,7 +12,10 @@ export async function runExport(
 ): Promise<ExportOutcome> {
   const worker = new WorkerClient(workerScript);
   try {
-    return await worker.call('exportTrace', request, { signal, onProgress });
+    const outcome = await worker.call('exportTrace', request, { signal, onProgress });
+    // On the thread that hears of a cancellation: the worker could replace the target before that reached it.
+    await keepDraft(request.destination);
+    return outcome;
   } finally {
     worker.dispose();
     await worker.exited;

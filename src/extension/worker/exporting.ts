@@ -7,7 +7,7 @@ import {
   type ExportOutcome,
   type ReadOptions,
   readTrace,
-  writeWhole,
+  writeDraft,
 } from '../../core';
 import type { CallContext } from '../../protocol/rpc';
 
@@ -35,7 +35,7 @@ export async function exportTrace(
       onProgress: ({ doneBytes, totalBytes }) => (readShare = doneBytes / (totalBytes || 1)),
     });
     exporter.requireApart(loaded.trace, destination.path, destination.name);
-    await writeWhole(destination, exporter.chunks(loaded));
+    await writeDraft(destination, exporter.chunks(loaded));
     return exporter.outcome;
   } finally {
     clearInterval(timer);

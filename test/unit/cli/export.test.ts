@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest';
 import { EXPORT_FORMS } from '../../../src/core/export/outcome';
 import { log, user } from '../../support/claude-records';
 import { cli, cliArguments } from '../../support/cli';
-import { PROMPT, steps } from '../../support/counting-log';
+import { PROMPT, SLOW_PATTERN, steps } from '../../support/counting-log';
 import { KEY } from '../../support/exports';
 import { hostileLog } from '../../support/hostile';
 import { SAMPLES, sampleText, scratchFile, scratchFolder } from '../../support/traces';
@@ -92,10 +92,11 @@ test.each(EXPORT_FORMS)('%s streams: a log twice the size of the heap is exporte
 });
 
 test.skipIf(process.platform === 'win32')('Ctrl+C leaves nothing behind', async () => {
-  const path = scratchFile(PROMPT + steps(0, 30_000));
+  const path = scratchFile(PROMPT + steps(0, 5000));
   const folder = scratchFolder();
   const watcher = fs.watch(folder);
-  const child = spawn(process.execPath, cliArguments(['export', path, '--to', 'html', '-o', join(folder, 'out')]));
+  const flags = ['--to', 'html', '--redact-pattern', SLOW_PATTERN, '-o', join(folder, 'out')];
+  const child = spawn(process.execPath, cliArguments(['export', path, ...flags]));
   await once(watcher, 'change');
   watcher.close();
   child.kill('SIGINT');
