@@ -14,14 +14,12 @@ import {
   write,
 } from '../support/integration/editor';
 
-function hoverAt(document: vscode.TextDocument, text: string): Promise<vscode.MarkdownString> {
-  return eventually(async () => {
-    const hovers = await run<vscode.Hover[]>('vscode.executeHoverProvider', document.uri, positionOf(document, text));
-    const ours = hovers.flatMap((hover) => hover.contents as vscode.MarkdownString[]);
-    const found = ours.find((content) => content.value.includes('Open in inspector'));
-    assert.ok(found);
-    return found;
-  });
+async function hoverAt(document: vscode.TextDocument, text: string): Promise<vscode.MarkdownString> {
+  const hovers = await run<vscode.Hover[]>('vscode.executeHoverProvider', document.uri, positionOf(document, text));
+  const ours = hovers.flatMap((hover) => hover.contents as vscode.MarkdownString[]);
+  const found = ours.find((content) => content.value.includes('Open in inspector'));
+  assert.ok(found);
+  return found;
 }
 
 function shownText(): Promise<vscode.TextDocument> {

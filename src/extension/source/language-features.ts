@@ -11,6 +11,7 @@ import type { Trace } from '../traces/trace';
 const FOLDS_REST_MS = 1000;
 
 async function hoverAt(trace: Trace, position: vscode.Position, signal: AbortSignal): Promise<vscode.Hover | null> {
+  await trace.loaded();
   const event = await trace.query('eventAt', placeOf(position), signal);
   return event && new vscode.Hover(await eventHover(trace, event.id, signal));
 }
