@@ -32,7 +32,7 @@ async function bundleSuite(filters: string[]): Promise<string> {
 }
 
 runScript(async () => {
-  build();
+  if (!process.env.AGENT_TRACE_VSIX) build();
   const extensionTestsPath = await bundleSuite(process.argv.slice(2));
   const vscode = await getVSCode();
   const profile = Profile.temporary();

@@ -9,7 +9,7 @@ export default async function globalSetup(): Promise<void> {
   const place = vscode.kind === 'desktop' ? vscode.executable : `${vscode.prefix}, shown in ${getChromium()}`;
   console.log(`Testing in ${place}`);
 
-  if (process.env.AGENT_TRACE_QUICK) return;
+  if (process.env.AGENT_TRACE_QUICK || process.env.AGENT_TRACE_VSIX) return;
   const vsix = path.join(Profile.temporary().folder, 'extension.vsix');
   await packageVsix(vsix);
   process.env.AGENT_TRACE_VSIX = vsix;
