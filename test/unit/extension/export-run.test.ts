@@ -37,7 +37,7 @@ it('an export that is cancelled when the worker has just finished changes nothin
   const { target, draft, done } = exportOverOldFile(controller.signal);
   await nextTurn();
   // A busy host: the worker runs to its end, and its answer waits behind the cancellation.
-  for (const deadline = Date.now() + 100_000; !isWhole(draft) && !isWhole(target) && Date.now() < deadline; ) block(20);
+  for (const deadline = Date.now() + 100_000; !isWhole(draft) && !isWhole(target) && Date.now() < deadline;) block(20);
   block(200);
   controller.abort();
   await expect(done).rejects.toBeInstanceOf(Cancelled);
