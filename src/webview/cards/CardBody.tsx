@@ -121,7 +121,7 @@ function ToolInput({ id, card }: { id: EventId; card: Card }): ReactNode {
   switch (card.kind) {
     case 'shell':
       return (
-        <div className="card-command">
+        <div className="with-icon card-command">
           <Icon name="terminal" tone="muted" label="Command" />
           <div>
             <Code id={id} excerpt={card.command} language={card.language} />
@@ -174,7 +174,7 @@ function ToolInput({ id, card }: { id: EventId; card: Card }): ReactNode {
 
 function Path({ path }: { path: string }): ReactNode {
   return (
-    <p className="card-path">
+    <p className="with-icon card-path">
       <Icon name="file" tone="muted" label="File" />
       <span className="code">{oneLine(path, 1000)}</span>
     </p>
@@ -192,7 +192,7 @@ function Checklist({ items }: { items: TodoItem[] }): ReactNode {
   return (
     <ul className="checklist plain-list">
       {items.map((item, index) => (
-        <li key={index} className={`todo-${item.status}`}>
+        <li key={index} className={`with-icon todo-${item.status}`}>
           <Icon {...TODO_ICONS[item.status]} />
           <span>{oneLine(item.text, 1000)}</span>
         </li>

@@ -23,7 +23,7 @@ export function Facts({ facts }: { facts: Fact[] }): ReactNode {
             {fact.note && (
               <>
                 {' '}
-                <span className="fact-note">{inert(fact.note)}</span>
+                <span className="aside fact-note">{inert(fact.note)}</span>
               </>
             )}
           </dd>

@@ -1,4 +1,3 @@
-import './Drawer.css';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { ToolButton } from '../controls/ToolButton';
 import { useInspector, useView } from '../state/hooks';
@@ -29,7 +28,7 @@ export function Drawer({ name, children }: { name: Name; children: ReactNode }):
 
   if (!isOpen) return null;
   return (
-    <section className={`drawer drawer-${name}`} aria-label={TITLES[name]} onKeyDown={onKeyDown}>
+    <section className={`strip drawer-${name}`} aria-label={TITLES[name]} onKeyDown={onKeyDown}>
       {children}
     </section>
   );

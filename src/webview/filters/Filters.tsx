@@ -47,7 +47,7 @@ function Chip({
     <button type="button" className="chip" aria-pressed={isOn ?? false} onClick={onClick}>
       {isOn && <Icon name="check" />}
       <span className="ellipsis">{oneLine(label, 80)}</span>{' '}
-      {count !== undefined && <span className="chip-count">{formatCount(count)}</span>}
+      {count !== undefined && <span className="aside chip-count">{formatCount(count)}</span>}
     </button>
   );
 }

@@ -41,7 +41,7 @@ function PromptList(): ReactNode {
           <li key={id}>
             <button
               type="button"
-              className="prompt-line"
+              className="choice"
               data-selected={id === selected || undefined}
               tabIndex={id === tabStop?.id ? 0 : -1}
               title={text}

@@ -24,7 +24,7 @@ export function Finding({ finding, listed = false }: { finding: FindingView; lis
   const message = inert(finding.message);
 
   return (
-    <li className={`finding finding-${severity}`} data-selected={selected || undefined}>
+    <li className={`with-icon finding finding-${severity}`} data-selected={selected || undefined}>
       <SeverityIcon severity={severity} />
       <div>
         <div className="finding-line">

@@ -78,7 +78,7 @@ function Figure({ stat }: { stat: Stat }): ReactNode {
       <span className="stat-label">{stat.label}</span>{' '}
       <span>
         <span className={stat.value === null ? 'muted' : 'stat-value'}>{stat.value ?? NOT_RECORDED}</span>
-        {stat.aside && <span className="stat-aside"> ({stat.aside})</span>}
+        {stat.aside && <span className="aside"> ({stat.aside})</span>}
       </span>
     </li>
   );

@@ -91,7 +91,7 @@ export function OpenPanel({ overview }: { overview: Overview }): ReactNode {
   const panel = usePanels(overview).find(({ name }) => name === open);
   if (!panel) return null;
   return (
-    <section key={panel.name} className="panel" aria-label={panel.title} tabIndex={0}>
+    <section key={panel.name} className="strip panel" aria-label={panel.title} tabIndex={0}>
       <Boundary what="This list" retryOn={overview}>
         {panel.content}
       </Boundary>

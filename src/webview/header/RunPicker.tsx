@@ -84,7 +84,13 @@ function RunList({ all, shownId, onPick }: ListProps): ReactNode {
       <ul key={offset} ref={list} className="plain-list" onKeyDown={stepThrough}>
         {lines.map(({ id, label, score }, index) => (
           <li key={index}>
-            <button type="button" aria-current={id === shownId} tabIndex={index ? -1 : 0} onClick={() => onPick(id)}>
+            <button
+              type="button"
+              className="choice"
+              aria-current={id === shownId}
+              tabIndex={index ? -1 : 0}
+              onClick={() => onPick(id)}
+            >
               <span className="ellipsis">{oneLine(label)}</span>{' '}
               {score !== undefined && <Tag text={`score ${score}`} />}{' '}
               <span className="run-id ellipsis muted">{oneLine(id ?? '')}</span>

@@ -89,7 +89,7 @@ function OpenSearchBar(): ReactNode {
   }
 
   return (
-    <div ref={bar} className="search-bar" role="search" onKeyDown={onKeyDown}>
+    <div ref={bar} className="strip search-bar" role="search" onKeyDown={onKeyDown}>
       <div className="search-field">
         <Icon name="search" tone="muted" />
         <input

@@ -72,7 +72,7 @@ function OnClock({ timeline }: { timeline: ClockedTimeline }): ReactNode {
     <>
       <div className="timeline-head">
         <Breakdown parts={timeline.breakdown} />
-        {notes && <p className="chart-note">{notes}</p>}
+        {notes && <p className="aside">{notes}</p>}
       </div>
       <div ref={area} className="timeline">
         <Backdrop {...ruler} />
@@ -105,7 +105,7 @@ function InOrder({ timeline: { measured, measuredMs, longestMs } }: { timeline: 
     <>
       <div className="timeline-head">
         <h2 className="caption">In order, without a clock</h2>
-        <p className="chart-note">
+        <p className="aside">
           This trace does not record when each event started, so it can't say where the time went.{' '}
           {measured === 0
             ? 'It records no durations either.'

@@ -41,16 +41,16 @@ export function Message({ row, kind }: { row: ProseRow; kind: keyof typeof LOOKS
           <Icon name={sealed && !text ? 'lock' : icon} />
           <span className="message-label ellipsis">{oneLine(row.label)}</span>
         </Opener>
-        {row.durationMs !== null && <span className="message-aside">{formatDuration(row.durationMs)}</span>}
+        {row.durationMs !== null && <span className="aside message-aside">{formatDuration(row.durationMs)}</span>}
         <Qualifiers row={row} />
         <FragmentsButton count={row.fragments} shown={fragmentsShown && opening.open} onToggle={toggleFragments} />
         {sealed && (
-          <span className="message-aside ellipsis">
+          <span className="aside message-aside ellipsis">
             {oneLine(sealed)}
             {text ? ' in part' : ': the trace holds no readable text'}
           </span>
         )}
-        {!sealed && !text && <span className="message-aside">no text</span>}
+        {!sealed && !text && <span className="aside message-aside">no text</span>}
         {!opening.open && text && <span className="message-preview muted ellipsis">{oneLine(text.head, 300)}</span>}
       </RowLine>
       <EventFindings row={row} />

@@ -104,7 +104,7 @@ export function Table<Row extends { name: string; id: EventId | null }>(props: P
           </tbody>
         </table>
       </div>
-      <p className="chart-note">
+      <p className="aside">
         {table.omitted > 0 && `${plural(table.omitted, `smaller ${noun} is`, `smaller ${noun}s are`)} not listed. `}
         {children} {absent.length > 0 && `Not recorded: ${absent.join(', ')}.`}
       </p>

@@ -75,7 +75,7 @@ function Report({ summary, tables, prices }: { summary: Summary; tables: UsageTa
                 isFirst={index === 0}
               />
             ))}
-          {series && <p className="chart-note">{seriesNote(series, summary, plots.length > 0)}</p>}
+          {series && <p className="aside">{seriesNote(series, summary, plots.length > 0)}</p>}
           <CostNotes costing={tables.costing} recordedUsd={usage.costUsd} />
         </section>
         <ModelTable table={tables.models} note={modelNote(tables.models, summary)} />
@@ -122,7 +122,7 @@ function CostNotes({ costing, recordedUsd }: { costing: Costing; recordedUsd: nu
   if (notes.length === 0) return null;
   return (
     <div className="cost-notes" role="note" aria-label="About the cost">
-      <p className="chart-note">
+      <p className="aside">
         {notes.join(' ')}{' '}
         <LinkButton onClick={() => inspector.act({ name: 'openPrices' })}>
           {costing.estimatedUsd === null ? 'Set prices' : 'Edit prices'}
