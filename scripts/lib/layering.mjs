@@ -13,6 +13,7 @@ const FACTS = [...BASICS, 'core/slices', 'core/source', 'core/model', 'core/secr
 const ANSWERS = [...FACTS, 'core/analysis', 'core/rendering', 'core/rules', 'core/views'];
 /** The part of the core that the webview bundles. It takes values from nothing else. */
 const IN_BROWSER = [...BASICS, 'core/rendering', 'core/views/words', 'core/compare/words'];
+const THROUGH_ENTRY = ['core/index', 'core/display', 'core/views/words', 'core/compare/words'];
 
 /**
  * What each folder or file of src may import besides itself. The first key that contains a file is its layer.
@@ -38,8 +39,11 @@ const LAYERS = {
   'core/compare': { values: [...ANSWERS, 'core/session'] },
   'core/export': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session'] },
   'core/index': { values: ['core'] },
-  cli: { values: ['core'] },
+  // This thread starts with every large check, so its bundle takes nothing else.
+  'cli/scan-thread': { values: ['core/secrets/scan-ahead'] },
+  cli: { values: THROUGH_ENTRY },
   protocol: { values: [...IN_BROWSER, 'core/views/params'], types: ['core'] },
+  'extension/worker': { values: [...THROUGH_ENTRY, 'protocol', 'extension'] },
   extension: { values: ['core', 'protocol'] },
   webview: { values: [...IN_BROWSER, 'protocol/rpc', 'protocol/errors'], types: ['core', 'protocol'] },
 };

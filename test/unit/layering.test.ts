@@ -22,6 +22,7 @@ describe('the layering rule', () => {
     ['webview/a.tsx', "import type { B } from '../core/views/b'"],
     ['webview/a.tsx', "import '../core/display/b'"],
     ['webview/toolkit.tsx', "import '@vscode/webview-ui-toolkit/react'"],
+    ['cli/a.ts', "import '../core'"],
     ['core/source/disk.ts', "import 'node:fs'"],
     ['core/views/words.ts', "import type { B } from './b'"],
   ])('lets %s %s', (file, code) => {
@@ -37,6 +38,8 @@ describe('the layering rule', () => {
     ['core/views/a.ts', "import('../formats/b')", 'core/views may import only'],
     ['core/session/a.ts', "import '../export/b'", 'core/session may import only'],
     ['core/export/a.ts', "import '..'", 'core/export may import only'],
+    ['cli/a.ts', "import type { B } from '../core/model/b'", 'cli may import only'],
+    ['extension/worker/a.ts', "import '../../core/session/b'", 'extension/worker may import only'],
     ['core/unlisted/a.ts', 'export {}', 'in no layer'],
     ['unlisted/a.ts', 'export {}', 'in no layer'],
     ['core/export/a.ts', "import 'node:fs/promises'", 'touches the file system'],

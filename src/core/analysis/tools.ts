@@ -128,23 +128,6 @@ function todoOf(args: Arguments): TodoItem {
   };
 }
 
-function writeOf(args: Arguments): ToolAction | null {
-  const path = args.text(PATH_KEYS);
-  const content = args.text(['content', 'file_text', 'contents', 'text']);
-  return path === null || content === null ? null : { kind: 'write', path, content };
-}
-
-function editOf(args: Arguments): ToolAction | null {
-  const path = args.text(PATH_KEYS);
-  const edits = (args.list(['edits', 'replacements']) ?? [args]).map(replacementOf).filter((edit) => edit !== null);
-  return path === null || edits.length === 0 ? null : { kind: 'edit', path, edits };
-}
-
-function readOf(args: Arguments): ToolAction | null {
-  const path = args.text(PATH_KEYS);
-  return path === null ? null : { kind: 'read', path };
-}
-
 function actionOf(kind: ToolKind, args: Arguments, name: string): ToolAction | null {
   switch (kind) {
     case 'shell': {
@@ -159,12 +142,19 @@ function actionOf(kind: ToolKind, args: Arguments, name: string): ToolAction | n
       const patch = args.text(['input', 'patch', 'patchText', 'diff']);
       return patch === null ? null : { kind, patch, path: args.text(PATH_KEYS) };
     }
-    case 'edit':
-      return editOf(args);
-    case 'write':
-      return writeOf(args);
-    case 'read':
-      return readOf(args);
+    case 'edit': {
+      const path = args.text(PATH_KEYS);
+      const edits = (args.list(['edits', 'replacements']) ?? [args]).flatMap((each) => replacementOf(each) ?? []);
+      return path === null || edits.length === 0 ? null : { kind, path, edits };
+    }
+    case 'write': {
+      const [path, content] = [args.text(PATH_KEYS), args.text(['content', 'file_text', 'contents', 'text'])];
+      return path === null || content === null ? null : { kind, path, content };
+    }
+    case 'read': {
+      const path = args.text(PATH_KEYS);
+      return path === null ? null : { kind, path };
+    }
     case 'search': {
       const query = args.text(['pattern', 'query', 'regex', 'glob', 'q']);
       return query === null ? null : { kind, query, path: args.text(PATH_KEYS) };

@@ -1,3 +1,4 @@
+import { groupBy } from '../lists';
 import type { Severity } from '../model/values';
 import type { Summary } from '../views/types';
 import type { Both, ComparedCall, ToolCount, Total } from './types';
@@ -60,16 +61,10 @@ export function totalsOf(runs: Both<Figures>): Total[] {
 const MAX_TOOLS = 12;
 
 export function differingTools(calls: Both<ComparedCall[]>): ToolCount[] {
-  const counts = new Map<string, ToolCount>();
-  for (const side of ['a', 'b'] as const) {
-    for (const { name } of calls[side]) {
-      const count = counts.get(name) ?? { name, a: 0, b: 0 };
-      count[side]++;
-      counts.set(name, count);
-    }
-  }
+  const [ofA, ofB] = [groupBy(calls.a, ({ name }) => name), groupBy(calls.b, ({ name }) => name)];
   const gap = ({ a, b }: ToolCount): number => Math.abs(b - a);
-  return [...counts.values()]
+  return [...new Set([...ofA.keys(), ...ofB.keys()])]
+    .map((name) => ({ name, a: ofA.get(name)?.length ?? 0, b: ofB.get(name)?.length ?? 0 }))
     .filter(gap)
     .sort((one, other) => gap(other) - gap(one))
     .slice(0, MAX_TOOLS);

@@ -1,7 +1,5 @@
 // What a comparison answers with. Everything here survives JSON.stringify.
-import type { ToolKind } from '../analysis/tools';
-import type { CallStatus } from '../model/values';
-import type { Summary } from '../views/types';
+import type { CallLine, Paged, Summary } from '../views/types';
 
 export type Side = 'a' | 'b';
 export type Both<T> = Record<Side, T>;
@@ -24,14 +22,9 @@ export interface ToolCount extends Both<number> {
 export type RowKind = 'same' | 'changed' | 'only-a' | 'only-b';
 export type DifferingPart = 'tool' | 'arguments' | 'outcome' | 'result';
 
-export interface ComparedCall {
+export interface ComparedCall extends Pick<CallLine, 'name' | 'toolKind' | 'headline' | 'status' | 'durationMs'> {
   /** Its place in the run's counted calls, from 0. */
   index: number;
-  name: string;
-  toolKind: ToolKind;
-  headline: string;
-  status: CallStatus;
-  durationMs: number | null;
 }
 
 export interface ComparedRow extends Both<ComparedCall | null> {
@@ -50,11 +43,7 @@ export interface ComparisonOverview extends Both<Summary> {
   firstDivergence: ComparedRow | null;
 }
 
-export interface ComparedRows {
-  total: number;
-  offset: number;
-  rows: ComparedRow[];
-}
+export type ComparedRows = Paged<ComparedRow>;
 
 export interface WordRun {
   text: string;

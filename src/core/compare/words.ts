@@ -1,4 +1,5 @@
 // A comparison in words, for the editor and the CLI alike.
+import { dotted } from '../display/text';
 import type { ComparedCall, ComparedRow, ComparisonOverview, Total } from './types';
 import { formatCost, formatCount, formatDuration, formatShare, plural } from '../display/units';
 
@@ -46,17 +47,16 @@ export function verdictOf(totals: Total[]): string | null {
   return said.length > 0 ? `Compared with A, B ${listed(said)}.` : null;
 }
 
+const KIND_WORDS = { same: 'same', changed: 'changed', 'only-a': 'only in A', 'only-b': 'only in B' };
+
 export function countsText(counts: ComparisonOverview['counts']): string {
-  const words = { same: 'same', changed: 'changed', 'only-a': 'only in A', 'only-b': 'only in B' };
-  return (Object.keys(words) as (keyof typeof words)[])
-    .filter((kind) => counts[kind] > 0)
-    .map((kind) => `${formatCount(counts[kind])} ${words[kind]}`)
-    .join(' · ');
+  const kinds = Object.keys(KIND_WORDS) as ComparedRow['kind'][];
+  return dotted(...kinds.map((kind) => counts[kind] > 0 && `${formatCount(counts[kind])} ${KIND_WORDS[kind]}`));
 }
 
 /** What sets a row apart: "only in A", "arguments, result". */
 export function rowText({ kind, changes }: ComparedRow): string {
-  return { same: 'same', changed: changes.join(', '), 'only-a': 'only in A', 'only-b': 'only in B' }[kind];
+  return changes.join(', ') || KIND_WORDS[kind];
 }
 
 export function divergenceText({ firstDivergence, counts }: ComparisonOverview): string {

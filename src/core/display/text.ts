@@ -37,9 +37,16 @@ export function oneLine(text: string, length = 160): string {
   return clip(inert(bounded).replace(/\s+/g, ' ').trim(), length);
 }
 
+export type Maybe = string | null | false | undefined;
+
 /** The parts that are there, with a dot between them. */
-export function dotted(...parts: (string | false | null | undefined)[]): string {
+export function dotted(...parts: Maybe[]): string {
   return parts.filter(Boolean).join(' · ');
+}
+
+/** The same with a space, as for sentences. */
+export function spaced(...parts: Maybe[]): string {
+  return parts.filter(Boolean).join(' ');
 }
 
 /** A value from the trace, quoted for a message. */

@@ -1,7 +1,7 @@
 // Where an export goes: never over a trace, and whole or not at all.
 import { randomBytes } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
-import { type FileName, isFile, isSameFile, openFile, realPath, removeFile, rename, statOrNull } from '../source/disk';
+import { openFile, realPath, removeFile, rename, statOrNull } from '../source/disk';
 import { causeOf, Refusal } from '../source/refusal';
 
 const CAUSES: Record<string, string> = {
@@ -13,8 +13,6 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'The disk is full.',
 };
 
-export { type FileName, isFile as isStoredFile };
-
 /** Chosen before the work starts, so that whoever stops the work can remove the draft. */
 export interface Destination {
   /** As the user gave it. */
@@ -23,10 +21,6 @@ export interface Destination {
   path: string;
   /** Written first, and renamed when it is whole. Null for a device or a pipe, which can't be replaced. */
   draft: string | null;
-}
-
-export function isAmong(file: FileName, others: readonly FileName[]): boolean {
-  return others.some((other) => isSameFile(file, other));
 }
 
 export function destinationOf(name: string): Destination {

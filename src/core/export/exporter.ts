@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ConfigOptions, TraceConfig } from '../config/read';
 import type { Trace } from '../model/trace';
+import { type FileName, isFile, isSameFile } from '../source/disk';
 import { Inspection } from '../views/inspection';
 import { Checker } from '../rules/checker';
 import { secretExposed } from '../rules/secret-exposed';
@@ -8,7 +9,6 @@ import { loadTrace } from '../session/loader';
 import type { LoadedTrace } from '../session/read-trace';
 import { Refusal } from '../source/refusal';
 import { atifPieces } from './atif';
-import { type FileName, isAmong, isStoredFile } from './destination';
 import { htmlPieces } from './html';
 import { markdownPage } from './markdown-page';
 import { Material } from './material';
@@ -64,12 +64,13 @@ export class Exporter {
 
   /** Also protects the linked files that this export leaves out. */
   requireApart(trace: Trace, target: FileName, name: string): void {
-    if (!isStoredFile(target)) return;
+    if (!isFile(target)) return;
     const source = this.tracePath === '-' ? 0 : this.tracePath;
     const hasUnread = trace.traceId !== null || trace.links.length >= trace.files.length;
-    const whole = hasUnread && source !== 0 && isStoredFile(source) ? loadTrace({ path: source }) : trace;
-    if (isAmong(target, [source])) throw new Refusal(`${name} is the trace itself, which is never overwritten.`);
-    if (isAmong(target, filesOf(whole))) throw new Refusal(`${name} is part of the trace, which is never overwritten.`);
+    const whole = hasUnread && source !== 0 && isFile(source) ? loadTrace({ path: source }) : trace;
+    if (isSameFile(target, source)) throw new Refusal(`${name} is the trace itself, which is never overwritten.`);
+    if (filesOf(whole).some((file) => isSameFile(target, file)))
+      throw new Refusal(`${name} is part of the trace, which is never overwritten.`);
   }
 
   /** The export of a trace that `loader` has read, in pieces of bounded size. */

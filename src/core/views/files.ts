@@ -9,6 +9,7 @@ import { labelOf } from './lines';
 import { type Operation, operationsOf } from '../analysis/files/operation';
 import { type TextChange, type Extent, replay, type ReplayedTouch } from '../analysis/files/replay';
 import { collectTouches, pathKey, type Touch, type Touches } from '../analysis/files/touches';
+import type { Page } from './params';
 
 export type FileVerb = 'read' | 'written' | 'created' | 'edited' | 'patched' | 'moved' | 'deleted';
 
@@ -43,11 +44,6 @@ export interface OpenedChange extends TextChange {
   path: string;
   verb: FileVerb;
   status: CallStatus;
-}
-
-interface Page {
-  offset: number;
-  limit: number;
 }
 
 const PATH_CHARS = 400;

@@ -9,7 +9,17 @@ import { countProblems, findingsPage, invariantView } from './findings';
 import { hoverOf } from './hover';
 import type { Inspection } from './inspection';
 import { promptsPage } from './outline';
-import { bodyPart, count, eventId, positionSchema, treeOptionsSchema, viewSchema } from './params';
+import {
+  bodyPart,
+  count,
+  eventId,
+  page,
+  positionSchema,
+  treeOptionsSchema,
+  usageSeriesParams,
+  usageTableParams,
+  viewSchema,
+} from './params';
 import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
@@ -19,8 +29,10 @@ import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
 import { laneParams, lanesIn, spanOf, spanOfParams, spanPage, spanPageParams, timelineOf } from './timeline';
 import { treeNodes, treePath } from './tree';
-import { outputSizes, toolRows, usageSeries, usageSeriesParams, usageTableParams, usageTables } from './usage';
 import type { Overview } from './types';
+import { usageSeries } from './usage/series';
+import { usageTables } from './usage/tables';
+import { outputSizes, toolRows } from './usage/tools';
 
 interface Query<P, R> {
   params: z.ZodType<P>;
@@ -36,7 +48,6 @@ function query<P, R>(params: z.ZodType<P>, run: Query<P, R>['run']): Query<P, R>
 const MAX_PASTED_LENGTH = 16 * 1024;
 
 const none = z.object({});
-const page = z.object({ offset: count, limit: count.max(200) });
 const byId = z.object({ id: eventId });
 
 function overviewOf(inspection: Inspection): Overview {
@@ -56,11 +67,11 @@ function overviewOf(inspection: Inspection): Overview {
 const QUERIES = {
   overview: query(none, overviewOf),
   runs: query(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
-  rows: query(z.object({ view: viewSchema, offset: count, limit: count.max(200) }), rowsPage),
+  rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
   detail: query(byId, (inspection, { id }) => detailOf(inspection.event(id))),
   text: query(z.object({ id: eventId, part: bodyPart, offset: count }), textPage),
-  fragments: query(z.object({ id: eventId, offset: count }), (inspection, { id, offset }) =>
+  fragments: query(byId.extend({ offset: count }), (inspection, { id, offset }) =>
     fragmentsPage(inspection.event(id), offset),
   ),
   image: query(z.object({ id: eventId, part: bodyPart, index: count }), (inspection, { id, part, index }) => {

@@ -7,6 +7,7 @@ import type { Entry } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import type { Inspection } from './inspection';
+import type { Page } from './params';
 
 export interface PromptLine {
   id: EventId;
@@ -28,10 +29,7 @@ function turnsOf({ main }: Trace): { prompt: Entry; calls: number }[] {
   return turns;
 }
 
-export function promptsPage(
-  inspection: Inspection,
-  { offset, limit }: { offset: number; limit: number },
-): { total: number; prompts: PromptLine[] } {
+export function promptsPage(inspection: Inspection, { offset, limit }: Page): { total: number; prompts: PromptLine[] } {
   const { trace } = inspection;
   const turns = inspection.remember('turns', () => turnsOf(trace));
   const prompts = turns.slice(offset, offset + limit).map(({ prompt: { id, body, at, abandoned }, calls }) => {

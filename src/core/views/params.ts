@@ -3,6 +3,8 @@ import { filterSchema } from '../analysis/filter';
 
 export const eventId = z.int().nonnegative();
 export const count = z.int().nonnegative();
+export const page = z.object({ offset: count, limit: count.max(200) });
+export type Page = z.infer<typeof page>;
 export const bodyPart = z.enum(['body', 'input', 'output', 'record']);
 
 /** Which rows the transcript lists. With a filter they are the matching events of any depth, flat. */
@@ -19,3 +21,11 @@ export type TreeOptions = z.infer<typeof treeOptionsSchema>;
 /** A place in one of the trace's files; lines and columns start at 1. Without `path`, in the main file. */
 export const positionSchema = z.object({ path: z.string().optional(), line: count, column: count });
 export type SourcePosition = z.infer<typeof positionSchema>;
+
+/** `prices` is the setting as the user wrote it: `PriceList` checks it, and says what is wrong. */
+export const usageTableParams = z.object({ prices: z.unknown().optional() });
+export const usageSeriesParams = usageTableParams.extend({
+  agent: z.union([eventId, z.enum(['main', 'all'])]),
+  columns: z.int().min(1).max(300),
+});
+export type UsageSeriesParams = z.infer<typeof usageSeriesParams>;

@@ -7,7 +7,7 @@ import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
 import { findingsOn } from './findings';
 import type { Inspection } from './inspection';
 import { badgeOf, callLine, labelOf, roundLine, timedOf } from './lines';
-import type { View } from './params';
+import type { Page, View } from './params';
 import { ancestorsOf, type Listed, rowList } from './row-list';
 import type { Excerpt, Row, RowPage } from './types';
 
@@ -70,10 +70,7 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
   }
 }
 
-export function rowsPage(
-  inspection: Inspection,
-  { view, offset, limit }: { view: View; offset: number; limit: number },
-): RowPage {
+export function rowsPage(inspection: Inspection, { view, offset, limit }: Page & { view: View }): RowPage {
   const list = rowList(inspection, view);
   function* rows(): Iterable<Row> {
     for (let index = offset, listed; index < offset + limit && (listed = list.at(index)); index++) {

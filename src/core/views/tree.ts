@@ -66,12 +66,9 @@ class CallTree {
     for (const call of options.failuresOnly ? this.failuresIn(calls) : calls) this.add(call);
     if (options.sortBy === 'order') return;
     const weigh = (item: Item): number => (item.type === 'tool' ? (totalMs(item) ?? -1) : slowest(item));
-    for (const [key, items] of this.children) {
-      const weighed = items.map((item) => ({ item, weight: weigh(item) })).sort((a, b) => b.weight - a.weight);
-      this.children.set(
-        key,
-        weighed.map(({ item }) => item),
-      );
+    for (const items of this.children.values()) {
+      const weights = new Map(items.map((item) => [item, weigh(item)]));
+      items.sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0));
     }
   }
 

@@ -1,6 +1,7 @@
 // What the queries answer with. Everything here survives JSON.stringify.
 import type { Location } from '../analysis/location';
-import type { TodoItem, ToolKind } from '../analysis/tools';
+import type { ToolAction, ToolKind } from '../analysis/tools';
+import type { Round, Tally } from '../model/events';
 import type { Run } from '../model/run';
 import type {
   CacheAccounting,
@@ -10,23 +11,13 @@ import type {
   EventKind,
   Fact,
   MarkerType,
-  RoundStatus,
   Section,
   Severity,
   TraceStatus,
-  Usage,
-  Verdict,
 } from '../model/values';
+import type { Finding, Judgement } from '../rules/finding';
 
-export interface Totals {
-  rounds: number;
-  toolCalls: number;
-  failedCalls: number;
-  reasoningChars: number;
-  usage: Usage;
-}
-
-export interface Summary extends Totals {
+export interface Summary extends Tally {
   format: string;
   formatLabel: string;
   title: string | null;
@@ -77,12 +68,9 @@ export interface Excerpt {
 
 export type BodyPart = 'body' | 'input' | 'output' | 'record';
 
-export interface FindingView {
+export interface FindingView extends Pick<Finding, 'rule' | 'severity' | 'message'> {
   /** Stays the same while the finding does, also when the trace grows. */
   key: string;
-  rule: string;
-  severity: Severity;
-  message: string;
   event: EventId | null;
   location: Location;
   related: { message: string; event: EventId | null; location: Location }[];
@@ -90,13 +78,7 @@ export interface FindingView {
 
 export type { RuleHelp } from '../rules/rule';
 
-export interface InvariantView {
-  /** `declared` by the trace or the user's config; `rule` is built in. */
-  source: 'declared' | 'rule';
-  name: string;
-  label: string;
-  verdict: Verdict;
-  reason: string;
+export interface InvariantView extends Omit<Judgement, 'declaration' | 'findings'> {
   declaration: Location | null;
   /** The first findings behind a violation, and how many there are in all. */
   findings: FindingView[];
@@ -112,12 +94,12 @@ export interface Timed {
 export interface SubAgentView {
   name: string;
   /** Its own work, and the same with its sub-agents'. */
-  own: Totals;
-  rolledUp: Totals;
+  own: Tally;
+  rolledUp: Tally;
 }
 
 export interface CallLine extends Timed {
-  id: EventId;
+  readonly id: EventId;
   name: string;
   toolKind: ToolKind;
   /** What was done, on one line: the command, the path, the query. */
@@ -129,20 +111,15 @@ export interface CallLine extends Timed {
   childCount: number;
 }
 
-export interface RoundLine extends Timed {
-  id: EventId;
-  number: number;
+export interface RoundLine extends Timed, Pick<Round, 'id' | 'number' | 'model' | 'status' | 'usage'> {
   /** "Round 3", or the format's own word for it. */
   label: string;
-  model: string | null;
-  status: RoundStatus;
-  usage: Usage | null;
   outputIsLowerBound?: boolean;
   calls: number;
 }
 
 interface RowBase {
-  id: EventId;
+  readonly id: EventId;
   /** 0 at the top; 1 inside a sub-agent or a fold, and so on. */
   depth: number;
   /** Rows that appear beneath this one when its id is in `View.expanded`. */
@@ -186,11 +163,14 @@ export interface FoldRow extends RowBase {
 
 export type Row = ProseRow | CallRow | RoundRow | FoldRow;
 
-export interface RowPage {
+/** A stretch of a longer list. */
+export interface Paged<Item> {
   total: number;
   offset: number;
-  rows: Row[];
+  rows: Item[];
 }
+
+export type RowPage = Paged<Row>;
 
 export interface TextEdit {
   before: Excerpt;
@@ -199,12 +179,11 @@ export interface TextEdit {
 
 /** A call's arguments in the shape that suits its tool. */
 export type Card =
+  | Extract<ToolAction, { kind: 'read' | 'todo' }>
   | { kind: 'shell'; command: Excerpt; language: string }
   | { kind: 'edit'; path: string; edits: TextEdit[] }
   | { kind: 'patch'; patch: Excerpt }
   | { kind: 'write'; path: string; content: Excerpt }
-  | { kind: 'read'; path: string }
-  | { kind: 'todo'; items: TodoItem[] }
   | { kind: 'agent'; prompt: Excerpt }
   /** Free text, or arguments that are not valid JSON. */
   | { kind: 'raw'; text: Excerpt }

@@ -1,5 +1,6 @@
 import './Prompts.css';
 import { type ReactNode, useState } from 'react';
+import { dotted } from '../../core/display/text';
 import { formatCount, formatOffset, plural } from '../../core/display/units';
 import { InlineError } from '../controls/Notice';
 import { Pager } from '../controls/Pager';
@@ -50,9 +51,7 @@ function PromptList(): ReactNode {
               <span className="prompt-number muted">{formatCount(offset + index + 1)}</span>{' '}
               <span className="ellipsis">{text}</span> {abandoned && <Tag text="rewound" />}
               <span className="prompt-figures muted">
-                {[calls > 0 && plural(calls, 'call'), startMs !== null && `at ${formatOffset(startMs)}`]
-                  .filter(Boolean)
-                  .join(' · ')}
+                {dotted(calls > 0 && plural(calls, 'call'), startMs !== null && `at ${formatOffset(startMs)}`)}
               </span>
             </button>
           </li>

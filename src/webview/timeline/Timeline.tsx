@@ -2,6 +2,7 @@ import '../charts/charts.css';
 import './Timeline.css';
 import { useMemo, useRef, type ReactNode } from 'react';
 import type { Stretch } from '../../core/analysis/time/stretches';
+import { spaced } from '../../core/display/text';
 import { formatDuration, plural } from '../../core/display/units';
 import type { ClockedTimeline, OrderedTimeline, SpanRow } from '../../core/views/timeline/types';
 import { SelectionBar } from '../charts/SelectionBar';
@@ -40,12 +41,10 @@ function notesOf({ axis: { gaps }, breakdown, unplaced }: ClockedTimeline): stri
   // Where rounds have no durations, the model may have been at work in a gap.
   const noun = breakdown.modelMs === null ? 'long gap' : 'idle gap';
   const idleMs = gaps.reduce((sum, { fromMs, toMs }) => sum + toMs - fromMs, 0);
-  return [
+  return spaced(
     gaps.length > 0 && `The axis squeezes ${plural(gaps.length, noun)}, ${formatDuration(idleMs)} in all.`,
     unplaced > 0 && `${plural(unplaced, 'event has', 'events have')} no recorded start, and so no bar.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 function OnClock({ timeline }: { timeline: ClockedTimeline }): ReactNode {

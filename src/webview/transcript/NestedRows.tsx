@@ -1,8 +1,9 @@
 import './NestedRows.css';
 import type { ReactNode } from 'react';
-import { oneLine } from '../../core/display/text';
+import { dotted, oneLine } from '../../core/display/text';
 import { formatCount, plural } from '../../core/display/units';
-import type { FoldRow, Row, SubAgentView, Totals } from '../../core/views/types';
+import type { Tally } from '../../core/model/events';
+import type { FoldRow, Row, SubAgentView } from '../../core/views/types';
 import { roundFigures } from '../../core/views/words';
 import { Icon } from '../controls/Icon';
 import { EventFindings } from '../findings/EventFindings';
@@ -49,15 +50,13 @@ export function Fold({ row }: { row: FoldRow }): ReactNode {
   );
 }
 
-function totalsText({ rounds, toolCalls, failedCalls, usage }: Totals): string {
-  return [
+function totalsText({ rounds, toolCalls, failedCalls, usage }: Tally): string {
+  return dotted(
     rounds > 0 && plural(rounds, 'round'),
     plural(toolCalls, 'call'),
     failedCalls > 0 && `${formatCount(failedCalls)} failed`,
     ...roundFigures({ durationMs: null, usage }),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  );
 }
 
 export function SubAgent({ row, agent }: { row: Row; agent: SubAgentView }): ReactNode {

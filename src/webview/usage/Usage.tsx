@@ -1,7 +1,7 @@
 import '../charts/charts.css';
 import './Usage.css';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
-import { oneLine } from '../../core/display/text';
+import { oneLine, spaced } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import type { AgentChoice, AgentRow, Costing, UsageSeries, UsageTables } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
@@ -92,12 +92,10 @@ function seriesNote({ roundsPerColumn }: UsageSeries, summary: Summary, hasChart
     return Object.values(summary.usage).some(Boolean)
       ? 'This trace records its usage only in total, not by round, so there is nothing to chart.'
       : 'This trace records no token counts or cost, so there is nothing to chart.';
-  return [
+  return spaced(
     roundsPerColumn > 1 && `Each bar is the mean of ${formatCount(roundsPerColumn)} rounds.`,
     summary.usageIsLowerBound && 'These are lower bounds: the trace leaves out part of the usage.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 function AgentPicker({ agents, chosen }: { agents: AgentRow[]; chosen: AgentChoice }): ReactNode {

@@ -1,5 +1,6 @@
 // How usage is worded.
 import type { Spend } from '../../core/analysis/usage/spend';
+import { spaced } from '../../core/display/text';
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
 import type { Capped, Column, Costing, ModelRow } from '../../core/views/usage/types';
@@ -33,12 +34,10 @@ export function modelNote({ rows, omitted }: Capped<ModelRow>, { usage, cacheAcc
   const differs = (['inputTokens', 'outputTokens'] as const).some(
     (field) => rows.reduce((sum, row) => sum + (row[field] ?? 0), 0) !== (usage[field] ?? 0),
   );
-  return [
+  return spaced(
     Boolean(usage.cacheReadTokens || usage.cacheWriteTokens) && ACCOUNTING_NOTES[cacheAccounting],
     differs && omitted === 0 && "These are sums over the rounds, and the trace's own totals differ from them.",
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 export function columnFacts(column: Column, accounting: CacheAccounting): Fact[] {

@@ -37,41 +37,31 @@ export function gridOf(most: number, lines: number): number[] {
 
 export function plotsOf({ columns, total, peakContextTokens }: UsageSeries, accounting: CacheAccounting): Plot[] {
   const inAll = (count: number | null): string | null => (count === null ? null : `${plural(count, 'token')} in all`);
-  const format = formatShort;
-  const isCached = Boolean(total.cacheReadTokens || total.cacheWriteTokens);
-  const inputs: Plot[] =
-    accounting === 'unknown' && isCached
+  const tokens = (title: string, figure: string | null, ...layers: Layer[]): Plot => ({
+    title,
+    figure,
+    layers,
+    format: formatShort,
+  });
+  const { inputTokens, cacheReadTokens: read, cacheWriteTokens: written } = total;
+  const peak = peakContextTokens === null ? null : `${formatCount(peakContextTokens)} input tokens at its peak`;
+  const inputs =
+    accounting === 'unknown' && (read || written)
       ? [
-          {
-            title: 'Input',
-            figure: inAll(total.inputTokens),
-            layers: [{ label: 'Input', fill: 'fill-input', field: 'inputTokens' }],
-            format,
-          },
-          {
-            title: 'Cache',
-            figure: total.cacheReadTokens === null ? null : `${plural(total.cacheReadTokens, 'token')} read`,
-            layers: CACHE_LAYERS,
-            format,
-          },
+          tokens('Input', inAll(inputTokens), { label: 'Input', fill: 'fill-input', field: 'inputTokens' }),
+          tokens('Cache', read === null ? null : `${plural(read, 'token')} read`, ...CACHE_LAYERS),
         ]
       : [
-          {
-            title: 'Context',
-            figure: peakContextTokens === null ? null : `${formatCount(peakContextTokens)} input tokens at its peak`,
-            layers: [...CACHE_LAYERS, { label: 'Uncached input', fill: 'fill-input', field: 'freshTokens' }],
-            format,
-          },
+          tokens('Context', peak, ...CACHE_LAYERS, {
+            label: 'Uncached input',
+            fill: 'fill-input',
+            field: 'freshTokens',
+          }),
         ];
   const cost = costText(total);
   const plots: Plot[] = [
     ...inputs,
-    {
-      title: 'Output',
-      figure: inAll(total.outputTokens),
-      layers: [{ label: 'Output', fill: 'fill-output', field: 'outputTokens' }],
-      format,
-    },
+    tokens('Output', inAll(total.outputTokens), { label: 'Output', fill: 'fill-output', field: 'outputTokens' }),
     {
       title:
         total.estimatedUsd === null ? 'Cost' : total.costUsd === null ? 'Estimated cost' : 'Cost, partly estimated',

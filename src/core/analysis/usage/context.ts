@@ -29,6 +29,7 @@ export interface ContextPoint {
   context: number | null;
   /** The first compaction since the round before. */
   compaction?: EventId;
+  /** Its cache read fell sharply. */
   cacheDrop?: { id: EventId; from: number; to: number };
 }
 

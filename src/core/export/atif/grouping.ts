@@ -28,13 +28,8 @@ export function groupSteps(trace: Trace): Grouping {
     if (!grouping.steps.get(thread)?.push(step)) grouping.steps.set(thread, [step]);
   };
   const start = (first: TraceEvent): AgentStep => {
-    const step: AgentStep = {
-      kind: 'agent',
-      first,
-      round: first.kind === 'round' ? first : null,
-      words: [],
-      calls: [],
-    };
+    const round = first.kind === 'round' ? first : null;
+    const step: AgentStep = { kind: 'agent', first, round, words: [], calls: [] };
     open.set(first.thread, step);
     add(first.thread, step);
     return step;

@@ -1,9 +1,10 @@
 // A trace as one ATIF trajectory, with its sub-agents embedded.
+import { spaced } from '../../display/text';
 import { plural } from '../../display/units';
 import { type Call, type Thread } from '../../model/events';
 import type { Material } from '../material';
 import { type Grouping, groupSteps } from './grouping';
-import { jsonPieces, LazyList, LazyObject } from './json';
+import { jsonPieces, LazyJson, lazyList } from './json';
 import { extraOf, type Members, StepWriter } from './steps';
 import { Ledger } from './usage';
 
@@ -30,19 +31,17 @@ class Trajectories {
     const isRoot = thread.parent === null;
     const ids = new Map(thread.subAgents.map((subAgent) => [subAgent, `sub-agent-${++this.subAgents}`]));
     let count = 0;
-    const numbered = function* (steps: Iterable<Members>): Iterable<LazyObject> {
-      for (const step of steps) yield new LazyObject(Object.entries({ step_id: ++count, ...step }));
-    };
+    const numbered = (step: Members): LazyJson => new LazyJson(Object.entries({ step_id: ++count, ...step }));
 
     yield ['schema_version', VERSION];
     yield ['session_id', summary.traceId ?? material.fileName];
     yield ['trajectory_id', id];
     yield ['agent', { name: isRoot ? summary.format : material.label(thread.name), version: 'unknown' }];
     if (isRoot) yield ['notes', this.notes()];
-    yield ['steps', new LazyList(numbered(this.steps(thread, ids)))];
+    yield ['steps', lazyList(this.steps(thread, ids), numbered)];
     if (isRoot) yield ['final_metrics', this.ledger.finalMetrics(count)];
-    const embedded = [...ids].map(([subAgent, subId]) => new LazyObject(this.members(subAgent, subId)));
-    if (embedded.length > 0) yield ['subagent_trajectories', new LazyList(embedded)];
+    const embedded = lazyList(ids, ([subAgent, subId]) => new LazyJson(this.members(subAgent, subId)));
+    if (ids.size > 0) yield ['subagent_trajectories', embedded];
     const about = isRoot ? { title: summary.title ?? undefined, sections: material.sections } : {};
     yield ['extra', extraOf({ status: thread.status, ...about })];
   }
@@ -62,18 +61,16 @@ class Trajectories {
 
   private notes(): string {
     const { material, grouping } = this;
-    return [
+    return spaced(
       `Exported by Agent Trace Inspector from the format "${material.summary.formatLabel}".`,
       material.isRedacted && 'Keys and home-folder names are masked.',
       material.summary.damaged && 'The log is damaged; this is all that could be read.',
       material.summary.usageIsLowerBound && 'Token counts are a lower bound.',
       grouping.leftOut > 0 && `Left out: ${plural(grouping.leftOut, 'bookkeeping record')}.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    );
   }
 }
 
 export function atifPieces(material: Material): Iterable<string> {
-  return jsonPieces(new LazyObject(new Trajectories(material).members(material.trace.main, 'main')));
+  return jsonPieces(new LazyJson(new Trajectories(material).members(material.trace.main, 'main')));
 }

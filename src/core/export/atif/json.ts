@@ -6,12 +6,19 @@ import { mapStrings } from '../strings';
 const MAX_INDENT = 32;
 
 /** An object whose members are made as they are written. Those that are undefined are left out. */
-export class LazyObject {
-  constructor(readonly members: Iterable<readonly [string, unknown], void>) {}
+export class LazyJson {
+  constructor(
+    readonly members: Iterable<readonly [string | null, unknown], void>,
+    readonly brackets = '{}',
+  ) {}
 }
 
-export class LazyList {
-  constructor(readonly items: Iterable<unknown>) {}
+/** A list whose items are made as they are written. */
+export function lazyList<T>(items: Iterable<T>, write: (item: T) => unknown): LazyJson {
+  function* members(): Iterable<readonly [null, unknown], void> {
+    for (const item of items) yield [null, write(item)];
+  }
+  return new LazyJson(members(), '[]');
 }
 
 interface Level {
@@ -20,24 +27,15 @@ interface Level {
   isEmpty: boolean;
 }
 
-function* unnamed(items: Iterable<unknown>): Generator<readonly [null, unknown], void> {
-  for (const item of items) yield [null, item];
-}
-
-export function* jsonPieces(root: LazyObject): Iterable<string> {
+export function* jsonPieces(root: LazyJson): Iterable<string> {
   const stack: Level[] = [];
   const newline = (): string => `\n${' '.repeat(Math.min(stack.length * 2, MAX_INDENT))}`;
   const begin = (value: unknown): string => {
-    if (value instanceof LazyObject) {
-      stack.push({ entries: value.members[Symbol.iterator](), closer: '}', isEmpty: true });
-      return '{';
-    }
-    if (value instanceof LazyList) {
-      stack.push({ entries: unnamed(value.items), closer: ']', isEmpty: true });
-      return '[';
-    }
     // Half a character is no valid Unicode, and strict parsers refuse it.
-    return toJson(mapStrings(value, (text) => text.toWellFormed())).replaceAll('\n', newline());
+    if (!(value instanceof LazyJson))
+      return toJson(mapStrings(value, (text) => text.toWellFormed())).replaceAll('\n', newline());
+    stack.push({ entries: value.members[Symbol.iterator](), closer: value.brackets.charAt(1), isEmpty: true });
+    return value.brackets.charAt(0);
   };
 
   yield begin(root);

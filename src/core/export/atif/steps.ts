@@ -8,7 +8,7 @@ import { isObject } from '../../source/node';
 import type { Material } from '../material';
 import { UniqueNames } from '../strings';
 import type { AgentStep } from './grouping';
-import { LazyList, LazyObject } from './json';
+import { LazyJson, lazyList } from './json';
 import type { Ledger } from './usage';
 
 export type Members = Record<string, unknown>;
@@ -52,23 +52,15 @@ export class StepWriter {
     const reasoning = material.joined(words.filter(({ kind }) => kind === 'reasoning').map(({ body }) => body));
     const names = new UniqueNames();
     const ids = new Map(calls.map((call) => [call, names.take(material.label(call.callId) ?? `call-${call.id}`)]));
-    const each = (write: (call: Call, id: string) => Members): LazyList =>
-      new LazyList(
-        (function* () {
-          for (const [call, id] of ids) yield write(call, id);
-        })(),
-      );
+    const results = lazyList(ids, ([call, id]) => this.result(call, id, delegates(call)));
     return {
       timestamp: this.timeOf(first),
       source: 'agent',
       model_name: material.label(round?.model) ?? undefined,
       message: said.filter(Boolean).join('\n\n'),
       reasoning_content: reasoning || undefined,
-      tool_calls: calls.length > 0 ? each((call, id) => this.call(call, id)) : undefined,
-      observation:
-        calls.length > 0
-          ? new LazyObject([['results', each((call, id) => this.result(call, id, delegates(call)))]])
-          : undefined,
+      tool_calls: calls.length > 0 ? lazyList(ids, ([call, id]) => this.call(call, id)) : undefined,
+      observation: calls.length > 0 ? new LazyJson([['results', results]]) : undefined,
       metrics: this.ledger.metrics(round?.usage ?? null),
       extra: extraOf({
         ...(round ? this.durationOf(round) : { no_request: true }),

@@ -1,11 +1,11 @@
 // A trace as one page that needs nothing else: folds are `details`, and there is no script.
-import { dotted } from '../../display/text';
+import { dotted, type Maybe } from '../../display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
 import { problemsText } from '../../display/words';
 import type { Summary } from '../../views/types';
 import type { Material } from '../material';
 import { eventPieces } from './events';
-import { findingHtml, type Maybe, sectionsHtml, span } from './parts';
+import { findingHtml, sectionsHtml, span } from './parts';
 import { STYLE } from './style';
 import { escape } from './text';
 

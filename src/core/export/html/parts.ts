@@ -1,10 +1,9 @@
 // The small pieces that the header and the events share.
+import type { Maybe } from '../../display/text';
 import { NOT_RECORDED } from '../../display/units';
 import type { Section } from '../../model/values';
 import type { FindingView } from '../../views/types';
 import { escape } from './text';
-
-export type Maybe = string | null | false | undefined;
 
 export function span(className: string, text: Maybe): string {
   return text ? `<span class="${className}">${escape(text)}</span>` : '';

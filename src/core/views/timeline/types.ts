@@ -34,11 +34,9 @@ export interface OrderedTimeline {
 export type Timeline = ClockedTimeline | OrderedTimeline | { mode: 'none' };
 
 /** One span, or `count` spans too close to tell apart; `id` is then the worst or else the longest of them. */
-export interface Mark {
+export interface Mark extends Stretch {
   id: EventId;
   kind: SpanKind;
-  fromMs: number;
-  toMs: number;
   count: number;
   flag?: Flag;
   /** Only where there is room for it. */
@@ -61,12 +59,6 @@ export interface SpanRow extends Timed {
   badge: string | null;
   status: CallStatus | null;
   flag: Flag | null;
-}
-
-export interface SpanPage {
-  total: number;
-  offset: number;
-  rows: SpanRow[];
 }
 
 export interface SpanPosition {

@@ -11,7 +11,8 @@ import { severityOn } from '../findings';
 import type { Inspection } from '../inspection';
 import { badgeOf, labelOf, timedOf } from '../lines';
 import { isPlaced, listSpans, type TimeSpan } from '../../analysis/time/spans';
-import type { SpanPage, SpanPosition, SpanRow } from './types';
+import type { Paged } from '../types';
+import type { SpanPosition, SpanRow } from './types';
 
 export function spansOf(inspection: Inspection): TimeSpan[] {
   return inspection.remember('timeline spans', () => listSpans(inspection.trace, severityOn(inspection)));
@@ -53,7 +54,7 @@ function rowOf(trace: Trace, { event, kind, depth, flag, fromMs }: TimeSpan): Sp
 export function spanPage(
   inspection: Inspection,
   { window, offset, limit }: { window: Stretch | null; offset: number; limit: number },
-): SpanPage {
+): Paged<SpanRow> {
   const spans = spansIn(inspection, window);
   // A window that has just narrowed may hold fewer rows than the page has scrolled past.
   const start = offset < spans.length ? offset : Math.max(0, spans.length - limit);

@@ -4,9 +4,11 @@ import { oneLine } from '../../display/text';
 import { formatCount } from '../../display/units';
 import type { Round } from '../../model/events';
 import type { Trace } from '../../model/trace';
+import type { Inspection } from '../inspection';
 import { labelOf } from '../lines';
-import type { PriceList } from '../../analysis/usage/prices';
+import { PriceList } from '../../analysis/usage/prices';
 import { spendOf } from '../../analysis/usage/spend';
+import type { UsageSeriesParams } from '../params';
 import type { AgentChoice, Column, UsageSeries } from './types';
 
 function roundsOf(trace: Trace, agent: AgentChoice): Round[] {
@@ -53,13 +55,14 @@ function columnOf(
   };
 }
 
-export function seriesOf(trace: Trace, prices: PriceList, asked: AgentChoice, maxColumns: number): UsageSeries {
-  const choices: AgentChoice[] = [asked, 'main'];
+export function usageSeries({ trace }: Inspection, asked: UsageSeriesParams): UsageSeries {
+  const prices = new PriceList(asked.prices, trace.traits.cacheAccounting);
+  const choices: AgentChoice[] = [asked.agent, 'main'];
   const agent = choices.find((choice) => roundsOf(trace, choice).some(({ usage }) => usage)) ?? 'all';
   const rounds = roundsOf(trace, agent);
   const { points, lastCompaction } = contextPoints(trace, rounds);
 
-  const roundsPerColumn = Math.max(1, Math.ceil(points.length / maxColumns));
+  const roundsPerColumn = Math.max(1, Math.ceil(points.length / asked.columns));
   const columns: Column[] = [];
   for (let start = 0, first; (first = points[start]); start += roundsPerColumn)
     columns.push(columnOf(trace, prices, first, points.slice(start, start + roundsPerColumn), start + 1));

@@ -6,8 +6,9 @@ import { ownTally } from '../../model/tally';
 import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
 import { describeCall } from '../cards';
+import type { Inspection } from '../inspection';
 import { threadsOf } from '../summary';
-import type { PriceList } from '../../analysis/usage/prices';
+import { PriceList } from '../../analysis/usage/prices';
 import { type Spend, spendOf } from '../../analysis/usage/spend';
 import { capped } from './capped';
 import type { AgentRow, Capped, Costing, ModelRow, UsageTables } from './types';
@@ -70,7 +71,6 @@ function agentRows(trace: Trace, prices: PriceList): Capped<AgentRow> {
 function costingOf({ rounds }: Trace, prices: PriceList): Costing {
   const missing: Costing['missing'] = {};
   const [unpriced, withoutCachePrice] = [new Set<string>(), new Set<string>()];
-  let estimatedUsd: number | null = null;
   let estimatedRounds = 0;
   for (const round of rounds) {
     const estimate = prices.estimate(round);
@@ -78,7 +78,6 @@ function costingOf({ rounds }: Trace, prices: PriceList): Costing {
       missing[estimate] = (missing[estimate] ?? 0) + 1;
       if (estimate === 'no-price' && round.model) unpriced.add(round.model);
     } else if (estimate) {
-      estimatedUsd = addKnown(estimatedUsd, estimate.usd);
       estimatedRounds++;
       if (estimate.lacksCachePrice && round.model) withoutCachePrice.add(round.model);
     }
@@ -88,7 +87,7 @@ function costingOf({ rounds }: Trace, prices: PriceList): Costing {
     return models.size > MAX_NAMED ? [...names, `${models.size - MAX_NAMED} more`] : names;
   };
   return {
-    estimatedUsd,
+    estimatedUsd: spendOf(rounds, prices).estimatedUsd,
     estimatedRounds,
     missing,
     unpricedModels: named(unpriced),
@@ -97,6 +96,7 @@ function costingOf({ rounds }: Trace, prices: PriceList): Costing {
   };
 }
 
-export function tablesOf(trace: Trace, prices: PriceList): UsageTables {
+export function usageTables({ trace }: Inspection, asked: { prices?: unknown }): UsageTables {
+  const prices = new PriceList(asked.prices, trace.traits.cacheAccounting);
   return { models: modelRows(trace, prices), agents: agentRows(trace, prices), costing: costingOf(trace, prices) };
 }

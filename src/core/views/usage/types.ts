@@ -1,10 +1,11 @@
 // What the usage queries answer with. Everything here survives JSON.stringify.
+import type { ContextPoint } from '../../analysis/usage/context';
 import type { NoEstimate } from '../../analysis/usage/prices';
 import type { Spend } from '../../analysis/usage/spend';
 import type { EventId } from '../../model/values';
 
 /** A round, or the mean of `rounds` neighbouring ones; `id` is then the one with the largest context. */
-export interface Column extends Spend {
+export interface Column extends Spend, Pick<ContextPoint, 'compaction' | 'cacheDrop'> {
   id: EventId;
   firstId: EventId;
   lastId: EventId;
@@ -15,10 +16,6 @@ export interface Column extends Spend {
   /** Input that was neither read from the cache nor written to it, and all input. Null if the format can't say. */
   freshTokens: number | null;
   contextTokens: number | null;
-  /** The first compaction just before one of its rounds. */
-  compaction?: EventId;
-  /** The first of its rounds whose cache read fell sharply. */
-  cacheDrop?: { id: EventId; from: number; to: number };
 }
 
 /** A sub-agent goes by the id of its first round, which stays the same while the trace grows. */
