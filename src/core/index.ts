@@ -32,7 +32,7 @@ export { sectionsOf } from './analysis/sections';
 export { type ToolAction, readToolUse } from './analysis/tools';
 export { RULES } from './rules';
 export type { Finding } from './rules/finding';
-export { findSecrets } from './secrets/shapes';
+export { maskSecrets, secretsIn } from './secrets/masking';
 export { isQueryName, type Params, type QueryName, type Result, runQuery } from './views';
 export { callEntry } from './views/calls';
 export { countProblems } from './views/findings';

@@ -1,4 +1,4 @@
-import { findSecrets, type Location, type SourceFile } from '../../core';
+import { type Location, secretsIn, type SourceFile } from '../../core';
 import { clip, headOf, inert, tailOf } from '../../core/display/text';
 
 /** A part of one line, safe to print. */
@@ -16,8 +16,8 @@ const SEARCHED_BYTES = 4096;
 /** Keeps the length, so that columns stay right. */
 function blankSecrets(text: string): string {
   let result = text;
-  for (const { start, end, prefix } of findSecrets(text)) {
-    result = result.slice(0, start + prefix.length).padEnd(end, '*') + result.slice(end);
+  for (const { start, end } of secretsIn(text)) {
+    result = result.slice(0, start).padEnd(end, '*') + result.slice(end);
   }
   return result;
 }

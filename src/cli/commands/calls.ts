@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
-import { type Call, callEntry, callLine, isCounted, type Trace } from '../../core';
+import { type Call, callEntry, callLine, isCounted, maskSecrets, type Trace } from '../../core';
 import { readToShow, traceCommand, type TraceFlags } from '../input';
 import { jsonArrayLines, paint, paintStatus, printLines } from '../output';
 
@@ -35,7 +35,7 @@ function* table(trace: Trace): Iterable<string> {
       formatOffset(startMs),
       formatDuration(durationMs),
       name,
-      headline,
+      maskSecrets(headline),
     );
   }
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../core/display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
-import { type Summary, summaryOf } from '../../core';
+import { maskSecrets, type Summary, summaryOf } from '../../core';
 import { readToShow, traceCommand, type TraceFlags } from '../input';
 import { paint, printLines, toJson } from '../output';
 
@@ -13,7 +13,7 @@ function* summaryLines(summary: Summary): Iterable<string> {
   const atLeast = summary.usageIsLowerBound && usage.outputTokens !== null ? 'at least ' : '';
   const rows: [label: string, value: string | null][] = [
     ['Format', summary.formatLabel],
-    ['Title', summary.title],
+    ['Title', summary.title && maskSecrets(summary.title)],
     ['Models', summary.models.join(', ') || NOT_RECORDED],
     ['Status', summary.status],
     ['Duration', formatDuration(durationMs) + waiting],

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { maskLabels } from '../secrets/masking';
 import { GROWING_MS } from '../session/open-trace';
 import { type Candidate, newestFirst } from './candidates';
 import { headOfTrace } from './head';
@@ -67,7 +68,7 @@ export class Catalog {
     // Other pages get their turn while this one passes over many files that are no traces.
     await nextTurn();
     const hasGrown = before ? bytes > before.candidate.bytes : modifiedMs - createdMs > AT_ONCE_MS;
-    const seen = { candidate, head: headOfTrace(path), hasGrown };
+    const seen = { candidate, head: maskLabels(headOfTrace(path)), hasGrown };
     this.seen.set(path, seen);
     return seen;
   }

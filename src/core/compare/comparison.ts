@@ -1,6 +1,7 @@
 import { headOf } from '../display/text';
 import { prettyJson } from '../model/content';
 import { type Call, isCounted, statusOf } from '../model/events';
+import { maskSecrets } from '../secrets/masking';
 import { describeCall } from '../views/cards';
 import { countProblems } from '../views/findings';
 import type { Inspection } from '../views/inspection';
@@ -34,7 +35,7 @@ function sketchCalls({ trace }: Inspection, numberOf: (text: string) => number):
       headline: numberOf(headline),
       signature: signatureOf([...neutralFields(call).values()].map(startOf).join(' ')),
       call,
-      view: { index, name: labelOf(call), toolKind, headline, status: statusOf(call), durationMs: call.durationMs },
+      view: { index, name: labelOf(call), toolKind, headline: maskSecrets(headline), status: statusOf(call), durationMs: call.durationMs },
     };
   });
 }

@@ -1,5 +1,5 @@
 import type { CallStatus, DurationBasis, Severity } from '../model/values';
-import { findSecrets } from '../secrets/shapes';
+import { suspectedKeys } from '../secrets/keys';
 import { oneLine } from './text';
 import { plural } from './units';
 
@@ -38,7 +38,7 @@ export function problemsText(problems: Record<Severity, number>): string {
 /** A record's type as a label: `token_count` and `TokenCount` both read "Token count". */
 export function sentenceCase(type: string): string {
   // Reworded, a key or a path would no longer be known for one, and would get past redaction.
-  if (type.includes('/') || findSecrets(type).length > 0) return oneLine(type, 60);
+  if (type.includes('/') || suspectedKeys(type).length > 0) return oneLine(type, 60);
   const words = oneLine(type, 60).replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, ' ');
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }

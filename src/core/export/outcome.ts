@@ -14,7 +14,7 @@ export interface ExportOutcome {
 }
 
 function counted({ kind, count }: Masked): string {
-  return `${formatCount(count)} ${count === 1 ? kind : kind.replace(/^match\b|(?<!patterns)$/, (word) => (word ? 'matches' : 's'))}`;
+  return `${formatCount(count)} ${count === 1 ? kind : kind.replace(/(?<=ch)(?= of )|(?= (?:in|with) )|(?<!patterns)$/, kind.startsWith('match') ? 'es' : 's')}`;
 }
 
 /** Kinds and counts, and never a value. Empty if there is nothing to say. */

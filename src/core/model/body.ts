@@ -1,4 +1,5 @@
-import { holdsSecretPrefix, MAX_PREFIX_LENGTH, secretStarts } from '../secrets/shapes';
+import { holdsKeyPrefix, prefixesIn } from '../secrets/keys';
+import { MAX_PREFIX_LENGTH } from '../secrets/shapes';
 import { decoders } from '../source/decoders';
 import { Node, type Ref } from '../source/node';
 
@@ -86,5 +87,5 @@ export function joinsKeyPrefix(fragments: Fragments, piece: string): boolean {
   const { ending } = fragments;
   const text = ending + piece;
   fragments.ending = text.slice(-MAX_PREFIX_LENGTH);
-  return holdsSecretPrefix(text) && [...secretStarts(text, ending.length)].length > 0;
+  return holdsKeyPrefix(text) && [...prefixesIn(text, ending.length)].length > 0;
 }

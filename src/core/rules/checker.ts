@@ -1,4 +1,3 @@
-import { maskSecrets } from '../secrets/shapes';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import type { Trace } from '../model/trace';
@@ -9,7 +8,7 @@ import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
 import { Causes } from './causes/causes';
-import { maskerOf } from '../secrets/masking';
+import { maskerOf, maskKeys } from '../secrets/masking';
 
 export interface CheckerOptions {
   config?: CheckConfig | null;
@@ -22,7 +21,7 @@ const TURNED_OFF = 'The config turns it off.';
 export class Checker {
   private readonly kept = new Map<unknown, unknown>();
   private readonly offsets = new WeakMap<Ref, number>();
-  private mask = maskSecrets;
+  private mask = maskKeys;
 
   constructor(
     private readonly trace: Trace,
@@ -99,7 +98,7 @@ export class Checker {
     const judgement = { ...invariant, source: 'declared' as const };
     if (this.isOff(rule)) return { ...judgement, verdict: 'not-evaluated', reason: TURNED_OFF, findings: [] };
     const findings = this.inFileOrder(reports.map((report) => this.findingOf(rule, report)));
-    return { ...judgement, reason: maskSecrets(invariant.reason), findings };
+    return { ...judgement, reason: maskKeys(invariant.reason), findings };
   }
 
   private judge(rule: Rule, reports: Report[] | undefined, causes: Causes, context: RuleContext): Judgement {
@@ -144,7 +143,7 @@ export class Checker {
   }
 
   private failure(rule: Rule, error: unknown): Judgement {
-    const message = `The rule failed, so it says nothing about this trace: ${maskSecrets(oneLine(causeOf(error)))}.`;
+    const message = `The rule failed, so it says nothing about this trace: ${maskKeys(oneLine(causeOf(error)))}.`;
     const ref = this.trace.files[0]?.refTo(0, 1);
     const findings: Finding[] = ref ? [{ rule: rule.id, severity: 'warning', message, ref }] : [];
     return judgementOf(rule, 'not-evaluated', message, findings);

@@ -1,11 +1,12 @@
 // One pass over the raw bytes for the two rules that judge every string, so that no record is parsed twice.
-import { MAX_PREFIX_LENGTH, SECRET_ANCHORS, secretAt, secretStarts } from './shapes';
 import type { TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import { ReadWindow } from '../source/bytes';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
+import { holdsKeyPrefix, identityOf, type Key, prefixesIn, sureKeyAt } from './keys';
 import { Needles } from './needles';
+import { MAX_PREFIX_LENGTH, SECRET_ANCHORS } from './shapes';
 
 export interface SeenSecret {
   ref: Ref;
@@ -29,9 +30,10 @@ export interface SeenHalf {
 }
 
 export const SLICE_BYTES = 2 ** 20;
-/** What is read around a slice: enough for the longest token, and to tell private keys apart. */
-const MARGIN_BYTES = 1024;
-const IDENTITY_LENGTH = 200;
+/** What is read around a slice: enough to tell any two keys apart. */
+const MARGIN_BYTES = 2048;
+/** A colour code in JSON. */
+const COLOUR = /\\u001b\[[\d;]*[mK]/gi;
 const CONTEXT_BYTES = 24;
 const ESCAPE_BYTES = 6;
 const BACKSLASH = 0x5c;
@@ -40,8 +42,10 @@ const FIRST_HALF = /^\\ud[89ab][0-9a-f]{2}$/i;
 const SECOND_HALF = /^\\ud[c-f][0-9a-f]{2}$/i;
 const NEEDLES = new Needles([...SECRET_ANCHORS, '\\ud', '\\uD']);
 
-export function identityOf(secret: string): string {
-  return secret.replace(/\\+[nr]|\W/g, '').slice(0, IDENTITY_LENGTH);
+/** The key whose prefix covers `anchor`. */
+function keyAround(text: string, anchor: number): Key | null {
+  const [prefix] = prefixesIn(text.slice(0, anchor + MAX_PREFIX_LENGTH), anchor);
+  return prefix && prefix.start <= anchor ? sureKeyAt(text, prefix.start) : null;
 }
 
 function isEscaped(bytes: Buffer, index: number): boolean {
@@ -104,15 +108,20 @@ export class FileScan {
   }
 
   private seeAnchor(bytes: Buffer, anchor: number, base: number): void {
-    const from = Math.max(0, anchor - MAX_PREFIX_LENGTH);
-    const [opening] = secretStarts(bytes.toString('latin1', from, anchor + MAX_PREFIX_LENGTH), anchor - from);
-    if (opening === undefined || from + opening > anchor) return;
-    const text = bytes.toString('latin1', from, anchor + MARGIN_BYTES);
-    const secret = secretAt(text, opening);
-    if (!secret || base + from + secret.start === this.secrets.at(-1)?.ref.start) return;
-    const { kind, prefix, start, end } = secret;
-    const ref = this.file.refTo(base + from + start, base + from + end);
-    this.secrets.push({ ref, kind, prefix, identity: identityOf(text.slice(start, end)) });
+    const from = Math.max(0, anchor - 2 * MAX_PREFIX_LENGTH);
+    const at = anchor - from;
+    const opening = bytes.toString('latin1', from, anchor + MAX_PREFIX_LENGTH);
+    if (!opening.includes('\u001b', at) && !holdsKeyPrefix(opening)) return;
+    const stored = bytes.toString('latin1', from, anchor + MARGIN_BYTES);
+    // grep colours what it matched, which may be a part of the key.
+    for (const text of [stored, stored.slice(0, at) + stored.slice(at).replace(COLOUR, '')]) {
+      const key = keyAround(text, at);
+      if (!key) continue;
+      const { kind, prefix, start, end } = key;
+      const ref = this.file.refTo(base + from + start, base + from + end);
+      if (ref.start >= (this.secrets.at(-1)?.ref.end ?? 0)) this.secrets.push({ ref, kind, prefix, identity: identityOf(text, key) });
+      return;
+    }
   }
 
   private seeEscape(bytes: Buffer, index: number, base: number): void {

@@ -1,10 +1,11 @@
-import { findSecrets, MAX_PREFIX_LENGTH } from './shapes';
 import { Fragments, readBody, readFragment } from '../model/body';
 import type { Call, Entry } from '../model/events';
 import type { Facts } from '../model/facts';
 import type { Trace } from '../model/trace';
 import type { Ref } from '../source/node';
-import { identityOf, type SeenSecret } from './byte-scan';
+import type { SeenSecret } from './byte-scan';
+import { identityOf, sureKeys } from './keys';
+import { MAX_PREFIX_LENGTH } from './shapes';
 
 type SplitPrefix = Facts['keyPrefixes'][number];
 
@@ -13,8 +14,8 @@ interface FragmentText {
   text: string;
 }
 
-/** More than the longest key, and enough to tell private keys apart. */
-const FOLLOWING_LENGTH = 512;
+/** Enough to tell any two keys apart. */
+const FOLLOWING_LENGTH = 1024;
 
 /** Reads fragments from `from` in one direction, until they hold `length` characters. */
 function readPieces(refs: readonly Ref[], from: number, step: 1 | -1, length: number): FragmentText[] {
@@ -29,12 +30,13 @@ function readPieces(refs: readonly Ref[], from: number, step: 1 | -1, length: nu
 
 function secretsIn(event: Entry | Call, pieces: readonly FragmentText[], from: number): SeenSecret[] {
   const text = pieces.map((piece) => piece.text).join('');
-  return findSecrets(text)
+  return sureKeys(text)
     .filter(({ start, prefix }) => start + prefix.length > from)
-    .map(({ kind, prefix, start, end }) => {
+    .map((key) => {
+const { kind, prefix, start } = key;
       let pieceEnd = 0;
       const first = pieces.find((piece) => (pieceEnd += piece.text.length) > start);
-      return { ref: first?.ref ?? event.ref, event, kind, prefix, identity: identityOf(text.slice(start, end)) };
+      return { ref: first?.ref ?? event.ref, event, kind, prefix, identity: identityOf(text, key) };
     });
 }
 

@@ -1,6 +1,7 @@
 // Every question that a view can ask of an open trace. The RPC types of the worker and the webview derive from it.
 import * as z from 'zod';
 import { helpOf } from '../rules';
+import { maskLabels } from '../secrets/masking';
 import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
 import { copySubjects } from './copy-subjects';
 import { fileCalls, fileChange, filesPage } from './files';
@@ -44,6 +45,11 @@ function query<P, R>(params: z.ZodType<P>, run: Query<P, R>['run']): Query<P, R>
   return { params, run };
 }
 
+/** For what is shown outside the transcript, where a secret would be seen without being looked for. */
+function labels<P, R>(params: z.ZodType<P>, run: Query<P, R>['run']): Query<P, R> {
+  return query(params, async (...asked) => maskLabels(await run(...asked)));
+}
+
 /** A provider's message is a few lines; what follows is a stack trace. */
 const MAX_PASTED_LENGTH = 16 * 1024;
 
@@ -65,8 +71,8 @@ function overviewOf(inspection: Inspection): Overview {
 }
 
 const QUERIES = {
-  overview: query(none, overviewOf),
-  runs: query(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
+  overview: labels(none, overviewOf),
+  runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
   detail: query(byId, (inspection, { id }) => detailOf(inspection.event(id))),
@@ -78,12 +84,12 @@ const QUERIES = {
     const dataUrl = readPart(inspection, inspection.event(id), part).images[index];
     return dataUrl === undefined ? null : { dataUrl };
   }),
-  hover: query(byId, (inspection, { id }) => hoverOf(inspection.trace, inspection.event(id))),
+  hover: labels(byId, (inspection, { id }) => hoverOf(inspection.trace, inspection.event(id))),
 
   search: query(searchSchema, search),
   highlights: query(highlightsSchema, (_, params) => highlights(params)),
   filterChoices: query(none, ({ trace }) => filterChoices(trace)),
-  prompts: query(page, promptsPage),
+  prompts: labels(page, promptsPage),
   copySubjects: query(byId, (inspection, { id }) => copySubjects(inspection.event(id))),
 
   files: query(page, filesPage),
@@ -97,18 +103,18 @@ const QUERIES = {
     eventNamedBy(inspection, text.slice(0, MAX_PASTED_LENGTH)),
   ),
 
-  tree: query(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
+  tree: labels(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
   treePath: query(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
 
   timeline: query(none, timelineOf),
-  lanes: query(laneParams, lanesIn),
-  spans: query(spanPageParams, spanPage),
+  lanes: labels(laneParams, lanesIn),
+  spans: labels(spanPageParams, spanPage),
   spanOf: query(spanOfParams, spanOf),
 
   usageSeries: query(usageSeriesParams, usageSeries),
-  usageTables: query(usageTableParams, usageTables),
-  toolUsage: query(none, ({ trace }) => toolRows(trace)),
-  outputSizes: query(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
+  usageTables: labels(usageTableParams, usageTables),
+  toolUsage: labels(none, ({ trace }) => toolRows(trace)),
+  outputSizes: labels(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
 
   locate: query(byId, (inspection, { id }) => sourcePlaceOf(inspection.event(id))),
   isCompressed: query(z.object({ path: z.string() }), ({ trace }, { path }) =>

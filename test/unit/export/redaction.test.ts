@@ -149,3 +149,9 @@ test("the config's patterns apply, and a mistake that may have cost one stops th
     await expect(withConfig(config)).rejects.toThrow(/\.agent-trace\.json:1:\d+: .*Nothing was exported/);
   }
 });
+
+test('a pattern that opens with a run gets through one long word, and loses no match', () => {
+  const email = '[\\w.+-]+@acme\\.example';
+  const word = 'a'.repeat(600_000);
+  expect(masked(`${word} kim@acme.examplelee@acme.example`, [email])).toBe(`${word} [REDACTED][REDACTED]`);
+});

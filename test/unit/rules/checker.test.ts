@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskSecrets } from '../../../src/core/secrets/shapes';
+import { maskKeys } from '../../../src/core/secrets/masking';
 import { RULES } from '../../../src/core/rules';
 import { Checker } from '../../../src/core/rules/checker';
 import { Needles } from '../../../src/core/secrets/needles';
@@ -69,7 +69,7 @@ test("no other finding's message shows a secret, whole or cut short", () => {
   const { findings } = checked(trace, { config: { rules: { 'secret-exposed': 'off' } } });
   expect(findings).toHaveLength(2);
   for (const { message } of findings) expect(message).toContain('sk-ant-…"');
-  expect(maskSecrets('a task-list… and sk-learn')).toBe('a task-list… and sk-learn');
+  expect(maskKeys('a task-list… and sk-learn')).toBe('a task-list… and sk-learn');
 });
 
 test('a message that quotes from the middle of a secret does not show it', () => {

@@ -1,9 +1,5 @@
 // The user's name in a path: `/home/NAME`, `/Users/NAME`, `C:\Users\NAME`, and `-home-NAME-` in a log folder's name.
-
-export interface CharRange {
-  start: number;
-  end: number;
-}
+import { type CharRange, NO_WORD } from '../../secrets/keys';
 
 /** A separator as it is, escaped at any depth of JSON, or in a URL. */
 const SLASH = String.raw`(?:\\{0,8}/|\\{1,8}|%2[Ff]|%5[Cc])`;
@@ -11,7 +7,7 @@ const WORD = String.raw`[\p{L}\p{M}\p{N}_](?:[\p{L}\p{M}\p{N}_.@+-]{0,62}[\p{L}\
 /** Only a Windows name has spaces or an apostrophe, and only the end of the path or folder shows where it stops. */
 const WINDOWS_NAME = String.raw`${WORD}(?:(?:[ '~]|%20)${WORD}){0,3}(?=${SLASH}|"|$)|${WORD}`;
 /** Where a path may start, or a folder that homes are mounted under. `src/home/page.tsx` is neither. */
-const ROOT = String.raw`(?<=^|[^\p{L}\p{N}_.\\-]|\\[nrt]|\\u00[0-9a-f]{2}|\[[\d;]{0,12}m|%[0-9A-F]{2}|\s-[A-Za-z]|(?:^|[\s/])(?:[a-z]|var|usr|export|mnt|nfs|[Dd]ata|\.\.))`;
+const ROOT = String.raw`(?<=^|[^\p{L}\p{N}.\\]|${NO_WORD}|\.{3}|(?:^|[\s/])(?:[a-z]|var|usr|export|mnt|nfs|[Dd]ata|\.\.))`;
 const DRIVE = '(?:[A-Za-z](?::|%3[Aa])|/[a-z])';
 
 const HOME = '(?:home|Users)';
@@ -26,7 +22,7 @@ const IN_PATH = new RegExp(
   'gu',
 );
 const AFTER_ANY_HOME = new RegExp(`${after(SLASH, HOME)}${SLASH}(${WORD})`, 'gu');
-const DASHES = String.raw`(?:^|[^\w-]|\\[nrt])(--?|[A-Za-z]--|--?(?:mnt-[a-z]|var)-)`;
+const DASHES = String.raw`(?:^|[^A-Za-z0-9-]|\d-|${NO_WORD})(-{1,3}|-?[A-Za-z]--|-{1,3}(?:mnt-[a-z]|var)-)`;
 const DASHED = new RegExp(`${after(DASHES, `${HOME}-`)}(?=[A-Za-z0-9])`, 'g');
 const DASHED_NAME = /^\w{1,64}/;
 const MAY_HOLD_HOME = /(?:home|users)[-/\\%]/i;

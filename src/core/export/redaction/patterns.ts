@@ -5,8 +5,8 @@ import { syntaxFaultOf } from '../../config/schema';
 import { quote } from '../../display/text';
 import { locationOf } from '../../analysis/location';
 import { guarded, PATTERN_TIMEOUT_MS, RunawayPattern } from '../../analysis/search/pattern-guard';
+import type { CharRange } from '../../secrets/keys';
 import { causeOf, Refusal } from '../../source/refusal';
-import type { CharRange } from './homes';
 
 /** Long texts get more time, at a rate that any sound pattern beats. */
 const CHARS_PER_MS = 2000;
@@ -33,17 +33,37 @@ export function compilePattern(source: string): RegExp {
   return new RegExp(source, 'gm');
 }
 
+/** A pattern that opens with a run, as `[\w.]+@acme` does. */
+const OPENING_RUN = /^(\[(?:\\.|[^\\\]])+\]|\\[wdS])\+(?!\?)/;
+
+/**
+ * The engine would try such a pattern from every character of a long word, each time to the word's end. A match can
+ * start only where the run starts or the last match ended, so only those places are tried.
+ */
+function matchesOf(pattern: RegExp, text: string): CharRange[] {
+  const run = OPENING_RUN.exec(pattern.source)?.[1];
+  const seeking = run ? new RegExp(`(?<!${run})${pattern.source}`, pattern.flags) : pattern;
+  const adjoining = run ? new RegExp(pattern.source, 'my') : null;
+  const matches: CharRange[] = [];
+  for (let from = 0; from <= text.length; ) {
+    seeking.lastIndex = from;
+    if (adjoining) adjoining.lastIndex = from;
+    const match = adjoining?.exec(text) ?? seeking.exec(text);
+    if (!match) break;
+    const end = match.index + match[0].length;
+    if (end > match.index) matches.push({ start: match.index, end });
+    from = Math.max(end, match.index + 1);
+  }
+  return matches;
+}
+
 /** The matches in each text. One watchdog serves them all, since starting one costs more than most searches. */
 export function findPatterns(patterns: readonly RegExp[], texts: readonly string[]): CharRange[][] {
   const [first] = patterns;
   if (!first || texts.length === 0) return [];
   let running = first;
   const search = (text: string): CharRange[] =>
-    patterns.flatMap((pattern) =>
-      [...text.matchAll((running = pattern))]
-        .filter(([match]) => match !== '')
-        .map(({ 0: match, index }) => ({ start: index, end: index + match.length })),
-    );
+patterns.flatMap((pattern) => matchesOf((running = pattern), text));
   const chars = texts.reduce((sum, { length }) => sum + length, 0);
   try {
     return guarded(first, () => texts.map(search), PATTERN_TIMEOUT_MS + Math.ceil(chars / CHARS_PER_MS));

@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
-import { findSecrets } from '../../secrets/shapes';
 import { withoutEscapes } from '../../display/text';
+import { findCredentials } from '../../secrets/credentials';
+import type { CharRange } from '../../secrets/keys';
+import { replaced } from '../../secrets/masking';
 import { mapStrings } from '../strings';
-import { HomeNames, type CharRange } from './homes';
+import { HomeNames } from './homes';
+import { findKeys } from './keys';
 import { compilePattern, findPatterns } from './patterns';
 
 /** One kind of thing that was masked. `count` is of different values, however often each occurs. */
@@ -16,32 +19,21 @@ interface Find extends CharRange {
   mask: string;
 }
 
-const HOME = { kind: 'home-folder name', mask: 'USER' };
-const OWN = { kind: 'match of your patterns', mask: '[REDACTED]' };
+/** A text, and the name of the field that holds it. */
+interface Field {
+  text: string;
+  name?: string;
+}
+
 const KEY_MASK = '[REDACTED-KEY]';
-const PRIVATE_KEY = { kind: 'private key', mask: KEY_MASK };
-/** The rule needs only a key's opening. A mask must reach its end, also over line numbers, indents or a cut. */
-const KEY_BLOCK =
-  /-----BEGIN [A-Z ]{0,11}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----BEGIN)[^]){40,16384}?-----END [A-Z ]{0,11}PRIVATE KEY(?: BLOCK)?-----|(?:[^A-Za-z]{1,24}?[nr]?[A-Za-z0-9+/=]{16,128}){1,400})/g;
+const MASK = '[REDACTED]';
+const HOME = { kind: 'home-folder name', mask: 'USER' };
+const OWN = { kind: 'match of your patterns', mask: MASK };
 const CUT_WORD = /(?<![^\s"(])[^\s"(]+…/g;
 /** Bounds memory when a pattern matches something in every line of a huge log. */
 const MAX_COUNTED = 100_000;
 
-function findKeys(text: string): Find[] {
-  const finds = findSecrets(text).map(({ kind, start, end }) => ({
-    kind: kind.replace(/^an? /, ''),
-    mask: KEY_MASK,
-    start,
-    end,
-  }));
-  if (!text.includes('PRIVATE KEY')) return finds;
-  for (const { 0: block, index } of text.matchAll(KEY_BLOCK)) {
-    finds.push({ ...PRIVATE_KEY, start: index, end: index + block.length });
-  }
-  return finds;
-}
-
-/** Masks keys, home-folder names and the user's patterns, and keeps count without keeping what it masked. */
+/** Masks keys, credentials, home-folder names and the user's patterns, and keeps count without keeping what it masked. */
 export class Redactor {
   private readonly patterns: RegExp[];
   private readonly homes = new HomeNames();
@@ -63,44 +55,48 @@ export class Redactor {
 
   /** A JSON value with its strings, keys and numbers masked. */
   value(value: unknown): unknown {
-    const texts: string[] = [];
-    mapStrings(value, (text) => (texts.push(text), text));
-    const masked = this.texts(texts).values();
+    const fields: Field[] = [];
+    mapStrings(value, (text, name) => (fields.push({ text, name }), text));
+    const masked = this.fields(fields).values();
     return mapStrings(value, () => masked.next().value ?? '');
   }
 
   /** For text that may have been clipped. A cut word could be half of a secret, so it is dropped. */
   label(text: string): string {
-    const [masked = ''] = this.texts([text]);
+    const [masked = ''] = this.fields([{ text }]);
     return masked.includes('…') ? masked.replace(CUT_WORD, '…') : masked;
   }
 
-  private texts(texts: readonly string[]): string[] {
+  private fields(fields: readonly Field[]): string[] {
+    const stored = fields.map(({ text }) => text);
     // Colour codes can part a key, as in the output of grep, and are dropped later on.
-    const plain = texts.map((text) => (text.includes('\x1b') ? withoutEscapes(text) : text));
+    const plain = stored.map((text) => (text.includes('\x1b') ? withoutEscapes(text) : text));
+    const keys = findKeys(stored, plain);
     const own = findPatterns(this.patterns, plain);
-    return plain.map((text, index) =>
-      this.mask(text, [
-        ...findKeys(text),
-        ...this.homes.find(text).map((stretch) => ({ ...stretch, ...HOME })),
-        ...(own[index] ?? []).map((stretch) => ({ ...stretch, ...OWN })),
-      ]),
-    );
+    return plain.map((text, index) => {
+      // Without the escape before it, a path may seem to go on from a word.
+      if (text !== stored[index]) this.learn(stored[index] ?? '');
+      return this.mask(text, [
+        ...(keys[index] ?? []).map((key) => ({ ...key, mask: KEY_MASK })),
+        ...(own[index] ?? []).map((range) => ({ ...range, ...OWN })),
+        ...findCredentials(text, fields[index]?.name).map((credential) => ({ ...credential, mask: MASK })),
+        ...this.homes.find(text).map((range) => ({ ...range, ...HOME })),
+      ]);
+    });
   }
 
-  /** All finds are made in the untouched text, so that one mask can't hide the start of another secret. */
+  /**
+   * All finds are made in the untouched text, so that one mask can't hide the start of another secret. Of those that
+   * overlap, the first in `finds` names the mask.
+   */
   private mask(text: string, finds: Find[]): string {
-    let result = '';
-    let done = 0;
-    for (const { kind, mask, start, end } of finds.sort((a, b) => a.start - b.start || b.end - a.end)) {
-      if (start >= done) {
-        result += text.slice(done, start) + mask;
-        // A clipped copy of a value is not counted as another one.
-        if (text[end] !== '…') this.count(kind, text.slice(start, end));
-      }
-      done = Math.max(done, end);
-    }
-    return result + text.slice(done);
+    const ranked = finds.map((find, rank) => ({ ...find, rank }));
+    return replaced(text, ranked, (group) => {
+      const { kind, mask, start, end } = group.reduce((best, find) => (find.rank < best.rank ? find : best));
+      // A clipped copy is no further value.
+      if (kind && !text.slice(end - 1, end + 1).includes('…')) this.count(kind, text.slice(start, end));
+      return mask;
+    });
   }
 
   private count(kind: string, value: string): void {

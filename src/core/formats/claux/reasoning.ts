@@ -1,4 +1,4 @@
-import { holdsSecretPrefix } from '../../secrets/shapes';
+import { holdsKeyPrefix } from '../../secrets/keys';
 import type { Builder } from '../../model/builder';
 import { amend } from '../../model/events';
 import { decoders } from '../../source/decoders';
@@ -37,7 +37,7 @@ export function readReasoning(builder: Builder, block: Node): void {
   const event = content ? builder.reasoning(block, content) : builder.reasoning(block, null, { sealed });
   if (!joined.string || !Array.isArray(pieces.value)) return;
   amend(event, { pieces: { ref: pieces.ref(), count: pieces.value.length } });
-  if (content === joined && holdsSecretPrefix(joined.string))
+  if (content === joined && holdsKeyPrefix(joined.string))
     builder.trace.facts.keyPrefixes.push({ event, fragment: 0 });
 
   // A summary need not say what the text says.
