@@ -5,6 +5,7 @@ import { type Call, type Entry, type Extra, type Round, Thread, type TraceEvent 
 import type { StreamFault, TotalClaim } from './facts';
 import { fingerprintOf } from './fingerprint';
 import { type CallInput, type Origin, refOf, type ResultInput } from './inputs';
+import { looksLikeConversation } from './likeness';
 import type { Observations } from './observations';
 import { type Outcome, Pairing, type PairingTerms } from './pairing';
 import { absorb, place, siblingsOf } from './placement';
@@ -83,9 +84,27 @@ export class Builder {
     return this.entry('step', origin, label, content, extra);
   }
 
-  /** Bookkeeping, injected context or an unknown record: folded away, and shown as JSON if it has no content. */
+  /** Bookkeeping or injected context: folded away, and shown as JSON if it has no content. */
   note(origin: Origin, label: string, content: Content | null = null): Entry {
     return this.entry('note', origin, label, content);
+  }
+
+  /** A record or block of a kind that the reader doesn't know. It is shown as a note, and may make the reading partial. */
+  unknown(node: Node, label: string): Entry {
+    const event = this.note(node, label);
+    this.passOver(node, event);
+    return event;
+  }
+
+  /** A part of `event` that the reader doesn't know, and doesn't show apart. */
+  passOver(node: Node, event?: TraceEvent): void {
+    if (looksLikeConversation(node.value)) this.missed(node, event);
+  }
+
+  /** A part of the conversation that the reader is sure to have left out. */
+  missed(origin: Origin, event?: TraceEvent): void {
+    this.saw.unread.push({ ref: refOf(origin), event });
+    this.trace.usageIsLowerBound = true;
   }
 
   append(event: Entry | Call, piece: Node, ownChars = 0): void {

@@ -104,6 +104,8 @@ export function inWords(value: unknown): string {
 }
 
 export class Observations {
+  /** What looks like conversation, calls or usage, but was not understood. */
+  readonly unread: Observation[] = [];
   readonly stops = new Observed<Stop>();
   /** Where a format tells of failures but gives no stop reasons, add null for each request that went well. */
   readonly failures = new Observed<Failure>();

@@ -6,11 +6,13 @@ import { Facts } from './facts';
 import type { Lineage } from './lineage';
 import type { Run } from './run';
 import type { FinalState, Script } from './script';
-import type { CacheAccounting, DurationBasis, Section } from './values';
+import type { CacheAccounting, DurationBasis, Reading, Section } from './values';
 
 /** What the rules and views must know about a format, so that none of them has to name it. */
 export interface Traits {
   cacheAccounting: CacheAccounting;
+  /** Only for a format that is read by a mapping. */
+  reading?: 'mapped' | 'inferred';
   /** Times count from the Unix epoch, rather than from the start of the run. */
   epochClock?: boolean;
   /** Rounds and calls are timed by one clock and take turns, so an overlap is a fault. */
@@ -113,6 +115,11 @@ export class Trace {
   /** Milliseconds since the start of the run. */
   offsetOf(at: number | null): number | null {
     return at === null ? null : at - (this.firstAt ?? at);
+  }
+
+  get reading(): Reading {
+    const { reading = 'exact' } = this.traits;
+    return reading !== 'inferred' && this.facts.saw.unread.length > 0 ? 'partial' : reading;
   }
 
   get duration(): { ms: number; basis: DurationBasis } | null {

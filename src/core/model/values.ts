@@ -82,5 +82,12 @@ export interface Section {
   isRaw?: boolean;
 }
 
+/** How far a trace was understood: by its own reader, by the user's mapping, by a guess, or only in part. */
+export type Reading = 'exact' | 'mapped' | 'inferred' | 'partial';
+
+export function isDoubtful(reading: Reading): boolean {
+  return reading === 'inferred' || reading === 'partial';
+}
+
 export type Severity = 'error' | 'warning' | 'info';
 export type Verdict = 'held' | 'violated' | 'not-evaluated';

@@ -15,6 +15,8 @@ export interface CheckerOptions {
   rules?: readonly Rule[];
 }
 
+const GUESSED = 'The format was inferred, so a fault could be a misreading. Create a mapping to have it judged.';
+const PARTLY_READ = 'No fault was found, but part of the conversation was not understood.';
 const TURNED_OFF = 'The config turns it off.';
 
 /** Judges one trace. Run it again as the trace grows: it goes over what is new, and over the faults. */
@@ -117,11 +119,13 @@ export class Checker {
         ? judgementOf(rule, 'not-evaluated', `${count} in a script, which holds its faults on purpose.`, findings)
         : judgementOf(rule, 'violated', `${count}.`, this.inFileOrder(findings));
     }
+    if (context.trace.reading === 'inferred' && !rule.survivesGuess) return judgementOf(rule, 'not-evaluated', GUESSED);
     if (echoed) {
-      const cause = echoed === 'loss' ? 'a record that could not be read' : `the ${echoed} finding`;
+      const cause = echoed === 'loss' || echoed === 'unread' ? 'a record that could not be read' : `the ${echoed} finding`;
       return judgementOf(rule, 'not-evaluated', `What it found follows from ${cause}.`);
     }
-    const obstacle = rule.cannotJudge(context);
+    const mayHaveMissed = context.trace.reading === 'partial' && rule.yieldsTo?.includes('loss');
+    const obstacle = rule.cannotJudge(context) ?? (mayHaveMissed ? PARTLY_READ : null);
     return obstacle ? judgementOf(rule, 'not-evaluated', obstacle) : judgementOf(rule, 'held', 'No fault was found.');
   }
 

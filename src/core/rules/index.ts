@@ -16,6 +16,7 @@ import { orphanReasoning } from './orphan-reasoning';
 import { orphanResult } from './orphan-result';
 import { outputTruncated } from './output-truncated';
 import { parentCycle } from './parent-cycle';
+import { partlyRead } from './partly-read';
 import { providerError } from './provider-error';
 import { recordMismatch } from './record-mismatch';
 import { repeatedCall } from './repeated-call';
@@ -37,6 +38,7 @@ export const RULES: readonly Rule[] = [
   truncatedFile,
   invalidField,
   unknownVersion,
+  partlyRead,
   loneSurrogate,
   unansweredCall,
   orphanResult,

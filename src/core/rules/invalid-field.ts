@@ -19,6 +19,7 @@ export const invalidField: Rule = {
     cause: 'The producer changed its format, or the file was edited or converted by hand.',
     fix: 'Correct the field that the message names, or the code that writes it.',
   },
+  yieldsTo: ['unread'],
   cannotJudge: () => null,
   *check({ trace }) {
     const { saw } = trace.facts;

@@ -22,6 +22,7 @@ export const invalidInvariant: Rule = {
     cause: 'A typing mistake, a number in quotes, or a broken regular expression.',
     fix: 'Use the name that the message suggests, or correct the value.',
   },
+  survivesGuess: true,
   cannotJudge: ({ trace, config }) => (config || trace.script ? null : 'No invariants are declared.'),
   check: (context) => [
     ...(context.trace.script?.misdeclared.map(reportOf) ?? []),

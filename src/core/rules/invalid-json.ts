@@ -12,6 +12,7 @@ export const invalidJson: Rule = {
     fix: 'Copy the file again once the run has ended. In a writer, append each record with one write, or replace the file by a rename.',
   },
   seesDamage: true,
+  survivesGuess: true,
   cannotJudge: () => null,
   *check({ trace, growing }) {
     for (const { kind, at, message } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {

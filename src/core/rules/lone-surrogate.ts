@@ -28,6 +28,7 @@ export const loneSurrogate: Rule = {
     cause: 'Text was cut to a length in UTF-16 units, in the middle of a character.',
     fix: 'Cut text at code points, or pass it through toWellFormed() before it joins the history.',
   },
+  survivesGuess: true,
   cannotJudge: () => null,
   prepare: ({ keep }) => keep(ByteScan).catchUp(),
   *check({ trace, growing, keep }) {

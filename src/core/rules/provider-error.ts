@@ -12,6 +12,7 @@ export const providerError: Rule = {
     fix: "Read the provider's message. Retry passing faults with a back-off; for a refused request, mend the history that it names.",
   },
   isScriptable: true,
+  survivesGuess: true,
   cannotJudge: (context) => (recordsEndings(context) ? null : 'This trace does not record how its requests ended.'),
   *check({ trace }) {
     for (const { ref, event, scope, code, text } of trace.facts.saw.failures.unusual) {

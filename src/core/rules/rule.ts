@@ -45,10 +45,12 @@ export interface Rule {
   /** What holds when the rule finds nothing. */
   readonly label: string;
   readonly help: RuleHelp;
-  /** What explains a finding of this rule when it lies within its reach: `loss` of a record, or another rule's finding. */
+  /** What explains a finding of this rule when it lies within its reach: `loss` of a record, one that is `unread`, or another rule's finding. */
   readonly yieldsTo?: readonly string[];
   /** It judges the bytes, so it also speaks where no record could be read. */
   readonly seesDamage?: boolean;
+  /** What it finds is true even if the format was inferred wrongly. */
+  readonly survivesGuess?: boolean;
   /** A test's script holds such faults on purpose. */
   readonly isScriptable?: boolean;
   /** Why this trace gives the rule nothing to judge, as a sentence; null if it does. */

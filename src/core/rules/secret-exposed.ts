@@ -16,6 +16,7 @@ export const secretExposed: Rule = {
   },
   // A key in a damaged record has leaked all the same.
   seesDamage: true,
+  survivesGuess: true,
   cannotJudge: () => null,
   prepare: ({ keep }) => keep(ByteScan).catchUp(),
   check({ trace, growing, keep }) {

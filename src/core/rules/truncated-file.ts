@@ -10,6 +10,7 @@ export const truncatedFile: Rule = {
     fix: 'Get the whole file again. If the run is still going, check it once it has ended.',
   },
   seesDamage: true,
+  survivesGuess: true,
   cannotJudge: ({ growing }) => (growing ? 'The file is still growing.' : null),
   *check({ trace, growing }) {
     for (const { kind, at, message } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {

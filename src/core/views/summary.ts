@@ -47,6 +47,7 @@ export function summaryOf(trace: Trace): Summary {
     promptTokens: promptTokens(usage, traits.cacheAccounting),
     usageNotes,
     usageIsLowerBound: trace.usageIsLowerBound,
+    reading: trace.reading,
     subAgents,
     traces: trace.runs.size > 1 || trace.traceId !== null ? [...trace.runs.values()] : [],
     traceId: trace.traceId,

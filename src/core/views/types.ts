@@ -11,6 +11,7 @@ import type {
   EventKind,
   Fact,
   MarkerType,
+  Reading,
   Section,
   Severity,
   TraceStatus,
@@ -37,6 +38,7 @@ export interface Summary extends Tally {
   /** How the totals were reached, a sentence each. */
   usageNotes: string[];
   usageIsLowerBound: boolean;
+  reading: Reading;
   subAgents: number;
   /** The runs of a file that holds several, and the one picked; null picks all. */
   traces: Run[];

@@ -28,8 +28,9 @@ export class Causes {
     this.losses = lossesOf(context.trace);
   }
 
-  /** `loss`, the id of a rule, or null for a report that stands by itself. */
+  /** `guess`, `loss`, `unread`, the id of a rule, or null for a report that stands by itself. */
   of(rule: Rule, report: Report): string | null {
+    if (this.context.trace.reading === 'inferred' && !rule.survivesGuess) return 'guess';
     if (!rule.seesDamage && this.isInsideDamage(report.ref)) return 'loss';
     for (const cause of rule.yieldsTo ?? []) {
       const stretches = this.stretchesOf(cause);
@@ -56,15 +57,19 @@ export class Causes {
   private stretchesOf(cause: string): Stretches {
     let stretches = this.byCause.get(cause);
     if (!stretches) {
-      const sources = cause === 'loss' ? this.lostRecords() : (this.reports.get(cause) ?? []);
       stretches = new Stretches(
-        sources.map((source) =>
+        this.sourcesOf(cause).map((source) =>
           source.reach && source.reach !== NOWHERE && source.reach !== EVERYWHERE ? source.reach : this.pointOf(source),
         ),
       );
       this.byCause.set(cause, stretches);
     }
     return stretches;
+  }
+
+  private sourcesOf(cause: string): readonly Pick<Report, 'ref' | 'event' | 'reach'>[] {
+    if (cause === 'loss') return this.lostRecords();
+    return cause === 'unread' ? this.context.trace.facts.saw.unread : (this.reports.get(cause) ?? []);
   }
 
   /** A bad field of an event that was read all the same has lost no record. */
@@ -75,6 +80,7 @@ export class Causes {
     return [
       ...this.losses.map(({ extent }) => ({ ref: extent, reach: this.context.keep(EventLocator).reachOf(extent) })),
       ...unreadable,
+      ...saw.unread,
     ];
   }
 
