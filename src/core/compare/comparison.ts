@@ -35,7 +35,14 @@ function sketchCalls({ trace }: Inspection, numberOf: (text: string) => number):
       headline: numberOf(headline),
       signature: signatureOf([...neutralFields(call).values()].map(startOf).join(' ')),
       call,
-      view: { index, name: labelOf(call), toolKind, headline: maskSecrets(headline), status: statusOf(call), durationMs: call.durationMs },
+      view: {
+        index,
+        name: labelOf(call),
+        toolKind,
+        headline: maskSecrets(headline),
+        status: statusOf(call),
+        durationMs: call.durationMs,
+      },
     };
   });
 }

@@ -8,7 +8,12 @@ const TOO_DEEP = '(nested too deeply to export)';
  * A copy of a JSON value with `change` applied to each string, key and number, always in the same order.
  * It also gets the name that a value stands under: in `{ name, value }`, the one beside it.
  */
-export function mapStrings(value: unknown, change: (text: string, name: string) => string, name = '', depth = 0): unknown {
+export function mapStrings(
+  value: unknown,
+  change: (text: string, name: string) => string,
+  name = '',
+  depth = 0,
+): unknown {
   if (typeof value === 'string') return change(value, name);
   if (typeof value === 'number') {
     const changed = change(String(value), name);
@@ -21,7 +26,10 @@ export function mapStrings(value: unknown, change: (text: string, name: string) 
   const label = [value.name, value.key, name].find((each) => typeof each === 'string') ?? '';
   const nameOf = (key: string): string => (/^(?:string)?value$/i.test(key) ? label : key);
   return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [keys.take(change(key, '')), mapStrings(member, change, nameOf(key), depth + 1)]),
+    Object.entries(value).map(([key, member]) => [
+      keys.take(change(key, '')),
+      mapStrings(member, change, nameOf(key), depth + 1),
+    ]),
   );
 }
 

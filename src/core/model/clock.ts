@@ -1,4 +1,4 @@
-import type { Ref } from '../source/node';
+import { numberOf, type Ref } from '../source/node';
 import type { TraceEvent } from './events';
 import type { Trace } from './trace';
 import { addKnown, plausible } from './usage';
@@ -13,20 +13,15 @@ export interface Timing {
   ref?: Ref;
 }
 
-/** `Date.parse` alone would make a date of almost any text with a number in it. */
-function parseTime(text: string): number {
-  if (text[4] === '-' && text[7] === '-') return Date.parse(text);
-  return /^\d{13}$/.test(text) ? Number(text) : NaN;
-}
-
 /** As milliseconds, these would be days of the early 1970s. */
 const EPOCH_SECONDS = { from: 1e9, to: 1e10 };
 
-/** ISO text, epoch milliseconds as a number or as text, or epoch seconds; null for anything else. */
+/** ISO text, or epoch milliseconds or seconds; null for anything else. */
 export function epochMs(value: unknown): number | null {
-  if (typeof value === 'number' && value >= EPOCH_SECONDS.from && value < EPOCH_SECONDS.to) return value * 1000;
-  const ms = typeof value === 'string' ? parseTime(value) : value;
-  return typeof ms === 'number' ? plausible(ms) : null;
+  // `Date.parse` alone would make a date of almost any text with a number in it.
+  if (typeof value === 'string' && value[4] === '-' && value[7] === '-') return plausible(Date.parse(value));
+  const number = numberOf(value) ?? NaN;
+  return plausible(number >= EPOCH_SECONDS.from && number < EPOCH_SECONDS.to ? number * 1000 : number);
 }
 
 /** One conversation's time. Only work moves the run's start and end: bookkeeping can be written hours later. */

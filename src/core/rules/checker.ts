@@ -121,7 +121,8 @@ export class Checker {
     }
     if (context.trace.reading === 'inferred' && !rule.survivesGuess) return judgementOf(rule, 'not-evaluated', GUESSED);
     if (echoed) {
-      const cause = echoed === 'loss' || echoed === 'unread' ? 'a record that could not be read' : `the ${echoed} finding`;
+      const cause =
+        echoed === 'loss' || echoed === 'unread' ? 'a record that could not be read' : `the ${echoed} finding`;
       return judgementOf(rule, 'not-evaluated', `What it found follows from ${cause}.`);
     }
     const mayHaveMissed = context.trace.reading === 'partial' && rule.yieldsTo?.includes('loss');

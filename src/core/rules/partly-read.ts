@@ -18,7 +18,8 @@ export const partlyRead: Rule = {
   *check({ trace }) {
     const [first, ...others] = trace.facts.saw.unread;
     if (!first) return;
-    const subject = others.length > 0 ? `This and ${formatCount(others.length)} more records or blocks look` : 'This looks';
+    const subject =
+      others.length > 0 ? `This and ${formatCount(others.length)} more records or blocks look` : 'This looks';
     yield {
       ...first,
       message: `${subject} like conversation, calls or usage, but ${others.length > 0 ? 'were' : 'was'} not understood, so the totals are lower bounds.`,

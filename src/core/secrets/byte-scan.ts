@@ -119,7 +119,8 @@ export class FileScan {
       if (!key) continue;
       const { kind, prefix, start, end } = key;
       const ref = this.file.refTo(base + from + start, base + from + end);
-      if (ref.start >= (this.secrets.at(-1)?.ref.end ?? 0)) this.secrets.push({ ref, kind, prefix, identity: identityOf(text, key) });
+      if (ref.start >= (this.secrets.at(-1)?.ref.end ?? 0))
+        this.secrets.push({ ref, kind, prefix, identity: identityOf(text, key) });
       return;
     }
   }

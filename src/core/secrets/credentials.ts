@@ -23,12 +23,18 @@ const WORD = until(String.raw`\s`);
 
 const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = (
   [
-    ['bearer token', String.raw`bearer(?: {1,4}|%20)(?=[\w.~+/-]{20}|[a-z_.-]{0,19}\d)(?<quoted>[\w.~+/=|:%-]{8,8192})`],
+    [
+      'bearer token',
+      String.raw`bearer(?: {1,4}|%20)(?=[\w.~+/-]{20}|[a-z_.-]{0,19}\d)(?<quoted>[\w.~+/=|:%-]{8,8192})`,
+    ],
     // The second branch passes over a word that is none, which would else be searched again from each later start.
     ['JWT', String.raw`(?<quoted>eyJ[\w-]{8,}(?:\.[\w-]+){1,3}\.[\w-]*)|eyJ[\w-]*`],
     ['password in a URL', String.raw`:\\?/\\?/[^\s/:"']{0,128}:(?!\d{1,5}[/?#])(?<quoted>[^\s"'<>]{1,256})@[\w[$]`],
     ['password in a URL', String.raw` (?:-u|--user)[ =](?<=curl .{0,400})(?:${QUOTE})?[^\s:"']{1,128}:${WORD}`],
-    ['cookie', String.raw`cookies?${ASSIGNS}(?:${QUOTED}|(?=[^\s=(]{1,128}=)(?<line>(?:(?!\\[nr]|\\?"[\s,}\]]|\\?"$)[^\r\n']){1,8192}))`],
+    [
+      'cookie',
+      String.raw`cookies?${ASSIGNS}(?:${QUOTED}|(?=[^\s=(]{1,128}=)(?<line>(?:(?!\\[nr]|\\?"[\s,}\]]|\\?"$)[^\r\n']){1,8192}))`,
+    ],
     ['cookie', String.raw` (?:--cookie|-b(?<=curl .{0,400})) (?:${QUOTED}|${WORD})`],
     [NAMED, String.raw`authorization${ASSIGNS}(?:${QUOTED}|(?:[a-z0-9-]{3,16} (?=\S{8}))?${WORD})`],
     [NAMED, String.raw`${SECRET_NAME}(?<=[?&][\w-]{1,80})=${until(String.raw`\s&`)}`],
@@ -37,7 +43,8 @@ const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = (
 ).map(([kind, source]) => [kind, new RegExp(source, 'dgi')]);
 
 /** It names a secret that is kept elsewhere, or has been masked already. */
-const REFERENCE = /^(?:(?:Bearer )?(?:\$[A-Z_][A-Z\d_]*|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|\{\w+\}|<[\w -]+>)|%\w+%|[*.]+|Bearer|\s*)$/;
+const REFERENCE =
+  /^(?:(?:Bearer )?(?:\$[A-Z_][A-Z\d_]*|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|\{\w+\}|<[\w -]+>)|%\w+%|[*.]+|Bearer|\s*)$/;
 /** Source code, where the value is a type, a keyword, a call or a structure. */
 const CODE =
   /^(?:(?:str|string|String|number|int|bool|boolean|true|false|True|False|null|None|nil|undefined|await|async|new|try)[,;)]*$|[a-zA-Z_][\w.]*[([]|(?:self|this|process|os|req|config|args|env|options)\.|[{[(]+$)/;
@@ -47,7 +54,7 @@ export function findCredentials(text: string, name = ''): Credential[] {
   if (IS_SECRET_NAME.test(name) && !REFERENCE.test(text)) return [{ kind: NAMED, start: 0, end: text.length }];
   const found: Credential[] = [];
   for (const [kind, pattern] of PATTERNS) {
-    for (let match; (match = pattern.exec(text)); ) {
+    for (let match; (match = pattern.exec(text));) {
       const { quoted, bare, line } = match.indices?.groups ?? {};
       const [start, end] = quoted ?? bare ?? line ?? [0, 0];
       const value = text.slice(start, end);

@@ -50,7 +50,7 @@ export function holdsKeyPrefix(text: string): boolean {
 /** The prefixes that end after `from`, in order. */
 export function* prefixesIn(text: string, from = 0): Iterable<CharRange> {
   // Not `matchAll`, which builds the pattern anew for each text.
-  for (let next = 0; ; ) {
+  for (let next = 0; ;) {
     PREFIXES.lastIndex = next;
     const match = PREFIXES.exec(text);
     if (!match) return;

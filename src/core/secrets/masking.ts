@@ -23,7 +23,11 @@ function overlapping<T extends CharRange>(ranges: readonly T[]): T[][] {
 }
 
 /** Puts `maskOf` in place of each group of overlapping ranges. */
-export function replaced<T extends CharRange>(text: string, ranges: readonly T[], maskOf: (group: T[]) => string): string {
+export function replaced<T extends CharRange>(
+  text: string,
+  ranges: readonly T[],
+  maskOf: (group: T[]) => string,
+): string {
   let result = '';
   let done = 0;
   for (const group of overlapping(ranges)) {

@@ -47,7 +47,12 @@ export const SHAPES: readonly Shape[] = [
   shape('a Langfuse key', 'sk-', 'sk-lf-', '[0-9a-f-]{36}'),
   shape('an API key', 'sk-', '(?<!ta|di|ri|de)sk-', alphanumeric(32)),
   shape('a GitHub token', 'hs_', 'ghs_', String.raw`\d{1,20}_eyJ${dotted(33)}`),
-  shape('a GitHub token', 'hs_', 'ghs_', String.raw`(?=[\w-]{4,400}\.[\w-]{8})${MIXED.replaceAll('+/', '_.-')}${dotted(36)}`),
+  shape(
+    'a GitHub token',
+    'hs_',
+    'ghs_',
+    String.raw`(?=[\w-]{4,400}\.[\w-]{8})${MIXED.replaceAll('+/', '_.-')}${dotted(36)}`,
+  ),
   shape('a GitHub token', 'hp_ ho_ hu_ hs_ hr_', 'gh[pousr]_', alphanumeric(36)),
   shape('a GitHub token', 'b_p', 'github_pat_', String.raw`\w{40,255}`),
   shape('a GitLab token', 'glp glr gld glc glo glf gls', 'gl(?:pat|ptt|rt|rtr|dt|cbt|oas|ft|ffct|soat)-', dotted(20)),

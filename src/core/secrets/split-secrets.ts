@@ -33,7 +33,7 @@ function secretsIn(event: Entry | Call, pieces: readonly FragmentText[], from: n
   return sureKeys(text)
     .filter(({ start, prefix }) => start + prefix.length > from)
     .map((key) => {
-const { kind, prefix, start } = key;
+      const { kind, prefix, start } = key;
       let pieceEnd = 0;
       const first = pieces.find((piece) => (pieceEnd += piece.text.length) > start);
       return { ref: first?.ref ?? event.ref, event, kind, prefix, identity: identityOf(text, key) };

@@ -37,6 +37,14 @@ export function valueAt(value: unknown, ...keys: Key[]): unknown {
   return keys.reduce(memberOf, value);
 }
 
+const NUMERAL = /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
+
+/** A number, also one that is written as a string, as protobuf's JSON and many exporters do. */
+export function numberOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' && NUMERAL.test(value) ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
 /** `String` for a value from a trace, where it would throw on an object with a member named `toString`. */
 export function asString(value: unknown): string {
   return typeof value === 'object' && value !== null ? `[${Array.isArray(value) ? 'array' : 'object'}]` : String(value);

@@ -1,6 +1,6 @@
 import { decode, type Decoder, decoders } from './decoders';
 import type { Ref, SourceFile } from './file';
-import { type JsonPath, type Key, memberOf } from './json';
+import { type JsonPath, type Key, memberOf, numberOf } from './json';
 
 // Whoever reads nodes needs these too.
 export type { Ref };
@@ -64,7 +64,7 @@ export class Node {
   }
 
   get number(): number | undefined {
-    return typeof this.value === 'number' && Number.isFinite(this.value) ? this.value : undefined;
+    return numberOf(this.value);
   }
 
   /** Neither missing nor null. */

@@ -36,7 +36,9 @@ async function redactedExports(source: string): Promise<string> {
 
 test('the test keys cover every shape but the private key', () => {
   const keys = KEY_TEMPLATES.map((template) => keyOf(template, SEED).text);
-  const uncovered = SHAPES.filter(({ prefix, body }) => !keys.some((key) => new RegExp(`^${prefix}${body}$`).test(key)));
+  const uncovered = SHAPES.filter(
+    ({ prefix, body }) => !keys.some((key) => new RegExp(`^${prefix}${body}$`).test(key)),
+  );
   expect(uncovered.map(({ kind }) => kind)).toEqual(['a private key']);
 });
 
@@ -44,8 +46,12 @@ describe.each(KEY_TEMPLATES)('%s', (template) => {
   /** A key of its own after each of `befores` and before each of `afters`, with a seeded pick on its other side. */
   function placed(befores: string[], afters: string[]): { text: string; bodies: string[] }[] {
     const seed = SEED + 1000 * KEY_TEMPLATES.indexOf(template);
-    const others = (from: string[], numRuns: number): string[] => fc.sample(fc.constantFrom(...from), { seed, numRuns });
-    const [left, right] = [[...befores, ...others(befores, afters.length)], [...others(afters, befores.length), ...afters]];
+    const others = (from: string[], numRuns: number): string[] =>
+      fc.sample(fc.constantFrom(...from), { seed, numRuns });
+    const [left, right] = [
+      [...befores, ...others(befores, afters.length)],
+      [...others(afters, befores.length), ...afters],
+    ];
     return left.map((before, index) => {
       const { text, bodies } = keyOf(template, seed + 8 * index);
       return { text: `${before}${text}${right[index]}`, bodies };
@@ -85,7 +91,10 @@ test('no label or preview outside the transcript shows a key or a password', asy
   const all = `DB_PASSWORD=${password} ${'-'.repeat(20)}${key.text}`;
   const times = [0, 1, 2].map((second) => ({ timestamp: `2026-01-14T10:00:0${second}Z` }));
   const call = { ...assistant('m', use('c', 'Bash', { command: all })), ...times[1] };
-  const path = scratchFile(log([user(all, times[0]), call, result('c', times[2]), { type: 'summary', summary: all }]), 'run.jsonl');
+  const path = scratchFile(
+    log([user(all, times[0]), call, result('c', times[2]), { type: 'summary', summary: all }]),
+    'run.jsonl',
+  );
   const trace = new OpenTrace({ path });
   await trace.load();
   const { id } = await trace.inspect((inspection) => inspection.trace.calls[0]!);
@@ -122,7 +131,9 @@ describe('a private key', () => {
     'on removed lines': each(() => '-'),
     'on added lines': each(() => '+'),
     'in a comment': each(() => '# '),
-    'with the header of an encrypted one': withHeader('Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B2C3D').join('\n'),
+    'with the header of an encrypted one': withHeader('Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B2C3D').join(
+      '\n',
+    ),
     'with an armour header': withHeader('Version: GnuPG v2', 'Comment: ci@example.invalid').join('\r\n'),
     'as a list in a text': JSON.stringify(lines, null, 2),
     'in JSON in a text': JSON.stringify({ pem: lines.join('\n') }).replaceAll('/', '\\/'),
@@ -133,7 +144,11 @@ describe('a private key', () => {
   };
 
   test.each(Object.entries(FORMS))('%s is reported once, and masked', async (_, output) => {
-    const source = log([user('Go.'), assistant('m', use('c', 'Save', { output })), result('c', {}, { content: output })]);
+    const source = log([
+      user('Go.'),
+      assistant('m', use('c', 'Save', { output })),
+      result('c', {}, { content: output }),
+    ]);
     expect(reported(source)).toEqual([expect.stringContaining('a private key')]);
     expect(leaksIn(await redactedExports(source), { bodies })).toEqual([]);
   });
@@ -143,7 +158,9 @@ describe('a private key', () => {
   });
 
   test('is not seen in code that names its header near a hash', () => {
-    expect(reported(printing(`HEADER = "${lines[0]}"\nSHA = "${randomText(SEED, 64, '0123456789abcdef')}"`))).toEqual([]);
+    expect(reported(printing(`HEADER = "${lines[0]}"\nSHA = "${randomText(SEED, 64, '0123456789abcdef')}"`))).toEqual(
+      [],
+    );
   });
 });
 
@@ -213,12 +230,18 @@ describe('a secret without a shape', () => {
   ])('is not seen in %j', (text) => expect(masked(text)).toBe(text));
 });
 
-test.each([...BEFORE.filter((before) => !/[./\\]$/.test(before)), 'word\x1b[1m'])('a home folder after %j is masked', (before) => {
-  expect(masked(`${before}/home/quentin/app`)).not.toContain('quentin');
-  expect(masked(`${before}C:\\Users\\quentin\\app`)).not.toContain('quentin');
-});
-
-test.each(['--home-quentin-app', '12--home-quentin-app', '_-Users-quentin-app_', '%2fhome%2fquentin', 'p=%3d%2fhome%2fquentin'])(
-  'the name in %s is masked',
-  (text) => expect(masked(text)).not.toContain('quentin'),
+test.each([...BEFORE.filter((before) => !/[./\\]$/.test(before)), 'word\x1b[1m'])(
+  'a home folder after %j is masked',
+  (before) => {
+    expect(masked(`${before}/home/quentin/app`)).not.toContain('quentin');
+    expect(masked(`${before}C:\\Users\\quentin\\app`)).not.toContain('quentin');
+  },
 );
+
+test.each([
+  '--home-quentin-app',
+  '12--home-quentin-app',
+  '_-Users-quentin-app_',
+  '%2fhome%2fquentin',
+  'p=%3d%2fhome%2fquentin',
+])('the name in %s is masked', (text) => expect(masked(text)).not.toContain('quentin'));

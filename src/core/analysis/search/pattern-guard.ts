@@ -6,7 +6,9 @@ export const PATTERN_TIMEOUT_MS = 2000;
 
 export class RunawayPattern extends Error {
   constructor(readonly pattern: RegExp) {
-    super('The pattern was stopped because it backtracks too much. Bound its repeats, as in \\w{1,64} for \\w+, and nest none, as (a+)+ does.');
+    super(
+      'The pattern was stopped because it backtracks too much. Bound its repeats, as in \\w{1,64} for \\w+, and nest none, as (a+)+ does.',
+    );
   }
 }
 

@@ -12,7 +12,10 @@ const PEM_BLOCK = new RegExp(
   'g',
 );
 /** Near a key's first or last line, any line like its others may be one, and so may the short one after it. */
-const LOOSE_LINES = new RegExp(String.raw`${PEM_LINE}(?:[^A-Za-z]{1,24}?[nr]?[A-Za-z0-9+/=]{2,128}(?=[^A-Za-z]{1,24}?[nr]?-----END))?`, 'g');
+const LOOSE_LINES = new RegExp(
+  String.raw`${PEM_LINE}(?:[^A-Za-z]{1,24}?[nr]?[A-Za-z0-9+/=]{2,128}(?=[^A-Za-z]{1,24}?[nr]?-----END))?`,
+  'g',
+);
 
 function wholeKeys(text: string): (Piece & { prefix: string })[] {
   return suspectedKeys(text).map((key) => ({ ...key, kind: key.kind.replace(/^an? /, '') }));
@@ -22,9 +25,12 @@ function wholeKeys(text: string): (Piece & { prefix: string })[] {
 function keysIn(stored: string, plain: string): Piece[] {
   const keys: Piece[] = wholeKeys(plain);
   if (stored === plain) return keys;
-  const bodies = new Map(wholeKeys(stored).map(({ kind, prefix, start, end }) => [stored.slice(start + prefix.length, end), kind]));
+  const bodies = new Map(
+    wholeKeys(stored).map(({ kind, prefix, start, end }) => [stored.slice(start + prefix.length, end), kind]),
+  );
   for (const [body, kind] of bodies) {
-    for (let at = 0; (at = plain.indexOf(body, at)) >= 0; at += body.length) keys.push({ kind, start: at, end: at + body.length });
+    for (let at = 0; (at = plain.indexOf(body, at)) >= 0; at += body.length)
+      keys.push({ kind, start: at, end: at + body.length });
   }
   return keys;
 }
@@ -32,7 +38,8 @@ function keysIn(stored: string, plain: string): Piece[] {
 /** A private key may be a list of lines, so it is sought in all the texts together. */
 function privateKeys(texts: readonly string[]): Piece[][] {
   const all = texts.join('\n');
-  const matches = (pattern: RegExp): CharRange[] => [...all.matchAll(pattern)].map(({ 0: { length }, index }) => ({ start: index, end: index + length }));
+  const matches = (pattern: RegExp): CharRange[] =>
+    [...all.matchAll(pattern)].map(({ 0: { length }, index }) => ({ start: index, end: index + length }));
   const blocks = matches(PEM_BLOCK);
   const lines = matches(LOOSE_LINES);
   const found = [...blocks, ...lines];

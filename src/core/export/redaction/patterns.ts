@@ -45,7 +45,7 @@ function matchesOf(pattern: RegExp, text: string): CharRange[] {
   const seeking = run ? new RegExp(`(?<!${run})${pattern.source}`, pattern.flags) : pattern;
   const adjoining = run ? new RegExp(pattern.source, 'my') : null;
   const matches: CharRange[] = [];
-  for (let from = 0; from <= text.length; ) {
+  for (let from = 0; from <= text.length;) {
     seeking.lastIndex = from;
     if (adjoining) adjoining.lastIndex = from;
     const match = adjoining?.exec(text) ?? seeking.exec(text);
@@ -62,8 +62,7 @@ export function findPatterns(patterns: readonly RegExp[], texts: readonly string
   const [first] = patterns;
   if (!first || texts.length === 0) return [];
   let running = first;
-  const search = (text: string): CharRange[] =>
-patterns.flatMap((pattern) => matchesOf((running = pattern), text));
+  const search = (text: string): CharRange[] => patterns.flatMap((pattern) => matchesOf((running = pattern), text));
   const chars = texts.reduce((sum, { length }) => sum + length, 0);
   try {
     return guarded(first, () => texts.map(search), PATTERN_TIMEOUT_MS + Math.ceil(chars / CHARS_PER_MS));

@@ -37,8 +37,7 @@ export function readReasoning(builder: Builder, block: Node): void {
   const event = content ? builder.reasoning(block, content) : builder.reasoning(block, null, { sealed });
   if (!joined.string || !Array.isArray(pieces.value)) return;
   amend(event, { pieces: { ref: pieces.ref(), count: pieces.value.length } });
-  if (content === joined && holdsKeyPrefix(joined.string))
-    builder.trace.facts.keyPrefixes.push({ event, fragment: 0 });
+  if (content === joined && holdsKeyPrefix(joined.string)) builder.trace.facts.keyPrefixes.push({ event, fragment: 0 });
 
   // A summary need not say what the text says.
   if (text.string && list.every((detail) => memberOf(detail, 'type') === 'reasoning.text'))

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
 import type { FieldDemand } from '../../model/observations';
-import { isObject, type Node } from '../../source/node';
+import { isObject, type Key, memberOf, type Node, numberOf, valueAt } from '../../source/node';
 
 /** A token count, where one is recorded. */
 export const tokens = z.number().nonnegative().nullish();
@@ -51,9 +51,23 @@ export function expectation(issue: z.core.$ZodIssue): string {
   }
 }
 
+/** A copy in which the numerals that a schema refused are numbers, or null if it refused none. */
+function withNumbers(value: unknown, issues: readonly z.core.$ZodIssue[]): { value: unknown } | null {
+  const replaced = (holder: unknown, [key, ...deeper]: Key[]): unknown => {
+    if (key === undefined) return numberOf(holder);
+    const member = replaced(memberOf(holder, key), deeper);
+    return Array.isArray(holder) ? holder.with(Number(key), member) : { ...(holder as object), [key]: member };
+  };
+  const isNumeral = (found: unknown): boolean => typeof found === 'string' && numberOf(found) !== undefined;
+  const paths = issues.map(({ path }) => path as Key[]).filter((path) => isNumeral(valueAt(value, ...path)));
+  return paths.length > 0 ? { value: paths.reduce(replaced, value) } : null;
+}
+
 /** The parsed value, or else the first field that doesn't fit the schema. */
 export function fit<T>(node: Node, schema: z.ZodType<T>, holder: string): { data?: T; misfit?: [Node, FieldDemand] } {
-  const { data, error } = quickest(schema).safeParse(node.value);
+  let { data, error } = quickest(schema).safeParse(node.value);
+  const mended = error && withNumbers(node.value, error.issues);
+  if (mended) ({ data, error } = schema.safeParse(mended.value));
   const issue = error?.issues[0];
   if (!issue) return { data };
   const keys = issue.path.filter((key) => typeof key !== 'symbol');

@@ -32,7 +32,9 @@ export function isRunning({ trace, growing }: RuleContext): boolean {
 /** What was lost to damage could turn a verdict that rests on something being absent. */
 export function unlessDamaged({ trace, growing }: RuleContext, outcome: Outcome): Outcome {
   const isDamaged = lossesOf(trace).some((loss) => !growing || trace.tails.get(loss.at.file) !== loss);
-  return isDamaged || trace.facts.saw.unread.length > 0 ? undecided('Part of the trace could not be read, and may hold what decides it.') : outcome;
+  return isDamaged || trace.facts.saw.unread.length > 0
+    ? undecided('Part of the trace could not be read, and may hold what decides it.')
+    : outcome;
 }
 
 export function held(context: RuleContext, reason: string): Outcome {
