@@ -74,6 +74,11 @@ export class Builder {
     return entry;
   }
 
+  /** A streamed text turns out to have been reasoning. It came as text, so its length is not counted. */
+  recastAsReasoning(entry: Entry, extra: Extra): void {
+    Object.assign(entry, { kind: 'reasoning', label: 'Reasoning', extra: { ...entry.extra, ...extra } });
+  }
+
   /** Something that happened to the conversation. A `command` is the person's doing. */
   marker(origin: Origin, marker: MarkerType, label: string, content: Content | null = null): Entry {
     if (marker === 'command') this.personActs();

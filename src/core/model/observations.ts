@@ -156,6 +156,14 @@ export class Observations {
     this.argumentTexts.add(isBroken && { ref: end, event: call, call, opening: oneLine(text, 200) });
   }
 
+  /** What was noted of a call or a stop, when its response turns out not to have ended there. */
+  takeBackEnd(event: TraceEvent): void {
+    for (const { unusual } of [this.argumentTexts, this.stops]) {
+      const index = unusual.findLastIndex((observation) => observation.event === event);
+      if (index >= 0) unusual.splice(index, 1);
+    }
+  }
+
   /** A thinking block that would be sent back to Anthropic. `loggedIn` is its response, in a log that holds no requests. */
   signature(block: Node, event?: TraceEvent, loggedIn?: Round): void {
     const signature = block.at('signature');

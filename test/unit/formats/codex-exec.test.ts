@@ -16,6 +16,29 @@ describe('codex exec', () => {
     expect(problems).toEqual([]);
   });
 
+  it.each([
+    ['wait', 'errored', 'error'],
+    ['wait', 'running', 'ok'],
+    ['close_agent', 'running', 'error'],
+    ['close_agent', 'completed', 'ok'],
+  ])('after %s finds a sub-agent %s, its spawn is %s', (tool, state, status) => {
+    const collab = (id: string, fields: object): object =>
+      item('completed', { id, type: 'collab_tool_call', status: 'completed', receiver_thread_ids: ['c'], ...fields });
+    const { trace } = run(
+      collab('item_0', { tool: 'spawn_agent' }),
+      collab('item_1', { tool, agents_states: { c: { status: state } } }),
+    );
+    expect(trace.calls.map((call) => call.status)).toEqual([status, 'ok']);
+  });
+
+  it('shows the structured result of an MCP tool that gives no other', () => {
+    const result = { content: [], structured_content: { loaves: 3 } };
+    const { events } = run(
+      item('completed', { type: 'mcp_tool_call', server: 's', tool: 't', result, status: 'completed' }),
+    );
+    expect(events.at(-1)?.text).toContain('"loaves": 3');
+  });
+
   it('reads the sample, giving each turn its share of the running total', () => {
     const { summary, trace, problems } = readSample('formats/codex-exec.jsonl');
     expect(summary).toMatchObject({

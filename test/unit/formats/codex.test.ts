@@ -252,3 +252,93 @@ describe('findings', () => {
     expect(readRollout(...lines).problems).toEqual(expected);
   });
 });
+
+describe('input that is not typed by the person', () => {
+  const shown = (...lines: Lines): string[][] =>
+    readRollout(event('task_started'), ...lines)
+      .events.filter(({ kind }) => kind === 'user' || kind === 'marker')
+      .map(({ kind, label, text }) => [kind, label, text]);
+  const letter = { author: '/root', recipient: '/root/a', other_recipients: [], content: 'Count.', trigger_turn: true };
+  const between = (fields: object): Line => ({ type: 'inter_agent_communication', payload: { ...letter, ...fields } });
+  const pushed = item({ type: 'function_call_output', name: 'watch', output: 'Build is red.' });
+
+  it.each<[Lines, string[]]>([
+    [[between({})], ['user', 'Task from /root', 'Count.']],
+    [[between({ trigger_turn: false })], ['marker', 'Message from /root', 'Count.']],
+    [[between({ content: '', encrypted_content: 'AAAA' })], ['user', 'Task from /root', '(encrypted)']],
+    [[message('assistant', JSON.stringify(letter))], ['user', 'Task from /root', 'Count.']],
+    [[pushed], ['user', 'Output of watch', 'Build is red.']],
+    [
+      [call('a'), pushed],
+      ['marker', 'Output of watch', 'Build is red.'],
+    ],
+    [
+      [{ type: 'realtime_item', payload: { role: 'user', text: 'Go on.' } }],
+      ['marker', 'Spoken by the user', 'Go on.'],
+    ],
+    [[completed({ type: 'EnteredReviewMode', user_facing_hint: 'main' })], ['marker', 'Review started', 'main']],
+    [[item({ type: 'context_compaction' })], ['marker', 'Context compacted', '']],
+    [[event('turn_aborted', { reason: 'budget_limited' })], ['marker', 'Stopped at the token budget', '']],
+    [
+      [event('turn_aborted', { reason: 'interrupted', error: { message: 'Too many denials' } })],
+      ['marker', 'Turn aborted', 'Too many denials'],
+    ],
+    [[event('error', { message: 'No', codex_error_info: 'thread_rollback_failed' })], ['marker', 'Warning', 'No']],
+  ])('%j', (lines, row) => {
+    expect(shown(...lines)).toEqual([row]);
+  });
+
+  it('takes a message for context where Codex says that it wrote it', () => {
+    const of = (kind: string): Line =>
+      item({
+        type: 'message',
+        role: 'user',
+        content: kind,
+        internal_chat_message_metadata_passthrough: { content_item_kinds: [kind] },
+      });
+    expect(shown(of('goal.reminder'), of('user.text'))).toEqual([['user', 'User', 'user.text']]);
+  });
+});
+
+describe('a compaction', () => {
+  const compacted: Line = { type: 'compacted', payload: { message: 'So far.' } };
+  const durationOf = (...lines: Lines): unknown =>
+    readRollout(...lines).events.find(({ kind }) => kind === 'marker')?.durationMs;
+
+  it('takes its recorded time, or else the time since the last work of its turn', () => {
+    const report = completed(
+      { type: 'ContextCompaction' },
+      { started_at_ms: START + 1100, completed_at_ms: START + 1900 },
+    );
+    expect(durationOf(event('task_started'), compacted, report)).toBe(800);
+    expect(durationOf(event('task_started'), compacted)).toBe(1000);
+    expect(durationOf(prompt('Go.'), answer('Done.'), compacted)).toBeNull();
+  });
+});
+
+describe('a rollout whose earlier history is in another file', () => {
+  const continued = (header: object): Reading =>
+    read(
+      rollout(
+        meta({ history_base: { thread_id: idAt(-9000), end_ordinal_exclusive: 40 }, ...header }),
+        output('earlier'),
+        count(50, 500),
+        prompt('Go on.'),
+        answer('Done.'),
+        count(3, 503),
+      ),
+    );
+
+  it("doesn't count that file's last report again, nor miss its calls", () => {
+    const { summary, problems } = continued({});
+    expect([summary.rounds, summary.usage.outputTokens, problems]).toEqual([1, 3, []]);
+  });
+
+  it.each([
+    ['a revert', {}, true],
+    ['a fork', { forked_from_id: idAt(-9000) }, false],
+    ['a reverted fork', { forked_from_id: idAt(-20_000), forked_from_ordinal_exclusive: 10 }, true],
+  ])("has totals that are a lower bound if those turns were the thread's own: %s", (_, header, isLowerBound) => {
+    expect(continued(header).trace.usageIsLowerBound).toBe(isLowerBound);
+  });
+});

@@ -321,3 +321,76 @@ describe('whole responses and requests', () => {
     expect(read([user, asks('a'), result(), answer]).problems).toEqual(['invalid-field']);
   });
 });
+
+describe('compatible servers', () => {
+  const streamOf = (...pieces: string[]): string => sse([...pieces.map((content) => chunk({ content })), stop]);
+
+  test('reasoning that has only its closing tag is set apart, however it is cut', () => {
+    const property = fc.property(awkwardText, cutPoints, (text, points) => {
+      const reading = read(streamOf(...cut(`${text}.</think>Done`, points)));
+      expect([textsOf(reading, 'reasoning'), textsOf(reading, 'text')]).toEqual([[`${text}.`], ['Done']]);
+      expect([reading.summary.reasoningChars, reading.problems]).toEqual([0, []]);
+    });
+    fc.assert(property, { seed: 33, numRuns: 60 });
+  });
+
+  test('a lone closing tag is found in a history too', () => {
+    const reading = read(
+      JSON.stringify([
+        { role: 'user', content: 'Hi' },
+        { role: 'assistant', content: 'Hm.\n</think>Hello' },
+      ]),
+    );
+    expect([textsOf(reading, 'reasoning'), textsOf(reading, 'text')]).toEqual([['Hm.\n'], ['Hello']]);
+  });
+
+  test.each(['Strip `</think>` first.\n</think>', 'It ends at </think> always.', 'Write:\n<think>\na\n</think>\nb'])(
+    'an answer that mentions the tag stays whole: %j',
+    (text) => {
+      for (const pieces of [[text], Array.from(text)])
+        expect(textsOf(read(streamOf(...pieces)), 'text')).toEqual([text]);
+    },
+  );
+
+  test('a closing tag is text where the reasoning has a field of its own', () => {
+    const reading = read(sse([chunk({ reasoning_text: 'Hm.' }), chunk({ content: 'a\n</think>b' }), stop]));
+    expect([textsOf(reading, 'reasoning'), textsOf(reading, 'text')]).toEqual([['Hm.'], ['a\n</think>b']]);
+  });
+
+  test.each([
+    ['MAX_TOKENS', 'completed', 'Stopped at the token limit', ['output-truncated']],
+    ['model_context_window_exceeded', 'completed', 'Stopped at the end of the context window', ['output-truncated']],
+    ['sensitive', 'completed', 'Stopped by the content filter', []],
+    ['content_filter: PROHIBITED_CONTENT', 'completed', 'Stopped by the content filter', []],
+    ['network_error', 'failed', 'Provider error', ['provider-error']],
+    ['insufficient_system_resource', 'failed', 'Provider error', ['provider-error']],
+    ['abort', 'interrupted', 'Aborted by the server', []],
+  ])('the finish reason %s leaves the run %s, and excuses cut arguments', (reason, status, label, problems) => {
+    const reading = read(sse([fragment(0, '{"a":', 'x', 'f'), chunk({}, reason), DONE]));
+    expect([reading.summary.status, reading.events.at(-1)?.label, reading.problems]).toEqual([status, label, problems]);
+  });
+
+  test.each([
+    [{ cached_tokens: 3 }, { cacheReadTokens: 3 }],
+    [{ num_cached_tokens: 3 }, { cacheReadTokens: 3 }],
+    [
+      { cache_read_input_tokens: 3, cache_creation_input_tokens: 1 },
+      { cacheReadTokens: 3, cacheWriteTokens: 1 },
+    ],
+    [{ prompt_tokens_details: { cache_creation_input_tokens: 2 } }, { cacheWriteTokens: 2 }],
+    [{ cost: { total_cost: 0.25 } }, { costUsd: 0.25 }],
+  ])('usage %j is read', (fields, expected) => {
+    const last = chunk({}, 'stop', { usage: { prompt_tokens: 5, completion_tokens: 1, ...fields } });
+    expect(read(sse([hello, last])).summary.usage).toMatchObject(expected);
+  });
+
+  test('usage inside the last choice counts', () => {
+    const last = { id: 'c1', choices: [{ index: 0, delta: {}, finish_reason: 'stop', ...usage(7) }] };
+    expect(read(sse([hello, last])).summary.usage.outputTokens).toBe(7);
+  });
+
+  test('a spoken answer reads as its transcript', () => {
+    const spoken = ['Hel', 'lo'].map((transcript) => chunk({ content: null, audio: { transcript } }));
+    expect(textsOf(read(sse([...spoken, stop])), 'text')).toEqual(['Hello']);
+  });
+});

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { awkwardText, callsOf, cut, cutPoints, FRAMINGS, sse, statusesOf, textsOf } from '../../support/openai';
-import { jsonLines, read, readSample } from '../../support/traces';
+import { jsonLines, read, type Reading, readSample } from '../../support/traces';
 
 const event = (name: string, fields: object): object => ({ type: `response.${name}`, ...fields });
 const numbered = (events: object[], from = 0): object[] =>
@@ -253,5 +253,142 @@ describe('whole responses and requests', () => {
     ['orphan-reasoning', [user, thought('Hm')]],
   ])('%s is the only finding (%#)', (rule, input) => {
     expect(read({ model: 'm', input }).problems).toEqual([rule]);
+  });
+});
+
+describe('kinds of item', () => {
+  const user = { role: 'user', content: 'Go.' };
+  const request = (...input: object[]): Reading => read(JSON.stringify({ model: 'm', input: [user, ...input] }));
+  const bothWays = (...items: object[]): Reading[] => [
+    read(JSON.stringify({ object: 'response', status: 'completed', output: items })),
+    read(sse([created, ...items.flatMap((item, index) => [added(index, item), done(index, item)]), completed])),
+  ];
+
+  test('the conversation may go on while an async call runs', () => {
+    const rest = [message('Started.'), user];
+    expect(request(call('a'), ...rest).problems).toEqual(['unanswered-call']);
+    expect(request({ ...call('a'), async: true }, ...rest).problems).toEqual([]);
+    expect(statusesOf(request({ ...call('a'), async: true }, ...rest, output('a')))).toEqual(['ok']);
+  });
+
+  test('an output needs no call id, unless a call waits for it', () => {
+    const nameless = { type: 'function_call_output', output: 'Build is red.' };
+    const reading = request(call('a'), output('a'), { ...nameless, name: 'watch' });
+    expect([reading.events.at(-1), reading.problems]).toMatchObject([
+      { label: 'Output of watch', text: 'Build is red.' },
+      [],
+    ]);
+    expect(request(call('a'), nameless).problems).toEqual(['invalid-field']);
+  });
+
+  test('a program shows with its result, and only the tools that it ran count', () => {
+    const program = { type: 'program', id: 'p_1', call_id: 'p', code: 'await tools.f()' };
+    for (const reading of bothWays(program, call('a'), { type: 'program_output', call_id: 'p', result: '12' })) {
+      const shown = reading.events.find(({ label }) => label === 'program');
+      expect(shown).toMatchObject({ input: 'await tools.f()', text: '12', status: 'ok' });
+      expect([reading.summary.toolCalls, reading.problems]).toEqual([1, []]);
+    }
+  });
+
+  test.each([
+    ['shell_call', { output: [{ stdout: '', outcome: { type: 'timeout' } }] }, 'error', 'timed out'],
+    [
+      'shell_call',
+      { output: [0, 2].map((code) => ({ outcome: { type: 'exit', exit_code: code } })) },
+      'error',
+      'exit 2',
+    ],
+    ['local_shell_call', { output: '{"output":"","metadata":{"exit_code":1}}' }, 'error', 'exit 1'],
+    ['local_shell_call', { output: '{"stdout":"","exit_code":0}' }, 'ok', undefined],
+    ['computer_call', { status: 'incomplete' }, 'error', 'incomplete'],
+    ['computer_call', { status: 'in_progress' }, 'unknown', undefined],
+  ])('the output of a %s with %j is %s', (type, fields, status, badge) => {
+    const [shown] = request({ type, call_id: 'a', action: {} }, { type: `${type}_output`, call_id: 'a', ...fields })
+      .trace.calls;
+    expect([shown?.status, shown?.extra?.badge]).toEqual([status, badge]);
+  });
+
+  test.each([
+    [{ type: 'tool_search_call', execution: 'client' }, ['unanswered-call']],
+    [{ type: 'video_read_call', execution: 'server' }, []],
+    [{ type: 'shell_call', environment: { type: 'container_reference' } }, []],
+    [{ type: 'clock_call' }, []],
+  ])('only a call that the client runs needs an output: %j', (item, problems) => {
+    expect(request(thought('Hm.'), { ...item, call_id: 'a' }, user, message('Hi.')).problems).toEqual(problems);
+  });
+
+  test('approvals, agents and failing MCP servers are shown', () => {
+    const readings = bothWays(
+      { type: 'mcp_list_tools', server_label: 'wiki', error: 'No route' },
+      { type: 'mcp_approval_request', name: 'drop', arguments: '{}' },
+      { type: 'mcp_approval_response', approve: false, reason: 'Too risky' },
+      { type: 'mcp_call', id: 'm', name: 'get', error: { type: 'http_error', code: 502, message: 'Bad gateway' } },
+      { type: 'multi_agent_call', call_id: 's', action: 'spawn_agent', arguments: '{}' },
+      { type: 'agent_message', author: '/root/a', content: [{ type: 'input_text', text: 'Found it.' }] },
+      { ...message(), content: [{ type: 'output_audio', data: 'AAAA', transcript: 'Said aloud.' }] },
+    );
+    for (const { events } of readings) {
+      expect(
+        events.filter(({ kind }) => ['marker', 'call', 'text'].includes(kind)).map(({ label, text }) => [label, text]),
+      ).toEqual([
+        ['No tools from wiki', 'No route'],
+        ['Approval asked for drop', '{}'],
+        ['Call refused', 'Too risky'],
+        ['get', 'Bad gateway'],
+        ['spawn_agent', ''],
+        ['Message from /root/a', 'Found it.'],
+        ['Assistant', 'Said aloud.'],
+      ]);
+    }
+  });
+
+  test("a hosted shell's streamed output takes no rows", () => {
+    const rowsWith = (...events: object[]): number =>
+      read(sse([created, added(0, { type: 'shell_call_output', call_id: 'a' }), ...events, completed])).events.length;
+    expect(rowsWith(event('shell_call_output_content.delta', { output_index: 0, delta: { stdout: 'x' } }))).toBe(
+      rowsWith(),
+    );
+  });
+
+  test('a history that ends in commentary is not complete', () => {
+    const endingIn = (phase: string): string => request(thought('Hm.'), { ...message('Next.'), phase }).summary.status;
+    expect([endingIn('commentary'), endingIn('final_answer')]).toEqual(['unknown', 'completed']);
+  });
+
+  test('the answer of the compaction endpoint is read', () => {
+    const body = { object: 'response.compaction', output: [user, { type: 'compaction' }], usage: { output_tokens: 9 } };
+    expect(read(JSON.stringify(body)).summary).toMatchObject({
+      format: 'openai-responses',
+      usage: { outputTokens: 9 },
+    });
+  });
+
+  test('generated images are said to be outside the totals', () => {
+    const body = { object: 'response', output: [], tool_usage: { image_gen: { total_tokens: 900 } } };
+    expect([...read(JSON.stringify(body)).trace.usageNotes]).toEqual([expect.stringContaining('generated images')]);
+  });
+});
+
+describe('a WebSocket', () => {
+  test('requests and steering input are shown in their place', () => {
+    const steered = end('incomplete', { incomplete_details: { reason: 'steered' } });
+    const events = numbered([created, ...says, event('steer.accepted', {}), steered]);
+    events.splice(3, 0, event('steer', { previous_response_id: 'r1', input: 'Shorter.' }));
+    const reading = read(jsonLines([event('create', { model: 'm', input: 'Go.' }), ...events]));
+    expect([textsOf(reading, 'user'), reading.summary.rounds, reading.problems]).toEqual([['Go.', 'Shorter.'], 1, []]);
+  });
+
+  test('the responses of two lanes may interleave', () => {
+    const [left = [], right = []] = ['a', 'b'].map((id) =>
+      numbered([created, added(0, call(id)), done(0, call(id)), completed]).map((value) => ({
+        ...value,
+        stream_id: id,
+      })),
+    );
+    const { trace, problems } = read(jsonLines(left.flatMap((value, index) => [value, right[index]])));
+    expect([trace.rounds.map(({ calls }) => calls.map(({ callId }) => callId)), problems]).toEqual([
+      [['a'], ['b']],
+      [],
+    ]);
   });
 });

@@ -1,4 +1,3 @@
-import { oneLine } from '../../display/text';
 import { AS_JSON, decodeJson, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call } from '../../model/events';
@@ -9,8 +8,8 @@ import { noteArguments } from '../dialects/openai-common';
 import { HOSTED_CALL, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';
 import { callIdSchema } from '../dialects/openai-responses/items';
 import { validateOrShow } from '../shared/validate';
-import { activityOf, judgeReport } from './activity';
-import type { Children } from './children';
+import { activityOf, judgeReport, spanOf } from './activity';
+import type { SubAgents } from './sub-agents';
 import { CONTENT } from './content';
 import { scriptHeadline, stdinHeadline } from './headlines';
 import { judgeOutput, OUTPUT, type Output, type Verdict } from './outputs';
@@ -19,6 +18,8 @@ import { callSchema } from './schemas';
 
 /** Calls that have no `name` are named after their type. */
 const BUILT_IN = /^(?:local_)?(shell|tool_search|web_search|image_generation)_call$/;
+
+const AGENT_TOOL = /^(?:\w+_agent|send_input|send_message|followup_task)$/;
 
 function nameOf(item: Node): string {
   const [namespace = '', name = ''] = [item.at('namespace').string, item.at('name').string];
@@ -29,6 +30,8 @@ function nameOf(item: Node): string {
 export class Calls {
   /** Ids whose next result is a copy: the call was replayed, or inherited. */
   readonly copied = new Set<string>();
+  /** The results before the first response may be for calls in that file. */
+  hasEarlierFile = false;
   /** Verdicts that came before the result. */
   private readonly reported = new Map<Call, Verdict>();
   /** Calls that left something running, by the words that name it: "session ID 7", "cell ID 2". */
@@ -43,7 +46,7 @@ export class Calls {
   constructor(
     private readonly builder: Builder,
     private readonly rounds: Rounds,
-    private readonly children: Children,
+    private readonly subAgents: SubAgents,
   ) {
     builder.pairBy({ uniqueIds: true });
   }
@@ -67,7 +70,7 @@ export class Calls {
     }
     const isHosted = HOSTED_CALL.test(type);
     const extra = isHosted ? { hosted: true } : undefined;
-    const expectsResult = !isHosted && item.at('execution').value !== 'server';
+    const expectsResult = !isHosted && item.at('execution').value !== 'server' && item.at('async').value !== true;
     const call = builder.call(record, { id, name: builtIn ?? nameOf(item), input, expectsResult, extra });
     if (isHosted) builder.finish(call, record, { status: 'ok', ...hostedResultOf(item), durationMs: null });
     else if (type === 'function_call' && input) this.readArguments(call, input);
@@ -82,7 +85,8 @@ export class Calls {
     const { builder, rounds } = this;
     const id = item.at('call_id');
     const isSearch = item.at('tools').exists;
-    if (this.copied.delete(id.string ?? '') || (isSearch && !id.exists)) {
+    const isInherited = this.hasEarlierFile && id.string && !builder.current && !builder.findCall(id.string);
+    if (isInherited || this.copied.delete(id.string ?? '') || (isSearch && !id.exists)) {
       builder.note(record, isSearch ? 'Tools found' : 'Result of an inherited or repeated call');
       return;
     }
@@ -105,15 +109,18 @@ export class Calls {
     const asksPerson = known?.name === 'request_user_input';
     if (asksPerson && !builder.thread.parent) builder.clock.markWait();
     if (known && rounds.isWrittenLate && known.at !== null && !known.resultRef) known.at -= output.durationMs ?? 0;
+    // The time to a refusal is the person's, although an MCP tool's header gives it as the tool's.
+    const measured = known && this.reported.get(known)?.status === 'denied' ? undefined : output.durationMs;
     const unmeasured = asksPerson || rounds.isWrittenLate ? null : undefined;
     const call = builder.result(record, id, {
       status: output.status,
       output: raw.via(OUTPUT.withoutHeader),
-      durationMs: known?.basis === 'measured' ? undefined : (output.durationMs ?? unmeasured),
+      durationMs: known?.basis === 'measured' ? undefined : (measured ?? unmeasured),
     });
     builder.clock.markWork(builder.clock.now);
     if (call) this.conclude(call, output);
-    if (call?.name === 'spawn_agent') this.spawned(call, raw.via(OUTPUT.withoutHeader).via(CONTENT.text).via(AS_JSON));
+    if (call && AGENT_TOOL.test(call.name))
+      this.readAgentAnswer(call, raw.via(OUTPUT.withoutHeader).via(CONTENT.text).via(AS_JSON));
   }
 
   /** Returns false for a report that belongs to no call. */
@@ -127,9 +134,9 @@ export class Calls {
 
     const verdict = judgeReport(report);
     if (!call.resultRef) this.reported.set(call, verdict);
-    else if (!known || call.status === 'unknown' || !isFailure(call.status)) this.judge(call, verdict);
-    this.time(call, record, report, verdict);
-    this.children.adopt(call, report);
+    else if (!known || verdict.status === 'denied' || !isFailure(call.status)) this.judge(call, verdict);
+    if (verdict.status !== 'denied') this.time(call, record, report, verdict);
+    this.subAgents.read(call, report);
     return true;
   }
 
@@ -139,10 +146,12 @@ export class Calls {
     this.waitsFor.clear();
   }
 
-  /** A spawn that worked answers with JSON, and one that was turned down with unmarked prose. */
-  private spawned(call: Call, answer: Node): void {
-    if (answer.string && call.status === 'ok') this.builder.setStatus(call, 'error');
-    this.children.adopt(call, answer);
+  private readAgentAnswer(call: Call, answer: Node): void {
+    // A spawn that worked answers with JSON, and one that was turned down with unmarked prose.
+    if (call.name === 'spawn_agent' && answer.string && call.status === 'ok') this.builder.setStatus(call, 'error');
+    // The wait worked: the agents only need longer.
+    if (answer.at('timed_out').value === true) amend(call, { badge: 'timed out' });
+    this.subAgents.read(call, answer);
   }
 
   private readArguments(call: Call, input: Node): void {
@@ -154,7 +163,7 @@ export class Calls {
       this.waitsFor.set(call, name);
       amend(call, { headline: stdinHeadline(args, this.running.get(name)) });
     } else if (call.name === 'wait') this.waitsFor.set(call, `cell ID ${asString(valueAt(args, 'cell_id'))}`);
-    else if (/_agent$|^send_input$/.test(call.name)) amend(call, { headline: this.children.addressees(args) });
+    else if (AGENT_TOOL.test(call.name)) amend(call, { headline: this.subAgents.addressees(args) });
   }
 
   private conclude(call: Call, output: Output): void {
@@ -185,11 +194,11 @@ export class Calls {
 
   private time(call: Call, record: Node, report: Node, { durationMs }: Verdict): void {
     const { clock } = this.builder;
-    const [from, to] = [record.at('payload', 'started_at_ms').number, record.at('payload', 'completed_at_ms').number];
-    const measured = durationMs ?? (from && to && to >= from ? to - from : undefined);
+    const span = spanOf(record);
+    const measured = durationMs ?? span?.durationMs;
     if (measured === undefined) return;
     // Counted back from the end, because the call may have waited for approval first.
-    const start = from || (clock.now === null ? null : clock.now - measured);
+    const start = span?.at ?? (clock.now === null ? null : clock.now - measured);
     const at = start === null ? call.at : Math.max(start, (call.extra?.uncounted ? call.parent?.at : call.at) ?? start);
     clock.time(call, { at, durationMs: measured, basis: 'measured', ref: report.at('duration').ref() });
   }
@@ -198,7 +207,7 @@ export class Calls {
   private nest(record: Node, report: Node, type: string, id: string): Call | null {
     const { builder, script } = this;
     if (!script || report.at('source').value === 'user_shell') return null;
-    const { name, input, output, changes } = activityOf(report, oneLine(type, 60));
+    const { name, input, output, changes } = activityOf(report, type);
     builder.host = script;
     const call = builder.call(record, { id: null, name, input, round: null, extra: { uncounted: true } });
     builder.host = null;

@@ -17,16 +17,39 @@ export interface Output extends Verdict {
   runningAs?: string;
 }
 
+const STILL_RUNNING: Verdict = { status: 'unknown', badge: 'still running' };
+
 const HEADER_START =
   /^(?:Exit code: |Chunk ID: |Wall time:? \d|Process (?:exited|running) |Script (?:completed|failed|terminated|running))/;
 const HEADER = /^((?:[^\n]{1,200}\n){1,12}?)Output:(?:\n|$)/;
 /** A tool that printed nothing may leave out the "Output:" line. */
 const BARE_HEADER =
   /^((?:(?:Exit code: -?\d+|(?:Chunk ID:|Wall time:?|Original token count:|Process (?:exited|running) with|Script running with) [^\n]{1,80}|Script (?:completed|failed|terminated))(?:\n|$)){1,12})/;
-const DENIED = /^[^\n]{0,400}rejected by user|^patch rejected: /;
-const ABORTED = /^(?:Wall time: [^\n]{0,40}\n)?aborted(?: by user|$)/;
-const FAILED =
-  /^(?:apply_patch verification failed|unsupported (?:custom tool )?call|failed to parse function arguments|failed in sandbox|execution error|command timed out|(?:exec_command|write_stdin) failed|tool call (?:error|failed)|unable to (?:locate|process) image)/;
+/** The shell tools wrap the reason why a command was not started. */
+const REJECTION = /^\w+ failed\b[^]*?\bRejected\(\\*"/;
+const DENIED = [
+  // By the person
+  /^[^\n]{0,400}rejected by user|^user (?:rejected|cancelled) MCP tool call/,
+  // By a rule, the sandbox or the configuration
+  /^`[^]*` rejected: |^patch rejected: |^[^\n]{0,40}rejected by configuration|^approval (?:required by policy|policy is )/,
+  /^MCP tool call (?:blocked by|cancelled|requires approval)/,
+  // By a hook or the automatic review
+  /^(?:Command|Tool call) blocked by PreToolUse hook|^This action was rejected due to|^automatic approval review denied/,
+];
+const ABORTED =
+  /^(?:Wall time: [^\n]{0,40}\n)?(?:command )?aborted(?: by user| before |$)|^[\w ]{1,40} was cancelled before receiving a response/;
+const FAILED = [
+  /^(?:apply_patch verification|exec_command|exec|write_stdin|collab \w+|tool call|resources\/[\w/]+) failed/,
+  /^(?:unsupported (?:custom tool )?call|failed to parse function arguments|tool call (?:error|rejected)|Fatal error: )/,
+  /^(?:failed in sandbox|execution error|command timed out|Unknown process id|unable to (?:locate|process) image)/,
+  /^(?:invalid agent id|agent with id \S+ (?:not found|is closed)|request_user_input (?:is|can only|requires) )/,
+];
+
+/** Whether a tool's answer says that it was not allowed to run. */
+export function isDenial(text: string): boolean {
+  const reason = text.replace(REJECTION, '');
+  return DENIED.some((pattern) => pattern.test(reason));
+}
 
 function splitHeader(text: string): { header: string; rest: string } | null {
   // The echoed command may have any number of lines, and any words in them.
@@ -36,15 +59,19 @@ function splitHeader(text: string): { header: string; rest: string } | null {
   return match ? { header: match[1] ?? '', rest: tail.slice(match[0].length) } : null;
 }
 
-/** The older tools answer with JSON inside the string. */
-function structured(output: unknown): Record<string, unknown> | null {
-  const isCandidate = typeof output === 'string' && output.includes('"exit_code"');
+/** Some shell tools answer with JSON inside the string: the older ones keep their figures under `metadata`. */
+function structured(output: unknown): { output: string; fields: Record<string, unknown> } | null {
+  const isCandidate =
+    typeof output === 'string' && output.startsWith('{') && /"(?:exit_code|wall_time_seconds)"/.test(output);
   const value = isCandidate ? decodeJson(output) : null;
-  return isObject(value) && typeof value.output === 'string' && isObject(value.metadata) ? value : null;
+  if (!isObject(value) || typeof value.output !== 'string') return null;
+  const fields = 'wall_time_seconds' in value ? value : value.metadata;
+  return isObject(fields) ? { output: value.output, fields } : null;
 }
 
-export function verdictOfExit(code: number): Verdict {
-  return code === 0 ? { status: 'ok' } : { status: 'error', badge: `exit ${code}` };
+export function verdictOfExit(code: number, printed = ''): Verdict {
+  if (code === 0) return { status: 'ok' };
+  return { status: 'error', badge: printed.startsWith('command timed out after') ? 'timed out' : `exit ${code}` };
 }
 
 /** Most tools round to a tenth of a second, where zero is no measurement. */
@@ -53,30 +80,32 @@ function wallTimeMs(seconds: string | undefined): number | undefined {
   return ms > 0 || (ms === 0 && /\.\d{3}/.test(seconds ?? '')) ? ms : undefined;
 }
 
-function judgeHeader(header: string): Output {
+function judgeHeader(header: string, printed: string): Output {
   const durationMs = wallTimeMs(/^Wall time:? ([\d.]+) seconds/m.exec(header)?.[1]);
   const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
   const runningAs = /^(?:Process|Script) running with ((?:session|cell) ID \S+)/m.exec(header)?.[1];
   const base = { hasHeader: true, durationMs };
-  if (code !== undefined) return { ...base, ...verdictOfExit(Number(code)) };
-  if (runningAs) return { ...base, status: 'unknown', badge: 'still running', runningAs };
+  if (code !== undefined) return { ...base, ...verdictOfExit(Number(code), printed) };
+  if (runningAs) return { ...base, ...STILL_RUNNING, runningAs };
   if (header.startsWith('Script terminated')) return { ...base, status: 'error', badge: 'terminated' };
   return { ...base, status: header.startsWith('Script failed') ? 'error' : 'ok' };
 }
 
 export function judgeOutput(output: unknown): Output {
   const [text = ''] = textsOf(isObject(output) ? output.content : output);
-  const metadata = structured(text)?.metadata;
-  const code = valueAt(metadata, 'exit_code');
-  if (typeof code === 'number') {
-    const durationMs = wallTimeMs(asString(valueAt(metadata, 'duration_seconds')));
-    return { ...verdictOfExit(code), hasHeader: true, durationMs };
+  const json = structured(text);
+  if (json) {
+    const { exit_code: code, session_id: session, duration_seconds, wall_time_seconds } = json.fields;
+    const base = { hasHeader: true, durationMs: wallTimeMs(asString(duration_seconds ?? wall_time_seconds)) };
+    if (typeof code === 'number') return { ...base, ...verdictOfExit(code, json.output) };
+    if (typeof session === 'number') return { ...base, ...STILL_RUNNING, runningAs: `session ID ${session}` };
   }
-  const header = splitHeader(text)?.header;
-  if (header) return judgeHeader(header);
-  if (DENIED.test(text)) return { hasHeader: false, status: 'denied' };
   if (ABORTED.test(text)) return { hasHeader: false, status: 'error', badge: 'aborted' };
-  return { hasHeader: false, status: FAILED.test(text) || valueAt(output, 'success') === false ? 'error' : 'ok' };
+  const parts = splitHeader(text);
+  if (parts) return judgeHeader(parts.header, parts.rest);
+  if (isDenial(text)) return { hasHeader: false, status: 'denied' };
+  const hasFailed = valueAt(output, 'success') === false || FAILED.some((pattern) => pattern.test(text));
+  return { hasHeader: false, status: hasFailed ? 'error' : 'ok' };
 }
 
 /** What the tool printed. The header's facts are on the call. */

@@ -4,8 +4,9 @@ import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
 import { decoders } from '../../source/decoders';
-import { Node, type Ref } from '../../source/node';
-import type { Children } from './children';
+import { Node, type Ref, valueAt } from '../../source/node';
+import { standaloneLabelOf } from '../dialects/openai-responses/items';
+import { stateOf, type SubAgents } from './sub-agents';
 import { CONTENT, includesText, textOf, textsOf } from './content';
 import type { Turns } from './turns';
 
@@ -19,6 +20,12 @@ const KNOWN_TAGS = new Map([
   ['user_action', 'User action'],
   ['skill', 'Skill'],
 ]);
+const STATE_VERBS = new Map<unknown, string>([
+  ['completed', 'finished'],
+  ['errored', 'failed'],
+  ['shutdown', 'was shut down'],
+]);
+const AGENT_MESSAGE = /^Message Type: (\w+)(?:\n(?:[^\n]*\n){0,6}?Payload:\s*([^\n]{0,40}))?/;
 const IDE_REQUEST = '## My request for Codex:';
 
 function tagOf(text: string): string | undefined {
@@ -34,7 +41,16 @@ function injectedAs(text: string, expectsEvents: boolean): string | undefined {
   return KNOWN_TAGS.get(tag) ?? (isWrapper ? sentenceCase(tag) : undefined);
 }
 
+/** Newer versions say where each block came from: `user.text`, `plugins.recommendations`. */
+function injectedByKinds(message: Node): string | undefined {
+  const kinds = message.at('internal_chat_message_metadata_passthrough', 'content_item_kinds').items();
+  const isInjected =
+    kinds.length > 0 && kinds.every(({ string }) => string?.includes('.') && !string.startsWith('user.'));
+  return isInjected ? 'Injected context' : undefined;
+}
+
 const AS = decoders('codex.prompts', {
+  sealed: (message: unknown) => (valueAt(message, 'encrypted_content') ? '(encrypted)' : ''),
   untagged: (content: unknown) =>
     textOf(content)
       .replace(/^\s*<[a-z_]+>|<\/[a-z_]+>\s*$/g, '')
@@ -52,7 +68,7 @@ export class Prompts {
   constructor(
     private readonly builder: Builder,
     private readonly turns: Turns,
-    private readonly children: Children,
+    private readonly subAgents: SubAgents,
   ) {}
 
   item(record: Node, message: Node, hasEnvelope: boolean): void {
@@ -68,7 +84,7 @@ export class Prompts {
     }
 
     const labels = texts.map((text) => injectedAs(text, hasEnvelope));
-    const injected = labels.every(Boolean) ? labels[0] : undefined;
+    const injected = labels.every(Boolean) ? labels[0] : injectedByKinds(message);
     // In the middle of a turn, plain text is as often a warning from Codex as the person steering.
     const label = injected ?? (this.hasEvents && this.turns.isMidTurn ? 'Message added during the turn' : undefined);
     const tag = injected && tagOf(texts[0] ?? '');
@@ -97,18 +113,36 @@ export class Prompts {
 
   /** A message from another agent, which in a sub-agent is its task. */
   fromAgent(record: Node, message: Node): void {
-    const content = message.at('content').via(CONTENT.tidied);
+    const content = message.at('content').value ? message.at('content').via(CONTENT.tidied) : message.via(AS.sealed);
+    const text = textOf(content.value);
     const author = oneLine(message.at('author').string ?? 'another agent', 60);
-    if (textOf(content.value).startsWith('Message Type: NEW_TASK')) {
-      this.turns.prompt(record, content, `Task from ${author}`);
-    } else this.builder.marker(record, 'notification', `Message from ${author}`, content);
+    const [, type, payload = ''] = AGENT_MESSAGE.exec(text) ?? [];
+    if (type === 'FINAL_ANSWER') {
+      const state = payload.startsWith('Agent errored')
+        ? 'errored'
+        : payload.startsWith('Agent shut down')
+          ? 'shutdown'
+          : 'completed';
+      this.subAgents.learn(message.at('author').value, state);
+    }
+    const isTask = type ? type === 'NEW_TASK' : message.at('trigger_turn').value === true;
+    if (isTask) this.turns.prompt(record, content, `Task from ${author}`);
+    else this.builder.marker(record, 'notification', `Message from ${author}`, content);
+  }
+
+  /** A client may give the model a tool's output that answers no call, to start a turn or during one. */
+  fromTool(record: Node, output: Node): void {
+    const label = standaloneLabelOf(output);
+    if (this.turns.isMidTurn) this.builder.marker(record, 'notification', label, output.at('output'));
+    else this.turns.prompt(record, output.at('output'), label);
   }
 
   private notify(record: Node, report: Node): void {
-    const name = this.children.nameOf(report.first('agent_path', 'agent_id').value) ?? 'A sub-agent';
-    const answer = report.at('status', 'completed');
-    const label = `${name} ${answer.string ? 'finished' : 'reported'}`;
-    this.builder.marker(record, 'notification', label, answer.string ? answer : report);
+    const [id, state] = [report.first('agent_path', 'agent_id').value, report.at('status')];
+    this.subAgents.learn(id, state.value);
+    const words = state.first('completed', 'errored');
+    const label = `${this.subAgents.nameOf(id) ?? 'A sub-agent'} ${STATE_VERBS.get(stateOf(state.value)) ?? 'reported'}`;
+    this.builder.marker(record, 'notification', label, words.string ? words : report);
   }
 
   /** The entry, unless the model has responded or the turn has ended since. */

@@ -1,13 +1,15 @@
 import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
+import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Node } from '../../source/node';
+import { isStandaloneOutput } from '../dialects/openai-responses/items';
 import type { ReadContext, RecordReader } from '../format';
 import { validateOrShow } from '../shared/validate';
 import { Answers } from './answers';
 import { Calls } from './calls';
-import { Children } from './children';
+import { SubAgents } from './sub-agents';
 import { CONTENT } from './content';
 import { describeThread, isBareHeader } from './header';
 import { Inheritance } from './inheritance';
@@ -20,8 +22,10 @@ import { Turns } from './turns';
 const NEEDS_PAYLOAD = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted']);
 const CALL = /^(?:function|custom_tool|local_shell|tool_search|web_search|image_generation)_call$/;
 const OUTPUT = /^(?:function_call|custom_tool_call|tool_search)_output$/;
+const AGENT_MESSAGE_AS_JSON = /^\{"author":"\/[\w/]+","recipient":"\/.*"trigger_turn":\w+\}$/;
+const COMPACTION = /^(?:compaction|compaction_summary|context_compaction)$/;
 const TOOL_REPORT =
-  /^(?:\w+_end|sub_agent_activity|CommandExecution|FileChange|\w*ToolCall|SubAgentActivity|ImageView|WebSearch|Extension)$/;
+  /^(?:\w+_end|dynamic_tool_call_response|CommandExecution|FileChange|\w*ToolCall|Image(?:View|Generation)|WebSearch|Extension)$/;
 
 /** Hands each record of a rollout to the part that knows it. */
 export class Rollout implements RecordReader {
@@ -32,6 +36,7 @@ export class Rollout implements RecordReader {
   private readonly prompts: Prompts;
   private readonly answers: Answers;
   private readonly calls: Calls;
+  private readonly subAgents: SubAgents;
   private inheritance: Inheritance | null = null;
   private isCopying = false;
 
@@ -40,10 +45,10 @@ export class Rollout implements RecordReader {
     this.rounds = new Rounds(builder);
     this.turns = new Turns(builder, this.rounds);
     this.spend = new Spend(builder, this.rounds);
-    const children = new Children(builder, path);
-    this.prompts = new Prompts(builder, this.turns, children);
+    const subAgents = (this.subAgents = new SubAgents(builder, path));
+    this.prompts = new Prompts(builder, this.turns, subAgents);
     this.answers = new Answers(builder, this.rounds);
-    this.calls = new Calls(builder, this.rounds, children);
+    this.calls = new Calls(builder, this.rounds, subAgents);
   }
 
   record(record: Node): void {
@@ -70,6 +75,10 @@ export class Rollout implements RecordReader {
         return this.turns.context(record, payload);
       case 'compacted':
         return this.turns.compact(record, payload.at('message'));
+      case 'inter_agent_communication':
+        return this.prompts.fromAgent(record, payload);
+      case 'realtime_item':
+        return this.speech(record, payload);
       case 'token_usage_record': {
         const [owner, own] = [payload.at('thread_id').string, this.inheritance?.threadId];
         if (owner && own && owner !== own) return this.note(record, 'Token usage of another thread');
@@ -97,9 +106,19 @@ export class Rollout implements RecordReader {
     if (this.inheritance || thread.tally.rounds > 0) return;
     this.inheritance = new Inheritance(header);
     if (!thread.parent) describeThread(trace, header);
-    if (header.at('history_base').exists) {
-      this.builder.marker(record, 'info', 'The earlier history is in another file', header.at('history_base'));
-    }
+    if (header.at('history_base').exists) this.continueEarlierFile(record, header);
+  }
+
+  /** A fork or a revert may refer to the start of another rollout instead of copying it. Each file is counted alone. */
+  private continueEarlierFile(record: Node, header: Node): void {
+    const { trace } = this.builder;
+    const base = header.at('history_base');
+    this.builder.marker(record, 'info', 'The earlier history is in another file', base);
+    this.calls.hasEarlierFile = this.spend.hasEarlierFile = true;
+    const ownFrom = header.first('forked_from_ordinal_exclusive', 'subagent_history_start_ordinal').number ?? Infinity;
+    if (header.at('forked_from_id').exists && ownFrom >= (base.at('end_ordinal_exclusive').number ?? 0)) return;
+    trace.usageIsLowerBound = true;
+    trace.usageNotes.add("The thread's earlier turns are in another file, and are not counted.");
   }
 
   private inherited(record: Node, payload: Node): void {
@@ -124,9 +143,10 @@ export class Rollout implements RecordReader {
   private item(record: Node, item: Node): void {
     const type = item.at('type').string ?? '';
     if (type === 'message') return this.message(record, item);
+    if (isStandaloneOutput(this.builder, item)) return this.prompts.fromTool(record, item);
     if (OUTPUT.test(type)) return this.calls.result(record, item);
     if (type === 'agent_message') return this.prompts.fromAgent(record, item);
-    if (type === 'compaction' || type === 'compaction_summary') return this.turns.compactionNotice(record);
+    if (COMPACTION.test(type)) return this.turns.compactionNotice(record);
     if (type !== 'reasoning' && !CALL.test(type))
       return this.note(record, type === 'ghost_snapshot' ? 'Snapshot for undo' : type);
     this.turns.modelSpoke(false);
@@ -136,7 +156,11 @@ export class Rollout implements RecordReader {
 
   private message(record: Node, item: Node): void {
     const role = validateOrShow(this.builder, item, messageSchema, 'message')?.role;
-    if (role === 'assistant') {
+    const text = item.at('content', 0, 'text');
+    // Before these messages had a type of their own, they were JSON in the assistant's role.
+    if (role === 'assistant' && AGENT_MESSAGE_AS_JSON.test(text.string ?? ''))
+      this.prompts.fromAgent(record, text.via(AS_JSON));
+    else if (role === 'assistant') {
       this.answers.message(record, item);
       this.turns.modelSpoke(item.at('phase').value !== 'commentary');
     } else if (role === 'user') {
@@ -180,7 +204,14 @@ export class Rollout implements RecordReader {
       case 'context_compacted':
       case 'ContextCompaction':
         return turns.compactionNotice(record);
+      case 'sub_agent_activity':
+      case 'SubAgentActivity':
+        this.subAgents.learn(event.at('agent_thread_id').value, event.at('kind').value);
+        // An agent completes on its own, and not as part of a call.
+        if (event.at('kind').value === 'completed' || !this.calls.report(record, event, type)) this.note(record, type);
+        return;
       case 'entered_review_mode':
+      case 'EnteredReviewMode':
         this.builder.marker(record, 'info', 'Review started', event.at('user_facing_hint'));
         return;
       case 'thread_name_updated':
@@ -188,6 +219,12 @@ export class Rollout implements RecordReader {
       default:
         if (!TOOL_REPORT.test(type) || !this.calls.report(record, event, type)) this.note(record, type);
     }
+  }
+
+  private speech(record: Node, item: Node): void {
+    const [speaker, text] = [item.at('role').value === 'user' ? 'user' : 'assistant', item.at('text')];
+    if (text.string) this.builder.marker(record, 'info', `Spoken by the ${speaker}`, text);
+    else this.note(record, item.at('type').string ?? 'realtime_item');
   }
 
   private rename(record: Node, name: string | undefined): void {

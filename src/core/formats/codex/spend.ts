@@ -10,6 +10,8 @@ const FROM_RECORDS = 'Usage records are summed once for each response id; the ru
 
 /** Counts each request's tokens once, however often the log repeats them. */
 export class Spend {
+  /** The running total goes on from an earlier file, whose last report may come again before any response. */
+  hasEarlierFile = false;
   private runningTotal = '';
   private readonly responses = new Set<string>();
 
@@ -29,7 +31,7 @@ export class Spend {
 
   tokenCount(record: Node, event: Node): void {
     const info = event.at('info');
-    const isNew = this.advance(info) && this.responses.size === 0;
+    const isNew = this.advance(info) && this.responses.size === 0 && !(this.hasEarlierFile && !this.builder.current);
     if (!isNew || !this.charge(record, info.at('last_token_usage'), FROM_COUNTS)) {
       this.rounds.attach(record, 'Token count');
     }

@@ -2,15 +2,21 @@ import { oneLine } from '../../display/text';
 import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry } from '../../model/events';
+import type { Ending } from '../../model/turns';
 import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
+import { spanOf } from './activity';
 import type { Rounds } from './rounds';
+import { endSubAgent, stateOf } from './sub-agents';
 
 const ABORT_LABELS = new Map([
   ['interrupted', 'Interrupted by the user'],
   ['replaced', 'Turn replaced by a new one'],
   ['review_ended', 'Review ended'],
+  ['budget_limited', 'Stopped at the token budget'],
 ]);
+/** Errors that leave the turn as it was. */
+const REFUSED_REQUESTS = new Set<unknown>(['thread_rollback_failed', 'active_turn_not_steerable']);
 
 /** Ends a turn that failed. That explains the calls which it leaves open. */
 export function failTurn(builder: Builder, record: Node, error: Node): Entry {
@@ -29,6 +35,7 @@ export class Turns {
   /** The number of events when the last turn ended. */
   private endedAt = 0;
   private hasContext = false;
+  private hasEndedBadly = false;
   private compaction: Entry | null = null;
   private failure: Entry | null = null;
   /** The prompts that are still in the context. */
@@ -72,6 +79,7 @@ export class Turns {
   /** Where no end is recorded, a turn is over when the model's last word is an answer. */
   modelSpoke(isAnswer: boolean): void {
     this.builder.turn.responded(isAnswer && !this.hasRecordedStart);
+    if (this.failure) this.tellSpawn('completed');
     this.failure = null;
   }
 
@@ -86,7 +94,10 @@ export class Turns {
   abort(record: Node, event: Node): void {
     const { builder } = this;
     const reason = event.at('reason').string ?? 'no reason given';
-    builder.marker(record, 'interruption', ABORT_LABELS.get(reason) ?? `Turn aborted: ${oneLine(reason, 60)}`);
+    const label = ABORT_LABELS.get(reason) ?? `Turn aborted: ${oneLine(reason, 60)}`;
+    const cause = event.at('error', 'message');
+    builder.marker(record, 'interruption', cause.string ? 'Turn aborted' : label, cause.string ? cause : null);
+    this.tellSpawn('interrupted');
     builder.turn.ended('interrupted');
     // A turn that is replaced may be closed only after the next prompt.
     if (builder.thread.tally.rounds === this.roundsAtStart) builder.turn.abortedEarlier();
@@ -95,8 +106,13 @@ export class Turns {
   }
 
   fail(record: Node, error: Node): void {
-    if (this.failure) alsoAt(this.failure, record.ref());
-    else this.failure = failTurn(this.builder, record, error);
+    if (REFUSED_REQUESTS.has(stateOf(error.at('codex_error_info').value)))
+      this.builder.marker(record, 'info', 'Warning', error.at('message'));
+    else if (this.failure) alsoAt(this.failure, record.ref());
+    else {
+      this.failure = failTurn(this.builder, record, error);
+      this.tellSpawn('failed');
+    }
   }
 
   context(record: Node, context: Node): void {
@@ -117,6 +133,10 @@ export class Turns {
     const label = summary.string ? 'Context compacted' : 'Context compacted; the summary is not readable in the log';
     this.compaction = builder.marker(record, 'compaction', label, summary.string ? summary : null);
     builder.turn.compacted(this.compaction);
+    const { now, lastWorkAt } = builder.clock;
+    // Outside a recorded turn, the time since the last work may be the person's.
+    if (this.hasRecordedStart && now !== null && lastWorkAt !== null)
+      builder.clock.time(this.compaction, { at: lastWorkAt, durationMs: now - lastWorkAt, basis: 'elapsed' });
     builder.clock.markWork(builder.clock.now);
     builder.trace.usageNotes.add('A compaction on the server may use tokens that the log does not record.');
     this.rounds.close();
@@ -125,7 +145,9 @@ export class Turns {
   /** The event, or the item, that tells of a compaction again. */
   compactionNotice(record: Node): void {
     if (this.compaction) alsoAt(this.compaction, record.ref());
-    else this.builder.marker(record, 'compaction', 'Context compacted');
+    const marker = this.compaction ?? this.builder.marker(record, 'compaction', 'Context compacted');
+    const span = spanOf(record);
+    if (span) this.builder.clock.time(marker, { ...span, basis: 'measured' });
   }
 
   rollBack(record: Node, event: Node): void {
@@ -136,7 +158,15 @@ export class Turns {
     this.rounds.close();
   }
 
+  /** In a sub-agent's log, a turn that ends badly shows on the call that spawned the agent, until it works again. */
+  private tellSpawn(ending: Ending): void {
+    const { call } = this.builder.thread;
+    if (call && (ending !== 'completed' || this.hasEndedBadly)) endSubAgent(this.builder, call, ending);
+    this.hasEndedBadly = ending !== 'completed';
+  }
+
   private begin(): void {
+    this.tellSpawn('completed');
     this.builder.turn.working();
     this.roundsAtStart = this.builder.thread.tally.rounds;
     this.compaction = this.failure = null;

@@ -36,9 +36,16 @@ export function readOpenAiUsage(builder: Builder, round: Round, node: Node): voi
   builder.setUsage(round, {
     inputTokens: input,
     outputTokens: output,
-    cacheReadTokens: inputDetails.at('cached_tokens').number ?? node.at('prompt_cache_hit_tokens').number,
-    cacheWriteTokens: inputDetails.at('cache_write_tokens').number,
-    costUsd: node.at('cost').number ?? (ticks === undefined ? undefined : ticks / TICKS_PER_USD),
+    cacheReadTokens:
+      inputDetails.at('cached_tokens').number ??
+      node.first('prompt_cache_hit_tokens', 'cached_tokens', 'num_cached_tokens', 'cache_read_input_tokens').number,
+    cacheWriteTokens:
+      inputDetails.first('cache_write_tokens', 'cache_creation_input_tokens').number ??
+      node.at('cache_creation_input_tokens').number,
+    costUsd:
+      node.at('cost').number ??
+      node.at('cost', 'total_cost').number ??
+      (ticks === undefined ? undefined : ticks / TICKS_PER_USD),
   });
   trace.usageNotes.add('Totals add up the last usage that each response reports. Input includes cached tokens.');
 
@@ -67,24 +74,31 @@ export function failResponse(builder: Builder, round: Round, error: Node): void 
   builder.turn.responseEnded(round, 'failed', error);
 }
 
-const EARLY_STOPS = new Map<unknown, StopReason>([
-  ['length', 'token-limit'],
-  ['model_length', 'token-limit'],
-  ['max_tokens', 'token-limit'],
-  ['max_output_tokens', 'token-limit'],
-  ['content_filter', 'refusal'],
-]);
+/** OpenAI's words, then those of compatible servers, some of which add a detail after a colon. */
+const EARLY_STOPS: [StopReason, RegExp][] = [
+  ['token-limit', /^(?:length|max_output_tokens|max_tokens)$/i],
+  ['context-limit', /^(?:model_length|model_context_window_exceeded)$/i],
+  ['refusal', /^(?:content_filter|refusal|sensitive|safety)\b/i],
+  ['failed', /^(?:error|network_error|insufficient_system_resource)$|malformed_function_call$/i],
+  ['interrupted', /^abort$/i],
+];
 
-export function stopReasonOf(word: unknown): StopReason {
-  return EARLY_STOPS.get(word) ?? 'finished';
+const STOP_LABELS: Partial<Record<StopReason, string>> = {
+  'token-limit': 'Stopped at the token limit',
+  'context-limit': 'Stopped at the end of the context window',
+  refusal: 'Stopped by the content filter',
+  interrupted: 'Aborted by the server',
+};
+
+export function stopReasonOf(word: string | null | undefined): StopReason {
+  return (word && EARLY_STOPS.find(([, words]) => words.test(word))?.[0]) || 'finished';
 }
 
 /** Ends a response for the reason that `token` gives. Returns the row that tells of an early stop, if it was one. */
 export function stopResponse(builder: Builder, round: Round, token: Node): TraceEvent | undefined {
-  const reason = stopReasonOf(token.value);
-  let marker: TraceEvent | undefined;
-  if (reason === 'refusal') marker = builder.marker(token, 'refusal', 'Stopped by the content filter');
-  else if (reason !== 'finished') marker = builder.marker(token, 'interruption', 'Stopped at the token limit');
+  const reason = stopReasonOf(token.string);
+  const label = STOP_LABELS[reason];
+  const marker = label ? builder.marker(token, reason === 'refusal' ? reason : 'interruption', label) : undefined;
   builder.turn.responseEnded(round, reason, token, marker);
   return marker;
 }

@@ -6,6 +6,7 @@ import { recordChanges } from '../../../model/file-changes';
 import { decoders } from '../../../source/decoders';
 import { type Node, valueAt } from '../../../source/node';
 import { activityOf, judgeReport } from '../activity';
+import { SubAgents } from '../sub-agents';
 import { validateOrShow } from '../../shared/validate';
 
 const itemSchema = z.object({ id: z.string() });
@@ -24,8 +25,11 @@ const AS = decoders('codex.exec', {
 /** An item is printed whole each time it starts, changes or completes; it gets one row, with its latest state. */
 export class Items {
   private readonly byId = new Map<string, Entry | Call>();
+  private readonly subAgents: SubAgents;
 
-  constructor(private readonly builder: Builder) {}
+  constructor(private readonly builder: Builder) {
+    this.subAgents = new SubAgents(builder);
+  }
 
   /** Ids start again with each run. */
   startRun(): void {
@@ -54,6 +58,7 @@ export class Items {
       const { status, badge } = judgeReport(item);
       if (!builder.result(record, item.at('id'), { status, output })) return call;
       if (badge) amend(call, { badge });
+      this.subAgents.read(call, item);
     } else if (known) alsoAt(known, record.ref());
     // A search starts before its query is known.
     if (input.exists) call.input = input.ref();
@@ -80,7 +85,7 @@ export class Items {
       alsoAt(known, record.ref());
       return known;
     }
-    if (type === 'agent_message' || type === 'assistant_message') return builder.text(record, text);
+    if (/^(?:agent_message|assistant_message|plan)$/.test(type)) return builder.text(record, text);
     if (type === 'reasoning') return builder.reasoning(record, text, text.string ? undefined : { sealed: 'hidden' });
     // An error item is a warning: the turn goes on.
     if (type === 'error') return builder.marker(record, 'info', 'Warning', text);

@@ -1,4 +1,5 @@
 // The `content` of a choice. Some models open it with their reasoning in <think> tags, which fragments cut anywhere.
+// Where the chat template writes the opening tag into the prompt, only the closing one comes.
 import { addFragment, Fragments } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import type { Entry } from '../../../model/events';
@@ -7,6 +8,10 @@ import { Node, type Ref } from '../../../source/node';
 
 const OPENING_TAG = '<think>';
 const CLOSING_TAG = '</think>';
+
+const FIRST_TAG = /<\/?think>/;
+/** What stands before a tag that the answer only mentions. */
+const QUOTING = /[ `'"(]/;
 
 const AS = decoders('openai-chat.answer', {
   slice: (text: unknown, start: number, end?: number) => (typeof text === 'string' ? text.slice(start, end) : ''),
@@ -26,6 +31,8 @@ export class Answer {
   private opening: { refs: Ref[]; text: string } | null = { refs: [], text: '' };
   /** The open thought, with as much of its end as a closing tag could have begun in. */
   private thought: { fragments: Fragments; tail: string } | null = null;
+  /** The end of the text so far, while a lone closing tag may yet show that it was a thought. */
+  private textTail: string | null = '';
 
   constructor(private readonly builder: Builder) {}
 
@@ -34,6 +41,11 @@ export class Answer {
     if (this.opening) this.addOpening(this.opening, piece, origin);
     else if (this.thought) this.addThought(this.thought, piece, origin);
     else this.addText(piece, origin);
+  }
+
+  /** The reasoning came in a field of its own. */
+  expectNoThought(): void {
+    this.textTail = null;
   }
 
   /** No more is coming, so what was held back is plain text. */
@@ -49,7 +61,7 @@ export class Answer {
       // The provider sent it as part of the answer, so it is set apart but not counted as reasoning.
       const entry = this.builder.reasoning(opening.refs[0] ?? origin, null, { badge: 'inline' });
       this.thought = { fragments: (entry.body = new Fragments()), tail: '' };
-      this.opening = null;
+      this.opening = this.textTail = null;
       const rest = text.length - OPENING_TAG.length;
       if (rest > 0) this.add(piece.via(withArgs(AS.slice, -rest)), origin);
     } else if (OPENING_TAG.startsWith(text)) {
@@ -64,17 +76,30 @@ export class Answer {
 
   private addThought(thought: { fragments: Fragments; tail: string }, piece: Node, origin: Node): void {
     const text = thought.tail + (piece.string ?? '');
-    const tagAt = text.indexOf(CLOSING_TAG);
     addFragment(thought.fragments, piece);
     thought.tail = text.slice(1 - CLOSING_TAG.length);
-    if (tagAt < 0) return;
-    dropLast(thought.fragments, text.length - tagAt);
+    if (text.includes(CLOSING_TAG)) this.closeThought(thought.fragments, text, piece, origin);
+  }
+
+  /** `text` is the end of the thought, up to the end of `piece`. */
+  private closeThought(fragments: Fragments, text: string, piece: Node, origin: Node | Ref): void {
+    const fromTag = text.length - text.indexOf(CLOSING_TAG);
+    dropLast(fragments, fromTag);
     this.thought = null;
-    const rest = text.length - tagAt - CLOSING_TAG.length;
-    if (rest > 0) this.addText(piece.via(withArgs(AS.slice, -rest)), origin);
+    if (fromTag > CLOSING_TAG.length) this.addText(piece.via(withArgs(AS.slice, CLOSING_TAG.length - fromTag)), origin);
   }
 
   private addText(piece: Node, origin: Node | Ref): void {
-    this.builder.append((this.text ??= this.builder.text(origin, null)), piece);
+    const entry = (this.text ??= this.builder.text(origin, null));
+    this.builder.append(entry, piece);
+    if (this.textTail === null) return;
+    const text = this.textTail + (piece.string ?? '');
+    const tag = FIRST_TAG.exec(text);
+    this.textTail = tag ? null : text.slice(-CLOSING_TAG.length);
+    if (!tag || tag[0] !== CLOSING_TAG || QUOTING.test(text[tag.index - 1] ?? '') || !(entry.body instanceof Fragments))
+      return;
+    this.builder.recastAsReasoning(entry, { badge: 'inline' });
+    this.text = null;
+    this.closeThought(entry.body, text, piece, origin);
   }
 }

@@ -56,8 +56,11 @@ export class Choice {
     const { builder } = this;
     validate(builder, delta, deltaSchema, this.source === 'stream' ? 'delta' : 'message');
     const firstEvent = builder.trace.events.length;
-    const added = [this.reasoning.read(delta), this.readContent(delta.at('content'))];
+    const hasReasoning = this.reasoning.read(delta);
+    if (hasReasoning) this.answer.expectNoThought();
+    const added = [hasReasoning, this.readContent(delta.at('content'))];
     added.push(this.readRefusal(delta.at('refusal')));
+    if (!delta.at('content').value) added.push(this.readContent(delta.at('audio', 'transcript')));
 
     const legacy = delta.at('function_call');
     const calls = delta.at('tool_calls').items();

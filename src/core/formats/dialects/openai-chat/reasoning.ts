@@ -3,7 +3,7 @@ import { alsoAt, amend, type Entry } from '../../../model/events';
 import type { Node } from '../../../source/node';
 
 /** The fields of a delta or a message that may carry reasoning as a string, in order of preference. */
-export const REASONING_FIELDS = ['reasoning_content', 'reasoning'] as const;
+export const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'] as const;
 
 /** Mistral's `thinking` is a list of text parts; others make it a string. */
 function thinkingPieces(content: Node): Node[] {

@@ -16,8 +16,9 @@ interface ChoiceState {
   ended: TraceEvent[];
 }
 
-function isTokenLimit(finishReason: string | null): boolean {
-  return stopReasonOf(finishReason) === 'token-limit';
+function isCut(finishReason: string | null): boolean {
+  const reason = stopReasonOf(finishReason);
+  return reason === 'token-limit' || reason === 'context-limit';
 }
 
 /** One response: a stream's chunks, or a whole body, which is read as a single chunk. */
@@ -54,9 +55,13 @@ export class ChatResponse {
     const { builder, round } = this;
     if (round.model === null) builder.setModel(round, chunk.get('model').string);
     const error = chunk.get('error');
-    const added = [...chunk.items('choices')].map((choice, position) => this.readChoice(choice, position, error));
-    const usage = chunk.get('usage');
-    readOpenAiUsage(builder, round, usage.exists ? usage : chunk.get('x_groq').at('usage'));
+    const choices = [...chunk.items('choices')];
+    const added = choices.map((choice, position) => this.readChoice(choice, position, error));
+    // Groq and Moonshot may give it only in a place of their own.
+    const usage = [chunk.get('usage'), chunk.get('x_groq').at('usage'), choices[0]?.at('usage')].find(
+      (node) => node?.exists,
+    );
+    if (usage) readOpenAiUsage(builder, round, usage);
     if (error.value) this.fail(error);
     else if (this.source === 'response') this.close();
     if (!added.includes(true) && chunk.ref.start !== round.ref.start) alsoAt(round, chunk.ref);
@@ -64,9 +69,9 @@ export class ChatResponse {
 
   /** The stream says that it is over, with or without finish reasons. */
   close(): void {
-    if (this.hasFailed) return;
+    if (this.hasFailed || this.round.status === 'interrupted') return;
     for (const { choice, finishReason, runsOn } of this.choices.values())
-      if (finishReason === null || runsOn) choice.end(this.order.isIntact && !isTokenLimit(finishReason));
+      if (finishReason === null || runsOn) choice.end(this.order.isIntact && !isCut(finishReason));
     this.builder.saw.failures.add(null);
     this.builder.turn.responseEnded(this.round, 'finished');
     this.builder.turn.ended('completed');
@@ -84,7 +89,7 @@ export class ChatResponse {
     const added = delta.exists && state.choice.read(delta);
     if (added && state.finishReason !== null) this.readOn(state, delta, reason);
     if (isObject(node.at('error').value)) this.fail(node.at('error'));
-    else if (reason.value === 'error' && !chunkError.value) this.fail(reason);
+    else if (stopReasonOf(reason.string) === 'failed' && !chunkError.value) this.fail(reason);
     else if (reason.string && !chunkError.value && !this.hasFailed) this.finish(state, reason);
     return added;
   }
@@ -104,7 +109,7 @@ export class ChatResponse {
 
   /** Some providers put a finish reason on every chunk. Without one, more content after the end is a fault. */
   private readOn(state: ChoiceState, delta: Node, reason: Node): void {
-    if (!isTokenLimit(state.finishReason)) this.takeBackEnd(state);
+    if (!isCut(state.finishReason)) this.takeBackEnd(state);
     state.runsOn = true;
     const message = `This delta comes after its choice finished with ${quote(state.finishReason ?? '')}; a client that stops there never sees it.`;
     if (!reason.string) this.order.fault(delta, message);
@@ -114,7 +119,7 @@ export class ChatResponse {
     const { builder, round } = this;
     const word = token.string ?? '';
     if (word === state.finishReason) return;
-    if (isTokenLimit(word)) this.takeBackEnd(state);
+    if (isCut(word)) this.takeBackEnd(state);
     if (state.finishReason === null) {
       state.choice.end(this.order.isIntact && stopReasonOf(word) === 'finished');
       state.ended = state.choice.events.filter(({ kind }) => kind === 'call');
@@ -123,19 +128,14 @@ export class ChatResponse {
     state.finishReason = word;
     const marker = stopResponse(builder, round, token);
     if (marker) state.ended.push(marker);
+    if (round.status === 'interrupted') return;
     if (this.openChoices === 0) builder.turn.ended('completed');
     else if (this.source === 'stream') builder.turn.responseGoesOn(round);
   }
 
   /** A finish reason was not the end of its choice after all. */
   private takeBackEnd(state: ChoiceState): void {
-    const { streamFaults: faults, saw } = this.builder.trace.facts;
-    for (const event of state.ended.splice(0).reverse()) {
-      for (const noted of [faults, saw.argumentTexts.unusual, saw.stops.unusual]) {
-        const index = noted.findLastIndex((item) => item.event === event);
-        if (index >= 0) noted.splice(index, 1);
-      }
-    }
+    for (const event of state.ended.splice(0).reverse()) this.builder.saw.takeBackEnd(event);
   }
 
   private fail(error: Node): void {

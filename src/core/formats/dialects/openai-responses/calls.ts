@@ -1,4 +1,5 @@
 // The many kinds of call in the Responses API, and where each keeps its arguments and its result.
+import { AS_JSON } from '../../../model/body';
 import { type FileChange, patchText } from '../../../model/file-changes';
 import type { ResultInput } from '../../../model/inputs';
 import { decoders } from '../../../source/decoders';
@@ -9,6 +10,16 @@ export const CLIENT_CALL = /^(?:function|custom_tool|computer|local_shell|shell|
 
 /** The provider runs these, and the item holds its own outcome. */
 export const HOSTED_CALL = /^(?:web_search|file_search|code_interpreter|image_generation|mcp)_call$/;
+
+/** The provider runs these too, and answers them with an `_output` item of its own. */
+const SERVER_CALL = /^(?:program|clock_call|multi_agent_call)$/;
+
+/** Who runs a call. Some tools run on either side, and their items say where. */
+export function runnerOf(item: Node, type: string): 'client' | 'provider' | 'unknown' {
+  const side = item.at('environment', 'type').value === 'container_reference' ? 'server' : item.at('execution').value;
+  if (side === 'server' || HOSTED_CALL.test(type) || SERVER_CALL.test(type)) return 'provider';
+  return side === 'client' || CLIENT_CALL.test(type) ? 'client' : 'unknown';
+}
 
 export const JSON_CALLS: ReadonlySet<string> = new Set(['function_call', 'mcp_call']);
 
@@ -63,6 +74,7 @@ export function fileChangesOf(item: Node): Node {
 export function inputOf(item: Node, type: string): Node | undefined {
   if (type === 'apply_patch_call') return item.at('operation').via(AS.patch);
   if (type === 'shell_call') return item.at('action').via(AS.shell);
+  if (type.startsWith('video_')) return item;
   const input = item.first('arguments', 'input', 'code', 'action', 'actions', 'queries', 'revised_prompt');
   if (!input.exists) return undefined;
   return type === 'web_search_call' ? input.via(AS.withoutSources) : input;
@@ -72,18 +84,34 @@ export function inputOf(item: Node, type: string): Node | undefined {
 export function hostedResultOf(item: Node): ResultInput | null {
   const status = item.at('status').string;
   const error = item.at('error');
-  if (error.value || status === 'failed') return { status: 'error', output: error.value ? error : null };
+  const cause = [error.first('content', 'message'), error].find((node) => node.exists);
+  if (error.value || status === 'failed') return { status: 'error', output: error.value ? cause : null };
   if (item.at('result').string) return { status: 'ok', output: item.via(AS.image) };
   const found = [item.first('output', 'outputs', 'results'), item.at('action', 'sources').via(AS.sources)];
   const output = found.find((node) => node.exists);
   return status === 'completed' || (status === undefined && output) ? { status: 'ok', output } : null;
 }
 
-export function resultOf(item: Node, type: string): ResultInput {
-  const output = [item.at('output'), item.at('result'), item.at('tools')].find((node) => node.exists);
-  const isShell = type === 'shell_call_output';
-  const commandFailed = (entry: Node): boolean =>
-    entry.at('outcome', 'type').value === 'timeout' || Boolean(entry.at('outcome', 'exit_code').number);
-  const failed = item.at('status').value === 'failed' || (isShell && item.at('output').items().some(commandFailed));
-  return { status: failed ? 'error' : 'ok', output: isShell ? output?.via(AS.shellOutput) : output };
+/** How the first command that failed ended, in a word or two. */
+function commandFailureOf(item: Node, type: string): string | undefined {
+  const output = item.at('output');
+  let outcomes: Node[] = [];
+  if (type === 'shell_call_output') outcomes = output.items().map((entry) => entry.at('outcome'));
+  else if (type === 'local_shell_call_output') outcomes = [output.via(AS_JSON), output.via(AS_JSON).at('metadata')];
+  for (const outcome of outcomes) {
+    if (outcome.at('type').value === 'timeout' || outcome.at('timed_out').value === true) return 'timed out';
+    if (outcome.at('exit_code').number) return `exit ${outcome.at('exit_code').number}`;
+  }
+  return undefined;
+}
+
+export function resultOf(item: Node, type: string): ResultInput & { badge?: string } {
+  const output = item.first('output', 'result', 'tools');
+  const status = item.at('status').value;
+  const badge = commandFailureOf(item, type) ?? (status === 'incomplete' ? status : undefined);
+  return {
+    status: badge || status === 'failed' ? 'error' : status === 'in_progress' ? 'unknown' : 'ok',
+    output: type === 'shell_call_output' ? output.via(AS.shellOutput) : output.exists ? output : null,
+    badge,
+  };
 }

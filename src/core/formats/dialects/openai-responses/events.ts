@@ -28,9 +28,14 @@ export const TEXT_EVENTS: ReadonlyMap<string, TextEvent> = new Map([
   ['shell_call_command', { target: 'input', field: 'command', itemType: 'shell_call' }],
 ]);
 
+/** On a WebSocket, a request is an event too. */
+export const REQUEST_EVENT = 'response.create';
+
+export const STEERING_EVENT = /^response\.(?:steer|inject)(?:\.[a-z]+)?$/;
+
 export const OPENING_EVENTS: ReadonlySet<string> = new Set(['created', 'queued', 'in_progress']);
 export const CLOSING_EVENTS: ReadonlySet<string> = new Set(['completed', 'incomplete', 'failed', 'cancelled']);
 
 /** Events that tell nothing that the item won't: its progress, an empty part, a citation. */
 export const PROGRESS_EVENT =
-  /\.(?:in_progress|searching|generating|interpreting|completed|failed|partial_image)$|^(?:content_part|reasoning_summary_part|output_text\.annotation|shell_call_command)\.added$/;
+  /\.(?:in_progress|searching|generating|interpreting|completed|failed|partial_image|compacting)$|^shell_call_output_content\.|^(?:content_part|reasoning_summary_part|output_text\.annotation|shell_call_command)\.added$/;

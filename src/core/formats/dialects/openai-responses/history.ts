@@ -38,7 +38,8 @@ export class ResponsesHistory {
 
     const fromModel = isFromModel(item);
     if (fromModel && !this.isModelsTurn) turn.movedOn(builder.round(item, { model: this.model }));
-    if (fromModel || type === 'message' || type.endsWith('_call_output')) this.isModelsTurn = fromModel;
+    if (fromModel || type === 'message' || type === 'mcp_approval_response' || type.endsWith('_call_output'))
+      this.isModelsTurn = fromModel;
     const duplicates = builder.trace.facts.duplicateCalls.length;
     const event = readItem(builder, item, true);
     // An output that comes later still takes the finding back, so a message between parallel calls is no fault.
@@ -49,7 +50,8 @@ export class ResponsesHistory {
     if (duplicates === builder.trace.facts.duplicateCalls.length && !type.endsWith('_output'))
       this.noteId(item.at('id'));
     this.followReasoning(item, type, event);
-    turn.stated(fromModel && type === 'message' && !turn.hasOpenCalls ? 'completed' : 'unknown');
+    const isAnswer = fromModel && type === 'message' && item.at('phase').value !== 'commentary';
+    turn.stated(isAnswer && !turn.hasOpenCalls ? 'completed' : 'unknown');
   }
 
   /** A request is sent as it stands, whereas a bare list may yet grow. */

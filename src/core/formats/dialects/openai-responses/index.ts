@@ -5,9 +5,9 @@ import type { JsonDocument } from '../../../source/document';
 import { STREAM_DONE } from '../../../source/sse';
 import { isObject, type Node } from '../../../source/node';
 import type { Conversation, Dialect, RecordKind } from '../dialect';
-import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS } from './events';
+import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS, REQUEST_EVENT, STEERING_EVENT } from './events';
 import { ResponsesHistory } from './history';
-import { isFromModel, typeOfItem } from './items';
+import { isFromModel, readItem, typeOfItem } from './items';
 import { readWholeResponse } from './outcome';
 import { isEvent, isOwnItem, isRequest, isResponse } from './shapes';
 import { StreamedResponse } from './streamed-response';
@@ -16,22 +16,29 @@ function storedConversationOf(request: JsonDocument): Node | undefined {
   return ['previous_response_id', 'conversation'].map((key) => request.get(key)).find((node) => node.value);
 }
 
+function isStreamEvent(body: JsonDocument): boolean {
+  const type = body.get('type').string ?? '';
+  return type.startsWith(EVENT_PREFIX) && type !== REQUEST_EVENT;
+}
+
 class ResponsesConversation implements Conversation {
-  private streamed: StreamedResponse | null = null;
+  /** The latest response of each lane. Only a WebSocket has several, which its events name. */
+  private readonly lanes = new Map<string | undefined, StreamedResponse>();
   private history: ResponsesHistory | null = null;
 
   constructor(private readonly builder: Builder) {}
 
   kindOf({ value }: Node): RecordKind {
     const type = typeOfItem(value);
+    if (type === REQUEST_EVENT) return 'body';
     if (type === undefined)
       return isObject(value) && (Array.isArray(value.output) || 'input' in value) ? 'body' : 'event';
-    return this.streamed || type === 'error' || type.startsWith(EVENT_PREFIX) ? 'event' : 'message';
+    return this.lanes.size > 0 || type === 'error' || type.startsWith(EVENT_PREFIX) ? 'event' : 'message';
   }
 
   *request(request: JsonDocument, repeated: number): Iterable<void> {
     const { builder } = this;
-    this.streamed = null;
+    this.lanes.delete(request.get('stream_id').string);
     const stored = storedConversationOf(request);
     builder.pairBy({ allowsOrphans: stored !== undefined });
     if (repeated === 0 || !this.history) {
@@ -50,7 +57,7 @@ class ResponsesConversation implements Conversation {
   }
 
   response(response: JsonDocument): Iterable<void> {
-    this.streamed = null;
+    this.lanes.clear();
     return readWholeResponse(this.builder, response);
   }
 
@@ -59,23 +66,38 @@ class ResponsesConversation implements Conversation {
   }
 
   event(event: Node): void {
-    const { streamed } = this;
+    const streamed = this.lanes.get(event.at('stream_id').string);
     const type = typeOfItem(event.value);
-    if (event.value === undefined) streamed?.order.noteLoss();
+    if (event.value === undefined) for (const { order } of this.lanes.values()) order.noteLoss();
     else if (event.value === STREAM_DONE && streamed) alsoAt(streamed.round, event.ref());
+    else if (type && STEERING_EVENT.test(type)) this.readSteering(event, type, streamed);
     else if (type?.startsWith(EVENT_PREFIX)) this.readEvent(event, type.slice(EVENT_PREFIX.length));
     else if (type === 'error' || (type === undefined && event.at('error').exists)) this.readEvent(event, 'error');
     else if (streamed?.isOpen) streamed.read(event, 'Unknown event');
     else this.builder.note(event, oneLine(type ?? 'Unknown record', 60));
   }
 
+  /** Input that the client adds to a response under way, or the server's receipt for it. */
+  private readSteering(event: Node, type: string, streamed: StreamedResponse | undefined): void {
+    const input = event.at('input');
+    streamed?.skipNumber(event.at('sequence_number').number);
+    if (type.endsWith('.failed'))
+      this.builder.marker(event, 'error', 'Added input refused', event.at('error', 'message'));
+    else if (input.string) this.builder.user(event, input);
+    else if (input.exists) for (const item of input.items()) readItem(this.builder, item, false);
+    else this.builder.note(event, type);
+  }
+
   private readEvent(event: Node, name: string): void {
-    if (!this.streamed || this.startsAnother(this.streamed, event, name)) {
-      if (this.streamed?.isOpen) this.streamed.order.cutOff(this.streamed.round, event.at('type'), 'A response');
+    const lane = event.at('stream_id').string;
+    let response = this.lanes.get(lane);
+    if (!response || this.startsAnother(response, event, name)) {
+      if (response?.isOpen) response.order.cutOff(response.round, event.at('type'), 'A response');
       const isResumed = !OPENING_EVENTS.has(name) && event.at('sequence_number').number !== 0;
-      this.streamed = new StreamedResponse(this.builder, event, isResumed);
+      this.lanes.set(lane, (response = new StreamedResponse(this.builder, event, isResumed)));
     }
-    this.streamed.read(event, name);
+    this.builder.current = response.round;
+    response.read(event, name);
   }
 
   private startsAnother(response: StreamedResponse, event: Node, name: string): boolean {
@@ -99,8 +121,8 @@ export const responsesDialect: Dialect = {
   historyKey: 'input',
   recognise: (value) =>
     Array.isArray(value) ? value.some(isOwnItem) : isEvent(value) || isResponse(value) || isRequest(value),
-  holdsRequest: (body) => body.keys.includes('input') && !body.get('type').string?.startsWith(EVENT_PREFIX),
-  holdsResponse: (body) => body.count('output') !== null && !body.get('type').string?.startsWith(EVENT_PREFIX),
+  holdsRequest: (body) => !isStreamEvent(body) && body.keys.includes('input'),
+  holdsResponse: (body) => !isStreamEvent(body) && body.count('output') !== null,
   isFromModel,
   continuesStored: (request) => storedConversationOf(request) !== undefined,
   open: (builder) => new ResponsesConversation(builder),

@@ -2,11 +2,11 @@
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import type { Call, Entry, TraceEvent } from '../../../model/events';
+import { amend, type Call, type Entry, type TraceEvent } from '../../../model/events';
 import { recordChanges } from '../../../model/file-changes';
 import type { Origin } from '../../../model/inputs';
 import { type Node, valueAt } from '../../../source/node';
-import { CLIENT_CALL, fileChangesOf, HOSTED_CALL, hostedResultOf, inputOf, resultOf } from './calls';
+import { CLIENT_CALL, fileChangesOf, HOSTED_CALL, hostedResultOf, inputOf, resultOf, runnerOf } from './calls';
 import { readPrompt } from '../openai-common';
 import { validate, validateOrShow } from '../../shared/validate';
 
@@ -34,7 +34,7 @@ export function typeOfItem(item: unknown): string | undefined {
 }
 
 export function isCallType(type: string): boolean {
-  return type.endsWith('_call');
+  return type.endsWith('_call') || type === 'program';
 }
 
 /** Whether the model wrote it, rather than the client. */
@@ -42,7 +42,7 @@ export function isFromModel(item: Node): boolean {
   const type = typeOfItem(item.value) ?? '';
   return type === 'message'
     ? (item.at('role').string ?? 'assistant') === 'assistant'
-    : type === 'reasoning' || isCallType(type);
+    : type === 'reasoning' || type === 'mcp_approval_request' || isCallType(type);
 }
 
 export function kindOfPart(part: Node, itemType: string): PartKind {
@@ -52,7 +52,11 @@ export function kindOfPart(part: Node, itemType: string): PartKind {
 }
 
 export function textOfPart(part: Node): Node {
-  return part.string === undefined ? part.at(part.at('type').value === 'refusal' ? 'refusal' : 'text') : part;
+  return part.string === undefined
+    ? part.at('type').value === 'refusal'
+      ? part.at('refusal')
+      : part.first('transcript', 'text')
+    : part;
 }
 
 export function partsOf(item: Node, type: string): ItemPart[] {
@@ -80,12 +84,16 @@ export function sealOf(item: Node): string {
 
 /** A call pairs with its output by `call_id`. Hosted calls have only the item's own id. */
 export function startCall(builder: Builder, item: Node, type: string, expectsResults: boolean): Call {
+  const runner = runnerOf(item, type);
+  const name = type === 'multi_agent_call' ? item.at('action').string : item.at('name').string;
   return builder.call(item, {
     id: item.at('call_id').string ? item.at('call_id') : item.at('id'),
-    name: item.at('name').string || oneLine(type.replace(/_call$/, ''), 60),
+    name: name || oneLine(type.replace(/_call$/, ''), 60),
     input: inputOf(item, type),
-    expectsResult: expectsResults && CLIENT_CALL.test(type),
-    extra: HOSTED_CALL.test(type) ? { hosted: true } : undefined,
+    // The conversation may go on while an async call runs.
+    expectsResult: expectsResults && runner === 'client' && item.at('async').value !== true,
+    // The tools that a program runs are calls of their own.
+    extra: runner === 'provider' ? { hosted: true, uncounted: type === 'program' } : undefined,
   });
 }
 
@@ -97,19 +105,35 @@ export function endCall(builder: Builder, call: Call, item: Node, type: string):
   if (type === 'function_call' || type === 'custom_tool_call') validate(builder, item, namedSchema, 'tool call', call);
 }
 
+/** A function's output needs no call id if it answers no call. With a call waiting for it, it has lost its id. */
+export function isStandaloneOutput(builder: Builder, item: Node): boolean {
+  if (item.at('type').value !== 'function_call_output' || item.at('call_id').exists) return false;
+  const name = item.at('name').string;
+  return !builder.current?.calls.some((call) => !call.resultRef && (name === undefined || call.name === name));
+}
+
+export function standaloneLabelOf(output: Node): string {
+  return `Output of ${oneLine(output.at('name').string ?? 'a tool', 60)}`;
+}
+
 function readOutput(builder: Builder, item: Node, type: string): TraceEvent | null {
-  const id = type === 'local_shell_call_output' && !item.at('call_id').exists ? item.at('id') : item.at('call_id');
-  if (builder.findCall(id.string)) return builder.result(item, id, resultOf(item, type));
-  if (type.endsWith('_call_output')) {
-    const isReadable = id.string !== undefined || validateOrShow(builder, item, callIdSchema, 'tool result');
-    if (isReadable) return builder.result(item, id, resultOf(item, type));
-    builder.turn.resultsNotRecorded();
-    return null;
+  if (isStandaloneOutput(builder, item))
+    return builder.marker(item, 'notification', standaloneLabelOf(item), item.at('output'));
+  const id = type === 'local_shell_call_output' ? item.first('call_id', 'id') : item.at('call_id');
+  const result = resultOf(item, type);
+  if (builder.findCall(id.string) || type.endsWith('_call_output') || type === 'program_output') {
+    if (id.string === undefined && !validateOrShow(builder, item, callIdSchema, 'tool result')) {
+      builder.turn.resultsNotRecorded();
+      return null;
+    }
+    const call = builder.result(item, id, result);
+    if (call && result.badge) amend(call, { badge: result.badge });
+    return call;
   }
   // A tool search that the provider ran has no call id, and its output follows it.
   const last = builder.current?.calls.at(-1);
   const isAnswer = last && !last.resultRef && `${last.name}_output` === type;
-  return isAnswer ? builder.finish(last, item, resultOf(item, type)) : builder.note(item, oneLine(type, 60));
+  return isAnswer ? builder.finish(last, item, result) : builder.note(item, oneLine(type, 60));
 }
 
 function readWords(builder: Builder, item: Node, type: string): Entry | null {
@@ -132,15 +156,35 @@ function readMessage(builder: Builder, item: Node): Entry | null {
   return readPrompt(builder, item, 'system');
 }
 
+/** An item that tells of something that happened to the conversation. Null for any other. */
+export function readNotice(builder: Builder, item: Node, type: string): Entry | null {
+  const nameAt = (key: string): string => oneLine(item.at(key).string ?? '(unnamed)', 60);
+  if (type === 'compaction') return builder.marker(item, 'compaction', 'Context compacted');
+  if (type === 'agent_message')
+    return builder.marker(item, 'notification', `Message from ${nameAt('author')}`, item.at('content'));
+  if (type === 'mcp_approval_request')
+    return builder.marker(item, 'notification', `Approval asked for ${nameAt('name')}`, item.at('arguments'));
+  if (type === 'mcp_approval_response') {
+    const reason = item.at('reason').exists ? item.at('reason') : null;
+    return builder.marker(
+      item,
+      'notification',
+      item.at('approve').value === true ? 'Call approved' : 'Call refused',
+      reason,
+    );
+  }
+  const hasFailed = type === 'mcp_list_tools' && item.at('error').value;
+  return hasFailed ? builder.marker(item, 'error', `No tools from ${nameAt('server_label')}`, item.at('error')) : null;
+}
+
 /** Returns the item's first event: for an output, the call that it answers. */
 export function readItem(builder: Builder, item: Node, expectsResults: boolean): TraceEvent | null {
   const type = typeOfItem(item.value) ?? validateOrShow(builder, item, itemSchema, 'item')?.type;
   if (type === undefined) return null;
   if (type === 'message') return readMessage(builder, item);
   if (type === 'reasoning') return readWords(builder, item, type);
-  if (type === 'compaction') return builder.marker(item, 'compaction', 'Context compacted');
   if (type.endsWith('_output')) return readOutput(builder, item, type);
-  if (!isCallType(type)) return builder.note(item, oneLine(type, 60));
+  if (!isCallType(type)) return readNotice(builder, item, type) ?? builder.note(item, oneLine(type, 60));
   const hasBadId = CLIENT_CALL.test(type) && item.at('call_id').exists && item.at('call_id').string === undefined;
   if (hasBadId && !validateOrShow(builder, item, callIdSchema, 'tool call')) return null;
   const call = startCall(builder, item, type, expectsResults);

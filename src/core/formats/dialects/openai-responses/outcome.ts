@@ -16,6 +16,8 @@ export function endResponse(
 ): void {
   if (round.model === null) builder.setModel(round, response.get('model').string);
   readOpenAiUsage(builder, round, response.get('usage'));
+  if (response.get('tool_usage').at('image_gen', 'total_tokens').number)
+    builder.trace.usageNotes.add('The tokens of generated images are billed apart, and are not counted.');
   const ids = new Map<string, Call>();
   for (const call of round.calls) if (!call.extra?.hosted) noteCallId(builder, ids, call);
   // An `error` event has told of it already.

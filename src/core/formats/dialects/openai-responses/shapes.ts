@@ -1,7 +1,7 @@
 // What tells the payloads of the Responses API from other JSON.
 import { isObject, valueAt } from '../../../source/node';
 import { CLIENT_CALL, HOSTED_CALL } from './calls';
-import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS } from './events';
+import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS, REQUEST_EVENT } from './events';
 import { typeOfItem } from './items';
 
 const LIFE_EVENTS = new Set([...OPENING_EVENTS, ...CLOSING_EVENTS]);
@@ -22,6 +22,7 @@ export function isEvent(record: unknown): boolean {
 /** An item that no other API has. */
 export function isOwnItem(item: unknown): boolean {
   if (!isObject(item) || typeof item.type !== 'string') return false;
+  if (item.type === 'program') return 'call_id' in item && 'code' in item;
   if (item.type === 'reasoning') return Array.isArray(item.summary) || 'encrypted_content' in item;
   return CLIENT_CALL.test(item.type.replace(/_output$/, '')) ? 'call_id' in item : HOSTED_CALL.test(item.type);
 }
@@ -36,6 +37,7 @@ export function isResponse(record: unknown): boolean {
   if (!isObject(record) || !Array.isArray(record.output)) return false;
   return (
     record.object === 'response' ||
+    record.object === 'response.compaction' ||
     ('model' in record && record.output.some((item) => isOwnItem(item) || isMessage(item)))
   );
 }
@@ -50,6 +52,7 @@ const REQUEST_KEY =
 export function isRequest(record: unknown): boolean {
   if (!isObject(record)) return false;
   const { model, input } = record;
+  if (record.type === REQUEST_EVENT) return input !== undefined;
   if (Array.isArray(input))
     return input.some((item) => isOwnItem(item) || (typeof model === 'string' && isMessage(item)));
   if (typeof input !== 'string' || typeof model !== 'string' || OTHER_MODELS.test(model)) return false;

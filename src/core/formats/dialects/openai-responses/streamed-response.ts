@@ -64,6 +64,11 @@ export class StreamedResponse {
     } else if (!this.readItemEvent(event, name)) builder.note(event, oneLine(event.at('type').string ?? name, 60));
   }
 
+  /** An event that is no part of this response may have taken the next of its numbers. */
+  skipNumber(number: number | undefined): void {
+    if (this.sequence !== undefined && number === this.sequence + 1) this.sequence = number;
+  }
+
   private checkSequence(node: Node): void {
     const { sequence } = this;
     const { number } = node;
