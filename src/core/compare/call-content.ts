@@ -2,7 +2,7 @@
 import { decodeJson, readArguments, readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
-import { toolUseOf } from '../analysis/tools';
+import { type ToolKind, toolUseOf } from '../analysis/tools';
 import { isObject } from '../source/node';
 import { digestOf } from './digest';
 import type { Both } from './types';
@@ -12,10 +12,21 @@ const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 /** A shorter id, such as "1", would also match ordinary text. */
 const MIN_MASKED_ID_LENGTH = 6;
 
+const NARRATION_KEYS = new Set(['description', 'explanation', 'justification', 'instruction', 'intent']);
+/** In any other tool, such as one that files a ticket, a description may be the very content. */
+const NARRATED_KINDS = new Set<ToolKind>(['shell', 'edit', 'patch', 'write', 'read', 'agent']);
+
 /** Formats write a call without arguments in all these ways. */
-export function argumentsOf(call: Call): unknown {
+function argumentsOf(call: Call): unknown {
   const input = readArguments(call.input);
   return input === undefined || input === null || input === '' ? {} : input;
+}
+
+/** The arguments that say what a call does. How the model explains it to the person is worded anew in every run. */
+export function actingArguments(call: Call): unknown {
+  const input = argumentsOf(call);
+  if (!isObject(input) || !NARRATED_KINDS.has(toolUseOf(call.name, input).action.kind)) return input;
+  return Object.fromEntries(Object.entries(input).filter(([key]) => !NARRATION_KEYS.has(key)));
 }
 
 function asFields(input: unknown): Map<string, unknown> {
@@ -24,7 +35,7 @@ function asFields(input: unknown): Map<string, unknown> {
 
 /** The arguments under the names that all agents' tools of this kind share. */
 export function neutralFields(call: Call): Map<string, unknown> {
-  const input = argumentsOf(call);
+  const input = actingArguments(call);
   const { action, rest } = toolUseOf(call.name, input);
   if (action.kind === 'other') return asFields(input);
   const told = Object.entries(action).filter(([key, value]) => key !== 'kind' && key !== 'language' && value !== null);
@@ -38,7 +49,7 @@ export function differingArguments({ a, b }: Both<Call | null>): ({ name: string
       ? new Map<string, unknown>()
       : a && b && a.name !== b.name
         ? neutralFields(call)
-        : asFields(argumentsOf(call));
+        : asFields(a && b ? actingArguments(call) : argumentsOf(call));
   const [ofA, ofB] = [fieldsOf(a), fieldsOf(b)];
   return [...new Set([...ofA.keys(), ...ofB.keys()])]
     .filter((name) => ofA.has(name) !== ofB.has(name) || digestOf(ofA.get(name)) !== digestOf(ofB.get(name)))

@@ -8,7 +8,7 @@ import type { Inspection } from '../views/inspection';
 import { labelOf } from '../views/lines';
 import { summaryOf } from '../views/summary';
 import { align, numbering } from './align';
-import { argumentsOf, differingArguments, neutralFields, resultsDiffer } from './call-content';
+import { actingArguments, differingArguments, neutralFields, resultsDiffer } from './call-content';
 import { digestOf } from './digest';
 import { likeness, signatureOf, type Sketch } from './likeness';
 import { differingTools, type Figures, totalsOf } from './totals';
@@ -29,7 +29,7 @@ function sketchCalls({ trace }: Inspection, numberOf: (text: string) => number):
     const { toolKind, headline } = describeCall(call);
     const family = toolKind === 'other' ? `tool ${call.name}` : toolKind === 'patch' ? 'edit' : toolKind;
     return {
-      key: numberOf(digestOf([call.name, argumentsOf(call)])),
+      key: numberOf(digestOf([call.name, actingArguments(call)])),
       family: numberOf(family),
       name: numberOf(call.name),
       headline: numberOf(headline),

@@ -1,5 +1,6 @@
 // A comparison in words, for the editor and the CLI alike.
-import { dotted } from '../display/text';
+import { dotted, spaced } from '../display/text';
+import type { TraceStatus } from '../model/values';
 import type { ComparedCall, ComparedRow, ComparisonOverview, Total } from './types';
 import { formatCost, formatCount, formatDuration, formatShare, plural } from '../display/units';
 
@@ -7,6 +8,16 @@ const FORMATS: Record<Total['unit'], (value: number | null) => string> = {
   ms: formatDuration,
   count: formatCount,
   usd: formatCost,
+};
+
+const KIND_WORDS = { same: 'same', changed: 'changed', 'only-a': 'only in A', 'only-b': 'only in B' };
+
+const ENDINGS: Record<TraceStatus, string> = {
+  running: 'is unfinished',
+  completed: 'completed',
+  failed: 'failed',
+  interrupted: 'was interrupted',
+  unknown: 'ended in an unknown way',
 };
 
 export function formatTotal({ unit }: Total, value: number | null): string {
@@ -47,7 +58,20 @@ export function verdictOf(totals: Total[]): string | null {
   return said.length > 0 ? `Compared with A, B ${listed(said)}.` : null;
 }
 
-const KIND_WORDS = { same: 'same', changed: 'changed', 'only-a': 'only in A', 'only-b': 'only in B' };
+/** What matters most, in a few sentences. It says that the runs agree only in what it has found to agree. */
+export function headlineOf({ a, b, counts, firstDivergence, totals }: ComparisonOverview): string {
+  const all = Object.values(counts).reduce((sum, count) => sum + count);
+  const differing = all - counts.same;
+  const calls = firstDivergence
+    ? `The runs part at call ${formatCount(firstDivergence.row + 1)}: ${formatCount(differing)} of ${plural(all, 'call')} ${differing === 1 ? 'differs' : 'differ'}.`
+    : all > 0 && 'The runs make the same calls, with the same results.';
+  const endsOtherwise = a.status !== b.status && a.status !== 'unknown' && b.status !== 'unknown';
+  return spaced(
+    calls,
+    endsOtherwise && `A ${ENDINGS[a.status]} and B ${ENDINGS[b.status]}.`,
+    verdictOf(totals) ?? 'Time, cost, failures and findings are equal, where both runs record them.',
+  );
+}
 
 export function countsText(counts: ComparisonOverview['counts']): string {
   const kinds = Object.keys(KIND_WORDS) as ComparedRow['kind'][];

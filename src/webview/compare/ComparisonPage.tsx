@@ -1,7 +1,7 @@
 import './ComparisonPage.css';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Side } from '../../core/compare/types';
-import { verdictOf } from '../../core/compare/words';
+import { headlineOf } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import type { NamedComparison } from '../../protocol/comparison';
 import { LinkButton } from '../controls/LinkButton';
@@ -52,10 +52,7 @@ function Attempt({ host, swap, again }: { host: Host; swap: boolean; again: (swa
         ))}
       </header>
       <div className="verdict">
-        <p>
-          {verdictOf(comparison.totals) ??
-            'The runs agree in calls, failures and findings, and in time and cost where both record them.'}
-        </p>
+        <p>{headlineOf(comparison)}</p>
         <IconButton icon="arrow-swap" label="Swap A and B" onClick={() => again(true)} />
         <IconButton icon="refresh" label="Compare again" onClick={() => again(false)} />
       </div>

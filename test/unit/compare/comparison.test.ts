@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Comparison } from '../../../src/core/compare/comparison';
 import { OpenComparison } from '../../../src/core/compare/open-comparison';
 import { differingTexts, pairDiff } from '../../../src/core/compare/pair-diff';
-import { formatDifference, formatRelative, rowText, verdictOf } from '../../../src/core/compare/words';
+import { formatDifference, formatRelative, headlineOf, rowText, verdictOf } from '../../../src/core/compare/words';
 import { runNames } from '../../../src/extension/compare/run-names';
 import * as claude from '../../support/claude-records';
 import { assistant, conversation, history, type Step, use } from '../../support/runs';
@@ -42,6 +42,14 @@ test('ids, clocks, key order and the format make no difference', () => {
   expect(kinds(comparison)).toEqual(['same']);
 });
 
+test('the headline says that the runs agree only where their calls do', () => {
+  const headline = (command: string): string =>
+    headlineOf(compareSteps([shell('ls'), shell('make')], [shell('ls'), shell(command)]).overview);
+  expect(headline('make')).toMatch(/^The runs make the same calls, with the same results\./);
+  expect(headline('make clean')).toMatch(/^The runs part at call 2: 1 of 2 calls differs\./);
+  expect(headline('make clean')).not.toMatch(/agree|same/);
+});
+
 describe('rows', () => {
   const [list, build] = [shell('ls'), shell('make')];
   test.each<[string, Step[], Step[], string[], number | undefined]>([
@@ -53,6 +61,20 @@ describe('rows', () => {
       'an id in the arguments',
       [shell('rm 2026-01-01T10:00:00Z')],
       [shell('rm 2026-01-02T10:00:00Z')],
+      ['arguments'],
+      0,
+    ],
+    [
+      'a reworded description',
+      [{ input: { command: 'ls', description: 'List' } }],
+      [{ input: { command: 'ls', description: 'List the files' } }],
+      ['same'],
+      undefined,
+    ],
+    [
+      'a description that is the content',
+      [{ name: 'file_ticket', input: { description: 'Slow' } }],
+      [{ name: 'file_ticket', input: { description: 'Down' } }],
       ['arguments'],
       0,
     ],
