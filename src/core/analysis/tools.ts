@@ -1,4 +1,5 @@
 // What a call does, told from its tool's name and its arguments. Agents name the same few tools in many ways.
+import { LRUCache } from 'lru-cache';
 import { readArguments } from '../model/body';
 import type { Call } from '../model/events';
 import { isObject } from '../source/node';
@@ -49,6 +50,15 @@ const NAMES: [ToolKind, RegExp][] = [
   ['todo', /todo|^updateplan$/],
   ['agent', /^(?:task|agent|spawnagent|runsubagent|delegatetoagent|invokeagent)$/],
 ];
+
+/** `ask_question` is left out: servers use it for questions to a search engine. */
+const QUESTION_TOOL =
+  /^(?:ask(?:user|human)(?:question)?|askquestions|askfollowupquestion|question|requestuserinput|exitplanmode|planexit)$/;
+/** Every total asks this of every long call. */
+const questionTools = new LRUCache<string, boolean>({
+  max: 1000,
+  memoMethod: (name) => QUESTION_TOOL.test(plainName(name)),
+});
 
 const PATH_KEYS = [
   'file_path',
@@ -203,8 +213,18 @@ function patchIn(input: unknown): string | null {
   return typeof text === 'string' && text.trimStart().startsWith('*** Begin Patch') ? text : null;
 }
 
+/** Without its server's prefix, its case and its separators. */
+function plainName(toolName: string): string {
+  return (toolName.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^(?:copilot|vscode)_|[-_ ]/g, '');
+}
+
+/** Whether the tool's whole job is to put a question or a plan to the person. */
+export function asksPerson(toolName: string): boolean {
+  return questionTools.memo(toolName);
+}
+
 export function toolUseOf(toolName: string, input: unknown): Omit<ToolUse, 'input'> {
-  const name = (toolName.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^copilot_|[-_ ]/g, '');
+  const name = plainName(toolName);
   const named = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
   const patch = patchIn(input) ?? (named === 'patch' && typeof input === 'string' ? input : null);
   if (patch !== null) return { action: { kind: 'patch', patch, path: null }, rest: [] };

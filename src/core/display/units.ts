@@ -25,9 +25,21 @@ export function formatDuration(ms: number | null): string {
   return twoUnits(Math.round(ms / MINUTE), 60, 'h', 'min');
 }
 
-/** A time since the start of the run. */
+/** A time since the start of the run. It keeps its seconds, so that neighbouring events can be told apart. */
 export function formatOffset(ms: number | null): string {
-  return ms === 0 ? '0 s' : formatDuration(ms);
+  if (ms === null || ms < HOUR - 500) return ms === 0 ? '0 s' : formatDuration(ms);
+  const seconds = Math.round(ms / SECOND);
+  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min ${seconds % 60} s`;
+}
+
+const CLOCK_FIELDS: Record<'short' | 'full', Intl.DateTimeFormatOptions> = {
+  short: { day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' },
+  full: { dateStyle: 'medium', timeStyle: 'long' },
+};
+
+/** In the local time zone: "1 Mar 2026, 10:00:04 CET", or "1 Mar, 10:00". */
+export function formatClockTime(epochMs: number, length: keyof typeof CLOCK_FIELDS = 'full'): string {
+  return new Date(epochMs).toLocaleString('en-GB', CLOCK_FIELDS[length]);
 }
 
 export function formatCount(count: number | null): string {

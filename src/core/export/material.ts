@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { basename } from 'node:path';
 import { sectionsOf } from '../analysis/sections';
+import { slowestToolMs } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
 import { type Body, Literal, readArguments, readBody } from '../model/body';
 import { isImage, isTextBlock, readableOf } from '../model/content';
@@ -31,6 +32,7 @@ export class Material {
   readonly fileName: string;
   readonly sections: Section[];
   readonly summary: Summary;
+  readonly slowestToolMs: number;
   imagesLeftOut = 0;
   private reached = 0;
   private readonly labels = new LRUCache<string, string>({
@@ -47,6 +49,7 @@ export class Material {
     redactor?.learn(JSON.stringify([path, trace.sections]));
     this.fileName = path === '-' ? 'trace' : this.label(basename(path));
     this.sections = this.sectionsLike(trace.sections);
+    this.slowestToolMs = slowestToolMs(trace);
     const summary = summaryOf(trace);
     this.summary = {
       ...summary,

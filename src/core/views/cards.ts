@@ -1,11 +1,11 @@
 import { parsePatch } from '../analysis/files/patch';
-import { clip, oneLine } from '../display/text';
+import { clip, dotted, oneLine } from '../display/text';
 import { prettyJson } from '../model/content';
 import type { Call } from '../model/events';
 import { recordedChanges } from '../model/file-changes';
-import { isObject } from '../source/node';
+import { isObject, valueAt } from '../source/node';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
-import { type ToolAction, type ToolKind, type ToolUse, readToolUse } from '../analysis/tools';
+import { asksPerson, readToolUse, type ToolAction, type ToolKind, type ToolUse } from '../analysis/tools';
 import type { Card, Detail } from './types';
 
 const HEADLINE_CHARS = 200;
@@ -20,6 +20,12 @@ function argumentsLine(rest: ToolUse['rest']): string {
     .slice(0, 8)
     .map(([name, value]) => `${name}: ${show(value)}`)
     .join(', ');
+}
+
+function questionsIn(input: unknown): string {
+  const listed = valueAt(input, 'questions');
+  const questions = (Array.isArray(listed) ? listed : [input]).map((each) => valueAt(each, 'question'));
+  return dotted(...questions.filter((question) => typeof question === 'string'));
 }
 
 function headlineOf(call: Call, { input, action, rest }: ToolUse, show: (path: string) => string): string {
@@ -47,6 +53,7 @@ function headlineOf(call: Call, { input, action, rest }: ToolUse, show: (path: s
     case 'agent':
       return action.description ?? action.prompt;
     case 'other':
+      if (asksPerson(call.name) && questionsIn(input)) return questionsIn(input);
       return isObject(input) ? argumentsLine(rest) : typeof input === 'string' ? input : prettyJson(input ?? undefined);
   }
 }
@@ -77,7 +84,8 @@ function cardOf(action: ToolAction, input: unknown): Card {
     case 'shell':
       return { ...action, command: excerptOf(action.command) };
     case 'edit': {
-      const edits = action.edits.map(({ before, after }) => ({
+      const edits = action.edits.map(({ before, after, all }) => ({
+        all,
         before: excerptOf(before, PROSE),
         after: excerptOf(after, PROSE),
       }));

@@ -1,6 +1,16 @@
 import { sectionsOf } from '../analysis/sections';
+import { clockTimeOf } from '../analysis/time/clock-time';
+import { isWait, totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { clip, dotted, inert } from '../display/text';
-import { formatCost, formatCount, formatDuration, formatOffset, formatShare, plural } from '../display/units';
+import {
+  formatClockTime,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatOffset,
+  formatShare,
+  plural,
+} from '../display/units';
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../display/words';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
@@ -19,17 +29,18 @@ import { roundFigures } from './words';
 const NAMED_NEIGHBOURS = 3;
 const TEXT_CHARS = 4000;
 
-function shareOf(trace: Trace, { durationMs, kind, thread }: TraceEvent): Fact {
-  const { duration, waitingMs } = trace;
+function shareOf(trace: Trace, event: TraceEvent): Fact {
+  const { durationMs, kind, thread } = event;
+  const { duration } = trace;
   const label = 'Share of run';
   if (durationMs === null) return { label, value: null };
   if (!duration) {
-    const total = kind === 'call' && !thread.parent ? thread.toolMs : null;
+    const total = kind === 'call' && !thread.parent && !isWait(event) ? totalToolMs(trace) : null;
     return total
       ? { label: 'Share of tool time', value: `${formatShare(durationMs / total)} of ${formatDuration(total)}` }
       : { label, value: null };
   }
-  const waited = duration.basis === 'elapsed' ? waitingMs : 0;
+  const waited = duration.basis === 'elapsed' && !(kind === 'call' && isWait(event)) ? waitingMsOf(trace) : 0;
   const total = duration.ms - waited;
   // Work in the background can go on while the agent waits, and so outlast its working time.
   const [base, note] =
@@ -37,15 +48,22 @@ function shareOf(trace: Trace, { durationMs, kind, thread }: TraceEvent): Fact {
   return { label, value: base > 0 ? `${formatShare(durationMs / base)} of ${formatDuration(base)}` : null, note };
 }
 
+function startOf(trace: Trace, { at }: TraceEvent): Fact {
+  if (at === null) return { label: 'Started', value: null };
+  const clockTime = clockTimeOf(trace, at);
+  const value = `${formatOffset(trace.offsetOf(at))} into the run`;
+  return { label: 'Started', value, note: clockTime === null ? undefined : formatClockTime(clockTime) };
+}
+
+function durationNote(event: TraceEvent): string | undefined {
+  if (event.kind === 'call' && isWait(event)) return 'waiting for the person, so not counted as tool time';
+  if (event.kind !== 'call' && event.basis === 'elapsed') return 'elapsed between two timestamps';
+  return event.basis ? BASIS_WORDS[event.basis] : undefined;
+}
+
 function timeFacts(trace: Trace, event: TraceEvent): Fact[] {
-  const { at, durationMs, basis } = event;
-  const basisNote =
-    event.kind === 'round' && basis === 'elapsed' ? 'elapsed between two timestamps' : basis && BASIS_WORDS[basis];
-  return [
-    { label: 'Started', value: at === null ? null : `${formatOffset(trace.offsetOf(at))} into the run` },
-    { label: 'Duration', value: durationMs === null ? null : formatDuration(durationMs), note: basisNote ?? undefined },
-    shareOf(trace, event),
-  ];
+  const value = event.durationMs === null ? null : formatDuration(event.durationMs);
+  return [startOf(trace, event), { label: 'Duration', value, note: durationNote(event) }, shareOf(trace, event)];
 }
 
 function alongside(trace: Trace, call: Call): Fact {
@@ -100,6 +118,11 @@ function roundFacts(trace: Trace, round: Round): Fact[] {
   ];
 }
 
+function entryFacts(trace: Trace, event: TraceEvent): Fact[] {
+  if (event.kind === 'step' || (event.kind === 'marker' && event.durationMs !== null)) return timeFacts(trace, event);
+  return (event.kind === 'user' || event.kind === 'marker') && event.at !== null ? [startOf(trace, event)] : [];
+}
+
 export function hoverOf(trace: Trace, event: TraceEvent): Hover {
   const own = sectionsOf(event).flatMap(({ facts = [] }) => facts.filter(({ inHover }) => inHover));
   const hover: Hover = { id: event.id, title: labelOf(event), subtitle: '', status: null, facts: own, text: null };
@@ -124,7 +147,7 @@ export function hoverOf(trace: Trace, event: TraceEvent): Hover {
         ...hover,
         subtitle:
           fragments > 1 ? `${plural(fragments, 'fragment')} merged` : (event.extra?.sealed ?? badgeOf(event) ?? ''),
-        facts: event.kind === 'step' ? [...timeFacts(trace, event), ...own] : own,
+        facts: [...entryFacts(trace, event), ...own],
         text: text ? inert(clip(text, TEXT_CHARS)) : null,
       };
     }

@@ -1,4 +1,5 @@
 import { isFiltering } from '../analysis/filter';
+import { isWait, slowestToolMs, toolMsOf } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import { type Body, Fragments, readBody } from '../model/body';
@@ -51,8 +52,10 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
     case 'round':
       return { ...roundLine(trace, event), ...base, kind: 'round' };
     case 'call': {
-      const weight = event.durationMs === null ? null : event.durationMs / (trace.slowestCallMs || 1);
-      return { ...callLine(trace, event), ...base, kind: 'call', weight };
+      const toolMs = toolMsOf(event);
+      const slowestMs = inspection.remember('slowest tool', () => slowestToolMs(trace));
+      const weight = toolMs === null ? null : toolMs / (slowestMs || 1);
+      return { ...callLine(trace, event), ...base, kind: 'call', weight, isWait: isWait(event) };
     }
     default:
       return {

@@ -1,3 +1,4 @@
+import { totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
 import type { Thread } from '../model/events';
@@ -39,9 +40,9 @@ export function summaryOf(trace: Trace): Summary {
     formatLabel: trace.formatLabel,
     title: trace.title === null ? null : oneLine(trace.title),
     durationBasis: duration?.basis ?? null,
-    waitingMs: duration?.basis === 'elapsed' ? trace.waitingMs : null,
+    waitingMs: duration?.basis === 'elapsed' ? waitingMsOf(trace) : null,
     modelMs: main.modelMs,
-    toolMs: main.toolMs,
+    toolMs: totalToolMs(trace),
     startedAt: startedAt(trace),
     cacheAccounting: traits.cacheAccounting,
     promptTokens: promptTokens(usage, traits.cacheAccounting),

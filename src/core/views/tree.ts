@@ -1,5 +1,6 @@
 // The Tool Calls tree. A node's key says how to list its children, so the tree keeps no state here.
 import * as z from 'zod';
+import { isWait, toolMsOf } from '../analysis/time/waits';
 import { dotted, oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
@@ -45,11 +46,11 @@ function callsOf(item: Item): Call[] {
 }
 
 function slowest(item: Item): number {
-  return callsOf(item).reduce((most, { durationMs }) => Math.max(most, durationMs ?? -1), -1);
+  return callsOf(item).reduce((most, call) => Math.max(most, toolMsOf(call) ?? -1), -1);
 }
 
 function totalMs(item: Item): number | null {
-  return callsOf(item).reduce<number | null>((sum, { durationMs }) => addKnown(sum, durationMs), null);
+  return callsOf(item).reduce<number | null>((sum, call) => addKnown(sum, toolMsOf(call)), null);
 }
 
 class CallTree {
@@ -185,7 +186,7 @@ class CallTree {
       const figure =
         call.durationMs === null
           ? status !== 'ok' && status !== 'unknown' && CALL_STATUS_WORDS[status]
-          : formatDuration(call.durationMs);
+          : `${isWait(call) ? 'waited ' : ''}${formatDuration(call.durationMs)}`;
       return {
         ...base,
         label: labelOf(call),

@@ -26,7 +26,7 @@ export interface Summary extends Tally {
   status: TraceStatus;
   durationMs: number | null;
   durationBasis: DurationBasis | null;
-  /** The part of `durationMs` spent waiting for the person's next prompt. */
+  /** The part of `durationMs` spent waiting for the person: for a prompt, an answer or a refusal. */
   waitingMs: number | null;
   /** Sums of the recorded durations, with parallel work counted each time. */
   modelMs: number | null;
@@ -149,6 +149,8 @@ export interface ProseRow extends RowBase, Timed {
 
 export interface CallRow extends RowBase, CallLine {
   kind: 'call';
+  /** Its duration is the person's, not the tool's. */
+  isWait: boolean;
   /** The duration as a share of the slowest call's, 0 to 1, for the inline bar. */
   weight: number | null;
 }
@@ -175,6 +177,8 @@ export interface Paged<Item> {
 export type RowPage = Paged<Row>;
 
 export interface TextEdit {
+  /** Every occurrence is replaced. */
+  all: boolean;
   before: Excerpt;
   after: Excerpt;
 }

@@ -11,6 +11,7 @@ import { Gap } from '../text/LongText';
 import { editLines, patchLines, type DiffLine } from '../../core/rendering/diff-lines';
 
 const FIRST_LINES = 40;
+const EVERY_OCCURRENCE: DiffLine = { kind: 'heading', text: 'Every occurrence:' };
 const SIGNS: Record<DiffLine['kind'], string> = { added: '+', removed: '−', same: '', heading: '' };
 
 function DiffLines({ lines, language }: { lines: DiffLine[]; language?: string }): ReactNode {
@@ -66,7 +67,8 @@ export function EditDiff({
   language?: string;
 }): ReactNode {
   const [before, after] = [joined(edit.before), joined(edit.after)];
-  const lines = useMemo(() => editLines(before.head, after.head), [before.head, after.head]);
+  const changed = useMemo(() => editLines(before.head, after.head), [before.head, after.head]);
+  const lines = edit.all ? [EVERY_OCCURRENCE, ...changed] : changed;
   const omitted = before.omitted + before.tail.length + after.omitted + after.tail.length;
   return <LongDiff id={id} name={`edit ${index}`} lines={lines} omitted={omitted} language={language} />;
 }

@@ -1,4 +1,4 @@
-import { formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
+import { formatClockTime, formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
 import { BASIS_WORDS } from '../../core/display/words';
 import type { Fact } from '../../core/model/values';
 import type { Summary } from '../../core/views/types';
@@ -34,7 +34,7 @@ export function statsOf(summary: Summary): Stat[] {
   return [
     duration(summary),
     timeSum('Model time', summary.modelMs, "the model's rounds"),
-    timeSum('Tool time', summary.toolMs, 'the tool calls'),
+    timeSum('Tool time', summary.toolMs, 'the tools that ran'),
     rounds(summary),
     calls(summary),
     tokens(summary),
@@ -58,7 +58,7 @@ function duration({ durationMs, durationBasis, waitingMs, startedAt }: Summary):
       { label: 'Agent at work', value: formatDuration(durationMs - waitingMs) },
     );
   }
-  if (startedAt) facts.push({ label: 'Started', value: startedAt });
+  if (startedAt) facts.push({ label: 'Started', value: Number.isNaN(Date.parse(startedAt)) ? startedAt : formatClockTime(Date.parse(startedAt)) });
   const aside = waitingMs ? `${formatDuration(waitingMs)} waiting` : undefined;
   return { label: 'Duration', value: formatDuration(durationMs), aside, facts, notes: [] };
 }

@@ -18,10 +18,16 @@ const PARTS = [
       "At least one tool was running. Calls that overlap count once, and a sub-agent's rounds count as model time.",
   },
   {
+    field: 'compactionMs',
+    label: 'Compaction',
+    fill: 'fill-compaction',
+    method: 'The conversation was being summarised to free its context.',
+  },
+  {
     field: 'waitingMs',
     label: 'Waiting for the person',
     fill: 'fill-waiting',
-    method: "From the end of the agent's work to the next prompt.",
+    method: "From the end of the agent's work to the next prompt, and in calls that asked a question or were refused.",
   },
   {
     field: 'unaccountedMs',
@@ -51,6 +57,7 @@ export function Breakdown({ parts }: { parts: Parts }): ReactNode {
       <ul className="legend plain-list" aria-labelledby="breakdown-title">
         {PARTS.map(({ field, label, fill, method }) => {
           const ms = parts[field];
+          if (field === 'compactionMs' && ms === null) return null;
           return (
             <li key={field} {...tips.pointer(field, <p>{method}</p>)}>
               <span className={`swatch ${fill}`} />

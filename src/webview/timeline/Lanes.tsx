@@ -11,7 +11,9 @@ import { setWindow, useDrag } from './zoom';
 
 const TRACK_LABELS: Record<TrackName, string> = {
   prompts: 'Prompts',
+  waits: 'Waiting',
   model: 'Model',
+  compactions: 'Compaction',
   tools: 'Tools',
   steps: 'Steps',
   agents: 'Sub-agents',

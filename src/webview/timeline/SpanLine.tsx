@@ -13,8 +13,8 @@ const MAX_INDENT = 5;
 /** In shares of the track. */
 export type BarPlace = { left: number; width: number } | null;
 
-function isWork({ kind }: SpanRow): boolean {
-  return kind !== 'prompt' && kind !== 'compaction' && kind !== 'other';
+function isWork({ kind, durationMs }: SpanRow): boolean {
+  return kind === 'compaction' ? durationMs !== null : kind !== 'prompt' && kind !== 'other';
 }
 
 export function nameOf(row: SpanRow): string {
@@ -23,6 +23,7 @@ export function nameOf(row: SpanRow): string {
     `${label} ${detail}`.trim(),
     status && CALL_STATUS_WORDS[status],
     flag && FLAG_LOOKS[flag].words,
+    row.kind === 'wait' && 'waiting for the person',
     isWork(row) && (durationMs === null ? `duration ${NOT_RECORDED}` : formatDuration(durationMs)),
   ]);
   return [...words].filter(Boolean).join(', ');

@@ -5,6 +5,7 @@ export const KIND_ICONS: Record<SpanKind, string> = {
   round: 'sparkle',
   call: 'tools',
   agent: 'hubot',
+  wait: 'account',
   step: 'circle-small-filled',
   prompt: 'account',
   compaction: 'fold',
@@ -18,6 +19,7 @@ export const FLAG_LOOKS: Record<Flag, { icon: string; tone: Tone; words: string 
 };
 
 export function fillOf(kind: SpanKind, flag: Flag | null | undefined): string {
+  if (kind === 'wait') return 'fill-waiting';
   if (flag === 'failed' || flag === 'error') return 'fill-failed';
-  return kind === 'prompt' || kind === 'compaction' ? 'fill-other' : `fill-${kind}`;
+  return kind === 'prompt' ? 'fill-other' : `fill-${kind}`;
 }

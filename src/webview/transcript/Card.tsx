@@ -26,7 +26,7 @@ export function CallCard({ row }: { row: CallRow }): ReactNode {
   const isPath = ['read', 'write', 'edit', 'patch'].includes(row.toolKind);
   return (
     <div className={isFailure(status) ? 'card card-failed' : 'card'}>
-      <RowLine row={row} end={<Timing timed={row} weight={row.weight} />}>
+      <RowLine row={row} end={<Timing timed={row} weight={row.weight} isWait={row.isWait} />}>
         <Opener {...opening}>
           <OutcomeIcon status={status} />
           <span className="row-label ellipsis">{oneLine(row.name)}</span>{' '}
@@ -86,9 +86,10 @@ export function StepCard({ row }: { row: ProseRow }): ReactNode {
 }
 
 /** The bar is hollow where the time lies between two timestamps, and so may hold a wait. */
-function Timing({ timed: { durationMs, basis }, weight }: { timed: Timed; weight: number | null }): ReactNode {
+function Timing({ timed: { durationMs, basis }, weight, isWait }: { timed: Timed; weight: number | null; isWait?: boolean }): ReactNode {
   return (
     <span className="timing">
+      {isWait && <span className="muted">waited </span>}
       {weight !== null && durationMs !== null && (
         <span className="timing-track">
           <span className={`timing-bar timing-${basis}`} style={{ width: `${weight * 100}%` }} />

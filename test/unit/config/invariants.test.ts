@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import * as claude from '../../support/claude-records';
 import { type CheckOptions, checked, conversation, entries, session, textOf } from '../../support/runs';
 import { jsonLines, sampleText, underlined } from '../../support/traces';
 
@@ -31,6 +32,18 @@ test.each<[object, string[]]>([
   [{ max_tool_duration_ms: 30 }, ['violated', '48']],
 ])('the budget %o gives %o', (invariant, expected) => {
   expect(judged(invariant, timed)).toEqual(expected);
+});
+
+test("max_tool_duration_ms does not count the person's time to answer", () => {
+  const run = (tool: string): string =>
+    claude.log([
+      claude.assistant('m', claude.use('a')),
+      claude.result('a'),
+      claude.assistant('n', claude.use('b', tool)),
+      claude.result('b', { timestamp: '2026-01-01T00:10:00Z' }),
+    ]);
+  expect(judged({ max_tool_duration_ms: 5000 }, run('AskUserQuestion'))).toEqual(['held']);
+  expect(judged({ max_tool_duration_ms: 5000 }, run('Bash'))[0]).toBe('violated');
 });
 
 test('max_tool_calls counts the calls that the summary does', () => {

@@ -36,6 +36,7 @@ describe('where the time went', () => {
       totalMs: 10_000,
       modelMs: 1400,
       toolsMs: 1100,
+      compactionMs: null,
       waitingMs: 7000,
       unaccountedMs: 500,
     });
@@ -49,6 +50,18 @@ describe('where the time went', () => {
       helper.call(650, 200);
     });
     expect(clocked(run).breakdown).toMatchObject({ modelMs: 600, toolsMs: 400, unaccountedMs: 0 });
+  });
+
+  test('a compaction is work with a bar of its own, if its duration is known', () => {
+    const run = builtRun((main) => {
+      main.prompt(0);
+      main.round(0, 1000);
+      main.builder.clock.time(main.compaction(), { at: 1000, durationMs: 88_000, basis: 'elapsed' });
+      main.prompt(90_000);
+      main.compaction();
+    });
+    expect(clocked(run)).toMatchObject({ breakdown: { compactionMs: 88_000, waitingMs: 1000 }, axis: { gaps: [] } });
+    expect(startsIn(run, 'compactions')).toEqual([[1000]]);
   });
 
   test('what has no durations is unknown, not zero', () => {

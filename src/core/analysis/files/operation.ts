@@ -1,10 +1,14 @@
 import type { Call } from '../../model/events';
 import { type FileChange, recordedChanges } from '../../model/file-changes';
-import { type Replacement, readToolUse } from '../tools';
+import { readToolUse, type Replacement, type ToolAction } from '../tools';
 import { type Hunk, hunksOf, parsePatch } from './patch';
 
 /** What one call does to one path. */
-export type Operation = { path: string } & (
+export type Operation = {
+  path: string;
+  /** What the tool reported of a write or an edit, which tells more than its arguments. */
+  reported?: FileChange;
+} & (
   | { kind: 'read' }
   /** `isNew` where the call says that there was no such file; null content is not recorded. */
   | { kind: 'write'; content: string | null; isNew: boolean }
@@ -32,22 +36,16 @@ function operationsOfChange(change: FileChange): Operation[] {
   ];
 }
 
-function statedOperations(call: Call): Operation[] {
-  const { action } = readToolUse(call);
-  switch (action.kind) {
-    case 'read':
-    case 'edit':
-      return [action];
-    case 'write':
-      return [{ ...action, isNew: false }];
-    case 'patch':
-      return parsePatch(action.patch, action.path).flatMap(operationsOfChange);
-    default:
-      return [];
-  }
+function operationsOfAction(action: ToolAction, recorded: FileChange[]): Operation[] {
+  const [reported] = recorded;
+  if (action.kind === 'read') return [action];
+  if (action.kind === 'edit') return [{ ...action, reported }];
+  if (action.kind === 'write')
+    return [{ ...action, reported, content: reported?.after ?? action.content, isNew: reported?.kind === 'add' }];
+  const changes = reported || action.kind !== 'patch' ? recorded : parsePatch(action.patch, action.path);
+  return changes.flatMap(operationsOfChange);
 }
 
 export function operationsOf(call: Call): Operation[] {
-  const recorded = recordedChanges(call).flatMap(operationsOfChange);
-  return (recorded.length > 0 ? recorded : statedOperations(call)).filter(({ path }) => path !== '');
+  return operationsOfAction(readToolUse(call).action, recordedChanges(call)).filter(({ path }) => path !== '');
 }

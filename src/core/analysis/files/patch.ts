@@ -39,6 +39,16 @@ export function hunksOf(diff: string): Hunk[] {
   return hunks.filter(hasLines);
 }
 
+/** The hunks that lead back from the new text to the old. */
+export function reversed(hunks: readonly Hunk[]): Hunk[] {
+  let shift = 0;
+  return hunks.map(({ before, after, line, ...rest }) => {
+    const undoing = { ...rest, before: after, after: before, line: line === null ? null : line + shift };
+    shift += after.length - before.length;
+    return undoing;
+  });
+}
+
 type Diffed = FileChange & { diff: string };
 
 function envelopeChanges(lines: readonly string[]): Diffed[] {

@@ -1,7 +1,9 @@
 // Rebuilds a file from the trace alone. Nothing here touches the disk by a path that the trace names.
 import { statusOf } from '../../model/events';
+import type { Replacement } from '../tools';
 import { applyEdits, applyHunks } from './apply';
 import { type Operation, operationsOf, textOfLines } from './operation';
+import { type Hunk, hunksOf, reversed } from './patch';
 import { pathKey, type Touch, type Touches } from './touches';
 
 /**
@@ -23,41 +25,76 @@ export interface ReplayedTouch {
   change: TextChange | null;
 }
 
-const BETWEEN_EXCERPTS = '⋯\n';
+interface Excerpted {
+  before: string;
+  after: string;
+  /** From 0. */
+  line?: number | null;
+}
 
-function excerptOf(pairs: { before: string; after: string }[], content: string | null): TextChange {
+function excerptOf(pairs: Excerpted[], content: string | null): TextChange {
+  const gapBefore = ({ line }: Excerpted, index: number): string =>
+    line ? `⋯ line ${line + 1}\n` : index > 0 ? '⋯\n' : '';
   const side = (name: 'before' | 'after'): string =>
-    pairs.map((pair) => (/(?:^|\n)$/.test(pair[name]) ? pair[name] : `${pair[name]}\n`)).join(BETWEEN_EXCERPTS);
+    pairs.map((pair, index) => gapBefore(pair, index) + pair[name].replace(/(?<=[^\n])$/, '\n')).join('');
   return { before: side('before'), after: side('after'), extent: content === null ? 'excerpt' : 'diverged' };
 }
 
-/** `content` is the file before the operation: null if unknown, and empty if there was none. */
-function changeOf(operation: Operation, content: string | null): TextChange | null {
-  const whole = (before: string | null, after: string | null): TextChange | null =>
-    before === null || after === null ? null : { before, after, extent: 'whole' };
+function excerptOfHunks(hunks: readonly Hunk[], content: string | null): TextChange {
+  const pairs = hunks.map(({ before, after, line }) => ({
+    before: textOfLines(before),
+    after: textOfLines(after),
+    line,
+  }));
+  return excerptOf(pairs, content);
+}
+
+function whole(before: string | null, after: string | null): TextChange | null {
+  return before === null || after === null ? null : { before, after, extent: 'whole' };
+}
+
+/**
+ * The reported hunks are what really happened, as the person may have amended the edit. But tools print them for
+ * display, with tabs as spaces, so the arguments are taken wherever the two agree.
+ */
+function edited(before: string, edits: readonly Replacement[], hunks: readonly Hunk[]): string | null {
+  const asked = applyEdits(before, edits);
+  const reported = hunks.length > 0 ? applyHunks(before, hunks) : null;
+  const squeezed = (text: string): string => text.replace(/[ \t]+/g, '').trimEnd();
+  return reported === null || (asked !== null && squeezed(asked) === squeezed(reported)) ? asked : reported;
+}
+
+/** `rebuilt` is the file as earlier calls left it: null if unknown, and empty if there was none. */
+function changeOf(operation: Operation, rebuilt: string | null): TextChange | null {
+  const { reported } = operation;
+  const content = reported?.kind === 'add' ? '' : (reported?.before ?? rebuilt);
+  const reportedHunks = hunksOf(reported?.diff ?? '');
   switch (operation.kind) {
     case 'read':
       return null;
     case 'write': {
       const after = operation.content;
       if (after === null) return null;
-      return whole(content ?? (operation.isNew ? '' : null), after) ?? { before: '', after, extent: 'after-only' };
+      const canUndo = reported?.before === undefined && reportedHunks.length > 0;
+      const undone = canUndo ? applyHunks(after, reversed(reportedHunks)) : null;
+      const before = undone ?? content ?? (operation.isNew ? '' : null);
+      return whole(before, after) ?? { before: '', after, extent: 'after-only' };
     }
     case 'delete':
       return operation.movedTo === null ? whole(operation.content ?? content, '') : null;
     case 'edit': {
+      const { edits } = operation;
       // An edit that replaces nothing creates its file.
-      const before = content ?? (operation.edits[0]?.before === '' ? '' : null);
+      const before = content ?? (edits[0]?.before === '' ? '' : null);
       return (
-        whole(before, before === null ? null : applyEdits(before, operation.edits)) ??
-        excerptOf(operation.edits, content)
+        whole(before, reported?.after ?? (before === null ? null : edited(before, edits, reportedHunks))) ??
+        (reportedHunks.length > 0 ? excerptOfHunks(reportedHunks, content) : excerptOf(edits, content))
       );
     }
     case 'patch': {
       const { hunks, movedFrom } = operation;
       if (hunks.length === 0) return movedFrom === null ? null : whole(content, content);
-      const pairs = hunks.map(({ before, after }) => ({ before: textOfLines(before), after: textOfLines(after) }));
-      return whole(content, content === null ? null : applyHunks(content, hunks)) ?? excerptOf(pairs, content);
+      return whole(content, content === null ? null : applyHunks(content, hunks)) ?? excerptOfHunks(hunks, content);
     }
   }
 }

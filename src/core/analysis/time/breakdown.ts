@@ -1,23 +1,22 @@
 import type { Trace } from '../../model/trace';
 import type { PlacedSpan, SpanKind } from './spans';
 import { lengthWithin, type Stretch, unite } from './stretches';
+import { isWait, waitsOf } from './waits';
 
 /** Each moment of the run belongs to one part. Null where the trace can't tell. */
 export interface Breakdown {
   totalMs: number;
   modelMs: number | null;
   toolsMs: number | null;
+  compactionMs: number | null;
   waitingMs: number | null;
   unaccountedMs: number;
 }
 
-export function waitsOf({ waits, firstAt }: Trace): Stretch[] {
-  return unite(waits.map(({ from, to }) => ({ fromMs: from - (firstAt ?? 0), toMs: to - (firstAt ?? 0) })));
-}
-
 /**
- * Gives each moment to the first that claims it: a tool, a model, a call that waits for its sub-agent, the person.
- * Tools come before models because several formats let a round run on until its calls have ended.
+ * Gives each moment to the first that claims it: a call that waits for the person, a tool, a compaction, a model, a
+ * call that waits for its sub-agent, the wait for a prompt. Calls come before models because several formats let a round
+ * run on until its calls have ended, and a wait comes first because it holds up the calls that were asked for with it.
  */
 export function breakdownOf(trace: Trace, spans: readonly PlacedSpan[]): Breakdown {
   const totalMs = Math.max(trace.duration?.ms ?? 0, trace.offsetOf(trace.lastAt) ?? 0);
@@ -32,15 +31,18 @@ export function breakdownOf(trace: Trace, spans: readonly PlacedSpan[]): Breakdo
   const timed = (kind: SpanKind): PlacedSpan[] =>
     spans.filter((span) => span.kind === kind && span.event.durationMs !== null);
 
-  const [calls, rounds, agents] = [timed('call'), timed('round'), timed('agent')];
+  const [calls, compactions, rounds, agents] = [timed('call'), timed('compaction'), timed('round'), timed('agent')];
+  const askingMs = claim(timed('wait'));
   const callsMs = claim(calls);
+  const compactionMs = claim(compactions);
   const modelMs = claim(rounds);
   const agentsMs = claim(agents);
-  const waitingMs = claim(waitsOf(trace));
+  const waitingMs = askingMs + claim(waitsOf(trace));
   return {
     totalMs,
     modelMs: rounds.length > 0 ? modelMs : null,
-    toolsMs: calls.length + agents.length > 0 || trace.calls.length === 0 ? callsMs + agentsMs : null,
+    toolsMs: calls.length + agents.length > 0 || trace.calls.every(isWait) ? callsMs + agentsMs : null,
+    compactionMs: compactions.length > 0 ? compactionMs : null,
     waitingMs: waitingMs > 0 || spans.some(({ kind }) => kind === 'prompt') ? waitingMs : null,
     unaccountedMs: Math.max(0, totalMs - claimedMs),
   };

@@ -4,9 +4,10 @@ import { walk } from '../../model/placement';
 import type { Trace } from '../../model/trace';
 import type { MarkerType } from '../../model/values';
 import { hasFailed } from '../filter';
+import { isWait } from './waits';
 
-/** `agent` is a call that holds a sub-agent's work. */
-export type SpanKind = 'round' | 'call' | 'agent' | 'step' | 'prompt' | 'compaction' | 'other';
+/** `agent` is a call that holds a sub-agent's work, and `wait` one that only waited for the person. */
+export type SpanKind = 'round' | 'call' | 'agent' | 'wait' | 'step' | 'prompt' | 'compaction' | 'other';
 
 /** The worst that is known of an event: a finding's severity, or that it failed. */
 export type Flag = 'error' | 'failed' | 'warning';
@@ -32,14 +33,15 @@ export function isPlaced(span: TimeSpan): span is PlacedSpan {
   return span.fromMs !== null;
 }
 
-export function isWork({ kind }: TimeSpan): boolean {
-  return kind === 'round' || kind === 'call' || kind === 'agent' || kind === 'step';
+export function isWork({ kind, event }: TimeSpan): boolean {
+  // Many logs tell only when a compaction ended.
+  return kind === 'compaction' ? event.durationMs !== null : kind !== 'prompt' && kind !== 'other';
 }
 
 function kindOf(event: TraceEvent): SpanKind | null {
   const marker = event.extra?.marker;
   if (event.kind === 'round' || event.kind === 'step') return event.kind;
-  if (event.kind === 'call') return event.subAgent?.events.length ? 'agent' : 'call';
+  if (event.kind === 'call') return event.subAgent?.events.length ? 'agent' : isWait(event) ? 'wait' : 'call';
   if (marker === 'compaction') return 'compaction';
   if ((event.kind === 'user' || marker === 'command') && !event.thread.parent) return 'prompt';
   return TURNING_POINTS.has(marker) ? 'other' : null;

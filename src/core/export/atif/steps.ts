@@ -1,6 +1,6 @@
+import { clockTimeOf } from '../../analysis/time/clock-time';
 import { OWN_KEY, type OwnFields } from '../../formats/atif/own-fields';
 import { isIsoTime } from '../../formats/atif/schemas';
-import { epochMs } from '../../model/clock';
 import { readableOf } from '../../model/content';
 import { type Call, type Entry, statusOf, type TraceEvent } from '../../model/events';
 import { isFailure } from '../../model/values';
@@ -111,10 +111,7 @@ export class StepWriter {
   }
 
   private timeOf({ at }: TraceEvent): string | undefined {
-    const { trace } = this.material;
-    const origin = trace.traits.epochClock ? 0 : epochMs(trace.startedAt);
-    const offset = trace.traits.epochClock ? at : trace.offsetOf(at);
-    const time = origin === null || offset === null ? null : new Date(origin + offset).toJSON();
+    const time = new Date(clockTimeOf(this.material.trace, at) ?? NaN).toJSON();
     return isIsoTime(time) ? time : undefined;
   }
 }

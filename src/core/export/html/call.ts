@@ -1,14 +1,15 @@
+import { isWait } from '../../analysis/time/waits';
 import { editLines, patchLines } from '../../rendering/diff-lines';
 import { formatDuration, plural } from '../../display/units';
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../../display/words';
 import { readBody } from '../../model/body';
 import { prettyJson, readableOf } from '../../model/content';
 import type { Call } from '../../model/events';
-import type { Trace } from '../../model/trace';
 import type { CallStatus } from '../../model/values';
 import { callLine } from '../../views/lines';
 import { type ToolAction, readToolUse } from '../../analysis/tools';
 import { isObject } from '../../source/node';
+import type { Material } from '../material';
 import { definitions, span } from './parts';
 import { diff, escape, images, pre, prose } from './text';
 
@@ -25,14 +26,14 @@ const SIGNS: Record<CallStatus, string> = {
 const TODO_SIGNS = { pending: '○', active: '▸', done: '✓' };
 
 /** A call's closed line. */
-export function callSummary(trace: Trace, call: Call): string {
+export function callSummary({ trace, slowestToolMs }: Material, call: Call): string {
   const { name, headline, status, durationMs, basis, badge, subAgent } = callLine(trace, call);
   const word = CALL_STATUS_WORDS[status];
-  const share = Math.min(100, Math.max(3, (100 * (durationMs ?? 0)) / (trace.slowestCallMs || 1)));
+  const share = Math.min(100, Math.max(3, (100 * (durationMs ?? 0)) / (slowestToolMs || 1)));
   const time =
     durationMs === null
       ? ''
-      : `<span class="bar"><i style="width:${share.toFixed(0)}%"></i></span>` +
+      : (isWait(call) ? span('tag', 'waited') : `<span class="bar"><i style="width:${share.toFixed(0)}%"></i></span>`) +
         `<span class="time" title="${BASIS_WORDS[basis ?? 'measured']}">${basis === 'elapsed' ? '≈ ' : ''}${escape(formatDuration(durationMs))}</span>`;
   return [
     `<span class="sign ${status}" role="img" aria-label="${word}" title="${word}">${SIGNS[status]}</span>`,

@@ -73,7 +73,7 @@ function frameOf(material: Material, original: TraceEvent): Frame {
     }
     case 'call':
       return [
-        `<details id="e${event.id}" class="call"><summary>${callSummary(material.trace, event)}</summary><div class="body">` +
+        `<details id="e${event.id}" class="call"><summary>${callSummary(material, event)}</summary><div class="body">` +
           `${argumentsHtml(event)}${hasChildren ? '<div class="nested">' : ''}`,
         `${hasChildren ? '</div>' : ''}${resultHtml(event)}${sections}</div></details>${findings}`,
       ];

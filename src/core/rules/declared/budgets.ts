@@ -1,3 +1,4 @@
+import { slowestToolMs, toolMsOf } from '../../analysis/time/waits';
 import { formatCount, formatDuration, plural } from '../../display/units';
 import { isCounted, type TraceEvent } from '../../model/events';
 import { rolledUpTally } from '../../model/tally';
@@ -89,12 +90,12 @@ export function budgetLabel(budget: BudgetName, limit: number): string {
 }
 
 function judgeCallDurations(context: RuleContext, limit: number): Outcome {
-  const { calls, slowestCallMs } = context.trace;
+  const { calls } = context.trace;
   if (calls.length === 0) return held(context, 'There are no tool calls');
-  if (!calls.some(({ durationMs }) => durationMs !== null))
+  if (!calls.some((call) => toolMsOf(call) !== null))
     return undecided('The trace records no durations of calls.');
-  const slow = slowestCallMs > limit ? calls.filter(({ durationMs }) => durationMs !== null && durationMs > limit) : [];
-  if (slow.length === 0) return held(context, `The slowest timed call took ${formatDuration(slowestCallMs)}`);
+  const slow = calls.filter((call) => (toolMsOf(call) ?? 0) > limit);
+  if (slow.length === 0) return held(context, `The slowest timed call took ${formatDuration(slowestToolMs(context.trace))}`);
   const reports = slow.map((call) => {
     const caveat = call.basis === 'elapsed' ? ' That may include a wait for approval.' : '';
     const [taken, allowed] = wordsFor(MEASURES.max_duration_ms, call.durationMs ?? 0, limit);

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { waitsOf } from '../../analysis/time/waits';
 import { TimeScale } from '../../rendering/time-scale';
 import type { Inspection } from '../inspection';
 import { count, eventId } from '../params';
 import { axisOf } from './axis';
-import { breakdownOf, waitsOf } from '../../analysis/time/breakdown';
+import { breakdownOf } from '../../analysis/time/breakdown';
 import { lanesOf, type SpanLane } from './lanes';
 import { marksOf } from './marks';
 import { isPlaced, isWork, type TimeSpan } from '../../analysis/time/spans';
@@ -43,7 +44,8 @@ function layOut(inspection: Inspection): { timeline: Timeline; lanes: SpanLane[]
   const lanes = lanesOf(placed);
   const laneCounts = new Map(lanes.map(({ track, index }) => [track, index + 1]));
   const tracks = [...laneCounts].map(([name, laneCount]) => ({ name, lanes: laneCount }));
-  const axis = axisOf(placed, waitsOf(trace), breakdown.totalMs);
+  const busy = placed.map((span) => (span.kind === 'wait' ? { ...span, toMs: span.fromMs } : span));
+  const axis = axisOf(busy, waitsOf(trace), breakdown.totalMs);
   return { timeline: { mode: 'clock', axis, breakdown, tracks, unplaced }, lanes };
 }
 

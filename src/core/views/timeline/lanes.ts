@@ -50,8 +50,10 @@ export function lanesOf(placed: readonly PlacedSpan[]): SpanLane[] {
     some.length > 0 ? [some.map((span) => ({ ...span, toMs: span.fromMs }))] : [];
 
   const tracks: [TrackName, PlacedSpan[][]][] = [
-    ['prompts', instants(own('prompt', 'compaction'))],
+    ['prompts', instants(own('prompt', 'compaction').filter((span) => !isWork(span)))],
+    ['waits', pack(own('wait'))],
     ['model', pack(own('round'))],
+    ['compactions', pack(own('compaction').filter(isWork))],
     ['tools', pack(own('call', 'agent'))],
     ['steps', pack(own('step'))],
     ['agents', packAgents(spans.filter((span) => span.event.thread.parent && isWork(span)))],

@@ -6,7 +6,7 @@ import type { Axis } from '../../rendering/time-scale';
 import type { CallStatus, EventId } from '../../model/values';
 import type { Timed } from '../types';
 
-export type TrackName = 'flags' | 'prompts' | 'model' | 'tools' | 'steps' | 'agents';
+export type TrackName = 'flags' | 'prompts' | 'waits' | 'model' | 'compactions' | 'tools' | 'steps' | 'agents';
 
 export interface Track {
   name: TrackName;

@@ -27,7 +27,8 @@ function spansIn(inspection: Inspection, window: Stretch | null): TimeSpan[] {
 
 function detailOf(trace: Trace, event: TraceEvent): string {
   if (event.kind === 'call') return narrowHeadline(event);
-  if (event.kind === 'user') return readableOf(readBody(event.body)).text;
+  if (event.kind === 'user' || (event.kind === 'marker' && event.extra?.marker === 'command'))
+    return readableOf(readBody(event.body)).text;
   if (event.kind !== 'round') return '';
   return dotted(
     event.thread.parent && event.thread.name,

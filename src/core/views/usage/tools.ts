@@ -1,4 +1,5 @@
 // Usage by tool.
+import { toolMsOf } from '../../analysis/time/waits';
 import { groupBy } from '../../lists';
 import { type Body, readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
@@ -20,7 +21,7 @@ function median(sorted: readonly number[]): number | null {
 
 function toolRow(calls: [Call, ...Call[]]): ToolRow {
   const failed = calls.filter((call) => isFailure(statusOf(call)));
-  const durations = calls.flatMap(({ durationMs }) => durationMs ?? []).sort((a, b) => a - b);
+  const durations = calls.flatMap((call) => toolMsOf(call) ?? []).sort((a, b) => a - b);
   const slowestMs = durations.at(-1) ?? null;
   return {
     name: labelOf(calls[0]),
@@ -32,7 +33,7 @@ function toolRow(calls: [Call, ...Call[]]): ToolRow {
     totalMs: slowestMs === null ? null : durations.reduce((sum, ms) => sum + ms),
     medianMs: median(durations),
     slowestMs,
-    slowest: slowestMs === null ? null : (calls.find(({ durationMs }) => durationMs === slowestMs)?.id ?? null),
+    slowest: slowestMs === null ? null : (calls.find((call) => toolMsOf(call) === slowestMs)?.id ?? null),
   };
 }
 
