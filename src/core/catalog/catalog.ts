@@ -3,6 +3,7 @@ import { maskLabels } from '../secrets/masking';
 import { GROWING_MS } from '../session/open-trace';
 import { type Candidate, newestFirst } from './candidates';
 import { headOfTrace } from './head';
+import { tellApart } from './naming';
 import { type Group, Projects } from './projects';
 import type { ListedTrace, Scope, Survey, TraceHead, TracePage } from './views';
 
@@ -56,8 +57,9 @@ export class Catalog {
       const { path, bytes, modifiedMs } = candidate;
       const { head, hasGrown } = await this.look(candidate);
       const isGrowing = hasGrown && Math.abs(Date.now() - modifiedMs) < GROWING_MS;
-      if (head) traces.push({ ...head, path, bytes, modifiedMs, isGrowing });
+      if (head) traces.push({ ...head, path, bytes, modifiedMs, isGrowing, distinction: null });
     }
+    tellApart(traces);
     return traces;
   }
 

@@ -1,25 +1,18 @@
 // What the start of a file says about its run, by the same readers that open it.
+import { clockTimeOf } from '../analysis/time/clock-time';
 import { oneLine } from '../display/text';
-import { readBody } from '../model/body';
-import { readableOf } from '../model/content';
 import type { Trace } from '../model/trace';
 import { loadTrace } from '../session/loader';
 import { GLANCE_BYTES, recognise } from '../session/recognise';
 import { readRange } from '../source/bytes';
 import { StoredFile } from '../source/storage';
+import { fallbackName, firstRequest } from './naming';
 import type { TraceHead } from './views';
 
 /** Each look is taken only if the one before found no prompt or no model. */
 const LOOK_BYTES = [16 * 1024, 96 * 1024, GLANCE_BYTES];
-const PROMPT_CHARS = 300;
-
-function firstPrompt({ main }: Trace): string | null {
-  for (const event of main.events) {
-    const text = event.kind === 'user' ? oneLine(readableOf(readBody(event.body)).text, PROMPT_CHARS) : '';
-    if (text) return text;
-  }
-  return null;
-}
+/** A prompt holds its images, so a last look is taken where the one before ended inside a long record. */
+const LONG_RECORD_LOOK_BYTES = 16 * 2 ** 20;
 
 function readStart({ file }: StoredFile, length: number): Trace | null {
   try {
@@ -28,6 +21,10 @@ function readStart({ file }: StoredFile, length: number): Trace | null {
     // Cut this short, a document can lack the keys that it is known by.
     return null;
   }
+}
+
+function endsInLongRecord({ tails }: Trace): boolean {
+  return [...tails.values()].some(({ extent }) => extent.end - extent.start > GLANCE_BYTES / 4);
 }
 
 /** Null for a file that is no run of its own: no trace, a bare prompt, or a sub-agent's log. */
@@ -40,12 +37,15 @@ export function headOfTrace(path: string): TraceHead | null {
     let trace: Trace | null = null;
     for (const length of LOOK_BYTES) {
       trace = readStart(stored, length);
-      if (length >= stored.file.bytes.size || (trace && trace.models.size > 0 && firstPrompt(trace) !== null)) break;
+      if (length >= stored.file.bytes.size || (trace && trace.models.size > 0 && firstRequest(trace) !== null)) break;
     }
+    if (trace && firstRequest(trace) === null && endsInLongRecord(trace))
+      trace = readStart(stored, LONG_RECORD_LOOK_BYTES);
     const [model] = trace?.models ?? [];
     return {
       formatLabel: format.label,
-      prompt: trace && (firstPrompt(trace) ?? (trace.title && oneLine(trace.title, PROMPT_CHARS))),
+      prompt: trace && (firstRequest(trace) ?? fallbackName(trace)),
+      startedMs: trace && clockTimeOf(trace, trace.firstAt),
       model: model === undefined ? null : oneLine(model, 80),
     };
   } catch {

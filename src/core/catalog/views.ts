@@ -1,6 +1,9 @@
 // What the catalog is asked, and what it answers with.
 import type { Machine } from '../formats/discovery';
 
+/** A longer prompt would push the age and the model out of a side bar. The hover has more of it. */
+export const LABEL_CHARS = 22;
+
 export interface Scope {
   /** The workspace's folders. */
   folders: string[];
@@ -18,9 +21,10 @@ export interface Project {
 
 export interface TraceHead {
   formatLabel: string;
-  /** The first prompt, else the trace's own title. Null if the head of the file holds neither. */
+  /** The first prompt or answered command, else the trace's own title. Null if the head of the file holds neither. */
   prompt: string | null;
   model: string | null;
+  startedMs: number | null;
 }
 
 export interface ListedTrace extends TraceHead {
@@ -28,6 +32,8 @@ export interface ListedTrace extends TraceHead {
   bytes: number;
   modifiedMs: number;
   isGrowing: boolean;
+  /** What tells it from other listed traces whose prompt starts the same. */
+  distinction: string | null;
 }
 
 export interface TracePage {

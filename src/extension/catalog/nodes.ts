@@ -1,25 +1,22 @@
 // The rows of the Traces view.
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { ListedTrace, Project } from '../../core/catalog/views';
-import { formatBytes, NOT_RECORDED } from '../../core/display/units';
+import { LABEL_CHARS, type ListedTrace, type Project } from '../../core/catalog/views';
+import { formatBytes, formatClockTime, NOT_RECORDED } from '../../core/display/units';
 import { asLabel, asMarkdown } from '../display/escape';
-import { ageOf, iconNameOf, shortModelOf, titleOf } from './labels';
-
-/** A longer prompt would push the age and the model out of a side bar. The hover has more of it. */
-const LABEL_CHARS = 22;
+import { descriptionOf, iconNameOf, titleOf } from './labels';
 
 export class TraceNode extends vscode.TreeItem {
   readonly uri: vscode.Uri;
 
   constructor(trace: ListedTrace) {
     super(titleOf(trace, LABEL_CHARS));
-    const { path, prompt, model, formatLabel, bytes, modifiedMs, isGrowing } = trace;
+    const { path, prompt, model, formatLabel, bytes, startedMs, modifiedMs, isGrowing } = trace;
     this.uri = vscode.Uri.file(path);
     this.id = `trace ${path}`;
     this.contextValue = 'trace';
     const fileName = asLabel(basename(path));
-    this.description = [ageOf(trace), shortModelOf(trace), prompt !== null && fileName].filter(Boolean).join(' · ');
+    this.description = descriptionOf(trace, prompt !== null && fileName);
     this.iconPath = new vscode.ThemeIcon(
       iconNameOf(trace),
       isGrowing ? new vscode.ThemeColor('charts.green') : undefined,
@@ -28,7 +25,8 @@ export class TraceNode extends vscode.TreeItem {
     this.command = { title: 'Open in Inspector', command: 'agentTrace.traces.open', arguments: [this.uri] };
     const facts = [
       `${formatLabel} · ${model ?? `model ${NOT_RECORDED}`}`,
-      `${isGrowing ? 'Still growing' : new Date(modifiedMs).toLocaleString()} · ${formatBytes(bytes)}`,
+      ...(startedMs === null ? [] : [`Started ${formatClockTime(startedMs)}`]),
+      `${isGrowing ? 'Still growing' : `Last written ${formatClockTime(modifiedMs)}`} · ${formatBytes(bytes)}`,
       vscode.workspace.asRelativePath(this.uri),
     ];
     const paragraphs = [asMarkdown(prompt ?? '', Infinity), facts.map((fact) => asMarkdown(fact, 400)).join('  \n')];

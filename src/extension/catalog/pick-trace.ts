@@ -3,7 +3,7 @@ import { pickFile } from '../commands/pick';
 import { asLabel } from '../display/escape';
 import { logFailure } from '../report';
 import type { Services } from '../services';
-import { ageOf, iconNameOf, shortModelOf, titleOf } from './labels';
+import { descriptionOf, iconNameOf, titleOf } from './labels';
 import { currentScope } from './scope';
 
 const OFFERED_TRACES = 100;
@@ -20,7 +20,7 @@ async function choices({ sharedWorker }: Services, except: vscode.Uri | undefine
     .map((trace) => ({
       uri: vscode.Uri.file(trace.path),
       label: `$(${iconNameOf(trace)}) ${titleOf(trace, 60)}`,
-      description: `${ageOf(trace)} · ${shortModelOf(trace)}`,
+      description: descriptionOf(trace, false),
       detail: asLabel(vscode.workspace.asRelativePath(trace.path), 400),
     }))
     .filter(({ uri }) => uri.toString() !== except?.toString());

@@ -58,7 +58,11 @@ function duration({ durationMs, durationBasis, waitingMs, startedAt }: Summary):
       { label: 'Agent at work', value: formatDuration(durationMs - waitingMs) },
     );
   }
-  if (startedAt) facts.push({ label: 'Started', value: Number.isNaN(Date.parse(startedAt)) ? startedAt : formatClockTime(Date.parse(startedAt)) });
+  if (startedAt)
+    facts.push({
+      label: 'Started',
+      value: Number.isNaN(Date.parse(startedAt)) ? startedAt : formatClockTime(Date.parse(startedAt)),
+    });
   const aside = waitingMs ? `${formatDuration(waitingMs)} waiting` : undefined;
   return { label: 'Duration', value: formatDuration(durationMs), aside, facts, notes: [] };
 }

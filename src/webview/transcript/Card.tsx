@@ -86,7 +86,15 @@ export function StepCard({ row }: { row: ProseRow }): ReactNode {
 }
 
 /** The bar is hollow where the time lies between two timestamps, and so may hold a wait. */
-function Timing({ timed: { durationMs, basis }, weight, isWait }: { timed: Timed; weight: number | null; isWait?: boolean }): ReactNode {
+function Timing({
+  timed: { durationMs, basis },
+  weight,
+  isWait,
+}: {
+  timed: Timed;
+  weight: number | null;
+  isWait?: boolean;
+}): ReactNode {
   return (
     <span className="timing">
       {isWait && <span className="muted">waited </span>}

@@ -7,8 +7,8 @@ import { expect, test } from 'vitest';
 import { Catalog } from '../../../src/core/catalog/catalog';
 import type { ListedTrace, Scope } from '../../../src/core/catalog/views';
 import type { Machine } from '../../../src/core/formats/discovery';
-import { formatAge } from '../../../src/core/display/units';
-import { assistant, log, text, user } from '../../support/claude-records';
+import { formatAge, formatClockTime } from '../../../src/core/display/units';
+import { assistant, type Fields, log, text, user } from '../../support/claude-records';
 import { sampleText, scratchFolder } from '../../support/traces';
 
 const MINUTE = 60_000;
@@ -76,6 +76,47 @@ test('only the head is read: a prompt after bulky bookkeeping is found, and one 
   home.write('work/near.jsonl', late(200));
   home.write('work/far.jsonl', late(2000));
   expect((await home.traces()).map(({ prompt }) => prompt)).toEqual(['Late.', null]);
+});
+
+const command = (name: string, args = ''): Fields =>
+  user(`<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`);
+const image = (bytes: number): Fields => ({
+  type: 'image',
+  source: { type: 'base64', media_type: 'image/png', data: 'A'.repeat(bytes) },
+});
+const answer = assistant('m', text('Done.'));
+
+test.each<[string, Fields[], string]>([
+  ['a command that the model answers', [command('review', '481'), answer, user('Thanks.')], '/review 481'],
+  ['a command that it never sees', [command('clear'), user('Fix it.'), answer], 'Fix it.'],
+  ['nothing but a command', [command('exit')], '/exit'],
+  ['a large image before the words', [user([image(3_000_000), text('Why?')]), answer], 'Why?'],
+  ['an image, and words later', [user([image(8)]), answer, user('Fix it.')], 'Fix it.'],
+  ['an image alone', [user([image(8)]), answer], '1 image'],
+])('a session that starts with %s has a name', async (_, records, prompt) => {
+  const home = new Home();
+  home.write('work/7d1c0a52.jsonl', log(records));
+  expect(await home.traces()).toMatchObject([{ prompt }]);
+});
+
+test('runs that would read alike are told apart by prompt, model, start or path', async () => {
+  const home = new Home();
+  const write = (name: string, prompt: string, model = 'a', timestamp = '2026-01-01T00:00:00Z'): string =>
+    home.write(`work/${name}.jsonl`, log([user(prompt, { timestamp }), assistant('m', text('Done.'), { model })]));
+  write('1', 'Work on the open ticket number 12');
+  write('2', 'Work on the open ticket number 13');
+  write('3', 'By model', 'small');
+  write('4', 'By model', 'large');
+  write('5', 'By start');
+  write('6', 'By start', 'a', '2025-12-24T09:30:00Z');
+  write('x/run', 'By path');
+  write('y/run', 'By path');
+  write('9', 'Alone');
+  expect((await home.traces()).map(({ distinction }) => distinction)).toEqual([
+    ...['…12', '…13', 'small', 'large'],
+    ...[Date.UTC(2026, 0, 1), Date.UTC(2025, 11, 24, 9, 30)].map((ms) => formatClockTime(ms, 'short')),
+    ...[join('x', 'run.jsonl'), join('y', 'run.jsonl'), null],
+  ]);
 });
 
 test("the agents' logs are grouped by project, the current one first, without sub-agents", async () => {

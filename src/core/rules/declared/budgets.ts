@@ -92,10 +92,10 @@ export function budgetLabel(budget: BudgetName, limit: number): string {
 function judgeCallDurations(context: RuleContext, limit: number): Outcome {
   const { calls } = context.trace;
   if (calls.length === 0) return held(context, 'There are no tool calls');
-  if (!calls.some((call) => toolMsOf(call) !== null))
-    return undecided('The trace records no durations of calls.');
+  if (!calls.some((call) => toolMsOf(call) !== null)) return undecided('The trace records no durations of calls.');
   const slow = calls.filter((call) => (toolMsOf(call) ?? 0) > limit);
-  if (slow.length === 0) return held(context, `The slowest timed call took ${formatDuration(slowestToolMs(context.trace))}`);
+  if (slow.length === 0)
+    return held(context, `The slowest timed call took ${formatDuration(slowestToolMs(context.trace))}`);
   const reports = slow.map((call) => {
     const caveat = call.basis === 'elapsed' ? ' That may include a wait for approval.' : '';
     const [taken, allowed] = wordsFor(MEASURES.max_duration_ms, call.durationMs ?? 0, limit);

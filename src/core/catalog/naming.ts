@@ -1,0 +1,67 @@
+// What a run is called in a list, and what tells it from another of the same name.
+import { oneLine } from '../display/text';
+import { formatClockTime, plural } from '../display/units';
+import { groupBy } from '../lists';
+import { readBody } from '../model/body';
+import { readableOf } from '../model/content';
+import type { Trace } from '../model/trace';
+import { LABEL_CHARS, type ListedTrace } from './views';
+
+const PROMPT_CHARS = 300;
+
+/**
+ * The first thing that the person asked of the model: a prompt, or a command that the model answered. A command that
+ * it never saw, such as `/clear`, and a prompt of images alone give way to a later prompt.
+ */
+export function firstRequest({ main }: Trace): string | null {
+  let command: string | null = null;
+  for (const event of main.events) {
+    if (event.kind === 'round' && command) return command;
+    if (event.kind !== 'user' && !(event.kind === 'marker' && event.extra?.marker === 'command')) continue;
+    const text = oneLine(readableOf(readBody(event.body)).text, PROMPT_CHARS);
+    if (event.kind === 'user' && text) return text;
+    command = text || null;
+  }
+  return null;
+}
+
+/** For a run with no request in words: its own title, or else whatever the person did first. */
+export function fallbackName({ title, main }: Trace): string | null {
+  if (title) return oneLine(title, PROMPT_CHARS);
+  const first = main.events.find(({ kind, extra }) => kind === 'user' || extra?.marker === 'command');
+  const { text, images } = readableOf(first && 'body' in first ? readBody(first.body) : undefined);
+  return oneLine(text, PROMPT_CHARS) || (images.length > 0 ? plural(images.length, 'image') : null);
+}
+
+/** Each text from the first word, or part of a path, in which they are not all alike. */
+function fromDifference(texts: string[], boundary: RegExp): string[] {
+  const split = texts.map((text) => text.split(boundary));
+  const [first = []] = split;
+  const at = first.findIndex((word, index) => split.some((words) => words[index] !== word));
+  return split.map((words) => words.slice(at < 0 ? first.length : at).join(''));
+}
+
+function distinctionsOf(twins: ListedTrace[]): string[] {
+  const prompts = twins.map(({ prompt }) => prompt ?? '');
+  const starts = twins.map(({ startedMs, modifiedMs }) => startedMs ?? modifiedMs);
+  const endings = fromDifference(prompts, /(?<= )/).map((rest) => rest && `…${oneLine(rest, LABEL_CHARS)}`);
+  const paths = fromDifference(
+    twins.map(({ path }) => path),
+    /(?<=[/\\])/,
+  );
+  const ways = [
+    endings,
+    twins.map(({ model }) => model?.split('/').at(-1) ?? ''),
+    starts.map((ms) => formatClockTime(ms, 'short')),
+  ];
+  return ways.find((texts) => new Set(texts).size === twins.length) ?? paths;
+}
+
+/** Gives traces whose labels would read alike the first of these that differs: prompt, model, start, path. */
+export function tellApart(traces: ListedTrace[]): void {
+  for (const twins of groupBy(traces, ({ prompt, path }) => prompt?.slice(0, LABEL_CHARS - 1) ?? path).values()) {
+    if (twins.length === 1) continue;
+    const distinctions = distinctionsOf(twins);
+    for (const [index, twin] of twins.entries()) twin.distinction = distinctions[index] || null;
+  }
+}
