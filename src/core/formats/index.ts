@@ -13,9 +13,11 @@ import { copilotVsCode } from './copilot-vscode';
 import { evidence } from './evidence';
 import type { Format } from './format';
 import { gemini } from './gemini';
+import { geminiHeadless } from './gemini-headless';
 import { messages, openAiChat } from './openai-chat';
 import { openAiResponses } from './openai-responses';
 import { opencode } from './opencode';
+import { opencodeRun } from './opencode/run';
 import { otel } from './otel';
 import { pi } from './pi';
 
@@ -35,8 +37,10 @@ export const FORMATS: readonly Format[] = [
   copilotVsCode,
   copilotCli,
   gemini,
+  geminiHeadless,
   pi,
   opencode,
+  opencodeRun,
 
   // Interchange formats
   atif,

@@ -87,3 +87,94 @@ test.each<[string, Event[], string, string[]]>([
 ])('%s', (_, events, status, problems) => {
   expect(readEvents(...events)).toMatchObject({ summary: { status }, problems });
 });
+
+const turnEnd: Event = ['assistant.turn_end', { turnId: '0' }];
+const metered = (more: object = {}): Event => [
+  'session.usage_record',
+  { usage: { model: 'm', inputTokens: 100, outputTokens: 2, ...more } },
+];
+
+test.each<[string, Event[], string, string[]]>([
+  [
+    'a crash',
+    [turn, ['session.shutdown', { shutdownType: 'error', errorReason: 'No memory' }]],
+    'failed',
+    ['provider-error'],
+  ],
+  ['a completed task', [turn, asks('c'), ends('c'), ['session.task_complete'], turnEnd, shutdown(1)], 'completed', []],
+  ['a task sent back', [turn, asks('c'), ends('c'), ['session.task_complete', { outcome: 'continue' }]], 'running', []],
+  ['a tool that ends the turn', [turn, asks('c'), ends('c'), turnEnd, ['session.completion_receipt']], 'completed', []],
+  ['a client that joins', [turn, asks('c'), ['session.resume', { sessionWasActive: true }]], 'running', []],
+  ['the token limit', [turn, metered({ finishReason: 'length' }), answer, turnEnd], 'completed', ['output-truncated']],
+])('the status after %s', (_, events, status, expected) => {
+  const { summary, problems } = readEvents(...events);
+  expect([summary.status, problems]).toEqual([status, expected]);
+});
+
+test.each<[string, Event[], number, number]>([
+  ['before its response', [turn, metered(), answer, turnEnd], 100, 2],
+  ['after it', [turn, answer, metered(), turnEnd], 100, 2],
+  ['after its round', [turn, answer, turnEnd, metered()], 100, 2],
+  ['under two types', [turn, metered(), ['assistant.usage', { inputTokens: 100 }], answer], 100, 2],
+  ['beside a side request', [turn, metered({ interactionType: 'conversation-compaction' }), metered(), answer], 200, 4],
+  ['and again at shutdown', [turn, metered(), answer, shutdown(100)], 100, 2],
+  ['after a shutdown', [shutdown(50), turn, metered(), answer], 150, 2],
+])('a usage record %s counts once', (_, events, inputTokens, outputTokens) => {
+  const { summary, trace } = readEvents(...events);
+  expect(summary).toMatchObject({ rounds: 1, usageIsLowerBound: false, usage: { inputTokens, outputTokens } });
+  expect(trace.rounds[0]?.usage?.inputTokens).toBe(100);
+});
+
+test('counters that started again are added, also where they rose', () => {
+  const counted = (inputTokens: number): Event => [
+    'session.shutdown',
+    { modelMetrics: { m: { usage: { inputTokens, outputTokens: 2 } } } },
+  ];
+  expect(readEvents(answer, counted(10), prompt, answer, counted(30)).summary.usage.inputTokens).toBe(40);
+});
+
+test.each([
+  [{ success: true, shellExecution: { exitCode: 2 } }, 'error', 'exit 2'],
+  [{ success: true, result: { content: '', contents: [{ type: 'shell_exit', exitCode: 3 }] } }, 'error', 'exit 3'],
+  [{ success: true, shellExecution: { exitCode: 0 }, result: { content: '<x with exit code 1>' } }, 'ok', undefined],
+  [{ success: false, error: { code: 'timeout', message: 'Slow' } }, 'error', 'timed out'],
+])('the result %j', (data, status, badge) => {
+  const [call] = readEvents(asks('c'), ends('c', data)).trace.calls;
+  expect([call?.status, call?.extra?.badge]).toEqual([status, badge]);
+});
+
+test("a command that the person ran is shown, and is no call of the model's", () => {
+  const { summary, events, problems } = readEvents(
+    answer,
+    ['tool.user_requested', { toolCallId: 'u', toolName: 'local_shell', arguments: { command: 'ls' } }],
+    ends('u', { success: true, result: { content: 'a.txt' } }),
+  );
+  expect([summary.toolCalls, events.slice(-2).map(({ text }) => text), problems]).toEqual([0, ['ls', 'a.txt'], []]);
+});
+
+test("the wait for an answer is the person's, but not the wait for a policy", () => {
+  const question: Event = [
+    'assistant.message',
+    { messageId: 'm', toolRequests: [{ toolCallId: 'q', name: 'ask_user' }] },
+  ];
+  const { trace } = readEvents(question, ends('q'));
+  expect([trace.waitingMs, trace.calls[0]?.durationMs]).toEqual([1000, null]);
+  const decided: Event = ['permission.completed', { requestId: 'p', decisionSource: 'host_policy' }];
+  expect(readEvents(asks('c'), ['permission.requested', { requestId: 'p' }], decided).trace.waitingMs).toBe(0);
+});
+
+test("a filtered response is a refusal, a cancelled sub-agent is interrupted, and autopilot's prompts are not the person's", () => {
+  const { trace, events } = readEvents(
+    turn,
+    metered({ finishReason: 'content_filter' }),
+    asks('task'),
+    ['subagent.started', { toolCallId: 'task' }],
+    ['subagent.completed', { toolCallId: 'task', cancelled: true }],
+    ['user.message', { content: 'Go on', isAutopilotContinuation: true }],
+  );
+  expect([trace.facts.saw.stops.unusual[0]?.reason, trace.main.subAgents[0]?.status]).toEqual([
+    'refusal',
+    'interrupted',
+  ]);
+  expect(events.at(-1)?.label).toBe('Injected message');
+});

@@ -106,3 +106,63 @@ test("input that is only the last round's is a lower bound", () => {
 test('a collection of HTTP requests is no chat', () => {
   expect(() => read({ requests: [{ requestId: '1', url: '/' }] })).toThrow(/not an agent trace/);
 });
+
+const toolCallRounds = [
+  { id: 'a', toolCalls: [{ id: 'c1', name: 'run_in_terminal', arguments: '{}' }] },
+  { id: 'b', response: 'Done.' },
+];
+const agentRequest = (more: object, metadata: object = {}): Reading =>
+  read(session(request('go', { ...more, result: { metadata: { toolCallRounds, ...metadata } } })));
+
+test('totals by model are whole, and name the model that "auto" chose', () => {
+  const modelTotals = [{ model: 'm', inputTokens: 170, cachedTokens: 80, outputTokens: 4 }];
+  const { summary } = agentRequest({ modelId: 'copilot/auto', promptTokens: 90, completionTokens: 4, modelTotals });
+  expect(summary).toMatchObject({ models: ['m'], usageIsLowerBound: false, promptTokens: 170 });
+  expect(summary.usage).toMatchObject({ inputTokens: 170, cacheReadTokens: 80, outputTokens: 4 });
+});
+
+test("the counts in the metadata are the last round's", () => {
+  const { summary, trace } = agentRequest({}, { promptTokens: 90, outputTokens: 3 });
+  expect([trace.rounds[1]?.usage, summary.usageIsLowerBound]).toMatchObject([
+    { inputTokens: 90, outputTokens: 3 },
+    true,
+  ]);
+});
+
+test('a summary follows the round that it covers, once, and its request counts', () => {
+  const summary = { toolCallRoundId: 'a', text: 'So far.', usage: { prompt_tokens: 50, completion_tokens: 5 } };
+  const reading = agentRequest({ completionTokens: 4 }, { summary, summaries: [summary] });
+  expect([told(reading), reading.summary.usage.outputTokens]).toEqual([['go', 'So far.', 'Done.'], 9]);
+});
+
+test.each([
+  ['ERROR: Your input to the tool was invalid (must be string)', 'error'],
+  ['The user chose to skip the tool call, they want to proceed without running it', 'denied'],
+  ['ERROR: in a log that was read', 'ok'],
+])('the result %j is %s', (value, status) => {
+  expect(agentRequest({}, { toolCallResults: { c1: { content: [{ value }] } } }).trace.calls[0]?.status).toBe(status);
+});
+
+test("a command has the terminal's exit code and duration", () => {
+  const response = [invocation({ toolSpecificData: { terminalCommandState: { exitCode: 2, duration: 40 } } })];
+  for (const { trace } of [agentRequest({ response }), read(session(request('go', { response })))]) {
+    expect(trace.calls[0]).toMatchObject({ status: 'error', durationMs: 40, extra: { badge: 'exit 2' } });
+  }
+});
+
+test('a question is shown with its answer', () => {
+  const response = [
+    { kind: 'questionCarousel', questions: [{ id: 'q', title: 'Colour?' }], data: { q: { selectedValues: ['red'] } } },
+  ];
+  for (const reading of [agentRequest({ response }), read(session(request('go', { response })))]) {
+    expect(told(reading).at(-1)).toBe('Colour?\nAnswer: red');
+  }
+});
+
+test.each([
+  [{ message: 'Filtered.', responseIsFiltered: true }, 'refusal', 'provider-error'],
+  [{ message: 'Too long.', code: 'length' }, 'token-limit', 'output-truncated'],
+])('the error %j is a stop for %s', (errorDetails, reason, rule) => {
+  const { trace, problems } = read(session(request('go', { result: { errorDetails } })));
+  expect([trace.facts.saw.stops.unusual[0]?.reason, problems]).toEqual([reason, [rule]]);
+});

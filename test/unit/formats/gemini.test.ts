@@ -127,3 +127,110 @@ describe('gemini', () => {
     ]);
   });
 });
+
+describe('current versions', () => {
+  const wrapped = (text: string, source = ''): string => `<untrusted_context${source}>\n${text}\n</untrusted_context>`;
+  const written = (id: string, text: string): object => ({ id, timestamp, type: 'gemini', content: [{ text }] });
+  const notice = (type: string, content: string): object => ({ id: content, timestamp, type, content });
+  const summaryText = '<state_snapshot>So far</state_snapshot>';
+
+  it.each([
+    [wrapped('Output: x\nExit Code: 2\nProcess Group PGID: 5'), 'error', 'exit 2'],
+    [`${wrapped('Output: x\nExit Code: 2', ' source="remote"')}\n\n<hook_context>Hi</hook_context>`, 'error', 'exit 2'],
+    [wrapped('Output: (empty)\nSignal: 9\nProcess Group PGID: 5'), 'error', 'killed'],
+    [wrapped('Command was automatically cancelled because it exceeded the timeout'), 'error', 'timed out'],
+    [wrapped('Command was cancelled by user before it could complete.'), 'error', 'aborted'],
+    ['Output: x\nExit Code: 0\nSignal: 0\nBackground PIDs: (none)', 'ok', undefined],
+  ])('the shell result %j, in the call or only in its echo', (output, status, badge) => {
+    const inCall = replay(model('a', { toolCalls: [call({ result: results(output) })] }));
+    const scheduled = model('a', { toolCalls: [call({ status: 'scheduled', result: undefined })] });
+    for (const { trace, events } of [inCall, replay(scheduled, { ...echo, content: results(output) })]) {
+      expect([trace.calls[0]?.status, trace.calls[0]?.extra?.badge]).toEqual([status, badge]);
+      expect(events.find(({ kind }) => kind === 'call')?.text).not.toContain('untrusted_context');
+    }
+  });
+
+  it('keeps the tags that a file itself holds', () => {
+    const quoted = `See:\n${wrapped('x')}`;
+    const { events } = replay(model('a', { toolCalls: [call({ name: 'read_file', result: results(quoted) })] }));
+    expect(events.at(-1)?.text).toBe(quoted);
+  });
+
+  it('gives each call its own result, where it holds those of its batch', () => {
+    const result = [{ functionResponse: { id: 'other', response: { output: 'Exit Code: 1' } } }, ...results('mine')];
+    expect(replay(model('a', { toolCalls: [call({ result })] })).events.at(-1)).toMatchObject({
+      status: 'ok',
+      text: 'mine',
+    });
+  });
+
+  it("counts the wait for an answer as the person's", () => {
+    const { trace } = replay(model('a', { toolCalls: [call({ name: 'ask_user' })] }));
+    expect([trace.waitingMs, trace.calls[0]?.durationMs]).toEqual([2000, null]);
+  });
+
+  it.each([
+    'Binary content received. Proceeding with analysis.',
+    '[The previous response was interrupted before it completed.]',
+  ])("takes %j for the CLI's own", (text) =>
+    expect(replay(user('u'), model('a'), written('b', text)).summary.rounds).toBe(1),
+  );
+
+  it('shows a compaction that is written as new messages and a patch, and no turn twice', () => {
+    const restated = [user('s', summaryText), written('k', 'Got it.'), user('u2', 'u'), written('a2', 'a')];
+    const reading = replay(
+      user('u'),
+      model('a'),
+      ...restated,
+      { $patch: { removeIds: ['u', 'a'] } },
+      user('v'),
+      model('b'),
+    );
+    expect(said(reading)).toEqual(['u', 'a', 'Context compacted', 'v', 'b']);
+    expect(reading.summary).toMatchObject({ rounds: 2, usageIsLowerBound: true });
+    expect(reading.trace.events.some(({ abandoned }) => abandoned)).toBe(false);
+  });
+
+  it('takes a later prompt for one, even if no patch ended the compaction', () => {
+    const later = { ...user('v'), timestamp: '2026-03-02T09:01:00Z' };
+    expect(said(replay(user('u'), model('a'), user('s', summaryText), later)).at(-1)).toBe('v');
+  });
+
+  it.each<[object, string[]]>([
+    [{ $patch: { updates: [{ id: 'u', content: [{ text: summaryText }] }], removeIds: ['b'] } }, ['Context compacted']],
+    [{ $patch: { removeIds: ['v', 'b', 'Tip'] } }, ['Rewound to an earlier message']],
+    [{ $patch: { updates: [{ id: 'a', content: [{ text: 'a' }] }], removeIds: ['Tip'] } }, []],
+    [{ $rewindTo: 'Tip' }, []],
+  ])('marks %j as %j', (record, markers) => {
+    const reading = replay(user('u'), model('a'), user('v'), model('b'), notice('info', 'Tip'), record);
+    expect(said(reading).slice(5)).toEqual(markers);
+  });
+
+  it('lays a notice of the token limit to its response, before or after it', () => {
+    const cut = notice('info', '⚠️  Response truncated due to token limits.');
+    for (const records of [
+      [cut, model('b')],
+      [model('b'), cut],
+    ]) {
+      const { problems, trace } = replay(user('u'), model('a'), user('v'), ...records);
+      expect([problems, trace.facts.saw.stops.unusual[0]?.round.number]).toEqual([['output-truncated'], 2]);
+    }
+  });
+
+  it('records a blocked response as a refusal', () => {
+    const stopped = replay(user('u'), model('a'), notice('info', '⚠️  Response stopped due to safety reasons.'));
+    expect(stopped.trace.facts.saw.stops.unusual[0]?.reason).toBe('refusal');
+    const blocked = replay(user('u'), notice('error', 'The model response was blocked due to safety settings.'));
+    expect([said(blocked), blocked.summary.status]).toEqual([['u', 'Refused'], 'failed']);
+  });
+
+  it('invents no failure for a call that an abort left open', () => {
+    const lost = {
+      ...echo,
+      content: [{ functionResponse: { id: 'c', response: { error: 'Response was lost or interrupted.' } } }],
+    };
+    const open = model('a', { toolCalls: [call({ status: 'scheduled', result: undefined })] });
+    const { trace, problems } = replay(user('u'), open, lost, user('v'));
+    expect([trace.calls[0]?.status, problems]).toEqual(['unanswered', []]);
+  });
+});

@@ -76,3 +76,81 @@ test('a newer version is read, and said', () => {
   const { problems, summary } = session([reply('stop')], { ...header, version: 9 });
   expect([problems, summary.rounds]).toEqual([['unknown-version'], 1]);
 });
+
+const spend = { input: 100, output: 1, cost: { total: 0.5 } };
+const resultWith = (more: Fields): Fields => message({ role: 'toolResult', toolCallId: 't1', content: [], ...more });
+
+test.each<[string, Fields]>([
+  ['an entry of its own', { type: 'usage', kind: 'cache_warm', usage: spend }],
+  ['a compaction', { type: 'compaction', summary: 'So far', usage: spend }],
+  ['a branch summary', { type: 'branch_summary', summary: 'Tried that', usage: spend }],
+  ['a result', resultWith({ usage: spend })],
+])('usage on %s counts, and is no round', (_, entry) => {
+  const { summary } = session([ask('go'), call(), entry]);
+  expect(summary).toMatchObject({ rounds: 1, usage: { inputTokens: 101, outputTokens: 11, costUsd: 0.5 } });
+});
+
+test("a script's calls are shown under it with their outcomes, and only the script counts", () => {
+  const calls = [
+    { id: 'n1', name: 'bash', arguments: { command: 'false' }, status: 'error', error: 'No.', durationMs: 7 },
+    { id: 'n2', name: 'read', status: 'unfinished' },
+  ];
+  const { events, summary } = session([ask('go'), call(), resultWith({ durationMs: 9, nestedCalls: { calls } })]);
+  expect(events.filter(({ kind }) => kind === 'call')).toMatchObject([
+    { depth: 0, status: 'ok', durationMs: 9 },
+    { depth: 1, status: 'error', text: 'No.', durationMs: 7, input: { command: 'false' } },
+    { depth: 1, status: 'unknown' },
+  ]);
+  expect(summary).toMatchObject({ toolCalls: 1, failedCalls: 0 });
+});
+
+test.each([
+  ['boom\n\nCommand exited with code 3', 'error', 'exit 3'],
+  ['Command timed out after 5 seconds', 'error', 'timed out'],
+  ['Command aborted', 'error', 'aborted'],
+  ['Tool execution was blocked', 'denied', undefined],
+])('the failure %j', (text, status, badge) => {
+  const [shell] = session([call(), resultWith({ isError: true, content: [{ type: 'text', text }] })]).trace.calls;
+  expect([shell?.status, shell?.extra?.badge]).toEqual([status, badge]);
+});
+
+test('the system prompt is shown with its sections and tools', () => {
+  const system = {
+    role: 'system',
+    content: '',
+    sections: { tone: 'Be brief.', old: null },
+    toolsAdded: [{ name: 'ls' }],
+  };
+  expect(session([message(system)]).events.at(-1)?.text).toBe('Be brief.\n\nSection removed: old\n\nTools added: ls');
+});
+
+test('a refusal is told from other errors, and a deferred response is no answer', () => {
+  const { trace, problems } = session([ask('go'), reply('error', { rawStopReason: 'refusal', errorMessage: 'No.' })]);
+  expect([trace.facts.saw.stops.unusual[0]?.reason, trace.events.at(-1)?.extra?.marker]).toEqual([
+    'refusal',
+    'refusal',
+  ]);
+  expect(problems).toEqual(['provider-error']);
+  expect(session([ask('go'), reply('deferred')]).summary.status).toBe('running');
+});
+
+test('headless output counts each message once, and has only the durations that it measured', () => {
+  const { summary, trace } = readSample('formats/pi.events.jsonl');
+  expect(summary).toMatchObject({ format: 'pi', status: 'completed', rounds: 2, usage: { outputTokens: 33 } });
+  expect([...trace.rounds, ...trace.calls].map(({ durationMs }) => durationMs)).toEqual([null, null, 12]);
+});
+
+test('the RPC mode has no header, and its ids name no entries', () => {
+  const { summary, problems } = read(
+    jsonLines([
+      { type: 'agent_start' },
+      { ...reply('stop', { api: 'x' }), type: 'message_end' },
+      { type: 'bash_execution_update', id: 'r1', delta: 'a' },
+      { type: 'bash_execution_update', id: 'r1', delta: 'b' },
+      { type: 'entry_appended', entry: { type: 'usage', usage: spend } },
+      { type: 'compaction_end', result: { summary: 'So far', firstKeptEntryId: 'x', usage: spend } },
+      { type: 'agent_settled', aborted: true },
+    ]),
+  );
+  expect([summary.format, summary.status, summary.usage.inputTokens, problems]).toEqual(['pi', 'interrupted', 201, []]);
+});

@@ -9,7 +9,7 @@ const SHARES = fc.sample(fc.integer({ min: 0, max: 99 }), { seed: SEED, numRuns:
 interface Expectation {
   /** The one rule that must fire. Without it, the mutation may be harmless, but must not cascade. */
   rule?: string;
-  /** Formats in which it rightly reads otherwise; null for no finding. */
+  /** Formats or samples in which it rightly reads otherwise; null for no finding. */
   except?: Record<string, string | null>;
   /** The event that the finding must be on. */
   on?: 'call' | 'result';
@@ -27,7 +27,11 @@ const EXPECTED: Record<MutationName, Expectation> = {
   'drop a result': { rule: 'unanswered-call', on: 'call' },
   // Copilot CLI repeats the whole call when the tool starts.
   'drop a call': { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: null, 'copilot-cli': null } },
-  'duplicate a result': { rule: 'duplicate-result', on: 'result', except: REPLAYING },
+  'duplicate a result': {
+    rule: 'duplicate-result',
+    on: 'result',
+    except: { ...REPLAYING, 'formats/pi.events.jsonl': 'duplicate-result' },
+  },
   'duplicate a call': {
     rule: 'duplicate-call-id',
     on: 'call',
@@ -80,7 +84,8 @@ describe.each(formatSamples())('%s', (sample) => {
   test.each(mutations)('$name', ({ name, mutants }) => {
     const { rule, except = {}, on } = EXPECTED[name];
     const { format } = specimen.trace;
-    const wanted = format in except ? except[format] : rule;
+    const exception = [sample, format].find((key) => key in except);
+    const wanted = exception ? except[exception] : rule;
     for (const mutant of mutants) {
       const reading = read(mutant.text);
       if (wanted === undefined) expectNoCascade(reading, mutant);

@@ -2,11 +2,13 @@ import * as z from 'zod';
 import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Round } from '../../model/events';
-import type { CallStatus } from '../../model/values';
+import type { StopReason } from '../../model/values';
 import { constant } from '../../source/decoders';
 import type { Node, Ref } from '../../source/node';
+import { endCall } from '../shared/call-ends';
 import { tokens, validate, validateOrShow } from '../shared/validate';
 import type { Permissions } from './permissions';
+import { callEndOf } from './results';
 import type { Spend } from './spend';
 
 const promptSchema = z.object({ data: z.object({ content: z.string() }) });
@@ -14,15 +16,12 @@ const messageSchema = z.object({ data: z.object({ toolRequests: z.array(z.unknow
 const requestSchema = z.object({ toolCallId: z.string(), name: z.string() });
 const toolEventSchema = z.object({ data: z.object({ toolCallId: z.string() }) });
 
-/** The shell tool reports success whatever the command's exit code, and appends the code to the output. */
-const FAILED_EXIT = /with exit code -?[1-9]\d*>\s*$/;
-
-function statusOf(data: Node, isDenied: boolean): CallStatus {
-  if (data.at('success').value === false) {
-    return isDenied || /^(?:denied|rejected)$/.test(data.at('error', 'code').string ?? '') ? 'denied' : 'error';
-  }
-  return FAILED_EXIT.test(data.at('result', 'content').string?.slice(-80) ?? '') ? 'error' : 'ok';
-}
+const STOPS = new Map<unknown, StopReason>([
+  ['length', 'token-limit'],
+  ['content_filter', 'refusal'],
+]);
+/** Requests that answer no prompt. */
+const SIDE_REQUEST = /compaction|background|sampling/;
 
 /** The messages and calls of the main agent or of one sub-agent. */
 export class Agent {
@@ -31,6 +30,8 @@ export class Agent {
   /** The round that further messages belong to, until a result or a prompt comes. */
   private round: Round | null = null;
   private apiCallId: string | undefined;
+  /** The latest round that a usage record was about. */
+  private metered: Round | null = null;
   private hasReasoning = false;
   /** Whether rounds have events for their start and end. Without them, an answer with no call ends the turn. */
   private isBracketed = false;
@@ -46,8 +47,8 @@ export class Agent {
     if (!validateOrShow(builder, event, promptSchema, 'user message')) return;
     const content = event.at('data', 'content');
     const source = event.at('data', 'source').string;
-    const isInjected = source !== undefined && source !== 'user' && !builder.thread.parent;
-    if (isInjected) builder.marker(event, 'notification', 'Injected message', content);
+    const isInjected = (source ?? 'user') !== 'user' || event.at('data', 'isAutopilotContinuation').value === true;
+    if (isInjected && !builder.thread.parent) builder.marker(event, 'notification', 'Injected message', content);
     else builder.user(event, content);
     builder.turn.working();
     this.round = null;
@@ -89,21 +90,46 @@ export class Agent {
     if (!validateOrShow(builder, event, messageSchema, 'assistant message')) return;
     const round = this.roundFor(event);
     const outputTokens = validate(builder, data.at('outputTokens'), tokens, 'token count', round) ?? null;
-    if (outputTokens !== null)
+    if (outputTokens !== null && round !== this.metered)
       builder.setUsage(round, { outputTokens: outputTokens + (round.usage?.outputTokens ?? 0) });
-    this.spend.respond(outputTokens !== null);
+    this.spend.respond(outputTokens);
 
-    const [thought, opaque, content] = [data.at('reasoningText'), data.at('reasoningOpaque'), data.at('content')];
+    const [thought, content] = [data.at('reasoningText'), data.at('content')];
+    const opaque = data.at(data.at('encryptedContent').string ? 'encryptedContent' : 'reasoningOpaque');
     if (!this.hasReasoning && thought.string) builder.reasoning(thought, thought);
     else if (!this.hasReasoning && opaque.string) builder.reasoning(opaque, null, { sealed: 'encrypted' });
     this.hasReasoning = false;
     if (content.string?.trim()) builder.text(content, content);
+    if (data.at('serverTools').exists) builder.note(data.at('serverTools'), 'Tools that the provider ran');
     for (const request of data.at('toolRequests').items()) {
       const name = validateOrShow(builder, request, requestSchema, 'tool request')?.name;
       if (name === undefined) builder.pairBy({ allowsOrphans: true });
       else builder.call(request, { id: request.at('toolCallId'), name, input: request.at('arguments') });
     }
     if (!this.isBracketed) builder.turn.responded(round.calls.length === 0);
+  }
+
+  /** The record of a request's usage, which may come before its response or after it. */
+  usage(event: Node): void {
+    const { builder } = this;
+    const record = event.at('data', 'usage').exists ? event.at('data', 'usage') : event.at('data');
+    const usage = this.spend.request(event.at('type').string ?? '', record);
+    const isSide = ['interactionType', 'initiator'].some((key) => SIDE_REQUEST.test(record.at(key).string ?? ''));
+    const isLate = !this.opening && builder.current !== this.metered;
+    if (!usage || isSide || (!isLate && !this.opening && this.isBracketed)) {
+      if (usage) builder.addUsage(usage);
+      builder.note(event, 'Usage record');
+      return;
+    }
+    if (!isLate) this.round = null;
+    const round = (this.metered = (isLate && builder.current) || this.roundFor(event));
+    if (isLate) alsoAt(round, event.ref());
+    builder.setUsage(round, usage);
+    builder.setModel(round, round.model ?? record.at('model').string);
+    const finish = record.at('finishReason');
+    const stop = record.at('contentFilterTriggered').value === true ? 'refusal' : STOPS.get(finish.value);
+    if (stop ?? finish.exists) builder.turn.responseEnded(round, stop ?? 'finished', finish);
+    if (stop === 'refusal') builder.marker(finish, 'refusal', 'Stopped by the content filter');
   }
 
   /** The request and the start are one call, which is timed from the start. */
@@ -130,9 +156,7 @@ export class Agent {
     const data = event.at('data');
     const known = builder.findCall(id);
     const { waitedMs, isDenied } = known ? this.permissions.settle(known) : { waitedMs: 0, isDenied: false };
-    const places = [data.at('error', 'message'), data.at('result', 'content'), data.at('error'), data.at('result')];
-    const output = places.find(({ exists }) => exists);
-    const call = builder.result(event, data.at('toolCallId'), { status: statusOf(data, isDenied), output });
+    const call = endCall(builder, data.at('toolCallId'), event, callEndOf(known?.name, data, isDenied));
     this.round = null;
     if (!call || call.durationMs === null || waitedMs === 0) return;
     builder.clock.time(call, { durationMs: call.durationMs - waitedMs, basis: 'elapsed' });

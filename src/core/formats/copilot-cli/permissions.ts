@@ -34,7 +34,9 @@ export class Permissions {
     const { call, askedAt } = prompt;
     this.open.delete(id);
     if (call && isDenied) this.denied.add(call);
-    if (now === null) return isDenied;
+    // A hook or a policy may answer in the person's place.
+    const isByPerson = (data.at('decisionSource').string ?? 'human_response') === 'human_response';
+    if (now === null || !isByPerson) return isDenied;
     if (call && askedAt !== null && now > askedAt) this.addWait(call, now - askedAt);
     const from = this.waitingSince;
     if (this.open.size > 0 || from === null || now <= from) return isDenied;

@@ -5,6 +5,7 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt } from '../../model/events';
 import { Lineage } from '../../model/lineage';
+import type { MarkerType } from '../../model/values';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { endInFailure } from '../shared/failure';
@@ -13,6 +14,7 @@ import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
 import { Agent } from './agent';
 import { Permissions } from './permissions';
+import { outputOf } from './results';
 import { Spend } from './spend';
 
 const LATEST_VERSION = 1;
@@ -26,9 +28,19 @@ const WORK = new Map<string, Exclude<keyof Agent, 'builder' | 'stop'>>([
   ['assistant.turn_start', 'startTurn'],
   ['assistant.reasoning', 'reasoning'],
   ['assistant.message', 'message'],
+  ['assistant.usage', 'usage'],
+  ['session.usage_record', 'usage'],
   ['assistant.turn_end', 'endTurn'],
   ['tool.execution_start', 'startTool'],
   ['tool.execution_complete', 'completeTool'],
+]);
+/** The events that are shown, and change nothing. */
+const NOTICES = new Map<string, { marker: MarkerType; label: string; field?: string }>([
+  ['system.message', { marker: 'system', label: 'System prompt', field: 'content' }],
+  ['system.notification', { marker: 'notification', label: 'Notification', field: 'content' }],
+  ['session.warning', { marker: 'info', label: 'Warning', field: 'message' }],
+  ['session.truncation', { marker: 'compaction', label: 'Oldest messages dropped from the context' }],
+  ['model.call_failure', { marker: 'error', label: 'API error', field: 'errorMessage' }],
 ]);
 
 /** Sends each event to the agent that it belongs to, and reads those of the session itself. */
@@ -42,6 +54,8 @@ export class EventReader implements RecordReader {
   private readonly callers = new Map<string | undefined, Agent>();
   /** The sub-agents that have been heard from since all were last stopped. */
   private readonly active = new Set<Agent>();
+  /** The ids of the commands that the person ran, which are no calls of the model's. */
+  private readonly ownCommands = new Set<string | undefined>();
   private readonly lineage = new Lineage(true);
 
   constructor(builder: Builder) {
@@ -53,6 +67,7 @@ export class EventReader implements RecordReader {
   record(event: Node): void {
     const type = validateOrShow(this.main.builder, event, eventSchema, 'event')?.type;
     if (type === undefined || this.isReplay(event)) return;
+    if (type.startsWith('tool.') && this.readOwnCommand(event, type)) return;
     const agent = this.agentOf(event, type);
     const { trace, clock } = agent.builder;
     const callsBefore = trace.calls.length;
@@ -71,13 +86,35 @@ export class EventReader implements RecordReader {
     return isCopy;
   }
 
+  private readOwnCommand(event: Node, type: string): boolean {
+    const { builder } = this.main;
+    const data = event.at('data');
+    const id = data.at('toolCallId').string;
+    if (type === 'tool.user_requested') this.ownCommands.add(id);
+    if (!this.ownCommands.has(id) && data.at('isUserRequested').value !== true) return false;
+    builder.clock.now = epochMs(event.at('timestamp').value);
+    if (type === 'tool.user_requested') {
+      const command = data.at('arguments', 'command');
+      builder.marker(
+        event,
+        'command',
+        command.exists ? 'Shell command' : 'Tool run by the user',
+        command.exists ? command : data,
+      );
+    } else if (type === 'tool.execution_complete')
+      builder.marker(event, 'info', 'Output of the command', outputOf(data));
+    else builder.note(event, 'Progress of the command');
+    return true;
+  }
+
   private agentOf(event: Node, type: string): Agent {
     const data = event.at('data');
     const agentId = event.at('agentId').string;
     const ownCallId = data.at('toolCallId').string ?? data.at('permissionRequest', 'toolCallId').string;
     const isAboutAgent = type.startsWith('subagent.');
     const caller = isAboutAgent ? undefined : this.callers.get(ownCallId);
-    const hostId = (isAboutAgent ? ownCallId : data.at('parentToolCallId').string) ?? agentId;
+    const parentId = data.at('parentToolCallId').string ?? data.at('usage', 'parentToolCallId').string;
+    const hostId = (isAboutAgent ? ownCallId : parentId) ?? agentId;
     if (hostId === undefined) return caller ?? this.main;
 
     let agent = this.subAgents.get(hostId) ?? this.subAgents.get(agentId);
@@ -96,16 +133,15 @@ export class EventReader implements RecordReader {
   private readSessionEvent(agent: Agent, event: Node, type: string): void {
     const { builder } = agent;
     const data = event.at('data');
+    const notice = NOTICES.get(type);
+    if (notice) {
+      builder.marker(event, notice.marker, notice.label, notice.field ? data.at(notice.field) : null);
+      return;
+    }
     switch (type) {
       case 'session.start':
         this.readHeader(data);
         break;
-      case 'system.message':
-        builder.marker(event, 'system', 'System prompt', data.at('content'));
-        return;
-      case 'system.notification':
-        builder.marker(event, 'notification', 'Notification', data.at('content'));
-        return;
       case 'permission.requested':
         this.permissions.ask(builder, data);
         break;
@@ -118,7 +154,25 @@ export class EventReader implements RecordReader {
         alsoAt(builder.thread.call, event.ref());
         return;
       case 'subagent.completed':
-        builder.turn.ended('completed');
+        builder.turn.ended(data.at('cancelled').value === true ? 'interrupted' : 'completed');
+        break;
+      case 'session.task_complete': {
+        const isAccepted =
+          data.at('success').value !== false && (data.at('outcome').string ?? 'completed') === 'completed';
+        builder.marker(
+          event,
+          'info',
+          isAccepted ? 'Task complete' : 'Task not accepted as complete',
+          data.at('summary'),
+        );
+        if (isAccepted) builder.turn.ended('completed');
+        return;
+      }
+      case 'session.completion_receipt':
+      case 'session.idle':
+        if (builder.thread.status !== 'running') break;
+        if (data.at('aborted').value === true) agent.stop('interrupted');
+        else builder.turn.responded(!builder.turn.hasOpenCalls);
         break;
       case 'subagent.failed':
         agent.stop('failed');
@@ -138,6 +192,9 @@ export class EventReader implements RecordReader {
       case 'session.compaction_complete':
         this.readCompaction(builder, event);
         return;
+      case 'session.context_cleared':
+        builder.turn.compacted(builder.marker(event, 'compaction', 'Context cleared', data.at('initialMessage')));
+        return;
       case 'session.error':
         endInFailure(builder, 'request', event, 'Error', data.at('message'));
         agent.stop('failed');
@@ -145,18 +202,32 @@ export class EventReader implements RecordReader {
       case 'abort':
         agent.stop('interrupted');
         if (agent === this.main) this.stopAll();
-        builder.marker(event, 'interruption', 'Interrupted');
+        builder.marker(
+          event,
+          'interruption',
+          data.at('reason').value === 'autopilot_credit_limit' ? 'Stopped at the credit limit' : 'Interrupted',
+        );
         return;
       case 'session.resume':
-        this.stopAll();
+        if (data.at('continuePendingWork').value !== true && data.at('sessionWasActive').value !== true) this.stopAll();
         builder.marker(event, 'info', 'Session resumed');
         return;
       case 'session.shutdown':
-        this.stopAll();
-        this.spend.shutDown(data.at('modelMetrics'));
-        break;
+        this.readShutdown(event);
+        return;
     }
-    builder.note(event, sentenceCase(type.replaceAll('.', ' ')));
+    builder.note(event, sentenceCase(type.replaceAll('.', ' ')), type === 'skill.invoked' ? data.at('content') : null);
+  }
+
+  private readShutdown(event: Node): void {
+    const { builder } = this.main;
+    const data = event.at('data');
+    if (data.at('shutdownType').value !== 'error') builder.note(event, 'Session shutdown');
+    else if (builder.thread.status === 'failed')
+      builder.marker(event, 'error', 'The session crashed', data.at('errorReason'));
+    else endInFailure(builder, 'run', event, 'The session crashed', data.at('errorReason'));
+    this.stopAll();
+    this.spend.shutDown(data.at('modelMetrics'));
   }
 
   private readHeader(data: Node): void {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import { addUsage, usageOf } from '../../model/usage';
-import type { Usage } from '../../model/values';
+import { type Usage, USAGE_FIELDS } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { tokens, validate } from '../shared/validate';
 
@@ -9,55 +9,91 @@ const usageSchema = z
   .object({ inputTokens: tokens, outputTokens: tokens, cacheReadTokens: tokens, cacheWriteTokens: tokens })
   .nullish();
 const OUTPUT_NOTE = 'Output is the sum of the responses; input is what the session reported when it shut down.';
+const RECORDS_NOTE =
+  "Totals are the sum of the requests' usage records, or the session's counters where those are higher.";
 const OPEN_NOTE = 'Input since the last shutdown is not recorded.';
 const COMPACTION_NOTE = 'The requests that compacted the context are not counted.';
 
-/** Responses state only their output. The rest is in running counters, which each shutdown writes out. */
+/**
+ * Responses state only their output. The rest is in running counters, which each shutdown writes out, and in newer
+ * versions in a usage record for each request.
+ */
 export class Spend {
   /** By model, the counters as last written. */
   private readonly counters = new Map<string, Usage>();
   /** What counters had reached before they started again. */
   private readonly earlier = usageOf();
+  private readonly recorded = usageOf();
+  private recordedSinceShutdown = usageOf();
+  private outputSinceShutdown = 0;
   private hasOwnOutput = false;
+  /** A stream may tell of each request under two types; the first that is seen counts. */
+  private recordType: string | undefined;
+  private recordsCompaction = false;
 
   constructor(private readonly main: Builder) {}
 
-  respond(statesOutput: boolean): void {
+  respond(outputTokens: number | null): void {
     const { trace } = this.main;
-    this.hasOwnOutput ||= statesOutput;
-    if (statesOutput) trace.usageNotes.add(OUTPUT_NOTE);
-    if (this.counters.size > 0) this.qualify(OPEN_NOTE);
-    this.record();
+    this.hasOwnOutput ||= outputTokens !== null;
+    this.outputSinceShutdown += outputTokens ?? 0;
+    if (this.recordType) return;
+    if (outputTokens !== null) trace.usageNotes.add(OUTPUT_NOTE);
+    if (this.counters.size > 0) trace.usageNotes.add(OPEN_NOTE);
+    this.update();
+  }
+
+  /** The usage of one request, unless it is a second copy or unreadable. */
+  request(type: string, record: Node): Usage | null {
+    const { usageNotes } = this.main.trace;
+    const stated = (this.recordType ??= type) === type && validate(this.main, record, usageSchema, 'usage record');
+    if (!stated) return null;
+    const usage = usageOf(stated);
+    addUsage(this.recorded, usage);
+    addUsage(this.recordedSinceShutdown, usage);
+    this.hasOwnOutput ||= usage.outputTokens !== null;
+    this.recordsCompaction ||= record.at('interactionType').value === 'conversation-compaction';
+    for (const note of [OUTPUT_NOTE, OPEN_NOTE]) usageNotes.delete(note);
+    if (this.recordsCompaction) usageNotes.delete(COMPACTION_NOTE);
+    usageNotes.add(RECORDS_NOTE);
+    this.update();
+    return usage;
   }
 
   compact(): void {
-    this.qualify(COMPACTION_NOTE);
+    if (!this.recordsCompaction) this.main.trace.usageNotes.add(COMPACTION_NOTE);
+    this.update();
   }
 
   shutDown(metrics: Node): void {
-    const { trace } = this.main;
+    const stated = new Map<string, Usage>();
     for (const model of isObject(metrics.value) ? Object.keys(metrics.value) : []) {
-      const stated = validate(this.main, metrics.at(model, 'usage'), usageSchema, 'usage report');
-      if (!stated) continue;
-      const usage = usageOf(stated);
+      const usage = validate(this.main, metrics.at(model, 'usage'), usageSchema, 'usage report');
+      if (usage) stated.set(model, usageOf(usage));
+    }
+    // Some versions start the counters again at each resume. They then fall, or hold just the output since.
+    const output = [...stated.values()].reduce((sum, { outputTokens }) => sum + (outputTokens ?? 0), 0);
+    const startedAgain = output > 0 && output === this.outputSinceShutdown;
+    for (const [model, usage] of stated) {
       const before = this.counters.get(model);
-      if (before && (usage.inputTokens ?? 0) < (before.inputTokens ?? 0)) addUsage(this.earlier, before);
+      if (before && (startedAgain || (usage.inputTokens ?? 0) < (before.inputTokens ?? 0)))
+        addUsage(this.earlier, before);
       this.counters.set(model, usage);
     }
-    trace.usageNotes.delete(OPEN_NOTE);
-    trace.usageIsLowerBound = trace.usageNotes.has(COMPACTION_NOTE);
-    this.record();
+    this.outputSinceShutdown = 0;
+    if (stated.size > 0) this.recordedSinceShutdown = usageOf();
+    this.main.trace.usageNotes.delete(OPEN_NOTE);
+    this.update();
   }
 
-  private record(): void {
+  private update(): void {
+    const { trace } = this.main;
+    trace.usageIsLowerBound = trace.usageNotes.has(COMPACTION_NOTE) || trace.usageNotes.has(OPEN_NOTE);
     if (this.counters.size === 0) return;
     const total = usageOf(this.earlier);
-    for (const usage of this.counters.values()) addUsage(total, usage);
+    for (const usage of [...this.counters.values(), this.recordedSinceShutdown]) addUsage(total, usage);
+    for (const field of USAGE_FIELDS)
+      if ((this.recorded[field] ?? 0) > (total[field] ?? 0)) total[field] = this.recorded[field];
     this.main.recordTotals({ ...total, outputTokens: this.hasOwnOutput ? null : total.outputTokens }, true);
-  }
-
-  private qualify(note: string): void {
-    this.main.trace.usageNotes.add(note);
-    this.main.trace.usageIsLowerBound = true;
   }
 }

@@ -2,9 +2,10 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
-import type { CallStatus } from '../../model/values';
 import { decoders } from '../../source/decoders';
 import { asString, memberOf, type Node, valueAt } from '../../source/node';
+import { type CallEnd, endCall, failedExit } from '../shared/call-ends';
+import { amountOf } from '../shared/validate';
 import { messageText, resultBlocks } from './text';
 
 const AS = decoders('copilot-vscode.invocation', { inputOf, outputOf });
@@ -16,11 +17,17 @@ export function isInvocation(part: Node): boolean {
 }
 
 /** Null where the part tells of no failure. */
-export function failureOf(part: Node): CallStatus | null {
+export function failureOf(part: Node): CallEnd | null {
   const confirmation = part.at('isConfirmed');
-  if (REFUSALS.includes(confirmation.at('type').value ?? confirmation.value)) return 'denied';
+  if (REFUSALS.includes(confirmation.at('type').value ?? confirmation.value)) return { status: 'denied' };
   const exitCode = part.at('toolSpecificData', 'terminalCommandState', 'exitCode').number;
-  return exitCode || part.at('resultDetails', 'isError').value === true ? 'error' : null;
+  return failedExit(exitCode) ?? (part.at('resultDetails', 'isError').value === true ? { status: 'error' } : null);
+}
+
+/** Only commands and sub-agents are timed. */
+export function durationOf(part: Node | undefined): number | null {
+  const data = part?.at('toolSpecificData');
+  return data ? (amountOf(data.at('terminalCommandState', 'duration')) ?? amountOf(data.at('duration'))) : null;
 }
 
 function inputOf(part: unknown): unknown {
@@ -29,12 +36,14 @@ function inputOf(part: unknown): unknown {
   const command = memberOf(line, 'userEdited') ?? memberOf(line, 'original') ?? memberOf(data, 'command');
   if (command !== undefined) return { command };
   const hasArguments = ['todoList', 'subagent'].includes(asString(memberOf(data, 'kind')));
-  return hasArguments ? data : (memberOf(data, 'rawInput') ?? valueAt(part, 'resultDetails', 'input'));
+  return hasArguments
+    ? data
+    : (memberOf(data, 'rawInput') ?? memberOf(data, 'input') ?? valueAt(part, 'resultDetails', 'input'));
 }
 
 function outputOf(part: unknown): unknown {
   const data = memberOf(part, 'toolSpecificData');
-  const shown = valueAt(data, 'terminalCommandOutput', 'text') ?? memberOf(data, 'result');
+  const shown = valueAt(data, 'terminalCommandOutput', 'text') ?? memberOf(data, 'result') ?? memberOf(data, 'output');
   return shown ?? resultBlocks(valueAt(part, 'resultDetails', 'output'));
 }
 
@@ -50,7 +59,8 @@ export function readInvocation(builder: Builder, part: Node, uncounted = false):
   });
   // The clock holds the request's time, which is not the call's.
   call.at = null;
-  const status = failureOf(part) ?? (part.at('isComplete').value === true && part.at('isConfirmed').exists && 'ok');
-  if (status) builder.finish(call, part, { status, output: part.via(AS.outputOf), durationMs: null });
+  const hasRun = part.at('isComplete').value === true && part.at('isConfirmed').exists;
+  const end = failureOf(part) ?? (hasRun ? { status: 'ok' } : null);
+  if (end) endCall(builder, call, part, { ...end, output: part.via(AS.outputOf), durationMs: durationOf(part) });
   return call;
 }

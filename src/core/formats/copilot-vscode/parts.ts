@@ -8,6 +8,18 @@ import { AS, pathOf } from './text';
 /** The empty code block that the chat view fills with an edit. */
 const BARE_FENCE = /^\s*`{3,}\w*\s*$/;
 const EDIT_KINDS = ['undoStop', 'codeblockUri', 'textEditGroup', 'notebookEditGroup'];
+const QUESTION = 'Question to the user';
+/** By kind, the parts that speak to the person: a label, and the field with the text, if there is just one. */
+const NOTICES = new Map<unknown, [label: string, field?: string]>([
+  ['confirmation', [QUESTION, 'message']],
+  ['elicitationSerialized', [QUESTION, 'message']],
+  ['questionCarousel', [QUESTION]],
+  ['planReview', ['Plan for the user to review', 'content']],
+  ['warning', ['Warning', 'content']],
+  ['info', ['Notice', 'content']],
+  ['systemNotification', ['Notice', 'content']],
+  ['hook', ['Stopped by a hook', 'stopReason']],
+]);
 
 function textOf(part: Node): Node | null {
   const kind = part.at('kind').string;
@@ -21,6 +33,15 @@ function textOf(part: Node): Node | null {
 export function readThinking(builder: Builder, part: Node): Entry | null {
   const text = part.at('value').via(AS.joined);
   return text.string ? builder.reasoning(part, text) : null;
+}
+
+/** Shows a part that asks or tells the person something, and says whether it is one. */
+export function readNotice(builder: Builder, part: Node): boolean {
+  const [label, field] = NOTICES.get(part.at('kind').value) ?? [];
+  if (!label) return false;
+  const text = field ? part.at(field).via(AS.markdownOf) : part.via(AS.questionsText);
+  if (text.string) builder.marker(part, 'notification', label, text);
+  return Boolean(text.string);
 }
 
 /** A response as the chat view showed it, for a request that has no record of its rounds. */
@@ -41,10 +62,10 @@ export function readParts(builder: Builder, parts: readonly Node[]): void {
       const call = readInvocation(builder, part);
       if (call.callId) calls.set(call.callId, call);
       builder.host = prose = null;
-    } else if (kind === 'textEditGroup' || kind === 'notebookEditGroup') {
+    } else if (kind === 'textEditGroup' || kind === 'notebookEditGroup' || kind === 'externalEdit') {
       builder.step(part, oneLine(`Edited ${pathOf(part.at('uri').value)}`), part.at('edits'));
       prose = null;
-    } else if (kind === 'thinking' && readThinking(builder, part)) prose = null;
+    } else if (kind === 'thinking' ? readThinking(builder, part) : readNotice(builder, part)) prose = null;
     else others.push(part);
   }
   for (const part of others) builder.note(part, oneLine(part.at('kind').string ?? 'Response part', 60));

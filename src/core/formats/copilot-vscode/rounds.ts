@@ -5,8 +5,9 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Round } from '../../model/events';
 import type { Node } from '../../source/node';
+import { type CallEnd, endCall } from '../shared/call-ends';
 import { validateOrShow } from '../shared/validate';
-import { failureOf, isInvocation, readInvocation } from './invocations';
+import { durationOf, failureOf, isInvocation, readInvocation } from './invocations';
 import { readThinking } from './parts';
 import { nodeOf, type Stored } from './stored';
 import { AS } from './text';
@@ -16,6 +17,12 @@ const callSchema = z.object({ name: z.string() });
 /** Whether the rounds tell more than the response's parts: those of a failed request are empty. */
 export function tellsAnything(rounds: readonly Stored[]): boolean {
   return rounds.some((round) => round.at('response').string || round.at('toolCalls').items().length > 0);
+}
+
+/** A result has no flag, but the failures that VS Code itself words can be told. */
+function endIn(text: string): CallEnd {
+  if (/^The user (?:chose to skip|cancelled) the tool call/.test(text)) return { status: 'denied' };
+  return { status: /^ERROR(?: while calling tool|: Your input to the tool was invalid)/.test(text) ? 'error' : 'ok' };
 }
 
 /** Newer versions give a call's two copies the same id, apart from this suffix. */
@@ -48,7 +55,8 @@ export class RoundsReader {
     this.thoughts.reverse();
   }
 
-  read(rounds: readonly Stored[], model: string | undefined): Round[] {
+  /** `onRead` is told the id of each round that has been read. */
+  read(rounds: readonly Stored[], model: string | undefined, onRead: (id: string | undefined) => void): Round[] {
     const { builder } = this;
     const thinkingOf = (round: Stored): Node => nodeOf(round.at('thinking', 'text')).via(AS.joined);
     if (rounds.some((round) => thinkingOf(round).string)) this.thoughts.length = 0;
@@ -64,6 +72,7 @@ export class RoundsReader {
       this.readThoughts(index === rounds.length - 1 ? Infinity : this.callsRead);
       if (text.string?.trim()) builder.text(text, text);
       for (const call of calls) this.readCall(nodeOf(call));
+      onRead(stored.at('id').string);
       return round;
     });
   }
@@ -87,12 +96,15 @@ export class RoundsReader {
     call.at = null;
     const shown = this.invocations.get(bareId(id.string));
     const result = nodeOf(this.results.at(id.string ?? ''));
-    const status = (shown && failureOf(shown)) ?? (result.exists ? 'ok' : null);
+    const output = result.at('content').via(AS.resultBlocks);
+    const end = (shown && failureOf(shown)) ?? (result.exists ? endIn(output.at(0, 'text').string ?? '') : null);
     if (shown) alsoAt(call, shown.ref());
-    if (status) {
-      const output = result.at('content').via(AS.resultBlocks);
-      builder.finish(call, result.exists ? result : (shown ?? node), { status, output, durationMs: null });
-    }
+    if (end)
+      endCall(builder, call, result.exists ? result : (shown ?? node), {
+        ...end,
+        output,
+        durationMs: durationOf(shown),
+      });
     builder.host = call;
     for (const part of this.nested.get(bareId(id.string)) ?? []) readInvocation(builder, part, true);
     this.nested.delete(bareId(id.string));

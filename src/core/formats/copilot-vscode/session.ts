@@ -4,15 +4,16 @@ import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Round } from '../../model/events';
-import type { TraceStatus } from '../../model/values';
+import type { StopReason, TraceStatus } from '../../model/values';
 import { isObject, Node } from '../../source/node';
 import { endInFailure } from '../shared/failure';
 import { markModelChange } from '../shared/model-change';
 import { describeSession } from '../shared/session-facts';
-import { tokens, validate, validateOrShow } from '../shared/validate';
-import { readParts } from './parts';
+import { validateOrShow } from '../shared/validate';
+import { readNotice, readParts } from './parts';
 import { RoundsReader, tellsAnything } from './rounds';
 import { nodeOf, type Stored } from './stored';
+import { readUsage } from './usage';
 
 const LATEST_VERSION = 3;
 const FIELDS = { sessionId: 'Session', responderUsername: 'Agent', initialLocation: 'Opened in' };
@@ -39,6 +40,27 @@ function statusOf(request: Stored): TraceStatus {
   return request.at('result').exists || request.at('isCanceled').exists ? 'completed' : 'unknown';
 }
 
+function stopOf(error: Stored): StopReason {
+  if (nodeOf(error.at('responseIsFiltered')).value === true) return 'refusal';
+  const isCut = error.at('code').string === 'length' || error.at('message').string?.includes('hit the length limit');
+  return isCut ? 'token-limit' : 'failed';
+}
+
+/** With "auto", the service picks the model. */
+function modelOf(request: Stored): string | undefined {
+  const chosen = request.at('modelId').string?.replace(/^copilot\//, '');
+  if (chosen !== 'auto') return chosen;
+  return (
+    request.at('modelTotals', 0, 'model').string ?? request.at('result', 'metadata', 'resolvedModel').string ?? chosen
+  );
+}
+
+/** Newer versions keep every summary of a request, and older ones its last. */
+function summariesOf(metadata: Stored): Stored[] {
+  const summaries = metadata.at('summaries').items();
+  return (summaries.length > 0 ? summaries : [metadata.at('summary')]).filter((summary) => summary.at('text').string);
+}
+
 /** Reads a chat's requests: each is what the person asked and all that the agent did about it. */
 export class SessionReader {
   private model: string | undefined;
@@ -62,8 +84,9 @@ export class SessionReader {
     this.model = model.string ?? this.model;
     this.readPrompt(request);
 
-    const rounds = this.readResponse(request);
-    this.readUsage(request, rounds);
+    const summaries = summariesOf(request.at('result', 'metadata'));
+    const rounds = this.readResponse(request, summaries);
+    readUsage(builder, request, rounds, summaries);
     this.readTime(request, rounds, startedAt);
     this.readOutcome(request, rounds.at(-1));
   }
@@ -81,42 +104,35 @@ export class SessionReader {
     if (rendered.items().length > 0) builder.note(rendered, 'Prompt as sent', rendered);
   }
 
-  private readResponse(request: Stored): Round[] {
+  private readResponse(request: Stored, summaries: Stored[]): Round[] {
     const { builder } = this;
     const metadata = request.at('result', 'metadata');
-    const model = request.at('modelId').string?.replace(/^copilot\//, '');
+    const model = modelOf(request);
     const parts = request.at('response').items().map(nodeOf);
     const stored = metadata.at('toolCallRounds').items();
     let rounds: Round[] = [];
+    const unshown = new Set(summaries);
+    const showSummaries = (isDue: (summary: Stored) => boolean): void => {
+      for (const summary of [...unshown].filter(isDue)) {
+        const text = nodeOf(summary.at('text'));
+        builder.marker(text, 'compaction', 'Conversation summarised', text);
+        unshown.delete(summary);
+      }
+    };
     if (tellsAnything(stored)) {
-      rounds = new RoundsReader(builder, metadata.at('toolCallResults'), parts).read(stored, model);
+      const reader = new RoundsReader(builder, metadata.at('toolCallResults'), parts);
+      rounds = reader.read(stored, model, (id) =>
+        showSummaries((summary) => summary.at('toolCallRoundId').string === id),
+      );
+      for (const part of parts) readNotice(builder, part);
     } else if (parts.length > 0 || request.at('result').exists) {
       rounds = [builder.round(request.at('response').ref(), { model })];
       readParts(builder, parts);
     }
-    const summary = nodeOf(metadata.at('summary', 'text'));
-    if (summary.string) builder.marker(summary, 'compaction', 'Conversation summarised', summary);
+    showSummaries(() => true);
+    const limit = nodeOf(metadata.at('maxToolCallsExceeded'));
+    if (limit.value === true) builder.marker(limit, 'info', 'Stopped at the limit of tool calls');
     return rounds;
-  }
-
-  private readUsage(request: Stored, rounds: readonly Round[]): void {
-    const { builder } = this;
-    const { trace } = builder;
-    const count = (stored: Stored): number | null => validate(builder, nodeOf(stored), tokens, 'token count') ?? null;
-    const total = count(request.at('completionTokens'));
-    const lastOutput = total === null ? count(request.at('result', 'usage', 'completionTokens')) : null;
-    const lastInput = count(request.at('promptTokens')) ?? count(request.at('result', 'usage', 'promptTokens'));
-    const last = rounds.at(-1);
-    const isSingle = rounds.length === 1 && last?.calls.length === 0;
-    const ofLast = { inputTokens: lastInput, outputTokens: isSingle ? (total ?? lastOutput) : lastOutput };
-    if (!last) builder.addUsage(ofLast);
-    else if ((ofLast.inputTokens ?? ofLast.outputTokens) !== null) builder.setUsage(last, ofLast);
-    if (!isSingle) builder.addUsage({ outputTokens: total });
-
-    if (total !== null) trace.usageNotes.add('Output is the sum of the totals that the requests state.');
-    if (isSingle || (lastInput ?? lastOutput) === null) return;
-    trace.usageIsLowerBound = true;
-    trace.usageNotes.add("Some counts are those of a request's last round only; its earlier rounds are not recorded.");
   }
 
   /** Only the whole request is timed, so a round has a duration only where it was all that the request did. */
@@ -140,12 +156,15 @@ export class SessionReader {
     builder.turn.stated(status);
     builder.saw.failures.add(null);
     if (status !== 'interrupted' && status !== 'failed') return;
-    // A round that asked for tools had ended well: what went wrong came after it.
-    if (last?.calls.length === 0) builder.turn.responseEnded(last, status);
+    const stop = status === 'failed' ? stopOf(request.at('result', 'errorDetails')) : status;
     const reason = nodeOf(request.at('result', 'errorDetails', 'message'));
+    // A round that asked for tools had ended well: what went wrong came after it.
+    const hit = last?.calls.length === 0 ? last : undefined;
+    if (hit) builder.turn.responseEnded(hit, stop, stop === status ? undefined : reason);
     const state = request.at(request.at('modelState').exists ? 'modelState' : 'isCanceled');
     const origin = reason.exists ? reason : state.ref();
     if (status === 'interrupted') builder.marker(origin, 'interruption', 'Cancelled');
-    else endInFailure(builder, 'request', origin, 'The request failed', reason);
+    else if (hit && stop === 'token-limit') builder.marker(origin, 'error', 'The response was cut short', reason);
+    else endInFailure(builder, 'request', origin, 'The request failed', reason, stop);
   }
 }

@@ -2,7 +2,7 @@
 import { decoders } from '../../source/decoders';
 import { isObject, memberOf, valueAt } from '../../source/node';
 
-export const AS = decoders('copilot-vscode', { markdownOf, referenceText, joined, resultBlocks });
+export const AS = decoders('copilot-vscode', { markdownOf, referenceText, joined, resultBlocks, questionsText });
 
 /** A string, or a Markdown string object. */
 function markdownOf(value: unknown): string {
@@ -35,6 +35,18 @@ export function messageText(message: unknown): string {
 /** Thinking is a string or a list of them. */
 function joined(value: unknown): string {
   return Array.isArray(value) ? value.map(markdownOf).join('') : markdownOf(value);
+}
+
+/** Each question of a carousel, and below it what the person chose or wrote. */
+function questionsText(part: unknown): string {
+  const questions = memberOf(part, 'questions');
+  const texts = (Array.isArray(questions) ? questions : []).map((question) => {
+    const answer = valueAt(part, 'data', markdownOf(memberOf(question, 'id')));
+    const answers = (isObject(answer) ? Object.values(answer).flat() : [answer]).map(markdownOf).filter(Boolean);
+    const asked = markdownOf(memberOf(question, 'message')) || markdownOf(memberOf(question, 'title'));
+    return answers.length > 0 ? `${asked}\nAnswer: ${answers.join(', ')}` : asked;
+  });
+  return texts.join('\n\n');
 }
 
 /** The leaves of a rendered prompt, depth first and without recursion. */

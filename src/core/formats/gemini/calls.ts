@@ -1,28 +1,18 @@
 import * as z from 'zod';
-import { oneLine, tailOf } from '../../display/text';
+import { oneLine } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, amend, type Call, type Round } from '../../model/events';
-import type { CallStatus } from '../../model/values';
+import { alsoAt, type Call, type Round } from '../../model/events';
 import type { Node } from '../../source/node';
+import { endCall } from '../shared/call-ends';
 import { validateOrShow } from '../shared/validate';
-import { AS, openingText } from './parts';
+import { callEndOf } from './outcomes';
+import { AS, openingText, resultsIn } from './parts';
 
 const callSchema = z.object({ id: z.string(), name: z.string() });
-/** The lines that the shell tool adds after what the command printed. */
-const EXIT_TRAILER = /(?:^|\n)Exit Code: (-?\d+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*$/;
-
-function outcomeOf(name: string, status: unknown, text: string): { status: CallStatus; badge?: string } | null {
-  if (status === 'error') return { status: /^Tool execution[^\n]*denied/.test(text) ? 'denied' : 'error' };
-  if (status === 'cancelled') {
-    return { status: 'denied', badge: /^[^\n]*(?:denied|did not allow)/.test(text) ? undefined : 'cancelled' };
-  }
-  if (status !== 'success') return text ? { status: 'unknown' } : null;
-  // A command that fails is still a success of the tool.
-  const code = name === 'run_shell_command' ? Number(EXIT_TRAILER.exec(tailOf(text, 500))?.[1] ?? 0) : 0;
-  return code === 0 ? { status: 'ok' } : { status: 'error', badge: `exit ${code}` };
-}
+/** What the CLI itself sends as the result of a call that a crash or an abort left open. */
+const LOST_RESULT = 'Response was lost or interrupted.';
 
 /** A call holds its own result, and is written again whenever its message is. */
 export class Calls {
@@ -53,16 +43,19 @@ export class Calls {
   }
 
   /** Newer versions write each result again, as a part of a user message. */
-  echo(response: Node): void {
+  echo(part: Node): void {
     const { builder } = this;
-    const id = response.at('id');
+    const response = part.at('functionResponse');
+    const [id, error] = [response.at('id'), response.at('response', 'error')];
     const call = builder.findCall(id.string);
     if (call?.resultRef) alsoAt(call, response.ref());
-    else if (!call && (!id.string || builder.current?.calls.length)) builder.note(response, 'Tool result, as sent');
-    else {
-      const error = response.at('response', 'error');
-      const output = error.exists ? error : response.at('response', 'output');
-      builder.result(response, id, { status: error.exists ? 'error' : 'ok', output });
+    else if (error.value === LOST_RESULT || (!call && (!id.string || builder.current?.calls.length))) {
+      if (call) builder.turn.callsDropped([call]);
+      builder.note(response, 'Tool result, as sent');
+    } else {
+      const output = part.via(AS.resultParts);
+      const end = callEndOf(call?.name ?? '', error.exists ? 'error' : 'success', openingText(output.value));
+      endCall(builder, id, response, { status: 'unknown', ...end, output });
     }
   }
 
@@ -74,17 +67,19 @@ export class Calls {
     const { builder } = this;
     this.link(call, entry);
     if (call.resultRef && call.status !== 'unknown') return;
-    const [result, display] = [entry.at('result'), entry.at('resultDisplay')];
+    // Once the history was written anew, each call of a batch holds the results of all.
+    const batch = resultsIn(entry.at('result'));
+    const own = batch.length > 1 && batch.find((part) => part.at('functionResponse', 'id').value === call.callId);
+    const [result, display] = [own || entry.at('result'), entry.at('resultDisplay')];
     const output = result.exists ? result.via(AS.resultParts) : display.string ? display : null;
-    const outcome = outcomeOf(call.name, entry.at('status').value, openingText(output?.value));
-    if (!outcome) return;
+    const end = callEndOf(call.name, entry.at('status').value, openingText(output?.value));
+    if (!end) return;
 
     // A call's own timestamp is the end of its batch; the only start is its message's.
     const { now } = builder.clock;
     builder.clock.now = epochMs(entry.at('timestamp').value);
-    builder.finish(call, result.exists ? result : entry, { status: outcome.status, output });
+    endCall(builder, call, result.exists ? result : entry, { ...end, output });
     builder.clock.now = now;
-    if (outcome.badge) amend(call, { badge: outcome.badge });
   }
 
   private link(call: Call, entry: Node): void {

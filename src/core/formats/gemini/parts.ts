@@ -2,8 +2,11 @@
 import { readableOf } from '../../model/content';
 import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
+import { SHELL } from './outcomes';
 
 export const AS = decoders('gemini', { spokenParts, resultParts, thoughtParts });
+
+const OPENING_TAG = /<untrusted_context(?: source="[\w-]*")?>\n/;
 
 function partsOf(content: unknown): unknown[] {
   return Array.isArray(content) ? content : [content];
@@ -23,11 +26,16 @@ export function openingText(content: unknown): string {
   return typeof text === 'string' ? text.trimStart() : '';
 }
 
-export function responsesIn(content: Node): Node[] {
-  return content
-    .items()
-    .map((part) => part.at('functionResponse'))
-    .filter(({ exists }) => exists);
+/** The parts that are results of calls. */
+export function resultsIn(content: Node): Node[] {
+  return content.items().filter((part) => part.at('functionResponse').exists);
+}
+
+/** Text from outside is put in tags, as a warning to the model. A closing tag within it is escaped. */
+function unwrapped(text: string): string {
+  const pieces = text.split('\n</untrusted_context>');
+  const bare = pieces.map((piece, index) => (index < pieces.length - 1 ? piece.replace(OPENING_TAG, '') : piece));
+  return bare.join('').replaceAll('&lt;/untrusted_context&gt;', '</untrusted_context>');
 }
 
 /** A result's text and images. */
@@ -36,7 +44,9 @@ function resultParts(result: unknown): unknown[] {
     const response = valueAt(part, 'functionResponse', 'response');
     if (response === undefined) return spokenParts(part);
     const { text } = readableOf(valueAt(response, 'output') ?? valueAt(response, 'error') ?? response);
-    return [{ text }, ...spokenParts(valueAt(part, 'functionResponse', 'parts'))];
+    // A long output of the shell's opens with a notice that it was cut.
+    const isWrapped = text.startsWith('<untrusted_context') || valueAt(part, 'functionResponse', 'name') === SHELL;
+    return [{ text: isWrapped ? unwrapped(text) : text }, ...spokenParts(valueAt(part, 'functionResponse', 'parts'))];
   });
 }
 

@@ -2,11 +2,13 @@ import * as z from 'zod';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Entry, type Round } from '../../model/events';
 import { addKnown } from '../../model/usage';
-import type { Node } from '../../source/node';
+import type { StopReason } from '../../model/values';
+import { Node, type Ref } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
 import { goodAmounts, tokens, validate } from '../shared/validate';
 import type { Calls } from './calls';
-import { AS } from './parts';
+import { stopIn } from './outcomes';
+import { AS, openingText } from './parts';
 
 /** The rows of one `gemini` message, which a later line may add to. */
 export interface Response {
@@ -29,6 +31,9 @@ const tokensSchema = z.object({
 const METHOD = 'Each response counts once, also if it was later rewound or compacted. Output includes thoughts.';
 
 export class Responses {
+  /** The notice of how a response stopped, which is written while that response is still streaming. */
+  private earlyStop: { reason: StopReason; notice: Ref } | null = null;
+
   constructor(
     private readonly builder: Builder,
     private readonly calls: Calls,
@@ -49,7 +54,18 @@ export class Responses {
     }
     const response: Response = { round, reasoning: null, text: null, callCount: 0, hasTokens: false };
     this.fill(response, message);
+    if (this.earlyStop)
+      builder.turn.responseEnded(round, this.earlyStop.reason, Node.from(this.earlyStop.notice).at('content'));
+    this.earlyStop = null;
     return response;
+  }
+
+  /** Takes each message that is not the model's. `latest` is the response just before it, if there is one. */
+  follow(message: Node, latest: Response | undefined): void {
+    const reason = message.at('type').value === 'info' ? stopIn(openingText(message.at('content').value)) : null;
+    if (reason && latest) this.builder.turn.responseEnded(latest.round, reason, message.at('content'));
+    else if (reason) this.earlyStop = { reason, notice: message.ref() };
+    else if (message.at('type').value === 'user') this.earlyStop = null;
   }
 
   update(response: Response, message: Node): void {

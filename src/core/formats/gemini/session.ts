@@ -8,7 +8,7 @@ import type { ReadContext, RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
 import { validateOrShow } from '../shared/validate';
 import { Calls } from './calls';
-import { isPrompt, readNotice, readUserMessage } from './messages';
+import { hasOwnWork, isClientReply, isPrompt, isSummary, readNotice, readUserMessage } from './messages';
 import { AS, openingText } from './parts';
 import { type Response, Responses } from './responses';
 
@@ -19,6 +19,8 @@ interface Message {
 }
 
 const messageSchema = z.object({ type: z.string() });
+/** Restated messages are written in one go. */
+const RESTATING_GAP_MS = 2000;
 const SUMMARY = /<(?:state_snapshot|scratchpad)>/;
 const HEADER_FIELDS = { sessionId: 'Session', projectHash: 'Project hash', kind: 'Kind', lastUpdated: 'Last updated' };
 
@@ -31,6 +33,9 @@ export class Session implements RecordReader {
   /** The messages that the session now holds, in order. */
   private live: Message[] = [];
   private isSubAgent = false;
+  /** Newer versions write the turns that a compaction keeps as new messages, and then remove the old ones. */
+  private isRestating = false;
+  private restatedAt = 0;
 
   constructor({ builder, path }: ReadContext) {
     this.builder = builder;
@@ -43,6 +48,7 @@ export class Session implements RecordReader {
     builder.clock.now = null;
     if (record.at('$rewindTo').exists) this.rewind(record);
     else if (record.at('$set').exists) this.set(record, record.at('$set'));
+    else if (record.at('$patch').exists) this.patch(record, record.at('$patch'));
     else if (record.at('id').exists || record.at('content').exists) this.message(record);
     else if (record.at('sessionId').exists) {
       this.header((key) => record.at(key));
@@ -77,10 +83,31 @@ export class Session implements RecordReader {
     const { builder } = this;
     const type = validateOrShow(builder, node, messageSchema, 'message')?.type;
     if (type === undefined) return { event: null };
+    if (this.restates(node, type)) {
+      builder.note(node, 'Restated message', node.at('content').via(AS.spokenParts));
+      return { event: null };
+    }
+    if (type === 'gemini' && isClientReply(node)) return { event: builder.note(node, 'Reply written by the CLI') };
+    if (type !== 'gemini') this.responses.follow(node, this.live.at(-1)?.response);
     if (type === 'user') return { event: readUserMessage(builder, this.calls, node) };
     if (type !== 'gemini') return { event: readNotice(builder, node, type) };
     const response = this.responses.start(node);
     return { event: response.round, response };
+  }
+
+  /** A restatement opens with the session's context or a summary, and has no spend. */
+  private restates(node: Node, type: string): boolean {
+    const content = node.at('content');
+    const now = this.builder.clock.now ?? this.restatedAt;
+    if (hasOwnWork(node) || node.at('model').exists || now - this.restatedAt > RESTATING_GAP_MS)
+      this.isRestating = false;
+    this.restatedAt = now;
+    if (type === 'user' && this.builder.current) {
+      const isCompaction = isSummary(content);
+      if (isCompaction) this.markRewrite(node, content);
+      this.isRestating ||= isCompaction || openingText(content.value).startsWith('<session_context>');
+    }
+    return this.isRestating && (type === 'user' || type === 'gemini');
   }
 
   /** No end of a turn is recorded: it is an answer with no call, or a sub-agent handing in its task. */
@@ -115,12 +142,13 @@ export class Session implements RecordReader {
     const isRestated = fresh !== undefined && (dropsTurns || SUMMARY.test(openingText(fresh.at('content').value)));
     const { status } = builder.thread;
 
-    if (isRestated) this.markRewrite(record, fresh);
+    this.isRestating = false;
+    if (fresh) builder.clock.now = epochMs(fresh.at('timestamp').value);
+    if (isRestated) this.markRewrite(record, fresh.at('content'));
     else builder.note(record, 'Message list written anew');
     this.live = nodes.map((node) => {
       // A compaction restates the turns that it keeps, under new ids and without their tokens.
-      const hasOwnWork = node.at('tokens').exists || node.at('toolCalls').items().length > 0;
-      if (hasOwnWork || (!isRestated && !knownAs(node) && !node.at('content', 0, 'functionResponse').exists))
+      if (hasOwnWork(node) || (!isRestated && !knownAs(node) && !node.at('content', 0, 'functionResponse').exists))
         return this.message(node);
       const message = knownAs(node) ?? { event: null };
       this.byId.set(node.at('id').string ?? '', message);
@@ -129,10 +157,27 @@ export class Session implements RecordReader {
     if (isRestated) builder.turn.stated(status);
   }
 
-  private markRewrite(record: Node, first: Node): void {
+  /** Changes the content of messages, and removes some. What the model was first shown stays on view. */
+  private patch(record: Node, patch: Node): void {
+    const removed = new Set(
+      patch
+        .at('removeIds')
+        .items()
+        .map(({ string }) => this.byId.get(string ?? '')),
+    );
+    const updates = [patch, ...patch.at('updates').items()].map((update) => update.at('content'));
+    // A sub-agent's summary takes the place of its first message.
+    const summary = removed.size > 0 && !this.isRestating ? updates.find(isSummary) : undefined;
+    const keptCount = this.live.findLastIndex((message) => !removed.has(message)) + 1;
+    if (summary) this.markRewrite(record, summary);
+    else this.rewindFrom(record, keptCount, 'History edited');
+    this.live = this.live.filter((message) => !removed.has(message));
+    this.isRestating = false;
+  }
+
+  private markRewrite(record: Node, opening: Node): void {
     const { builder } = this;
-    const content = first.at('content').via(AS.spokenParts);
-    builder.clock.now = epochMs(first.at('timestamp').value);
+    const content = opening.via(AS.spokenParts);
     if (SUMMARY.test(openingText(content.value))) {
       builder.marker(record, 'compaction', 'Context compacted', content);
       builder.trace.usageIsLowerBound = true;
@@ -141,11 +186,21 @@ export class Session implements RecordReader {
   }
 
   private rewind(record: Node): void {
-    const { builder, live } = this;
     const target = this.byId.get(record.at('$rewindTo').string ?? '');
     // Gemini CLI removes every message if it doesn't know the id.
-    const removed = live.splice(target ? Math.max(0, live.lastIndexOf(target)) : 0);
+    this.rewindFrom(record, target ? Math.max(0, this.live.lastIndexOf(target)) : 0, 'Notices removed');
+    this.isRestating = false;
+  }
+
+  /** The CLI drops its own notices from the history in the same way, which is no rewind and gets `otherLabel`. */
+  private rewindFrom(record: Node, keptCount: number, otherLabel: string): void {
+    const { builder, live } = this;
+    const removed = live.splice(keptCount);
     const first = removed.find(({ event }) => event)?.event;
+    if (!removed.some(({ event }) => event?.kind === 'user' || event?.kind === 'round' || !event)) {
+      builder.note(record, otherLabel);
+      return;
+    }
     if (first) builder.rewind(first);
     builder.marker(record, 'rewind', live.length > 0 ? 'Rewound to an earlier message' : 'Rewound to the start');
   }

@@ -2,22 +2,31 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { JsonDocument } from '../../source/document';
 import type { Head } from '../../source/head';
-import { type Node, valueAt } from '../../source/node';
+import { type Key, type Node, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { describeSession } from '../shared/session-facts';
 import { Messages } from './messages';
-import { countsReasoningApart } from './usage';
+import { countsReasoningApart, spendOf } from './usage';
 
 const SESSION_FIELDS = { id: 'Session', parentID: 'Sub-agent of', directory: 'Folder', version: 'OpenCode' };
 
 function readInfo(builder: Builder, info: Node): void {
   const { trace } = builder;
   trace.title = oneLine(info.at('title').string ?? '') || null;
-  describeSession(trace, info, SESSION_FIELDS);
+  const fields = { at: (key: Key) => (info.at(key).exists ? info.at(key) : info.at('location', key)) };
+  describeSession(trace, fields, SESSION_FIELDS);
   trace.usageNotes.add(
     'The sum of the messages, with reasoning counted as output. A cost of 0 counts as not recorded.',
   );
   if (info.exists) builder.note(info, 'Session');
+}
+
+/** Version 2 keeps a running total, which also holds the requests for titles and the messages that a revert removed. */
+function readTotals(builder: Builder, info: Node): void {
+  const total = spendOf(builder, info, true);
+  if ((total.outputTokens ?? 0) <= (builder.thread.tally.usage.outputTokens ?? 0)) return;
+  builder.recordTotals(total);
+  builder.trace.usageNotes.add("The session's own total counts here, since it holds requests that left no message.");
 }
 
 function* readExport(document: JsonDocument, { builder }: ReadContext): Iterable<void> {
@@ -31,10 +40,12 @@ function* readExport(document: JsonDocument, { builder }: ReadContext): Iterable
   const revert = info.at('revert', 'messageID');
   let revertedFrom = -1;
   for (const message of document.items('messages')) {
-    if (revert.exists && message.at('info', 'id').value === revert.value) revertedFrom = events.length;
+    if (revert.exists && [message.at('info', 'id'), message.at('id')].some(({ value }) => value === revert.value))
+      revertedFrom = events.length;
     messages.read(message);
     yield;
   }
+  if (info.at('location').exists) readTotals(builder, info);
   const first = events[revertedFrom];
   if (!first) return;
   builder.rewind(first);

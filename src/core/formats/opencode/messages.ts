@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Entry, type Round } from '../../model/events';
+import { alsoAt, type Entry } from '../../model/events';
 import type { Node, Ref } from '../../source/node';
-import { endInFailure } from '../shared/failure';
 import { markModelChange } from '../shared/model-change';
 import { validateOrShow } from '../shared/validate';
+import { readEnding } from './endings';
 import { AS, isSpoken, readPart } from './parts';
 import { readUsage } from './usage';
+import { readTypedMessage } from './version-2';
 
 const messageSchema = z.object({ info: z.object({ role: z.string() }), parts: z.array(z.unknown()) });
 
@@ -24,6 +25,13 @@ export class Messages {
 
   read(message: Node): void {
     const { builder } = this;
+    const type = message.at('type').string;
+    if (type !== undefined) {
+      builder.clock.now = epochMs(message.at('time', 'created').value);
+      this.checkId(message.at('id'));
+      readTypedMessage(builder, message, type);
+      return;
+    }
     const role = validateOrShow(builder, message, messageSchema, 'message')?.info.role;
     if (role === undefined) return;
     const info = message.at('info');
@@ -77,7 +85,7 @@ export class Messages {
     const end = round.calls[0]?.at ?? completedAt;
     if (round.at !== null && end !== null) builder.clock.time(round, { durationMs: end - round.at, basis: 'elapsed' });
     builder.clock.markWork((builder.clock.now = completedAt));
-    this.readEnd(round, info);
+    readEnding(builder, round, info.at('finish'), info.at('error'), completedAt !== null);
   }
 
   private readSummary(part: Node): void {
@@ -85,27 +93,5 @@ export class Messages {
     this.builder.replace(marker, part.at('text'));
     alsoAt(marker, part.ref());
     this.compaction = null;
-  }
-
-  private readEnd(round: Round, info: Node): void {
-    const { builder } = this;
-    const { turn } = builder;
-    const error = info.at('error');
-    const name = error.at('name');
-    const finish = info.at('finish');
-    const isOver = finish.exists ? finish.value !== 'tool-calls' : info.at('time', 'completed').exists;
-    turn.responded(isOver && !turn.hasOpenCalls);
-    if (name.value === 'MessageAbortedError') {
-      turn.responseEnded(round, 'interrupted', name);
-      builder.marker(error, 'interruption', 'Interrupted by the user');
-    } else if (finish.value === 'length' || name.value === 'MessageOutputLengthError') {
-      turn.responseEnded(round, 'token-limit', name.exists ? name : finish);
-    } else if (error.exists) {
-      // OpenCode runs tools while the response streams, so those that ended before the error are no fault.
-      if (round.calls.some((call) => call.resultRef)) turn.callsNeverRan(round.calls);
-      else turn.responseEnded(round, 'failed', name);
-      const reason = [error.at('data', 'message'), name].find(({ string }) => string) ?? error;
-      endInFailure(builder, 'request', error, 'API error', reason);
-    } else turn.responseEnded(round, 'finished', finish);
   }
 }

@@ -29,7 +29,8 @@ function checkTotal(builder: Builder, total: Node, usage: Usage, reasoning: numb
   builder.claimTotal(total, { what: 'tokens', sum, mayExceed: reasoning === 0 });
 }
 
-function spendOf(builder: Builder, node: Node, isApartByVersion: boolean): Usage {
+/** The `tokens` and `cost` of a message, a step or a session. */
+export function spendOf(builder: Builder, node: Node, isApartByVersion: boolean): Usage {
   const isValid = validate(builder, node, spendSchema, 'message') !== undefined;
   const count = (...keys: string[]): number | null => amountOf(node.at('tokens', ...keys));
   const usage = usageOf({

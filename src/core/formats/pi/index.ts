@@ -8,12 +8,13 @@ function isSessionRecord(record: unknown): boolean {
   if (!isObject(record)) return false;
   const { type, message } = record;
   if (type === 'session') return typeof record.id === 'string' && typeof record.cwd === 'string';
-  // For a file that has lost its header.
-  if (type !== 'message' || typeof record.timestamp !== 'string' || !isObject(message)) return false;
+  // For a file that has lost its header, and for the RPC mode, which prints none.
+  const isEntry = type === 'message' && typeof record.timestamp === 'string';
+  if ((!isEntry && type !== 'message_end' && type !== 'message_start') || !isObject(message)) return false;
   return message.role === 'toolResult' || (message.role === 'assistant' && 'stopReason' in message && 'api' in message);
 }
 
-/** The session files of the pi coding agent. */
+/** The session files of the pi coding agent, and the events that it prints when run headless. */
 export const pi: Format = {
   id: 'pi',
   label: 'pi session',
@@ -23,7 +24,9 @@ export const pi: Format = {
   discovery: {
     folders(machine) {
       const root = join(homeFolder(machine, 'PI_CODING_AGENT_DIR', '.pi', 'agent'), 'sessions');
-      return [{ root, logs: /^[^/]+\/[^/]+\.jsonl$/, depth: 1, isByProject: true }];
+      const usual = { root, logs: /^[^/]+\/[^/]+\.jsonl$/, depth: 1, isByProject: true };
+      if (!machine.env.PI_CODING_AGENT_SESSION_DIR) return [usual];
+      return [usual, { root: homeFolder(machine, 'PI_CODING_AGENT_SESSION_DIR'), logs: /\.jsonl$/, depth: 0 }];
     },
   },
 };

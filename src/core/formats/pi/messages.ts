@@ -2,32 +2,28 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
+import { readableOf } from '../../model/content';
 import type { Round } from '../../model/events';
 import type { StopReason } from '../../model/values';
 import { decoders } from '../../source/decoders';
-import { type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { endInFailure } from '../shared/failure';
-import { amountOf, tokens, validate, validateOrShow } from '../shared/validate';
+import { validateOrShow } from '../shared/validate';
+import { readToolResult } from './results';
+import { readUsage } from './usage';
 
-const AS = decoders('pi', { shellText });
+const AS = decoders('pi', { shellText, systemText });
 const STOPS = new Map<unknown, StopReason>([
   ['aborted', 'interrupted'],
   ['error', 'failed'],
   ['length', 'token-limit'],
 ]);
+/** pi reports these reasons of the provider's as errors. */
+const REFUSAL = /^(?:refusal|sensitive|safety|recitation|blocklist|prohibited_content|spii)$|content_filter/i;
 
 const entrySchema = z.object({ message: z.object({ role: z.string() }) });
 const assistantSchema = z.object({ content: z.array(z.unknown()) });
 const toolCallSchema = z.object({ id: z.string(), name: z.string() });
-const toolResultSchema = z.object({ toolCallId: z.string() });
-const costSchema = z.object({ total: z.number().nullish() }).nullish();
-const usageSchema = z.object({
-  input: tokens,
-  output: tokens,
-  cacheRead: tokens,
-  cacheWrite: tokens,
-  cost: costSchema,
-});
 
 function readBlock(builder: Builder, block: Node): void {
   const type = block.at('type').string;
@@ -43,28 +39,17 @@ function readBlock(builder: Builder, block: Node): void {
   } else builder.note(block, oneLine(type ?? 'Block without a type', 60));
 }
 
-function readUsage(builder: Builder, round: Round, message: Node): void {
-  const node = message.at('usage');
-  if (!node.exists) return;
-  const isValid = validate(builder, node, usageSchema, 'usage', round) !== undefined;
-  const parts = ['input', 'output', 'cacheRead', 'cacheWrite'].map((key) => amountOf(node.at(key)));
-  const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = parts;
-  const costUsd = amountOf(node.at('cost', 'total'));
-  builder.setUsage(round, { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd });
-  const total = node.at('totalTokens');
-  const sum = parts.reduce<number>((sofar, part) => sofar + (part ?? 0), 0);
-  // A response that broke off may have parts and no total. Outside Anthropic's API, the total is the provider's,
-  // and may hold reasoning that the output doesn't.
-  const mayExceed = (message.at('api').string ?? 'anthropic-messages') !== 'anthropic-messages';
-  if (isValid && total.number) builder.claimTotal(total, { what: 'tokens', sum, mayExceed });
-}
-
 function readStop(builder: Builder, round: Round, message: Node): void {
   const stop = message.at('stopReason');
   const reason = STOPS.get(stop.value) ?? 'finished';
-  builder.turn.responded(round.calls.length === 0);
-  builder.turn.responseEnded(round, reason, stop);
-  if (reason === 'failed') endInFailure(builder, 'request', stop, 'API error', message.at('errorMessage'));
+  const raw = message.at('rawStopReason');
+  builder.turn.responded(round.calls.length === 0 && stop.value !== 'pending' && stop.value !== 'deferred');
+  if (reason === 'failed') {
+    const cause = REFUSAL.test(raw.string ?? '') ? 'refusal' : reason;
+    builder.turn.responseEnded(round, cause, cause === 'refusal' ? raw : stop);
+    builder.turn.callsNeverRan(round.calls);
+    endInFailure(builder, 'request', stop, 'API error', message.at('errorMessage'), cause);
+  } else builder.turn.responseEnded(round, reason, stop);
   if (reason !== 'interrupted') return;
   builder.marker(stop, 'interruption', 'Interrupted by the user');
   builder.turn.abortedEarlier();
@@ -72,26 +57,42 @@ function readStop(builder: Builder, round: Round, message: Node): void {
 
 function readAssistant(builder: Builder, entry: Node, message: Node): void {
   if (!validateOrShow(builder, message, assistantSchema, 'assistant message')) return;
-  const round = builder.round(entry, { model: message.at('model').string });
+  const round = builder.round(entry, { model: message.at('responseModel').string ?? message.at('model').string });
   builder.turn.movedOn(round);
   // The message is stamped when its request is sent, and the entry when the response has ended.
   const at = epochMs(message.at('timestamp').value);
   const { now } = builder.clock;
-  if (at !== null && now !== null) builder.clock.time(round, { at, durationMs: now - at, basis: 'elapsed' });
+  if (at !== null && now !== null && entry.at('timestamp').exists)
+    builder.clock.time(round, { at, durationMs: now - at, basis: 'elapsed' });
   for (const block of message.at('content').items()) readBlock(builder, block);
-  readUsage(builder, round, message);
+  readUsage(builder, message, round);
   readStop(builder, round, message);
 }
 
-function readToolResult(builder: Builder, message: Node): void {
-  if (!validateOrShow(builder, message, toolResultSchema, 'tool result')) return;
-  const status = message.at('isError').value === true ? 'error' : 'ok';
-  builder.result(message, message.at('toolCallId'), { status, output: message.at('content') });
+/** The first holds the whole prompt, in sections; later ones only what changed. */
+function systemText(message: unknown): string {
+  const sections = valueAt(message, 'sections');
+  const texts = Object.entries(isObject(sections) ? sections : {}).map(
+    ([name, text]) => text ?? `Section removed: ${name}`,
+  );
+  const tools = Object.entries({ toolsAdded: 'Tools added', toolsRemoved: 'Tools removed' }).map(([key, label]) => {
+    const list = valueAt(message, key);
+    return (
+      Array.isArray(list) &&
+      list.length > 0 &&
+      `${label}: ${list.map((tool) => asString(valueAt(tool, 'name'))).join(', ')}`
+    );
+  });
+  const parts = [readableOf(valueAt(message, 'content')).text, ...texts, ...tools];
+  return parts.filter((part) => typeof part === 'string' && part).join('\n\n');
 }
 
 function shellText(message: unknown): string {
   const [command, output, exitCode] = ['command', 'output', 'exitCode'].map((key) => valueAt(message, key));
-  const ending = typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
+  const ending =
+    valueAt(message, 'cancelled') === true
+      ? 'Cancelled'
+      : typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
   return [command, output, ending].filter((part) => typeof part === 'string' && part).join('\n');
 }
 
@@ -106,7 +107,8 @@ export function readMessage(builder: Builder, entry: Node): void {
   const role = validateOrShow(builder, entry, entrySchema, 'message entry')?.message.role;
   const message = entry.at('message');
   if (role === 'assistant') readAssistant(builder, entry, message);
-  else if (role === 'toolResult') readToolResult(builder, message);
+  else if (role === 'toolResult') readToolResult(builder, message, entry.at('timestamp').exists);
+  else if (role === 'system') builder.marker(entry, 'system', 'System prompt', message.via(AS.systemText));
   else if (role === 'bashExecution') builder.marker(entry, 'command', 'Shell command', message.via(AS.shellText));
   else if (role === 'custom' || role === 'hookMessage') readCustomMessage(builder, message);
   else if (role === 'user') {

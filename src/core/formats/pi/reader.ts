@@ -9,7 +9,9 @@ import type { RecordReader } from '../format';
 import { isReplay } from '../shared/replay';
 import { describeSession } from '../shared/session-facts';
 import { Branches } from './branches';
+import { EVENT_TYPE, readEvent } from './events';
 import { readCustomMessage, readMessage } from './messages';
+import { readUsage } from './usage';
 
 const LATEST_VERSION = 3;
 const HEADER_FIELDS = { id: 'Session', cwd: 'Folder', parentSession: 'Forked from', branchedFrom: 'Forked from' };
@@ -19,6 +21,8 @@ export class SessionReader implements RecordReader {
   private readonly branches: Branches;
   /** For each record, the id of its first event: version 1 names entries by their place. */
   private readonly firstEvents: number[] = [];
+  /** The file is the output of a run. Its records are events, whose ids name no entries. */
+  private isStream = false;
 
   constructor(private readonly builder: Builder) {
     const { trace } = builder;
@@ -31,8 +35,16 @@ export class SessionReader implements RecordReader {
     const { builder } = this;
     const type = node.at('type').string;
     builder.clock.now = epochMs(node.at('timestamp').value);
-    this.firstEvents.push(builder.trace.events.length);
-    if (type !== 'session' && !this.enter(node)) return;
+    if (!this.isStream) this.firstEvents.push(builder.trace.events.length);
+    this.isStream ||= !node.at('id').exists && EVENT_TYPE.test(type ?? '');
+    if (this.isStream && type && type !== 'session')
+      readEvent(builder, node, type, (...entry) => this.readEntry(...entry));
+    else if (type === 'session' || this.enter(node)) this.readEntry(node, type);
+  }
+
+  private readEntry(node: Node, type: string | undefined): void {
+    const { builder } = this;
+    readUsage(builder, node);
     switch (type) {
       case 'session':
         builder.note(node, 'Session started');
@@ -63,6 +75,12 @@ export class SessionReader implements RecordReader {
       case 'session_info':
         builder.trace.title = oneLine(node.at('name').string ?? '') || builder.trace.title;
         builder.note(node, 'Session name');
+        return;
+      case 'usage':
+        builder.note(node, `Usage: ${oneLine(node.at('kind').string ?? 'other', 40)}`);
+        return;
+      case 'context_edit':
+        builder.note(node, node.at('replacement').exists ? 'Context entry replaced' : 'Context entry left out');
         return;
       default:
         builder.note(node, oneLine(type ?? 'Entry without a type', 60));

@@ -1,0 +1,50 @@
+// Usage is told only for the whole run, in one of two shapes.
+import * as z from 'zod';
+import { plural } from '../../display/units';
+import type { Builder } from '../../model/builder';
+import { addKnown } from '../../model/usage';
+import { isObject, type Node } from '../../source/node';
+import { amountOf, tokens, validate } from '../shared/validate';
+
+const statsSchema = z.object({ input_tokens: tokens, output_tokens: tokens, cached: tokens, total_tokens: tokens });
+
+function modelsIn(stats: Node): [name: string, figures: Node][] {
+  const models = stats.at('models');
+  return Object.keys(isObject(models.value) ? models.value : {}).map((name) => [name, models.at(name)]);
+}
+
+/** Of a stream's `result`. */
+export function readStreamStats(builder: Builder, stats: Node): void {
+  if (!stats.exists) return;
+  const { trace } = builder;
+  validate(builder, stats, statsSchema, 'set of statistics');
+  const count = (key: string): number | null => amountOf(stats.at(key));
+  const [inputTokens, outputTokens] = [count('input_tokens'), count('output_tokens')];
+  builder.addUsage({ inputTokens, outputTokens, cacheReadTokens: count('cached') });
+  for (const [name, figures] of modelsIn(stats)) if (figures.at('total_tokens').number) trace.models.add(name);
+  trace.usageNotes.add("Totals are those of the run's result, and include the CLI's own requests.");
+  if ((count('total_tokens') ?? 0) <= (addKnown(inputTokens, outputTokens) ?? 0)) return;
+  trace.usageIsLowerBound = true;
+  trace.usageNotes.add('The output count leaves out thoughts.');
+}
+
+/** Of `--output-format json`. */
+export function readReportStats(builder: Builder, stats: Node): void {
+  const { trace } = builder;
+  let requests = 0;
+  for (const [name, figures] of modelsIn(stats)) {
+    const count = (key: string): number | null => amountOf(figures.at('tokens', key));
+    const inputTokens = addKnown(count('prompt'), count('tool'));
+    builder.addUsage({
+      inputTokens,
+      outputTokens: addKnown(count('candidates'), count('thoughts')),
+      cacheReadTokens: count('cached'),
+    });
+    requests += amountOf(figures.at('api', 'totalRequests')) ?? 0;
+    trace.models.add(name);
+  }
+  const calls = amountOf(stats.at('tools', 'totalCalls')) ?? 0;
+  trace.usageNotes.add(
+    `This output holds only the answer of a run of ${plural(requests, 'request')} and ${plural(calls, 'tool call')}. The tokens are the whole run's.`,
+  );
+}
