@@ -20,6 +20,9 @@ export interface TraceFlags {
   linked?: boolean;
 }
 
+/** Texts are read as they are printed, so `verify` refuses to go on once the file no longer holds them. */
+export type ShownTrace = LoadedTrace & { verify: () => void };
+
 /** A command that reads traces, with the options of `TraceFlags`. */
 export function traceCommand(program: Command, usage: string, description: string): Command {
   return program
@@ -72,10 +75,14 @@ export async function readPath(path: string, flags: TraceFlags, options: ReadOpt
 }
 
 /** For the commands that show a trace. `check` reports damage as findings instead. */
-export async function readToShow(path: string, flags: TraceFlags): Promise<LoadedTrace> {
+export async function readToShow(path: string, flags: TraceFlags): Promise<ShownTrace> {
   const loaded = await readPath(path, flags).catch((error: unknown) => {
     throw refusalOf(path, causeOf(error));
   });
   warnOfDamage(loaded.trace);
-  return loaded;
+  const verify = (): void => {
+    if (loaded.isRewritten())
+      throw refusalOf(path, 'It was emptied or rewritten while it was read, so the output is incomplete.');
+  };
+  return Object.assign(loaded, { verify });
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import picocolors from 'picocolors';
-import { type CallStatus, isFailure } from '../core';
+import { type CallStatus, causeOf, isFailure, isFile, Refusal } from '../core';
 import { inert, toJson } from '../core/display/text';
 
 export { toJson };
@@ -30,16 +31,35 @@ export function warn(message: string): void {
   process.stderr.write(`agent-trace: ${inert(message).replace(/\s*\n\s*/g, ' ')}\n`);
 }
 
-/** Writes lines as they are made, waiting for a slow reader. */
-export async function printLines(lines: Iterable<string>): Promise<void> {
+/** Node's own stream for a file takes a short write, as to a full disk, for a whole one. */
+const isToFile = isFile(process.stdout.fd);
+
+/** Waits for a slow reader. */
+export async function write(text: string): Promise<void> {
+  try {
+    if (isToFile) writeFileSync(process.stdout.fd, text);
+    else if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  } catch (error) {
+    throw new Refusal(`The output can't be written: ${causeOf(error)}`);
+  }
+}
+
+/** Writes text as it is made. `verify` may refuse each batch before it is written. */
+export async function printPieces(pieces: Iterable<string>, verify?: () => void, separator = ''): Promise<void> {
   let batch = '';
-  for (const line of lines) {
-    batch += `${line}\n`;
+  for (const piece of pieces) {
+    batch += piece + separator;
     if (batch.length < BATCH_CHARS) continue;
-    if (!process.stdout.write(batch)) await once(process.stdout, 'drain');
+    verify?.();
+    await write(batch);
     batch = '';
   }
-  process.stdout.write(batch);
+  verify?.();
+  await write(batch);
+}
+
+export function printLines(lines: Iterable<string>, verify?: () => void): Promise<void> {
+  return printPieces(lines, verify, '\n');
 }
 
 /** A JSON array with an element a line, which is never held whole. */

@@ -10,6 +10,7 @@ export { type Glance, glance } from './session/recognise';
 export { checkTrace, type LoadedTrace, type ReadOptions, readTrace } from './session/read-trace';
 export { type OpenOptions, OpenTrace } from './session/open-trace';
 export { type Input, readText } from './source/storage';
+export { isFile, isSameFile } from './source/disk';
 export { LIMITS } from './source/limits';
 export { causeOf, pastLimit, Refusal } from './source/refusal';
 export { type ConfigOptions, parseConfig, readConfig } from './config/read';
@@ -53,4 +54,5 @@ export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './
 export { type CopyRequest, copyText } from './export/copy';
 export { type Destination, destinationOf, discardDraft, keepDraft, writeDraft, writeWhole } from './export/destination';
 export { Exporter, type ExportOptions } from './export/exporter';
+export { jsonPieces, lazyList, lazyObject } from './export/json';
 export { EXPORT_FORMS, type ExportForm, type ExportOutcome, outcomeText } from './export/outcome';

@@ -1,19 +1,23 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { causeOf, checkTrace, readConfig, Refusal, tracesIn } from '../../core';
+import { causeOf, checkTrace, jsonPieces, lazyList, lazyObject, readConfig, Refusal, tracesIn } from '../../core';
 import { readPath, refusalOf, requireOptionFile, traceCommand, type TraceFlags } from '../input';
-import { EXIT, printLines, toJson, warn } from '../output';
+import { EXIT, printLines, printPieces, warn } from '../output';
 import { githubLines } from './github';
 import { type FileReport, Reports, reportsOf } from './report';
-import { sarifLog } from './sarif';
+import { sarifPieces } from './sarif';
 import { countSeverities, textLines } from './text';
 
-const OUTPUTS = {
-  text: textLines,
-  json: (files: FileReport[]) => [toJson({ files })],
-  sarif: (files: FileReport[]) => [toJson(sarifLog(files))],
-  github: githubLines,
+const OUTPUTS: Record<'text' | 'json' | 'sarif' | 'github', (files: FileReport[]) => Promise<void>> = {
+  text: (files) => printLines(textLines(files)),
+  json: (files) => {
+    const lazy = (file: FileReport): unknown =>
+      lazyObject({ ...file, findings: lazyList(file.findings, (each) => each) });
+    return printPieces(jsonPieces(lazyObject({ files: lazyList(files, lazy) })));
+  },
+  sarif: (files) => printPieces(sarifPieces(files)),
+  github: (files) => printLines(githubLines(files)),
 };
 
 const scanScript = join(__dirname, 'cli-scan.js');
@@ -37,7 +41,9 @@ async function checkFile(path: string, flags: CheckFlags, isNamed: boolean): Pro
 async function checkFolder(folder: string, flags: CheckFlags, reports: Reports): Promise<void> {
   const onUnreadable = (path: string, cause: string): void => warn(`${path} is passed over: ${cause}`);
   let isEmpty = true;
-  for await (const path of tracesIn(folder, { onUnreadable })) {
+  for await (const found of tracesIn(folder, { onUnreadable })) {
+    // Bare, that name would mean standard input.
+    const path = found === '-' ? './-' : found;
     isEmpty = false;
     try {
       if (!reports.has(path)) reports.add(await checkFile(path, flags, false), false);
@@ -67,7 +73,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   const { error, warning } = countSeverities(files);
   if (isRefused) process.exitCode = EXIT.refused;
   else if (error > 0 || (flags.strict && warning > 0)) process.exitCode = EXIT.findings;
-  if (files.length > 0 || !isRefused) await printLines(OUTPUTS[flags.format](files));
+  if (files.length > 0 || !isRefused) await OUTPUTS[flags.format](files);
 }
 
 export function addCheck(program: Command): void {

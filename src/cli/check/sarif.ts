@@ -1,9 +1,9 @@
 import { pathToFileURL } from 'node:url';
-import type { Log, Message, PhysicalLocation, Result } from 'sarif';
+import type { Message, PhysicalLocation, Result, Run } from 'sarif';
 import { version } from '../../../package.json';
-import { type Location, RULES } from '../../core';
+import { jsonPieces, lazyList, lazyObject, type Location, RULES } from '../../core';
 import { repositoryPath } from './paths';
-import type { FileReport } from './report';
+import type { FileReport, FindingReport } from './report';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
 
@@ -17,8 +17,8 @@ function physicalLocationOf({ path, line, column, endLine, endColumn }: Location
   return { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endLine, endColumn } };
 }
 
-function resultsOf({ path, findings }: FileReport): Result[] {
-  return findings.map((finding) => ({
+function resultOf({ path, finding }: { path: string; finding: FindingReport }): Result {
+  return {
     ruleId: finding.rule,
     ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
@@ -29,10 +29,10 @@ function resultsOf({ path, findings }: FileReport): Result[] {
       physicalLocation: physicalLocationOf(other),
       message: messageOf(other.message),
     })),
-  }));
+  };
 }
 
-export function sarifLog(files: readonly FileReport[]): Log {
+export function sarifPieces(files: readonly FileReport[]): Iterable<string> {
   const rules = RULES.map(({ id, severity, label, help }) => ({
     id,
     shortDescription: { text: label },
@@ -40,15 +40,8 @@ export function sarifLog(files: readonly FileReport[]): Log {
     help: { text: `Usual cause: ${help.cause}\nFix: ${help.fix}` },
     defaultConfiguration: { level: LEVELS[severity] },
   }));
-  return {
-    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
-    version: '2.1.0',
-    runs: [
-      {
-        tool: { driver: { name: 'agent-trace', version, rules } },
-        columnKind: 'utf16CodeUnits',
-        results: files.flatMap(resultsOf),
-      },
-    ],
-  };
+  const findings = files.flatMap(({ path, findings }) => findings.map((finding) => ({ path, finding })));
+  const run: Run = { tool: { driver: { name: 'agent-trace', version, rules } }, columnKind: 'utf16CodeUnits' };
+  const runs = lazyList([run], (each) => lazyObject({ ...each, results: lazyList(findings, resultOf) }));
+  return jsonPieces(lazyObject({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs }));
 }

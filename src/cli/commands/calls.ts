@@ -44,7 +44,7 @@ export function addCalls(program: Command): void {
   traceCommand(program, 'calls <file>', 'list the tool calls in file order')
     .option('--json', 'print JSON')
     .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
-      const { trace } = await readToShow(file, flags);
-      await printLines(flags.json ? jsonArrayLines(entries(trace)) : table(trace));
+      const { trace, verify } = await readToShow(file, flags);
+      await printLines(flags.json ? jsonArrayLines(entries(trace)) : table(trace), verify);
     });
 }

@@ -6,7 +6,6 @@ import {
   type ComparedRow,
   Comparison,
   type DiffRow,
-  type Inspection,
   pairDiff,
   type WordRun,
   Refusal,
@@ -33,10 +32,6 @@ interface Flags extends TraceFlags {
 
 const SIGNS = { same: '=', changed: '~', 'only-a': '-', 'only-b': '+' };
 const INDENT = '      ';
-
-async function inspect(path: string, flags: TraceFlags): Promise<Inspection> {
-  return checkTrace(await readToShow(path, flags), { workspaceRoot: process.cwd() });
-}
 
 function jsonOf({ overview, rows }: Comparison): unknown {
   const { a, b, firstDivergence, totals, counts } = overview;
@@ -122,12 +117,13 @@ export function addDiff(program: Command): void {
     .option('--trace-b <id>', 'pick another trace of B than of A')
     .action(async (a: string, b: string, flags: Flags) => {
       if (a === '-' && b === '-') throw new Refusal('Only one of the two runs can come from standard input.');
-      const comparison = new Comparison({
-        a: await inspect(a, flags),
-        b: await inspect(b, { ...flags, trace: flags.traceB ?? flags.trace }),
-      });
-      if (flags.json) return printLines([toJson(jsonOf(comparison))]);
-      await printLines(totalLines(comparison, { a, b }));
-      await printLines(rowLines(comparison, flags));
+      const first = await readToShow(a, flags);
+      const second = await readToShow(b, { ...flags, trace: flags.traceB ?? flags.trace });
+      const options = { workspaceRoot: process.cwd() };
+      const comparison = new Comparison({ a: await checkTrace(first, options), b: await checkTrace(second, options) });
+      const verify = (): void => [first, second].forEach((run) => run.verify());
+      if (flags.json) return printLines([toJson(jsonOf(comparison))], verify);
+      await printLines(totalLines(comparison, { a, b }), verify);
+      await printLines(rowLines(comparison, flags), verify);
     });
 }

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import {
@@ -8,12 +7,13 @@ import {
   EXPORT_FORMS,
   Exporter,
   type ExportForm,
+  isSameFile,
   outcomeText,
   readConfig,
   writeWhole,
 } from '../../core';
 import { readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
-import { warn } from '../output';
+import { warn, write } from '../output';
 import { Progress } from '../progress';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -27,7 +27,7 @@ interface ExportFlags extends TraceFlags {
 }
 
 async function print(chunks: AsyncIterable<string>): Promise<void> {
-  for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
+  for await (const chunk of chunks) await write(chunk);
 }
 
 async function save(destination: Destination, chunks: AsyncIterable<string>, exporter: Exporter): Promise<void> {
@@ -53,7 +53,8 @@ async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
   requireOptionFile(configPath, readConfig);
   const redact = flags.redact ?? patterns !== undefined;
   const exporter = new Exporter(file, { form, redact, patterns, configPath, workspaceRoot: process.cwd() });
-  const destination = output === '-' ? null : destinationOf(output);
+  // `/dev/stdout` leads to a file that the shell has opened, and may be appending to.
+  const destination = output === '-' || isSameFile(output, process.stdout.fd) ? null : destinationOf(output);
   const loaded = await readToShow(file, flags);
   exporter.requireApart(loaded.trace, destination?.path ?? process.stdout.fd, destination?.name ?? 'Standard output');
   await (destination ? save(destination, exporter.chunks(loaded), exporter) : print(exporter.chunks(loaded)));

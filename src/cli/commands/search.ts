@@ -61,9 +61,10 @@ export function addSearch(program: Command): void {
     .action(async (file: string, text: string, flags: SearchFlags) => {
       if (text === '') throw new Error('The text to search for is empty.');
       const matcher = new Matcher({ text, isRegex: flags.regex ?? false, matchCase: flags.matchCase ?? false });
-      const hits = await scan((await readToShow(file, flags)).trace, matcher);
+      const { trace, verify } = await readToShow(file, flags);
+      const hits = await scan(trace, matcher);
       const found = withFirstMatch(hits, matcher);
-      await printLines(flags.json ? jsonArrayLines(entries(found)) : lines(found));
+      await printLines(flags.json ? jsonArrayLines(entries(found)) : lines(found), verify);
       if (hits.length === 0 && !flags.json) warn('No event matches.');
     });
 }

@@ -123,6 +123,7 @@ export function addShow(program: Command): void {
   traceCommand(program, 'show <file>', 'print the readable transcript')
     .option('--all', 'unfold bookkeeping and injected context')
     .action(async (file: string, flags: TraceFlags & { all?: boolean }) => {
-      await printLines(transcript((await readToShow(file, flags)).trace, flags.all ?? false));
+      const { trace, verify } = await readToShow(file, flags);
+      await printLines(transcript(trace, flags.all ?? false), verify);
     });
 }

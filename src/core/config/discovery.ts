@@ -1,6 +1,6 @@
 // Apart from the reading, so that the editor can look for a config without loading the rules.
 import { dirname, join, resolve } from 'node:path';
-import { stampOf } from '../source/disk';
+import { isNamed } from '../source/disk';
 
 export const CONFIG_NAME = '.agent-trace.json';
 
@@ -10,5 +10,5 @@ export function findConfig(tracePath: string, workspaceRoot?: string): string | 
   for (let folder = dirname(resolve(tracePath)); folder !== folders.at(-1); folder = dirname(folder))
     folders.push(folder);
   if (workspaceRoot !== undefined) folders.push(resolve(workspaceRoot));
-  return folders.map((folder) => join(folder, CONFIG_NAME)).find(stampOf) ?? null;
+  return folders.map((folder) => join(folder, CONFIG_NAME)).find(isNamed) ?? null;
 }

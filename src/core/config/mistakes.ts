@@ -4,7 +4,7 @@ import { oneLine, quote } from '../display/text';
 import { expectation } from '../formats/shared/validate';
 import { inWords } from '../model/observations';
 import type { Mistake } from '../rules/declared/declarations';
-import { nameRef, type Node } from '../source/node';
+import { nameRef, type Node, type Ref } from '../source/node';
 
 const MAX_NAME_LENGTH = 100;
 const MAX_LISTED_NAMES = 6;
@@ -55,4 +55,22 @@ export function mistakesIn(node: Node, schema: z.ZodType): (Mistake & { path: Pr
       message: `${subject} is ${inWords(field.value)}, but must be ${expected}; it is not applied.`,
     };
   });
+}
+
+/** JSON keeps only the last of two members with one name. */
+export function repeatedNames({ file, start, end }: Ref): Mistake[] {
+  const mistakes: Mistake[] = [];
+  const spans = [{ start, end }];
+  for (const span of spans) {
+    const { keys = [], keyStarts = [], starts = [], ends = [] } = file.outlineOf(span) ?? {};
+    const seen = new Set<string>();
+    for (const [index, key] of keys.entries()) {
+      const at = keyStarts[index] ?? span.start;
+      const message = `${quote(key)} is given twice, so its earlier value is not applied. Join the two.`;
+      if (seen.has(key)) mistakes.push({ ref: file.refTo(at, at + Buffer.byteLength(JSON.stringify(key))), message });
+      seen.add(key);
+    }
+    starts.forEach((from, index) => spans.push({ start: from, end: ends[index] ?? from }));
+  }
+  return mistakes;
 }

@@ -8,11 +8,11 @@ import { SourceFile } from '../source/file';
 import { Node } from '../source/node';
 import { parseRecord } from '../source/parse';
 import { causeOf, pastLimit, Refusal } from '../source/refusal';
-import { readFile, stampOf, stat } from '../source/disk';
+import { isNamed, readFile, stampOf, stat, statOrNull } from '../source/disk';
 import { Scanner } from '../source/scanner';
 import { findConfig } from './discovery';
 import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
-import { mistakesIn } from './mistakes';
+import { mistakesIn, repeatedNames } from './mistakes';
 import { configSchema, severitySchema } from './schema';
 
 export interface ConfigOptions {
@@ -30,7 +30,8 @@ function unusable(mistake: Mistake): CheckConfig {
 
 function configOf(root: Node, path: string): CheckConfig {
   const found = mistakesIn(root, configSchema);
-  const mistakes: Mistake[] = found.map(({ ref, message }) => ({ ref, message }));
+  const repeats = repeatedNames(root.ref());
+  const mistakes: Mistake[] = [...repeats, ...found.map(({ ref, message }) => ({ ref, message }))];
   const mistaken = new Set(found.map(({ path: [setting, index] }) => setting === 'invariants' && index));
   const invariants = root
     .at('invariants')
@@ -47,7 +48,7 @@ function configOf(root: Node, path: string): CheckConfig {
     if (data) severities.set(id, data);
   }
   const patterns = root.at('redact').items();
-  const costly = found.find(({ path: [setting] }) => setting !== 'rules' && setting !== 'invariants');
+  const costly = repeats[0] ?? found.find(({ path: [setting] }) => setting !== 'rules' && setting !== 'invariants');
   return { severities, invariants, mistakes, redact: costly ?? patterns.flatMap(({ string }) => string ?? []) };
 }
 
@@ -66,6 +67,7 @@ export function parseConfig(path: string, content: Buffer): CheckConfig {
 
 /** Throws for a file that can't be read. */
 export function readConfig(path: string): CheckConfig {
+  if (isNamed(path) && !statOrNull(path)) throw new Refusal('It is a link that leads to no file.');
   const stats = stat(path);
   if (!stats.isFile() && !stats.isDirectory()) throw new Refusal('This is not a regular file.');
   if (stats.size > MAX_CONFIG_BYTES) throw pastLimit('The config', MAX_CONFIG_BYTES);

@@ -13,13 +13,15 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'The disk is full.',
 };
 
+const OPEN_DESCRIPTOR = /^\/(?:dev\/std|dev\/fd\/|proc\/[\w-]+\/fd\/)/;
+
 /** Chosen before the work starts, so that whoever stops the work can remove the draft. */
 export interface Destination {
   /** As the user gave it. */
   name: string;
   /** With links followed, so that a link stays one. */
   path: string;
-  /** Written first, and renamed when it is whole. Null for a device or a pipe, which can't be replaced. */
+  /** Written first, and renamed when it is whole. Null for a device, a pipe or an open descriptor, which is only added to. */
   draft: string | null;
 }
 
@@ -27,7 +29,7 @@ export function destinationOf(name: string): Destination {
   const stats = statOrNull(name);
   if (stats?.isDirectory() || /[/\\]$|^$/.test(name))
     throw new Refusal(`${name}: This is a folder; name a file to write.`);
-  if (stats && !stats.isFile()) return { name, path: name, draft: null };
+  if (stats && (!stats.isFile() || OPEN_DESCRIPTOR.test(resolve(name)))) return { name, path: name, draft: null };
   const path = stats ? realPath(name) : resolve(name);
   return { name, path, draft: join(dirname(path), `.agent-trace-${randomBytes(6).toString('hex')}.partial`) };
 }
@@ -48,7 +50,7 @@ export async function writeDraft(destination: Destination, chunks: AsyncIterable
   const refuse = refusing(destination);
   // A file that was private stays so when it is replaced.
   const mode = (statOrNull(path)?.mode ?? 0o666) & 0o777;
-  const file = await openFile(draft ?? path, draft === null ? 'w' : 'wx', mode).catch(refuse);
+  const file = await openFile(draft ?? path, draft === null ? 'a' : 'wx', mode).catch(refuse);
   try {
     for await (const chunk of chunks) await file.writeFile(chunk).catch(refuse);
   } finally {

@@ -25,6 +25,11 @@ export function statOrNull(path: string): fs.Stats | null {
   return orNull(() => fs.statSync(path, { throwIfNoEntry: false }));
 }
 
+/** True also of a link that leads nowhere. */
+export function isNamed(path: string): boolean {
+  return orNull(() => fs.lstatSync(path, { throwIfNoEntry: false })) !== null;
+}
+
 /** False for a folder, a pipe or a device. */
 export function isFile(file: FileName): boolean {
   return (typeof file === 'number' ? orNull(() => fs.fstatSync(file)) : statOrNull(file))?.isFile() ?? false;

@@ -1,9 +1,14 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
+import Ajv from 'ajv-draft-04';
+import addFormats from 'ajv-formats';
 import type { Log } from 'sarif';
 import { expect, test } from 'vitest';
 import type { FileReport } from '../../../src/cli/check/report';
-import { cli } from '../../support/cli';
+import { sarifPieces } from '../../../src/cli/check/sarif';
+import { cli, cliArguments } from '../../support/cli';
 import { FAKE_KEY } from '../../support/mutations';
 import { conversation, history, result, textOf, user } from '../../support/runs';
 import { SAMPLES, scratchFolder } from '../../support/traces';
@@ -107,4 +112,28 @@ test('sarif names its rule and region, and trace text makes no link or placehold
   const place = finding?.locations?.[0]?.physicalLocation;
   expect(place?.artifactLocation?.uri).toMatch(/^file:.*a%20b\.json$/);
   expect(place?.region).toEqual({ startLine: 20, startColumn: 26, endLine: 20, endColumn: 37 });
+});
+
+test('sarif fits its schema, with findings and without', () => {
+  const fits = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(sarifSchema);
+  for (const folder of [SAMPLES, folderOf({ 'a.json': healthy })]) {
+    const log: unknown = JSON.parse(cli(['check', folder, '--format', 'sarif']).stdout);
+    expect(fits(log) ? [] : fits.errors).toEqual([]);
+  }
+  expect(fits({ version: '2.1.0', runs: [{}] })).toBe(false);
+});
+
+test('sarif comes in pieces that do not grow with the number of findings', () => {
+  const [file] = filesOf([folderOf({ 'a.json': orphan('a') })]);
+  const longest = (count: number): number => {
+    const findings = Array.from({ length: count }, () => file!.findings[0]!);
+    return Math.max(...Array.from(sarifPieces([{ ...file!, findings }]), ({ length }) => length));
+  };
+  expect(longest(2000)).toBe(longest(1));
+});
+
+test('a file named "-" in a folder is that file', () => {
+  const options = { cwd: folderOf({ '-': orphan('a') }), input: healthy, encoding: 'utf8' } as const;
+  const { status, stdout } = spawnSync(process.execPath, cliArguments(['check', '.']), options);
+  expect([status, stdout.split(':')[0]]).toEqual([1, './-']);
 });

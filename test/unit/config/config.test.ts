@@ -99,3 +99,16 @@ test('an open trace is checked again, but not read again, when its config comes,
   expect(open.state.generation).toBe(generation);
   open.close();
 });
+
+test.each([
+  ['{ "invariants": [{ "max_tool_calls": 0 }], "invariants": [] }', '"invariants"', 44],
+  ['{ "invariants": [{ "max_tool_calls": 0, "max_tool_calls": 9 }] }', '"max_tool_calls"', 41],
+])('a repeated name in %s is a mistake', (config, name, column) => {
+  const [finding, ...others] = checked(trace, { config }).findings;
+  expect([finding?.rule, underlined(config, finding!), finding?.location.column, others]).toEqual([
+    'invalid-invariant',
+    name,
+    column,
+    [],
+  ]);
+});

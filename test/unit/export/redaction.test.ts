@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EXPORT_FORMS } from '../../../src/core/export/outcome';
@@ -145,7 +145,13 @@ test("the config's patterns apply, and a mistake that may have cost one stops th
   expect((await withConfig('{"redact": ["ACME-\\\\d+"], "rules": {"nonsense": "off"}}')).text).toContain(
     'About [REDACTED].',
   );
-  for (const config of ['{"redact": ["("]}', '{"redacts": ["a"]}', '{"redact": "a"}', '{"redact": [']) {
+  for (const config of [
+    '{"redact": ["("]}',
+    '{"redacts": ["a"]}',
+    '{"redact": "a"}',
+    '{"redact": [',
+    '{"redact": ["ACME"], "redact": []}',
+  ]) {
     await expect(withConfig(config)).rejects.toThrow(/\.agent-trace\.json:1:\d+: .*Nothing was exported/);
   }
 });
@@ -154,4 +160,12 @@ test('a pattern that opens with a run gets through one long word, and loses no m
   const email = '[\\w.+-]+@acme\\.example';
   const word = 'a'.repeat(600_000);
   expect(masked(`${word} kim@acme.examplelee@acme.example`, [email])).toBe(`${word} [REDACTED][REDACTED]`);
+});
+
+test('a config that is a link to nothing stops a redacted export', async () => {
+  const path = scratchFile(log([user('About ACME-42.')]));
+  symlinkSync('moved.json', join(dirname(path), '.agent-trace.json'));
+  await expect(exportPath(path, { form: 'html', redact: true })).rejects.toThrow(
+    /leads to no file.*Nothing was exported/,
+  );
 });

@@ -4,7 +4,7 @@ import { plural } from '../../display/units';
 import { type Call, type Thread } from '../../model/events';
 import type { Material } from '../material';
 import { type Grouping, groupSteps } from './grouping';
-import { jsonPieces, LazyJson, lazyList } from './json';
+import { jsonPieces, LazyJson, lazyList } from '../json';
 import { extraOf, type Members, StepWriter } from './steps';
 import { Ledger } from './usage';
 

@@ -8,7 +8,7 @@ import { isObject } from '../../source/node';
 import type { Material } from '../material';
 import { UniqueNames } from '../strings';
 import type { AgentStep } from './grouping';
-import { LazyJson, lazyList } from './json';
+import { LazyJson, lazyList } from '../json';
 import type { Ledger } from './usage';
 
 export type Members = Record<string, unknown>;

@@ -1,6 +1,6 @@
 // Indented JSON in pieces, so that no list is ever held whole.
-import { toJson } from '../../display/text';
-import { mapStrings } from '../strings';
+import { toJson } from '../display/text';
+import { mapStrings } from './strings';
 
 /** The file sets how deep sub-agents go, and indentation would grow with the square of it. */
 const MAX_INDENT = 32;
@@ -11,6 +11,10 @@ export class LazyJson {
     readonly members: Iterable<readonly [string | null, unknown], void>,
     readonly brackets = '{}',
   ) {}
+}
+
+export function lazyObject(members: object): LazyJson {
+  return new LazyJson(Object.entries(members));
 }
 
 /** A list whose items are made as they are written. */
