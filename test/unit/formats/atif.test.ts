@@ -185,3 +185,26 @@ test('near-ATIF is shown, and each kind of slip is reported once', () => {
   expect(textsOf(reading, 'step')).toEqual(['ran ls', 'ran pwd']);
   expect(reading.problems).toEqual(['invalid-field', 'invalid-field', 'invalid-field']);
 });
+
+test('a trajectory may leave out its version', () => {
+  expect(read(trajectory([user, answer], { schema_version: undefined })).findings).toEqual([]);
+});
+
+test('an old version without a session id is only a warning', () => {
+  expect(read(trajectory([user], { schema_version: 'ATIF-v1.6' })).findings).toMatchObject([{ severity: 'warning' }]);
+});
+
+test('cache writes and stop reasons are taken from "extra"', () => {
+  const metrics = { extra: { cache_write_tokens: 7 } };
+  const { summary, problems } = read(trajectory([{ ...answer, metrics, extra: { stop_reason: 'max_tokens' } }]));
+  expect([summary.usage.cacheWriteTokens, problems]).toEqual([7, ['output-truncated']]);
+});
+
+test('the trajectories of a file are runs', () => {
+  const lines = jsonLines([[user, answer], [answer, answer]].map((steps) => trajectory(steps, { session_id: 's' })));
+  expect(read(lines).summary.traces).toEqual([
+    { id: 's', label: 'Go' },
+    { id: '#2', label: 'Trajectory 2' },
+  ]);
+  expect(read(lines, { traceId: '#2' }).summary.rounds).toBe(2);
+});

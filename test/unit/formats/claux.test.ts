@@ -168,3 +168,25 @@ describe('one fault gives one finding, on its token', () => {
     expect(read(text).findings.map((finding) => [finding.rule, underlined(text, finding)])).toEqual([[rule, token]]);
   });
 });
+
+test('a build that names the source of its cost keeps cached tokens out of the input', () => {
+  expect(read(sample()).summary.cacheAccounting).toBe('unknown');
+  expect(read(sample((t) => (t.usage.cost_source = 'provider'))).summary.cacheAccounting).toBe('separate');
+});
+
+test('a cost that lacks some requests says so', () => {
+  const { summary } = read(
+    sample((t) => {
+      set(t.usage, { cost_usd: null, cost_source: 'incomplete' });
+      set(t.timing.model_rounds[0]?.usage as Json, { cost_usd: 0.25 });
+    }),
+  );
+  expect(summary.usageNotes).toContain('Some requests have no price, so the cost is that of the others.');
+});
+
+test('a failed run is reported with the kind of its failure', () => {
+  const outcome = { status: 'error', message: 'Slow down', failure: { kind: 'rate_limited' } };
+  expect(read(sample((t) => (t.outcome = outcome))).findings).toMatchObject([
+    { message: 'The run failed (rate_limited): "Slow down"' },
+  ]);
+});

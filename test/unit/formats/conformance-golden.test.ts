@@ -54,6 +54,13 @@ describe('a conformance golden', () => {
     expect(read(sampleText(HEALTHY).replace(/.*tool_call_complete.*\n/, '')).problems).toEqual(['unanswered-call']);
   });
 
+  it("counts what a turn spent on compaction, which only the turn's total holds", () => {
+    const end = { event: 'turn_complete', status: 'completed', usage: { input_tokens: 90 } };
+    const { summary, events, findings } = read(jsonLines([STARTED, USAGE, { event: 'compaction_completed' }, end]));
+    expect([summary.usage.inputTokens, findings]).toEqual([90, []]);
+    expect(events.map(({ label }) => label)).toContain('Context compacted');
+  });
+
   it("leaves a game's log alone", () => {
     const bytes = Buffer.from(
       jsonLines([

@@ -2,27 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { sectionsOf } from '../../../src/core/analysis/sections';
 import { otel } from '../../../src/core/formats/otel';
 import { recognise } from '../../../src/core/session/recognise';
-import { jsonLines, read, type Reading, readSample, underlined } from '../../support/traces';
-
-const START = 1_790_000_000_000_000_001n;
-const CHAT = { 'gen_ai.operation.name': 'chat' };
-const AGENT = { 'gen_ai.operation.name': 'invoke_agent' };
-const spent = (tokens: number): object => ({ 'gen_ai.usage.output_tokens': tokens });
-const tool = (name: string, id?: string): object => ({
-  'gen_ai.operation.name': 'execute_tool',
-  'gen_ai.tool.name': name,
-  'gen_ai.tool.call.id': id,
-});
-
-function span(id: string, parent: string, [from, to]: [number, number], attributes: object = {}): object {
-  const time = (ms: number): string => String(START + BigInt(ms) * 1_000_000n);
-  const times = { start_time: time(from), end_time: time(to) };
-  return { trace_id: 'f1', span_id: id, parent_span_id: parent, name: `span ${id}`, ...times, attributes };
-}
-
-function told({ events }: Reading): string[] {
-  return events.flatMap(({ kind, text }) => (text ? `${kind}: ${text}` : []));
-}
+import { AGENT, CHAT, span, spent, START, told, tool } from '../../support/spans';
+import { jsonLines, read, readSample, underlined } from '../../support/traces';
 
 test('the sample reads as a conversation, with its history and usage once', () => {
   const reading = readSample('formats/otel.json');

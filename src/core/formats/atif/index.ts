@@ -1,7 +1,12 @@
+import { oneLine } from '../../display/text';
 import { Builder } from '../../model/builder';
+import { readableOf } from '../../model/content';
+import type { Run } from '../../model/run';
+import type { Trace } from '../../model/trace';
 import { documentOf } from '../../source/document';
-import { isObject, valueAt } from '../../source/node';
+import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format } from '../format';
+import { firstOf } from '../shared/nodes';
 import { findTrajectory } from './sub-agents';
 import { readTrajectory } from './trajectory';
 
@@ -19,6 +24,17 @@ function isTrajectory(record: unknown): boolean {
   return isLabelled ? 'steps' in record || isObject(record.agent) : Array.isArray(steps) && steps.some(isStep);
 }
 
+/** Trajectories may share a session, or have no id at all. Their position then tells them apart. */
+function runOf(trajectory: Node, position: number, { runs }: Trace): Run {
+  const own = firstOf(trajectory, 'trajectory_id', 'session_id')?.string;
+  const steps = trajectory.at('steps').items();
+  const prompt = steps.find((step) => step.at('source').value === 'user')?.at('message');
+  return {
+    id: own && !runs.has(own) ? own : `#${position}`,
+    label: oneLine(readableOf(prompt?.value).text, 120) || `Trajectory ${position}`,
+  };
+}
+
 /** The Agent Trajectory Interchange Format, v1: one trajectory a file, or one a line or element. */
 export const atif: Format = {
   id: 'atif',
@@ -27,16 +43,16 @@ export const atif: Format = {
   recognise: ({ records }) => records.some(isTrajectory),
   linkFinder: () => findTrajectory,
   readDocument: (document, { builder, path }) => readTrajectory(builder, document, path),
-  readRecords({ builder: { trace, thread }, path }) {
+  readRecords({ builder: { trace, thread }, path, isLinked }) {
     let count = 0;
     return {
       record(node) {
         const builder = new Builder(trace, thread);
-        if (valueAt(node.value, 'steps') === undefined) builder.note(node, 'Unknown record');
-        else {
-          builder.marker(node, 'info', `Trajectory ${++count}`);
-          Array.from(readTrajectory(builder, documentOf(node), path));
-        }
+        if (valueAt(node.value, 'steps') === undefined) return void builder.note(node, 'Unknown record');
+        count++;
+        if (!isLinked && !trace.declareRun(runOf(node, count, trace))) return;
+        builder.marker(node, 'info', `Trajectory ${count}`);
+        Array.from(readTrajectory(builder, documentOf(node), path));
       },
     };
   },

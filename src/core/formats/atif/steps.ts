@@ -7,7 +7,8 @@ import type { UsageInput } from '../../model/usage';
 import { CALL_STATUSES } from '../../model/values';
 import { decoders } from '../../source/decoders';
 import { isObject, type Node, valueAt } from '../../source/node';
-import { firstOf } from '../shared/nodes';
+import { firstAt, firstOf } from '../shared/nodes';
+import { stopReasonOf } from '../shared/stop-reason';
 import { amountOf } from '../shared/validate';
 import { ownField } from './own-fields';
 import { callSchema, isIsoTime, metricsSchema, observationSchema, resultSchema } from './schemas';
@@ -45,11 +46,12 @@ function hasFailed(owner: Node): boolean {
 }
 
 function usageIn(metrics: Node): UsageInput {
+  const written = firstOf(metrics.at('extra'), 'cache_creation_input_tokens', 'cache_write_tokens');
   return {
     inputTokens: amountOf(metrics.at('prompt_tokens')),
     outputTokens: amountOf(metrics.at('completion_tokens')),
     cacheReadTokens: amountOf(metrics.at('cached_tokens')),
-    cacheWriteTokens: amountOf(metrics.at('extra', 'cache_creation_input_tokens')),
+    cacheWriteTokens: written && amountOf(written),
     costUsd: amountOf(metrics.at('cost_usd')),
   };
 }
@@ -121,6 +123,13 @@ export class Steps {
     const reasoning = step.at('reasoning_content');
     if (reasoning.string) builder.reasoning(reasoning, reasoning);
     if (message.exists && message.value !== '') builder.text(message, message);
+    // ATIF has no field for the stop reason either.
+    const stop = firstAt(step, [
+      ['metrics', 'extra', 'finish_reason'],
+      ['extra', 'finish_reason'],
+      ['extra', 'stop_reason'],
+    ]);
+    if (round && stop) builder.saw.stop(round, stopReasonOf(stop.string), stop);
     return round;
   }
 

@@ -11,6 +11,13 @@ import { AGENT_ONLY_KEYS, LATEST_MINOR, mediaPartSchema, ROOT_KEYS, stepSchema, 
 
 const LATEST = `ATIF-v1.${LATEST_MINOR}`;
 const MAX_REPEATS = 20;
+/** Current validators apply the latest rules to every version. */
+const SESSION_DEMAND = {
+  field: 'session_id',
+  expected: 'a string',
+  refusedBy: 'an older validator',
+  isTolerated: true,
+};
 /** From this minor version on, `session_id` is optional and references are checked. */
 export const EMBEDDING_MINOR = 7;
 
@@ -26,11 +33,12 @@ export class Validator {
 
   checkRoot(root: JsonDocument, isEmbedded: boolean): void {
     const version = root.get('schema_version');
-    if (version.exists || root.isWhole) this.checkVersion(version);
+    // Left out, it is taken as the latest.
+    if (version.value !== undefined) this.checkVersion(version);
     if (!root.isWhole) return;
     const session = root.get('session_id');
     if (this.minor < EMBEDDING_MINOR && session.string === undefined && !isEmbedded)
-      this.refuse(session, { holder: `v1.${this.minor} trajectory`, field: 'session_id', expected: 'a string' });
+      this.note(session, { holder: `v1.${this.minor} trajectory`, ...SESSION_DEMAND });
     if (!root.count('steps'))
       this.refuse(root.get('steps'), { holder: 'trajectory', field: 'steps', expected: 'a list of at least one step' });
     for (const key of root.keys) {

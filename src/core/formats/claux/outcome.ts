@@ -11,7 +11,8 @@ import { outcomeSchema, USAGE, usageIn } from './schemas';
 export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Node[], rounds: readonly Round[]): void {
   const status = validate(builder, outcome, outcomeSchema, 'outcome')?.status;
   const reason = outcome.at('message');
-  const isInterrupted = reason.string?.startsWith('Interrupted') || outcome.at('failure', 'kind').value === 'cancelled';
+  const kind = outcome.at('failure', 'kind').string;
+  const isInterrupted = kind === 'cancelled' || reason.string?.startsWith('Interrupted');
   const hasFailed = status === 'error' && !isInterrupted;
   if (status === 'error') builder.turn.stated(hasFailed ? 'failed' : 'interrupted');
   else builder.turn.stated(status === 'running' || status === 'completed' ? status : 'unknown');
@@ -33,6 +34,7 @@ export function readOutcome(builder: Builder, outcome: Node, nodes: readonly Nod
       outcome.at('status'),
       builder.marker(outcome, 'error', 'Run failed', content),
       reason.string,
+      kind,
     );
 }
 
@@ -56,11 +58,15 @@ export function readTotals(builder: Builder, node: Node, options: { mayExceed: b
   if (costSource && costSource !== 'provider')
     trace.usageNotes.add(`The transcript marks its cost as ${quote(costSource)}.`);
 
-  // Builds differ in whether input includes the cache, and only a round with less input than cache tells which.
+  if (costSource === 'incomplete' && parts.costUsd !== null)
+    trace.usageNotes.add('Some requests have no price, so the cost is that of the others.');
+
+  // Builds differ in whether input includes the cache, and say so nowhere. Those that count rounds or name
+  // the cost's source keep it apart, as must one that wrote a round with less input than cache.
   const isApart = usages.some(
     (each) => (each.inputTokens ?? Infinity) < (each.cacheReadTokens ?? 0) + (each.cacheWriteTokens ?? 0),
   );
-  if (isApart) trace.traits.cacheAccounting = 'separate';
+  if (isApart || node.at('rounds').exists || costSource) trace.traits.cacheAccounting = 'separate';
   else if (totals.cacheReadTokens)
     trace.usageNotes.add('The transcript does not say whether input includes cached tokens.');
 }

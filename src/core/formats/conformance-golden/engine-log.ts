@@ -85,6 +85,8 @@ export class EngineLog implements RecordReader {
         const tool = oneLine(node.at('tool_name').string ?? 'a call', 60);
         return builder.marker(node, 'notification', `Approval asked for ${tool}`);
       }
+      case 'compaction_completed':
+        return builder.marker(node, 'compaction', 'Context compacted', node.at('message'));
       case 'error':
         return this.readError(node);
       case 'turn_complete':
@@ -190,7 +192,12 @@ export class EngineLog implements RecordReader {
     }
     for (const side of ['input', 'output'] as const) {
       const claim = { what: `${side} tokens`, sum: soFar[side], mayExceed: soFar.hasOtherSpend };
-      builder.claimTotal(node.at('usage', `${side}_tokens`), claim);
+      const total = node.at('usage', `${side}_tokens`);
+      builder.claimTotal(total, claim);
+      const rest = (total.number ?? 0) - claim.sum;
+      if (!claim.mayExceed || rest <= 0) continue;
+      builder.addUsage({ [`${side}Tokens`]: rest });
+      builder.trace.usageNotes.add("A turn's total adds what it spent outside its requests, such as on compaction.");
     }
     this.soFar = { ...NEW_TURN };
   }

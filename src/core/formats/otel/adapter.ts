@@ -3,34 +3,42 @@ import type { Usage } from '../../model/values';
 import { decoders } from '../../source/decoders';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
-import { firstAt, firstPathIn } from '../shared/nodes';
+import { firstAt, firstPathIn, wholeRecord } from '../shared/nodes';
 import type { Aside, MessagePart, OpenSpan, Role, Side, SpanAdapter, SpanField, WorkField } from '../spans/adapter';
 import { Attributes, eventsOf } from './attributes';
 import { COST_PARTS, ERROR_NAMES, NAMES, roleOf, USAGE_NAMES } from './conventions';
 import { DETAIL } from './detail';
+import { asGeminiSpan, eventNameOf, isWorkRecord, openWorkRecord } from './gemini-cli';
 import { messagesOf } from './messages';
 import { GROUP_KEYS, isSpan, MAX_GROUP_DEPTH, PATHS, WRAPPER_KEYS } from './shapes';
 
 const AS = decoders('otel.adapter', {
   withoutOperation: (name: unknown) =>
-    typeof name === 'string' ? oneLine(name, 120).replace(/^(?:execute_tool|invoke_agent) /, '') || null : null,
+    typeof name === 'string'
+      ? oneLine(name, 120).replace(/^(?:execute_tool|invoke_agent|tools\/call) /, '') || null
+      : null,
 });
 
 const isSpanField = (field: string): field is SpanField => field in PATHS;
 
 class OtelSpan implements OpenSpan {
   readonly role: Role;
-  private readonly attributes: Attributes;
+  private readonly node: Node;
 
-  constructor(private readonly node: Node) {
-    this.attributes = new Attributes(node);
-    this.role = roleOf(this.attributes);
+  constructor(private readonly attributes: Attributes) {
+    this.node = attributes.owner;
+    this.role = roleOf(attributes);
+  }
+
+  get mayBeRelayed(): boolean {
+    return this.attributes.hasAny(['mcp.method.name']);
   }
 
   get failed(): boolean {
     const { attributes } = this;
     const code = this.get('status')?.value ?? attributes.value('otel.status_code');
     if (code === 2 || (typeof code === 'string' && /error$|^2$/i.test(code))) return true;
+    if (attributes.value('gen_ai.tool.status') === 'error') return true;
     return attributes.value('error') === true || attributes.text(['error.type']) !== null;
   }
 
@@ -53,7 +61,7 @@ class OtelSpan implements OpenSpan {
   usage(field: keyof Usage): Node[] {
     const whole = this.attributes.get(USAGE_NAMES[field]);
     if (whole) return [whole];
-    return field === 'costUsd' ? COST_PARTS.flatMap((name) => this.attributes.get([name]) ?? []) : [];
+    return field === 'costUsd' ? COST_PARTS.flatMap((names) => this.attributes.get(names) ?? []) : [];
   }
 
   messages(side: Side): MessagePart[] {
@@ -87,6 +95,13 @@ function* contents(document: JsonDocument, depth = 0): Iterable<Node | Aside> {
   const isListedSpan =
     depth > 0 && keys.includes('name') && !keys.includes('spans') && PATHS.start.some(([key]) => keys.includes(key));
   if (depth > MAX_GROUP_DEPTH) return;
+  if (depth === 0 && (keys.includes('hrTime') || keys.includes('scopeMetrics'))) {
+    const node = wholeRecord(document);
+    return yield {
+      node,
+      label: keys.includes('hrTime') ? oneLine(eventNameOf(node.value) ?? 'Log record', 60) : 'Metrics',
+    };
+  }
   if (isListedSpan) yield Node.from(document.ref);
   for (const key of isListedSpan ? [] : keys) {
     if (key === 'resource') yield* resourceOf(document.get(key));
@@ -98,8 +113,14 @@ function* contents(document: JsonDocument, depth = 0): Iterable<Node | Aside> {
 
 export const otelSpans: SpanAdapter = {
   // Once the file is known to be an export, an id and a start are enough.
-  isSpan: (record) => isSpan(record) || Boolean(firstPathIn(record, PATHS.id) && firstPathIn(record, PATHS.start)),
+  isSpan: (record) =>
+    isSpan(record) ||
+    isWorkRecord(record) ||
+    Boolean(firstPathIn(record, PATHS.id) && firstPathIn(record, PATHS.start)),
   contents,
-  open: (span) => new OtelSpan(span),
+  open(span) {
+    const attributes = new Attributes(span);
+    return isWorkRecord(span.value) ? openWorkRecord(span) : asGeminiSpan(new OtelSpan(attributes), attributes);
+  },
   describe: DETAIL.span,
 };

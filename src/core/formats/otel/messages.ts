@@ -1,19 +1,26 @@
 // Where a span keeps its messages: in one attribute, in an attribute for each field, or in its events.
 import { groupBy } from '../../lists';
-import { AS_JSON } from '../../model/body';
+import { AS_JSON, isJson } from '../../model/body';
+import { constant, decoders } from '../../source/decoders';
 import type { Node } from '../../source/node';
 import { firstOf } from '../shared/nodes';
 import type { MessagePart, Side } from '../spans/adapter';
-import { contentParts, DEFAULT_ROLE, isMessage, messageParts, partsOf, textParts } from '../spans/messages';
+import { callOf, textParts } from '../spans/blocks';
+import { contentParts, DEFAULT_ROLE, isMessage, messageParts, partsOf, stopParts } from '../spans/messages';
 import { Attributes, eventsOf } from './attributes';
 import { MESSAGE_NAMES } from './conventions';
 
 const FLAT_MESSAGE = {
-  input: /^(?:llm\.input_messages|gen_ai\.prompt)\.(\d+)\.(?:message\.)?(.+)$/,
-  output: /^(?:llm\.output_messages|gen_ai\.completion)\.(\d+)\.(?:message\.)?(.+)$/,
+  input: /^(?:llm\.input_messages|llm\.prompts|gen_ai\.prompt)\.(\d+)\.(?:message\.)?(.+)$/,
+  output: /^(?:llm\.output_messages|llm\.choices|gen_ai\.completion)\.(\d+)\.(?:message\.)?(.+)$/,
 };
 const FLAT_CONTENT = /^contents\.(\d+)\.(?:message_content\.)?(.+)$/;
 const FLAT_CALL = /^tool_calls\.(\d+)\.(?:tool_call\.)?(?:function\.)?(.+)$/;
+
+const AS = decoders('otel.messages', {
+  image: (url: unknown) => ({ type: 'image', url }),
+  unquoted: (text: unknown): unknown => (typeof text === 'string' && isJson(text) ? JSON.parse(text) : text),
+});
 
 /** The names of attributes, by what is left of each after a prefix. */
 type Fields = Map<string, string>;
@@ -30,20 +37,27 @@ function elementsOf(fields: Iterable<[string, string]>, pattern: RegExp): Fields
 }
 
 function flatMessageParts(span: Attributes, message: Fields, side: Side): MessagePart[] {
-  const get = (fields: Fields, field: string): Node | null => span.get([fields.get(field) ?? '']);
+  const get = (fields: Fields, ...keys: string[]): Node | null =>
+    span.get(keys.flatMap((key) => fields.get(key) ?? []));
   const role = get(message, 'role')?.string ?? DEFAULT_ROLE[side];
-  const content = get(message, 'content');
+  const content = get(message, 'content', 'refusal', 'prompt.text', 'completion.text');
   const id = get(message, 'tool_call_id')?.string;
   if (content && id) return [{ type: 'result', id, node: content }];
-  const parts = content ? contentParts(content, role) : [];
+  const reasoning = get(message, 'reasoning');
+  const parts = [
+    ...(reasoning ? textParts(reasoning, 'thinking') : []),
+    ...(content ? contentParts(content, role) : []),
+  ];
   for (const block of elementsOf(message, FLAT_CONTENT)) {
-    const node = get(block, 'text');
-    if (node && get(block, 'type')?.string === 'reasoning') parts.push({ type: 'reasoning', role, node });
+    const [node, type, image] = [get(block, 'text'), get(block, 'type'), get(block, 'image.image.url')];
+    if (type?.string === 'reasoning') parts.push({ type: 'reasoning', role, node: node ?? type.via(constant(null)) });
     else if (node) parts.push(...textParts(node, role));
+    else if (image) parts.push(...textParts(image.via(AS.image), role));
   }
-  for (const call of elementsOf(message, FLAT_CALL)) {
-    const node = get(call, 'name');
-    const input = get(call, 'arguments');
+  // Before there were lists of calls, a message had one `function_call`.
+  for (const call of [...elementsOf(message, FLAT_CALL), message]) {
+    const node = call === message ? get(call, 'function_call_name', 'function_call.name') : get(call, 'name');
+    const input = get(call, 'arguments', 'function_call_arguments_json', 'function_call.arguments');
     if (node?.string) parts.push({ type: 'call', node, id: get(call, 'id')?.string ?? null, name: node.string, input });
   }
   return parts;
@@ -55,11 +69,28 @@ function flatParts(span: Attributes, side: Side): MessagePart[] {
   return elementsOf(fields, FLAT_MESSAGE[side]).flatMap((message) => flatMessageParts(span, message, side));
 }
 
+/** Vercel's own attributes keep the three parts of a response apart. */
+function vercelParts(span: Attributes): MessagePart[] {
+  const [reasoning, text] = [span.get(['ai.response.reasoning']), span.get(['ai.response.text', 'ai.response.object'])];
+  return [
+    ...(reasoning ? textParts(reasoning, 'thinking') : []),
+    ...(text ? textParts(text, DEFAULT_ROLE.output) : []),
+    ...(span.get(['ai.response.toolCalls'])?.via(AS_JSON).items().map(callOf) ?? []),
+  ];
+}
+
+/** A string, a list of parts, or Gemini's content, each perhaps as JSON text. */
+function instructionParts(stored: Node | null): MessagePart[] {
+  const value = stored?.string?.startsWith('"') ? stored.via(AS.unquoted) : stored;
+  const parts = value?.via(AS_JSON).at('parts');
+  return value ? contentParts(parts?.exists ? parts : value, 'system') : [];
+}
+
 function attributeParts(holder: Attributes, side: Side): MessagePart[] {
-  const listed = partsOf(holder.get(MESSAGE_NAMES[side]), side);
-  const parts = listed.length > 0 ? listed : flatParts(holder, side);
-  const instructions = side === 'input' ? holder.get(MESSAGE_NAMES.instructions) : null;
-  return instructions ? [...contentParts(instructions, 'system'), ...parts] : parts;
+  let parts = partsOf(holder.get(MESSAGE_NAMES[side]), side);
+  if (parts.length === 0) parts = flatParts(holder, side);
+  if (side === 'input') return [...instructionParts(holder.get(MESSAGE_NAMES.instructions)), ...parts];
+  return parts.length > 0 ? parts : vercelParts(holder);
 }
 
 /** Older emitters write an event for each message. */
@@ -68,13 +99,14 @@ function eventParts(event: Attributes, side: Side): MessagePart[] {
   const role = side === 'input' ? /^gen_ai\.(\w+)\.message$/.exec(name)?.[1] : name === 'gen_ai.choice' && 'assistant';
   if (!role) return attributeParts(event, side);
   const body = event.get(['gen_ai.event.content'])?.via(AS_JSON);
-  if (body) return messageParts(firstOf(body, 'message') ?? body, role);
-  const content = event.get(['content', 'message']);
-  if (!content) return [];
+  const inner = body && firstOf(body, 'message');
+  if (body) return inner ? [...messageParts(inner, role), ...stopParts(body)] : messageParts(body, role);
+  const [content, reason] = [event.get(['content', 'message']), event.get(['finish_reason'])];
+  const stop: MessagePart[] = reason ? [{ type: 'stop', node: reason }] : [];
+  if (!content) return stop;
   const decoded = content.via(AS_JSON);
-  return isMessage(decoded.value)
-    ? messageParts(decoded, role)
-    : contentParts(Array.isArray(decoded.value) ? decoded : content, role);
+  const blocks = Array.isArray(decoded.value) ? decoded : content;
+  return [...(isMessage(decoded.value) ? messageParts(decoded, role) : contentParts(blocks, role)), ...stop];
 }
 
 export function messagesOf(span: Attributes, side: Side): MessagePart[] {

@@ -6,10 +6,12 @@ import type { Node } from '../../source/node';
 
 export type Side = 'input' | 'output';
 
+/** A fragment continues the part before it. `stop` is a finish reason, and `cut` a list of messages that was cut off. */
 export type MessagePart =
-  | { type: 'text' | 'reasoning'; role: string; node: Node }
-  | { type: 'call'; node: Node; id: string | null; name: string; input: Node | null }
-  | { type: 'result'; node: Node; id: string | null };
+  | { type: 'text' | 'reasoning'; role: string; node: Node; isFragment?: boolean }
+  | { type: 'call'; node: Node; id: string | null; name: string; input: Node | null; isHosted?: boolean }
+  | { type: 'result'; node: Node; id: string | null; failed?: boolean }
+  | { type: 'compaction' | 'stop' | 'cut'; node: Node };
 
 /** A `chain` is a framework's glue between the other kinds; `other` has nothing to do with the agent. */
 export type Role = 'model' | 'tool' | 'agent' | 'step' | 'chain' | 'other';
@@ -27,6 +29,12 @@ export interface OpenSpan {
   readonly timeUnit: bigint;
   /** It only adds to an earlier record with the same id. */
   readonly isUpdate?: boolean;
+  /** It is a log record, which has no id and may tell of the same work as a span. */
+  readonly isLogRecord?: boolean;
+  /** For a call: the tool span around it may be the same call, as a client's span is around its server's. */
+  readonly mayBeRelayed?: boolean;
+  /** For a call: the person refused it. */
+  readonly isDenied?: boolean;
   /** Null where the span doesn't have it. */
   get(field: SpanField | WorkField): Node | null;
   /** The figures that add up to it. Input includes cached tokens, and output includes reasoning. */
@@ -58,6 +66,7 @@ export function layered(first: OpenSpan, others: readonly OpenSpan[]): OpenSpan 
   return {
     role: layers.find(({ role }) => role !== 'other')?.role ?? 'other',
     failed: layers.some(({ failed }) => failed),
+    isDenied: layers.some(({ isDenied }) => isDenied),
     timeUnit: first.timeUnit,
     get: (field) => layers.map((layer) => layer.get(field)).find(Boolean) ?? null,
     usage: (field) => firstFilled(layers.map((layer) => layer.usage(field))),

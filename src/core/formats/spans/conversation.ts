@@ -1,6 +1,6 @@
 import type { Builder } from '../../model/builder';
 import { bodyOf } from '../../model/body';
-import type { Call } from '../../model/events';
+import type { Call, Entry } from '../../model/events';
 import type { Node } from '../../source/node';
 import { digestOf } from '../shared/digest';
 import type { MessagePart } from './adapter';
@@ -40,30 +40,44 @@ export class Conversation {
     const prompt = this.isNewRun && parts.findLast((part) => part.type === 'text' && part.role === 'user');
     const counts = new Map<string, number>();
     for (const part of parts) {
-      if (part.type === 'result') this.readResult(part.id, part.node, requested);
+      if (part.type === 'result') this.readResult(part, requested);
+      if (part.type === 'cut') this.builder.note(part.node, 'Request, cut off by the exporter', part.node);
       if (part.type !== 'text') continue;
       const mark = digestOf(part.node.value);
       const count = (counts.get(mark) ?? 0) + 1;
       counts.set(mark, count);
       if (part === prompt || count > (this.history.get(mark) ?? 0)) this.show(part.role, part.node, mark);
     }
-    this.history = counts;
+    if (parts.some(({ type }) => type === 'cut')) for (const [mark, count] of counts) this.history.set(mark, count);
+    else this.history = counts;
     this.isNewRun = false;
   }
 
   readOutput(parts: readonly MessagePart[], requested: RequestedCalls): void {
     const { builder } = this;
+    let last: Entry | undefined;
     for (const part of parts) {
-      const { node } = part;
-      if (part.type === 'call') this.readRequest(part, requested);
-      else if (part.type === 'result') this.readResult(part.id, node, requested);
-      else if (part.type === 'reasoning') {
-        builder.reasoning(node, node.string ? node : null, node.string ? undefined : { sealed: 'hidden' });
-      } else {
-        this.answers.add(digestOf(node.value));
-        builder.text(node, node);
-      }
+      const { type, node } = part;
+      if (type === 'call') this.readRequest(part, requested);
+      else if (type === 'result') this.readResult(part, requested);
+      else if (type === 'compaction') builder.marker(node, type, 'Context compacted', node.at('content'));
+      else if (type === 'cut') builder.note(node, 'Response, cut off by the exporter', node);
+      else if (type === 'text' || type === 'reasoning') last = this.say(type, node, part.isFragment ? last : undefined);
     }
+    // The next request repeats the answer, in its parts or as one text.
+    const texts = parts.flatMap(({ type, node }) => (type === 'text' ? node : []));
+    for (const { value } of texts) this.answers.add(digestOf(value));
+    if (texts.length > 1) this.answers.add(digestOf(texts.map(({ string }) => string).join('')));
+  }
+
+  private say(kind: 'text' | 'reasoning', node: Node, before: Entry | undefined): Entry {
+    const { builder } = this;
+    if (before?.kind === kind && before.body && node.string) {
+      builder.append(before, node);
+      return before;
+    }
+    if (kind === 'text') return builder.text(node, node);
+    return node.string ? builder.reasoning(node, node) : builder.reasoning(node, null, { sealed: 'hidden' });
   }
 
   private show(role: string, node: Node, mark: string): void {
@@ -74,21 +88,25 @@ export class Conversation {
     else if (!this.answers.has(mark)) builder.text(node, node, 'Assistant, earlier');
   }
 
-  private readRequest({ node, id, name, input }: MessagePart & { type: 'call' }, requested: RequestedCalls): void {
+  private readRequest(
+    { node, id, name, input, isHosted }: MessagePart & { type: 'call' },
+    requested: RequestedCalls,
+  ): void {
     if (requested.claimSpan(id, name)) {
       if (id && input) requested.inputs.set(id, input.ref());
       return;
     }
-    const extra = { uncounted: true, badge: 'no span' };
+    // A tool that the provider runs has no span, and its result may have no id.
+    const extra = isHosted ? { hosted: true } : { uncounted: true, badge: 'no span' };
     const call = this.builder.call(node, { id, name, input, expectsResult: false, extra });
-    if (id) requested.withoutOutput.set(id, call);
+    if (id || isHosted) requested.withoutOutput.set(id ?? '', call);
   }
 
-  private readResult(id: string | null, node: Node, { withoutOutput }: RequestedCalls): void {
+  private readResult({ id, node, failed }: MessagePart & { type: 'result' }, { withoutOutput }: RequestedCalls): void {
     const call = withoutOutput.get(id ?? '');
     if (!call) return;
     withoutOutput.delete(id ?? '');
     if (call.resultRef) call.output = bodyOf(node);
-    else this.builder.finish(call, node, { status: 'ok', output: node, durationMs: null });
+    else this.builder.finish(call, node, { status: failed ? 'error' : 'ok', output: node, durationMs: null });
   }
 }

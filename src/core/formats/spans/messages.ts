@@ -1,71 +1,93 @@
 // Spans hold messages as whatever library was traced spells them, so they are read loosely, into one flat list.
 import { AS_JSON } from '../../model/body';
 import { isObject, memberOf, type Node } from '../../source/node';
-import { firstOf } from '../shared/nodes';
+import { firstAt, firstOf, type Path } from '../shared/nodes';
 import type { MessagePart, Side } from './adapter';
+import { blockParts, callOf, isCallOrResult, textParts } from './blocks';
 
 export const DEFAULT_ROLE = { input: 'user', output: 'assistant' };
 const MESSAGE_KEYS = ['role', 'parts', 'content', 'tool_calls', 'tool.name'];
-
-function callOf(part: Node): MessagePart {
-  const call = firstOf(part, 'function', 'function_call', 'functionCall') ?? part;
-  return {
-    type: 'call',
-    node: part,
-    id: (firstOf(part, 'id', 'toolCallId') ?? call.at('id')).string ?? null,
-    name: firstOf(call, 'name', 'toolName', 'tool.name')?.string ?? 'Tool without a name',
-    input: firstOf(call, 'arguments', 'args', 'input', 'tool.args'),
-  };
-}
-
-export function textParts(node: Node, role: string): MessagePart[] {
-  return node.value === '' ? [] : [{ type: 'text', role, node }];
-}
-
-function blockParts(block: Node, role: string): MessagePart[] {
-  const type = block.at('type').string ?? '';
-  if (/^tool[-_](?:call|use)$/.test(type) || firstOf(block, 'function_call', 'functionCall')) return [callOf(block)];
-  const wrapped = firstOf(block, 'function_response', 'functionResponse');
-  if (wrapped || /^tool[-_](?:call_response|result)$/.test(type)) {
-    const result = wrapped ?? block;
-    const id = firstOf(result, 'id', 'tool_use_id', 'toolCallId')?.string ?? null;
-    return [{ type: 'result', id, node: firstOf(result, 'response', 'result', 'output', 'content') ?? result }];
-  }
-  const isReasoning = type === 'reasoning' || type === 'thinking' || block.at('thought').value === true;
-  const node = (type === 'blob' ? null : firstOf(block, 'content', 'text', 'thinking')) ?? block;
-  return isReasoning ? [{ type: 'reasoning', role, node }] : textParts(node, role);
-}
+/** Where a request, a response or a framework's envelope keeps its messages. */
+const WRAPPER_KEYS = ['messages', 'contents', 'choices', 'candidates', 'generations', 'message', 'kwargs'];
+const SYSTEM: Path[] = [['system'], ['instructions'], ['config', 'system_instruction']];
+const STOP: Path[] = [
+  ['finish_reason'],
+  ['finishReason'],
+  ['stop_reason'],
+  ['stopReason'],
+  ['incomplete_details', 'reason'],
+  ['response_metadata', 'finish_reason'],
+];
+const MAX_WRAPPERS = 8;
+/** Exporters cut long attributes, which leaves no JSON. */
+const CUT_MESSAGES = /^\s*\[\s*\{\s*"(?:role|parts)"\s*:/;
 
 /** Instrumentation often writes a list of blocks into a field that is meant for text. */
 export function contentParts(content: Node, role: string): MessagePart[] {
-  const blocks = (content.string?.startsWith('[') ? content.via(AS_JSON) : content).items();
-  const areBlocks =
-    Array.isArray(content.value) || (blocks.length > 0 && blocks.every((each) => each.at('type').exists));
+  const list = content.string?.startsWith('[') ? content.via(AS_JSON) : content;
+  const blocks = list.items();
+  const isTyped = content.string === '[]' || (blocks.length > 0 && blocks.every((each) => each.at('type').exists));
+  const areBlocks = isTyped || Array.isArray(content.value);
   return areBlocks ? blocks.flatMap((block) => blockParts(block, role)) : textParts(content, role);
+}
+
+export function stopParts(holder: Node): MessagePart[] {
+  const node = firstAt(holder, STOP);
+  return node ? [{ type: 'stop', node }] : [];
 }
 
 export function messageParts(message: Node, defaultRole: string): MessagePart[] {
   if (message.at('tool.name').exists) return [callOf(message)];
-  const role = message.at('role').string ?? defaultRole;
-  const content = firstOf(message, 'parts', 'content');
+  // LangChain gives the role as the type.
+  const role =
+    message.at('role').string ?? /^(?:system|ai|tool)$/.exec(message.at('type').string ?? '')?.[0] ?? defaultRole;
+  const content = firstOf(message, 'parts', 'content', 'refusal');
   const answered = message.at('tool_call_id').string;
-  if (content && answered) return [{ type: 'result', id: answered, node: content }];
-  return [...(content ? contentParts(content, role) : []), ...message.at('tool_calls').items().map(callOf)];
+  if (content && answered)
+    return [{ type: 'result', id: answered, node: content, failed: message.at('status').value === 'error' }];
+  const reasoning = firstOf(message, 'reasoning_content', 'reasoning');
+  return [
+    ...(reasoning?.string ? textParts(reasoning, 'thinking') : []),
+    ...(content ? contentParts(content, role) : []),
+    ...(message.at('function_call', 'name').exists ? [message] : message.at('tool_calls').items()).map(callOf),
+    ...stopParts(message),
+  ];
 }
 
 export function isMessage(value: unknown): boolean {
   return MESSAGE_KEYS.some((key) => memberOf(value, key) !== undefined);
 }
 
+function innerOf(node: Node): Node | undefined {
+  if (node.at('content', 'parts').exists) return node.at('content');
+  const items = ['output', 'input', 'prompt'].map((key) => node.at(key)).filter(({ value }) => Array.isArray(value));
+  return [...WRAPPER_KEYS.map((key) => node.at(key)), ...items].find(({ value }) => value && typeof value === 'object');
+}
+
+/** Null for a value that holds something other than messages. */
+function foundIn(node: Node, role: string, depth = 0): MessagePart[] | null {
+  if (depth > MAX_WRAPPERS) return null;
+  if (Array.isArray(node.value)) {
+    const lists = node.items().map((item) => (item.exists ? foundIn(item, role, depth + 1) : []));
+    return lists.includes(null) ? null : lists.flatMap((list) => list ?? []);
+  }
+  const type = node.at('type').string ?? '';
+  if (type === 'reasoning' || isCallOrResult(type)) return blockParts(node, 'assistant');
+  const inner = innerOf(node);
+  const parts = inner && foundIn(inner, role, depth + 1);
+  const system = firstAt(node, SYSTEM);
+  const opening = system && role === DEFAULT_ROLE.input ? contentParts(system, 'system') : [];
+  if (parts) return [...opening, ...parts, ...stopParts(node)];
+  if (isMessage(node.value)) return messageParts(node, role);
+  // The last chunk of a stream may say only why it ended.
+  return depth > 0 && firstAt(node, STOP) ? stopParts(node) : null;
+}
+
 /** A list of messages, a request or response around one, or else plain text. It may be JSON inside a string. */
 export function partsOf(stored: Node | null, side: Side): MessagePart[] {
   if (!stored) return [];
-  const role = DEFAULT_ROLE[side];
   const node = stored.via(AS_JSON);
   if (isObject(node.value) && Object.keys(node.value).length === 0) return [];
-  const inner =
-    firstOf(node, 'messages', 'contents') ?? (node.at('content', 'parts').exists ? node.at('content') : node);
-  const messages = Array.isArray(inner.value) ? inner.items() : [inner];
-  if (!messages.every(({ value }) => isMessage(value))) return textParts(stored, role);
-  return messages.flatMap((message) => messageParts(message, role));
+  if (CUT_MESSAGES.test(node.string ?? '')) return [{ type: 'cut', node: stored }];
+  return foundIn(node, DEFAULT_ROLE[side]) ?? textParts(stored, DEFAULT_ROLE[side]);
 }

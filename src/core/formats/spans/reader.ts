@@ -14,6 +14,7 @@ import { validateOrShow } from '../shared/validate';
 import { type Aside, layered, type SpanAdapter } from './adapter';
 import { Conversation } from './conversation';
 import { idOf, isoTimeOf, millisecondsBetween, normalId, standalone } from './exact';
+import { withLogRecords } from './logged';
 import { reopen, type Span, spanOf } from './span';
 import { Transcript } from './transcript';
 import { byOrder, type Tree, treeOf } from './tree';
@@ -93,7 +94,7 @@ class SpanReader implements RecordReader {
 
     const conversation = new Conversation(builder);
     for (const { id, spans, lead } of ordered) {
-      const tree = treeOf(builder, spans, this.adapter);
+      const tree = treeOf(builder, withLogRecords(spans), this.adapter);
       if (isOfAgent(lead)) {
         builder.clock.now = millisecondsBetween(origin, lead.start);
         builder.clock.markWait();

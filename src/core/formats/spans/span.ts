@@ -15,6 +15,7 @@ export interface ToolFacts {
   name: string;
   callId: string | null;
   argumentsDigest: string;
+  mayBeRelayed: boolean;
 }
 
 /** What is kept of a span until all are known. Its payload is read again from the file. */
@@ -22,6 +23,7 @@ export interface Span {
   ref: Ref;
   /** A later record that completes it. */
   updateRef: Ref | null;
+  isLogRecord: boolean;
   traceId: string;
   id: string | null;
   parentId: string | null;
@@ -49,11 +51,13 @@ function timeOf(builder: Builder, time: Node | null, unit: bigint): bigint | nul
 /** Protobuf writes a time that was never set as 0. */
 function timesOf(builder: Builder, span: OpenSpan): Pick<Span, 'start' | 'end' | 'endRef'> {
   const start = timeOf(builder, span.get('start'), span.timeUnit) || null;
-  const end = span.get('end');
-  if (end) return { start, end: timeOf(builder, end, span.timeUnit) || null, endRef: end.ref() };
+  const stated = span.get('end');
+  const end = timeOf(builder, stated, span.timeUnit) || null;
+  if (stated && span.get('start')) return { start, end, endRef: stated.ref() };
   const duration = span.get('duration');
   const length = timeOf(builder, duration, span.timeUnit);
-  return { start, end: start === null || length === null ? null : start + length, endRef: duration?.ref() };
+  if (length === null) return { start, end, endRef: stated?.ref() };
+  return { start: start ?? (end && end - length), end: end ?? (start && start + length), endRef: duration?.ref() };
 }
 
 function toolFactsOf(span: OpenSpan, spanName: string): ToolFacts {
@@ -61,6 +65,7 @@ function toolFactsOf(span: OpenSpan, spanName: string): ToolFacts {
     name: span.get('tool')?.string ?? spanName,
     callId: span.get('callId')?.string ?? null,
     argumentsDigest: digestOf(decodeJson(span.get('arguments')?.value)),
+    mayBeRelayed: span.mayBeRelayed === true,
   };
 }
 
@@ -69,11 +74,12 @@ export function spanOf(builder: Builder, span: OpenSpan, record: Node, updateRef
   const name = trace.intern(oneLine(span.get('name')?.string ?? '', 120) || 'Span without a name');
   const id = span.get('id');
   const parent = span.get('parentId');
-  if (idOf(id) === null)
+  if (idOf(id) === null && !span.isLogRecord)
     builder.saw.badField(id ?? record.at('id'), { holder: 'span', field: 'id', expected: 'a nonzero id' });
   return {
     ref: record.ref(),
     updateRef,
+    isLogRecord: span.isLogRecord === true,
     traceId: trace.intern(idOf(span.get('traceId')) ?? ''),
     id: idOf(id),
     parentId: idOf(parent),
@@ -111,7 +117,11 @@ export function usageIn(builder: Builder, span: OpenSpan): UsageInput {
   const figureOf = (node: Node): number | null =>
     validate(builder, node.via(AS.asNumber), tokens, 'usage figure') ?? null;
   const sums = USAGE_FIELDS.map((field) => [field, span.usage(field).map(figureOf).reduce(addKnown, null)] as const);
-  return Object.fromEntries(sums);
+  const usage: UsageInput = Object.fromEntries(sums);
+  // The conventions count cached tokens inside the input, but some libraries pass on a provider's own figure.
+  if ((usage.inputTokens ?? Infinity) < (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0))
+    builder.trace.traits.cacheAccounting = 'separate';
+  return usage;
 }
 
 /** The ids come from the first reading: long numeric ones are rounded in a parsed value. */

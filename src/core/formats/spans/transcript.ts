@@ -1,11 +1,12 @@
 import { oneLine } from '../../display/text';
 import { decodeJson } from '../../model/body';
 import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call, type Round, type TraceEvent } from '../../model/events';
+import { alsoAt, amend, type Call, type TraceEvent } from '../../model/events';
 import { decoders } from '../../source/decoders';
 import { Node, valueAt } from '../../source/node';
 import { layered, type MessagePart, type OpenSpan, type Side, type SpanAdapter } from './adapter';
 import { Conversation } from './conversation';
+import { endRound, noteFailure } from './endings';
 import { millisecondsBetween } from './exact';
 import { partsOf } from './messages';
 import { RequestedCalls } from './requested-calls';
@@ -22,7 +23,6 @@ interface Scope {
 
 /** More layers of instrumentation than this around one request add nothing. */
 const MAX_LAYERS = 4;
-const TOKEN_LIMIT = /\b(?:length|max_tokens|max_output_tokens)\b/i;
 
 function messagesOf(span: OpenSpan, side: Side): MessagePart[] {
   const parts = span.messages?.(side) ?? [];
@@ -146,8 +146,7 @@ export class Transcript {
     const step = builder.step(span.ref, label, span.role === 'step' ? open.get('output') : null);
     this.annotate(builder, step, span);
     if (speaksForItself(branch)) scope.conversation.readInput(messagesOf(open, 'input'), this.requested);
-    if (span.failure !== null && branch.isTop && !branch.hasFailureBeneath)
-      this.noteFailure(builder, step, span, 'run');
+    if (span.failure !== null && branch.isTop && !branch.hasFailureBeneath) noteFailure(builder, step, span, open);
   }
 
   /** An agent that starts while another is at work is its sub-agent; one that starts afterwards takes over. */
@@ -178,32 +177,11 @@ export class Transcript {
 
     const round = builder.round(span.ref, { model: layers.get('model')?.string });
     this.annotate(builder, round, span, echoes);
-    const counted = [branch, ...echoes].find(({ countsUsage }) => countsUsage);
-    if (counted) builder.setUsage(round, usageIn(builder, echoes.length === 0 ? layers : this.open(counted.span)));
+    if ([branch, ...echoes].some(({ countsUsage }) => countsUsage)) builder.setUsage(round, usageIn(builder, layers));
     this.enter(scope, span.end);
-    conversation.readOutput(messagesOf(layers, 'output'), this.requested);
-    this.endRound(builder, round, span, layers.get('finishReason'));
-  }
-
-  private endRound(builder: Builder, round: Round, span: Span, finishReason: Node | null): void {
-    // The outermost span says how the run ended, and a request that failed may have been tried again.
-    const { status } = builder.thread;
-    if (span.failure !== null) {
-      builder.turn.responseEnded(round, 'failed');
-      this.noteFailure(builder, round, span, 'request');
-    } else {
-      const isCut = finishReason && TOKEN_LIMIT.test(JSON.stringify(finishReason.value));
-      builder.turn.responseEnded(round, isCut ? 'token-limit' : 'finished', finishReason ?? undefined);
-      builder.saw.failures.add(null);
-    }
-    builder.turn.stated(status);
-  }
-
-  private noteFailure(builder: Builder, event: TraceEvent, span: Span, scope: 'request' | 'run'): void {
-    const open = this.open(span);
-    const token = open.get('status') ?? open.get('name') ?? span.ref;
-    builder.saw.failure(scope, token, event, span.failure ?? undefined);
-    if (span.failure) builder.marker(token, 'error', oneLine(span.failure));
+    const output = messagesOf(layers, 'output');
+    conversation.readOutput(output, this.requested);
+    endRound(builder, round, span, layers, output);
   }
 
   private readCall(branch: Branch, { name, callId }: ToolFacts, scope: Scope): void {
@@ -217,9 +195,11 @@ export class Transcript {
     const round = builder.current?.status === 'failed' && !asked ? null : builder.current;
     const call = builder.call(span.ref, { id: callId, name, input, round, expectsResult: false });
 
-    const failed = [branch, ...echoes].some((layer) => layer.span.failure !== null);
-    const output = layers.get('result')?.via(AS.readableResult) ?? (failed ? layers.get('error') : null);
-    const status = failed ? 'error' : span.end !== null || output ? 'ok' : 'unknown';
+    const result = layers.get('result');
+    // MCP tells of a tool's own failure inside the result.
+    const failed = layers.failed || valueAt(decodeJson(result?.value), 'isError') === true;
+    const output = result?.via(AS.readableResult) ?? (failed ? layers.get('error') : null);
+    const status = layers.isDenied ? 'denied' : failed ? 'error' : span.end !== null || output ? 'ok' : 'unknown';
     builder.finish(call, span.ref, { status, output, durationMs: null });
     this.annotate(builder, call, span, echoes);
     if (callId && !output) this.requested.withoutOutput.set(callId, call);

@@ -18,6 +18,8 @@ export class Branch {
   /** The nearest model span above, within the same agent. */
   outerModel: Branch | null = null;
   innerModels = 0;
+  /** The nearest tool span above, with no request or agent between. */
+  outerTool: Branch | null = null;
   /** The spans that other layers of instrumentation wrote for the same request or call. */
   readonly echoes: Branch[] = [];
   /** The span that stands for this one. */
@@ -97,6 +99,7 @@ function parentsFirst(branches: readonly Branch[]): Branch[] {
     const { role } = parent.span;
     branch.isTop = parent.isTop && role === 'other';
     if (role !== 'tool' && role !== 'agent') branch.outerModel = role === 'model' ? parent : parent.outerModel;
+    if (role !== 'model' && role !== 'agent') branch.outerTool = role === 'tool' ? parent : parent.outerTool;
     if (span.role === 'model' && branch.outerModel) branch.outerModel.innerModels++;
   }
   return ordered;
@@ -117,12 +120,23 @@ function joinModelLayers(branches: readonly Branch[]): void {
   }
 }
 
+/** A framework may put the name of an MCP server before that of its tool. */
+function relayOf({ span: { tool }, outerTool }: Branch): Branch | null {
+  const outer = outerTool?.span.tool;
+  if (!tool || !outer || !(tool.mayBeRelayed || outer.mayBeRelayed)) return null;
+  const hasOtherId = tool.callId !== null && outer.callId !== null && tool.callId !== outer.callId;
+  const prefix = outer.name.endsWith(tool.name) && outer.name.slice(0, -tool.name.length);
+  return prefix !== false && !/[a-z\d]$/i.test(prefix) && !hasOtherId ? (outerTool.echoOf ?? outerTool) : null;
+}
+
 /** Some providers number their calls afresh in each response, so an equal id alone doesn't make one call. */
 function joinToolLayers(branches: readonly Branch[]): void {
   const byCallId = new Map<string, Branch>();
   for (const branch of branches) {
     const { tool } = branch.span;
-    if (!tool?.callId) continue;
+    const relay = relayOf(branch);
+    relay?.addEcho(branch);
+    if (relay || !tool?.callId) continue;
     const first = byCallId.get(tool.callId);
     const isAlike = first?.span.tool?.name === tool.name && first.span.tool.argumentsDigest === tool.argumentsDigest;
     if (first && (isAlike || branch.order < (first.span.end ?? 0n))) first.addEcho(branch);
