@@ -20,4 +20,3 @@ export function span(id: string, parent: string, [from, to]: [number, number], a
 export function told({ events }: Reading): string[] {
   return events.flatMap(({ kind, text }) => (text ? `${kind}: ${text}` : []));
 }
-

@@ -201,7 +201,12 @@ test('cache writes and stop reasons are taken from "extra"', () => {
 });
 
 test('the trajectories of a file are runs', () => {
-  const lines = jsonLines([[user, answer], [answer, answer]].map((steps) => trajectory(steps, { session_id: 's' })));
+  const lines = jsonLines(
+    [
+      [user, answer],
+      [answer, answer],
+    ].map((steps) => trajectory(steps, { session_id: 's' })),
+  );
   expect(read(lines).summary.traces).toEqual([
     { id: 's', label: 'Go' },
     { id: '#2', label: 'Trajectory 2' },

@@ -170,8 +170,14 @@ describe('one fault gives one finding, on its token', () => {
 });
 
 test('a build that names the source of its cost keeps cached tokens out of the input', () => {
-  expect(read(sample()).summary.cacheAccounting).toBe('unknown');
-  expect(read(sample((t) => (t.usage.cost_source = 'provider'))).summary.cacheAccounting).toBe('separate');
+  const accounting = (more: Json): string => {
+    const transcript = sample((t) => {
+      for (const round of t.timing.model_rounds) delete round.usage;
+      set(t.usage, { rounds: undefined, cost_source: undefined, ...more });
+    });
+    return read(transcript).summary.cacheAccounting;
+  };
+  expect([{}, { cost_source: 'provider' }].map(accounting)).toEqual(['unknown', 'separate']);
 });
 
 test('a cost that lacks some requests says so', () => {

@@ -83,7 +83,7 @@ describe('an evidence trace', () => {
       'evidence-mismatch',
       '"hearsay"',
     ],
-    ['a value that is no number', withSecond(wall({ value: '5' })), 'invalid-field', '"5"'],
+    ['a value that is no number', withSecond(wall({ value: 'five' })), 'invalid-field', '"five"'],
     ['an id that is no string', withSecond({ id: 2 }), 'invalid-field', '2'],
     ['a wrong order', withSecond({ order: 9 }), 'sequence-order', '9'],
     ['two swapped events', trace([event(1), event(3), event(2), event(4), event(5)]), 'sequence-order', '3'],

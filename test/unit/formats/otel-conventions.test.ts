@@ -142,12 +142,20 @@ describe('parts', () => {
     ],
     [
       "Vercel's attributes",
-      flat({ reasoning: 'Hmm', text: 'Rye', toolCalls: json([{ toolCallId: 'c1', toolName: 'weigh' }]) }, 'ai.response.'),
+      flat(
+        { reasoning: 'Hmm', text: 'Rye', toolCalls: json([{ toolCallId: 'c1', toolName: 'weigh' }]) },
+        'ai.response.',
+      ),
     ],
   ])('reasoning, text and a call in %s', (_, attributes, more) => {
     const reading = chat(attributes, more);
     expect(told(reading)).toEqual(['reasoning: Hmm', 'text: Rye']);
     expect(reading.trace.calls.map(({ name }) => name)).toEqual(['weigh']);
+  });
+
+  test('a part that may be a call, but is not understood, makes the reading partial', () => {
+    const reading = chat(says([{ type: 'novel_tool_call', name: 'weigh', arguments: { loaf: 1 } }]));
+    expect([told(reading), reading.trace.facts.saw.unread.length]).toEqual([[], 1]);
   });
 
   test('an answer that is JSON stays an answer', () => {
@@ -175,7 +183,8 @@ test("Vercel's outer span repeats the usage of its steps", () => {
 
 describe('MCP', () => {
   const mcp = (name: string): object => ({ 'mcp.method.name': 'tools/call', 'gen_ai.tool.name': name });
-  const callsOf = (...spans: object[]): string[] => read(spans).trace.calls.map(({ name, status }) => `${name} ${status}`);
+  const callsOf = (...spans: object[]): string[] =>
+    read(spans).trace.calls.map(({ name, status }) => `${name} ${status}`);
 
   test("the framework's, the client's and the server's span are one call", () => {
     const server = span('d', 'c', [3, 6], { ...mcp('weigh'), 'error.type': 'tool_error' });

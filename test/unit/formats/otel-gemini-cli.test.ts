@@ -14,7 +14,13 @@ function log(event: string, second: number, attributes: object = {}): object {
 function span(operation: string, [from, to]: [number, number], attributes: object = {}): object {
   const common = { 'gen_ai.operation.name': operation, 'gen_ai.conversation.id': 'session-1' };
   const _spanContext = { traceId: `f${from}`, spanId: `a${from}` };
-  return { _spanContext, name: operation, startTime: at(from), endTime: at(to), attributes: { ...common, ...attributes } };
+  return {
+    _spanContext,
+    name: operation,
+    startTime: at(from),
+    endTime: at(to),
+    attributes: { ...common, ...attributes },
+  };
 }
 
 const contents = [{ text: 'Hmm', thought: true }, { text: 'Two ' }, { text: 'loaves' }].map((part) => ({
@@ -35,7 +41,12 @@ const logs = [
     response_text: json(contents.map((content) => ({ candidates: [{ content }] }))),
   }),
 ];
-const TOTALS = { rounds: 1, toolCalls: 1, traces: [], usage: { inputTokens: 100, outputTokens: 15, cacheReadTokens: 60 } };
+const TOTALS = {
+  rounds: 1,
+  toolCalls: 1,
+  traces: [],
+  usage: { inputTokens: 100, outputTokens: 15, cacheReadTokens: 60 },
+};
 
 test.each([
   ['alone', []],

@@ -48,7 +48,7 @@ export const atif: Format = {
     return {
       record(node) {
         const builder = new Builder(trace, thread);
-        if (valueAt(node.value, 'steps') === undefined) return void builder.note(node, 'Unknown record');
+        if (valueAt(node.value, 'steps') === undefined) return void builder.unknown(node, 'Unknown record');
         count++;
         if (!isLinked && !trace.declareRun(runOf(node, count, trace))) return;
         builder.marker(node, 'info', `Trajectory ${count}`);

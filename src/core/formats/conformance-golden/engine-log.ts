@@ -12,6 +12,9 @@ import { readSummary } from './summary';
 
 /** Events of work that is charged to the turn but has no `turn_usage` of its own. */
 const OTHER_SPEND = /^(?:compaction_|purge_|agent_|sub_agent_|routed_turn_usage)/;
+/** The protocol's other events, none of which holds any of the conversation that is not told elsewhere. */
+const BOOKKEEPING =
+  /^(?:(?:turn_started|status|route_dispatched|prefix_cache_change|(?:message|thinking)_complete|advisory_note)$|(?:tool|operation|request|provider_request|workspace|snapshots|goal|workflow|mcp|approval|user_input|elevation|lsp|pause|resume)_)/;
 
 const deltaSchema = z.object({ delta: z.string() });
 const callSchema = z.object({ tool_call_id: z.string(), tool_name: z.string() });
@@ -47,7 +50,7 @@ export class EngineLog implements RecordReader {
     const tag = node.at('event').string;
     if (tag === undefined) {
       if (node.at('harness_summary').exists) builder.trace.finalState = readSummary(builder, node);
-      else builder.note(node, 'Record');
+      else builder.unknown(node, 'Record');
       return;
     }
     this.model = node.at('route', 'model').string ?? node.at('model').string ?? this.model;
@@ -92,6 +95,7 @@ export class EngineLog implements RecordReader {
       case 'turn_complete':
         return this.endTurn(node);
     }
+    if (!BOOKKEEPING.test(tag) && !OTHER_SPEND.test(tag)) return builder.unknown(node, sentenceCase(tag));
     return builder.note(node, sentenceCase(tag), node.at('message').string ? node.at('message') : null);
   }
 

@@ -11,7 +11,7 @@ export type MessagePart =
   | { type: 'text' | 'reasoning'; role: string; node: Node; isFragment?: boolean }
   | { type: 'call'; node: Node; id: string | null; name: string; input: Node | null; isHosted?: boolean }
   | { type: 'result'; node: Node; id: string | null; failed?: boolean }
-  | { type: 'compaction' | 'stop' | 'cut'; node: Node };
+  | { type: 'compaction' | 'stop' | 'cut' | 'unknown'; node: Node };
 
 /** A `chain` is a framework's glue between the other kinds; `other` has nothing to do with the agent. */
 export type Role = 'model' | 'tool' | 'agent' | 'step' | 'chain' | 'other';

@@ -1,5 +1,6 @@
 // One block of a message's content, as the GenAI conventions or any provider or framework spells it.
 import { oneLine } from '../../display/text';
+import { isImage } from '../../model/content';
 import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
 import { firstAt, firstOf } from '../shared/nodes';
@@ -70,5 +71,9 @@ export function blockParts(block: Node, role: string): MessagePart[] {
     return reasoningParts(block, role);
   if (type === 'compaction') return [{ type, node: block }];
   if (MEDIA.test(type) && firstOf(block, 'modality', 'uri')) return textParts(block.via(AS.media), role);
-  return textParts(type === 'blob' ? block : (firstOf(block, 'content', 'text', 'refusal') ?? block), role);
+  const text = type === 'blob' ? null : firstOf(block, 'content', 'text', 'refusal');
+  if (text) return textParts(text, role);
+  return block.string !== undefined || isImage(block.value)
+    ? textParts(block, role)
+    : [{ type: 'unknown', node: block }];
 }

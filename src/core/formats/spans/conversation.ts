@@ -1,3 +1,4 @@
+import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { bodyOf } from '../../model/body';
 import type { Call, Entry } from '../../model/events';
@@ -42,11 +43,13 @@ export class Conversation {
     for (const part of parts) {
       if (part.type === 'result') this.readResult(part, requested);
       if (part.type === 'cut') this.builder.note(part.node, 'Request, cut off by the exporter', part.node);
-      if (part.type !== 'text') continue;
+      if (part.type !== 'text' && part.type !== 'unknown') continue;
       const mark = digestOf(part.node.value);
       const count = (counts.get(mark) ?? 0) + 1;
       counts.set(mark, count);
-      if (part === prompt || count > (this.history.get(mark) ?? 0)) this.show(part.role, part.node, mark);
+      if (part !== prompt && count <= (this.history.get(mark) ?? 0)) continue;
+      if (part.type === 'text') this.show(part.role, part.node, mark);
+      else this.builder.note(part.node, 'Other part of the request');
     }
     if (parts.some(({ type }) => type === 'cut')) for (const [mark, count] of counts) this.history.set(mark, count);
     else this.history = counts;
@@ -61,6 +64,7 @@ export class Conversation {
       if (type === 'call') this.readRequest(part, requested);
       else if (type === 'result') this.readResult(part, requested);
       else if (type === 'compaction') builder.marker(node, type, 'Context compacted', node.at('content'));
+      else if (type === 'unknown') builder.unknown(node, oneLine(node.at('type').string ?? 'Unknown part', 60));
       else if (type === 'cut') builder.note(node, 'Response, cut off by the exporter', node);
       else if (type === 'text' || type === 'reasoning') last = this.say(type, node, part.isFragment ? last : undefined);
     }

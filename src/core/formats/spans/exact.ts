@@ -13,7 +13,7 @@ export function standalone(node: Node): Node {
 /** A bare number past 2^53 has lost digits in parsing, so they are taken from the file. */
 function digitsOf(node: Node): string | undefined {
   const { number } = node;
-  if (number === undefined) return node.string;
+  if (number === undefined || node.string !== undefined) return node.string;
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return String(number);
   const ref = node.ref();
   const text = ref.file.text(ref.file.spanOf(ref));

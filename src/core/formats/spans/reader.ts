@@ -73,6 +73,7 @@ class SpanReader implements RecordReader {
     if (this.adapter.isSpan(node.value)) this.add(node);
     else if (Array.from(this.collect(documentOf(node))).length === 0) {
       const [key = 'Record without spans'] = isObject(node.value) ? Object.keys(node.value) : [];
+      this.builder.passOver(node);
       this.asides.set(this.asides.size, { ref: node.ref(), label: oneLine(key, 60) });
     }
   }

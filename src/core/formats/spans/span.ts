@@ -98,11 +98,6 @@ export function reopen(adapter: SpanAdapter, { ref, updateRef }: Pick<Span, 'ref
   return updateRef ? layered(adapter.open(Node.from(updateRef)), [span]) : span;
 }
 
-/** Some exporters write every attribute as text. */
-function asNumber(value: unknown): unknown {
-  return typeof value === 'string' && /^\d{1,15}(?:\.\d+)?$/.test(value) ? Number(value) : value;
-}
-
 function describeSpan(record: unknown, fields: Record<string, string | null>, more?: Decoder<Section[]>): Section[] {
   const facts = Object.entries(fields).flatMap(([label, value]) =>
     value ? { label, value: oneLine(value, DETAIL_CHARS) } : [],
@@ -111,11 +106,10 @@ function describeSpan(record: unknown, fields: Record<string, string | null>, mo
   return filled(sections).map((section) => ({ ...section, isRaw: true }));
 }
 
-const AS = decoders('spans.span', { asNumber, describeSpan });
+const AS = decoders('spans.span', { describeSpan });
 
 export function usageIn(builder: Builder, span: OpenSpan): UsageInput {
-  const figureOf = (node: Node): number | null =>
-    validate(builder, node.via(AS.asNumber), tokens, 'usage figure') ?? null;
+  const figureOf = (node: Node): number | null => validate(builder, node, tokens, 'usage figure') ?? null;
   const sums = USAGE_FIELDS.map((field) => [field, span.usage(field).map(figureOf).reduce(addKnown, null)] as const);
   const usage: UsageInput = Object.fromEntries(sums);
   // The conventions count cached tokens inside the input, but some libraries pass on a provider's own figure.
