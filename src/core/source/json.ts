@@ -37,6 +37,11 @@ export function valueAt(value: unknown, ...keys: Key[]): unknown {
   return keys.reduce(memberOf, value);
 }
 
+export function stringAt(value: unknown, ...keys: Key[]): string | undefined {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'string' ? found : undefined;
+}
+
 const NUMERAL = /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
 /** A number, also one that is written as a string, as protobuf's JSON and many exporters do. */

@@ -157,8 +157,8 @@ test("the wait for an answer is the person's, but not the wait for a policy", ()
     'assistant.message',
     { messageId: 'm', toolRequests: [{ toolCallId: 'q', name: 'ask_user' }] },
   ];
-  const { trace } = readEvents(question, ends('q'));
-  expect([trace.waitingMs, trace.calls[0]?.durationMs]).toEqual([1000, null]);
+  const { summary } = readEvents(question, ends('q'));
+  expect(summary).toMatchObject({ waitingMs: 1000, toolMs: 0 });
   const decided: Event = ['permission.completed', { requestId: 'p', decisionSource: 'host_policy' }];
   expect(readEvents(asks('c'), ['permission.requested', { requestId: 'p' }], decided).trace.waitingMs).toBe(0);
 });
@@ -177,4 +177,15 @@ test("a filtered response is a refusal, a cancelled sub-agent is interrupted, an
     'interrupted',
   ]);
   expect(events.at(-1)?.label).toBe('Injected message');
+});
+
+test('a compaction lasts from its start to its completion', () => {
+  const { trace } = readEvents(['session.compaction_start'], answer, [
+    'session.compaction_complete',
+    { success: true },
+  ]);
+  expect(trace.events.find(({ extra }) => extra?.marker === 'compaction')).toMatchObject({
+    at: 1000,
+    durationMs: 2000,
+  });
 });

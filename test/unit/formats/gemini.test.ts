@@ -165,8 +165,8 @@ describe('current versions', () => {
   });
 
   it("counts the wait for an answer as the person's", () => {
-    const { trace } = replay(model('a', { toolCalls: [call({ name: 'ask_user' })] }));
-    expect([trace.waitingMs, trace.calls[0]?.durationMs]).toEqual([2000, null]);
+    const { summary } = replay(model('a', { toolCalls: [call({ name: 'ask_user' })] }));
+    expect(summary).toMatchObject({ waitingMs: 2000, toolMs: 0 });
   });
 
   it.each([

@@ -68,6 +68,18 @@ test('injected text is no part of the prompt, and a compaction holds its summary
   ]);
 });
 
+test('a compaction lasts as long as the request for its summary', () => {
+  const summary = reply([{ type: 'text', text: 'So far' }], {
+    summary: true,
+    time: { created: 1000, completed: 9000 },
+  });
+  const { trace } = session([ask('a', { type: 'compaction' }), summary]);
+  expect(trace.events.find(({ extra }) => extra?.marker === 'compaction')).toMatchObject({
+    at: 1000,
+    durationMs: 8000,
+  });
+});
+
 test('a revert abandons its message and all after it', () => {
   const { trace } = session([ask('a'), reply([]), ask('b'), reply([])], { revert: { messageID: 'b' } });
   expect(trace.rounds.map(({ abandoned }) => abandoned)).toEqual([false, true]);
@@ -98,8 +110,8 @@ test('a command that timed out has failed, although it has no exit code', () => 
 });
 
 test("the wait for an answer is the person's", () => {
-  const { trace } = session([reply([tool({ status: 'completed', time: { start: 1000, end: 9000 } }, 'question')])]);
-  expect([trace.waitingMs, trace.calls[0]?.durationMs]).toEqual([8000, null]);
+  const { summary } = session([reply([tool({ status: 'completed', time: { start: 1000, end: 9000 } }, 'question')])]);
+  expect(summary).toMatchObject({ waitingMs: 8000, toolMs: 0 });
 });
 
 test.each([

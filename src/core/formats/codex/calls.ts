@@ -106,12 +106,10 @@ export class Calls {
       return;
     }
 
-    const asksPerson = known?.name === 'request_user_input';
-    if (asksPerson && !builder.thread.parent) builder.clock.markWait();
     if (known && rounds.isWrittenLate && known.at !== null && !known.resultRef) known.at -= output.durationMs ?? 0;
     // The time to a refusal is the person's, although an MCP tool's header gives it as the tool's.
     const measured = known && this.reported.get(known)?.status === 'denied' ? undefined : output.durationMs;
-    const unmeasured = asksPerson || rounds.isWrittenLate ? null : undefined;
+    const unmeasured = rounds.isWrittenLate ? null : undefined;
     const call = builder.result(record, id, {
       status: output.status,
       output: raw.via(OUTPUT.withoutHeader),

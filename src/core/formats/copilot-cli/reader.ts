@@ -57,6 +57,7 @@ export class EventReader implements RecordReader {
   /** The ids of the commands that the person ran, which are no calls of the model's. */
   private readonly ownCommands = new Set<string | undefined>();
   private readonly lineage = new Lineage(true);
+  private compactingSince: number | null = null;
 
   constructor(builder: Builder) {
     builder.trace.lineages.push(this.lineage);
@@ -189,6 +190,9 @@ export class EventReader implements RecordReader {
       case 'session.title_changed':
         builder.trace.title = oneLine(data.at('title').string ?? '') || builder.trace.title;
         break;
+      case 'session.compaction_start':
+        this.compactingSince = builder.clock.now;
+        break;
       case 'session.compaction_complete':
         this.readCompaction(builder, event);
         return;
@@ -241,7 +245,12 @@ export class EventReader implements RecordReader {
   private readCompaction(builder: Builder, event: Node): void {
     const data = event.at('data');
     if (data.at('success').value === false) builder.marker(event, 'error', 'Compaction failed', data.at('error'));
-    else builder.marker(event, 'compaction', 'Context compacted', data.at('summaryContent'));
+    else {
+      const marker = builder.marker(event, 'compaction', 'Context compacted', data.at('summaryContent'));
+      const [at, end] = [this.compactingSince, builder.clock.now];
+      if (at !== null && end !== null) builder.clock.time(marker, { at, durationMs: end - at, basis: 'elapsed' });
+    }
+    this.compactingSince = null;
     if (data.at('compactionTokensUsed').exists) this.spend.compact();
   }
 

@@ -2,8 +2,6 @@ import { tailOf } from '../../display/text';
 import type { Node } from '../../source/node';
 import { type CallEnd, failedExit, TIMED_OUT } from '../shared/call-ends';
 
-const QUESTIONS = ['ask_user', 'exit_plan_mode'];
-
 /** The shell tool reports success whatever the exit code, which older versions only append to the output. */
 function exitCodeOf(data: Node): number | string | undefined {
   const stated = [data.at('shellExecution'), ...data.at('result', 'contents').items()].map(
@@ -22,7 +20,7 @@ export function outputOf(data: Node): Node | undefined {
 /** `data` is that of a `tool.execution_complete`. */
 export function callEndOf(name: string | undefined, data: Node, isDenied: boolean): CallEnd {
   const code = data.at('error', 'code').string;
-  const common = { output: outputOf(data), isAnswer: QUESTIONS.includes(name ?? '') };
+  const common = { output: outputOf(data) };
   if (data.at('success').value !== false) return { status: 'ok', ...failedExit(exitCodeOf(data)), ...common };
   if (isDenied || code === 'denied' || code === 'rejected') return { status: 'denied', ...common };
   return { status: 'error', ...(code === 'timeout' ? TIMED_OUT : failedExit(exitCodeOf(data))), ...common };

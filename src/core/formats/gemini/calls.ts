@@ -4,11 +4,22 @@ import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call, type Round } from '../../model/events';
-import type { Node } from '../../source/node';
+import { type FileChange, recordChanges } from '../../model/file-changes';
+import { decoders } from '../../source/decoders';
+import { type Node, stringAt, valueAt } from '../../source/node';
 import { endCall } from '../shared/call-ends';
 import { validateOrShow } from '../shared/validate';
 import { callEndOf } from './outcomes';
 import { AS, openingText, resultsIn } from './parts';
+
+const REPORT = decoders('gemini.calls', { changesOf });
+
+/** The tools that edit and write show both sides of their file. A new one's original is null, or empty with a flag. */
+function changesOf(display: unknown): FileChange[] {
+  const isNew = valueAt(display, 'isNewFile') === true || valueAt(display, 'originalContent') === null;
+  const [path = '', before, after] = ['filePath', 'originalContent', 'newContent'].map((key) => stringAt(display, key));
+  return [{ kind: isNew ? 'add' : 'update', path, before, after }];
+}
 
 const callSchema = z.object({ id: z.string(), name: z.string() });
 /** What the CLI itself sends as the result of a call that a crash or an abort left open. */
@@ -80,6 +91,7 @@ export class Calls {
     builder.clock.now = epochMs(entry.at('timestamp').value);
     endCall(builder, call, result.exists ? result : entry, { ...end, output });
     builder.clock.now = now;
+    if (display.at('newContent').exists) recordChanges(call, display.via(REPORT.changesOf));
   }
 
   private link(call: Call, entry: Node): void {

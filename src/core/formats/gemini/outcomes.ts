@@ -26,7 +26,7 @@ export function callEndOf(name: string, status: unknown, text: string): CallEnd 
   if (status === 'cancelled')
     return { status: 'denied', badge: /^[^\n]*(?:denied|did not allow)/.test(text) ? undefined : 'cancelled' };
   if (status !== 'success') return text ? { status: 'unknown' } : null;
-  if (QUESTIONS.includes(name)) return { status: text.startsWith('User dismissed') ? 'denied' : 'ok', isAnswer: true };
+  if (QUESTIONS.includes(name)) return { status: text.startsWith('User dismissed') ? 'denied' : 'ok' };
   return (name === SHELL ? shellFailure(text) : null) ?? { status: 'ok' };
 }
 

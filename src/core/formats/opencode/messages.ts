@@ -72,6 +72,7 @@ export class Messages {
     if (!isSummary) markModelChange(builder, model, before, model.string);
     const round = builder.round(message, { model: model.string });
     builder.turn.movedOn(round);
+    const compaction = isSummary ? this.compaction : null;
     const parts = message.at('parts').items();
     for (const part of parts) {
       if (isSummary && part.at('type').value === 'text') this.readSummary(part);
@@ -84,6 +85,7 @@ export class Messages {
     const completedAt = epochMs(info.at('time', 'completed').value);
     const end = round.calls[0]?.at ?? completedAt;
     if (round.at !== null && end !== null) builder.clock.time(round, { durationMs: end - round.at, basis: 'elapsed' });
+    if (compaction) builder.clock.time(compaction, { at: round.at, durationMs: round.durationMs, basis: 'elapsed' });
     builder.clock.markWork((builder.clock.now = completedAt));
     readEnding(builder, round, info.at('finish'), info.at('error'), completedAt !== null);
   }

@@ -4,15 +4,15 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { amend } from '../../model/events';
 import { isImage } from '../../model/content';
+import { type FileChange, recordChanges } from '../../model/file-changes';
 import { decoders } from '../../source/decoders';
-import { type Node, valueAt } from '../../source/node';
+import { type Node, stringAt, valueAt } from '../../source/node';
 import { ABORTED, addScriptedCall, type CallEnd, endCall, failedExit, KILLED, TIMED_OUT } from '../shared/call-ends';
 
-const AS = decoders('opencode.tools', { resultBlocks });
+const AS = decoders('opencode.tools', { resultBlocks, changesOf });
 
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|dismissed this|declined this|has specified a rule)/;
 const TIMEOUT = /_metadata>\n(?:bash|shell) tool terminated command after exceeding timeout/;
-const QUESTIONS = ['question', 'plan_exit'];
 
 function listAt(state: unknown, key: string): unknown[] {
   const list = valueAt(state, key);
@@ -31,6 +31,13 @@ function resultBlocks(state: unknown): unknown[] {
     ...content,
     ...listAt(state, 'attachments').filter(isImage),
   ];
+}
+
+/** An edit may report both sides of its file, and a write says whether there was one. */
+function changesOf(metadata: unknown): FileChange[] {
+  const [file, before, after] = ['file', 'before', 'after'].map((key) => stringAt(metadata, 'filediff', key));
+  const kind = valueAt(metadata, 'exists') === false ? 'add' : 'update';
+  return [{ kind, path: file ?? stringAt(metadata, 'filepath') ?? '', before, after }];
 }
 
 function endOf(name: string, state: Node, metadata: Node): CallEnd {
@@ -77,7 +84,8 @@ export function readTool(builder: Builder, part: Node, id: Node, name: string, t
     output: text.string === undefined || state.at('attachments', 0).exists ? state.via(AS.resultBlocks) : text,
     durationMs: start === null || end === null ? null : end - start,
     basis: 'elapsed',
-    isAnswer: QUESTIONS.includes(name),
   });
   clock.markWork(end);
+  if (metadata.at('filediff').exists || metadata.at('exists').value === false)
+    recordChanges(call, metadata.via(AS.changesOf));
 }

@@ -6,8 +6,6 @@ import { Node } from '../../source/node';
 
 export interface CallEnd extends ResultInput {
   badge?: string;
-  /** The call put a question to the person, so the time until its result is theirs and not the tool's. */
-  isAnswer?: boolean;
 }
 
 export const TIMED_OUT: CallEnd = { status: 'error', badge: 'timed out' };
@@ -21,11 +19,7 @@ export function failedExit(code: number | string | undefined): CallEnd | null {
 
 /** Gives a result to a call, or to the call that has the id at `target`. */
 export function endCall(builder: Builder, target: Call | Node, origin: Origin, end: CallEnd): Call | null {
-  const { clock } = builder;
-  if (end.isAnswer && !builder.thread.parent) clock.markWait();
-  if (end.isAnswer) clock.markWork(clock.now);
-  const result = end.isAnswer ? { ...end, durationMs: null } : end;
-  const call = target instanceof Node ? builder.result(origin, target, result) : builder.finish(target, origin, result);
+  const call = target instanceof Node ? builder.result(origin, target, end) : builder.finish(target, origin, end);
   if (call && end.badge) amend(call, { badge: end.badge });
   return call;
 }
