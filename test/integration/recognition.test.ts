@@ -36,6 +36,18 @@ describe('recognition', () => {
     });
   }
 
+  it('puts a preview in the place of a preview, and keeps it when another preview opens from it', async () => {
+    const previews = (): boolean[] => vscode.window.tabGroups.activeTabGroup.tabs.map((tab) => tab.isPreview);
+    const packed = write('second.json.gz', gzipSync(checkpoint()));
+    for (const uri of [write('first.json', checkpoint()), packed]) {
+      await run('vscode.open', uri, { preview: true, preserveFocus: true });
+      await tabsBecome(`inspector ${uri.path.split('/').at(-1)}`);
+      assert.deepEqual(previews(), [true]);
+    }
+    await run('agentTrace.showSource');
+    await eventually(() => assert.deepEqual(previews(), [false, true]));
+  });
+
   it('opens a gzipped log in the inspector', async () => {
     await run('vscode.open', write('run.jsonl.gz', gzipSync(LOG_START + logTurn(1, 'ls'))));
     await tabsBecome('inspector run.jsonl.gz');

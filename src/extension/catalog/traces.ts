@@ -32,7 +32,10 @@ export function tracesView(services: Services): vscode.Disposable[] {
       (change) => change.affectsConfiguration(AGENT_FOLDERS_SETTING) && view.refresh(),
     ),
     command('openLatest', () => openLatest(services)),
-    command('traces.open', (uri) => uri instanceof vscode.Uri && openInspector(services, uri, { preserveFocus: true })),
+    command(
+      'traces.open',
+      (uri) => uri instanceof vscode.Uri && openInspector(services, uri, { preview: true, preserveFocus: true }),
+    ),
     command('traces.copyPath', (node) => node instanceof TraceNode && vscode.env.clipboard.writeText(node.uri.fsPath)),
     command('traces.refresh', () => view.refresh()),
     command('traces.showMore', (project) => typeof project === 'string' && view.showMore(project)),

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { openInspector, READABLE_FILE_BYTES } from '../navigation/reveal';
 import { logFailure } from '../report';
 import type { Services } from '../services';
-import { allTabs, editorsOf, hasInspector, onDidChangeTabs, textTabsOf, textUriOf, visibleTabs } from '../tabs';
+import { allTabs, editorsOf, hasInspector, onDidChangeTabs, textTabsOf, textUriOf } from '../tabs';
 import { inputOf, isStored } from '../traces/input';
 
 const OPEN_SETTING = 'agentTrace.open';
@@ -36,10 +36,17 @@ async function editorSettled(uri: vscode.Uri): Promise<void> {
 }
 
 /** Puts the inspector in the place of a text tab. Unsaved text keeps its tab. */
-async function replaceWithInspector(services: Services, uri: vscode.Uri, column: vscode.ViewColumn): Promise<void> {
-  await openInspector(services, uri, { viewColumn: column });
-  const replaced = textTabsOf(uri).filter((tab) => tab.group.viewColumn === column && !tab.isDirty && !tab.isPinned);
-  await vscode.window.tabGroups.close(replaced, true);
+async function replaceWithInspector(services: Services, uri: vscode.Uri, tab: vscode.Tab): Promise<void> {
+  const { isPreview, group } = tab;
+  const { viewColumn } = group;
+  // A single click in the Explorer opens a preview and keeps the focus, and only the first can be seen from here.
+  await openInspector(services, uri, { viewColumn, preview: isPreview, preserveFocus: isPreview });
+  const left = textTabsOf(uri).filter(
+    (each) => each.group.viewColumn === viewColumn && !each.isDirty && !each.isPinned,
+  );
+  // The second click of a double click can come in the middle of the swap.
+  if (isPreview && left.some((each) => !each.isPreview)) await openInspector(services, uri, { viewColumn });
+  await vscode.window.tabGroups.close(left, true);
 }
 
 interface SeenText {
@@ -56,8 +63,11 @@ class Recogniser {
   lookAtTabs(): void {
     const open = new Set(allTabs().map((tab) => textUriOf(tab)?.toString()));
     for (const key of this.seen.keys()) if (!open.has(key)) this.seen.delete(key);
-    for (const uri of visibleTabs().flatMap((tab) => textUriOf(tab) ?? [])) {
-      if (this.seen.has(uri.toString())) continue;
+    for (const tab of allTabs()) {
+      const uri = textUriOf(tab);
+      if (!uri || this.seen.has(uri.toString())) continue;
+      // A background tab is looked at only if it held a trace before the window was reloaded.
+      if (!tab.isActive && !this.services.sources.isKeptAsText(uri)) continue;
       this.seen.set(uri.toString(), { jumpedTo: false, deciding: false });
       this.look(uri, openMode() === 'automatic');
     }
@@ -81,7 +91,7 @@ class Recogniser {
 
   private look(uri: vscode.Uri, mayTakeOver: boolean): void {
     const seen = this.seen.get(uri.toString());
-    const requested = this.services.traces.get(uri) !== undefined;
+    const requested = this.services.sources.traceOf(uri) !== undefined;
     if (!seen || seen.deciding || !(requested || (openMode() !== 'off' && isUserFile(uri)))) return;
     seen.deciding = true;
     this.recognise(uri, mayTakeOver)
@@ -91,11 +101,12 @@ class Recogniser {
 
   private async recognise(uri: vscode.Uri, mayTakeOver: boolean): Promise<void> {
     const { sources, traces, sharedWorker } = this.services;
-    const hadInspector = hasInspector(uri);
+    // A preview may have replaced a preview of the inspector, which is no request for the text.
+    const hadInspector = hasInspector(uri) && textTabsOf(uri).some((tab) => !tab.isPreview);
     const glance = await sharedWorker.call('glance', await inputOf(uri));
     if (!glance) {
       // A glance reads only the head, so it can miss a trace that an explicit open has recognised.
-      if (traces.get(uri)?.state.failure === null) sources.add(uri, { lineBased: false, opensItself: false });
+      if (sources.traceOf(uri)?.state.failure === null) sources.add(uri, { lineBased: false, opensItself: false });
       return;
     }
     if (mayTakeOver && glance.opensItself && isStored(uri) && !sources.isKeptAsText(uri)) {
@@ -115,7 +126,7 @@ class Recogniser {
     const tab = textTabsOf(uri).find((each) => each.isActive);
     const wanted = this.seen.get(uri.toString())?.jumpedTo || this.services.sources.isKeptAsText(uri) || reopenedAsText;
     if (!tab || tab.isDirty || wanted) return false;
-    await replaceWithInspector(this.services, uri, tab.group.viewColumn);
+    await replaceWithInspector(this.services, uri, tab);
     return true;
   }
 }
