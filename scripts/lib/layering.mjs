@@ -42,7 +42,7 @@ const LAYERS = {
   // This thread starts with every large check, so its bundle takes nothing else.
   'cli/scan-thread': { values: ['core/secrets/scan-ahead'] },
   cli: { values: THROUGH_ENTRY },
-  protocol: { values: [...IN_BROWSER, 'core/views/params'], types: ['core'] },
+  protocol: { values: [...IN_BROWSER, 'core/views/params', 'core/analysis/bookmarks'], types: ['core'] },
   'extension/worker': { values: [...THROUGH_ENTRY, 'protocol', 'extension'] },
   extension: { values: ['core', 'protocol'] },
   webview: { values: [...IN_BROWSER, 'protocol/rpc', 'protocol/errors'], types: ['core', 'protocol'] },

@@ -17,6 +17,7 @@ import { changes } from './source/changes';
 import { extracts } from './source/extracts';
 import { languageFeatures } from './source/language-features';
 import { recognition } from './source/recognition';
+import { backgroundTabs } from './traces/background-tabs';
 import { following } from './traces/following';
 import { invariantsTree } from './trees/invariants';
 import { toolCallsTree } from './trees/tool-calls';
@@ -24,6 +25,7 @@ import { toolCallsTree } from './trees/tool-calls';
 const FEATURES: Feature[] = [
   inspectorEditor,
   following,
+  backgroundTabs,
   diagnostics,
   toolCallsTree,
   invariantsTree,

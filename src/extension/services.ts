@@ -32,9 +32,9 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const sharedWorker = new OnDemandWorker(workerScript);
   const traces = new OpenTraces(workerScript);
   subscriptions.push(sharedWorker, traces);
-  const active = new ActiveTrace(traces, subscriptions);
   const sources = new Sources(traces, context);
+  const active = new ActiveTrace(traces, sources, subscriptions);
   const problems = new Problems(subscriptions);
-  const [selection, caret, inspectors] = [new Selection(), new CaretGuard(), new Inspectors()];
+  const [selection, caret, inspectors] = [new Selection(traces), new CaretGuard(), new Inspectors()];
   return { context, workerScript, sharedWorker, traces, active, selection, caret, inspectors, sources, problems };
 }

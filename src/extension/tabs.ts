@@ -47,6 +47,14 @@ export function hasInspector(uri: vscode.Uri): boolean {
   return allTabs().some((tab) => customUriOf(tab)?.toString() === uri.toString());
 }
 
+/** Makes a lasting tab of an inspector that is a preview, so that the next preview does not replace it. */
+export async function keepInspector(uri: vscode.Uri): Promise<void> {
+  const tab = visibleTabs().find((each) => each.isPreview && customUriOf(each)?.toString() === uri.toString());
+  if (!tab) return;
+  const options = { viewColumn: tab.group.viewColumn, preview: false, preserveFocus: true };
+  await vscode.commands.executeCommand('vscode.openWith', toInspectorUri(uri), INSPECTOR_VIEW, options);
+}
+
 export function textTabsOf(uri: vscode.Uri): vscode.Tab[] {
   return allTabs().filter((tab) => textUriOf(tab)?.toString() === uri.toString());
 }

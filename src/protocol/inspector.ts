@@ -1,6 +1,7 @@
 // What the inspector's page and the extension host say to each other. The page takes only types from here.
 import * as z from 'zod';
 import type { EventId, TraceState } from '../core';
+import { bookmarkSchema } from '../core/analysis/bookmarks';
 import { bodyPart, count, eventId } from '../core/views/params';
 import type { ApiOf } from './rpc';
 
@@ -32,9 +33,13 @@ const action = z.discriminatedUnion('name', [
 ]);
 export type Action = z.infer<typeof action>;
 
+/** What a page had selected when its state was last saved. */
+const savedSelection = z.object({ bookmark: bookmarkSchema.nullable(), findingKey: z.string().nullable() });
+export type SavedSelection = z.infer<typeof savedSelection>;
+
 export const INSPECTOR_SCHEMAS = {
   /** Called each time the page loads. The host then sends `state`, and any `reveal` that it has held back. */
-  ready: z.null(),
+  ready: savedSelection,
   /** The worker checks the name and the parameters against the table of queries. */
   query: z.object({ name: z.string(), params: z.unknown() }),
   /** The user selected an event. Never called in answer to `reveal`. */

@@ -66,6 +66,8 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
       { line: 2 ** 30, column: 1 },
     ],
     folds: [{}],
+    bookmarks: [{ ids: ids.map(({ id }) => id) }],
+    findBookmarks: [{ bookmarks: [{ id: 1, sort: '', name: null, source: '', before: '', after: '' }] }],
   };
   return Object.entries(parameters).flatMap(([name, list]) => list.map((params) => [name, params] as Question));
 }

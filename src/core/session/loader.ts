@@ -14,6 +14,8 @@ export interface LoadOptions {
   traceId?: string;
   /** False leaves out the files that belong with this one: those of sub-agents, and a case's golden. */
   linked?: boolean;
+  /** Texts to read in place of sub-agents' files, such as an editor's unsaved ones. */
+  unsaved?: Input[];
   /** The recorded run that judges a conformance case. */
   against?: string;
   /** How much is read from storage at once. No result may depend on it. */
@@ -162,7 +164,8 @@ export class Loader {
       if (path === null) return 'missing';
       link.path = path;
       if (this.paths.has(resolve(path))) return 'known';
-      stored = new StoredFile({ path });
+      const unsaved = this.options.unsaved?.find((text) => resolve(text.path) === resolve(path));
+      stored = new StoredFile({ path, bytes: unsaved?.bytes });
       const recognised = recognise(stored.file, Infinity, this.options.chunkBytes);
       if (recognised.format.id !== this.trace.format) return 'missing';
       this.paths.add(resolve(path));

@@ -1,5 +1,6 @@
 // Every question that a view can ask of an open trace. The RPC types of the worker and the webview derive from it.
 import * as z from 'zod';
+import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
 import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
 import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
@@ -121,7 +122,15 @@ const QUERIES = {
     trace.files.some((file) => file.path === path && file.compressed),
   ),
   eventAt: query(positionSchema, ({ trace }, place) => eventAt(trace, place)),
-  folds: query(none, ({ trace }) => foldsOf(trace)),
+  folds: query(positionSchema.pick({ path: true }), ({ trace }, { path }) => foldsOf(trace, path)),
+  bookmarks: query(z.object({ ids: z.array(eventId) }), ({ trace }, { ids }) => {
+    const marks = new Bookmarks(trace);
+    return ids.flatMap((id) => trace.events[id] ?? []).map((event) => marks.of(event));
+  }),
+  findBookmarks: query(z.object({ bookmarks: z.array(bookmarkSchema) }), ({ trace }, { bookmarks }) => {
+    const marks = new Bookmarks(trace);
+    return bookmarks.map((bookmark) => marks.find(bookmark));
+  }),
 };
 
 export type QueryName = keyof typeof QUERIES;

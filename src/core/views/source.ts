@@ -5,7 +5,7 @@ import { eachEvent } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import { readRange, ReadWindow } from '../source/bytes';
-import type { Span } from '../source/file';
+import type { SourceFile, Span } from '../source/file';
 import type { Ref } from '../source/node';
 import { Byte } from '../source/scanner';
 import { eventsAt } from '../analysis/anchors';
@@ -42,8 +42,12 @@ export function sourcePlaceOf({ ref }: TraceEvent): SourcePlace {
   return { location: locationOf(ref), lineLength, fileBytes: bytes.size, asText: !compressed };
 }
 
+function fileAt({ files }: Trace, path: string | undefined): SourceFile | undefined {
+  return path === undefined ? files[0] : files.find((file) => file.path === path);
+}
+
 export function eventAt(trace: Trace, place: SourcePosition): { id: EventId; location: Location } | null {
-  const file = place.path === undefined ? trace.files[0] : trace.files.find(({ path }) => path === place.path);
+  const file = fileAt(trace, place.path);
   if (!file) return null;
   const [found] = eventsAt(trace, [{ file, offset: file.positions.offsetOf(place) }]).values();
   return found ? { id: found.event.id, location: locationOf(found.ref) } : null;
@@ -78,8 +82,8 @@ function fragmentRuns(event: TraceEvent): Span[] {
   return runs.filter(({ count }) => count >= MIN_FOLDED_FRAGMENTS);
 }
 
-export function foldsOf(trace: Trace): { startLine: number; endLine: number }[] {
-  const [file] = trace.files;
+export function foldsOf(trace: Trace, path?: string): { startLine: number; endLine: number }[] {
+  const file = fileAt(trace, path);
   const folds: { startLine: number; endLine: number }[] = [];
   for (const event of eachEvent(trace)) {
     if (folds.length >= MAX_FOLDS) break;

@@ -2,12 +2,13 @@
 import * as vscode from 'vscode';
 import type { EventId } from '../../core';
 import { EXTRACT_SCHEME } from '../names';
+import { placeIn } from '../navigation/ranges';
 import { openInspector, reveal } from '../navigation/reveal';
 import { showSource, showWholeFile } from '../navigation/show-source';
 import { decodeToken } from '../navigation/tokens';
 import { command } from '../report';
 import type { Services } from '../services';
-import { activeTab, textUriOf } from '../tabs';
+import { activeTab, editorsOf, textUriOf } from '../tabs';
 import type { Trace } from '../traces/trace';
 import { pickFile } from './pick';
 
@@ -35,7 +36,17 @@ async function open(services: Services, argument: unknown): Promise<void> {
   if (!uri) return;
   const token = uri.scheme === EXTRACT_SCHEME ? decodeToken(uri.query) : undefined;
   if (token?.id !== undefined) return revealInInspector(services, uri);
+  const [editor] = editorsOf(uri);
+  const session = editor && services.sources.traceOf(uri);
+  if (session && session.key !== uri.toString()) return revealInSession(services, session, editor);
   await openInspector(services, token ? vscode.Uri.parse(token.trace) : uri);
+}
+
+/** From the text of a sub-agent's file to the same place in its session. */
+async function revealInSession(services: Services, session: Trace, editor: vscode.TextEditor): Promise<void> {
+  const event = await session.query('eventAt', placeIn(editor.document.uri, editor.selection.start));
+  if (event) await reveal(services, session, { id: event.id }, { in: 'inspector' });
+  else await openInspector(services, session.uri);
 }
 
 function revealInInspector(services: Services, argument: unknown): Promise<void> {
@@ -52,9 +63,9 @@ export function openCommands(services: Services): vscode.Disposable[] {
     }),
     command('openSample', () => openInspector(services, vscode.Uri.joinPath(context.extensionUri, SAMPLE))),
     command('revealInInspector', (token) => revealInInspector(services, token)),
-    command('showSource', (uri) => {
+    command('showSource', async (uri) => {
       const trace = active.requireFor(uri);
-      return showSource(services, trace, selection.of(trace));
+      return showSource(services, trace, await selection.settled(trace));
     }),
     command('showWholeFile', (token) => withEvent(services, token, (trace, id) => showWholeFile(services, trace, id))),
     // The page takes Ctrl+F itself. This serves the palette, and the key while the focus is on the editor's tab.

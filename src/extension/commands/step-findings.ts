@@ -2,8 +2,9 @@
 import * as vscode from 'vscode';
 import { formatCount } from '../../core/display/units';
 import { asLabel } from '../display/escape';
-import { placeOf } from '../navigation/ranges';
-import { locate, reveal, targetOf } from '../navigation/reveal';
+import { placeIn } from '../navigation/ranges';
+import { locate, reveal } from '../navigation/reveal';
+import { targetOf } from '../navigation/selection';
 import { type Direction, type FindingSequence, indexFrom, type FilePosition } from '../navigation/step';
 import { command } from '../report';
 import type { Services } from '../services';
@@ -22,11 +23,14 @@ async function sequenceOf(trace: Trace): Promise<FindingSequence> {
 }
 
 /** Where the user is, and the finding there if the last step or click led to one. */
-async function startOf({ selection }: Services, trace: Trace): Promise<{ from: FilePosition; findingKey?: string }> {
-  const { id = null, location, findingKey } = selection.of(trace) ?? {};
+async function startOf(
+  { selection, sources }: Services,
+  trace: Trace,
+): Promise<{ from: FilePosition; findingKey?: string }> {
+  const { id = null, location, findingKey } = (await selection.settled(trace)) ?? {};
   const editor = vscode.window.activeTextEditor;
-  if (editor?.document.uri.toString() === trace.key) {
-    const from = { ...placeOf(editor.selection.start), path: pathOf(trace.uri) };
+  if (editor && sources.traceOf(editor.document.uri) === trace) {
+    const from = placeIn(editor.document.uri, editor.selection.start);
     const stayed = from.line === location?.line && from.column === location.column;
     return { from, findingKey: stayed ? findingKey : undefined };
   }

@@ -4,12 +4,12 @@ import type { Action } from '../../protocol/inspector';
 import { PRICES_SETTING } from '../names';
 import { findingByKey } from '../problems/findings';
 import { rangeOf } from '../navigation/ranges';
-import { openText, targetOf } from '../navigation/reveal';
+import { openTraceFile } from '../navigation/reveal';
+import { targetOf } from '../navigation/selection';
 import { showSource } from '../navigation/show-source';
 import type { Services } from '../services';
 import { showChange } from '../source/changes';
 import { showExtract } from '../source/extracts';
-import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
 import { copyEvent } from './copy-event';
 
@@ -24,7 +24,7 @@ export async function perform(services: Services, trace: Trace, action: Action):
     case 'openText':
       return showExtract(trace, action.id, action.part);
     case 'openLocation':
-      return openText(services, uriIn(trace.uri, action.location.path), {
+      return openTraceFile(services, trace, action.location.path, {
         selection: services.caret.expect(rangeOf(action.location)),
       });
     case 'copy':

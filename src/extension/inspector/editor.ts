@@ -12,6 +12,7 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
   const lease = traces.acquire(uri);
   const { trace } = lease;
   const inspector = new InspectorPanel(panel, trace, loadPage(panel, context.extensionUri, 'webview'), {
+    ready: (saved) => selection.restore(trace, saved),
     select: (id) => selection.set(trace, { id }, 'inspector'),
     act: (action) => void perform(services, trace, action).catch(showFailure),
   });

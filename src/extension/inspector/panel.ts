@@ -18,16 +18,17 @@ export class InspectorPanel {
     readonly panel: vscode.WebviewPanel,
     readonly trace: Trace,
     channel: Channel,
-    listener: Pick<Methods<InspectorHost>, 'select' | 'act'>,
+    listener: Pick<Methods<InspectorHost>, 'ready' | 'select' | 'act'>,
   ) {
     const methods: Methods<InspectorHost> = {
       ...listener,
       query: (query, { signal }) => trace.call('query', query, signal),
-      ready: () => {
+      ready: (saved, call) => {
         // Any query that still runs was asked before the page loaded again.
         this.page.abortIncoming();
         this.isReady = true;
         this.update();
+        return listener.ready(saved, call);
       },
     };
     this.page = connectPage<InspectorPage, InspectorHost>(channel, INSPECTOR_SCHEMAS, methods, logFailure);

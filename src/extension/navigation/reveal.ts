@@ -1,10 +1,10 @@
 // The one way to an event, whoever asks: a tree, a hover, Problems, a command or the inspector.
 import * as vscode from 'vscode';
-import type { EventId, FindingView, Result } from '../../core';
+import type { EventId, Result } from '../../core';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
 import { showExtract, unpackedUri } from '../source/extracts';
-import { textTabsOf, textUriOf, toInspectorUri, traceKeyOf, visibleTabs } from '../tabs';
+import { keepInspector, textTabsOf, textUriOf, toInspectorUri, visibleTabs } from '../tabs';
 import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
@@ -21,10 +21,6 @@ export interface RevealOptions {
   preserveFocus?: boolean;
 }
 
-export function targetOf(finding: FindingView): SelectionTarget {
-  return { id: finding.event, findingKey: finding.key, location: finding.location };
-}
-
 /** Brings an inspector of the file to the front, and opens one only if there is none. */
 export async function openInspector(
   { inspectors }: Services,
@@ -32,11 +28,10 @@ export async function openInspector(
   options: vscode.TextDocumentShowOptions = {},
 ): Promise<void> {
   const viewColumn = options.viewColumn ?? inspectors.latest(uri)?.panel.viewColumn;
-  // A preview tab would be replaced by the next click in Problems.
   await vscode.commands.executeCommand('vscode.openWith', toInspectorUri(uri), INSPECTOR_VIEW, {
+    preview: false,
     ...options,
     viewColumn,
-    preview: false,
   });
 }
 
@@ -57,8 +52,9 @@ export async function locate(trace: Trace, id: EventId | null): Promise<Result<'
   return id === null ? undefined : trace.query('locate', { id }).catch(() => undefined);
 }
 
-function isSourceInFront(trace: Trace): boolean {
-  return textUriOf(visibleTabs().find((tab) => traceKeyOf(tab) === trace.key))?.toString() === trace.key;
+function isSourceInFront({ sources }: Services, trace: Trace): boolean {
+  const file = textUriOf(visibleTabs().find((tab) => sources.traceOfTab(tab) === trace));
+  return file !== undefined && trace.includes(file);
 }
 
 /** Opens one of the trace's files as text. A compressed one is unpacked for that. */
@@ -70,8 +66,13 @@ export async function openTraceFile(
 ): Promise<void> {
   const file = uriIn(trace.uri, path);
   const isCompressed = await trace.query('isCompressed', { path }).catch(() => false);
-  if (isCompressed) await vscode.window.showTextDocument(unpackedUri(file), options);
-  else await openText(services, file, options);
+  if (isCompressed) {
+    await keepInspector(trace.uri);
+    await vscode.window.showTextDocument(unpackedUri(file), options);
+  } else {
+    services.sources.openedFrom(trace, file);
+    await openText(services, file, options);
+  }
 }
 
 async function showInSource(
@@ -109,7 +110,7 @@ export async function reveal(
   target: SelectionTarget,
   options: RevealOptions,
 ): Promise<void> {
-  if (options.in === 'source' || (options.in === 'current' && isSourceInFront(trace))) {
+  if (options.in === 'source' || (options.in === 'current' && isSourceInFront(services, trace))) {
     // Before the editor opens, or this would undo a selection made in the meantime.
     services.selection.set(trace, target, 'source');
     await showInSource(services, trace, target, options);

@@ -1,5 +1,10 @@
 import * as vscode from 'vscode';
-import type { EventId, Location } from '../../core';
+import type { EventId, FindingView, Location } from '../../core';
+import type { Bookmark } from '../../core/analysis/bookmarks';
+import type { SavedSelection } from '../../protocol/inspector';
+import { findingByKey } from '../problems/findings';
+import { logFailure } from '../report';
+import type { OpenTraces } from '../traces/open-traces';
 import type { Trace } from '../traces/trace';
 
 export type Surface = 'inspector' | 'source';
@@ -19,20 +24,72 @@ export interface SelectionChange {
   shownIn: Surface;
 }
 
-/** The one selection that all views of a trace share. */
-export class Selection {
-  private readonly targets = new WeakMap<Trace, { target: SelectionTarget; generation: number }>();
-  private readonly changed = new vscode.EventEmitter<SelectionChange>();
-  readonly onDidChange = this.changed.event;
+interface Selected {
+  target: SelectionTarget;
+  /** The reading that the target belongs to. Null for a selection saved before a window reload. */
+  generation: number | null;
+  bookmark: Promise<Bookmark | null>;
+}
 
+export function targetOf(finding: FindingView): SelectionTarget {
+  return { id: finding.event, findingKey: finding.key, location: finding.location };
+}
+
+async function bookmarkOf(trace: Trace, id: EventId | null): Promise<Bookmark | null> {
+  const bookmarks = id === null ? [] : await trace.query('bookmarks', { ids: [id] }).catch(() => []);
+  return bookmarks[0] ?? null;
+}
+
+/** The one selection that all views of a trace share. It stays on its event when the trace is read again. */
+export class Selection {
+  private readonly selected = new WeakMap<Trace, Selected>();
+  private readonly changed = new vscode.EventEmitter<SelectionChange>();
+  private readonly found = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  /** The selection has been found in a new reading. The caret and the pages keep their own places. */
+  readonly onDidFind = this.found.event;
+
+  constructor(traces: OpenTraces) {
+    traces.onDidChange((trace) => void this.findAgain(trace).catch(logFailure));
+  }
+
+  /** Nothing while the selection is being looked for in a new reading. */
   of(trace: Trace): SelectionTarget | undefined {
-    const { target, generation } = this.targets.get(trace) ?? {};
-    // Once the file has been rewritten, the token may stand elsewhere.
-    return target && (generation === trace.state.generation ? target : { id: target.id });
+    const selected = this.selected.get(trace);
+    return selected?.generation === trace.state.generation ? selected.target : undefined;
+  }
+
+  /** For commands, which can wait for a new reading. */
+  async settled(trace: Trace): Promise<SelectionTarget | undefined> {
+    if (this.selected.has(trace) && !this.of(trace)) await trace.loaded().then(() => this.findAgain(trace));
+    return this.of(trace);
   }
 
   set(trace: Trace, target: SelectionTarget, shownIn: Surface): void {
-    this.targets.set(trace, { target, generation: trace.state.generation });
+    this.selected.set(trace, { target, generation: trace.state.generation, bookmark: bookmarkOf(trace, target.id) });
     this.changed.fire({ trace, target, shownIn });
+  }
+
+  /** Takes up what a page had selected before the window was reloaded, unless something is selected already. */
+  restore(trace: Trace, { bookmark, findingKey }: SavedSelection): void {
+    if (this.selected.has(trace)) return;
+    const target = { id: null, findingKey: findingKey ?? undefined };
+    this.selected.set(trace, { target, generation: null, bookmark: Promise.resolve(bookmark) });
+    this.findAgain(trace).catch(logFailure);
+  }
+
+  private async findAgain(trace: Trace): Promise<void> {
+    const selected = this.selected.get(trace);
+    const { generation, loading, failure } = trace.state;
+    if (!selected || selected.generation === generation || loading || failure !== null) return;
+    const old = await selected.bookmark;
+    const [bookmark = null] = old ? await trace.query('findBookmarks', { bookmarks: [old] }) : [];
+    const { findingKey } = selected.target;
+    const finding = findingKey === undefined ? undefined : await findingByKey(trace, findingKey);
+    if (this.selected.get(trace) !== selected || trace.state.generation !== generation) return;
+    const id = bookmark?.id ?? null;
+    const target = finding?.event === id ? targetOf(finding) : { id };
+    this.selected.set(trace, { target, generation, bookmark: Promise.resolve(bookmark) });
+    this.found.fire();
   }
 }

@@ -1,9 +1,8 @@
 // Publishes the findings of open traces, and leads a click on one of their rows to its event.
 import * as vscode from 'vscode';
 import { FINDING_VIEW } from '../names';
-import { placeOf, rangeOf } from '../navigation/ranges';
-import { openInspector, selectInInspector, targetOf } from '../navigation/reveal';
-import type { SelectionTarget } from '../navigation/selection';
+import { openInspector, selectInInspector } from '../navigation/reveal';
+import { type SelectionTarget, targetOf } from '../navigation/selection';
 import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';
 import { allTabs, customUriOf, hasInspector, onDidChangeTabs } from '../tabs';
@@ -38,8 +37,7 @@ async function targetOfLink(trace: Trace, { findingKey, related, location }: Row
   if (finding && related === undefined) return targetOf(finding);
   const event = related === undefined ? null : finding?.related[related]?.event;
   // The file has changed since the row was published, or the place has no event of its own.
-  const place = { ...placeOf(rangeOf(location).start), path: location.path };
-  return { id: event ?? (await trace.query('eventAt', place))?.id ?? null, location };
+  return { id: event ?? (await trace.query('eventAt', location))?.id ?? null, location };
 }
 
 /** Enter and a double click ask for the focus, and show it by opening a lasting tab. Arrow keys open a preview. */

@@ -1,28 +1,32 @@
 // Keeps the caret in a trace's source text and the shared selection on the same event.
 import * as vscode from 'vscode';
-import { placeOf, rangeOf } from '../navigation/ranges';
+import { placeIn, rangeOf } from '../navigation/ranges';
 import { locate } from '../navigation/reveal';
 import type { SelectionChange } from '../navigation/selection';
 import { logFailure } from '../report';
 import type { Services } from '../services';
-import { editorsOf } from '../tabs';
 import { paced } from '../timing';
-import { uriIn } from '../traces/input';
+import { pathOf } from '../traces/input';
 
 const CARET_REST_MS = 80;
 
-async function selectAtCaret({ traces, selection }: Services, editor: vscode.TextEditor): Promise<void> {
-  const trace = traces.get(editor.document.uri);
-  const id = (await trace?.query('eventAt', placeOf(editor.selection.start)))?.id;
+async function selectAtCaret({ sources, selection }: Services, editor: vscode.TextEditor): Promise<void> {
+  const { uri } = editor.document;
+  const trace = sources.traceOf(uri);
+  const id = (await trace?.query('eventAt', placeIn(uri, editor.selection.start)))?.id;
   if (trace && id !== undefined && id !== selection.of(trace)?.id) selection.set(trace, { id }, 'source');
 }
 
-async function moveCaret({ caret, selection }: Services, { trace, target, shownIn }: SelectionChange): Promise<void> {
-  if (shownIn === 'source' || editorsOf(trace.uri).length === 0) return;
+async function moveCaret(
+  { caret, selection, sources }: Services,
+  { trace, target, shownIn }: SelectionChange,
+): Promise<void> {
+  const editors = vscode.window.visibleTextEditors.filter(({ document }) => sources.traceOf(document.uri) === trace);
+  if (shownIn === 'source' || editors.length === 0) return;
   const location = target.location ?? (await locate(trace, target.id))?.location;
   if (!location || selection.of(trace) !== target) return;
   const { start, end } = rangeOf(location);
-  for (const editor of editorsOf(uriIn(trace.uri, location.path))) {
+  for (const editor of editors.filter(({ document }) => pathOf(document.uri) === location.path)) {
     const moved = new vscode.Selection(start, target.location ? end : start);
     caret.expect(moved);
     editor.selection = moved;
@@ -37,7 +41,7 @@ export function caretSync(services: Services): vscode.Disposable[] {
     followCaret,
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       // A move of no kind comes from restoring the editor or from the file changing under it.
-      if (kind === undefined || !services.traces.get(textEditor.document.uri)) return;
+      if (kind === undefined || !services.sources.traceOf(textEditor.document.uri)) return;
       if (services.caret.isEcho(textEditor.selection)) return;
       moved = textEditor;
       followCaret();

@@ -8,6 +8,7 @@ import { asLabel } from '../display/escape';
 import { CHANGE_SCHEME } from '../names';
 import { decodeToken, encodeToken } from '../navigation/tokens';
 import type { Services } from '../services';
+import { keepInspector } from '../tabs';
 import { documentOf } from '../traces/input';
 import type { Trace } from '../traces/trace';
 
@@ -29,6 +30,7 @@ export async function showChange(trace: Trace, id: EventId, nth: number): Promis
   // VS Code keeps a closed document for a while, and the id may name another event by now.
   for (const uri of sides) if (documentOf(uri)) stale.fire(uri);
   const notes = [verb, status !== 'ok' && CALL_STATUS_WORDS[status], EXTENT_WORDS[extent]].filter(Boolean);
+  await keepInspector(trace.uri);
   await vscode.commands.executeCommand('vscode.diff', ...sides, `${name} (${notes.join(', ')})`, { preview: true });
 }
 

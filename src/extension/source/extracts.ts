@@ -5,6 +5,7 @@ import { formatBytes, formatCount } from '../../core/display/units';
 import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
 import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
+import { keepInspector } from '../tabs';
 import { documentOf, inputOf, nameOf } from '../traces/input';
 import type { Trace } from '../traces/trace';
 
@@ -28,6 +29,7 @@ export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Pr
   if (documentOf(uri)) stale.fire(uri);
   const document = await vscode.workspace.openTextDocument(uri);
   if (part === 'record') await vscode.languages.setTextDocumentLanguage(document, JSON_LANGUAGE);
+  await keepInspector(trace.uri);
   await vscode.window.showTextDocument(uri, { preview: true });
 }
 

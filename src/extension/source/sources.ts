@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { JSON_LANGUAGE, LINES_LANGUAGE } from '../names';
 import { logFailure, setContext } from '../report';
-import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
+import { allTabs, hasInspector, onDidChangeTabs, textUriOf, traceKeyOf } from '../tabs';
 import { documentOf } from '../traces/input';
 import type { Lease, OpenTraces } from '../traces/open-traces';
+import type { Trace } from '../traces/trace';
 import type { Jobs } from '../worker/jobs';
 
 const KEPT_AS_TEXT = 'keptAsText';
@@ -22,6 +23,10 @@ interface SourceTab {
 export class Sources {
   private readonly sources = new Map<string, SourceTab>();
   private readonly kept: Set<string>;
+  /** The trace from which the user last went to each text. */
+  private readonly origins = new Map<string, vscode.Uri>();
+  private readonly attached = new vscode.EventEmitter<void>();
+  readonly onDidAttach = this.attached.event;
   private openKeys = new Set<string>();
 
   constructor(
@@ -37,6 +42,7 @@ export class Sources {
       vscode.workspace.onDidOpenTextDocument((document) => this.setLanguage(document.uri)),
       // A file that the user opens in the inspector counts as a trace from then on.
       traces.onDidOpen((trace) => queueMicrotask(() => this.attach(trace.uri))),
+      traces.onDidLink(({ linked }) => linked.forEach((uri) => this.attach(uri))),
     );
   }
 
@@ -50,6 +56,26 @@ export class Sources {
     return this.kept.has(uri.toString());
   }
 
+  /** Notes that the user goes to the text of a file from `trace`, which may be a session that links to it. */
+  openedFrom(trace: Trace, file: vscode.Uri): void {
+    this.origins.set(file.toString(), trace.uri);
+    this.attach(file);
+  }
+
+  /** The open trace that a file's text is part of. A sub-agent's file belongs to its session, unless it is inspected alone. */
+  traceOf(file: vscode.Uri): Trace | undefined {
+    const { traces } = this;
+    const origin = traces.get(this.origins.get(file.toString()) ?? '');
+    if (origin?.includes(file)) return origin;
+    const session = hasInspector(file) ? undefined : traces.all().find(({ linked }) => linked.has(file.toString()));
+    return session ?? traces.get(file);
+  }
+
+  traceOfTab(tab: vscode.Tab | undefined): Trace | undefined {
+    const file = textUriOf(tab);
+    return (file && this.traceOf(file)) ?? this.traces.get(traceKeyOf(tab) ?? '');
+  }
+
   has(uri: vscode.Uri): boolean {
     return this.sources.has(uri.toString());
   }
@@ -58,7 +84,7 @@ export class Sources {
   add(uri: vscode.Uri, glance: Glance): void {
     if (!this.openKeys.has(uri.toString())) return;
     if (!this.has(uri)) this.sources.set(uri.toString(), { uri, glance });
-    if (glance.opensItself || this.traces.get(uri)) this.attach(uri);
+    if (glance.opensItself || this.traceOf(uri)) this.attach(uri);
     this.publish();
   }
 
@@ -68,8 +94,11 @@ export class Sources {
 
   private attach(uri: vscode.Uri): void {
     const source = this.sources.get(uri.toString());
-    if (!source || source.lease) return;
-    source.lease = this.traces.acquire(uri);
+    const owner = source && (this.traceOf(uri)?.uri ?? uri);
+    if (!owner || source.lease?.trace.key === owner.toString()) return;
+    source.lease?.dispose();
+    source.lease = this.traces.acquire(owner);
+    this.attached.fire();
     this.setLanguage(uri);
   }
 
@@ -87,6 +116,7 @@ export class Sources {
     for (const key of before) {
       if (this.openKeys.has(key)) continue;
       if (this.kept.delete(key)) this.remember();
+      this.origins.delete(key);
       this.remove(key);
     }
   }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { FINDING_VIEW } from '../names';
 import { setContext } from '../report';
-import { activeTab, customUriOf, onDidChangeTabs, traceKeyOf, visibleTabs } from '../tabs';
+import type { Sources } from '../source/sources';
+import { activeTab, customUriOf, onDidChangeTabs, visibleTabs } from '../tabs';
 import type { OpenTraces } from './open-traces';
 import type { Trace } from './trace';
 
@@ -14,6 +15,7 @@ export class ActiveTrace {
 
   constructor(
     private readonly traces: OpenTraces,
+    private readonly sources: Sources,
     subscriptions: vscode.Disposable[],
   ) {
     const update = (): void => this.update();
@@ -21,6 +23,7 @@ export class ActiveTrace {
       onDidChangeTabs(update),
       traces.onDidOpen(update),
       traces.onDidClose(update),
+      sources.onDidAttach(update),
       traces.onDidChange((trace) => trace === this.trace && this.changed.fire()),
     );
   }
@@ -39,7 +42,7 @@ export class ActiveTrace {
   private update(): void {
     // A click in Problems covers the inspector for an instant; the trees should not blink.
     if (customUriOf(activeTab(), FINDING_VIEW)) return;
-    const [trace] = visibleTabs().flatMap((tab) => this.traces.get(traceKeyOf(tab) ?? '') ?? []);
+    const [trace] = visibleTabs().flatMap((tab) => this.sources.traceOfTab(tab) ?? []);
     if (trace === this.trace) return;
     this.trace = trace;
     setContext('hasTrace', trace !== undefined);

@@ -1,10 +1,10 @@
-// Keeps every open trace up to date with its file and with unsaved edits.
+// Keeps every open trace up to date with its files, linked ones too, and with unsaved edits to them.
 import * as vscode from 'vscode';
 import { logFailure } from '../report';
 import type { Services } from '../services';
-import { onDidChangeTabs, traceKeyOf, visibleTabs } from '../tabs';
+import { onDidChangeTabs, visibleTabs } from '../tabs';
 import { paced } from '../timing';
-import { documentOf, isStored } from './input';
+import { documentOf, isStored, unsavedDocumentsOf } from './input';
 import type { Trace } from './trace';
 
 /** Watchers miss events, on network drives above all, so a trace on screen is also polled. */
@@ -28,52 +28,67 @@ function virtualRefresh(trace: Trace): () => Promise<void> {
   };
 }
 
-function followFile(trace: Trace): vscode.Disposable {
+/** The folder, because a watcher on a file itself is lost when a checkpoint is renamed over it. */
+function watchFolder(folder: vscode.Uri, listener: () => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*'));
+  const events = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete];
+  return vscode.Disposable.from(watcher, ...events.map((on) => on(listener)));
+}
+
+function followFiles({ traces, sources }: Services, trace: Trace): vscode.Disposable {
   const onDisk = trace.uri.scheme === 'file';
   const refresh = onDisk ? () => trace.refresh() : virtualRefresh(trace);
   const check = paced(REFRESH_REST_MS, () => refresh().catch(logFailure));
   const checkIfVisible = (): void => {
-    if (visibleTabs().some((tab) => traceKeyOf(tab) === trace.key)) check();
+    if (visibleTabs().some((tab) => sources.traceOfTab(tab) === trace)) check();
   };
   const poll = setInterval(checkIfVisible, onDisk ? POLL_MS : VIRTUAL_POLL_MS);
-  // The folder, because a watcher on the file itself is lost when a checkpoint is renamed over it.
-  const folder = new vscode.RelativePattern(vscode.Uri.joinPath(trace.uri, '..'), '*');
-  const watcher = vscode.workspace.createFileSystemWatcher(folder);
+  const watchers = new Map<string, vscode.Disposable>();
+  const watchNewFolders = (): void => {
+    for (const file of [trace.uri, ...trace.linked.values()]) {
+      const folder = vscode.Uri.joinPath(file, '..');
+      if (!watchers.has(folder.toString())) watchers.set(folder.toString(), watchFolder(folder, check));
+    }
+  };
+  watchNewFolders();
   return vscode.Disposable.from(
-    watcher,
-    watcher.onDidChange(check),
-    watcher.onDidCreate(check),
-    watcher.onDidDelete(check),
+    traces.onDidLink((linking) => linking === trace && watchNewFolders()),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => trace.includes(uri) && check()),
     onDidChangeTabs(checkIfVisible),
     check,
     { dispose: () => clearInterval(poll) },
+    { dispose: () => vscode.Disposable.from(...watchers.values()).dispose() as void },
   );
 }
 
-function followEdits(trace: Trace): vscode.Disposable {
-  let readVersion = documentOf(trace.uri)?.version;
+/** Changes whenever the trace must be read again from documents, or from its files once more. */
+function versionsOf(trace: Trace): string {
+  // The worker can look only at files on disk, so any other document counts even when it is saved.
+  const main = trace.uri.scheme === 'file' ? undefined : documentOf(trace.uri);
+  const unsaved = unsavedDocumentsOf([trace.uri, ...trace.linked.values()]);
+  return [...new Set([...(main ? [main] : []), ...unsaved])].map(({ uri, version }) => `${uri.path} ${version}`).join();
+}
+
+function followEdits({ traces }: Services, trace: Trace): vscode.Disposable {
+  let readVersions = versionsOf(trace);
   const pause = setTimeout(() => {
-    const document = documentOf(trace.uri);
-    const edited = document?.version !== readVersion;
-    readVersion = document?.version;
-    const unsaved = document && (document.isDirty || !isStored(trace.uri));
-    const backToFile = !unsaved && trace.isSnapshot && trace.uri.scheme === 'file';
-    const backToVirtual = !unsaved && edited && trace.uri.scheme !== 'file' && isStored(trace.uri);
-    if ((unsaved && edited) || backToFile || backToVirtual) void trace.reload();
+    const isClosedForGood = !isStored(trace.uri) && !documentOf(trace.uri);
+    if (isClosedForGood || readVersions === versionsOf(trace)) return;
+    readVersions = versionsOf(trace);
+    void trace.reload();
   }, TYPING_PAUSE_MS);
-  const onDocument = (document: vscode.TextDocument): void => {
-    if (document.uri.toString() === trace.key) pause.refresh();
-  };
   return vscode.Disposable.from(
-    vscode.workspace.onDidChangeTextDocument((event) => onDocument(event.document)),
-    vscode.workspace.onDidCloseTextDocument(onDocument),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => trace.includes(document.uri) && pause.refresh()),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => trace.includes(uri) && pause.refresh()),
+    traces.onDidLink((linking) => linking === trace && pause.refresh()),
     { dispose: () => clearTimeout(pause) },
   );
 }
 
-export function following({ traces }: Services): vscode.Disposable[] {
+export function following(services: Services): vscode.Disposable[] {
+  const { traces } = services;
   return [
-    traces.forEach(followEdits),
-    traces.forEach((trace) => (isStored(trace.uri) ? followFile(trace) : vscode.Disposable.from())),
+    traces.forEach((trace) => followEdits(services, trace)),
+    traces.forEach((trace) => (isStored(trace.uri) ? followFiles(services, trace) : vscode.Disposable.from())),
   ];
 }

@@ -44,6 +44,11 @@ export async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array
   return Buffer.concat(slices);
 }
 
+export function unsavedDocumentsOf(uris: readonly vscode.Uri[]): vscode.TextDocument[] {
+  const keys = new Set(uris.map(String));
+  return vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && keys.has(uri.toString()));
+}
+
 /** Unsaved text wins over the file. A file on disk is read by the worker, in ranges; any other is read whole. */
 export async function inputOf(uri: vscode.Uri): Promise<Input> {
   // Asking for a closed untitled document would make a new, empty one.

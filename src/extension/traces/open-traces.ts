@@ -24,9 +24,12 @@ export class OpenTraces {
   private readonly entries = new Map<string, Entry>();
   private readonly opened = new vscode.EventEmitter<Trace>();
   private readonly changed = new vscode.EventEmitter<Trace>();
+  private readonly linked = new vscode.EventEmitter<Trace>();
   private readonly closed = new vscode.EventEmitter<Trace>();
   readonly onDidOpen = this.opened.event;
   readonly onDidChange = this.changed.event;
+  /** More linked files of the trace are known. */
+  readonly onDidLink = this.linked.event;
   readonly onDidClose = this.closed.event;
 
   constructor(private readonly workerScript: string) {}
@@ -79,6 +82,7 @@ export class OpenTraces {
   private open(uri: vscode.Uri): Entry {
     const trace = new Trace(uri, this.workerScript, {
       onChange: (changed) => this.changed.fire(changed),
+      onLinked: (changed) => this.linked.fire(changed),
       onDeath: (dead, reason) => void offerReload(dead, reason),
     });
     const entry = { trace, leases: 0 };

@@ -1,10 +1,10 @@
 import type * as vscode from 'vscode';
-import type { OpenOptions, Params, QueryName, Result, TraceState } from '../../core';
+import type { Input, OpenOptions, Params, QueryName, Result, TraceState } from '../../core';
 import { Cancelled, messageOf } from '../../protocol/errors';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import { WorkerClient } from '../worker/client';
 import type { Jobs } from '../worker/jobs';
-import { inputOf, nameOf, optionsOf } from './input';
+import { inputOf, nameOf, optionsOf, unsavedDocumentsOf, uriIn } from './input';
 
 const UNREAD: TraceState = {
   revision: 0,
@@ -16,6 +16,7 @@ const UNREAD: TraceState = {
 
 export interface TraceListener {
   onChange(trace: Trace): void;
+  onLinked(trace: Trace): void;
   onDeath(trace: Trace, reason: string): void;
 }
 
@@ -24,8 +25,8 @@ export class Trace {
   readonly key: string;
   readonly name: string;
   state = UNREAD;
-  /** The worker holds a copy of the text, so it can't see the file change. */
-  isSnapshot = false;
+  /** The files of sub-agents, by key. None is ever dropped, so that undoing an edit which unlinked one is noticed. */
+  readonly linked = new Map<string, vscode.Uri>();
 
   private worker: WorkerClient | undefined;
   private workerGeneration = 0;
@@ -45,8 +46,14 @@ export class Trace {
     void this.reload();
   }
 
-  get options(): OpenOptions {
-    return { ...optionsOf(this.uri), ...this.choices };
+  /** What a worker needs to read the trace as the editor has it now, unsaved edits included. */
+  async reading(): Promise<{ input: Input; options: OpenOptions }> {
+    const unsaved = await Promise.all(unsavedDocumentsOf([...this.linked.values()]).map(({ uri }) => inputOf(uri)));
+    return { input: await inputOf(this.uri), options: { ...optionsOf(this.uri), ...this.choices, unsaved } };
+  }
+
+  includes(file: vscode.Uri): boolean {
+    return file.toString() === this.key || this.linked.has(file.toString());
   }
 
   async call<N extends keyof Jobs>(
@@ -95,11 +102,10 @@ export class Trace {
   }
 
   private async startReading(): Promise<{ reading: Promise<TraceState> }> {
-    const input = await inputOf(this.uri);
+    const reading = await this.reading();
     if (this.disposed) throw new Cancelled();
-    this.isSnapshot = 'bytes' in input;
     if (!this.worker?.isOpen) this.worker = this.startWorker();
-    return { reading: this.worker.call('read', { input, options: this.options }) };
+    return { reading: this.worker.call('read', reading) };
   }
 
   private startWorker(): WorkerClient {
@@ -118,6 +124,18 @@ export class Trace {
     const generation = this.state.generation + Number(state.generation !== this.workerGeneration);
     this.workerGeneration = state.generation;
     this.publish({ ...state, generation });
+    // If this fails, so has the trace, which says why.
+    if (!state.loading && state.failure === null)
+      this.call('paths', null).then(
+        (paths) => this.addLinked(paths),
+        () => undefined,
+      );
+  }
+
+  private addLinked(paths: string[]): void {
+    const added = paths.map((path) => uriIn(this.uri, path)).filter((file) => !this.includes(file));
+    for (const file of added) this.linked.set(file.toString(), file);
+    if (added.length > 0) this.listener.onLinked(this);
   }
 
   private fail(failure: string): void {

@@ -128,6 +128,7 @@ export function toolCallsTree(services: Services): vscode.Disposable[] {
     tree,
     tree.onDidChangeVisibility(showSelection),
     services.selection.onDidChange(showSelection),
+    services.selection.onDidFind(showSelection),
     ...Object.entries(TOGGLES).map(([name, change]) => command(`toolCalls.${name}`, () => tree.setOptions(change))),
     onRow('reveal', (trace, id) => reveal(services, trace, { id }, { in: 'current', preserveFocus: true })),
     onRow('showSource', (trace, id) => showSource(services, trace, { id })),

@@ -17,7 +17,7 @@ const READING_SHARE = 0.3;
 
 export interface ExportRequest {
   input: Input;
-  options: ExportOptions & Pick<ReadOptions, 'traceId' | 'linked' | 'against'>;
+  options: ExportOptions & Pick<ReadOptions, 'traceId' | 'linked' | 'against' | 'unsaved'>;
   destination: Destination;
 }
 

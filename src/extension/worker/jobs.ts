@@ -4,6 +4,7 @@ import {
   copyText,
   glance,
   type Input,
+  type Inspection,
   isQueryName,
   type OpenOptions,
   OpenTrace,
@@ -19,6 +20,11 @@ export type Jobs = ReturnType<typeof createJobs>;
 
 export interface WorkerHost {
   state(state: TraceState): void;
+}
+
+/** In the order of reading, and then the linked files that were found but can't be read as they stand. */
+function pathsOf({ trace }: Inspection): string[] {
+  return [...new Set([...trace.files, ...trace.links].flatMap(({ path }) => path ?? []))];
 }
 
 /** Everything that a worker can do. It holds at most one open trace. */
@@ -44,8 +50,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return opened().query(name, params, signal);
     },
     copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
-    /** The trace's own file, then the linked ones in the order in which they were read. */
-    paths: (_: null) => opened().inspect((inspection) => inspection.trace.files.map(({ path }) => path)),
+    paths: (_: null) => opened().inspect(pathsOf),
     glance,
     unpack: ({ input, limit }: { input: Input; limit: number }) => readText(input, limit),
     findTraces,

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { EventId, Params, QueryName, Result, SearchMatch, TraceState } from '../../core';
 import type { Action, InspectorHost, InspectorPage } from '../../protocol/inspector';
 import { Peer } from '../../protocol/rpc';
+import { BookmarkKeeper } from './bookmark-keeper';
 import type { Host } from './host';
 import { Store } from './store';
 import { fromSaved, INITIAL_VIEW, toggleKey, toSaved, TRANSCRIPT_TAB, type ViewState } from './view-state';
@@ -36,12 +37,18 @@ export class Inspector {
   constructor(host: Host) {
     this.view = new Store(fromSaved(host.restore()));
     this.view.subscribe(() => host.save(toSaved(this.view.value)));
+    const keeper = new BookmarkKeeper(this.view, (name, params) => this.query(name, params));
+    // A new reading is shown only once the view has its ids, and what the host says next waits for that.
+    let shown: Promise<unknown> = Promise.resolve();
     this.host = new Peer(host, {
-      state: ({ state, fileName, prices }) => this.trace.update({ state, fileName, prices }),
-      search: () => this.openSearch(),
-      reveal: (target) => this.show(target.id, target),
+      state: ({ state, fileName, prices }) => {
+        shown = Promise.all([shown, keeper.follow(state)]).then(() => this.trace.update({ state, fileName, prices }));
+      },
+      search: () => shown.then(() => this.openSearch()),
+      reveal: (target) => shown.then(() => this.show(target.id, target)),
     });
-    this.host.notify('ready', null);
+    const { bookmarks, selected, selectedFinding: findingKey } = this.view.value;
+    this.host.notify('ready', { bookmark: bookmarks.find(({ id }) => id === selected) ?? null, findingKey });
   }
 
   query<N extends QueryName>(name: N, params: Params<N>, signal?: AbortSignal): Promise<Result<N>> {

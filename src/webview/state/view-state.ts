@@ -1,3 +1,4 @@
+import type { Bookmark } from '../../core/analysis/bookmarks';
 import type { Filter } from '../../core/analysis/filter';
 import type { Stretch } from '../../core/analysis/time/stretches';
 import type { EventId } from '../../core/model/values';
@@ -24,10 +25,12 @@ export interface ViewState {
   /** Parts of events that were opened or closed, by `toggleKey`. */
   toggles: Record<string, boolean>;
   /** The row at the top of the transcript, and how many pixels of it are scrolled away. */
-  position: { index: number; offset: number };
+  position: { index: number; offset: number; id?: EventId };
   /** A null window is the whole run. `followed` is the selection that the list was last scrolled to. */
   timeline: { window: Stretch | null; firstRow: number; followed: EventId | null };
   usage: { agent: AgentChoice; scrollTop: number; sorts: Record<string, { by: string; ascending: boolean }> };
+  /** For the events that the fields above name. A new field that names one goes into `idsIn` and `withIdsMoved`. */
+  bookmarks: Bookmark[];
 }
 
 export const TRANSCRIPT_TAB = 'transcript';
@@ -46,6 +49,7 @@ export const INITIAL_VIEW: ViewState = {
   position: { index: 0, offset: 0 },
   timeline: { window: null, firstRow: 0, followed: null },
   usage: { agent: 'main', scrollTop: 0, sorts: {} },
+  bookmarks: [],
 };
 
 /** Raise it when a field changes its meaning, so that a state saved by another release is dropped. */
@@ -63,4 +67,27 @@ export function fromSaved(saved: unknown): ViewState {
 /** `part` is `open` for an event's card, and any other name for something inside it. */
 export function toggleKey(id: EventId, part: string): string {
   return `${id}:${part}`;
+}
+
+export function idsIn({ selected, position, expanded, toggles }: ViewState): Set<EventId> {
+  const ids = [selected, position.id, ...expanded, ...Object.keys(toggles).map((key) => parseInt(key))];
+  return new Set(ids.flatMap((id) => id ?? []));
+}
+
+/** `newIds` gives null for an event that is gone. An id that it lacks stays as it is. */
+export function withIdsMoved(view: ViewState, newIds: ReadonlyMap<EventId, EventId | null>): ViewState {
+  const move = (id: EventId | null = null): EventId | null =>
+    id === null || !newIds.has(id) ? id : (newIds.get(id) ?? null);
+  const toggles = Object.entries(view.toggles).flatMap(([key, on]) => {
+    const id = move(parseInt(key));
+    return id === null ? [] : [[key.replace(/^\d+/, String(id)), on] as const];
+  });
+  return {
+    ...view,
+    selected: move(view.selected),
+    expanded: view.expanded.flatMap((id) => move(id) ?? []),
+    toggles: Object.fromEntries(toggles),
+    position: { ...view.position, id: move(view.position.id) ?? undefined },
+    timeline: { ...view.timeline, followed: move(view.timeline.followed) },
+  };
 }

@@ -95,8 +95,8 @@ export class RowFeed extends Store<Listing> {
   /** Saves the position, and moves the window when the screen has come near its edge. */
   settled(): void {
     const { first: index, offset } = this.viewport;
-    const { windowStart, total } = this.value;
-    this.inspector.view.update({ position: { index, offset } });
+    const { windowStart, total, rows } = this.value;
+    this.inspector.view.update({ position: { index, offset, id: rows.get(index)?.id } });
     if (windowStartFor(index, windowStart, total ?? 0) !== windowStart) this.goTo({ index, how: 'top', offset });
   }
 
@@ -178,7 +178,10 @@ export class RowFeed extends Store<Listing> {
     }
 
     const { first, last } = this.viewport;
-    const anchor = before?.state.generation === source.state.generation ? this.value.rows.get(first) : undefined;
+    // The rows of an earlier reading have stale ids, but the saved position's is kept up to date.
+    const { position } = this.inspector.view.value;
+    const saved = position.index === first ? position : undefined;
+    const anchor = before?.state.generation === source.state.generation ? this.value.rows.get(first) : saved;
     const shift = ((await this.placeOf(source, anchor?.id ?? null)) ?? first) - first;
     const loaded = await this.load(source, first + shift - NEAR_ROWS, last + shift + NEAR_ROWS);
     // The file is being read again and has not yet come as far as the user had.

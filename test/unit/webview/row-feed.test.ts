@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import type { QueryName } from '../../../src/core/views';
 import type { Row } from '../../../src/core/views/types';
@@ -18,7 +18,13 @@ const WAIT = { timeout: 60_000, interval: 5 };
 /** The page's state and feed, wired straight to an open trace. */
 async function open(
   log: string,
-): Promise<{ inspector: Inspector; feed: RowFeed; trace: OpenTrace; append: (more: string) => Promise<void> }> {
+): Promise<{
+  inspector: Inspector;
+  feed: RowFeed;
+  trace: OpenTrace;
+  file: string;
+  append: (more: string) => Promise<void>;
+}> {
   const file = scratchFile(log);
   const [hostEnd, pageEnd] = channelPair();
   const page = new Peer<InspectorPage, Pick<InspectorHost, 'query'>>(hostEnd, {
@@ -38,7 +44,7 @@ async function open(
     appendFileSync(file, more);
     return trace.refresh();
   };
-  return { inspector, feed, trace, append };
+  return { inspector, feed, trace, file, append };
 }
 
 const landedOn = ({ value: { rows, landing } }: RowFeed): Row | undefined => rows.get(landing?.index ?? -1);
@@ -76,6 +82,26 @@ it('holds the top row in place when a fold opens above it', async () => {
   inspector.setExpanded(fold.id, true);
   await expect.poll(() => feed.value.landing, WAIT).toMatchObject({ index: 23, offset: 7 });
   expect(landedOn(feed)?.id).toBe(top.id);
+});
+
+it('keeps the selection, the open rows and the top row on their events when lines are added above', async () => {
+  const { inspector, feed, trace, file } = await open(PROMPT + steps(10, 12) + NOTES + steps(12, 40));
+  const fold = [...feed.value.rows.values()].find((row) => row.kind === 'fold')!;
+  const call = await eventOnLine(trace, 2 + 3 + 2 * 10);
+  inspector.setExpanded(fold.id, true);
+  inspector.reveal(call);
+  await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ headline: 'echo 20' });
+  feed.scrolled({ first: feed.value.landing!.index + 2, last: 40, offset: 7, atEnd: false });
+  feed.settled();
+  await expect.poll(() => inspector.view.value.bookmarks.length, WAIT).toBe(3);
+
+  writeFileSync(file, PROMPT + steps(0, 12) + NOTES + steps(12, 40));
+  await trace.refresh();
+  await expect.poll(() => feed.value.landing, WAIT).toMatchObject({ how: 'top', offset: 7 });
+  expect(landedOn(feed)).toMatchObject({ headline: 'echo 21' });
+  const moved = await eventOnLine(trace, 2 + 3 + 2 * 20);
+  expect(inspector.view.value).toMatchObject({ selected: moved, expanded: [fold.id + moved - call] });
+  expect(inspector.view.value.toggles).toEqual({ [`${moved}:open`]: true });
 });
 
 it('counts new rows away from the end, and follows them at the end', async () => {
