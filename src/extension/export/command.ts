@@ -5,10 +5,11 @@ import { asNotification } from '../display/escape';
 import { signalOf } from '../display/event-hover';
 import { command, showFailure } from '../report';
 import type { Services } from '../services';
-import { inputOf, nameOf } from '../traces/input';
+import { nameOf } from '../traces/input';
 import type { ExportRequest } from '../worker/exporting';
 import { askChoices, type Choices } from './questions';
 import { runExport } from './run';
+import { showPage } from './show-page';
 
 function withProgress({ workerScript }: Services, name: string, request: ExportRequest): Thenable<ExportOutcome> {
   const title = asNotification(`Exporting ${name}`);
@@ -30,6 +31,7 @@ async function announce({ target, form }: Choices, outcome: ExportOutcome): Prom
   const show = outcome.exposedKeys > 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const chosen = await show(message, action, 'Copy Path');
   if (chosen === 'Open in Browser') await vscode.env.openExternal(target);
+  else if (chosen === 'Open' && form === 'html') await showPage(target);
   else if (chosen === 'Open') await vscode.commands.executeCommand('vscode.open', target);
   else if (chosen) await vscode.env.clipboard.writeText(target.fsPath);
 }
@@ -41,9 +43,11 @@ async function exportTrace(services: Services, uri: unknown, unfinished: Set<Des
   if (!choices) return;
   const { form, redact, target } = choices;
   if (target.scheme !== 'file') throw new Error('An export can be saved only to a folder on disk.');
+  // A remote window's dialog offers to create a missing folder, and then leaves that to the caller.
+  await vscode.workspace.fs.createDirectory(vscode.Uri.joinPath(target, '..'));
   const destination = { ...destinationOf(target.fsPath), name: nameOf(target) };
-  const options = { ...trace.options, traceId: traceId ?? undefined, form, redact };
-  const request = { input: await inputOf(trace.uri), options, destination };
+  const { input, options } = await trace.reading();
+  const request = { input, options: { ...options, traceId: traceId ?? undefined, form, redact }, destination };
   unfinished.add(destination);
   try {
     announce(choices, await withProgress(services, trace.name, request)).catch(showFailure);

@@ -16,9 +16,7 @@ const NOTES = '{"type":"from-a-newer-release"}\n'.repeat(3);
 const WAIT = { timeout: 60_000, interval: 5 };
 
 /** The page's state and feed, wired straight to an open trace. */
-async function open(
-  log: string,
-): Promise<{
+async function open(log: string): Promise<{
   inspector: Inspector;
   feed: RowFeed;
   trace: OpenTrace;
