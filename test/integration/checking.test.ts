@@ -94,6 +94,22 @@ describe('checking', () => {
     await rowsBecome(faulty);
   });
 
+  it("keeps a folder's rows true as its files and its config change", async () => {
+    const folder = newFolder();
+    const [mended, removed, ruled] = ['a', 'b', 'c'].map((name) => write(`${name}.json`, faultyCheckpoint(), folder));
+    await run('agentTrace.checkFolder', folder);
+    await rowsBecome(ruled!, 'agent-trace time-order');
+
+    write('a.json', checkpoint(), folder);
+    rmSync(removed!.fsPath);
+    await rowsBecome(mended!);
+    await rowsBecome(removed!);
+    assert.equal(rowsOf(ruled!).length, 1);
+    write('.agent-trace.json', '{ "rules": { "time-order": "off" } }', folder);
+    await rowsBecome(ruled!);
+    await run('agentTrace.clearFolderResults');
+  });
+
   it('judges a conformance case by a run that is picked, until that run is gone', async () => {
     const script = write('case.json', sample('samples/formats/conformance/overloaded.case.json'));
     const golden = sample('samples/formats/conformance/overloaded.golden.jsonl');

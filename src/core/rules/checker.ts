@@ -65,18 +65,18 @@ export class Checker {
     this.mask = maskerOf([...reports.values()].flat().flatMap(({ secret }) => secret ?? []));
     const causes = new Causes(context, reports);
     const declared: Judgement[] = [];
-    const judgements = this.rules.map((rule) => {
+    const judgements = this.rules.flatMap((rule) => {
       try {
         const own = invariants.get(rule)?.map((invariant) => this.judgeDeclared(rule, invariant));
         if (!own) return failures.get(rule) ?? this.judge(rule, reports.get(rule.id), causes, context);
         for (const judgement of own) declared.push(judgement);
-        return summaryOf(rule, own);
+        return [];
       } catch (error) {
         return this.failure(rule, error);
       }
     });
-    const findings = this.inFileOrder(judgements.flatMap((judgement) => judgement.findings));
-    return { findings, judgements: [...declared, ...judgements] };
+    const all = [...declared, ...judgements];
+    return { findings: this.inFileOrder(all.flatMap((judgement) => judgement.findings)), judgements: all };
   }
 
   private get rules(): readonly Rule[] {
@@ -175,12 +175,4 @@ export class Checker {
 
 function judgementOf(rule: Rule, verdict: Judgement['verdict'], reason: string, findings: Finding[] = []): Judgement {
   return { source: 'rule', name: rule.id, label: rule.label, verdict, reason, declaration: null, findings };
-}
-
-function summaryOf(rule: Rule, declared: readonly Judgement[]): Judgement {
-  const findings = declared.flatMap((judgement) => judgement.findings);
-  const counted = (verdict: Judgement['verdict']): number => declared.filter((each) => each.verdict === verdict).length;
-  const verdict = (['violated', 'not-evaluated'] as const).find(counted) ?? 'held';
-  const reason = `${counted(verdict)} of ${plural(declared.length, 'invariant')} ${verdict.replace('-', ' ')}.`;
-  return judgementOf(rule, verdict, reason, findings);
 }

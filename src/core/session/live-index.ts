@@ -19,11 +19,11 @@ export class LiveIndex {
     this.inspection = new Inspection(loader.trace, UNCHECKED);
   }
 
-  /** Updates `status` from the files on disk, and says whether they grew. */
+  /** Updates `status` from the files on disk, and says whether they grew. Only an append is growth: a longer save is not. */
   look(): boolean {
     const change = this.status === 'stale' ? 'none' : this.loader.look();
     if (change !== 'none') this.status = change === 'appended' ? 'behind' : 'stale';
-    return change === 'appended' || (change === 'rewritten' && this.loader.hasGrown);
+    return change === 'appended' || change === 'extended';
   }
 
   readOn(signal: AbortSignal): Promise<void> {

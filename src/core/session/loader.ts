@@ -33,7 +33,6 @@ export class Loader {
   private waitingLinks: Link[] = [];
   private linksSeen = 0;
   private recording: Recording | null = null;
-  private readSize: number;
 
   /** Throws a `Refusal`, or the system's error, for a file that can't be read as a trace. */
   constructor(
@@ -41,7 +40,6 @@ export class Loader {
     private readonly options: LoadOptions = {},
   ) {
     const stored = new StoredFile(input);
-    this.readSize = stored.size;
     try {
       const recognised = recognise(stored.file, Infinity, options.chunkBytes);
       this.format = recognised.format;
@@ -64,10 +62,12 @@ export class Loader {
     return { doneBytes: sum(({ doneBytes }) => doneBytes), totalBytes: sum(({ file }) => file.bytes.size) };
   }
 
-  /** Whether the opened file is now larger on disk than when it was last read. */
+  /** Whether the opened file has been appended to since it was last looked at. */
   get hasGrown(): boolean {
     const stored = this.readings[0]?.stored;
-    return stored !== undefined && stored.currentSize() > this.readSize;
+    const hasGrown = stored?.isAppended() ?? false;
+    stored?.release();
+    return hasGrown;
   }
 
   /** Whether what was read of the files may no longer be where it was. Call it last: it swallows any append. */
@@ -100,14 +100,13 @@ export class Loader {
       reading.stored.release();
       if (change === 'none') continue;
       if (change === 'gone' && index === 0) return change;
-      if (change !== 'appended' || !reading.isResumable) return 'rewritten';
-      result = change;
+      if (change === 'gone' || change === 'rewritten') return 'rewritten';
+      if (result !== 'extended') result = reading.isResumable ? change : 'extended';
     }
     return result;
   }
 
   *readOn(): Iterable<void> {
-    this.readSize = this.readings[0]?.stored.size ?? 0;
     for (const reading of this.readings) {
       yield* reading.readOn();
       reading.stored.release();

@@ -11,7 +11,8 @@ export interface Input {
   bytes?: Uint8Array;
 }
 
-export type Change = 'none' | 'appended' | 'rewritten' | 'gone';
+/** `extended` is an append after which the file must be read again from its start. */
+export type Change = 'none' | 'appended' | 'extended' | 'rewritten' | 'gone';
 
 const EDGE_BYTES = 4096;
 
@@ -43,30 +44,25 @@ export class StoredFile {
     }
   }
 
-  /** Bytes on disk, which differs from the content's size for a compressed or converted file. */
-  get size(): number {
-    return this.stored.size;
-  }
-
   /** What has happened since the last look. After `appended` the new bytes can be read; after the others, none. */
   look(): Change {
     const { stats: before, stored } = this;
     if (!before || !(stored instanceof DiskBytes)) return 'none';
     const now = statOrNull(this.file.path);
     if (!now) return 'gone';
-    if (now.ino !== before.ino) return 'rewritten';
-    if (now.size === before.size) return now.mtimeMs === before.mtimeMs ? 'none' : 'rewritten';
-    const isConverted = !this.file.bytes.isOnDisk;
-    if (now.size < before.size || isConverted || !this.readEdges().equals(this.edges)) return 'rewritten';
+    if (now.ino === before.ino && now.size === before.size && now.mtimeMs === before.mtimeMs) return 'none';
+    if (!this.isAppended(now)) return 'rewritten';
+    if (!this.file.bytes.isOnDisk) return 'extended';
     this.stats = now;
     stored.size = now.size;
     this.edges = this.readEdges();
     return 'appended';
   }
 
-  /** The size on disk now, or 0. */
-  currentSize(): number {
-    return this.stats ? (statOrNull(this.file.path)?.size ?? 0) : this.size;
+  /** Whether the file is longer than at the last look, and still starts as it did. */
+  isAppended(now = this.stats && statOrNull(this.file.path)): boolean {
+    const { stats: before } = this;
+    return now?.ino === before?.ino && (now?.size ?? 0) > (before?.size ?? 0) && this.readEdges().equals(this.edges);
   }
 
   release(): void {

@@ -2,14 +2,13 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { FindingView } from '../../core';
 import { asNotification } from '../display/escape';
-import { Cancelled, messageOf } from '../../protocol/errors';
+import { Cancelled } from '../../protocol/errors';
+import { CheckedRows } from '../problems/checked-rows';
 import { Tally } from '../problems/tally';
 import { command, inform, setContext } from '../report';
 import type { Services } from '../services';
-import { nameOf, optionsOf } from '../traces/input';
-import type { Unreadable } from '../worker/checks';
+import { nameOf } from '../traces/input';
 import { OnDemandWorker } from '../worker/on-demand';
 import { pickFolder } from './pick';
 
@@ -24,8 +23,9 @@ class FolderCheck {
   private stopped = false;
 
   constructor(
-    private readonly services: Services,
+    services: Services,
     private readonly folder: vscode.Uri,
+    private readonly rows: CheckedRows,
   ) {
     this.worker = new OnDemandWorker(services.workerScript);
   }
@@ -57,7 +57,8 @@ class FolderCheck {
   private async checkAll(progress: Progress): Promise<void> {
     progress.report({ message: 'looking for traces…' });
     const { paths, unreadable } = await this.worker.call('findTraces', this.folder.fsPath);
-    for (const file of unreadable) this.reportUnreadable(file);
+    for (const file of unreadable) this.rows.showUnreadable(file);
+    this.unreadable = unreadable.length;
     const done = new Set<string>();
     for (const [index, file] of paths.entries()) {
       if (this.stopped) return;
@@ -68,41 +69,22 @@ class FolderCheck {
   }
 
   private async check(file: string): Promise<string[]> {
-    const uri = vscode.Uri.file(file);
-    try {
-      const result = await this.worker.call('checkFile', { path: file, options: optionsOf(uri) });
-      this.services.problems.setChecked(uri, result.list);
+    const result = await this.rows.check(file, this.worker);
+    if (result) {
       this.tally.add(result);
       this.checked++;
-      return result.paths;
-    } catch (error) {
-      if (error instanceof Cancelled) throw error;
-      this.reportUnreadable({ path: file, cause: messageOf(error) });
-      return [];
-    }
-  }
-
-  private reportUnreadable({ path: file, cause }: Unreadable): void {
-    this.unreadable++;
-    const finding: FindingView = {
-      key: 'unreadable',
-      rule: 'unreadable',
-      severity: 'warning',
-      message: `Not checked. ${cause}`,
-      event: null,
-      location: { path: file, line: 1, column: 1, endLine: 1, endColumn: 1 },
-      related: [],
-    };
-    this.services.problems.setChecked(vscode.Uri.file(file), { total: 1, findings: [finding] });
+    } else this.unreadable++;
+    return result?.paths ?? [];
   }
 }
 
 export function checkFolder(services: Services): vscode.Disposable[] {
   let latest: FolderCheck | undefined;
+  let rows: CheckedRows | undefined;
 
   function clear(): void {
     latest?.dispose();
-    services.problems.clearChecked();
+    rows?.dispose();
     setContext('hasFolderResults', false);
   }
 
@@ -112,7 +94,7 @@ export function checkFolder(services: Services): vscode.Disposable[] {
     if (folder.scheme !== 'file') throw new Error('Only a folder on disk can be checked. Open its traces one by one.');
     clear();
     setContext('hasFolderResults', true);
-    const check = (latest = new FolderCheck(services, folder));
+    const check = (latest = new FolderCheck(services, folder, (rows = new CheckedRows(services, folder))));
     const options = { location: vscode.ProgressLocation.Notification, title: 'Checking traces', cancellable: true };
     const outcome = await vscode.window.withProgress(options, (progress, token) => {
       token.onCancellationRequested(() => check.dispose());
@@ -123,5 +105,5 @@ export function checkFolder(services: Services): vscode.Disposable[] {
     if (check.hasRows) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
   }
 
-  return [command('checkFolder', start), command('clearFolderResults', clear), { dispose: () => latest?.dispose() }];
+  return [command('checkFolder', start), command('clearFolderResults', clear), { dispose: clear }];
 }

@@ -69,8 +69,10 @@ export class Problems {
     this.publishSoon();
   }
 
-  clearChecked(): void {
-    this.checked.clear();
+  /** By default, of every trace. */
+  clearChecked(trace?: vscode.Uri): void {
+    if (trace) this.checked.delete(trace.toString());
+    else this.checked.clear();
     this.publishSoon();
   }
 

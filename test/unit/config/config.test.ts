@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import hints from '../../../schemas/editor-hints.schema.json';
 import { CONFIG_NAME, findConfig } from '../../../src/core/config/discovery';
-import { configJsonSchema } from '../../../src/core/config/schema';
+import { configJsonSchema, hintsOf } from '../../../src/core/config/schema';
 import { STARTER_CONFIG } from '../../../src/core/config/starter';
 import { OpenTrace } from '../../../src/core/session/open-trace';
 import { checked, conversation, textOf } from '../../support/runs';
@@ -19,6 +20,13 @@ const declaring = (entry: string): string => `// Ünïcode first\n{ "invariants"
 
 test('the JSON Schema is current; "npm run schema" writes it', () => {
   expect(schema).toEqual(configJsonSchema());
+});
+
+test("the editor's schema is current, suggests the same, and refuses nothing", () => {
+  expect(hints).toEqual(hintsOf(schema));
+  expect(hints.properties.rules.properties['orphan-result'].examples).toContain('off');
+  const faulty = { rule: 1, rules: { 'orphan-result': 'of' }, invariants: [{ max_tool_call: 1 }, { never: 7 }, { max_rounds: -1 }], redact: 'a' };
+  expect([fitsSchema(faulty), new Ajv({ strict: false }).validate(hints, faulty)]).toEqual([false, true]);
 });
 
 test.each([
@@ -111,4 +119,9 @@ test.each([
     column,
     [],
   ]);
+});
+
+test('two violated invariants count as two', () => {
+  const config = '{ "invariants": [{ "max_tool_calls": 0 }, { "eventually": { "tool": "Deploy" } }] }';
+  expect(checked(trace, { config }).inspection.check.judgements.filter(({ verdict }) => verdict === 'violated')).toHaveLength(2);
 });

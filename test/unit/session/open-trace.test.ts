@@ -1,4 +1,4 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -26,7 +26,7 @@ test('follows a checkpoint that is replaced by a rename', async () => {
   writeFileSync(`${path}.partial`, large);
   renameSync(`${path}.partial`, path);
   await open.refresh();
-  expect(open.state).toMatchObject({ generation: generation + 1, growing: true, loading: null });
+  expect(open.state).toMatchObject({ generation: generation + 1, growing: false, loading: null });
   expect(await callCount(open)).toBe(8);
 });
 
@@ -89,4 +89,20 @@ test('shows unsaved text in place of the file', async () => {
   const { open, path } = await opened(small);
   await open.reload({ input: { path, bytes: Buffer.from(large) } });
   expect(await callCount(open)).toBe(8);
+});
+
+test.each([
+  ['a save that makes it longer', false, (path: string) => writeFileSync(path, `\n${readFileSync(path, 'utf8')}`)],
+  ['an append', true, (path: string) => appendFileSync(path, '\n')],
+])('after %s, growing is %s', async (_, growing, change) => {
+  // One is read on, and the other from its start.
+  for (const sample of ['formats/pi.jsonl', 'healthy-run.json']) {
+    const path = scratchFile(sampleText(sample));
+    const open = new OpenTrace({ path });
+    await open.load();
+    change(path);
+    await open.refresh();
+    expect(open.state.growing).toBe(growing);
+    open.close();
+  }
 });
