@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import {
   causeOf,
   type Input,
+  isDoubtful,
   LIMITS,
   type LoadedTrace,
   pastLimit,
@@ -12,6 +13,7 @@ import {
   Refusal,
   type Trace,
 } from '../core';
+import { READING_WORDS } from '../core/display/words';
 import { warn } from './output';
 import { Progress } from './progress';
 
@@ -45,8 +47,12 @@ async function inputOf(path: string): Promise<Input> {
   return { path, bytes: Buffer.concat(chunks) };
 }
 
+function nameOf(path: string): string {
+  return path === '-' ? 'standard input' : path;
+}
+
 export function refusalOf(path: string, cause: string): Refusal {
-  return new Refusal(`${path === '-' ? 'standard input' : path}: ${cause}`);
+  return new Refusal(`${nameOf(path)}: ${cause}`);
 }
 
 /** A mistake inside a config is a finding, but a file that an option names must at least be there. */
@@ -80,6 +86,8 @@ export async function readToShow(path: string, flags: TraceFlags): Promise<Shown
     throw refusalOf(path, causeOf(error));
   });
   warnOfDamage(loaded.trace);
+  const { reading } = loaded.trace;
+  if (isDoubtful(reading)) warn(`${nameOf(path)}: ${READING_WORDS[reading]?.meaning}`);
   const verify = (): void => {
     if (loaded.isRewritten())
       throw refusalOf(path, 'It was emptied or rewritten while it was read, so the output is incomplete.');

@@ -21,7 +21,16 @@ export { prettyJson, readableOf } from './model/content';
 export { type Call, type Entry, isCounted, type TraceEvent } from './model/events';
 export { walk } from './model/placement';
 export type { Trace } from './model/trace';
-export { type CallStatus, type EventId, isFailure, type Section, type Severity, type Verdict } from './model/values';
+export {
+  type CallStatus,
+  type EventId,
+  isDoubtful,
+  isFailure,
+  type Reading,
+  type Section,
+  type Severity,
+  type Verdict,
+} from './model/values';
 export type { SourceFile } from './source/file';
 export { isObject } from './source/node';
 

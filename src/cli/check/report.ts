@@ -4,6 +4,7 @@ import {
   type Finding,
   type Inspection,
   type Location,
+  type Reading,
   type Severity,
   type SourceFile,
   tokenOf,
@@ -23,6 +24,8 @@ export interface FileReport {
   path: string;
   /** `config` for a config that has mistakes. */
   format: string;
+  /** Null for a config. */
+  reading: Reading | null;
   findings: FindingReport[];
   invariants: { name: string; verdict: Verdict; label: string; reason: string }[];
 }
@@ -63,6 +66,7 @@ export function reportsOf({ trace, check }: Inspection, withExcerpts: boolean): 
     const report = {
       path: file.path,
       format,
+      reading: index < trace.files.length ? trace.reading : null,
       findings: findingReports(findings, withExcerpts),
       invariants: index === 0 ? invariants : [],
     };

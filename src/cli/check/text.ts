@@ -1,7 +1,7 @@
 import { inert } from '../../core/display/text';
-import { plural } from '../../core/display/units';
+import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import type { Severity, Verdict } from '../../core';
+import { isDoubtful, type Severity, type Verdict } from '../../core';
 import { paint } from '../output';
 import type { FileReport, FindingReport } from './report';
 
@@ -22,7 +22,11 @@ export function countSeverities(files: readonly FileReport[]): Record<Severity, 
 }
 
 export function closingLine(files: readonly FileReport[]): string {
-  return `${problemsText(countSeverities(files))} in ${plural(files.length, 'file')}`;
+  const doubtful = files.filter(({ reading }) => reading && isDoubtful(reading)).length;
+  const [problems, checked] = [problemsText(countSeverities(files), doubtful > 0), plural(files.length, 'file')];
+  return doubtful > 0
+    ? `${checked}, ${formatCount(doubtful)} inferred or partly read: ${problems}`
+    : `${problems} in ${checked}`;
 }
 
 function widthOf(text: string): number {

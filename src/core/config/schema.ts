@@ -96,7 +96,17 @@ export function configJsonSchema(): unknown {
   return z.toJSONSchema(configSchema, { target: 'draft-7' });
 }
 
-const DEMANDS = new Set(['type', 'required', 'additionalProperties', 'minimum', 'maximum', 'minLength', 'minItems', 'format', 'pattern']);
+const DEMANDS = new Set([
+  'type',
+  'required',
+  'additionalProperties',
+  'minimum',
+  'maximum',
+  'minLength',
+  'minItems',
+  'format',
+  'pattern',
+]);
 const SNIPPETS: Partial<Record<string, unknown[]>> = { object: [{}], array: [[]], boolean: [true, false] };
 
 /** For the editor's completion and hovers. It refuses nothing, or each mistake would get a second, vaguer row. */

@@ -1,4 +1,4 @@
-import type { CallStatus, DurationBasis, Severity } from '../model/values';
+import type { CallStatus, DurationBasis, Reading, Severity } from '../model/values';
 import { suspectedKeys } from '../secrets/keys';
 import { oneLine } from './text';
 import { plural } from './units';
@@ -29,10 +29,22 @@ export const BASIS_WORDS: Record<DurationBasis, string> = {
   elapsed: 'elapsed between two timestamps; may include a wait for approval',
 };
 
-/** "2 errors, 1 warning", or "no problems". Info findings are no problems. */
-export function problemsText(problems: Record<Severity, number>): string {
+/** What must be said beside the totals of a trace that its own reader did not understand whole. */
+export const READING_WORDS: Record<Reading, { tag: string; meaning: string } | null> = {
+  exact: null,
+  mapped: { tag: 'mapped', meaning: 'Read by a mapping in .agent-trace.json.' },
+  inferred: { tag: 'inferred', meaning: 'The format is unknown, so the meaning of its fields was guessed.' },
+  partial: {
+    tag: 'partly read',
+    meaning: 'Some of the conversation was not understood, so the totals are lower bounds.',
+  },
+};
+
+/** "2 errors, 1 warning", or "no problems", which only a trace that was understood earns. Notes are no problems. */
+export function problemsText(problems: Record<Severity, number>, isDoubtful: boolean): string {
   const loud = (['error', 'warning'] as const).filter((severity) => problems[severity]);
-  return loud.map((severity) => plural(problems[severity], severity)).join(', ') || 'no problems';
+  const quiet = isDoubtful ? 'nothing found in what was understood' : 'no problems';
+  return loud.map((severity) => plural(problems[severity], severity)).join(', ') || quiet;
 }
 
 /** A record's type as a label: `token_count` and `TokenCount` both read "Token count". */

@@ -1,8 +1,9 @@
 // A whole trace as Markdown: what the run was, what is wrong with it, and then its events.
 import { dotted } from '../display/text';
 import { formatCount } from '../display/units';
-import { problemsText } from '../display/words';
+import { problemsText, READING_WORDS } from '../display/words';
 import { childrenOf, type TraceEvent } from '../model/events';
+import { isDoubtful } from '../model/values';
 import type { FindingView } from '../views/types';
 import { summaryLine } from '../views/words';
 import { markdownOf, sectionBlocks } from './markdown';
@@ -24,7 +25,8 @@ function headBlocks(material: Material): string[] {
     summaryLine(summary),
     input !== null && `${formatCount(input)} tokens in`,
     output !== null && `${summary.usageIsLowerBound ? 'at least ' : ''}${formatCount(output)} tokens out`,
-    problemsText(material.problems),
+    READING_WORDS[summary.reading]?.tag,
+    problemsText(material.problems, isDoubtful(summary.reading)),
     material.isRedacted && 'redacted',
   );
   const { total, findings } = material.worstFindings();

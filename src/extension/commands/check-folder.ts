@@ -21,6 +21,7 @@ class FolderCheck {
   private checked = 0;
   private unreadable = 0;
   private stopped = false;
+  private isDoubtful = false;
 
   constructor(
     services: Services,
@@ -46,7 +47,7 @@ class FolderCheck {
     const [traces, place] = [plural(this.checked, 'trace'), nameOf(this.folder)];
     const unread = this.unreadable > 0 ? ` ${plural(this.unreadable, 'file')} could not be read.` : '';
     if (!this.stopped && this.checked === 0) return `No agent traces were found in ${place}.${unread}`;
-    return `${this.stopped ? 'Stopped after' : 'Checked'} ${traces} in ${place}: ${problemsText(this.tally.counts)}.${unread}`;
+    return `${this.stopped ? 'Stopped after' : 'Checked'} ${traces} in ${place}: ${problemsText(this.tally.counts, this.isDoubtful)}.${unread}`;
   }
 
   dispose(): void {
@@ -73,6 +74,7 @@ class FolderCheck {
     if (result) {
       this.tally.add(result);
       this.checked++;
+      this.isDoubtful ||= result.isDoubtful;
     } else this.unreadable++;
     return result?.paths ?? [];
   }

@@ -6,6 +6,7 @@ import {
   type Finding,
   type FindingView,
   type Inspection,
+  isDoubtful,
   locationOf,
   type OpenOptions,
   parseConfig,
@@ -29,6 +30,8 @@ export interface CheckedFile {
   shared: { identity: string; severity: Severity }[];
   /** The file and the sub-agent logs that were checked as part of it. */
   paths: string[];
+  /** Part of it was not understood, or only guessed. */
+  isDoubtful: boolean;
 }
 
 export async function findTraces(folder: string): Promise<{ paths: string[]; unreadable: Unreadable[] }> {
@@ -52,6 +55,7 @@ function countsOf({ trace, check }: Inspection): Omit<CheckedFile, 'list'> {
         severity,
       })),
     paths: trace.files.map(({ path }) => path),
+    isDoubtful: isDoubtful(trace.reading),
   };
 }
 

@@ -2,7 +2,8 @@ import './Header.css';
 import type { ReactNode } from 'react';
 import { inert, oneLine } from '../../core/display/text';
 import { NOT_RECORDED } from '../../core/display/units';
-import type { TraceStatus } from '../../core/model/values';
+import { READING_WORDS } from '../../core/display/words';
+import { isDoubtful, type TraceStatus } from '../../core/model/values';
 import type { Overview } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
@@ -27,6 +28,7 @@ export function Header({ overview: { summary, runs } }: { overview: Overview }):
   const models = summary.models.join(', ');
   const title = oneLine(summary.title ?? (models || fileName), 300);
   const { status } = summary;
+  const reading = READING_WORDS[summary.reading];
 
   return (
     <header className="header">
@@ -42,6 +44,11 @@ export function Header({ overview: { summary, runs } }: { overview: Overview }):
             </span>
           )}
           {growing && <Tag text="live" tone="good" />}
+          {reading && (
+            <span className="header-reading" title={reading.meaning}>
+              <Tag text={reading.tag} tone={isDoubtful(summary.reading) ? 'warn' : undefined} />
+            </span>
+          )}
           {summary.damaged && <Tag text="damaged file" tone="bad" />}
           <span className="muted ellipsis">
             {oneLine([summary.title !== null && models, summary.formatLabel].filter(Boolean).join(' · '))}

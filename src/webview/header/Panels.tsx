@@ -2,6 +2,7 @@ import './Panels.css';
 import type { ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
+import { isDoubtful } from '../../core/model/values';
 import type { Overview } from '../../core/views/types';
 import { Boundary } from '../controls/Boundary';
 import { Sections } from '../controls/Facts';
@@ -20,15 +21,18 @@ interface Panel {
   content: ReactNode;
 }
 
-function problemsLook(problems: Overview['problems'], loading: boolean): Pick<Panel, 'label' | 'icon' | 'tone'> {
+function problemsLook({ problems, summary }: Overview, loading: boolean): Pick<Panel, 'label' | 'icon' | 'tone'> {
   if (loading) return { label: 'not checked yet', icon: 'clock', tone: 'muted' };
-  const label = problemsText(problems) + (problems.info ? `, ${plural(problems.info, 'note')}` : '');
+  const isUnsure = isDoubtful(summary.reading);
+  const label = problemsText(problems, isUnsure) + (problems.info ? `, ${plural(problems.info, 'note')}` : '');
   if (problems.error) return { label, icon: 'error', tone: 'bad' };
-  return problems.warning ? { label, icon: 'warning', tone: 'warn' } : { label, icon: 'check', tone: 'good' };
+  if (problems.warning) return { label, icon: 'warning', tone: 'warn' };
+  return isUnsure ? { label, icon: 'question', tone: 'muted' } : { label, icon: 'check', tone: 'good' };
 }
 
-function usePanels({ problems, invariants, sections }: Overview): Panel[] {
-  const look = problemsLook(problems, useIsLoading());
+function usePanels(overview: Overview): Panel[] {
+  const { invariants, sections } = overview;
+  const look = problemsLook(overview, useIsLoading());
   const panels: Panel[] = [{ name: 'findings', title: 'Findings', ...look, content: <FindingsPanel /> }];
 
   const verdict = (['violated', 'held', 'not-evaluated'] as const).find((each) =>

@@ -25,7 +25,12 @@ test('the JSON Schema is current; "npm run schema" writes it', () => {
 test("the editor's schema is current, suggests the same, and refuses nothing", () => {
   expect(hints).toEqual(hintsOf(schema));
   expect(hints.properties.rules.properties['orphan-result'].examples).toContain('off');
-  const faulty = { rule: 1, rules: { 'orphan-result': 'of' }, invariants: [{ max_tool_call: 1 }, { never: 7 }, { max_rounds: -1 }], redact: 'a' };
+  const faulty = {
+    rule: 1,
+    rules: { 'orphan-result': 'of' },
+    invariants: [{ max_tool_call: 1 }, { never: 7 }, { max_rounds: -1 }],
+    redact: 'a',
+  };
   expect([fitsSchema(faulty), new Ajv({ strict: false }).validate(hints, faulty)]).toEqual([false, true]);
 });
 
@@ -123,5 +128,7 @@ test.each([
 
 test('two violated invariants count as two', () => {
   const config = '{ "invariants": [{ "max_tool_calls": 0 }, { "eventually": { "tool": "Deploy" } }] }';
-  expect(checked(trace, { config }).inspection.check.judgements.filter(({ verdict }) => verdict === 'violated')).toHaveLength(2);
+  expect(
+    checked(trace, { config }).inspection.check.judgements.filter(({ verdict }) => verdict === 'violated'),
+  ).toHaveLength(2);
 });

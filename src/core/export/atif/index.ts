@@ -1,6 +1,7 @@
 // A trace as one ATIF trajectory, with its sub-agents embedded.
 import { spaced } from '../../display/text';
 import { plural } from '../../display/units';
+import { READING_WORDS } from '../../display/words';
 import { type Call, type Thread } from '../../model/events';
 import type { Material } from '../material';
 import { type Grouping, groupSteps } from './grouping';
@@ -64,6 +65,7 @@ class Trajectories {
     return spaced(
       `Exported by Agent Trace Inspector from the format "${material.summary.formatLabel}".`,
       material.isRedacted && 'Keys and home-folder names are masked.',
+      READING_WORDS[material.summary.reading]?.meaning,
       material.summary.damaged && 'The log is damaged; this is all that could be read.',
       material.summary.usageIsLowerBound && 'Token counts are a lower bound.',
       grouping.leftOut > 0 && `Left out: ${plural(grouping.leftOut, 'bookkeeping record')}.`,

@@ -1,7 +1,8 @@
 // A trace as one page that needs nothing else: folds are `details`, and there is no script.
 import { dotted, type Maybe } from '../../display/text';
 import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
-import { problemsText } from '../../display/words';
+import { problemsText, READING_WORDS } from '../../display/words';
+import { isDoubtful } from '../../model/values';
 import type { Summary } from '../../views/types';
 import type { Material } from '../material';
 import { eventPieces } from './events';
@@ -59,7 +60,8 @@ export function* htmlPieces(material: Material): Iterable<string> {
     summary.models.join(', '),
     summary.startedAt?.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC'),
     summary.status !== 'unknown' && summary.status,
-    problemsText(material.problems),
+    READING_WORDS[summary.reading]?.tag,
+    problemsText(material.problems, isDoubtful(summary.reading)),
   );
   const usageNotes =
     summary.usageNotes.length > 0 ? [{ title: 'How the totals were reached', items: summary.usageNotes }] : [];

@@ -10,9 +10,10 @@ const EXPECTED = new Map([
   ['max_model_requests', 'a whole number from 0 up'],
 ]);
 
-function claimOf(key: string, { string: path, number: limit }: Node): Claim | null {
+function claimOf(key: string, { string: path, value: limit }: Node): Claim | null {
+  // The harness that runs the case refuses a number in quotes.
   if (key === 'max_model_requests')
-    return limit !== undefined && Number.isInteger(limit) && limit >= 0 ? { kind: 'requests', limit } : null;
+    return typeof limit === 'number' && Number.isInteger(limit) && limit >= 0 ? { kind: 'requests', limit } : null;
   return EXPECTED.has(key) && path ? { kind: 'file', path, exists: key === 'workspace_file_present' } : null;
 }
 
