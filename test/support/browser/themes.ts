@@ -30,7 +30,7 @@ export async function ensureThemes(): Promise<void> {
     for (const theme of THEME_NAMES) {
       await workbench.setTheme(theme);
       const body = workbench.inspector().locator(`body[data-vscode-theme-id="${THEMES[theme].name}"]`);
-      themes[theme] = await body.evaluate(({ className }) => ({
+      themes[theme] = await body.evaluate(({ className }: HTMLElement) => ({
         variables: document.documentElement.style.cssText,
         bodyClass: className,
         defaults: document.getElementById('_defaultStyles')!.textContent,
