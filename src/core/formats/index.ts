@@ -8,6 +8,11 @@ import { codex } from './codex';
 import { codexExec } from './codex/exec';
 import { conformanceCase } from './conformance-case';
 import { conformanceGolden } from './conformance-golden';
+import { batch } from './containers/batch';
+import { dataset } from './containers/dataset';
+import { har } from './containers/har';
+import { proxyLog } from './containers/proxy-log';
+import { wrapper } from './containers/wrapper';
 import { copilotCli } from './copilot-cli';
 import { copilotVsCode } from './copilot-vscode';
 import { evidence } from './evidence';
@@ -20,6 +25,7 @@ import { opencode } from './opencode';
 import { opencodeRun } from './opencode/run';
 import { otel } from './otel';
 import { pi } from './pi';
+import { shareGpt } from './sharegpt';
 
 /** The most particular first: many formats hold a list of `messages`. */
 export const FORMATS: readonly Format[] = [
@@ -46,11 +52,19 @@ export const FORMATS: readonly Format[] = [
   atif,
   otel,
 
+  // Many conversations, in any provider's spelling
+  har,
+  proxyLog,
+  batch,
+  dataset,
+
   // Providers' streams and payloads
   anthropic,
   openAiResponses,
   openAiChat,
+  shareGpt,
   messages,
+  wrapper,
 ];
 
 /** A locale file may have any keys, but only texts under them. */

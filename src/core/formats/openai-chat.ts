@@ -1,28 +1,11 @@
 import type { Head } from '../source/head';
 import { isObject, valueAt } from '../source/node';
+import { isMessageList } from './containers/history';
 import { payloadsOf } from './containers/payloads';
 import { chatDialect, hasCallOrReasoning, isChatResponse, plainChatDialect } from './dialects/openai-chat';
 import type { Format } from './format';
 
-const ROLES = new Set<unknown>(['system', 'developer', 'user', 'assistant', 'tool', 'function']);
 const SAMPLE_SIZE = 8;
-
-function isMessage(value: unknown): boolean {
-  if (!isObject(value) || !ROLES.has(value.role)) return false;
-  return (
-    typeof value.content === 'string' ||
-    Array.isArray(value.content) ||
-    Array.isArray(value.tool_calls) ||
-    isObject(value.function_call)
-  );
-}
-
-/** Most of the first few decide, so that one damaged message doesn't. */
-function isMessageList(list: unknown): boolean {
-  if (!Array.isArray(list)) return false;
-  const sample = list.slice(0, SAMPLE_SIZE);
-  return sample.length > 0 && sample.filter(isMessage).length * 2 >= sample.length;
-}
 
 function* messagesOfRequests(records: Iterable<unknown>): Iterable<unknown> {
   for (const record of records) {

@@ -105,6 +105,12 @@ export class Pairing implements PairingTerms {
     else this.facts.orphans.set(entry, { callId, idRef, cutOff: call ?? null });
   }
 
+  expect(call: Call): void {
+    if (call.status !== 'unknown' || call.resultRef || call.extra?.hosted) return;
+    call.status = 'pending';
+    this.open.add(call);
+  }
+
   close(call: Call): void {
     this.open.delete(call);
     const passed = this.facts.unanswered.get(call);

@@ -100,6 +100,11 @@ export class Turns {
     this.pairing.abandon('unanswered', calls);
   }
 
+  /** Calls that were read from a response, which holds no results, have been sent back and must now get theirs. */
+  resultsDue(calls: Iterable<Call>): void {
+    for (const call of calls) this.pairing.expect(call);
+  }
+
   callsNeverRan(calls: Iterable<Call>): void {
     this.pairing.abandon('not-run', calls);
   }

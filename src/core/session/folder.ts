@@ -5,7 +5,7 @@ import { isQuoted } from '../source/surroundings';
 import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 
 /** Only such a file is scanned to its end for the keys of a trace; the others are judged by their head. */
-const LIKELY_NAME = /\.(?:json|jsonl|ndjson|sse)(?:\.(?:gz|zst))?$/i;
+const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse)(?:\.(?:gz|zst))?$/i;
 
 function isTrace(path: string, { onUnreadable }: WalkOptions): boolean {
   const isLikely = LIKELY_NAME.test(path);

@@ -20,6 +20,8 @@ export interface JsonDocument {
   /** The number of elements, or null if the member is no array. */
   count(key: string): number | null;
   items(key: string): Iterable<Node>;
+  /** A member that is an object, and may be huge itself. */
+  member(key: string): JsonDocument;
   /** For elements that may be huge themselves. */
   documents(key: string): Iterable<JsonDocument>;
 }
@@ -36,6 +38,7 @@ export function documentOf(node: Node): JsonDocument {
       return Array.isArray(value) ? value.length : null;
     },
     items: (key) => node.at(key).items(),
+    member: (key) => documentOf(node.at(key)),
     documents: (key) => node.at(key).items().map(documentOf),
   };
 }
@@ -148,15 +151,15 @@ export class ScannedDocument implements JsonDocument {
     return array ? this.parser.elements(array) : [];
   }
 
+  member(key: string): JsonDocument {
+    return this.scanned(entryOf(this.outline, this.take(key))) ?? documentOf(this.get(key));
+  }
+
   *documents(key: string): Iterable<JsonDocument> {
     const array = this.takeArray(key);
     for (let index = 0, span; array && (span = entryOf(array, index)); index++) {
-      const scanner = Scanner.within(this.parser.file.bytes, span.start, span.end);
-      const isLarge = span.end - span.start > SMALL_DOCUMENT_BYTES && scanner.byteAt(span.start) === Byte.openObject;
-      const outline = isLarge ? outlineAt(scanner, span.start, { withArrays: true }) : null;
-      yield outline && !outline.fault
-        ? new ScannedDocument(this.parser, outline)
-        : documentOf(this.parser.parse(array, index));
+      const document = this.scanned(span);
+      yield document && !document.outline.fault ? document : documentOf(this.parser.parse(array, index));
     }
   }
 
@@ -171,6 +174,14 @@ export class ScannedDocument implements JsonDocument {
       else this.parser.parse(this.outline, index);
       yield { key, ref: this.parser.file.refTo(span.start, span.end) };
     }
+  }
+
+  /** Null for a value that is quicker to parse whole. */
+  private scanned(span: Span | null): ScannedDocument | null {
+    if (!span || span.end - span.start <= SMALL_DOCUMENT_BYTES) return null;
+    const scanner = Scanner.within(this.parser.file.bytes, span.start, span.end);
+    if (scanner.byteAt(span.start) !== Byte.openObject) return null;
+    return new ScannedDocument(this.parser, outlineAt(scanner, span.start, { withArrays: true }));
   }
 
   private take(key: string): number {

@@ -14,8 +14,8 @@ export interface Head {
   records: readonly unknown[];
   /** The members of a document, or of the first record. */
   root: Readonly<Record<string, unknown>>;
-  /** Every element of a member of `root` (or, with no key, every record in reach), for when the first few are not enough. */
-  elements(key?: string): Iterable<unknown>;
+  /** Every element of a member of `root`, or of a member of that (or, with no key, every record in reach), for when the first few are not enough. */
+  elements(key?: string, innerKey?: string): Iterable<unknown>;
 }
 
 const HEAD_BYTES = 64 * 1024;
@@ -90,9 +90,13 @@ export function readHead(file: SourceFile, layout: Layout, limit: number): Head 
   if (Array.isArray(value)) return headOfRecords('array', value, () => sketchEach(file, outline, 0));
   return {
     ...headOfRecords('document', [value], () => [value]),
-    elements(key) {
+    elements(key, innerKey) {
       if (key === undefined) return [value];
-      const array = outline.arrays.get(outline.keys.lastIndexOf(key));
+      const span = innerKey === undefined ? null : entryOf(outline, outline.keys.lastIndexOf(key));
+      const holder = span
+        ? outlineAt(Scanner.within(file.bytes, span.start, span.end), span.start, { withArrays: true })
+        : outline;
+      const array = holder.arrays.get(holder.keys.lastIndexOf(innerKey ?? key));
       return array ? sketchEach(file, array, 0) : [];
     },
   };

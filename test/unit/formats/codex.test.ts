@@ -342,3 +342,10 @@ describe('a rollout whose earlier history is in another file', () => {
     expect(continued(header).trace.usageIsLowerBound).toBe(isLowerBound);
   });
 });
+
+it('says that it read only a part if an unknown record holds conversation', () => {
+  const readingWith = (line: Line): string => readRollout(prompt('Go.'), line).trace.reading;
+  expect(readingWith(item({ type: 'browser_call', name: 'open', arguments: '{}' }))).toBe('partial');
+  expect(readingWith(event('mcp_tool_call_begin', { invocation: { tool: 'open', arguments: {} } }))).toBe('exact');
+  expect(readingWith(event('battery_low', { percent: 3 }))).toBe('exact');
+});

@@ -60,3 +60,18 @@ test.each([
 ])('%s is no trace', (_, value) => {
   expect(glanceAt(value)).toBeNull();
 });
+
+test.each([
+  ['a call in a block', { role: 'assistant', content: [{ invocation: { name: 'f', input: {} } }] }],
+  ['a call in a field', { role: 'assistant', content: '', actions: [{ tool: 'f', args: {} }] }],
+  ['reasoning in a field', { role: 'assistant', content: 'Yes', thoughts: 'It is so.' }],
+  ['a result in a prompt', { role: 'user', content: [{ type: 'function_return', value: 'fine' }] }],
+  ['a role of its own', { role: 'ai', content: 'Here' }],
+])('%s makes the reading partial', (_, message) => {
+  expect([read(chat).trace.reading, read([...chat, message]).trace.reading]).toEqual(['exact', 'partial']);
+});
+
+test('a reasoning part is not taken for the answer', () => {
+  const reading = read([...chat, { role: 'assistant', content: [{ type: 'reasoning', text: 'Hm.' }] }]);
+  expect([textsOf(reading, 'reasoning'), textsOf(reading, 'text')]).toEqual([['Hm.'], ['Here']]);
+});

@@ -20,23 +20,30 @@ const REPLAYING = { 'claude-code': null, 'copilot-cli': null, pi: null };
 /** An item's closing line tells the whole call, so it needs no opening line. */
 const SELF_CONTAINED = 'codex-exec';
 
+/** A record is a whole exchange: a later one repeats what is dropped, and a copy is a retry. */
+const EXCHANGES = { 'proxy-log': null };
+
 const EXPECTED: Record<MutationName, Expectation> = {
   'drop a record': {},
   'duplicate a record': {},
   'swap two records': {},
-  'drop a result': { rule: 'unanswered-call', on: 'call' },
+  'drop a result': { rule: 'unanswered-call', on: 'call', except: EXCHANGES },
   // Copilot CLI repeats the whole call when the tool starts.
-  'drop a call': { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: null, 'copilot-cli': null } },
+  'drop a call': {
+    rule: 'orphan-result',
+    on: 'result',
+    except: { ...EXCHANGES, [SELF_CONTAINED]: null, 'copilot-cli': null },
+  },
   'duplicate a result': {
     rule: 'duplicate-result',
     on: 'result',
-    except: { ...REPLAYING, 'formats/pi.events.jsonl': 'duplicate-result' },
+    except: { ...REPLAYING, ...EXCHANGES, 'formats/pi.events.jsonl': 'duplicate-result' },
   },
   'duplicate a call': {
     rule: 'duplicate-call-id',
     on: 'call',
     // In pi's sample the copy is a block of the same record, which is no replay.
-    except: { 'claude-code': null, 'claude-stream': null, codex: null, [SELF_CONTAINED]: null },
+    except: { ...EXCHANGES, 'claude-code': null, 'claude-stream': null, codex: null, [SELF_CONTAINED]: null },
   },
   "alter a result's id": { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: 'unanswered-call' } },
   "alter the type of a call's id": { rule: 'invalid-field' },

@@ -24,6 +24,9 @@ const CALL = /^(?:function|custom_tool|local_shell|tool_search|web_search|image_
 const OUTPUT = /^(?:function_call|custom_tool_call|tool_search)_output$/;
 const AGENT_MESSAGE_AS_JSON = /^\{"author":"\/[\w/]+","recipient":"\/.*"trigger_turn":\w+\}$/;
 const COMPACTION = /^(?:compaction|compaction_summary|context_compaction)$/;
+/** Known records that look like conversation, but restate the history's items or declare settings. */
+const RESTATING =
+  /_(?:begin|delta|request|updated|applied)$|^(?:raw_response_\w+|item_started|world_state|retained_context|security_risk_score|additional_tools|guardian_assessment|FunctionCallOutput|HookPrompt)$/;
 const TOOL_REPORT =
   /^(?:\w+_end|dynamic_tool_call_response|CommandExecution|FileChange|\w*ToolCall|Image(?:View|Generation)|WebSearch|Extension)$/;
 
@@ -85,7 +88,7 @@ export class Rollout implements RecordReader {
         return this.spend.usageRecord(record, payload);
       }
       default:
-        return this.note(record, type);
+        return this.other(record, payload, type);
     }
   }
 
@@ -148,7 +151,7 @@ export class Rollout implements RecordReader {
     if (type === 'agent_message') return this.prompts.fromAgent(record, item);
     if (COMPACTION.test(type)) return this.turns.compactionNotice(record);
     if (type !== 'reasoning' && !CALL.test(type))
-      return this.note(record, type === 'ghost_snapshot' ? 'Snapshot for undo' : type);
+      return this.other(record, item, type === 'ghost_snapshot' ? 'Snapshot for undo' : type);
     this.turns.modelSpoke(false);
     if (type === 'reasoning') this.answers.reasoning(record, item);
     else this.calls.call(record, item, type);
@@ -217,7 +220,8 @@ export class Rollout implements RecordReader {
       case 'thread_name_updated':
         return this.rename(record, event.at('thread_name').string);
       default:
-        if (!TOOL_REPORT.test(type) || !this.calls.report(record, event, type)) this.note(record, type);
+        if (!TOOL_REPORT.test(type)) this.other(record, event, type);
+        else if (!this.calls.report(record, event, type)) this.note(record, type);
     }
   }
 
@@ -230,6 +234,11 @@ export class Rollout implements RecordReader {
   private rename(record: Node, name: string | undefined): void {
     if (name && !this.builder.thread.parent) this.builder.trace.title = oneLine(name, 100);
     this.builder.note(record, 'Thread renamed');
+  }
+
+  private other(record: Node, payload: Node, type: string): void {
+    this.note(record, type);
+    if (!RESTATING.test(type)) this.builder.passOver(payload, this.builder.trace.events.at(-1));
   }
 
   private note(record: Node, type: string): void {

@@ -1,66 +1,119 @@
 // A provider's payloads with nothing around them: one body, a stream, a list of messages, or a log that mixes them.
-import { Builder } from '../../model/builder';
+import type { Builder } from '../../model/builder';
+import type { Origin } from '../../model/inputs';
+import type { Run } from '../../model/run';
 import { documentOf, type JsonDocument } from '../../source/document';
-import type { Node } from '../../source/node';
-import type { Conversation, Dialect } from '../dialects/dialect';
+import { Node } from '../../source/node';
+import type { Dialect } from '../dialects/dialect';
 import type { Format } from '../format';
-import { digestOf } from '../shared/digest';
 import { wholeRecord } from '../shared/nodes';
+import { labelOf } from './history';
+import { type OpenRun, Runs } from './runs';
+import { type Continuation, isUniqueId, SentHistory, type Threaded, Threading } from './threading';
 
-/** Shows what each request adds to the one before it, whose calls would otherwise be counted again. */
+interface Logged extends Threaded {
+  run: OpenRun;
+}
+
+export interface RequestOptions {
+  /** When it was sent. */
+  at?: number | null;
+  /** What the file says of the conversation, if this request opens one. */
+  about?: Partial<Run>;
+}
+
+/** Sorts requests into conversations, and shows what each adds to the one before, whose calls it repeats. */
 export class PayloadLog {
-  private conversation: Conversation;
-  private lastRequest: { messages: number; digest: string; rounds: number } | null = null;
+  private readonly runs: Runs;
+  private readonly threading = new Threading<Logged>();
+  private current: Logged;
+  /** A file of one conversation lists no runs, so the first is listed only when there is a second. */
+  private first: Run;
+  /** How many calls there were before the last request, and how many rounds and bad fields after it. */
+  private lastRequest: { calls: number; rounds: number; badFields: number; isStored: boolean } | null = null;
 
-  constructor(
-    private builder: Builder,
-    private readonly dialect: Dialect,
-  ) {
-    this.conversation = dialect.open(builder);
+  constructor(builder: Builder) {
+    this.runs = new Runs(builder);
+    this.first = { id: this.runs.nextId(), label: 'No prompt' };
+    this.current = { run: this.runs.open(this.first.id), response: 'none' };
+    if (builder.trace.traceId !== null) builder.trace.declareRun(this.first);
   }
 
-  record(record: Node): void {
-    const kind = this.conversation.kindOf(record);
-    if (kind !== 'body') return this.conversation[kind](record);
+  /** The conversation of the last request, to which responses and events belong. */
+  get run(): OpenRun {
+    return this.current.run;
+  }
+
+  record(record: Node, dialect: Dialect, options?: RequestOptions): void {
+    const kind = this.run.readerOf(dialect).kindOf(record);
+    if (kind !== 'body') return this.run.readerOf(dialect)[kind](record);
     const body = documentOf(record);
-    if (this.dialect.holdsRequest(body)) this.request(record, body);
-    if (this.dialect.holdsResponse(body)) Array.from(this.conversation.response(body));
+    if (dialect.holdsRequest(body)) this.request(body, record, dialect, options);
+    if (dialect.holdsResponse(body)) Array.from(this.run.readerOf(dialect).response(body));
   }
 
-  end(): void {
-    this.conversation.endHistory?.();
+  /** `origin` is shown whole, so it must hold nothing but the request's body. */
+  request(request: JsonDocument, origin: Origin, dialect: Dialect, { at = null, about }: RequestOptions = {}): void {
+    this.endExchange();
+    const history = new SentHistory(request, dialect);
+    const isStored = dialect.continuesStored?.(request) === true && this.lastRequest !== null;
+    const found: Continuation<Logged> | undefined = isStored
+      ? { thread: this.threading.findStored(history) ?? this.current, repeated: 0 }
+      : this.threading.find(history);
+    if (!found) this.start({ label: labelOf(request, dialect), ...about }, origin);
+    else if (found.thread !== this.current)
+      this.runs.announce((this.current = found.thread).run, origin, ', continued');
+
+    const { builder } = this.run;
+    const { calls, rounds } = builder.trace;
+    const [repeated, callsBefore] = [found?.repeated ?? 0, calls.length];
+    if (found?.dropsResponse) builder.turn.resultsNotRecorded();
+    builder.turn.resultsDue(history.dueIdsBefore(repeated).flatMap((id) => builder.findCall(id) ?? []));
+    // The time of a request says nothing of the responses that only its history tells of.
+    builder.clock.now = history.endOfTurn(repeated, false) === history.messages.length ? at : null;
+    builder.note(origin, 'Request body');
+    Array.from(this.run.readerOf(dialect).request(request, repeated));
+    this.threading.remember(this.current, history, !found);
+    this.lastRequest = {
+      calls: callsBefore,
+      rounds: rounds.length,
+      badFields: builder.saw.badFields.length,
+      isStored: dialect.continuesStored !== undefined,
+    };
   }
 
-  private request(record: Node, request: JsonDocument): void {
-    const messages = [...request.items(this.dialect.historyKey)];
-    this.conversation.endStream?.();
-    const repeated = this.repeatedIn(messages);
-    if (this.lastRequest && repeated === 0 && !this.dialect.continuesStored?.(request)) this.startAnother(record);
-    this.builder.note(record, 'Request body');
-    Array.from(this.conversation.request(request, repeated));
-    const { rounds } = this.builder.thread.tally;
-    this.lastRequest = { messages: messages.length, digest: this.digest(messages), rounds };
+  private start(about: Omit<Run, 'id'> & { id?: string }, origin: Origin): void {
+    const { trace } = this.runs.builder;
+    if (!this.lastRequest) {
+      this.first = { ...about, id: this.first.id };
+      if (trace.traceId !== null) trace.declareRun(this.first);
+      return;
+    }
+    trace.declareRun(this.first);
+    const id = this.runs.nextId();
+    trace.declareRun({ ...about, id });
+    this.run.builder.turn.resultsNotRecorded();
+    this.current = { run: this.runs.open(id), response: 'none' };
+    this.runs.announce(this.run, origin);
   }
 
-  private startAnother(request: Node): void {
-    this.builder.turn.resultsNotRecorded();
-    this.builder = new Builder(this.builder.trace, this.builder.thread);
-    this.builder.marker(request, 'info', 'Another conversation');
-    this.conversation = this.dialect.open(this.builder);
-  }
-
-  /** How many leading messages are shown already, in the last request or in the response to it. */
-  private repeatedIn(messages: readonly Node[]): number {
-    const last = this.lastRequest;
-    if (!last?.messages || messages.length < last.messages) return 0;
-    if (this.digest(messages.slice(0, last.messages)) !== last.digest) return 0;
-    if (this.builder.thread.tally.rounds === last.rounds) return last.messages;
-    const firstNew = messages.findIndex((item, index) => index >= last.messages && !this.dialect.isFromModel(item));
-    return firstNew < 0 ? messages.length : firstNew;
-  }
-
-  private digest(messages: readonly Node[]): string {
-    return this.dialect.digest?.(messages) ?? digestOf(messages.map(({ value }) => value));
+  /** Notes what came of the last request, for telling the next one of its conversation. */
+  private endExchange(): void {
+    const { current, lastRequest, threading } = this;
+    current.run.endStreams();
+    if (!lastRequest) return;
+    const { calls, rounds } = current.run.builder.trace;
+    const response = rounds.length > lastRequest.rounds ? rounds.at(-1) : undefined;
+    const hasIds = response?.calls.some(({ callId }) => isUniqueId(callId));
+    // What can't be read in the response is shown from the next request's history.
+    const isRead =
+      response?.status === 'completed' && current.run.builder.saw.badFields.length === lastRequest.badFields;
+    current.response = !isRead ? 'none' : hasIds ? 'with-ids' : 'without-ids';
+    for (const { callId } of calls.slice(lastRequest.calls))
+      if (isUniqueId(callId)) threading.rememberId(current, callId);
+    const opening = response && lastRequest.isStored ? Node.from(response.ref) : undefined;
+    const id = opening?.at('response', 'id').string ?? opening?.at('id').string;
+    if (id) threading.rememberId(current, id);
   }
 }
 
@@ -71,7 +124,7 @@ function* readBody(body: JsonDocument, builder: Builder, dialect: Dialect): Iter
     if (isRequest) yield* conversation.request(body, 0);
     if (isResponse) yield* conversation.response(body);
   } else {
-    new PayloadLog(builder, dialect).record(wholeRecord(body));
+    new PayloadLog(builder).record(wholeRecord(body), dialect);
   }
 }
 
@@ -81,10 +134,10 @@ export function payloadsOf(dialect: Dialect): Pick<Format, 'traits' | 'readDocum
     traits: dialect.traits,
     readDocument: (document, { builder }) => readBody(document, builder, dialect),
     readRecords({ builder, head }) {
-      const log = new PayloadLog(builder, dialect);
-      const record = (node: Node): void => log.record(node);
+      const log = new PayloadLog(builder);
+      const record = (node: Node): void => log.record(node, dialect);
       // In a log, the results that the last turn lacks may be on lines yet to be written.
-      return head.layout === 'array' ? { record, finish: () => log.end() } : { record };
+      return head.layout === 'array' ? { record, finish: () => log.run.endHistories() } : { record };
     },
   };
 }

@@ -2,9 +2,10 @@ import { anthropicDialect } from './anthropic';
 import type { Dialect } from './dialect';
 import { chatDialect } from './openai-chat';
 import { responsesDialect } from './openai-responses';
+import { shareGptDialect } from './sharegpt';
 
 /** The most particular first. */
-export const DIALECTS: readonly Dialect[] = [anthropicDialect, responsesDialect, chatDialect];
+export const DIALECTS: readonly Dialect[] = [anthropicDialect, responsesDialect, shareGptDialect, chatDialect];
 
 /** The dialect of a request, response, list of messages or stream event, for a container that may hold any. */
 export function dialectOf(value: unknown): Dialect | undefined {

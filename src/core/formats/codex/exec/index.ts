@@ -35,7 +35,7 @@ class ExecReader implements RecordReader {
     else if (/^item\.(?:started|updated|completed)$/.test(type)) {
       if (!builder.current) this.startTurn(record);
       this.items.read(record, type === 'item.completed');
-    } else builder.note(record, sentenceCase(type) || 'Record without a type');
+    } else builder.unknown(record, sentenceCase(type) || 'Record without a type');
   }
 
   private startRun(record: Node): void {

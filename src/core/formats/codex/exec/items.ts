@@ -89,6 +89,6 @@ export class Items {
     if (type === 'reasoning') return builder.reasoning(record, text, text.string ? undefined : { sealed: 'hidden' });
     // An error item is a warning: the turn goes on.
     if (type === 'error') return builder.marker(record, 'info', 'Warning', text);
-    return builder.note(record, sentenceCase(type));
+    return builder.unknown(record, sentenceCase(type));
   }
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Entry, type TraceEvent } from '../../../model/events';
+import { looksLikeConversation } from '../../../model/likeness';
 import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
 import { validate } from '../../shared/validate';
@@ -16,6 +17,10 @@ export const contentSchema = z
 const deltaSchema = z.object({ content: contentSchema, tool_calls: z.custom(Array.isArray, 'a list').nullish() });
 
 const READ_FIELDS = new Set(['content', 'tool_calls', 'function_call', 'reasoning_details', 'executed_tools']);
+
+/** What these hold is read from another field, or elsewhere. */
+const RESTATING_FIELDS = new Set(['usage', 'audio', 'thinking_blocks', 'provider_specific_fields', 'extra']);
+const THOUGHT_FIELD = /^(?:thinking|thoughts?)$/;
 
 const AS = decoders('openai-chat.choice', {
   executedTool: (tool: unknown) =>
@@ -73,10 +78,15 @@ export class Choice {
 
     for (const tool of delta.at('executed_tools').items()) this.readExecutedTool(tool);
     for (const [key, value] of Object.entries(isObject(delta.value) ? delta.value : {})) {
-      if (READ_FIELDS.has(key) || !hasMembers(value)) continue;
-      const note = this.notes.get(key);
-      if (note) alsoAt(note, delta.at(key).ref());
-      else this.notes.set(key, builder.note(delta.at(key), oneLine(key, 60)));
+      if (READ_FIELDS.has(key) || !(hasMembers(value) || (typeof value === 'string' && THOUGHT_FIELD.test(key))))
+        continue;
+      const known = this.notes.get(key);
+      if (known) alsoAt(known, delta.at(key).ref());
+      else {
+        const note = builder.note(delta.at(key), oneLine(key, 60));
+        this.notes.set(key, note);
+        if (!RESTATING_FIELDS.has(key) && looksLikeConversation({ [key]: value })) builder.missed(note.ref, note);
+      }
     }
     this.adopt(firstEvent);
     return added.includes(true);
@@ -108,7 +118,9 @@ export class Choice {
       if (type === 'thinking') continue;
       if (type === 'refusal') this.readRefusal(part.at('refusal'));
       else if (type === 'image_url') this.builder.text(part, part);
-      else if (text.string === undefined) this.builder.note(part, oneLine(type, 60));
+      else if (type === 'reasoning' && text.string !== undefined) this.builder.reasoning(part, text);
+      else if (text.string === undefined || (part.at('type').exists && !type.endsWith('text')))
+        this.builder.unknown(part, oneLine(type, 60));
       else {
         // The parts of a whole message are paragraphs, and those of a stream are fragments.
         if (this.source !== 'stream') this.startParagraph();

@@ -8,6 +8,7 @@ import { readOpenAiUsage, readPrompt } from '../openai-common';
 import { validate, validateOrShow } from '../../shared/validate';
 import { Choice, contentSchema } from './choice';
 
+const PROMPT_ROLE = /^(?:user|system|developer)$/;
 const messageSchema = z.object({ role: z.string() });
 const promptSchema = z.object({ content: contentSchema });
 const resultSchema = z.object({ tool_call_id: z.string().min(1) });
@@ -39,6 +40,9 @@ export class ChatHistory {
     else {
       const prompt = readPrompt(builder, message, 'info');
       validate(builder, message, promptSchema, 'message', prompt);
+      // Other APIs put results among the parts of a prompt, or have roles of their own.
+      if (!PROMPT_ROLE.test(role)) builder.passOver(message, prompt);
+      for (const part of message.at('content').items()) if (!part.at('text').exists) builder.passOver(part, prompt);
       this.moveOn(prompt);
     }
   }

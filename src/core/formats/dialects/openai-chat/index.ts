@@ -73,7 +73,8 @@ class ChatConversation implements Conversation {
     else if (isObject(value) && ('choices' in value || value.error || (builder.current && isObject(value.usage)))) {
       if (validateOrShow(builder, event, chunkSchema, 'chunk')) stream.read(event);
       else stream.noteLoss();
-    } else builder.note(event, oneLine(event.at('type').string ?? event.at('object').string ?? 'Unknown record', 60));
+    } else
+      builder.unknown(event, oneLine(event.at('type').string ?? event.at('object').string ?? 'Unknown record', 60));
   }
 }
 

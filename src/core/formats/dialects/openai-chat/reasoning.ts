@@ -43,7 +43,7 @@ export class Reasoning {
       // A signature may come alone, after the answer has begun.
       if (this.block) alsoAt(this.block.entry, detail.ref());
       else this.block = { entry: builder.reasoning(detail, null, { sealed: 'hidden' }), isSummary: false };
-    } else if (type !== 'reasoning.text' && type !== 'reasoning.summary') builder.note(detail, 'Reasoning detail');
+    } else if (type !== 'reasoning.text' && type !== 'reasoning.summary') builder.unknown(detail, 'Reasoning detail');
   }
 
   private add(piece: Node, isSummary: boolean): void {

@@ -74,7 +74,7 @@ class ResponsesConversation implements Conversation {
     else if (type?.startsWith(EVENT_PREFIX)) this.readEvent(event, type.slice(EVENT_PREFIX.length));
     else if (type === 'error' || (type === undefined && event.at('error').exists)) this.readEvent(event, 'error');
     else if (streamed?.isOpen) streamed.read(event, 'Unknown event');
-    else this.builder.note(event, oneLine(type ?? 'Unknown record', 60));
+    else this.builder.unknown(event, oneLine(type ?? 'Unknown record', 60));
   }
 
   /** Input that the client adds to a response under way, or the server's receipt for it. */

@@ -20,6 +20,9 @@ export interface ItemPart {
   text: Node;
 }
 
+/** Items that declare tools or settings. */
+export const SETTINGS = /^(?:mcp_list_tools|additional_tools|configuration_update)$/;
+
 const itemSchema = z.object({ type: z.string() });
 const namedSchema = z.object({ name: z.string() });
 export const callIdSchema = z.object({ call_id: z.string() });
@@ -74,7 +77,7 @@ export function startPart(builder: Builder, kind: PartKind, origin: Origin): Ent
 
 /** What a part holds besides its text, or all of it if it has none. */
 export function noteRest(builder: Builder, { part, text }: ItemPart): void {
-  if (text.string === undefined) builder.note(part, oneLine(part.at('type').string ?? 'part without a type', 60));
+  if (text.string === undefined) builder.unknown(part, oneLine(part.at('type').string ?? 'part without a type', 60));
   else if (part.at('annotations', 0).exists) builder.note(part.at('annotations'), 'Citations');
 }
 
@@ -133,7 +136,7 @@ function readOutput(builder: Builder, item: Node, type: string): TraceEvent | nu
   // A tool search that the provider ran has no call id, and its output follows it.
   const last = builder.current?.calls.at(-1);
   const isAnswer = last && !last.resultRef && `${last.name}_output` === type;
-  return isAnswer ? builder.finish(last, item, result) : builder.note(item, oneLine(type, 60));
+  return isAnswer ? builder.finish(last, item, result) : builder.unknown(item, oneLine(type, 60));
 }
 
 function readWords(builder: Builder, item: Node, type: string): Entry | null {
@@ -184,7 +187,10 @@ export function readItem(builder: Builder, item: Node, expectsResults: boolean):
   if (type === 'message') return readMessage(builder, item);
   if (type === 'reasoning') return readWords(builder, item, type);
   if (type.endsWith('_output')) return readOutput(builder, item, type);
-  if (!isCallType(type)) return readNotice(builder, item, type) ?? builder.note(item, oneLine(type, 60));
+  if (!isCallType(type))
+    return (
+      readNotice(builder, item, type) ?? builder[SETTINGS.test(type) ? 'note' : 'unknown'](item, oneLine(type, 60))
+    );
   const hasBadId = CLIENT_CALL.test(type) && item.at('call_id').exists && item.at('call_id').string === undefined;
   if (hasBadId && !validateOrShow(builder, item, callIdSchema, 'tool call')) return null;
   const call = startCall(builder, item, type, expectsResults);

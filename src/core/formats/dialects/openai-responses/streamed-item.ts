@@ -7,7 +7,18 @@ import { asString, type Node, type Ref } from '../../../source/node';
 import type { StreamOrder } from '../openai-stream-order';
 import { inputOf } from './calls';
 import type { Target } from './events';
-import { endCall, isCallType, noteRest, partsOf, readItem, readNotice, sealOf, startCall, startPart } from './items';
+import {
+  endCall,
+  isCallType,
+  noteRest,
+  partsOf,
+  readItem,
+  readNotice,
+  sealOf,
+  SETTINGS,
+  startCall,
+  startPart,
+} from './items';
 
 interface Part {
   event: Entry | Call;
@@ -89,7 +100,10 @@ export class StreamedItem {
     if (call) this.finishCall(call, item);
     else if (type === 'message' || type === 'reasoning') this.finishWords(item);
     else if (type.endsWith('_output')) readItem(builder, item, false);
-    else if (!readNotice(builder, item, type) && this.first?.kind === 'note') builder.replace(this.first, item);
+    else if (!readNotice(builder, item, type) && this.first?.kind === 'note') {
+      builder.replace(this.first, item);
+      if (!SETTINGS.test(type)) builder.passOver(item, this.first);
+    }
     this.first ??= builder.note(item, 'Empty message');
     for (const ref of this.early.splice(0)) alsoAt(this.first, ref);
   }

@@ -61,7 +61,7 @@ export class StreamedResponse {
       if (CLOSING_EVENTS.has(name)) this.close(response, name);
       else if (name === 'error' && round.status !== 'failed')
         failResponse(builder, round, event.at('error').exists ? event.at('error') : event);
-    } else if (!this.readItemEvent(event, name)) builder.note(event, oneLine(event.at('type').string ?? name, 60));
+    } else if (!this.readItemEvent(event, name)) builder.unknown(event, oneLine(event.at('type').string ?? name, 60));
   }
 
   /** An event that is no part of this response may have taken the next of its numbers. */
@@ -163,7 +163,9 @@ export class StreamedResponse {
     if (isDelta && !validateOrShow(this.builder, event, deltaSchema, 'event')) return this.order.noteLoss();
     let item = this.items.get(index);
     if (!item) {
-      this.order.fault(event.at('output_index'), `${where}, which was never added; a client has nowhere to put it.`);
+      // Where the numbers show that nothing was lost, the server just doesn't announce its items.
+      if (!this.sequence || this.all.length > 0)
+        this.order.fault(event.at('output_index'), `${where}, which was never added; a client has nowhere to put it.`);
       item = this.add(index, itemType, event);
     }
     if (!item.accepts(target)) {

@@ -1,0 +1,73 @@
+// The input and the results of a provider's batch API: one request a line, each with the id that its sender chose.
+import { oneLine } from '../../display/text';
+import { documentOf } from '../../source/document';
+import { isObject, type Node, valueAt } from '../../source/node';
+import { dialectOf } from '../dialects';
+import type { Dialect } from '../dialects/dialect';
+import { plainChatDialect } from '../dialects/openai-chat';
+import type { Format } from '../format';
+import { firstAt, firstPathIn, type Path } from '../shared/nodes';
+import { dialectOfExchange, readFailure, readReply } from './exchange';
+import { isMessageList, labelOf } from './history';
+import { Runs } from './runs';
+
+// OpenAI and its imitators, Anthropic, Gemini, Bedrock
+const IDS = ['custom_id', 'key', 'recordId'] as const;
+const REQUESTS: Path[] = [['body'], ['params'], ['request'], ['modelInput']];
+const RESPONSES: Path[] = [['response', 'body'], ['result', 'message'], ['response'], ['modelOutput']];
+const UNANSWERED = /^(?:errored|canceled|expired)$/;
+
+function dialectOfLine(line: unknown): Dialect | undefined {
+  const [request, response] = [REQUESTS, RESPONSES].map((paths) => {
+    const path = firstPathIn(line, paths);
+    return path && valueAt(line, ...path);
+  });
+  const url = valueAt(line, 'url');
+  const dialect = dialectOfExchange(typeof url === 'string' ? url : '', request, response);
+  return dialect ?? (isMessageList(valueAt(request, 'messages')) ? plainChatDialect : undefined);
+}
+
+function isBatchLine(line: unknown): boolean {
+  if (!isObject(line) || !IDS.some((key) => typeof line[key] === 'string')) return false;
+  const outcome = valueAt(line.result, 'type');
+  const hasFailed =
+    (typeof outcome === 'string' && UNANSWERED.test(outcome)) ||
+    (typeof line.id === 'string' &&
+      line.id.startsWith('batch_req') &&
+      isObject(line.error ?? valueAt(line.response, 'body', 'error')));
+  return dialectOfLine(line) !== undefined || ('custom_id' in line && hasFailed);
+}
+
+function readLine(runs: Runs, line: Node): void {
+  const { trace } = runs.builder;
+  const own = line.first(...IDS).string;
+  if (line.value === undefined) return;
+  const dialect = dialectOfLine(line.value);
+  const [request, response] = [firstAt(line, REQUESTS), firstAt(line, RESPONSES)];
+  const asked = request && dialect?.holdsRequest(documentOf(request)) ? documentOf(request) : null;
+  // Requests and results may be joined in one file, and their lines then share an id.
+  const id = own === undefined ? runs.nextId() : oneLine(own, 200);
+  const label = asked && dialect ? labelOf(asked, dialect) : (trace.runs.get(id)?.label ?? id);
+  const run = runs.start({ id, label }, line.first(...IDS));
+  if (!run) return;
+
+  if (asked && dialect) Array.from(run.readerOf(dialect).request(asked, 0));
+  else if (request) run.builder.unknown(request, 'Request');
+  const [outcome, error] = [line.at('result', 'type'), line.at('error')];
+  if (UNANSWERED.test(outcome.string ?? '')) readFailure(run.builder, line.at('result'), outcome.string);
+  else if (response ?? error.exists)
+    readReply(run, { body: response ?? error, status: line.at('response', 'status_code'), error }, dialect);
+  else if (!request) run.builder.unknown(line, 'Unknown record');
+  run.builder.turn.resultsNotRecorded();
+}
+
+export const batch: Format = {
+  id: 'batch',
+  label: 'Batch file',
+  traits: { cacheAccounting: 'unknown' },
+  recognise: ({ records }) => records.some(isBatchLine),
+  readRecords({ builder }) {
+    const runs = new Runs(builder);
+    return { record: (line) => readLine(runs, line) };
+  },
+};
