@@ -11,7 +11,7 @@ import { setWindow, useDrag } from './zoom';
 
 const TRACK_LABELS: Record<TrackName, string> = {
   prompts: 'Prompts',
-  waits: 'Waiting',
+  waits: 'Waiting calls',
   model: 'Model',
   compactions: 'Compaction',
   tools: 'Tools',

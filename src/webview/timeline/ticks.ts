@@ -1,3 +1,4 @@
+import type { Stretch } from '../../core/analysis/time/stretches';
 import type { Gap } from '../../core/rendering/time-scale';
 import { roundStep } from '../charts/steps';
 import type { Viewport } from './viewport';
@@ -52,15 +53,23 @@ export function rulerOf(viewport: Viewport, pixels: number): { ticks: Tick[]; ga
   const { fromMs, toMs } = viewport.shown;
   const step = stepFor(viewport.width * room);
   const ticks: Tick[] = [];
-  let workFrom = fromMs;
-  for (const gap of [...gaps, { fromMs: toMs, toMs }]) {
-    for (let ms = Math.ceil(workFrom / step) * step; ms <= gap.fromMs; ms += step) {
+  function addTicks(stretch: Stretch, stepMs: number): boolean {
+    const before = ticks.length;
+    for (let ms = Math.ceil(stretch.fromMs / stepMs) * stepMs; ms <= stretch.toMs; ms += stepMs) {
       const share = viewport.shareOf(ms);
       // A tick's label stands to its right, and a gap's is centred on it.
       const isFree = labelsAt.every((at) => at - share > room * 1.25 || share - at > room * 0.65);
       if (isFree && share - (ticks.at(-1)?.share ?? -Infinity) >= room * 0.99)
-        ticks.push({ share, label: formatTick(ms, step, toMs) });
+        ticks.push({ share, label: formatTick(ms, stepMs, toMs) });
     }
+    return ticks.length > before;
+  }
+
+  let workFrom = fromMs;
+  for (const gap of [...gaps, { fromMs: toMs, toMs }]) {
+    const work = { fromMs: workFrom, toMs: gap.fromMs };
+    // Between two gaps, every round time may fall under a label. A finer one still says when that work was.
+    if (!addTicks(work, step)) addTicks(work, stepFor(step / 5));
     workFrom = gap.toMs;
   }
   return { ticks, gaps };

@@ -83,12 +83,17 @@ export function ToolTable(): ReactNode {
       link: { to: (row) => sizeOf.get(row.id)?.largest ?? null, title: 'Go to the largest output' },
     },
   ];
-  const untimed = table.rows.reduce((sum, row) => sum + row.calls - row.timedCalls, 0);
+  const untimed = table.rows.reduce((sum, row) => sum + row.calls - row.timedCalls - row.waits, 0);
+  const waits = table.rows.reduce((sum, row) => sum + row.waits, 0);
+  const leftOut = [
+    waits > 0 && `${plural(waits, 'call')} that only waited for the person`,
+    untimed > 0 && `${plural(untimed, 'call')} with no recorded duration`,
+  ].filter(Boolean);
   const isTimed = table.rows.some(({ timedCalls }) => timedCalls > 0);
   return (
     <>
       <Table title="By tool" noun="tool" sortedBy={isTimed ? 'Total time' : 'Calls'} table={table} fields={fields}>
-        {isTimed && untimed > 0 && `The times leave out ${plural(untimed, 'call')} with no recorded duration.`}
+        {(isTimed || waits > 0) && leftOut.length > 0 && `The times leave out ${leftOut.join(' and ')}.`}
       </Table>
       {sizeError !== null && <InlineError message={`The outputs could not be measured: ${sizeError}`} />}
     </>

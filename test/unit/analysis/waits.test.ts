@@ -37,6 +37,7 @@ test.each<[string, Fields]>([
   });
   const { rows: tools } = await runQuery(inspection, 'toolUsage', {});
   expect(tools.flatMap(({ totalMs }) => totalMs ?? [])).toEqual([2000]);
+  expect(tools.reduce((sum, { waits }) => sum + waits, 0)).toBe(1);
   const { rows } = await runQuery(inspection, 'rows', { view: { expanded: [] }, offset: 0, limit: 50 });
   expect(rows.filter((row) => row.kind === 'call')).toMatchObject([
     { weight: 1 },

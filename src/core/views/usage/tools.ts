@@ -1,5 +1,5 @@
 // Usage by tool.
-import { toolMsOf } from '../../analysis/time/waits';
+import { isWait, toolMsOf } from '../../analysis/time/waits';
 import { groupBy } from '../../lists';
 import { type Body, readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
@@ -30,6 +30,7 @@ function toolRow(calls: [Call, ...Call[]]): ToolRow {
     failedCalls: calls.every(({ status }) => status === 'unknown') ? null : failed.length,
     firstFailure: failed[0]?.id ?? null,
     timedCalls: durations.length,
+    waits: calls.filter(isWait).length,
     totalMs: slowestMs === null ? null : durations.reduce((sum, ms) => sum + ms),
     medianMs: median(durations),
     slowestMs,

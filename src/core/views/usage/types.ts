@@ -65,6 +65,8 @@ export interface ToolRow {
   firstFailure: EventId | null;
   /** The calls whose duration is known, which are all that the times cover. */
   timedCalls: number;
+  /** The calls that only waited for the person, which are not among those. */
+  waits: number;
   totalMs: number | null;
   medianMs: number | null;
   slowestMs: number | null;
