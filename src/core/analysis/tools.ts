@@ -60,6 +60,11 @@ const questionTools = new LRUCache<string, boolean>({
   memoMethod: (name) => QUESTION_TOOL.test(plainName(name)),
 });
 
+const namedKinds = new LRUCache<string, ToolKind>({
+  max: 1000,
+  memoMethod: (name) => NAMES.find(([, pattern]) => pattern.test(plainName(name)))?.[0] ?? 'other',
+});
+
 const PATH_KEYS = [
   'file_path',
   'filePath',
@@ -223,9 +228,13 @@ export function asksPerson(toolName: string): boolean {
   return questionTools.memo(toolName);
 }
 
+export function startsAgent(toolName: string): boolean {
+  return namedKinds.memo(toolName) === 'agent';
+}
+
 export function toolUseOf(toolName: string, input: unknown): Omit<ToolUse, 'input'> {
   const name = plainName(toolName);
-  const named = NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
+  const named = namedKinds.memo(toolName);
   const patch = patchIn(input) ?? (named === 'patch' && typeof input === 'string' ? input : null);
   if (patch !== null) return { action: { kind: 'patch', patch, path: null }, rest: [] };
   if (!isObject(input)) {

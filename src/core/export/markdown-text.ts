@@ -1,10 +1,12 @@
 // Untrusted text inside Markdown: it can't leave its block, and makes no HTML, link or image.
+import { proseOf } from '../display/prose/blocks';
+import { isHidden, type Piece, sourceOf } from '../display/prose/pieces';
 import { inert } from '../display/text';
 
 /** What GitHub's Markdown turns into a link by itself, escaped or not. */
 const LINKABLE = /:\/\/|www\.|@/i;
-/** Fences, tables and indented code: escapes would show in them, or could be undone by them. */
-const LAID_OUT = /``|~~~|\||^(?: {4}| *\t)/m;
+/** Fences, tables, indented code, quotations and a diff's added lines: escapes would show in them, or be undone. */
+const LAID_OUT = /``|~~~|\||^(?: {4}| *[\t>]| *\+ )/m;
 
 function backticksFor(text: string, least: number): string {
   let longest = 0;
@@ -23,7 +25,7 @@ export function fenced(text: string, language = 'text'): string {
 }
 
 export function codeSpan(text: string): string {
-  const body = flat(text);
+  const body = inert(text).replaceAll('\n', ' ').trim();
   const ticks = backticksFor(body, 1);
   const padding = ticks.length > 1 || body === '' ? ' ' : '';
   return ticks + padding + body + padding + ticks;
@@ -35,18 +37,50 @@ export function inline(text: string): string {
   return flat(text).replace(/\S+/g, (word) => (LINKABLE.test(word) ? codeSpan(word) : escaped(word)));
 }
 
-function proseLine(line: string): string {
-  const harmless = (word: string): string => (LINKABLE.test(word) ? codeSpan(word) : word.replace(/[\\<[&$]/g, '\\$&'));
-  const parts = line.split('`').map((part, index) => (index % 2 ? `\`${part}\`` : part.replace(/\S+/g, harmless)));
-  // Two code spans that touch would read as the start of a longer one.
-  return parts.join('').replaceAll('``', '` `');
+function escapedProse(text: string): string {
+  const escaped = (word: string): string =>
+    word
+      .replace(/[\\*~<[&$]|(?<![a-z\d])_|_(?![a-z\d])|^#/gi, '\\$&')
+      // These would make a list, a rule or a heading, if they started a line.
+      .replace(/^(?:[-+=]+$|>)/, '\\$&')
+      .replace(/^(\d+)([.)])$/, '$1\\$2');
+  return text.replace(/\S+/g, (word) => (LINKABLE.test(word) ? codeSpan(word) : escaped(word)));
 }
 
-/** A quotation that keeps its emphasis, lists and inline code. Text with more layout than that is fenced. */
-export function prose(text: string): string {
+/** Null for what only a fence keeps whole. */
+function markdownOf(pieces: Piece[]): string | null {
+  const parts = pieces.map((piece): string | null => {
+    if (typeof piece === 'string') return piece.includes('`') ? null : escapedProse(piece);
+    const { tag, role, children } = piece;
+    if (role === 'verbatim') return null;
+    if (tag === 'code' || role === 'sign' || isHidden(piece)) return sourceOf(piece);
+    if (role !== 'title' && role !== 'heading') return markdownOf(children);
+    const [sign = '', ...words] = children;
+    const heading = markdownOf(words);
+    return heading === null ? null : sourceOf(sign) + heading;
+  });
+  return parts.includes(null) ? null : parts.join('');
+}
+
+/** Markdown numbers a list by itself, whatever was written. */
+function isNumberedInOrder(text: string): boolean {
+  const last = new Map<string, number>();
+  for (const [, indent = '', number] of text.matchAll(/^( *)(\d+)[.)] |(?<=\n\n)[^\s\d]/gm)) {
+    const previous = last.get(indent);
+    if (number === undefined) last.clear();
+    else if (previous !== undefined && Number(number) !== previous + 1) return false;
+    else last.set(indent, Number(number));
+  }
+  return true;
+}
+
+/** A quotation that keeps its headings, bold, lists and inline code. Text that Markdown would change is fenced. */
+export function prose(text: string, isTyped = false): string {
   const body = inert(text).trimEnd();
-  const lines = body.split('\n');
-  const hasOpenSpan = (line: string): boolean => line.split('`').length % 2 === 0;
-  if (LAID_OUT.test(body) || lines.some(hasOpenSpan)) return fenced(body);
-  return lines.map((line) => `> ${proseLine(line)}`.trimEnd()).join('\n');
+  const needsFence = LAID_OUT.test(body) || !isNumberedInOrder(body) || (isTyped && /^ *[-*#]|\*\*/m.test(body));
+  const quoted = needsFence ? null : markdownOf(proseOf(body, isTyped));
+  if (quoted === null) return fenced(body);
+  // Two code spans that touch would read as the start of a longer one.
+  const lines = quoted.replaceAll('``', '` `').split('\n');
+  return lines.map((line) => `> ${line}`.trimEnd()).join('\n');
 }

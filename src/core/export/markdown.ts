@@ -1,4 +1,5 @@
 // Events as Markdown, a block at a time, so that a whole trace is never held in memory.
+import { isReport } from '../analysis/prose';
 import { sectionsOf } from '../analysis/sections';
 import { dotted } from '../display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../display/units';
@@ -78,7 +79,7 @@ function* callBlocks(call: Call): Iterable<string> {
   if (rest.length > 0) yield fenced(prettyJson(Object.fromEntries(rest)), 'json');
   if (action.kind === 'other' && !isObject(input)) yield* bodyBlocks(input, fenced);
   if (!call.output) return;
-  const output = [...bodyBlocks(readBody(call.output), fenced)];
+  const output = [...bodyBlocks(readBody(call.output), (text) => (isReport(call, text) ? prose(text) : fenced(text)))];
   yield `${statusOf(call) === 'error' ? 'Error' : 'Result'}:${output.length === 0 ? ' empty.' : ''}`;
   yield* output;
 }
@@ -86,7 +87,7 @@ function* callBlocks(call: Call): Iterable<string> {
 function entryBlocks({ kind, body, ref, extra }: Entry): Iterable<string> {
   // A note without content of its own stands for its record.
   const value = kind === 'note' && !body && !extra?.describe ? ref.file.read(ref) : readBody(body);
-  return bodyBlocks(value, PROSE_KINDS.has(kind) ? prose : fenced);
+  return bodyBlocks(value, PROSE_KINDS.has(kind) ? (text) => prose(text, kind === 'user') : fenced);
 }
 
 export function* sectionBlocks(sections: readonly Section[]): Iterable<string> {

@@ -35,3 +35,9 @@ export function patchLines(patch: string): DiffLine[] {
     return { kind: 'same', text: line.replace(/^ /, '') };
   });
 }
+
+const PATCH_SIGNS = { added: '+', removed: '-', same: ' ', heading: '' };
+
+export function patchText(lines: readonly DiffLine[]): string {
+  return lines.map(({ kind, text }) => PATCH_SIGNS[kind] + text).join('\n');
+}

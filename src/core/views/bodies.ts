@@ -1,4 +1,5 @@
 // An event's detail and its long texts, read from the file on demand.
+import { isReport } from '../analysis/prose';
 import { sectionsOf } from '../analysis/sections';
 import { headOf } from '../display/text';
 import { Fragments, readArguments, readBody, readFragment } from '../model/body';
@@ -7,7 +8,7 @@ import type { TraceEvent } from '../model/events';
 import type { EventId } from '../model/values';
 import { LIMITS } from '../source/limits';
 import type { Ref } from '../source/node';
-import { openCall } from './cards';
+import { type CardText, cardTexts, openCall } from './cards';
 import { excerptOf, fitMessage, MESSAGE_CHARS } from './excerpt';
 import type { Inspection } from './inspection';
 import { fragmentCount, ownBodyOf } from './rows';
@@ -18,13 +19,15 @@ const FRAGMENTS_PER_PAGE = 2000;
 export function detailOf(event: TraceEvent): Detail {
   const base = { id: event.id, sections: sectionsOf(event) };
   if (event.kind !== 'call')
-    return { ...base, callId: null, card: null, arguments: [], argumentFragments: 0, output: null };
+    return { ...base, callId: null, card: null, arguments: [], argumentFragments: 0, output: null, isReport: false };
+  const output = event.output && excerptOf(readBody(event.output));
   return {
     ...base,
     ...openCall(event),
     callId: event.callId,
     argumentFragments: fragmentCount(event),
-    output: event.output && excerptOf(readBody(event.output)),
+    output,
+    isReport: isReport(event, output?.head ?? ''),
   };
 }
 
@@ -41,10 +44,21 @@ function recordText(trace: Inspection['trace'], ref: Ref): string {
   return value === undefined ? asStored() : prettyJson(value);
 }
 
+function cardText(event: TraceEvent, part: BodyPart): CardText | undefined {
+  if (event.kind === 'call') for (const each of cardTexts(event)) if (each.part === part) return each;
+  return undefined;
+}
+
+/** The ending of a file name under which an editor shows the part. */
+export function extensionOf(event: TraceEvent, part: BodyPart): string {
+  return part === 'record' || part === 'input' ? 'json' : (cardText(event, part)?.extension ?? 'txt');
+}
+
 export function readPart(inspection: Inspection, event: TraceEvent, part: BodyPart): Readable {
   if (part === 'record') return { text: recordText(inspection.trace, event.ref), images: [] };
   if (event.kind !== 'call') return readableOf('body' in event ? readBody(event.body) : undefined);
-  if (part !== 'input') return readableOf(readBody(event.output));
+  if (part === 'output' || part === 'body') return readableOf(readBody(event.output));
+  if (part !== 'input') return readableOf(cardText(event, part)?.text);
   const input = readArguments(event.input);
   return { text: typeof input === 'string' ? input : prettyJson(input), images: [] };
 }

@@ -1,12 +1,13 @@
 import { parsePatch } from '../analysis/files/patch';
 import { clip, dotted, oneLine } from '../display/text';
-import { prettyJson } from '../model/content';
+import { prettyJson, readableOf } from '../model/content';
 import type { Call } from '../model/events';
 import { recordedChanges } from '../model/file-changes';
+import { editLines, patchText } from '../rendering/diff-lines';
 import { isObject, valueAt } from '../source/node';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
 import { asksPerson, readToolUse, type ToolAction, type ToolKind, type ToolUse } from '../analysis/tools';
-import type { Card, Detail } from './types';
+import type { BodyPart, Card, Detail } from './types';
 
 const HEADLINE_CHARS = 200;
 const NARROW_PATH_CHARS = 24;
@@ -111,14 +112,56 @@ function cardOf(action: ToolAction, input: unknown): Card {
   }
 }
 
+/** The arguments that the card doesn't show. */
+function listedOf({ input, action, rest }: ToolUse): { name: string; text: string }[] {
+  const listed = cardOf(action, input).kind === 'plain' && isObject(input) ? Object.entries(input) : rest;
+  return listed.map(([name, value]) => ({ name, text: typeof value === 'string' ? value : prettyJson(value) }));
+}
+
 /** A call's open card: its arguments in the shape that suits the tool, and the others as a list. */
 export function openCall(call: Call): Pick<Detail, 'card' | 'arguments'> {
-  const { input, action, rest } = readToolUse(call);
-  const card = cardOf(action, input);
-  const listed = card.kind === 'plain' && isObject(input) ? Object.entries(input) : rest;
-  const shown = listed.map(([name, value]) => ({
+  const use = readToolUse(call);
+  const listed = listedOf(use);
+  const shown = listed.map(({ name, text }) => ({
     name: oneLine(name, 80),
-    value: excerptOf(typeof value === 'string' ? value : prettyJson(value), listed.length > 4 ? BRIEF : PROSE),
+    value: excerptOf(text, listed.length > 4 ? BRIEF : PROSE),
   }));
-  return { card, arguments: fitMessage(shown) };
+  return { card: cardOf(use.action, use.input), arguments: fitMessage(shown) };
+}
+
+export interface CardText {
+  part: BodyPart;
+  text: string;
+  /** The ending of a file name that gives the text its language in an editor. */
+  extension: string;
+}
+
+const SCRIPT_EXTENSIONS: Record<string, string> = { bash: 'sh', python: 'py', javascript: 'js' };
+
+function contentOf({ action, input }: ToolUse): Omit<CardText, 'part'> | null {
+  switch (action.kind) {
+    case 'shell':
+      return { text: action.command, extension: SCRIPT_EXTENSIONS[action.language] ?? 'txt' };
+    case 'patch':
+      return { text: action.patch, extension: 'diff' };
+    case 'write':
+      return { text: action.content, extension: /\.(\w{1,12})$/.exec(action.path)?.[1] ?? 'txt' };
+    case 'agent':
+      return { text: action.prompt, extension: 'txt' };
+    default:
+      return isObject(input) ? null : { text: readableOf(input).text, extension: 'txt' };
+  }
+}
+
+/** The whole texts of which a card shows excerpts. */
+export function* cardTexts(call: Call): Iterable<CardText> {
+  const use = readToolUse(call);
+  const content = contentOf(use);
+  if (content) yield { part: 'content', ...content };
+  for (const [index, { before, after }] of use.action.kind === 'edit' ? use.action.edits.entries() : []) {
+    yield { part: `edit ${index}`, text: patchText(editLines(before, after)), extension: 'diff' };
+  }
+  for (const [index, { text }] of listedOf(use).entries()) {
+    yield { part: `argument ${index}`, text, extension: /^[[{]\n/.test(text) ? 'json' : 'txt' };
+  }
 }

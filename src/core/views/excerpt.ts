@@ -4,7 +4,8 @@ import type { Excerpt } from './types';
 
 /** Prose is read from its start; a tool's output often ends with what matters. */
 export const PROSE = { head: 12_000, tail: 0 };
-const OUTPUT = { head: 12_000, tail: 4000 };
+export const TAIL_CHARS = 4000;
+const OUTPUT = { head: 12_000, tail: TAIL_CHARS };
 export const BRIEF = { head: 2000, tail: 0 };
 
 export function excerptOf(value: unknown, size = OUTPUT): Excerpt {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
 import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
-import { detailOf, fragmentsPage, readPart, textPage } from './bodies';
+import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
 import { copySubjects } from './copy-subjects';
 import { fileCalls, fileChange, filesPage } from './files';
 import { filterChoices } from './filter-choices';
@@ -78,6 +78,9 @@ const QUERIES = {
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
   detail: query(byId, (inspection, { id }) => detailOf(inspection.event(id))),
   text: query(z.object({ id: eventId, part: bodyPart, offset: count }), textPage),
+  textExtension: query(byId.extend({ part: bodyPart }), (inspection, { id, part }) =>
+    extensionOf(inspection.event(id), part),
+  ),
   fragments: query(byId.extend({ offset: count }), (inspection, { id, offset }) =>
     fragmentsPage(inspection.event(id), offset),
   ),

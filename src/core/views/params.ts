@@ -5,7 +5,11 @@ export const eventId = z.int().nonnegative();
 export const count = z.int().nonnegative();
 export const page = z.object({ offset: count, limit: count.max(200) });
 export type Page = z.infer<typeof page>;
-export const bodyPart = z.enum(['body', 'input', 'output', 'record']);
+/** `input` is all of a call's arguments. `content` is the text that its card is about, such as the file written. */
+export const bodyPart = z.union([
+  z.enum(['body', 'input', 'output', 'record', 'content']),
+  z.templateLiteral([z.enum(['argument', 'edit']), ' ', count]),
+]);
 
 /** Which rows the transcript lists. With a filter they are the matching events of any depth, flat. */
 export const viewSchema = z.object({ expanded: z.array(eventId), filter: filterSchema.optional() });

@@ -1,4 +1,5 @@
 import { isFiltering } from '../analysis/filter';
+import { delegates, hasProseBody } from '../analysis/prose';
 import { isWait, slowestToolMs, toolMsOf } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
@@ -55,7 +56,7 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
       const toolMs = toolMsOf(event);
       const slowestMs = inspection.remember('slowest tool', () => slowestToolMs(trace));
       const weight = toolMs === null ? null : toolMs / (slowestMs || 1);
-      return { ...callLine(trace, event), ...base, kind: 'call', weight, isWait: isWait(event) };
+      return { ...callLine(trace, event), ...base, kind: 'call', weight, isWait: isWait(event), isProse: delegates(event) };
     }
     default:
       return {
@@ -66,6 +67,7 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
         marker: event.extra?.marker ?? null,
         badge: badgeOf(event),
         text: textOf(event),
+        isProse: hasProseBody(event),
         fragments: fragmentCount(event),
         sealed: event.extra?.sealed ?? null,
         hasSections: event.extra?.describe !== undefined,

@@ -2,7 +2,7 @@ import { headOf, tailOf } from '../display/text';
 import { readBody } from '../model/body';
 import type { TraceEvent } from '../model/events';
 import type { EventId } from '../model/values';
-import { MESSAGE_CHARS } from './excerpt';
+import { MESSAGE_CHARS, TAIL_CHARS } from './excerpt';
 import type { Matcher } from '../analysis/search/pattern';
 import { type SearchedPart, textsOf } from '../analysis/search/texts';
 
@@ -16,7 +16,7 @@ export interface SearchMatch {
   before: string;
   text: string;
   after: string;
-  /** It lies past what "Show all" shows. */
+  /** It lies in the gap that "Show all" leaves. */
   isFar: boolean;
 }
 
@@ -38,8 +38,8 @@ export function matchesAt(
   return matcher.guard(() =>
     read.map(({ id, occurrence, texts }) => {
       let passed = 0;
-      for (const { part, text } of texts) {
-        for (const [start, end] of matcher.ranges(text)) {
+      for (const { part, text, isProse } of texts) {
+        for (const [start, end] of matcher.ranges({ text, isProse })) {
           if (passed++ < occurrence) continue;
           const shown = headOf(text.slice(start, end), MAX_MATCH_CHARS);
           return {
@@ -50,7 +50,7 @@ export function matchesAt(
             before: tailOf(text.slice(0, start), CONTEXT_CHARS),
             text: shown,
             after: headOf(text.slice(start + shown.length), CONTEXT_CHARS),
-            isFar: start + shown.length > MESSAGE_CHARS,
+            isFar: start + shown.length > MESSAGE_CHARS && (part === 'body' || start < text.length - TAIL_CHARS),
           };
         }
       }

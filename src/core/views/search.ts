@@ -1,14 +1,32 @@
 // The inspector's two questions: which is the nth match, and where are the matches in the text on screen.
 import * as z from 'zod';
 import { filterSchema } from '../analysis/filter';
+import type { TraceEvent } from '../model/events';
+import { walk } from '../model/placement';
+import { cardTexts } from './cards';
 import type { Inspection } from './inspection';
-import { count } from './params';
+import { count, eventId } from './params';
 import { type SearchMatch, matchesAt } from './search-match';
-import { Matcher, patternSchema, type TextRange } from '../analysis/search/pattern';
+import { Matcher, patternSchema, searchedSchema, type TextRange } from '../analysis/search/pattern';
 import { type Hit, scan } from '../analysis/search/scan';
+import type { BodyPart } from './types';
 
-export const searchSchema = z.object({ pattern: patternSchema, filter: filterSchema.optional(), index: count });
-export const highlightsSchema = z.object({ pattern: patternSchema, texts: z.array(z.string()) });
+/** The match to start at: the first in this event or after it, or going back, the last in it or before it. */
+const startSchema = z.object({ id: eventId, isBack: z.boolean() });
+export type SearchStart = z.infer<typeof startSchema>;
+
+export const searchSchema = z.object({
+  pattern: patternSchema,
+  filter: filterSchema.optional(),
+  index: z.union([count, startSchema]),
+});
+export const highlightsSchema = z.object({ pattern: patternSchema, texts: z.array(searchedSchema) });
+
+export interface CurrentMatch extends SearchMatch {
+  inEvent: number;
+  /** The text that holds it, as the row and an editor know it. Null for a name or a detail. */
+  holder: BodyPart | null;
+}
 
 export interface SearchResult {
   total: number;
@@ -16,13 +34,32 @@ export interface SearchResult {
   events: number;
   /** The index that was asked for, or the last one if there are fewer matches. */
   index: number;
-  match: (SearchMatch & { inEvent: number }) | null;
+  match: CurrentMatch | null;
 }
 
 const MAX_HIGHLIGHTS_PER_TEXT = 1000;
 
 /** Stepping from match to match scans nothing again, until the trace changes. */
 const lastScans = new WeakMap<Inspection, { key: string; hits: Hit[] }>();
+
+/** It wraps around at either end. */
+function indexAt({ trace }: Inspection, hits: Hit[], total: number, { id, isBack }: SearchStart): number {
+  let [passed, before] = [0, 0];
+  for (const { event } of walk(trace.main.events)) {
+    const own = hits[passed]?.event === event ? (hits[passed++]?.count ?? 0) : 0;
+    if (event.id === id) return (isBack ? before + own - 1 + total : before) % total;
+    before += own;
+  }
+  return 0;
+}
+
+function holderOf(event: TraceEvent, { part, before, text, after }: SearchMatch): BodyPart | null {
+  if (part === 'label' || part === 'details') return null;
+  if (part !== 'input' || event.kind !== 'call') return part;
+  const line = before.slice(before.lastIndexOf('\n') + 1) + (text + after).split('\n', 1).join('');
+  for (const each of cardTexts(event)) if (each.text.includes(line)) return each.part;
+  return part;
+}
 
 export async function search(
   inspection: Inspection,
@@ -36,12 +73,13 @@ export async function search(
   lastScans.set(inspection, { key, hits });
 
   const total = hits.reduce((sum, hit) => sum + hit.count, 0);
-  const index = Math.max(0, Math.min(wanted, total - 1));
+  if (total === 0) return { total, events: 0, index: 0, match: null };
+  const index = typeof wanted === 'number' ? Math.min(wanted, total - 1) : indexAt(inspection, hits, total, wanted);
   let occurrence = index;
   for (const { event, count: inEvent } of hits) {
     if (occurrence < inEvent) {
       const [match] = matchesAt(matcher, [{ event, occurrence }]);
-      return { total, events: hits.length, index, match: match ? { ...match, inEvent } : null };
+      return { total, events: hits.length, index, match: match ? { ...match, inEvent, holder: holderOf(event, match) } : null };
     }
     occurrence -= inEvent;
   }

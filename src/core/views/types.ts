@@ -68,7 +68,7 @@ export interface Excerpt {
   images: number;
 }
 
-export type BodyPart = 'body' | 'input' | 'output' | 'record';
+export type BodyPart = 'body' | 'input' | 'output' | 'record' | 'content' | `${'argument' | 'edit'} ${number}`;
 
 export interface FindingView extends Pick<Finding, 'rule' | 'severity' | 'message'> {
   /** Stays the same while the finding does, also when the trace grows. */
@@ -139,6 +139,8 @@ export interface ProseRow extends RowBase, Timed {
   badge: string | null;
   /** Null when there is no readable text: see `sealed`, or show the record. */
   text: Excerpt | null;
+  /** Its text is laid out as prose, not as a program's output. */
+  isProse: boolean;
   /** How many fragments were merged; 0 or 1 for text that came whole. */
   fragments: number;
   /** Why reasoning can't be read: "encrypted", "redacted", "hidden". */
@@ -151,6 +153,8 @@ export interface CallRow extends RowBase, CallLine {
   kind: 'call';
   /** Its duration is the person's, not the tool's. */
   isWait: boolean;
+  /** Its card may hold prose: a sub-agent's task and report. */
+  isProse: boolean;
   /** The duration as a share of the slowest call's, 0 to 1, for the inline bar. */
   weight: number | null;
 }
@@ -204,6 +208,8 @@ export interface Detail {
   arguments: { name: string; value: Excerpt }[];
   argumentFragments: number;
   output: Excerpt | null;
+  /** The output is a sub-agent's report. */
+  isReport: boolean;
   sections: Section[];
 }
 

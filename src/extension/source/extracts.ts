@@ -23,7 +23,7 @@ export function unpackedUri(file: vscode.Uri): vscode.Uri {
 }
 
 export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Promise<void> {
-  const title = `${trace.name} · ${part} ${id}${part === 'record' ? '.json' : '.txt'}`;
+  const title = `${trace.name} · ${part} ${id}.${await trace.query('textExtension', { id, part })}`;
   const uri = extractUri(title, { trace: trace.key, id, part });
   // VS Code keeps a closed document for a while, and the id may name another event by now.
   if (documentOf(uri)) stale.fire(uri);

@@ -3,7 +3,7 @@ import { Fragment, type ReactNode } from 'react';
 import type { TodoItem } from '../../core/analysis/tools';
 import { oneLine } from '../../core/display/text';
 import type { EventId } from '../../core/model/values';
-import type { Card, Detail, Excerpt } from '../../core/views/types';
+import type { BodyPart, Card, Detail, Excerpt } from '../../core/views/types';
 import { Sections } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';
@@ -37,8 +37,15 @@ export function CardBody({ id, headline, outputLabel = 'Result', noOutput }: Pro
       <Input detail={detail} headline={headline} />
       {detail.output && (
         <div>
-          <p className="caption">{outputLabel}</p>
-          <Output id={id} part="output" excerpt={detail.output} />
+          <p className="caption">{detail.isReport ? 'Report' : outputLabel}</p>
+          {detail.isReport ? (
+            <>
+              <LongProse id={id} part="output" excerpt={detail.output} lines={20} />
+              <Images id={id} part="output" count={detail.output.images} />
+            </>
+          ) : (
+            <Output id={id} part="output" excerpt={detail.output} />
+          )}
         </div>
       )}
       {!detail.output && noOutput && <p className="muted">{noOutput}</p>}
@@ -76,7 +83,7 @@ function Input({ detail, headline }: { detail: Detail; headline?: string }): Rea
               <dd>
                 <Code
                   id={id}
-                  name={`argument ${index}`}
+                  part={`argument ${index}`}
                   excerpt={value}
                   language={/^[[{]\n/.test(value.head) ? 'json' : undefined}
                 />
@@ -97,20 +104,19 @@ function Input({ detail, headline }: { detail: Detail; headline?: string }): Rea
 
 function Code({
   id,
-  name,
+  part = 'content',
   excerpt,
   language,
 }: {
   id: EventId;
-  name?: string;
+  part?: BodyPart;
   excerpt: Excerpt;
   language?: string;
 }): ReactNode {
   return (
     <LongCode
       id={id}
-      part="input"
-      name={name}
+      part={part}
       excerpt={excerpt}
       draw={(text) => <Highlighted text={text} language={language} />}
     />
@@ -158,7 +164,7 @@ function ToolInput({ id, card }: { id: EventId; card: Card }): ReactNode {
       return (
         <div>
           <p className="caption">Task</p>
-          <LongProse id={id} part="input" excerpt={card.prompt} lines={10} />
+          <LongProse id={id} part="content" excerpt={card.prompt} lines={10} />
         </div>
       );
     case 'raw':

@@ -5,8 +5,8 @@ import { formatCount } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
 import type { SearchedPart } from '../../core/analysis/search/texts';
 import { Icon } from '../controls/Icon';
-import { LinkButton } from '../controls/LinkButton';
 import { useInspector, useStore } from '../state/hooks';
+import { OpenInEditor } from '../text/LongText';
 
 const CONTEXT_LINES = 3;
 const PART_WORDS: Record<SearchedPart, string> = {
@@ -22,7 +22,7 @@ export function Passage({ id }: { id: EventId }): ReactNode {
   const inspector = useInspector();
   const match = useStore(inspector.passage, (passage) => (passage.match?.id === id ? passage.match : null));
   if (!match) return null;
-  const { part, line, before, text, after } = match;
+  const { part, holder, line, before, text, after } = match;
   return (
     <div className="passage">
       <p>
@@ -30,9 +30,7 @@ export function Passage({ id }: { id: EventId }): ReactNode {
         <span className="muted">
           Match on line {formatCount(line)} of {PART_WORDS[part]}
         </span>
-        {part !== 'label' && part !== 'details' && (
-          <LinkButton onClick={() => inspector.act({ name: 'openText', id, part })}>Open in editor</LinkButton>
-        )}
+        {holder && <OpenInEditor id={id} part={holder} />}
       </p>
       <pre className="code">
         {inert(before)

@@ -1,5 +1,5 @@
 // Paints the matches over the rows with CSS highlights, which leave the rows' own elements alone.
-import type { SearchMatch } from '../../core/views/search-match';
+import type { CurrentMatch } from '../../core/views/search';
 import type { SearchPattern, TextRange } from '../../core/analysis/search/pattern';
 import type { Inspector } from '../state/inspector';
 import { indexOfCurrent } from './current-match';
@@ -19,7 +19,8 @@ interface Painted {
   range: Range;
 }
 
-function currentOf(painted: Painted[], match: SearchMatch): Range | undefined {
+/** With `isWhole`, the row cuts no text short, so the likeliest match in it will do. */
+function currentOf(painted: Painted[], match: CurrentMatch, isWhole: boolean): Range | undefined {
   const inRow = painted.filter(({ shown, range }) => shown.id === match.id && range.getClientRects().length > 0);
   // A card leaves out a short path that its first line already gives.
   for (const isLine of match.part === 'label' ? [true] : match.part === 'input' ? [false, true] : [false]) {
@@ -31,7 +32,8 @@ function currentOf(painted: Painted[], match: SearchMatch): Range | undefined {
     const found = candidates[indexOfCurrent(contexts, match)];
     if (found) return found.range;
   }
-  return undefined;
+  if (!isWhole && inRow.filter(({ shown }) => !shown.isLine).length < match.inEvent) return undefined;
+  return inRow[Math.min(match.occurrence, inRow.length - 1)]?.range;
 }
 
 function paint(name: string, ranges: Range[], priority: number): void {
@@ -45,7 +47,7 @@ export class Highlighter {
   private readonly stopped = new AbortController();
   private readonly observer = new MutationObserver(() => this.refresh());
   private painted: Painted[] = [];
-  private match: SearchMatch | null = null;
+  private match: CurrentMatch | null = null;
   private current: Range | undefined;
   private followUntil = 0;
   private followTimer = 0;
@@ -66,7 +68,7 @@ export class Highlighter {
   }
 
   /** With `follow`, the list scrolls to it. */
-  setMatch(match: SearchMatch | null, follow: boolean): void {
+  setMatch(match: CurrentMatch | null, follow: boolean): void {
     const shown = this.inspector.passage.value.match;
     // A trace that grows brings the same match again.
     const stays = shown?.id === match?.id && shown?.occurrence === match?.occurrence;
@@ -106,7 +108,7 @@ export class Highlighter {
 
   private async paintAll(): Promise<void> {
     const texts = screenTexts(this.root);
-    const params = { pattern: this.pattern, texts: texts.map(({ text }) => text) };
+    const params = { pattern: this.pattern, texts: texts.map(({ text, isProse }) => ({ text, isProse })) };
     const found = await this.inspector.query('highlights', params, this.stopped.signal);
     this.painted = texts.flatMap((shown, index) =>
       (found[index] ?? []).flatMap((at) => {
@@ -124,7 +126,7 @@ export class Highlighter {
 
   private paintCurrent(): void {
     const { match, inspector } = this;
-    this.current = match && !match.isFar ? currentOf(this.painted, match) : undefined;
+    this.current = match && !match.isFar ? currentOf(this.painted, match, this.showsWhole(match)) : undefined;
     paint('current-match', this.current ? [this.current] : [], 1);
     clearTimeout(this.passageTimer);
     if (this.current) {
@@ -135,8 +137,13 @@ export class Highlighter {
     this.follow();
   }
 
-  private rowOf({ id }: SearchMatch): Element | null {
+  private rowOf({ id }: CurrentMatch): Element | null {
     return this.root.querySelector(`.row[data-event-id="${id}"]`);
+  }
+
+  private showsWhole(match: CurrentMatch): boolean {
+    const row = this.rowOf(match);
+    return Boolean(row?.querySelector('.card-body, .markdown')) && !row?.querySelector('.gap, .clamped');
   }
 
   private follow(): void {

@@ -5,6 +5,8 @@ export interface ScreenText {
   id: number;
   /** A row's first line, which repeats some of its body. */
   isLine: boolean;
+  /** Prose stands alone, with its hidden marks, just as it is stored. */
+  isProse: boolean;
   text: string;
   nodes: { node: Text; start: number }[];
 }
@@ -18,22 +20,26 @@ const BLOCK = 'p, pre, li, dd, td, th, div, h1, h2, h3, h4, h5, h6, .ellipsis';
 
 export function screenTexts(list: Element): ScreenText[] {
   return [...list.querySelectorAll<HTMLElement>('.row:not(.row-round)')].flatMap((row) => {
-    const empty = (isLine: boolean): ScreenText => ({ id: Number(row.dataset.eventId), isLine, text: '', nodes: [] });
-    const [line, body] = [empty(true), empty(false)];
+    const id = Number(row.dataset.eventId);
+    const texts = new Map<Element, ScreenText>();
     const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
     let lastBlock: Element | null = null;
     while (walker.nextNode()) {
       const node = walker.currentNode as Text;
       const parent = node.parentElement;
       if (!parent || parent.closest(CHROME)) continue;
-      const shown = parent.closest('.row-line') ? line : body;
-      const block = parent.closest(BLOCK);
+      const prose = parent.closest('.markdown');
+      const line = parent.closest('.row-line');
+      const holder = prose ?? line ?? row;
+      const shown = texts.get(holder) ?? { id, isLine: line !== null, isProse: prose !== null, text: '', nodes: [] };
+      texts.set(holder, shown);
+      const block = prose ?? parent.closest(BLOCK);
       if (block !== lastBlock && shown.text) shown.text += '\n';
       lastBlock = block;
       shown.nodes.push({ node, start: shown.text.length });
       shown.text += node.data;
     }
-    return [line, body].filter(({ text }) => text !== '');
+    return [...texts.values()];
   });
 }
 

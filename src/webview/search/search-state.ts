@@ -1,4 +1,4 @@
-import type { SearchMatch } from '../../core/views/search-match';
+import type { CurrentMatch } from '../../core/views/search';
 import type { Inspector } from '../state/inspector';
 import { toggleKey, type ViewState } from '../state/view-state';
 
@@ -10,15 +10,15 @@ export function updateSearch(inspector: Inspector, change: Partial<ViewState['se
 }
 
 /** Opens all that hides a match inside its row. */
-export function unfoldTo(inspector: Inspector, { id, part, line, before, isFar }: SearchMatch): void {
+export function unfoldTo(inspector: Inspector, { id, part, holder, line, before, isFar }: CurrentMatch): void {
   const toggles = {
     ...inspector.view.value.toggles,
     [toggleKey(id, 'open')]: true,
     [toggleKey(id, 'fragments')]: false,
   };
   if (part === 'details') toggles[toggleKey(id, 'detail')] = true;
-  const needsAll = !isFar && (line > NEAR.lines || before.length > NEAR.chars);
-  if (needsAll) toggles[toggleKey(id, `found ${part}`)] = true;
+  const needsAll = !isFar && (line > NEAR.lines || before.length > NEAR.chars || holder?.startsWith('edit'));
+  if (needsAll) toggles[toggleKey(id, `found ${holder}`)] = true;
   // An earlier "Show less" gives way.
   const kept = Object.entries(toggles).filter(([key, on]) => on || !needsAll || !key.startsWith(toggleKey(id, 'all ')));
   inspector.view.update({ toggles: Object.fromEntries(kept) });

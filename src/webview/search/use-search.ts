@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react';
+import type { EventId } from '../../core/model/values';
 import type { SearchResult } from '../../core/views/search';
 import { useInspector, useView } from '../state/hooks';
 import type { ViewState } from '../state/view-state';
@@ -23,6 +24,18 @@ function useSettled(text: string): string {
     return () => clearTimeout(timer);
   }, [text]);
   return settled;
+}
+
+/** The selected event if it is on screen, or else the one at the top. */
+function placeIn(root: Element | null | undefined): EventId | null {
+  const frame = root?.querySelector('.row-list')?.getBoundingClientRect();
+  if (!root || !frame) return null;
+  const onScreen = [...root.querySelectorAll<HTMLElement>('.row')].filter((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return bottom > frame.top && top < frame.bottom;
+  });
+  const row = onScreen.find((each) => each.ariaCurrent) ?? onScreen[0];
+  return row ? Number(row.dataset.eventId) : null;
 }
 
 /** Runs the view's search, and leads the transcript that `bar` stands in to the current match. */
@@ -73,12 +86,18 @@ export function useSearch(bar: RefObject<HTMLElement | null>): Search {
     result,
     error,
     change(change) {
-      updateSearch(inspector, { ...change, index: 0 });
+      const id = placeIn(bar.current?.parentElement);
+      updateSearch(inspector, { ...change, index: id === null ? 0 : { id, isBack: false } });
       setJumps(jumps + 1);
     },
     step(by) {
       if (!result?.total) return;
-      updateSearch(inspector, { index: (Math.min(index, result.total - 1) + by + result.total) % result.total });
+      const { selected } = inspector.view.value;
+      const { total, match } = result;
+      const current = typeof index === 'number' ? Math.min(index, total - 1) : result.index;
+      // The reader has picked another event since the last match.
+      const hasMoved = jumpsDone.current === jumps && selected !== null && selected !== match?.id;
+      updateSearch(inspector, { index: hasMoved ? { id: selected, isBack: by < 0 } : (current + by + total) % total });
       setJumps(jumps + 1);
     },
   };

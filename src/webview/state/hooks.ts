@@ -28,10 +28,10 @@ export function useToggle(id: EventId, part: string, initially = false): [boolea
   return [on, (next) => inspector.setToggle(id, part, next)];
 }
 
-/** Whether a long text is shown whole: as the user left it, or else because a search led into its `part`. */
-export function useShowAll(id: EventId, part: string, name: string): [boolean, (on: boolean) => void] {
+/** Whether a long text is shown whole: as the user left it, or else because a search led into it. */
+export function useShowAll(id: EventId, part: string): [boolean, (on: boolean) => void] {
   const [isFound] = useToggle(id, `found ${part}`);
-  return useToggle(id, `all ${name}`, isFound);
+  return useToggle(id, `all ${part}`, isFound);
 }
 
 export function useIsLoading(): boolean {

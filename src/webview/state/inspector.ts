@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { EventId, Params, QueryName, Result, SearchMatch, TraceState } from '../../core';
+import type { EventId, Params, QueryName, Result, TraceState } from '../../core';
+import type { CurrentMatch } from '../../core/views/search';
 import type { Action, InspectorHost, InspectorPage } from '../../protocol/inspector';
 import { Peer } from '../../protocol/rpc';
 import { BookmarkKeeper } from './bookmark-keeper';
@@ -29,7 +30,7 @@ export class Inspector {
   /** The same for the search box, which is to take the focus. */
   readonly searchFocus = new Store({ pending: false });
   /** The current match, while its row can't show it in place. */
-  readonly passage = new Store<{ match: SearchMatch | null }>({ match: null });
+  readonly passage = new Store<{ match: CurrentMatch | null }>({ match: null });
   /** Recent answers, kept by `useQuery`. */
   readonly answers = new LRUCache<string, { version: string; result: unknown }>({ max: ANSWERS_KEPT });
   private readonly host: Peer<InspectorHost, InspectorPage>;

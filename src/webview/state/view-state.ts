@@ -2,6 +2,7 @@ import type { Bookmark } from '../../core/analysis/bookmarks';
 import type { Filter } from '../../core/analysis/filter';
 import type { Stretch } from '../../core/analysis/time/stretches';
 import type { EventId } from '../../core/model/values';
+import type { SearchStart } from '../../core/views/search';
 import type { AgentChoice } from '../../core/views/usage/types';
 
 export type PanelName = 'findings' | 'invariants' | 'about';
@@ -18,8 +19,8 @@ export interface ViewState {
   filter: Filter | null;
   /** What is open above the transcript. */
   drawer: 'filter' | 'prompts' | null;
-  /** `index` is the current match's. */
-  search: { isOpen: boolean; text: string; matchCase: boolean; isRegex: boolean; index: number };
+  /** `index` is the current match's, or where to look for it. */
+  search: { isOpen: boolean; text: string; matchCase: boolean; isRegex: boolean; index: number | SearchStart };
   /** `open` is by path. */
   files: { offset: number; open: Record<string, boolean>; scrollTop: number };
   /** Parts of events that were opened or closed, by `toggleKey`. */

@@ -5,7 +5,7 @@ import type { EventId } from '../../core/model/values';
 import type { BodyPart, Excerpt } from '../../core/views/types';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
-import { useInspector, useShowAll } from '../state/hooks';
+import { useInspector, useShowAll, useToggle } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { abridged, extended, joined } from './excerpts';
 import { Markdown } from './Markdown';
@@ -14,23 +14,25 @@ interface Body {
   id: EventId;
   part: BodyPart;
   excerpt: Excerpt;
-  /** Tells apart several texts of one part, such as a call's arguments. */
-  name?: string;
 }
 
 /** "Show all" fetches one page. Anything longer belongs in an editor. */
-function useWhole({ id, part, excerpt, name = part }: Body): {
+function useWhole({ id, part, excerpt }: Body): {
   all: boolean;
   setAll: (on: boolean) => void;
   text: Excerpt;
   pending: boolean;
   error: string | null;
 } {
-  const [all, setAll] = useShowAll(id, part, name);
-  // An argument is only a piece of the input, so the input's text can't stand in for it.
-  const fetches = all && excerpt.omitted > 0 && part !== 'input';
+  const [all, setAll] = useShowAll(id, part);
+  const fetches = all && excerpt.omitted > 0;
   const { data: page, error } = useQuery('text', fetches ? { id, part, offset: 0 } : null);
   return { all, setAll, text: page ? extended(excerpt, page) : joined(excerpt), pending: fetches && !page, error };
+}
+
+export function OpenInEditor({ id, part }: Pick<Body, 'id' | 'part'>): ReactNode {
+  const inspector = useInspector();
+  return <LinkButton onClick={() => inspector.act({ name: 'openText', id, part })}>Open in editor</LinkButton>;
 }
 
 export function Gap({
@@ -44,7 +46,6 @@ export function Gap({
   omitted: number;
   onShow?: () => void;
 }): ReactNode {
-  const inspector = useInspector();
   return (
     <p className="gap">
       <span className="muted">{plural(omitted, 'more character')}</span>
@@ -53,12 +54,12 @@ export function Gap({
           Show all
         </LinkButton>
       )}
-      <LinkButton onClick={() => inspector.act({ name: 'openText', id, part })}>Open in editor</LinkButton>
+      <OpenInEditor id={id} part={part} />
     </p>
   );
 }
 
-function MoreOrLess({ id, all, setAll }: { id: EventId; all: boolean; setAll: (on: boolean) => void }): ReactNode {
+function MoreOrLess({ id, part, all, setAll, offersEditor }: Body & { all: boolean; setAll: (on: boolean) => void; offersEditor?: boolean }): ReactNode {
   const inspector = useInspector();
   function toggle(): void {
     setAll(!all);
@@ -70,6 +71,7 @@ function MoreOrLess({ id, all, setAll }: { id: EventId; all: boolean; setAll: (o
       <LinkButton expanded={all} onClick={toggle}>
         {all ? 'Show less' : 'Show all'}
       </LinkButton>
+      {offersEditor && <OpenInEditor id={id} part={part} />}
     </p>
   );
 }
@@ -87,13 +89,14 @@ export function LongCode({ draw, ...body }: Body & { draw: (text: string) => Rea
       )}
       {shown.tail && <pre className="code">{draw(shown.tail)}</pre>}
       {error && <InlineError message={error} />}
-      {all && short.omitted > 0 && <MoreOrLess id={body.id} all setAll={setAll} />}
+      {all && short.omitted > 0 && <MoreOrLess {...body} all setAll={setAll} offersEditor={text.omitted === 0} />}
     </>
   );
 }
 
 /** Prose, cut to `lines` until the reader asks for all of it. */
-export function LongProse({ lines, ...body }: Body & { lines: number }): ReactNode {
+export function LongProse({ lines, isTyped, ...body }: Body & { lines: number; isTyped?: boolean }): ReactNode {
+  const [isPlain] = useToggle(body.id, 'plain');
   const { all, setAll, text, pending, error } = useWhole(body);
   const content = useRef<HTMLDivElement>(null);
   const [isTall, setTall] = useState(false);
@@ -119,17 +122,17 @@ export function LongProse({ lines, ...body }: Body & { lines: number }): ReactNo
         style={clamped ? { maxHeight: `${lines}lh` } : undefined}
       >
         <div ref={content}>
-          <Markdown text={text.head} />
+          <Markdown text={text.head} isTyped={isTyped} isPlain={isPlain} />
         </div>
       </div>
       {all && !pending && text.omitted > 0 && (
         <>
           <Gap id={body.id} part={body.part} omitted={text.omitted} />
-          <Markdown text={text.tail} />
+          <Markdown text={text.tail} isTyped={isTyped} isPlain={isPlain} />
         </>
       )}
       {error && <InlineError message={error} />}
-      {isLong && <MoreOrLess id={body.id} all={all} setAll={setAll} />}
+      {isLong && <MoreOrLess {...body} all={all} setAll={setAll} />}
     </>
   );
 }

@@ -17,20 +17,19 @@ interface Look {
   tone: Tone;
   /** A `break` divides the conversation, an `alert` is something gone wrong, and an `aside` is neither. */
   shape: 'aside' | 'break' | 'alert';
-  prose?: boolean;
 }
 
 const LOOKS: Record<MarkerType | 'note', Look> = {
-  system: { icon: 'gear', tone: 'muted', shape: 'aside', prose: true },
+  system: { icon: 'gear', tone: 'muted', shape: 'aside' },
   command: { icon: 'terminal', tone: 'info', shape: 'aside' },
-  notification: { icon: 'bell', tone: 'info', shape: 'aside', prose: true },
-  info: { icon: 'info', tone: 'muted', shape: 'aside', prose: true },
+  notification: { icon: 'bell', tone: 'info', shape: 'aside' },
+  info: { icon: 'info', tone: 'muted', shape: 'aside' },
   note: { icon: 'note', tone: 'muted', shape: 'aside' },
-  compaction: { icon: 'fold', tone: 'info', shape: 'break', prose: true },
+  compaction: { icon: 'fold', tone: 'info', shape: 'break' },
   'model-change': { icon: 'arrow-swap', tone: 'info', shape: 'break' },
   rewind: { icon: 'discard', tone: 'info', shape: 'break' },
   interruption: { icon: 'stop-circle', tone: 'warn', shape: 'alert' },
-  refusal: { icon: 'circle-slash', tone: 'warn', shape: 'alert', prose: true },
+  refusal: { icon: 'circle-slash', tone: 'warn', shape: 'alert' },
   error: { icon: 'error', tone: 'bad', shape: 'alert' },
   damage: { icon: 'bracket-error', tone: 'bad', shape: 'alert' },
 };
@@ -39,7 +38,7 @@ const LOOKS: Record<MarkerType | 'note', Look> = {
 export function Marker({ row }: { row: ProseRow }): ReactNode {
   const { id, text } = row;
   const opening = useOpening(row);
-  const { icon, tone, shape, prose } = LOOKS[row.marker ?? 'note'];
+  const { icon, tone, shape } = LOOKS[row.marker ?? 'note'];
   return (
     <div className={`marker marker-${shape} marker-${tone}`}>
       <RowLine row={row}>
@@ -53,13 +52,13 @@ export function Marker({ row }: { row: ProseRow }): ReactNode {
       <EventFindings row={row} />
       {opening.open && (
         <div className="marker-body">
-          {text && prose && (
+          {text && row.isProse && (
             <>
               <LongProse id={id} part="body" excerpt={text} lines={16} />
               <Images id={id} part="body" count={text.images} />
             </>
           )}
-          {text && !prose && <Output id={id} part="body" excerpt={text} />}
+          {text && !row.isProse && <Output id={id} part="body" excerpt={text} />}
           {row.hasSections && <CardBody id={id} />}
         </div>
       )}

@@ -59,7 +59,7 @@ export function Message({ row, kind }: { row: ProseRow; kind: keyof typeof LOOKS
           {fragmentsShown ? (
             <Fragments id={id} />
           ) : (
-            text && <LongProse id={id} part="body" excerpt={text} lines={lines} />
+            text && <LongProse id={id} part="body" excerpt={text} lines={lines} isTyped={kind === 'user'} />
           )}
           <Images id={id} part="body" count={text?.images ?? 0} />
           {row.hasSections && (

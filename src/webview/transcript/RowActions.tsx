@@ -1,14 +1,21 @@
 import './RowActions.css';
 import type { ReactNode } from 'react';
 import type { Row } from '../../core/views/types';
-import { useInspector } from '../state/hooks';
+import { ToolButton } from '../controls/ToolButton';
+import { useInspector, useToggle } from '../state/hooks';
 import { IconButton } from '../toolkit';
+import { hasProse, togglePlain } from './keys';
 
 /** The buttons of the selected or hovered row. */
-export function RowActions({ row: { id } }: { row: Row }): ReactNode {
+export function RowActions({ row }: { row: Row }): ReactNode {
+  const { id } = row;
   const inspector = useInspector();
+  const [isPlain] = useToggle(id, 'plain');
   return (
     <div className="row-actions">
+      {hasProse(row) && (
+        <ToolButton icon="whole-word" label="Plain text" shortcut="P" pressed={isPlain} onClick={() => togglePlain(inspector, id)} />
+      )}
       <IconButton icon="copy" label="Copy" shortcut="C" onClick={() => inspector.act({ name: 'copyEvent', id })} />
       <IconButton
         icon="go-to-file"

@@ -126,7 +126,7 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
       className="row-list"
       role="feed"
       aria-label="Transcript"
-      aria-description="The arrow keys move and Enter opens. C copies, S shows the source, and R the raw record."
+      aria-description="The arrow keys move and Enter opens. C copies, P shows plain text, S the source, and R the raw record."
       onWheel={() => (endedAt.current = -Infinity)}
     >
       <Virtualizer

@@ -22,6 +22,16 @@ export function opening(row: Row): 'open' | 'closed' | 'none' {
   }
 }
 
+export function hasProse(row: Row): boolean {
+  return 'isProse' in row && row.isProse && (row.kind === 'call' || row.text !== null);
+}
+
+/** Switches between prose and the text as it was written, and opens the row to show it. */
+export function togglePlain(inspector: Inspector, id: Row['id']): void {
+  inspector.setToggle(id, 'plain', !inspector.view.value.toggles[toggleKey(id, 'plain')]);
+  inspector.setToggle(id, 'open', true);
+}
+
 /** Acts on a key pressed in the transcript, and says whether it was one of its keys. */
 export function handleKey(key: string, inspector: Inspector, feed: RowFeed): boolean {
   const { total, rows } = feed.value;
@@ -60,6 +70,9 @@ function handleRowKey(key: string, inspector: Inspector, row: Row): boolean {
       return true;
     case 'c':
       inspector.act({ name: 'copyEvent', id });
+      return true;
+    case 'p':
+      if (hasProse(row)) togglePlain(inspector, id);
       return true;
     case 's':
       inspector.act({ name: 'showSource', id });

@@ -5,7 +5,7 @@ import { walk } from '../../../src/core/model/placement';
 import { runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { fragmentCount } from '../../../src/core/views/rows';
-import type { SearchResult } from '../../../src/core/views/search';
+import type { SearchResult, SearchStart } from '../../../src/core/views/search';
 import { Matcher, type SearchPattern } from '../../../src/core/analysis/search/pattern';
 import { scan } from '../../../src/core/analysis/search/scan';
 import { textsOf } from '../../../src/core/analysis/search/texts';
@@ -24,7 +24,7 @@ function find(
   inspection: Inspection,
   words: string,
   more: Partial<SearchPattern> = {},
-  index = 0,
+  index: number | SearchStart = 0,
 ): Promise<SearchResult> {
   return runQuery(inspection, 'search', { pattern: patternOf(words, more), index });
 }
@@ -73,6 +73,49 @@ test.each([
   expect((await find(read(content).inspection, words)).total).toBe(1);
 });
 
+test.each([
+  ['the dormant app.service unit', {}, ['the dormant `app.service` unit']],
+  ['`app.service` unit', {}, ['`app.service` unit']],
+  ['app.service', {}, ['app.service', 'app.service']],
+  ['is not (running|up)', { isRegex: true }, ['is **not** running']],
+  ['234', {}, []],
+  ['pkg/init.py', {}, []],
+])('prose is searched as it reads and as it is stored: %s', async (words, more, expected) => {
+  const answer = 'So the dormant `app.service` unit is **not** running: app.service, 2*3*4, pkg/__init__.py';
+  const { inspection } = read(log([assistant('m', text(answer))]));
+  const { total } = await find(inspection, words, more);
+  const results = await Promise.all(Array.from({ length: total }, (_, index) => find(inspection, words, more, index)));
+  expect(results.map(({ match }) => match?.text)).toEqual(expected);
+});
+
+test("a sub-agent's report is searched as prose, and a program's output is not", async () => {
+  const after = (tool: string): Inspection =>
+    read(log([assistant('m', use('a', tool, { prompt: 'Look.' })), result('a', {}, { content: 'a **bold** word' })]))
+      .inspection;
+  expect((await find(after('Task'), 'a bold word')).total).toBe(1);
+  expect((await find(after('Bash'), 'a bold word')).total).toBe(0);
+});
+
+test("a search starts at the reader's event, either way, and wraps around", async () => {
+  const { inspection, trace } = read(log(['hay', 'needle needle', 'hay', 'needle', 'hay'].map((words) => user(words))));
+  const ids = trace.events.filter(({ kind }) => kind === 'user').map(({ id }) => id);
+  const from = (isBack: boolean): Promise<number[]> =>
+    Promise.all(ids.map(async (id) => (await find(inspection, 'needle', {}, { id, isBack })).index));
+  expect(await from(false)).toEqual([0, 0, 2, 2, 0]);
+  expect(await from(true)).toEqual([2, 1, 1, 2, 2]);
+});
+
+test.each([
+  ['Write', { file_path: '/p/a.py', content: 'one\nneedle' }, 'py', 'one\nneedle'],
+  ['Bash', { command: 'ls', description: 'a\nneedle' }, 'txt', 'a\nneedle'],
+  ['Edit', { file_path: '/p/a.py', old_string: 'a\nb', new_string: 'a\nneedle' }, 'diff', ' a\n-b\n+needle'],
+])('a match in an argument of %s leads to that text, whole', async (tool, input, extension, whole) => {
+  const { inspection } = read(log([assistant('m', use('a', tool, input))]));
+  const { id, holder: part } = (await find(inspection, 'needle')).match!;
+  expect((await runQuery(inspection, 'text', { id, part, offset: 0 })).text).toBe(whole);
+  expect(await runQuery(inspection, 'textExtension', { id, part })).toBe(extension);
+});
+
 test("a step's title is searched as well as its text", async () => {
   const { inspection, trace } = readSample('formats/evidence.json');
   const step = trace.events.find((event) => event.kind === 'step' && event.body);
@@ -99,10 +142,10 @@ test("a sub-agent's work is searched, and a filter narrows the search", async ()
 
 test.each(formatSamples())('in %s, sifting raw bytes loses no match', async (name) => {
   const { trace } = readSample(name);
-  const texts = [...walk(trace.main.events)].flatMap(({ event }) => textsOf(event, readBody).map((each) => each.text));
+  const texts = [...walk(trace.main.events)].flatMap(({ event }) => textsOf(event, readBody));
   const piece = fc.tuple(fc.constantFrom(...texts), fc.nat(), fc.integer({ min: 1, max: 24 }));
   await fc.assert(
-    fc.asyncProperty(piece, async ([whole, at, length]) => {
+    fc.asyncProperty(piece, async ([{ text: whole }, at, length]) => {
       const matcher = new Matcher(patternOf(whole.slice(at % whole.length).slice(0, length)));
       const found = (await scan(trace, matcher)).reduce((sum, { count }) => sum + count, 0);
       expect(found).toBeGreaterThan(0);
@@ -131,7 +174,7 @@ test('a search can be cancelled while it runs', async () => {
 
 test('highlights are ranges in the texts on screen', async () => {
   const { inspection } = read(withOutput(''));
-  const params = { pattern: patternOf('\\bon\\b', { isRegex: true }), texts: ['on and On', 'onion'] };
+  const params = { pattern: patternOf('\\bon\\b', { isRegex: true }), texts: ['on and On', 'onion'].map((text) => ({ text, isProse: false })) };
   expect(await runQuery(inspection, 'highlights', params)).toEqual([
     [
       [0, 2],

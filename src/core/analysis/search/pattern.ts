@@ -1,9 +1,13 @@
 import * as z from 'zod';
 import { guarded } from './pattern-guard';
+import { readingOf } from './reading';
 import { causeOf } from '../../source/refusal';
 
 export const patternSchema = z.object({ text: z.string().min(1), matchCase: z.boolean(), isRegex: z.boolean() });
 export type SearchPattern = z.infer<typeof patternSchema>;
+
+export const searchedSchema = z.object({ text: z.string(), isProse: z.boolean() });
+export type Searched = z.infer<typeof searchedSchema>;
 
 export type TextRange = [start: number, end: number];
 
@@ -46,13 +50,30 @@ export class Matcher {
     return null;
   }
 
-  count(text: string): number {
+  private *rangesIn(text: string): Generator<TextRange, undefined> {
+    for (let range = this.next(text, 0); range; range = this.next(text, range[1])) yield range;
+  }
+
+  count({ text, isProse }: Searched): number {
+    if (isProse) return [...this.ranges({ text, isProse })].length;
     let count = 0;
     for (let range = this.next(text, 0); range; range = this.next(text, range[1])) count++;
     return count;
   }
 
-  *ranges(text: string): Iterable<TextRange> {
-    for (let range = this.next(text, 0); range; range = this.next(text, range[1])) yield range;
+  /** In order. Prose is also searched as it reads, and a match that both ways find counts once. */
+  *ranges({ text, isProse }: Searched): Iterable<TextRange> {
+    const stored = this.rangesIn(text);
+    const reading = isProse ? readingOf(text) : null;
+    let next = stored.next().value;
+    if (reading) {
+      for (const [from, to] of this.rangesIn(reading.text)) {
+        const [start, end] = [reading.storedAt(from), reading.storedAt(to - 1) + 1];
+        for (; next && next[1] <= start; next = stored.next().value) yield next;
+        if (!next || next[0] >= end) yield [start, end];
+      }
+    }
+    if (next) yield next;
+    yield* stored;
   }
 }

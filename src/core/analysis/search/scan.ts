@@ -28,7 +28,7 @@ function* countMatches(trace: Trace, matcher: Matcher, filter: Filter | undefine
   function countBatch(): void {
     matcher.guard(() => {
       for (const { event, texts } of batch) {
-        const count = texts.reduce((sum, { text }) => sum + matcher.count(text), 0);
+        const count = texts.reduce((sum, text) => sum + matcher.count(text), 0);
         if (count > 0) hits.push({ event, count });
       }
     });

@@ -3,14 +3,15 @@ import { inert } from '../../display/text';
 import { type Body, decodeJson } from '../../model/body';
 import { readableOf } from '../../model/content';
 import type { TraceEvent } from '../../model/events';
+import { delegates, hasProseBody, isReport } from '../prose';
 import { sectionsOf } from '../sections';
+import type { Searched } from './pattern';
 
 /** `label` is a tool's name or a marker's line, and `details` what the format adds. */
 export type SearchedPart = 'label' | 'body' | 'input' | 'output' | 'details';
 
-export interface SearchedText {
+export interface SearchedText extends Searched {
   part: SearchedPart;
-  text: string;
 }
 
 const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
@@ -43,20 +44,21 @@ function lineOf(event: TraceEvent): string | undefined {
 
 export function textsOf(event: TraceEvent, read: (body: Body | null) => unknown): SearchedText[] {
   const texts: SearchedText[] = [];
-  const add = (part: SearchedPart, text: string | null): void => {
-    if (text) texts.push({ part, text: text.includes('\x1b') ? inert(text) : text });
+  const add = (part: SearchedPart, text: string | null, isProse = false): void => {
+    if (text) texts.push({ part, text: text.includes('\x1b') ? inert(text) : text, isProse });
   };
   if (event.kind === 'call') {
     add('label', event.name);
-    for (const leaf of leavesOf(decodeJson(read(event.input)))) add('input', leaf);
-    add('output', resultText(read(event.output)));
+    for (const leaf of leavesOf(decodeJson(read(event.input)))) add('input', leaf, delegates(event));
+    const result = resultText(read(event.output));
+    add('output', result, isReport(event, result));
   } else if (event.kind !== 'round' && event.kind !== 'fold') {
     const body = read(event.body);
-    add('body', event.kind === 'result' ? resultText(body) : readableOf(body).text);
+    add('body', event.kind === 'result' ? resultText(body) : readableOf(body).text, hasProseBody(event));
   }
   const line = lineOf(event)?.replace(/…$/, '');
   // A line is often cut from the body, and then counts there.
-  if (line && !texts.some(({ text }) => text.includes(line))) texts.unshift({ part: 'label', text: line });
+  if (line && !texts.some(({ text }) => text.includes(line))) texts.unshift({ part: 'label', text: line, isProse: false });
   if (!event.extra?.describe || event.kind === 'round') return texts;
   for (const { facts = [], items = [] } of sectionsOf(event)) {
     for (const text of [...facts.map(({ value }) => value), ...items]) {

@@ -1,3 +1,4 @@
+import { isReport } from '../../analysis/prose';
 import { isWait } from '../../analysis/time/waits';
 import { editLines, patchLines } from '../../rendering/diff-lines';
 import { formatDuration, plural } from '../../display/units';
@@ -93,5 +94,5 @@ export function resultHtml(call: Call): string {
   if (!call.output) return '';
   const { text, images: urls } = readableOf(readBody(call.output));
   const label = text || urls.length > 0 ? 'Result' : 'The result is empty';
-  return `<p class="label">${label}</p>${pre(text, 'code output')}${images(urls)}`;
+  return `<p class="label">${label}</p>${isReport(call, text) ? prose(text) : pre(text, 'code output')}${images(urls)}`;
 }

@@ -32,7 +32,7 @@ function entryHtml(entry: Entry, sections: string): string {
   const { kind, id, durationMs, extra } = entry;
   const { text, images: urls } = readableOf(readBody(entry.body));
   const isProse = kind === 'user' || kind === 'text' || kind === 'reasoning';
-  const body = (text && (isProse ? prose(text) : pre(text))) + images(urls) + sections;
+  const body = (text && (isProse ? prose(text, kind === 'user') : pre(text))) + images(urls) + sections;
   const fragments = fragmentCount(entry);
   const isOpen = kind === 'user' ? text.length <= OPEN_PROMPT_CHARS : isProse || extra?.marker === 'error';
   const figures = dotted(

@@ -99,17 +99,22 @@ pre { margin: .35rem 0; padding: .6rem .75rem; border-radius: 6px; background: v
 .h { margin: .9rem 0 .3rem; font-weight: 600; }
 .body > .h { font-size: 13px; }
 
+.prose > * { margin-block: .55rem; }
+.prose p { white-space: pre-wrap; }
+.prose > .prose-item { --width: calc(var(--hang) * .5em); margin-block: .15rem; padding-left: calc(var(--width) + .4em); }
+.prose-sign { display: inline-block; min-width: var(--width); margin-left: calc(-1 * var(--width)); white-space: pre; }
+.prose-sign, .prose-verbatim { font-family: var(--mono); font-size: 12.5px; }
+.prose-sign, .prose-faint { color: var(--muted); font-weight: normal; }
+.prose > :is(.prose-title, .prose-heading) { margin-top: 1rem; font-weight: 600; }
+.prose-title { font-size: 1.1em; }
+.prose-link { text-decoration: underline dotted; }
+.prose-center { text-align: center; }
+.prose-right { text-align: right; }
 .prose > :first-child { margin-top: .1rem; }
 .prose > :last-child { margin-bottom: .1rem; }
-.prose :is(p, ul, ol, table, blockquote) { margin-block: .55rem; }
-.prose p { white-space: pre-wrap; }
-.prose :is(ul, ol) { padding-left: 1.5rem; }
-.prose :is(.h1, .h2) { margin-top: 1rem; font-size: 1.1em; }
-.prose :not(pre) > code { padding: .1em .3em; border-radius: 4px; background: color-mix(in srgb, var(--muted) 14%, transparent); }
-.prose blockquote { margin-inline: 0; padding-left: .9rem; border-left: 2px solid var(--line); }
+.prose code { padding: .1em .3em; border-radius: 4px; background: color-mix(in srgb, var(--muted) 14%, transparent); }
 .prose table { display: block; overflow-x: auto; border-collapse: collapse; font-size: 14px; overflow-wrap: normal; }
 .prose :is(th, td) { padding: .25rem .6rem; border: 1px solid var(--line); }
-.prose hr { border: 0; border-top: 1px solid var(--line); }
 
 .finding { --tone: var(--accent); margin: .35rem 0; padding: .4rem .75rem; border-left: 3px solid var(--tone); border-radius: 0 6px 6px 0; background: var(--panel); font-size: 13px; }
 .finding.error { --tone: var(--bad); }
