@@ -1,22 +1,11 @@
 import type { Locator, Page } from '@playwright/test';
-import { axeFindings, button, expect, selected, test, THEME_NAMES } from '../support/browser';
+import { axeFindings, button, expect, matchOnScreen, selected, test, THEME_NAMES } from '../support/browser';
 import { chat, EDITS } from '../support/chat';
 
 const SESSION = 'samples/claude-code-session.jsonl';
 
 const box = (page: Page): Locator => page.getByRole('textbox', { name: 'Search the trace' });
 const count = (page: Page): Locator => page.getByRole('search').getByRole('status');
-
-/** The text of the current match, if it is highlighted where the user can see it. */
-function matchOnScreen(page: Page): Promise<string | null> {
-  return page.locator('.row-list').evaluate((list) => {
-    const [range] = CSS.highlights.get('current-match') ?? [];
-    if (!(range instanceof Range)) return null;
-    const { left, top, height } = range.getBoundingClientRect();
-    const hit = document.elementFromPoint(left + 2, top + height / 2);
-    return list.contains(hit) && hit?.contains(range.startContainer) ? range.toString() : null;
-  });
-}
 
 test('search finds text inside a closed sub-agent, and survives a reload', async ({ webview, page }) => {
   const host = await webview.inspect(SESSION);

@@ -38,7 +38,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
     hover: ids,
     search: [{ pattern, index: 1 }],
     highlights: [{ pattern, texts: [{ text: 'one', isProse: true }] }],
-    textExtension: [{ id, part: 'content' }],
+    textExtension: calls.map(({ id }) => ({ id, part: 'content' })),
     filterChoices: [{}],
     prompts: [PAGE],
     copySubjects: ids,

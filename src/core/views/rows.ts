@@ -56,7 +56,14 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
       const toolMs = toolMsOf(event);
       const slowestMs = inspection.remember('slowest tool', () => slowestToolMs(trace));
       const weight = toolMs === null ? null : toolMs / (slowestMs || 1);
-      return { ...callLine(trace, event), ...base, kind: 'call', weight, isWait: isWait(event), isProse: delegates(event) };
+      return {
+        ...callLine(trace, event),
+        ...base,
+        kind: 'call',
+        weight,
+        isWait: isWait(event),
+        isProse: delegates(event),
+      };
     }
     default:
       return {

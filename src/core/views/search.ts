@@ -79,7 +79,12 @@ export async function search(
   for (const { event, count: inEvent } of hits) {
     if (occurrence < inEvent) {
       const [match] = matchesAt(matcher, [{ event, occurrence }]);
-      return { total, events: hits.length, index, match: match ? { ...match, inEvent, holder: holderOf(event, match) } : null };
+      return {
+        total,
+        events: hits.length,
+        index,
+        match: match ? { ...match, inEvent, holder: holderOf(event, match) } : null,
+      };
     }
     occurrence -= inEvent;
   }

@@ -114,12 +114,7 @@ function Code({
   language?: string;
 }): ReactNode {
   return (
-    <LongCode
-      id={id}
-      part={part}
-      excerpt={excerpt}
-      draw={(text) => <Highlighted text={text} language={language} />}
-    />
+    <LongCode id={id} part={part} excerpt={excerpt} draw={(text) => <Highlighted text={text} language={language} />} />
   );
 }
 

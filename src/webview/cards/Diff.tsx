@@ -79,7 +79,9 @@ export function EditDiff({
   const lines = useMemo(() => editLines(before.head, after.head), [before.head, after.head]);
   const heading = edit.all ? EVERY_OCCURRENCE : undefined;
   const omitted = before.omitted + before.tail.length + after.omitted + after.tail.length;
-  return <LongDiff id={id} part={`edit ${index}`} heading={heading} lines={lines} omitted={omitted} language={language} />;
+  return (
+    <LongDiff id={id} part={`edit ${index}`} heading={heading} lines={lines} omitted={omitted} language={language} />
+  );
 }
 
 export function PatchDiff({ id, patch }: { id: EventId; patch: Excerpt }): ReactNode {

@@ -7,6 +7,12 @@ import type { AgentChoice } from '../../core/views/usage/types';
 
 export type PanelName = 'findings' | 'invariants' | 'about';
 
+export interface Position {
+  index: number;
+  offset: number;
+  id?: EventId;
+}
+
 /** What the user has done to the view. It is saved as JSON and survives a reload. */
 export interface ViewState {
   tab: string;
@@ -26,7 +32,9 @@ export interface ViewState {
   /** Parts of events that were opened or closed, by `toggleKey`. */
   toggles: Record<string, boolean>;
   /** The row at the top of the transcript, and how many pixels of it are scrolled away. */
-  position: { index: number; offset: number; id?: EventId };
+  position: Position;
+  /** While a filter is on: where the reader was without it. */
+  unfiltered: { position: Position; selected: EventId | null } | null;
   /** A null window is the whole run. `followed` is the selection that the list was last scrolled to. */
   timeline: { window: Stretch | null; firstRow: number; followed: EventId | null };
   usage: { agent: AgentChoice; scrollTop: number; sorts: Record<string, { by: string; ascending: boolean }> };
@@ -48,6 +56,7 @@ export const INITIAL_VIEW: ViewState = {
   files: { offset: 0, open: {}, scrollTop: 0 },
   toggles: {},
   position: { index: 0, offset: 0 },
+  unfiltered: null,
   timeline: { window: null, firstRow: 0, followed: null },
   usage: { agent: 'main', scrollTop: 0, sorts: {} },
   bookmarks: [],
@@ -70,9 +79,9 @@ export function toggleKey(id: EventId, part: string): string {
   return `${id}:${part}`;
 }
 
-export function idsIn({ selected, position, expanded, toggles }: ViewState): Set<EventId> {
+export function idsIn({ selected, position, unfiltered, expanded, toggles }: ViewState): Set<EventId> {
   const ids = [selected, position.id, ...expanded, ...Object.keys(toggles).map((key) => parseInt(key))];
-  return new Set(ids.flatMap((id) => id ?? []));
+  return new Set([...ids, unfiltered?.position.id, unfiltered?.selected].flatMap((id) => id ?? []));
 }
 
 /** `newIds` gives null for an event that is gone. An id that it lacks stays as it is. */
@@ -83,12 +92,15 @@ export function withIdsMoved(view: ViewState, newIds: ReadonlyMap<EventId, Event
     const id = move(parseInt(key));
     return id === null ? [] : [[key.replace(/^\d+/, String(id)), on] as const];
   });
+  const moved = (position: Position): Position => ({ ...position, id: move(position.id) ?? undefined });
+  const { unfiltered } = view;
   return {
     ...view,
     selected: move(view.selected),
     expanded: view.expanded.flatMap((id) => move(id) ?? []),
     toggles: Object.fromEntries(toggles),
-    position: { ...view.position, id: move(view.position.id) ?? undefined },
+    position: moved(view.position),
+    unfiltered: unfiltered && { position: moved(unfiltered.position), selected: move(unfiltered.selected) },
     timeline: { ...view.timeline, followed: move(view.timeline.followed) },
   };
 }

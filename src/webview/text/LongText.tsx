@@ -59,7 +59,13 @@ export function Gap({
   );
 }
 
-function MoreOrLess({ id, part, all, setAll, offersEditor }: Body & { all: boolean; setAll: (on: boolean) => void; offersEditor?: boolean }): ReactNode {
+function MoreOrLess({
+  id,
+  part,
+  all,
+  setAll,
+  offersEditor,
+}: Body & { all: boolean; setAll: (on: boolean) => void; offersEditor?: boolean }): ReactNode {
   const inspector = useInspector();
   function toggle(): void {
     setAll(!all);

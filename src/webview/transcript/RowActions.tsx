@@ -14,7 +14,13 @@ export function RowActions({ row }: { row: Row }): ReactNode {
   return (
     <div className="row-actions">
       {hasProse(row) && (
-        <ToolButton icon="whole-word" label="Plain text" shortcut="P" pressed={isPlain} onClick={() => togglePlain(inspector, id)} />
+        <ToolButton
+          icon="whole-word"
+          label="Plain text"
+          shortcut="P"
+          pressed={isPlain}
+          onClick={() => togglePlain(inspector, id)}
+        />
       )}
       <IconButton icon="copy" label="Copy" shortcut="C" onClick={() => inspector.act({ name: 'copyEvent', id })} />
       <IconButton

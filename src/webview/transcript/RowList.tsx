@@ -1,8 +1,18 @@
 import './RowList.css';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useTooltipController } from '../controls/Tooltip';
 import { useInspector, useStore, useView } from '../state/hooks';
+import { EndFollower } from './end-follower';
 import { EventRow } from './EventRow';
 import { handleKey } from './keys';
 import type { Landing, RowFeed } from './row-feed';
@@ -11,14 +21,10 @@ import { WINDOW_ROWS } from './row-window';
 const ROW_ESTIMATE_PX = 40;
 /** A revealed row keeps this much of what led to it on screen. */
 const CONTEXT_PX = 72;
-const END_SLACK_PX = 32;
-/** Rows are measured for a moment after a scroll to the end, and the end moves meanwhile. */
-const SETTLE_MS = 300;
 const FOCUS_FRAMES = 30;
 
 function scrollTo(list: VirtualizerHandle, index: number, { how, offset }: Landing): void {
   if (how === 'top') return list.scrollToIndex(index, { align: 'start', offset });
-  if (how === 'end') return list.scrollToIndex(index, { align: 'end', offset: END_SLACK_PX });
   const top = list.getItemOffset(index) - list.scrollOffset;
   const size = list.getItemSize(index);
   if (how === 'step') return list.scrollToIndex(index, { align: size > list.viewportSize ? 'start' : 'nearest' });
@@ -49,28 +55,38 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
   const [firstVisible, setFirstVisible] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const endedAt = useRef(-Infinity);
+  const end = useRef<EndFollower>(null);
   const length = Math.max(0, Math.min(WINDOW_ROWS, total - windowStart));
   const slots = useMemo<ArrayLike<undefined>>(() => ({ length }), [length]);
 
   function report(): void {
     if (!list.current?.viewportSize) return;
-    const { scrollOffset, scrollSize, viewportSize } = list.current;
+    const { scrollOffset, viewportSize } = list.current;
     const top = list.current.findItemIndex(scrollOffset);
-    const atBottom = windowStart + length >= total && scrollSize - scrollOffset - viewportSize < END_SLACK_PX;
     setFirstVisible(windowStart + top);
     feed.scrolled({
       first: windowStart + top,
       last: windowStart + list.current.findItemIndex(scrollOffset + viewportSize),
       offset: scrollOffset - list.current.getItemOffset(top),
-      atEnd: atBottom || performance.now() - endedAt.current < SETTLE_MS,
+      atEnd: windowStart + length >= total && Boolean(end.current?.isAtEnd),
     });
   }
 
+  const onEndChange = useEffectEvent(report);
+  useLayoutEffect(() => {
+    if (!scroller.current) return;
+    const follower = (end.current = new EndFollower(scroller.current, () => onEndChange()));
+    return () => follower.stop();
+  }, []);
+
   useLayoutEffect(() => {
     if (!landing || !list.current || !scroller.current) return;
-    endedAt.current = landing.how === 'end' ? performance.now() : -Infinity;
-    scrollTo(list.current, landing.index - feed.value.windowStart, landing);
+    if (landing.how === 'end') {
+      end.current?.hold();
+    } else {
+      end.current?.release();
+      scrollTo(list.current, landing.index - feed.value.windowStart, landing);
+    }
     if (!landing.focus) return;
     // A tooltip would cover the card that a reveal has just opened.
     return focusSelectedRow(scroller.current, () => landing.how === 'reveal' && tooltips.dismiss());
@@ -127,7 +143,6 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
       role="feed"
       aria-label="Transcript"
       aria-description="The arrow keys move and Enter opens. C copies, P shows plain text, S the source, and R the raw record."
-      onWheel={() => (endedAt.current = -Infinity)}
     >
       <Virtualizer
         ref={list}

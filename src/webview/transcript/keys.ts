@@ -40,7 +40,7 @@ export function handleKey(key: string, inspector: Inspector, feed: RowFeed): boo
   const { first, last } = feed.visible;
   const target = rowForKey(key, { index, first, pageRows: last - first - 1, total });
   if (target !== undefined) {
-    feed.goTo({ index: target, how: 'step', focus: true });
+    feed.goTo({ index: target, how: key === 'End' ? 'end' : 'step', focus: true });
     return true;
   }
   const row = index === null ? undefined : rows.get(index);

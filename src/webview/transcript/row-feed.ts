@@ -3,9 +3,10 @@ import type { View } from '../../core/views/params';
 import { versionOf, type Inspector } from '../state/inspector';
 import { messageOf } from '../../protocol/errors';
 import { Store } from '../state/store';
+import type { Position, ViewState } from '../state/view-state';
+import { lacksRows, type Loaded, loadRows } from './row-pages';
 import { windowStartFor } from './row-window';
 
-const PAGE_ROWS = 100;
 /** Rows loaded on each side of the screen: at once, ahead of scrolling, and at most. */
 const NEAR_ROWS = 15;
 const AHEAD_ROWS = 40;
@@ -23,7 +24,7 @@ export interface Viewport {
 /** Where the list must scroll once it has drawn a listing. */
 export interface Landing {
   index: number;
-  /** `reveal` and `step` (a key press) scroll only as far as needed. */
+  /** `reveal` and `step` (a key press) scroll only as far as needed. `end` is the last row, whichever that is by then. */
   how: 'top' | 'end' | 'reveal' | 'step';
   offset?: number;
   focus?: boolean;
@@ -45,11 +46,6 @@ interface Source {
   view: View;
   state: TraceState;
   key: string;
-}
-
-interface Loaded {
-  total: number;
-  rows: Map<number, Row>;
 }
 
 /**
@@ -95,12 +91,12 @@ export class RowFeed extends Store<Listing> {
   /** Saves the position, and moves the window when the screen has come near its edge. */
   settled(): void {
     const { first: index, offset } = this.viewport;
-    const { windowStart, total, rows } = this.value;
-    this.inspector.view.update({ position: { index, offset, id: rows.get(index)?.id } });
+    const { windowStart, total } = this.value;
+    this.inspector.view.update({ position: this.position() });
     if (windowStartFor(index, windowStart, total ?? 0) !== windowStart) this.goTo({ index, how: 'top', offset });
   }
 
-  /** A `step` also selects the row. */
+  /** A landing that takes the focus by a key also selects its row. */
   goTo(landing: Landing): void {
     const { total, rows } = this.value;
     // Key presses come faster than replies, and each must start from the row that the last one reached.
@@ -113,8 +109,12 @@ export class RowFeed extends Store<Listing> {
   }
 
   indexOf(id: EventId | null): number | null {
-    for (const [index, row] of this.value.rows) if (row.id === id) return index;
-    return null;
+    return indexIn(this.value.rows, id);
+  }
+
+  private position(): Position {
+    const { first: index, offset } = this.viewport;
+    return { index, offset, id: this.value.rows.get(index)?.id };
   }
 
   private async work(): Promise<void> {
@@ -156,7 +156,7 @@ export class RowFeed extends Store<Listing> {
     const { index, expanded } = await this.inspector.query('rowOf', { view: source.view, id });
     if (index === null) {
       if (!source.view.filter) return;
-      this.inspector.view.update({ filter: null });
+      this.inspector.view.update({ filter: null, unfiltered: null });
       return this.reveal(sourceOf({ expanded: source.view.expanded }, source.state), id, focus);
     }
     this.inspector.view.update({ expanded });
@@ -171,31 +171,55 @@ export class RowFeed extends Store<Listing> {
   private async refresh(source: Source): Promise<void> {
     this.triedKey = source.key;
     const before = this.shown;
-    const sameFilter = JSON.stringify(before?.view.filter) === JSON.stringify(source.view.filter);
-    if (before && !sameFilter) {
-      const index = await this.placeOf(source, this.inspector.view.value.selected);
+    const { position, selected, unfiltered } = this.inspector.view.value;
+    const { filter } = source.view;
+    if (!filter && unfiltered) return this.leaveFilter(source, unfiltered);
+    if (filter && !unfiltered) {
+      this.inspector.view.update({ unfiltered: { position: before ? this.position() : position, selected } });
+    }
+    if (before && JSON.stringify(before.view.filter) !== JSON.stringify(filter)) {
+      const index = await this.placeOf(source, selected);
       return this.land(source, index === null ? { index: 0, how: 'top' } : { index, how: 'reveal' });
     }
 
-    const { first, last } = this.viewport;
+    const { first, last, atEnd } = this.viewport;
     // The rows of an earlier reading have stale ids, but the saved position's is kept up to date.
-    const { position } = this.inspector.view.value;
     const saved = position.index === first ? position : undefined;
     const anchor = before?.state.generation === source.state.generation ? this.value.rows.get(first) : saved;
-    const shift = ((await this.placeOf(source, anchor?.id ?? null)) ?? first) - first;
-    const loaded = await this.load(source, first + shift - NEAR_ROWS, last + shift + NEAR_ROWS);
+    const asked = (await this.placeOf(source, anchor?.id ?? null)) ?? first;
+    const loaded = await this.load(source, asked - NEAR_ROWS, asked + last - first + (atEnd ? AHEAD_ROWS : NEAR_ROWS));
+    // The trace may have grown above the anchor between the two answers.
+    const shift = (indexIn(loaded.rows, anchor?.id) ?? asked) - first;
     // The file is being read again and has not yet come as far as the user had.
     if (source.state.loading && first > 0 && loaded.total <= last + shift) return;
 
-    const sameView = JSON.stringify(before?.view) === JSON.stringify(source.view);
-    const isLive = sameView && source.state.growing && !source.state.loading && !before?.state.loading;
-    const added = isLive ? loaded.total - (this.value.total ?? 0) : 0;
-    if (added > 0 && this.viewport.atEnd) return this.land(source, { index: loaded.total - 1, how: 'end' });
-
     const { first: top, offset } = this.viewport;
     const moved = !before || shift !== 0 || top >= loaded.total;
-    this.show(source, loaded, moved ? { index: top + shift, how: 'top', offset } : null);
-    if (added > 0) this.update({ unseen: this.value.unseen + added });
+    this.keepPlace(source, loaded, moved ? { index: top + shift, how: 'top', offset } : null);
+  }
+
+  /** Goes to the event that was picked in the filter, or else back to where the reader was. */
+  private async leaveFilter(source: Source, left: NonNullable<ViewState['unfiltered']>): Promise<void> {
+    const { selected } = this.inspector.view.value;
+    this.inspector.view.update({ unfiltered: null });
+    if (selected !== null && selected !== left.selected) return this.reveal(source, selected, false);
+    const { id = null, index, offset } = left.position;
+    await this.land(source, { index: (await this.placeOf(source, id)) ?? index, how: 'top', offset });
+  }
+
+  /** Whether the rows shown and those of `source` are one list at two moments of a run. */
+  private isLive({ view, state }: Source): boolean {
+    const { shown } = this;
+    if (!shown || shown.state.loading || state.loading) return false;
+    const isSameRun = state.growing || state.generation === shown.state.generation;
+    return isSameRun && JSON.stringify(view) === JSON.stringify(shown.view);
+  }
+
+  /** Any answer can be the first to tell of new rows, so every answer that the user didn't ask for comes through here. */
+  private keepPlace(source: Source, loaded: Loaded, landing: Landing | null): void {
+    const hasGrown = loaded.total > (this.value.total ?? 0) || (source.state.growing && source.key !== this.shown?.key);
+    const follows = hasGrown && this.viewport.atEnd && this.isLive(source);
+    this.show(source, loaded, follows ? { index: loaded.total - 1, how: 'end' } : landing);
   }
 
   /** An event's row, if the view lists it as it is. */
@@ -209,50 +233,52 @@ export class RowFeed extends Store<Listing> {
   private fill(source: Source): Promise<void> | null {
     const { first, last } = this.viewport;
     const { rows, total } = this.value;
-    const lacks = (from: number, to: number): boolean => firstMissing(rows, from, Math.min(to, total ?? 0)) !== null;
+    const lacks = (from: number, to: number): boolean => lacksRows(rows, from, Math.min(to, total ?? 0));
     const margin = lacks(first, last + 1)
       ? NEAR_ROWS
       : lacks(first - AHEAD_ROWS, last + AHEAD_ROWS)
         ? 2 * AHEAD_ROWS
         : 0;
     if (margin === 0) return null;
-    return this.load(source, first - margin, last + margin).then((loaded) => this.show(source, loaded, null));
+    return this.load(source, first - margin, last + margin).then((loaded) => this.keepPlace(source, loaded, null));
   }
 
-  private async load(source: Source, from: number, to: number): Promise<Loaded> {
+  private load(source: Source, from: number, to: number): Promise<Loaded> {
     const isShown = source.key === this.shown?.key;
     const { selected } = this.inspector.view.value;
     const rows = new Map<number, Row>();
     for (const [index, row] of isShown ? this.value.rows : []) {
       if ((index > from - KEPT_ROWS && index < to + KEPT_ROWS) || row.id === selected) rows.set(index, row);
     }
-    let total = isShown ? (this.value.total ?? Infinity) : Infinity;
-    for (;;) {
-      const offset = firstMissing(rows, from, Math.min(to, total));
-      if (offset === null) return { total, rows };
-      const limit = Math.min(PAGE_ROWS, to - offset);
-      const page = await this.inspector.query('rows', { view: source.view, offset, limit });
-      total = page.rows.length > 0 ? page.total : Math.min(page.total, offset);
-      page.rows.forEach((row, index) => rows.set(offset + index, row));
-    }
+    const total = isShown ? (this.value.total ?? Infinity) : Infinity;
+    return loadRows(this.inspector, source.view, { total, rows }, from, to);
   }
 
   private show(source: Source, { total, rows }: Loaded, wanted: Landing | null): void {
+    const isToEnd = wanted?.how === 'end';
+    const unseen = isToEnd ? 0 : this.unseenAfter(source, total);
     this.shown = source;
     this.triedKey = source.key;
     if (!wanted || total === 0) {
-      this.update({ total, rows, error: null, windowStart: total === 0 ? 0 : this.value.windowStart });
+      this.update({ total, rows, unseen, error: null, windowStart: total === 0 ? 0 : this.value.windowStart });
       return;
     }
-    const index = Math.max(0, Math.min(wanted.index, total - 1));
+    const index = isToEnd ? total - 1 : Math.max(0, Math.min(wanted.index, total - 1));
     const windowStart = windowStartFor(index, this.value.windowStart, total);
     const { first, last } = this.viewport;
     if (index < first || index > last) {
-      this.viewport = { first: index, last: index, offset: wanted.offset ?? 0, atEnd: wanted.how === 'end' };
+      this.viewport = { first: index, last: index, offset: wanted.offset ?? 0, atEnd: isToEnd };
     }
-    this.update({ total, rows, windowStart, landing: { ...wanted, index }, error: null });
+    this.update({ total, rows, unseen, windowStart, landing: { ...wanted, index }, error: null });
     const row = rows.get(index);
-    if (wanted.how === 'step' && row) this.inspector.select(row.id);
+    if (wanted.how !== 'reveal' && wanted.focus && row) this.inspector.select(row.id);
+  }
+
+  private unseenAfter(source: Source, total: number): number {
+    const { unseen, total: before } = this.value;
+    if (this.isLive(source)) return Math.max(0, unseen + total - (before ?? total));
+    // The count is of rows in one filter's list.
+    return JSON.stringify(source.view.filter) === JSON.stringify(this.shown?.view.filter) ? unseen : 0;
   }
 }
 
@@ -260,7 +286,7 @@ function sourceOf(view: View, state: TraceState): Source {
   return { view, state, key: `${versionOf(state)} ${JSON.stringify(view)}` };
 }
 
-function firstMissing(rows: ReadonlyMap<number, Row>, from: number, to: number): number | null {
-  for (let index = Math.max(0, from); index < to; index++) if (!rows.has(index)) return index;
+function indexIn(rows: ReadonlyMap<number, Row>, id: EventId | null = null): number | null {
+  for (const [index, row] of rows) if (row.id === id) return index;
   return null;
 }

@@ -2,5 +2,5 @@ export { expect } from '@playwright/test';
 export { type Theme, THEME_NAMES } from '../vscode/workbench';
 export { test } from './fixture';
 export { withWebview } from './launch';
-export { axeFindings, button, row, selected, tab } from './parts';
+export { axeFindings, button, matchOnScreen, row, selected, tab } from './parts';
 export type { Webview } from './webview';

@@ -18,3 +18,14 @@ export async function axeFindings(
     .filter(({ impact }) => !isSeriousOnly || impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
+
+/** The text of the current match, if it is highlighted where the user can see it. */
+export function matchOnScreen(page: Page): Promise<string | null> {
+  return page.locator('.row-list').evaluate((list) => {
+    const [range] = CSS.highlights.get('current-match') ?? [];
+    if (!(range instanceof Range)) return null;
+    const { left, top, height } = range.getBoundingClientRect();
+    const hit = document.elementFromPoint(left + 2, top + height / 2);
+    return list.contains(hit) && hit?.contains(range.startContainer) ? range.toString() : null;
+  });
+}

@@ -174,7 +174,10 @@ test('a search can be cancelled while it runs', async () => {
 
 test('highlights are ranges in the texts on screen', async () => {
   const { inspection } = read(withOutput(''));
-  const params = { pattern: patternOf('\\bon\\b', { isRegex: true }), texts: ['on and On', 'onion'].map((text) => ({ text, isProse: false })) };
+  const params = {
+    pattern: patternOf('\\bon\\b', { isRegex: true }),
+    texts: ['on and On', 'onion'].map((text) => ({ text, isProse: false })),
+  };
   expect(await runQuery(inspection, 'highlights', params)).toEqual([
     [
       [0, 2],

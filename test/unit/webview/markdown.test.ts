@@ -97,7 +97,23 @@ it.each(['# comment\nx = 1', '# Sum them\nx = 1', 'x = 1\n\n# done'])('makes no 
 });
 
 it('holds exactly the text that was written', () => {
-  const marks = ['`', '```', '~~~', '**', '*', '\n', '\n\n', ' ', '  ', '|', '| a |\n', '|-|\n', '- ', '## ', '[a](b.c)'];
+  const marks = [
+    '`',
+    '```',
+    '~~~',
+    '**',
+    '*',
+    '\n',
+    '\n\n',
+    ' ',
+    '  ',
+    '|',
+    '| a |\n',
+    '|-|\n',
+    '- ',
+    '## ',
+    '[a](b.c)',
+  ];
   const text = fc.array(fc.constantFrom(...marks, 'a', '\\'), { maxLength: 30, size: 'max' });
   fc.assert(
     fc.property(text, fc.boolean(), (parts, isTyped) => {

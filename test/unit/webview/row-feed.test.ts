@@ -1,5 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
+import type { Filter } from '../../../src/core/analysis/filter';
 import type { QueryName } from '../../../src/core/views';
 import type { Row } from '../../../src/core/views/types';
 import { OpenTrace } from '../../../src/core/session/open-trace';
@@ -16,7 +17,10 @@ const NOTES = '{"type":"from-a-newer-release"}\n'.repeat(3);
 const WAIT = { timeout: 60_000, interval: 5 };
 
 /** The page's state and feed, wired straight to an open trace. */
-async function open(log: string): Promise<{
+async function open(
+  log: string,
+  beforeRows = (): string => '',
+): Promise<{
   inspector: Inspector;
   feed: RowFeed;
   trace: OpenTrace;
@@ -26,7 +30,11 @@ async function open(log: string): Promise<{
   const file = scratchFile(log);
   const [hostEnd, pageEnd] = channelPair();
   const page = new Peer<InspectorPage, Pick<InspectorHost, 'query'>>(hostEnd, {
-    query: ({ name, params }) => trace.query(name as QueryName, params),
+    async query({ name, params }) {
+      const more = name === 'rows' && beforeRows();
+      if (more) await append(more);
+      return trace.query(name as QueryName, params);
+    },
   });
   const trace = new OpenTrace({ path: file }, {}, (state) => page.notify('state', { state, fileName: file }));
   const inspector = new Inspector({ ...pageEnd, restore: () => undefined, save: () => undefined });
@@ -113,6 +121,50 @@ it('counts new rows away from the end, and follows them at the end', async () =>
   await append(steps(43, 45));
   await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ headline: 'echo 44' });
   expect(feed.value.unseen).toBe(0);
+});
+
+it.each([
+  ['counts', false],
+  ['follows', true],
+])('%s rows that are added between its queries', async (_, atEnd) => {
+  const pending: string[] = [];
+  const { feed, append } = await open(PROMPT + steps(0, 200), () => pending.shift() ?? '');
+  const total = feed.value.total!;
+  pending.push(...Array.from({ length: 3 }, (_, step) => steps(200 + step, 201 + step)));
+  feed.scrolled(
+    atEnd ? { first: total - 10, last: total - 1, offset: 0, atEnd } : { first: 150, last: 160, offset: 0, atEnd },
+  );
+  await expect.poll(() => feed.value.total, WAIT).toBeGreaterThan(total);
+  await append(pending.splice(0).join(''));
+  await expect.poll(() => feed.value.total, WAIT).toBe(total + 6);
+  expect(feed.value.unseen).toBe(atEnd ? 0 : 6);
+  expect(feed.value.landing).toMatchObject(atEnd ? { index: total + 5, how: 'end' } : { index: 0 });
+});
+
+it('returns from a filter to the reading position, whatever was selected before', async () => {
+  const { inspector, feed } = await open(PROMPT + steps(0, 40));
+  inspector.select(2);
+  feed.scrolled({ first: 20, last: 30, offset: 7, atEnd: false });
+  const totals: [Filter | null, number][] = [
+    [{ kinds: ['call'] }, 40],
+    [{ failuresOnly: true }, 0],
+    [null, 81],
+  ];
+  for (const [filter, total] of totals) {
+    inspector.view.update({ filter });
+    await expect.poll(() => feed.value.total, WAIT).toBe(total);
+  }
+  expect(feed.value.landing).toEqual({ index: 20, how: 'top', offset: 7 });
+});
+
+it('returns from a filter to the event picked in it, and opens its parents', async () => {
+  const { inspector, feed, trace } = await open(PROMPT + steps(0, 40) + NOTES);
+  inspector.view.update({ filter: { kinds: ['note'] } });
+  await expect.poll(() => feed.value.total, WAIT).toBe(3);
+  const id = await eventOnLine(trace, 83);
+  inspector.select(id);
+  inspector.view.update({ filter: null });
+  await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ id, depth: 1 });
 });
 
 it('says so when an event does not exist, and goes on', async () => {

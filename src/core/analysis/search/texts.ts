@@ -58,7 +58,8 @@ export function textsOf(event: TraceEvent, read: (body: Body | null) => unknown)
   }
   const line = lineOf(event)?.replace(/…$/, '');
   // A line is often cut from the body, and then counts there.
-  if (line && !texts.some(({ text }) => text.includes(line))) texts.unshift({ part: 'label', text: line, isProse: false });
+  if (line && !texts.some(({ text }) => text.includes(line)))
+    texts.unshift({ part: 'label', text: line, isProse: false });
   if (!event.extra?.describe || event.kind === 'round') return texts;
   for (const { facts = [], items = [] } of sectionsOf(event)) {
     for (const text of [...facts.map(({ value }) => value), ...items]) {

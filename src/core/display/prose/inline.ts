@@ -2,7 +2,8 @@ import { type Piece, type Shape, span } from './pieces';
 
 /** Repeats are bounded, so that a line of open marks takes linear time. */
 export const CODE_SPAN = /(?<!`)(?<ticks>`{1,3})(?!`)(?<code>.{1,500}?)(?<!`)\k<ticks>(?!`)/;
-const STRONG = /(?<![\w)\]*/\\.])\*\*(?![\s*/])(?<strong>(?:[^*`\n]|`[^`\n]{1,500}`|\*(?!\*)){1,500})(?<![\s/*])\*\*(?![\w*/])/;
+const STRONG =
+  /(?<![\w)\]*/\\.])\*\*(?![\s*/])(?<strong>(?:[^*`\n]|`[^`\n]{1,500}`|\*(?!\*)){1,500})(?<![\s/*])\*\*(?![\w*/])/;
 const EMPHASIS = /(?<!\S)\*(?<emphasis>\p{L}[^*`\n]{0,200})(?<![\s/.])\*(?=[.,;:!?]?(?:\s|$))/u;
 const LINK = /(?<![\w)\]])\[(?<label>[^[\]\n]{1,200})\]\((?<target>[^\s()]{0,500}[/.][^\s()]{0,500})\)/;
 const MARKUP = new RegExp([CODE_SPAN, STRONG, EMPHASIS, LINK].map(({ source }) => source).join('|'), 'gu');
@@ -12,11 +13,7 @@ const BEFORE_BACKTICKS_OF_CODE = /(?:[\w=$\\]|\w\(|= )$/;
 
 function shapeOf(match: RegExpExecArray, mark: 'mark' | 'faint'): Piece[] {
   const { ticks = '', code, strong, emphasis, label = '', target = '' } = match.groups ?? {};
-  const between = (tag: Shape['tag'], edge: Shape, children: Piece[]): Piece[] => [
-    edge,
-    { tag, children },
-    edge,
-  ];
+  const between = (tag: Shape['tag'], edge: Shape, children: Piece[]): Piece[] => [edge, { tag, children }, edge];
   if (code !== undefined) {
     const { input, index } = match;
     if (BEFORE_BACKTICKS_OF_CODE.test(input.slice(Math.max(0, index - 2), index))) return [match[0]];

@@ -101,11 +101,12 @@ pre { margin: .35rem 0; padding: .6rem .75rem; border-radius: 6px; background: v
 
 .prose > * { margin-block: .55rem; }
 .prose p { white-space: pre-wrap; }
-.prose > .prose-item { --width: calc(var(--hang) * .5em); margin-block: .15rem; padding-left: calc(var(--width) + .4em); }
-.prose-sign { display: inline-block; min-width: var(--width); margin-left: calc(-1 * var(--width)); white-space: pre; }
+.prose > .prose-item { --width: calc(var(--hang) * .6em); margin-block: .15rem; padding-left: calc(var(--width) + .4em); }
+.prose-sign { display: inline-block; width: var(--width); margin-left: calc(-1 * var(--width)); white-space: pre; }
 .prose-sign, .prose-verbatim { font-family: var(--mono); font-size: 12.5px; }
 .prose-sign, .prose-faint { color: var(--muted); font-weight: normal; }
 .prose > :is(.prose-title, .prose-heading) { margin-top: 1rem; font-weight: 600; }
+:is(.prose-title, .prose-heading) > .prose-faint:first-child { font-size: .8em; }
 .prose-title { font-size: 1.1em; }
 .prose-link { text-decoration: underline dotted; }
 .prose-center { text-align: center; }
