@@ -1,4 +1,5 @@
 import type { Head } from '../source/head';
+import { adk } from './adk';
 import { anthropic } from './anthropic';
 import { atif } from './atif';
 import { claudeCode } from './claude-code';
@@ -26,6 +27,7 @@ import { opencodeRun } from './opencode/run';
 import { otel } from './otel';
 import { pi } from './pi';
 import { shareGpt } from './sharegpt';
+import { bedrock, geminiApi, geminiInteractions, ollama } from './providers';
 
 /** The most particular first: many formats hold a list of `messages`. */
 export const FORMATS: readonly Format[] = [
@@ -49,6 +51,7 @@ export const FORMATS: readonly Format[] = [
   opencodeRun,
 
   // Interchange formats
+  adk,
   atif,
   otel,
 
@@ -60,6 +63,10 @@ export const FORMATS: readonly Format[] = [
 
   // Providers' streams and payloads
   anthropic,
+  geminiApi,
+  geminiInteractions,
+  bedrock,
+  ollama,
   openAiResponses,
   openAiChat,
   shareGpt,

@@ -9,7 +9,9 @@ import { parseRecord } from '../../source/parse';
 import { STREAM_DONE } from '../../source/sse';
 import { dialectOf } from '../dialects';
 import { anthropicDialect } from '../dialects/anthropic';
+import { bedrockDialect } from '../dialects/bedrock';
 import type { Dialect } from '../dialects/dialect';
+import { geminiDialect } from '../dialects/gemini';
 import { chatDialect } from '../dialects/openai-chat';
 import { responsesDialect } from '../dialects/openai-responses';
 import type { OpenRun } from './runs';
@@ -27,6 +29,8 @@ const ENDPOINTS: [RegExp, Dialect][] = [
   [/\/chat\/completions\/?(?:\?|$)/, chatDialect],
   [/\/messages\/?(?:\?|$)/, anthropicDialect],
   [/\/responses(?:\/compact)?\/?(?:\?|$)/, responsesDialect],
+  [/:(?:stream)?generateContent(?:\?|$)/i, geminiDialect],
+  [/\/model\/[^/]+\/converse$/, bedrockDialect],
 ];
 /** These take a history too, but ask for no response. */
 const COUNTING = /count[_-]?tokens|input_tokens/i;

@@ -1,11 +1,24 @@
 import { anthropicDialect } from './anthropic';
+import { bedrockDialect } from './bedrock';
 import type { Dialect } from './dialect';
+import { geminiDialect } from './gemini';
+import { interactionsDialect } from './gemini/interactions';
+import { ollamaDialect } from './ollama';
 import { chatDialect } from './openai-chat';
 import { responsesDialect } from './openai-responses';
 import { shareGptDialect } from './sharegpt';
 
 /** The most particular first. */
-export const DIALECTS: readonly Dialect[] = [anthropicDialect, responsesDialect, shareGptDialect, chatDialect];
+export const DIALECTS: readonly Dialect[] = [
+  anthropicDialect,
+  geminiDialect,
+  interactionsDialect,
+  bedrockDialect,
+  ollamaDialect,
+  responsesDialect,
+  shareGptDialect,
+  chatDialect,
+];
 
 /** The dialect of a request, response, list of messages or stream event, for a container that may hold any. */
 export function dialectOf(value: unknown): Dialect | undefined {
