@@ -21,6 +21,10 @@ import type { Format } from './format';
 import { gemini } from './gemini';
 import { geminiHeadless } from './gemini-headless';
 import { messages, openAiChat } from './openai-chat';
+import { langfuse } from './langfuse';
+import { langSmith } from './langsmith';
+import { mlflow } from './mlflow';
+import { openAiAgents } from './openai-agents';
 import { openAiResponses } from './openai-responses';
 import { opencode } from './opencode';
 import { opencodeRun } from './opencode/run';
@@ -53,6 +57,10 @@ export const FORMATS: readonly Format[] = [
   // Interchange formats
   adk,
   atif,
+  mlflow,
+  langSmith,
+  langfuse,
+  openAiAgents,
   otel,
 
   // Many conversations, in any provider's spelling

@@ -19,6 +19,8 @@ interface Expectation {
 const REPLAYING = { 'claude-code': null, 'copilot-cli': null, pi: null };
 /** An item's closing line tells the whole call, so it needs no opening line. */
 const SELF_CONTAINED = 'codex-exec';
+/** An event whose id is known is dropped. */
+const ATIF_EVENTS = 'formats/atif.events.jsonl';
 
 /** A record is a whole exchange: a later one repeats what is dropped, and a copy is a retry. */
 const EXCHANGES = { 'proxy-log': null };
@@ -37,13 +39,13 @@ const EXPECTED: Record<MutationName, Expectation> = {
   'duplicate a result': {
     rule: 'duplicate-result',
     on: 'result',
-    except: { ...REPLAYING, ...EXCHANGES, 'formats/pi.events.jsonl': 'duplicate-result' },
+    except: { ...REPLAYING, ...EXCHANGES, [ATIF_EVENTS]: null, 'formats/pi.events.jsonl': 'duplicate-result' },
   },
   'duplicate a call': {
     rule: 'duplicate-call-id',
     on: 'call',
     // In pi's sample the copy is a block of the same record, which is no replay.
-    except: { ...EXCHANGES, 'claude-code': null, 'claude-stream': null, codex: null, [SELF_CONTAINED]: null },
+    except: { ...EXCHANGES, [ATIF_EVENTS]: null, 'claude-code': null, 'claude-stream': null, codex: null, [SELF_CONTAINED]: null },
   },
   "alter a result's id": { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: 'unanswered-call' } },
   "alter the type of a call's id": { rule: 'invalid-field' },

@@ -6,9 +6,10 @@ import type { Trace } from '../../model/trace';
 import { documentOf } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format } from '../format';
-import { firstOf } from '../shared/nodes';
+import { firstOf, wholeRecord } from '../shared/nodes';
 import { findTrajectory } from './sub-agents';
 import { readTrajectory } from './trajectory';
+import { isV2Row, RowReader } from './v2';
 
 const SOURCES = new Set<unknown>(['system', 'user', 'agent']);
 
@@ -35,15 +36,20 @@ function runOf(trajectory: Node, position: number, { runs }: Trace): Run {
   };
 }
 
-/** The Agent Trajectory Interchange Format, v1: one trajectory a file, or one a line or element. */
+/** The Agent Trajectory Interchange Format. In v1, a file or each of its records is one trajectory. */
 export const atif: Format = {
   id: 'atif',
   label: 'ATIF trajectory',
   traits: { cacheAccounting: 'included', epochClock: true },
-  recognise: ({ records }) => records.some(isTrajectory),
+  recognise: ({ records }) => records.some((record) => isTrajectory(record) || isV2Row(record)),
   linkFinder: () => findTrajectory,
-  readDocument: (document, { builder, path }) => readTrajectory(builder, document, path),
-  readRecords({ builder: { trace, thread }, path, isLinked }) {
+  *readDocument(document, { builder, head, path }) {
+    if (isV2Row(head.root)) new RowReader(builder).record(wholeRecord(document));
+    else yield* readTrajectory(builder, document, path);
+  },
+  readRecords({ builder: main, head, path, isLinked }) {
+    if (head.records.some(isV2Row)) return new RowReader(main);
+    const { trace, thread } = main;
     let count = 0;
     return {
       record(node) {

@@ -129,7 +129,7 @@ function* readBody(body: JsonDocument, builder: Builder, dialect: Dialect): Iter
 }
 
 /** The reading half of the format that holds this dialect's payloads. */
-export function payloadsOf(dialect: Dialect): Pick<Format, 'traits' | 'readDocument' | 'readRecords'> {
+export function payloadsOf(dialect: Dialect): Required<Pick<Format, 'traits' | 'readDocument' | 'readRecords'>> {
   return {
     traits: dialect.traits,
     readDocument: (document, { builder }) => readBody(document, builder, dialect),

@@ -4,6 +4,7 @@ import type { Dialect } from './dialect';
 import { geminiDialect } from './gemini';
 import { interactionsDialect } from './gemini/interactions';
 import { ollamaDialect } from './ollama';
+import { agentsDialect } from './openai-agents';
 import { chatDialect } from './openai-chat';
 import { responsesDialect } from './openai-responses';
 import { shareGptDialect } from './sharegpt';
@@ -15,7 +16,7 @@ export const DIALECTS: readonly Dialect[] = [
   interactionsDialect,
   bedrockDialect,
   ollamaDialect,
-  responsesDialect,
+  agentsDialect, responsesDialect,
   shareGptDialect,
   chatDialect,
 ];

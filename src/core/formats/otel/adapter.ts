@@ -106,7 +106,8 @@ function* contents(document: JsonDocument, depth = 0): Iterable<Node | Aside> {
   for (const key of isListedSpan ? [] : keys) {
     if (key === 'resource') yield* resourceOf(document.get(key));
     else if (key === 'spans') yield* document.items(key);
-    else if (WRAPPER_KEYS.includes(key)) yield* contents(documentOf(document.get(key)), depth + 1);
+    else if (WRAPPER_KEYS.includes(key) || (key === 'data' && document.count(key) === null))
+      yield* contents(documentOf(document.get(key)), depth + 1);
     else if (GROUP_KEYS.includes(key)) for (const group of document.documents(key)) yield* contents(group, depth + 1);
   }
 }

@@ -1,25 +1,19 @@
 import { oneLine } from '../../display/text';
-import { prettyJson } from '../../model/content';
-import type { Fact, Section } from '../../model/values';
+import type { Section } from '../../model/values';
 import { decoders } from '../../source/decoders';
 import { memberOf } from '../../source/node';
 import { filled } from '../shared/sections';
-import { DETAIL_CHARS } from '../spans/span';
+import { sectionOf } from '../spans/fields';
 import { AttributeValues, EVENT_LIST_KEYS } from './attributes';
 
-const MAX_FACTS = 200;
 const MAX_EVENTS = 20;
 
 function attributesOf(owner: unknown, title = 'Attributes'): Section {
   const attributes = new AttributeValues(owner);
-  const { names } = attributes;
-  const facts = names.slice(0, MAX_FACTS).map((name): Fact => {
-    const value = attributes.value(name);
-    const text = typeof value === 'string' ? value : prettyJson(value);
-    return { label: oneLine(name, 100), value: value === undefined ? null : oneLine(text, DETAIL_CHARS) };
-  });
-  if (names.length > MAX_FACTS) facts.push({ label: 'More', value: `${names.length - MAX_FACTS} in the source` });
-  return { title, facts };
+  return sectionOf(
+    title,
+    attributes.names.map((name) => [name, attributes.value(name)]),
+  );
 }
 
 function describeEvent(event: unknown): Section {

@@ -1,11 +1,12 @@
 // Where a span keeps its messages: in one attribute, in an attribute for each field, or in its events.
 import { groupBy } from '../../lists';
-import { AS_JSON, isJson } from '../../model/body';
+import { AS_JSON } from '../../model/body';
 import { constant, decoders } from '../../source/decoders';
 import type { Node } from '../../source/node';
 import { firstOf } from '../shared/nodes';
 import type { MessagePart, Side } from '../spans/adapter';
 import { callOf, textParts } from '../spans/blocks';
+import { unquoted } from '../spans/fields';
 import { contentParts, DEFAULT_ROLE, isMessage, messageParts, partsOf, stopParts } from '../spans/messages';
 import { Attributes, eventsOf } from './attributes';
 import { MESSAGE_NAMES } from './conventions';
@@ -17,10 +18,7 @@ const FLAT_MESSAGE = {
 const FLAT_CONTENT = /^contents\.(\d+)\.(?:message_content\.)?(.+)$/;
 const FLAT_CALL = /^tool_calls\.(\d+)\.(?:tool_call\.)?(?:function\.)?(.+)$/;
 
-const AS = decoders('otel.messages', {
-  image: (url: unknown) => ({ type: 'image', url }),
-  unquoted: (text: unknown): unknown => (typeof text === 'string' && isJson(text) ? JSON.parse(text) : text),
-});
+const AS = decoders('otel.messages', { image: (url: unknown) => ({ type: 'image', url }) });
 
 /** The names of attributes, by what is left of each after a prefix. */
 type Fields = Map<string, string>;
@@ -81,7 +79,7 @@ function vercelParts(span: Attributes): MessagePart[] {
 
 /** A string, a list of parts, or Gemini's content, each perhaps as JSON text. */
 function instructionParts(stored: Node | null): MessagePart[] {
-  const value = stored?.string?.startsWith('"') ? stored.via(AS.unquoted) : stored;
+  const value = stored?.string?.startsWith('"') ? stored.via(unquoted) : stored;
   const parts = value?.via(AS_JSON).at('parts');
   return value ? contentParts(parts?.exists ? parts : value, 'system') : [];
 }

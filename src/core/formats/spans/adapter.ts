@@ -1,4 +1,5 @@
 // What an exporter's adapter tells the reader of span trees. The reader does the rest.
+import type { Run } from '../../model/run';
 import type { Section, Usage } from '../../model/values';
 import type { Decoder } from '../../source/decoders';
 import type { JsonDocument } from '../../source/document';
@@ -27,7 +28,7 @@ export interface OpenSpan {
   readonly failed: boolean;
   /** Nanoseconds in one unit of a time that is a bare number. */
   readonly timeUnit: bigint;
-  /** It only adds to an earlier record with the same id. */
+  /** It adds to the earlier record with the same id, if there is one. */
   readonly isUpdate?: boolean;
   /** It is a log record, which has no id and may tell of the same work as a span. */
   readonly isLogRecord?: boolean;
@@ -47,14 +48,17 @@ export interface Aside {
   node: Node;
   label: string;
   describe?: Decoder<Section[]>;
+  /** What it says of the run whose spans have this trace id. */
+  run?: Partial<Run> & { id: string };
 }
 
 export interface SpanAdapter {
   isSpan(record: unknown): boolean;
   /** What a record that is no span holds, in any order. */
   contents(record: JsonDocument): Iterable<Node | Aside>;
-  open(span: Node): OpenSpan;
-  /** The detail of a span, beyond its name and ids. */
+  /** `earlier` is the span that this record updates, where that is known. */
+  open(span: Node, earlier?: OpenSpan): OpenSpan;
+  /** The detail of a span, beyond its name and ids. By default, its own fields. */
   describe?: Decoder<Section[]>;
 }
 
@@ -66,6 +70,7 @@ export function layered(first: OpenSpan, others: readonly OpenSpan[]): OpenSpan 
   return {
     role: layers.find(({ role }) => role !== 'other')?.role ?? 'other',
     failed: layers.some(({ failed }) => failed),
+    mayBeRelayed: first.mayBeRelayed,
     isDenied: layers.some(({ isDenied }) => isDenied),
     timeUnit: first.timeUnit,
     get: (field) => layers.map((layer) => layer.get(field)).find(Boolean) ?? null,

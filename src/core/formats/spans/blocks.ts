@@ -7,7 +7,7 @@ import { firstAt, firstOf } from '../shared/nodes';
 import type { MessagePart } from './adapter';
 
 const CALL = /^(?:(?:server_|mcp_|custom_)?tool[-_](?:call|use)|function_call)$/;
-const RESULT = /(?:tool[-_](?:call_response|result)|_call_output)$/;
+const RESULT = /(?:tool[-_](?:call_response|result)|_call_(?:output|result))$/;
 const MEDIA = /^(?:blob|uri|file)$/;
 
 /** An image that is stored in the span is shown. Any other medium is named, and never fetched. */
@@ -31,7 +31,7 @@ export function callOf(block: Node): MessagePart {
   return {
     type: 'call',
     node: block,
-    id: (firstOf(block, 'call_id', 'id', 'toolCallId') ?? firstOf(call, 'id', 'toolUseId'))?.string ?? null,
+    id: (firstOf(block, 'call_id', 'callId', 'id', 'toolCallId') ?? firstOf(call, 'id', 'toolUseId'))?.string ?? null,
     name: firstOf(call, 'name', 'toolName', 'tool.name')?.string ?? 'Tool without a name',
     input: firstOf(call, 'arguments', 'args', 'input', 'tool.args', 'server_tool_call'),
     isHosted:
@@ -42,7 +42,7 @@ export function callOf(block: Node): MessagePart {
 
 function resultOf(result: Node): MessagePart {
   const node = firstOf(result, 'response', 'result', 'output', 'content', 'server_tool_call_response') ?? result;
-  const id = firstOf(result, 'call_id', 'tool_use_id', 'toolCallId', 'toolUseId', 'id')?.string ?? null;
+  const id = firstOf(result, 'call_id', 'callId', 'tool_use_id', 'toolCallId', 'toolUseId', 'id')?.string ?? null;
   const failed =
     result.at('is_error').value === true ||
     result.at('status').value === 'error' ||

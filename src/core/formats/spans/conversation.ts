@@ -38,7 +38,8 @@ export class Conversation {
 
   readInput(parts: readonly MessagePart[], requested: RequestedCalls): void {
     if (parts.length === 0) return;
-    const prompt = this.isNewRun && parts.findLast((part) => part.type === 'text' && part.role === 'user');
+    const prompt =
+      this.isNewRun && parts.findLast((part) => part.type === 'text' && /^(?:user|human)$/.test(part.role));
     const counts = new Map<string, number>();
     for (const part of parts) {
       if (part.type === 'result') this.readResult(part, requested);

@@ -18,6 +18,7 @@ const STOP: Path[] = [
   ['incomplete_details', 'reason'],
   ['response_metadata', 'finish_reason'],
 ];
+const SPEAKER = /^(?:system|developer|user|human|assistant|ai|model|tool)$/;
 const MAX_WRAPPERS = 8;
 /** Exporters cut long attributes, which leaves no JSON. */
 const CUT_MESSAGES = /^\s*\[\s*\{\s*"(?:role|parts)"\s*:/;
@@ -36,11 +37,17 @@ export function stopParts(holder: Node): MessagePart[] {
   return node ? [{ type: 'stop', node }] : [];
 }
 
+/** LangChain gives the role as the type, or as the name of the class. Langfuse puts a tool's name in its place. */
+function roleOf(message: Node): string | undefined {
+  const role = message.at('role').string;
+  if (role) return message.at('additional_kwargs').exists && !SPEAKER.test(role) ? 'tool' : role;
+  const kind = message.at('lc').exists ? message.at('id').items().at(-1) : message.at('type');
+  return SPEAKER.exec(kind?.string?.replace(/Message(?:Chunk)?$/, '').toLowerCase() ?? '')?.[0];
+}
+
 export function messageParts(message: Node, defaultRole: string): MessagePart[] {
   if (message.at('tool.name').exists) return [callOf(message)];
-  // LangChain gives the role as the type.
-  const role =
-    message.at('role').string ?? /^(?:system|ai|tool)$/.exec(message.at('type').string ?? '')?.[0] ?? defaultRole;
+  const role = roleOf(message) ?? defaultRole;
   const content = firstOf(message, 'parts', 'content', 'refusal');
   const answered = message.at('tool_call_id').string;
   if (content && answered)
@@ -60,6 +67,7 @@ export function isMessage(value: unknown): boolean {
 
 function innerOf(node: Node): Node | undefined {
   if (node.at('content', 'parts').exists) return node.at('content');
+  if (roleOf(node) && node.at('data', 'content').exists) return node.at('data');
   const items = ['output', 'input', 'prompt'].map((key) => node.at(key)).filter(({ value }) => Array.isArray(value));
   return [...WRAPPER_KEYS.map((key) => node.at(key)), ...items].find(({ value }) => value && typeof value === 'object');
 }
@@ -74,11 +82,12 @@ function foundIn(node: Node, role: string, depth = 0): MessagePart[] | null {
   const type = node.at('type').string ?? '';
   if (type === 'reasoning' || isCallOrResult(type)) return blockParts(node, 'assistant');
   const inner = innerOf(node);
-  const parts = inner && foundIn(inner, role, depth + 1);
+  const parts = inner && foundIn(inner, roleOf(node) ?? role, depth + 1);
   const system = firstAt(node, SYSTEM);
   const opening = system && role === DEFAULT_ROLE.input ? contentParts(system, 'system') : [];
   if (parts) return [...opening, ...parts, ...stopParts(node)];
   if (isMessage(node.value)) return messageParts(node, role);
+  if (type === 'Generation') return textParts(node.at('text'), role);
   // The last chunk of a stream may say only why it ended.
   return depth > 0 && firstAt(node, STOP) ? stopParts(node) : null;
 }

@@ -4,6 +4,7 @@ import { plural } from '../../display/units';
 import { groupBy } from '../../lists';
 import type { Builder } from '../../model/builder';
 import { amend } from '../../model/events';
+import type { Run } from '../../model/run';
 import type { TraceStatus } from '../../model/values';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { isObject, Node, type Ref } from '../../source/node';
@@ -11,7 +12,7 @@ import type { Format, RecordReader } from '../format';
 import { digestOf } from '../shared/digest';
 import { wholeRecord } from '../shared/nodes';
 import { validateOrShow } from '../shared/validate';
-import { type Aside, layered, type SpanAdapter } from './adapter';
+import type { Aside, SpanAdapter } from './adapter';
 import { Conversation } from './conversation';
 import { idOf, isoTimeOf, millisecondsBetween, normalId, standalone } from './exact';
 import { withLogRecords } from './logged';
@@ -62,6 +63,7 @@ function statusOf({ branches }: Tree): TraceStatus {
 class SpanReader implements RecordReader {
   private readonly spans: Span[] = [];
   private readonly positions = new Map<string | null, number>();
+  private readonly stated = new Map<string | null, Partial<Run>>();
   private readonly asides = new Map<string | number, Omit<Aside, 'node'> & { ref: Ref }>();
 
   constructor(
@@ -116,14 +118,17 @@ class SpanReader implements RecordReader {
     const { trace } = this.builder;
     // Hex may be asked for in either case.
     const spelled = trace.traceId !== null && normalId(trace.traceId) === id ? trace.traceId : id;
-    return trace.declareRun({ id: spelled, label: `${lead.name} · ${plural(spans.length, 'span')}` });
+    const stated = this.stated.get(id);
+    const label = `${oneLine(stated?.label ?? lead.name, 120)} · ${plural(spans.length, 'span')}`;
+    return trace.declareRun({ ...stated, id: spelled, label });
   }
 
   private *collect(document: JsonDocument): Iterable<void> {
     for (const found of this.adapter.contents(document)) {
       if (found instanceof Node) this.add(standalone(found));
       else {
-        const { node, ...aside } = found;
+        const { node, run, ...aside } = found;
+        if (run) this.stated.set(normalId(run.id), run);
         const digest = digestOf(node.value);
         if (!this.asides.has(digest)) this.asides.set(digest, { ...aside, ref: standalone(node).ref() });
       }
@@ -137,16 +142,15 @@ class SpanReader implements RecordReader {
     const open = adapter.open(node);
     const position = (open.isUpdate ? positions.get(idOf(open.get('id'))) : undefined) ?? spans.length;
     const first = spans[position];
-    const span = first
-      ? spanOf(builder, layered(open, [reopen(adapter, first)]), Node.from(first.ref), node.ref())
-      : spanOf(builder, open, node);
+    const both = first && { ref: first.ref, updateRef: node.ref() };
+    const span = both ? spanOf(builder, reopen(adapter, both), Node.from(both.ref), both.updateRef) : spanOf(builder, open, node);
     spans[position] = span;
     positions.set(span.id, position);
   }
 }
 
 /** The reading half of the format that holds this exporter's spans. */
-export function spansOf(adapter: SpanAdapter): Pick<Format, 'traits' | 'readDocument' | 'readRecords'> {
+export function spansOf(adapter: SpanAdapter): Required<Pick<Format, 'traits' | 'readDocument' | 'readRecords'>> {
   return {
     traits: { cacheAccounting: 'included' },
     readDocument: (document, { builder, head }) => new SpanReader(builder, adapter).document(document, head.root),

@@ -10,6 +10,8 @@ import { filled } from '../shared/sections';
 import { tokens, validate } from '../shared/validate';
 import { layered, type OpenSpan, type Role, type SpanAdapter } from './adapter';
 import { idOf, nanosecondsOf } from './exact';
+import { DETAIL_CHARS, ownFields } from './fields';
+import { toolMessageOf } from './results';
 
 export interface ToolFacts {
   name: string;
@@ -39,7 +41,7 @@ export interface Span {
   tool: ToolFacts | null;
 }
 
-export const DETAIL_CHARS = 300;
+const MILLISECOND = 1_000_000n;
 
 function timeOf(builder: Builder, time: Node | null, unit: bigint): bigint | null {
   const nanoseconds = time && nanosecondsOf(time, unit);
@@ -53,7 +55,9 @@ function timesOf(builder: Builder, span: OpenSpan): Pick<Span, 'start' | 'end' |
   const start = timeOf(builder, span.get('start'), span.timeUnit) || null;
   const stated = span.get('end');
   const end = timeOf(builder, stated, span.timeUnit) || null;
-  if (stated && span.get('start')) return { start, end, endRef: stated.ref() };
+  // An end in whole milliseconds may fall just before a start that is more precise.
+  const isRounded = start && end && end % MILLISECOND === 0n && end < start && start - end < MILLISECOND;
+  if (stated && span.get('start')) return { start, end: isRounded ? start : end, endRef: stated.ref() };
   const duration = span.get('duration');
   const length = timeOf(builder, duration, span.timeUnit);
   if (length === null) return { start, end, endRef: stated?.ref() };
@@ -63,7 +67,7 @@ function timesOf(builder: Builder, span: OpenSpan): Pick<Span, 'start' | 'end' |
 function toolFactsOf(span: OpenSpan, spanName: string): ToolFacts {
   return {
     name: span.get('tool')?.string ?? spanName,
-    callId: span.get('callId')?.string ?? null,
+    callId: (span.get('callId') ?? toolMessageOf(span.get('result'))?.at('tool_call_id'))?.string ?? null,
     argumentsDigest: digestOf(decodeJson(span.get('arguments')?.value)),
     mayBeRelayed: span.mayBeRelayed === true,
   };
@@ -95,14 +99,14 @@ export function spanOf(builder: Builder, span: OpenSpan, record: Node, updateRef
 
 export function reopen(adapter: SpanAdapter, { ref, updateRef }: Pick<Span, 'ref' | 'updateRef'>): OpenSpan {
   const span = adapter.open(Node.from(ref));
-  return updateRef ? layered(adapter.open(Node.from(updateRef)), [span]) : span;
+  return updateRef ? layered(adapter.open(Node.from(updateRef), span), [span]) : span;
 }
 
-function describeSpan(record: unknown, fields: Record<string, string | null>, more?: Decoder<Section[]>): Section[] {
+function describeSpan(record: unknown, fields: Record<string, string | null>, more: Decoder<Section[]>): Section[] {
   const facts = Object.entries(fields).flatMap(([label, value]) =>
     value ? { label, value: oneLine(value, DETAIL_CHARS) } : [],
   );
-  const sections = [{ title: 'Span', facts }, ...(more ? decode(more, record) : [])];
+  const sections = [{ title: 'Span', facts }, ...decode(more, record)];
   return filled(sections).map((section) => ({ ...section, isRaw: true }));
 }
 
@@ -120,7 +124,7 @@ export function usageIn(builder: Builder, span: OpenSpan): UsageInput {
 
 /** The ids come from the first reading: long numeric ones are rounded in a parsed value. */
 export function detailOf(
-  { describe }: SpanAdapter,
+  { describe = ownFields }: SpanAdapter,
   { name, failure, id, parentId, traceId }: Span,
 ): Decoder<Section[]> {
   const error = failure === '' ? 'no message' : failure;

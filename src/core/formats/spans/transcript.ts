@@ -1,15 +1,14 @@
 import { oneLine } from '../../display/text';
-import { decodeJson } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { alsoAt, amend, type Call, type TraceEvent } from '../../model/events';
-import { decoders } from '../../source/decoders';
-import { Node, valueAt } from '../../source/node';
+import { Node } from '../../source/node';
 import { layered, type MessagePart, type OpenSpan, type Side, type SpanAdapter } from './adapter';
 import { Conversation } from './conversation';
 import { endRound, noteFailure } from './endings';
 import { millisecondsBetween } from './exact';
 import { partsOf } from './messages';
 import { RequestedCalls } from './requested-calls';
+import { readResult } from './results';
 import { detailOf, reopen, type Span, type ToolFacts, usageIn } from './span';
 import { type Branch, byOrder, type Tree } from './tree';
 
@@ -28,14 +27,6 @@ function messagesOf(span: OpenSpan, side: Side): MessagePart[] {
   const parts = span.messages?.(side) ?? [];
   return parts.length > 0 ? parts : partsOf(span.get(side), side);
 }
-
-/** An MCP result is a list of blocks inside an object. */
-function readableResult(value: unknown): unknown {
-  const blocks = valueAt(decodeJson(value), 'content');
-  return Array.isArray(blocks) && blocks.length > 0 && blocks.every((block) => valueAt(block, 'type')) ? blocks : value;
-}
-
-const AS = decoders('spans.transcript', { readableResult });
 
 /** Turns one run's tree into events. */
 export class Transcript {
@@ -190,15 +181,17 @@ export class Transcript {
     const builder = this.enter(scope, span.start);
     const layers = this.openLayers(branch);
     const asked = this.requested.inputs.get(callId ?? '');
-    const input = layers.get('arguments') ?? (asked && Node.from(asked));
+    const recorded = layers.get('arguments');
+    // Python's own spelling of a dictionary is no JSON, so the request tells the arguments better.
+    const input = asked && (!recorded || recorded.string?.startsWith("{'")) ? Node.from(asked) : recorded;
     // A call goes with the latest round, unless that failed without asking for it.
     const round = builder.current?.status === 'failed' && !asked ? null : builder.current;
     const call = builder.call(span.ref, { id: callId, name, input, round, expectsResult: false });
 
-    const result = layers.get('result');
-    // MCP tells of a tool's own failure inside the result.
-    const failed = layers.failed || valueAt(decodeJson(result?.value), 'isError') === true;
-    const output = result?.via(AS.readableResult) ?? (failed ? layers.get('error') : null);
+    const stored = layers.get('result');
+    const result = stored && readResult(stored);
+    const failed = layers.failed || result?.failed;
+    const output = result?.output ?? (failed ? layers.get('error') : null);
     const status = layers.isDenied ? 'denied' : failed ? 'error' : span.end !== null || output ? 'ok' : 'unknown';
     builder.finish(call, span.ref, { status, output, durationMs: null });
     this.annotate(builder, call, span, echoes);
