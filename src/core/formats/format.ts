@@ -33,6 +33,8 @@ export interface Format {
   readonly traits: Traits;
   /** Cheap, and never throws. The first format in the list that says yes reads the file. */
   recognise(head: Head): boolean;
+  /** It also fits the first records of files that turn out to be in another format. */
+  readonly isFallback?: boolean;
   /** False for a file that is readable but no run, such as a prompt: the editor then only offers its button. */
   opensItself?(head: Head): boolean;
   /**

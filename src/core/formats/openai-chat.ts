@@ -48,6 +48,7 @@ export const messages: Format = {
   id: 'messages',
   label: 'Chat messages',
   recognise: (head) => messagesOf(head) !== null,
+  isFallback: true,
   opensItself: () => false,
   ...payloadsOf(plainChatDialect),
 };

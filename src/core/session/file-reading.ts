@@ -44,6 +44,8 @@ export class FileReading {
 
   /** Whether `readOn` can take up bytes that were appended. */
   get isResumable(): boolean {
+    // More records may tell a better format, and reading a small file again costs nothing.
+    if (this.format.isFallback && this.doneBytes < SLICE_BYTES) return false;
     return this.lines !== null && !this.lines.reader.finish && this.recognised.layout.kind === 'lines';
   }
 

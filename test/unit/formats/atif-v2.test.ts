@@ -9,7 +9,11 @@ const spent = (tokens: number): object => ({ metrics: { output_tokens: tokens } 
 const weigh = { action_id: 'a', name: 'weigh', arguments: {} };
 
 function stream(...events: object[]): Reading {
-  const rows = events.map((event, index) => ({ type: 'event', trajectory_id: 't', event: { event_id: `e${index}`, ...event } }));
+  const rows = events.map((event, index) => ({
+    type: 'event',
+    trajectory_id: 't',
+    event: { event_id: `e${index}`, ...event },
+  }));
   return read(jsonLines([meta(), ...rows]));
 }
 
@@ -41,9 +45,17 @@ test('output is appended, a failure sticks, and what follows is another response
 });
 
 test('a refused action is denied, and one that nests in another is not counted', () => {
-  const actions = [{ ...weigh, approval: { decision: 'rejected' } }, { action_id: 'b', name: 'tare', parent_action_id: 'a' }];
+  const actions = [
+    { ...weigh, approval: { decision: 'rejected' } },
+    { action_id: 'b', name: 'tare', parent_action_id: 'a' },
+  ];
   const { trace, summary, problems } = stream({ step: { source: 'agent', actions } }, { step: user('Stop') });
-  expect([trace.calls[0]?.status, trace.calls[1]?.parent, summary.toolCalls, problems]).toEqual(['denied', trace.calls[0], 1, []]);
+  expect([trace.calls[0]?.status, trace.calls[1]?.parent, summary.toolCalls, problems]).toEqual([
+    'denied',
+    trace.calls[0],
+    1,
+    [],
+  ]);
 });
 
 test('a branch marks what it leaves behind, whose spend still counts', () => {
@@ -57,7 +69,11 @@ test('a branch marks what it leaves behind, whose spend still counts', () => {
 });
 
 test('children nest or are discarded, and a fork is a run whose copied steps do not count', () => {
-  const child = (parent_reason: string, more: object = {}): object => ({ parent_trajectory_id: 't', parent_reason, ...more });
+  const child = (parent_reason: string, more: object = {}): object => ({
+    parent_trajectory_id: 't',
+    parent_reason,
+    ...more,
+  });
   const file = jsonLines([
     meta('ATIF-v2.1'),
     ...trajectory('t', { status: 'completed' }, { source: 'agent', actions: [weigh], ...spent(1) }),
@@ -67,7 +83,11 @@ test('children nest or are discarded, and a fork is a run whose copied steps do 
   ]);
   const { trace, summary, problems } = read(file, { traceId: 't' });
   expect([trace.calls[0]?.subAgent?.tally.rounds, trace.rounds.at(-1)?.abandoned, problems]).toEqual([1, true, []]);
-  expect(summary).toMatchObject({ status: 'completed', traces: [{ id: 't' }, { id: 'f' }], usage: { outputTokens: 7 } });
+  expect(summary).toMatchObject({
+    status: 'completed',
+    traces: [{ id: 't' }, { id: 'f' }],
+    usage: { outputTokens: 7 },
+  });
   expect(read(file).summary.usage.outputTokens).toBe(15);
 });
 
@@ -75,7 +95,10 @@ test.each<[string, object[]]>([
   ['output-truncated', trajectory('t', {}, says('Tw', { stop_reason: 'max_tokens' }))],
   ['provider-error', trajectory('t', {}, says('', { stop_reason: 'errored', error: 'Overloaded' }))],
   ['provider-error', trajectory('t', { status: 'failed', error: 'Out of disk' }, user('Go'))],
-  ['sequence-order', trajectory('t', { first_step_id: 3 }, { ...user('Go'), step_id: 3 }, { ...user('On'), step_id: 5 })],
+  [
+    'sequence-order',
+    trajectory('t', { first_step_id: 3 }, { ...user('Go'), step_id: 3 }, { ...user('On'), step_id: 5 }),
+  ],
   ['invalid-field', trajectory('t', {}, { source: 'oracle' })],
 ])('%s', (rule, rows) => {
   expect(read(jsonLines([meta(), ...rows])).problems).toEqual([rule]);

@@ -41,7 +41,9 @@ describe('LangSmith', () => {
     ...{ id, trace_id: 'a', name: id, run_type: type, start_time: at(0), end_time: at(1), inputs: {} },
     ...more,
   });
-  const spent = { outputs: { usage_metadata: { input_tokens: 9, output_tokens: 4, input_token_details: { cache_read: 5 } } } };
+  const spent = {
+    outputs: { usage_metadata: { input_tokens: 9, output_tokens: 4, input_token_details: { cache_read: 5 } } },
+  };
 
   test("a tree counts its model runs, not its parents' totals", () => {
     const child = run('b', 'llm', { parent_run_id: 'a', completion_tokens: 4, total_tokens: 13, total_cost: '0.25' });
@@ -53,7 +55,10 @@ describe('LangSmith', () => {
   test('a patch without an id is joined by its dotted order, and may end within the millisecond', () => {
     const dotted_order = '20260921T141320000001Za';
     const post = run('a', 'llm', { dotted_order, start_time: at(0).replace('Z', '001Z'), end_time: undefined });
-    const { summary, problems } = read({ post: [post], patch: [{ dotted_order, end_time: Date.parse(at(0)), ...spent }] });
+    const { summary, problems } = read({
+      post: [post],
+      patch: [{ dotted_order, end_time: Date.parse(at(0)), ...spent }],
+    });
     expect([summary.rounds, summary.usage.cacheReadTokens, summary.modelMs, problems]).toEqual([1, 5, 0, []]);
   });
 
@@ -72,7 +77,9 @@ describe('LangSmith', () => {
       run('weigh', 'tool', { start_time: at(1), inputs: { input: "{'loaf': 1}" }, outputs: { output } }),
     ]);
     expect(told(reading)).toEqual(['marker: Be brief', 'user: Weigh it', 'text: On it', 'call: No scale']);
-    expect(reading.trace.calls.map(({ status, input }) => [status, readArguments(input)])).toEqual([['error', { loaf: 1 }]]);
+    expect(reading.trace.calls.map(({ status, input }) => [status, readArguments(input)])).toEqual([
+      ['error', { loaf: 1 }],
+    ]);
   });
 });
 
@@ -133,7 +140,9 @@ describe('MLflow', () => {
       { role: 'assistant', content: 'Hello' },
     ];
     const attributes = { spanType: 'LLM', 'chat.messages': messages, 'llm.cost': { total_cost: 0.5 } };
-    const reading = read({ spans: [span('0xa', null, 'chat', { ...attributes, 'chat.tokenUsage': { output_tokens: 1 } })] });
+    const reading = read({
+      spans: [span('0xa', null, 'chat', { ...attributes, 'chat.tokenUsage': { output_tokens: 1 } })],
+    });
     expect([told(reading), reading.summary.usage.costUsd]).toEqual([['user: Hi', 'text: Hello'], 0.5]);
   });
 });
@@ -143,7 +152,11 @@ describe('the OpenAI Agents SDK', () => {
     ...{ object: 'trace.span', id, trace_id: 't', parent_id: parent, started_at: at(0), ended_at: at(1) },
     ...{ span_data: data, error },
   });
-  const level = (type: string): object => ({ type: 'custom', name: type, data: { sdk_span_type: type, usage: { output_tokens: 7 } } });
+  const level = (type: string): object => ({
+    type: 'custom',
+    name: type,
+    data: { sdk_span_type: type, usage: { output_tokens: 7 } },
+  });
 
   test('a response takes the usage of its turn, and a failed tool does not fail the run', () => {
     const data = [
@@ -154,7 +167,13 @@ describe('the OpenAI Agents SDK', () => {
       span('k', null, level('task')),
     ];
     const { summary, trace, problems } = read({ data });
-    expect(summary).toMatchObject({ status: 'completed', rounds: 1, toolCalls: 2, failedCalls: 1, usage: { outputTokens: 7 } });
+    expect(summary).toMatchObject({
+      status: 'completed',
+      rounds: 1,
+      toolCalls: 2,
+      failedCalls: 1,
+      usage: { outputTokens: 7 },
+    });
     expect([trace.rounds[0]?.usage?.outputTokens, problems]).toEqual([7, []]);
   });
 
@@ -166,7 +185,14 @@ describe('the OpenAI Agents SDK', () => {
       { type: 'function_call', callId: 'c1', name: 'weigh', arguments: '{}' },
       { type: 'function_call_result', callId: 'c1', output: 'An error occurred while running the tool. Sorry.' },
     ]);
-    expect(reading.trace.calls.map(({ name, status }) => `${name} ${status}`)).toEqual(['web_search_call ok', 'weigh error']);
-    expect([reading.summary.format, reading.summary.reasoningChars, reading.problems]).toEqual(['openai-agents', 3, []]);
+    expect(reading.trace.calls.map(({ name, status }) => `${name} ${status}`)).toEqual([
+      'web_search_call ok',
+      'weigh error',
+    ]);
+    expect([reading.summary.format, reading.summary.reasoningChars, reading.problems]).toEqual([
+      'openai-agents',
+      3,
+      [],
+    ]);
   });
 });

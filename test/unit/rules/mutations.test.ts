@@ -45,7 +45,14 @@ const EXPECTED: Record<MutationName, Expectation> = {
     rule: 'duplicate-call-id',
     on: 'call',
     // In pi's sample the copy is a block of the same record, which is no replay.
-    except: { ...EXCHANGES, [ATIF_EVENTS]: null, 'claude-code': null, 'claude-stream': null, codex: null, [SELF_CONTAINED]: null },
+    except: {
+      ...EXCHANGES,
+      [ATIF_EVENTS]: null,
+      'claude-code': null,
+      'claude-stream': null,
+      codex: null,
+      [SELF_CONTAINED]: null,
+    },
   },
   "alter a result's id": { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: 'unanswered-call' } },
   "alter the type of a call's id": { rule: 'invalid-field' },

@@ -16,7 +16,8 @@ export const DIALECTS: readonly Dialect[] = [
   interactionsDialect,
   bedrockDialect,
   ollamaDialect,
-  agentsDialect, responsesDialect,
+  agentsDialect,
+  responsesDialect,
   shareGptDialect,
   chatDialect,
 ];

@@ -55,7 +55,8 @@ export const agentsDialect: Dialect = {
       request: (request, repeated) => conversation.request(request, repeated),
       response: (response) => conversation.response(response),
       event: (event) => conversation.event(event),
-      message: (item) => conversation.message(item.at('type').string && !item.at('role').exists ? new RespelledItem(item) : item),
+      message: (item) =>
+        conversation.message(item.at('type').string && !item.at('role').exists ? new RespelledItem(item) : item),
     };
   },
 };

@@ -143,7 +143,9 @@ class SpanReader implements RecordReader {
     const position = (open.isUpdate ? positions.get(idOf(open.get('id'))) : undefined) ?? spans.length;
     const first = spans[position];
     const both = first && { ref: first.ref, updateRef: node.ref() };
-    const span = both ? spanOf(builder, reopen(adapter, both), Node.from(both.ref), both.updateRef) : spanOf(builder, open, node);
+    const span = both
+      ? spanOf(builder, reopen(adapter, both), Node.from(both.ref), both.updateRef)
+      : spanOf(builder, open, node);
     spans[position] = span;
     positions.set(span.id, position);
   }

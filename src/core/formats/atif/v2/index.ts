@@ -10,7 +10,11 @@ export function isV2Row(record: unknown): boolean {
   if (valueAt(record, 'type') === 'meta') return typeof version === 'string' && version.startsWith('ATIF-v');
   // The header may be missing.
   const mark = valueAt(record, 'event', 'event_id') ?? valueAt(record, 'step', 'step_id');
-  return mark !== undefined && valueAt(record, 'trajectory_id') !== undefined && /^(?:event|step)$/.test(asString(valueAt(record, 'type')));
+  return (
+    mark !== undefined &&
+    valueAt(record, 'trajectory_id') !== undefined &&
+    /^(?:event|step)$/.test(asString(valueAt(record, 'type')))
+  );
 }
 
 /** Sorts the rows by trajectory. One that is no sub-agent or discarded branch of another is a run. */
