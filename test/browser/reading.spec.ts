@@ -1,13 +1,20 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { button, expect, matchOnScreen, row, selected, test } from '../support/browser';
 import { chat } from '../support/chat';
-import { assistant, log, text, user } from '../support/claude-records';
 import { PROMPT, steps } from '../support/counting-log';
 
 const ANSWER = 'The dormant `app.service` unit reads **pkg/__init__.py**.';
+const CONVERSATION = JSON.stringify({
+  model: 'example',
+  max_tokens: 10,
+  messages: [
+    { role: 'user', content: 'Why?' },
+    { role: 'assistant', content: ANSWER },
+  ],
+});
 
 test('prose has a switch to plain text, and a match in it is shown once either way', async ({ webview, page }) => {
-  const host = await webview.inspect(webview.writeFile('run.jsonl', log([user('Why?'), assistant('m', text(ANSWER))])));
+  const host = await webview.inspect(webview.writeFile('run.json', CONVERSATION));
   const prose = row(page, 'Assistant').locator('.markdown');
   await expect(prose).toHaveText('The dormant app.service unit reads pkg/__init__.py.', { useInnerText: true });
 

@@ -14,10 +14,6 @@ function backticksFor(text: string, least: number): string {
   return '`'.repeat(Math.max(least, longest + 1));
 }
 
-function flat(text: string): string {
-  return inert(text).replace(/\s+/g, ' ').trim();
-}
-
 export function fenced(text: string, language = 'text'): string {
   const body = inert(text).replace(/\n$/, '');
   const fence = backticksFor(body, 3);
@@ -31,26 +27,25 @@ export function codeSpan(text: string): string {
   return ticks + padding + body + padding + ticks;
 }
 
-/** Text for a heading or a list item, on one line. */
-export function inline(text: string): string {
-  const escaped = (word: string): string => word.replace(/[\\`*~<[&|#$]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
-  return flat(text).replace(/\S+/g, (word) => (LINKABLE.test(word) ? codeSpan(word) : escaped(word)));
+function escaped(text: string): string {
+  const escapedWord = (word: string): string => word.replace(/[\\`*~<[&|$]|(?<![a-z\d])_|_(?![a-z\d])|^#/gi, '\\$&');
+  return (
+    text
+      .replace(/\S+/g, (word) => (LINKABLE.test(word) ? codeSpan(word) : escapedWord(word)))
+      // At the start of a line, these would make a list, a quotation, a rule or a heading.
+      .replace(/(?<=^ {0,8})(?:[-+=]+(?!\S)|>)|(?<=^ {0,8}\d{1,9})[.)](?!\S)/gm, '\\$&')
+  );
 }
 
-function escapedProse(text: string): string {
-  const escaped = (word: string): string =>
-    word
-      .replace(/[\\*~<[&$]|(?<![a-z\d])_|_(?![a-z\d])|^#/gi, '\\$&')
-      // These would make a list, a rule or a heading, if they started a line.
-      .replace(/^(?:[-+=]+$|>)/, '\\$&')
-      .replace(/^(\d+)([.)])$/, '$1\\$2');
-  return text.replace(/\S+/g, (word) => (LINKABLE.test(word) ? codeSpan(word) : escaped(word)));
+/** Text for a heading or a list item, on one line. */
+export function inline(text: string): string {
+  return escaped(inert(text).replace(/\s+/g, ' ').trim());
 }
 
 /** Null for what only a fence keeps whole. */
 function markdownOf(pieces: Piece[]): string | null {
   const parts = pieces.map((piece): string | null => {
-    if (typeof piece === 'string') return piece.includes('`') ? null : escapedProse(piece);
+    if (typeof piece === 'string') return piece.includes('`') ? null : escaped(piece);
     const { tag, role, children } = piece;
     if (role === 'verbatim') return null;
     if (tag === 'code' || role === 'sign' || isHidden(piece)) return sourceOf(piece);

@@ -70,6 +70,13 @@ test('prose keeps its emphasis and code, and shows a link as text', () => {
   );
 });
 
+test.each(['> out.txt', '1. or 2.', '- x', '+ x', '# x', '__a__ 2*3*4 C:\\.x'])(
+  'a list item keeps all of %j',
+  (words) => {
+    expect(render(`- ${inline(words)}`).html).toContain(`<li>${words.replace('>', '&gt;')}</li>`);
+  },
+);
+
 test('a call comes with its result, without control sequences', () => {
   const { trace } = read(log([assistant('m', use('a')), result('a', {}, { content: '\x1b[31m```\x07' })]));
   expect([...markdownOf(trace.calls)].join('')).toBe(
