@@ -6,6 +6,7 @@ import path from 'node:path';
 import { claudeCodeLog } from './generators/claude-code';
 import { clauxDocument } from './generators/claux';
 import { codexLog } from './generators/codex';
+import { homeMadeLog } from './generators/home-made';
 import { stepsLog } from './generators/steps';
 
 export const MB = 1e6;
@@ -18,6 +19,7 @@ const FILES = {
   'claude-1900mb.jsonl': { bytes: 1900 * MB, generate: claudeCodeLog },
   'codex-100mb.jsonl': { bytes: 100 * MB, generate: codexLog },
   'codex-1900mb.jsonl': { bytes: 1900 * MB, generate: codexLog },
+  'home-made-100mb.jsonl': { bytes: 100 * MB, generate: homeMadeLog },
   'claux-100mb.json': { bytes: 100 * MB, generate: clauxDocument },
   'claux-600mb.json': { bytes: 600 * MB, generate: clauxDocument },
   'steps-50000.jsonl': { bytes: 30 * MB, generate: () => stepsLog(50_000) },

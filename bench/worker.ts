@@ -23,7 +23,7 @@ export async function inWorker<T>(file: string, use: (trace: Opened) => T | Prom
       openMs,
       query: async <N extends QueryName>(name: N, params: Params<N>) =>
         (await worker.call('query', { name, params })) as Result<N>,
-      refresh: () => worker.call('refresh', null),
+      refresh: () => worker.call('refresh', []),
     });
   } finally {
     worker.dispose();

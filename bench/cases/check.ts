@@ -1,8 +1,12 @@
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { type FileName, generated, MB } from '../files';
+import { HOME_MADE_CONFIG } from '../generators/home-made';
 import { median, medianRatio, type Run, runBaseline, runCheck } from '../measure';
 import { duration, megabytes, type Row, times } from '../table';
 
 const MAX_RATIO = 2.5;
+const MAX_MAPPED_RATIO = 3;
 const MAX_MEMORY_SHARE = 0.6;
 
 interface Race {
@@ -36,6 +40,17 @@ export function* check(): Iterable<Row> {
   yield logRow('`check`, 100 MB Claude Code log', race('claude-100mb.jsonl', 9), 200);
   yield logRow('`check`, 1 GB Claude Code log', race('claude-1gb.jsonl', 3), 500);
   yield { name: '`check`, 100 MB Codex log of short records', measured: race('codex-100mb.jsonl', 3).measured };
+
+  writeFileSync(
+    join(dirname(generated('home-made-100mb.jsonl')), '.agent-trace.json'),
+    JSON.stringify(HOME_MADE_CONFIG),
+  );
+  const { ratio, measured } = race('home-made-100mb.jsonl', 5);
+  yield {
+    name: '`check`, 100 MB mapped log',
+    measured,
+    target: { text: `${MAX_MAPPED_RATIO}×`, isMet: ratio <= MAX_MAPPED_RATIO },
+  };
 }
 
 export function* documents(): Iterable<Row> {

@@ -3,11 +3,13 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import {
   causeOf,
+  type ConfigOptions,
   type Input,
   isDoubtful,
   LIMITS,
   type LoadedTrace,
   pastLimit,
+  readConfig,
   type ReadOptions,
   readTrace,
   Refusal,
@@ -20,6 +22,7 @@ import { Progress } from './progress';
 export interface TraceFlags {
   trace?: string;
   linked?: boolean;
+  config?: string;
 }
 
 /** Texts are read as they are printed, so `verify` refuses to go on once the file no longer holds them. */
@@ -31,11 +34,12 @@ export function traceCommand(program: Command, usage: string, description: strin
     .command(usage)
     .description(description)
     .option('--trace <id>', 'pick one trace of a file that holds several')
+    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
     .option('--no-linked', 'leave out the files of sub-agents');
 }
 
 /** A pipe can't be read twice, so it is held in memory. */
-async function inputOf(path: string): Promise<Input> {
+export async function inputOf(path: string): Promise<Input> {
   if (path !== '-' && !statSync(path).isFIFO()) return { path };
   const chunks: Buffer[] = [];
   let size = 0;
@@ -73,15 +77,20 @@ function warnOfDamage({ damage, tails }: Trace): void {
   warn(`${file.path}:${line}:${column}: the trace is damaged (${first.message}); all that can be read is shown.`);
 }
 
+export function configOf({ config }: TraceFlags): ConfigOptions {
+  return { configPath: config, workspaceRoot: process.cwd() };
+}
+
 export async function readPath(path: string, flags: TraceFlags, options: ReadOptions = {}): Promise<LoadedTrace> {
   const progress = new Progress(basename(path));
-  const reading: ReadOptions = { ...options, traceId: flags.trace, linked: flags.linked };
+  const reading: ReadOptions = { ...options, traceId: flags.trace, linked: flags.linked, ...configOf(flags) };
   if (process.stderr.isTTY) reading.onProgress = (bytes) => progress.update(bytes);
   return readTrace(await inputOf(path), reading).finally(() => progress.end());
 }
 
 /** For the commands that show a trace. `check` reports damage as findings instead. */
 export async function readToShow(path: string, flags: TraceFlags): Promise<ShownTrace> {
+  requireOptionFile(flags.config, readConfig);
   const loaded = await readPath(path, flags).catch((error: unknown) => {
     throw refusalOf(path, causeOf(error));
   });

@@ -6,12 +6,13 @@ import { addCheck } from './check/command';
 import { addCalls } from './commands/calls';
 import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
+import { addMapping } from './commands/mapping';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
 import { EXIT, warn } from './output';
 
-const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff];
+const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff, addMapping];
 
 async function main(): Promise<void> {
   const program = new Command('agent-trace')

@@ -4,6 +4,7 @@
 export { Catalog } from './catalog/catalog';
 export type { Scope } from './catalog/views';
 export { tracesIn } from './session/folder';
+export { draftMapping } from './session/own-formats';
 export { type Glance, glance } from './session/recognise';
 
 // Read one as it stands, or keep it open and follow its files.

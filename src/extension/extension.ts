@@ -3,6 +3,7 @@ import { tracesView } from './catalog/traces';
 import { checkAgainst } from './commands/check-against';
 import { checkFolder } from './commands/check-folder';
 import { clipboard } from './commands/clipboard';
+import { mappingCommand } from './commands/create-mapping';
 import { openCommands } from './commands/open';
 import { providerError } from './commands/provider-error';
 import { stepFindings } from './commands/step-findings';
@@ -39,6 +40,7 @@ const FEATURES: Feature[] = [
   stepFindings,
   clipboard,
   projectConfig,
+  mappingCommand,
   checkFolder,
   checkAgainst,
   providerError,

@@ -29,6 +29,7 @@ const action = z.discriminatedUnion('name', [
   // Null picks all the traces of the file.
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
   z.object({ name: z.literal('openPrices') }),
+  z.object({ name: z.literal('createMapping') }),
   z.object({ name: z.literal('reload') }),
 ]);
 export type Action = z.infer<typeof action>;

@@ -2,6 +2,7 @@ import './App.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../core/display/text';
 import { formatBytes } from '../core/display/units';
+import { READING_WORDS } from '../core/display/words';
 import type { Overview } from '../core/views/types';
 import { Boundary } from './controls/Boundary';
 import { Icon } from './controls/Icon';
@@ -57,13 +58,14 @@ function Trace({ overview, problem }: { overview: Overview; problem: string | nu
       <Toolbar overview={overview} current={tab} />
       <main className="app-main" aria-label="Trace">
         {problem !== null && (
-          <div className="failure">
+          <div className="strip failure">
             <p role="alert">
               <Icon name="warning" tone="warn" /> {oneLine(problem, 600)}
             </p>
             <WaysOut />
           </div>
         )}
+        {overview.summary.reading === 'inferred' && <InferredNotice />}
         <OpenPanel overview={overview} />
         <div key={tab.id} className="app-main" role="tabpanel" aria-labelledby={tabElementId(tab)}>
           <Boundary what="This view" retryOn={overview}>
@@ -75,11 +77,28 @@ function Trace({ overview, problem }: { overview: Overview; problem: string | nu
   );
 }
 
-function WaysOut(): ReactNode {
+function InferredNotice(): ReactNode {
   const inspector = useInspector();
   return (
+    <div className="strip inferred">
+      <p>
+        <Icon name="question" tone="muted" /> {READING_WORDS.inferred?.meaning} A mapping lets you correct it, and turns
+        on every rule.
+      </p>
+      <Button label="Create a mapping" onClick={() => inspector.act({ name: 'createMapping' })} />
+    </div>
+  );
+}
+
+function WaysOut(): ReactNode {
+  const inspector = useInspector();
+  const isUnknown = useStore(inspector.trace, ({ state }) => Boolean(state?.failure && state.isUnknownFormat));
+  return (
     <>
-      <Button primary label="Reload" onClick={() => inspector.act({ name: 'reload' })} />
+      {isUnknown && (
+        <Button primary label="Create a mapping" onClick={() => inspector.act({ name: 'createMapping' })} />
+      )}
+      <Button primary={!isUnknown} label="Reload" onClick={() => inspector.act({ name: 'reload' })} />
       <Button label="Show source" onClick={() => inspector.act({ name: 'showSource', id: null })} />
     </>
   );

@@ -110,6 +110,31 @@ describe('checking', () => {
     await run('agentTrace.clearFolderResults');
   });
 
+  it('drafts a mapping beside a home-made log, and follows it before it is saved', async () => {
+    const folder = newFolder();
+    const config = write('.agent-trace.json', '// Mine\n{}\n', folder);
+    const records = [
+      { event: 'tool_call', id: 'a', tool: 'dig', args: {} },
+      { event: 'tool_result', id: 'b', result: 'sand' },
+    ];
+    const log = write('own.jsonl', records.map((record) => `${JSON.stringify(record)}\n`).join(''), folder);
+    await run('agentTrace.createMapping', log);
+    await rowsBecome(log, 'agent-trace orphan-result');
+
+    const document = await vscode.workspace.openTextDocument(config);
+    assert.match(document.getText(), /^\/\/ Mine\n[^]*"as": "result"/);
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(
+      config,
+      new vscode.Range(0, 0, document.lineCount, 0),
+      document.getText().replaceAll('"id": "id", ', ''),
+    );
+    await vscode.workspace.applyEdit(edit);
+    await rowsBecome(log);
+    assert.ok(document.isDirty);
+    await document.save();
+  });
+
   it('judges a conformance case by a run that is picked, until that run is gone', async () => {
     const script = write('case.json', sample('samples/formats/conformance/overloaded.case.json'));
     const golden = sample('samples/formats/conformance/overloaded.golden.jsonl');

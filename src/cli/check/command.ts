@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { causeOf, checkTrace, jsonPieces, lazyList, lazyObject, readConfig, Refusal, tracesIn } from '../../core';
-import { readPath, refusalOf, requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { configOf, readPath, refusalOf, requireOptionFile, traceCommand, type TraceFlags } from '../input';
 import { EXIT, printLines, printPieces, warn } from '../output';
 import { githubLines } from './github';
 import { type FileReport, Reports, reportsOf } from './report';
@@ -24,24 +24,23 @@ const scanScript = join(__dirname, 'cli-scan.js');
 
 interface CheckFlags extends TraceFlags {
   format: keyof typeof OUTPUTS;
-  config?: string;
   against?: string;
   strict?: boolean;
 }
 
 async function checkFile(path: string, flags: CheckFlags, isNamed: boolean): Promise<FileReport[]> {
-  const { config: configPath, against } = flags;
+  const { against } = flags;
   const loaded = await readPath(path, flags, { against, scanScript });
   if (isNamed && against !== undefined && !loaded.trace.traits.scripted) {
     throw new Refusal('--against judges a conformance case, and this is none.');
   }
-  return reportsOf(await checkTrace(loaded, { configPath, workspaceRoot: process.cwd() }), flags.format === 'text');
+  return reportsOf(await checkTrace(loaded, configOf(flags)), flags.format === 'text');
 }
 
 async function checkFolder(folder: string, flags: CheckFlags, reports: Reports): Promise<void> {
   const onUnreadable = (path: string, cause: string): void => warn(`${path} is passed over: ${cause}`);
   let isEmpty = true;
-  for await (const found of tracesIn(folder, { onUnreadable })) {
+  for await (const found of tracesIn(folder, { onUnreadable, ...configOf(flags) })) {
     // Bare, that name would mean standard input.
     const path = found === '-' ? './-' : found;
     isEmpty = false;
@@ -79,7 +78,6 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
 export function addCheck(program: Command): void {
   traceCommand(program, 'check <paths...>', 'report what is wrong in traces, and in the traces of folders')
     .addOption(new Option('--format <format>', 'the output').choices(Object.keys(OUTPUTS)).default('text'))
-    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
     .option('--against <run>', 'judge a conformance case by this recorded run')
     .option('--strict', 'fail on warnings too')
     .action(check);

@@ -21,7 +21,7 @@ import {
 } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import { readToShow, traceCommand, type TraceFlags } from '../input';
+import { configOf, readToShow, traceCommand, type TraceFlags } from '../input';
 import { paint, paintStatus, printLines, toJson } from '../output';
 
 interface Flags extends TraceFlags {
@@ -119,7 +119,7 @@ export function addDiff(program: Command): void {
       if (a === '-' && b === '-') throw new Refusal('Only one of the two runs can come from standard input.');
       const first = await readToShow(a, flags);
       const second = await readToShow(b, { ...flags, trace: flags.traceB ?? flags.trace });
-      const options = { workspaceRoot: process.cwd() };
+      const options = configOf(flags);
       const comparison = new Comparison({ a: await checkTrace(first, options), b: await checkTrace(second, options) });
       const verify = (): void => [first, second].forEach((run) => run.verify());
       if (flags.json) return printLines([toJson(jsonOf(comparison))], verify);

@@ -12,7 +12,7 @@ import {
   readConfig,
   writeWhole,
 } from '../../core';
-import { readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { configOf, readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
 import { warn, write } from '../output';
 import { Progress } from '../progress';
 
@@ -23,7 +23,6 @@ interface ExportFlags extends TraceFlags {
   output?: string;
   redact?: boolean;
   redactPattern?: string[];
-  config?: string;
 }
 
 async function print(chunks: AsyncIterable<string>): Promise<void> {
@@ -49,10 +48,10 @@ async function save(destination: Destination, chunks: AsyncIterable<string>, exp
 }
 
 async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
-  const { to: form, output = '-', redactPattern: patterns, config: configPath } = flags;
-  requireOptionFile(configPath, readConfig);
+  const { to: form, output = '-', redactPattern: patterns } = flags;
+  requireOptionFile(flags.config, readConfig);
   const redact = flags.redact ?? patterns !== undefined;
-  const exporter = new Exporter(file, { form, redact, patterns, configPath, workspaceRoot: process.cwd() });
+  const exporter = new Exporter(file, { form, redact, patterns, ...configOf(flags) });
   // `/dev/stdout` leads to a file that the shell has opened, and may be appending to.
   const destination = output === '-' || isSameFile(output, process.stdout.fd) ? null : destinationOf(output);
   const loaded = await readToShow(file, flags);
@@ -72,6 +71,5 @@ export function addExport(program: Command): void {
       'mask this too; can be repeated, and implies --redact',
       (pattern: string, earlier: string[] = []) => [...earlier, pattern],
     )
-    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
     .action(exportTrace);
 }

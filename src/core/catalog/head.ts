@@ -3,6 +3,7 @@ import { clockTimeOf } from '../analysis/time/clock-time';
 import { oneLine } from '../display/text';
 import type { Trace } from '../model/trace';
 import { loadTrace } from '../session/loader';
+import { mappingFor } from '../session/own-formats';
 import { GLANCE_BYTES, recognise } from '../session/recognise';
 import { readRange } from '../source/bytes';
 import { StoredFile } from '../source/storage';
@@ -32,7 +33,7 @@ export function headOfTrace(path: string): TraceHead | null {
   let stored: StoredFile | undefined;
   try {
     stored = new StoredFile({ path }, GLANCE_BYTES);
-    const { format, head } = recognise(stored.file, GLANCE_BYTES);
+    const { format, head } = recognise(stored.file, GLANCE_BYTES, undefined, { mapping: mappingFor(path) });
     if (format.opensItself?.(head) === false || format.discovery?.isSubAgentLog?.(head)) return null;
     let trace: Trace | null = null;
     for (const length of LOOK_BYTES) {

@@ -1,6 +1,4 @@
 // Turns the entries of "invariants" into declarations.
-import { dirname, relative, resolve, sep } from 'node:path';
-import picomatch from 'picomatch';
 import { oneLine } from '../display/text';
 import {
   BUDGETS,
@@ -11,6 +9,7 @@ import {
   type Pattern,
 } from '../rules/declared/declarations';
 import { isObject, nameRef, type Node } from '../source/node';
+import { coverOf } from './globs';
 import { callPatternSchema, CLAIMS, invariantSchema } from './schema';
 
 const RELATIONS = ['preceded_by', 'followed_by'] as const;
@@ -36,20 +35,8 @@ function callPatternOf(node: Node): CallPattern {
 }
 
 function exclusionBy(globs: string[], configPath: string): Declaration['excludes'] {
-  const [wanted, unwanted] = [
-    globs.filter((glob) => !glob.startsWith('!')),
-    globs.filter((glob) => glob.startsWith('!')),
-  ];
-  const fits = picomatch(wanted.length > 0 ? wanted : '**', {
-    dot: true,
-    ignore: unwanted.map((glob) => glob.slice(1)),
-  });
-  return (tracePath) => {
-    const path = relative(dirname(resolve(configPath)), resolve(tracePath)).replaceAll(sep, '/');
-    return fits(path) || fits(resolve(tracePath).replaceAll(sep, '/'))
-      ? null
-      : `It applies only to ${oneLine(globs.join(', '))}.`;
-  };
+  const covers = coverOf(globs, configPath);
+  return (tracePath) => (covers(tracePath) ? null : `It applies only to ${oneLine(globs.join(', '))}.`);
 }
 
 /** Checks that depend on several names, for which the schema could not point at the one at fault. */

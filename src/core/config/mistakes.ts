@@ -36,9 +36,11 @@ export function mistakesIn(node: Node, schema: z.ZodType): (Mistake & { path: Pr
           ? 'setting'
           : path[0] === 'rules'
             ? 'rule'
-            : path.length > 2
-              ? 'part of a call pattern'
-              : 'invariant';
+            : path[0] === 'formats'
+              ? 'part of a mapping'
+              : path.length > 2
+                ? 'part of a call pattern'
+                : 'invariant';
       return issue.keys.map((key) => ({
         path,
         ref: nameRef(field.at(key)),

@@ -11,6 +11,7 @@ import { causeOf, pastLimit, Refusal } from '../source/refusal';
 import { isNamed, readFile, stampOf, stat, statOrNull } from '../source/disk';
 import { Scanner } from '../source/scanner';
 import { findConfig } from './discovery';
+import { type DeclaredFormat, declaredFormats } from './formats';
 import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
 import { mistakesIn, repeatedNames } from './mistakes';
 import { configSchema, severitySchema } from './schema';
@@ -22,13 +23,16 @@ export interface ConfigOptions {
   configPath?: string;
 }
 
+/** One that is no JSON has no `formats`. */
+export type Config = CheckConfig & { readonly formats?: readonly DeclaredFormat[] };
+
 const MAX_CONFIG_BYTES = 2 ** 20;
 
-function unusable(mistake: Mistake): CheckConfig {
+function unusable(mistake: Mistake): Config {
   return { severities: new Map(), invariants: [], mistakes: [mistake], redact: mistake };
 }
 
-function configOf(root: Node, path: string): CheckConfig {
+function configOf(root: Node, path: string): Config {
   const found = mistakesIn(root, configSchema);
   const repeats = repeatedNames(root.ref());
   const mistakes: Mistake[] = [...repeats, ...found.map(({ ref, message }) => ({ ref, message }))];
@@ -48,12 +52,21 @@ function configOf(root: Node, path: string): CheckConfig {
     if (data) severities.set(id, data);
   }
   const patterns = root.at('redact').items();
-  const costly = repeats[0] ?? found.find(({ path: [setting] }) => setting !== 'rules' && setting !== 'invariants');
-  return { severities, invariants, mistakes, redact: costly ?? patterns.flatMap(({ string }) => string ?? []) };
+  const costly =
+    repeats[0] ??
+    found.find(({ path: [setting] }) => setting !== 'rules' && setting !== 'invariants' && setting !== 'formats');
+  const formats = declaredFormats(root.at('formats'), path);
+  return {
+    severities,
+    invariants,
+    formats,
+    mistakes,
+    redact: costly ?? patterns.flatMap(({ string }) => string ?? []),
+  };
 }
 
 /** What is well formed is applied; the rest becomes mistakes that are placed in the file. */
-export function parseConfig(path: string, content: Buffer): CheckConfig {
+export function parseConfig(path: string, content: Buffer): Config {
   const file = new SourceFile(path, openContent(new MemoryBytes(content)).bytes);
   const end = file.bytes.size;
   const start = new Scanner(file.bytes).skipSpace(0);
@@ -66,7 +79,7 @@ export function parseConfig(path: string, content: Buffer): CheckConfig {
 }
 
 /** Throws for a file that can't be read. */
-export function readConfig(path: string): CheckConfig {
+export function readConfig(path: string): Config {
   if (isNamed(path) && !statOrNull(path)) throw new Refusal('It is a link that leads to no file.');
   const stats = stat(path);
   if (!stats.isFile() && !stats.isDirectory()) throw new Refusal('This is not a regular file.');
@@ -74,7 +87,7 @@ export function readConfig(path: string): CheckConfig {
   return parseConfig(path, readFile(path));
 }
 
-function readOrReport(path: string): CheckConfig {
+function readOrReport(path: string): Config {
   try {
     return readConfig(path);
   } catch (error) {
@@ -86,10 +99,10 @@ function readOrReport(path: string): CheckConfig {
 /** The config of one trace. */
 export class TraceConfig {
   private stamp: string | null = null;
-  private config: CheckConfig | null = null;
+  private config: Config | null = null;
 
   /** The same object until the file changes, or another one applies. */
-  current(tracePath: string, { configPath, workspaceRoot }: ConfigOptions): CheckConfig | null {
+  current(tracePath: string, { configPath, workspaceRoot }: ConfigOptions): Config | null {
     const path = configPath ?? findConfig(tracePath, workspaceRoot);
     const stamp = path === null ? null : (stampOf(path) ?? path);
     if (stamp !== this.stamp) this.config = path === null ? null : readOrReport(path);

@@ -1,5 +1,6 @@
 // The shape of `.agent-trace.json`. The editor's JSON Schema is generated from this, descriptions included.
 import * as z from 'zod';
+import { mappingSchema } from '../formats/mapped/mapping';
 import { CALL_STATUSES } from '../model/values';
 import { RULES } from '../rules';
 import { BUDGETS } from '../rules/declared/declarations';
@@ -85,6 +86,7 @@ export const configSchema = z
       .array(invariantSchema)
       .optional()
       .describe('What must be true of every trace in this folder and below.'),
+    formats: z.array(mappingSchema).optional().describe('How to read logs of your own shape.'),
     redact: z
       .array(regex)
       .optional()

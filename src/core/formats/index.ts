@@ -1,5 +1,6 @@
 import type { Head } from '../source/head';
 import { adk } from './adk';
+import { agentEvents } from './agent-events';
 import { anthropic } from './anthropic';
 import { atif } from './atif';
 import { claudeCode } from './claude-code';
@@ -56,6 +57,7 @@ export const FORMATS: readonly Format[] = [
 
   // Interchange formats
   adk,
+  agentEvents,
   atif,
   mlflow,
   langSmith,

@@ -6,10 +6,11 @@ import { type Link, Trace } from '../model/trace';
 import { Refusal } from '../source/refusal';
 import { type Change, type Input, StoredFile } from '../source/storage';
 import { FileReading } from './file-reading';
+import { mappingFor, type MappingOptions } from './own-formats';
 import { NotATrace, recognise } from './recognise';
 import { Recording } from './recording';
 
-export interface LoadOptions {
+export interface LoadOptions extends MappingOptions {
   /** One run of a file that holds several. */
   traceId?: string;
   /** False leaves out the files that belong with this one: those of sub-agents, and a case's golden. */
@@ -41,7 +42,8 @@ export class Loader {
   ) {
     const stored = new StoredFile(input);
     try {
-      const recognised = recognise(stored.file, Infinity, options.chunkBytes);
+      const unlisted = { mapping: mappingFor(input.path, options), infers: true };
+      const recognised = recognise(stored.file, Infinity, options.chunkBytes, unlisted);
       this.format = recognised.format;
       const { id, label, traits } = this.format;
       this.trace = new Trace(id, label, { ...traits }, options.traceId);

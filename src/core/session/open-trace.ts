@@ -9,7 +9,9 @@ import { stampOf } from '../source/disk';
 import type { Input } from '../source/storage';
 import { LiveIndex } from './live-index';
 import { Loader, type LoadOptions } from './loader';
+import { mappingFor } from './own-formats';
 import { runLoader } from './read-trace';
+import { NotATrace } from './recognise';
 
 export type { Input };
 
@@ -40,6 +42,7 @@ export class OpenTrace {
   private isClosed = false;
   /** So that a file which failed is tried again only once it has changed. */
   private triedStamp: string | null = '';
+  private triedMapping: string | undefined;
   private readonly config = new TraceConfig();
 
   constructor(
@@ -61,12 +64,14 @@ export class OpenTrace {
     return this.enqueue(() => (signal.aborted ? undefined : this.readAll(signal)));
   }
 
-  /** Reads on after an append, from the start after any other change, and checks again if the config has changed. */
-  refresh(): Promise<void> {
+  /** Reads on after an append, from the start after any other change or a new mapping, and checks again if the config has changed. */
+  refresh(unsavedConfigs = this.options.unsavedConfigs): Promise<void> {
+    this.options = { ...this.options, unsavedConfigs };
     return this.enqueue(async (signal) => {
       this.look();
       const { index } = this;
-      if (!index) await (this.triedStamp === this.stampOnDisk() ? undefined : this.readAll(signal));
+      if (this.triedMapping !== this.currentMapping()) await this.readAll(signal);
+      else if (!index) await (this.triedStamp === this.stampOnDisk() ? undefined : this.readAll(signal));
       else if (index.status === 'stale') await this.readAll(signal);
       else if (index.status === 'behind' || (this.isGrowing && index.loader.hasNewLinks())) {
         await index.readOn(signal);
@@ -119,7 +124,7 @@ export class OpenTrace {
       try {
         await task(signal);
       } catch (error) {
-        if (!signal.aborted) this.fail(causeOf(error));
+        if (!signal.aborted) this.fail(error);
       } finally {
         this.isReading = false;
         this.index?.loader.release();
@@ -136,12 +141,17 @@ export class OpenTrace {
     return this.input.bytes ? null : stampOf(this.input.path);
   }
 
+  private currentMapping(): string | undefined {
+    return JSON.stringify(mappingFor(this.input.path, this.options));
+  }
+
   private currentConfig(): CheckConfig | null {
     return this.config.current(this.input.path, this.options);
   }
 
   private async readAll(signal: AbortSignal): Promise<void> {
     this.triedStamp = this.stampOnDisk();
+    this.triedMapping = this.currentMapping();
     const loader = new Loader(this.input, this.options);
     const index = new LiveIndex(loader);
     const showsProgress = !this.index || loader.progress.totalBytes > QUIET_RELOAD_BYTES;
@@ -176,9 +186,11 @@ export class OpenTrace {
     this.setState({ ...change, growing });
   }
 
-  private fail(failure: string): void {
+  private fail(error: unknown): void {
+    const failure = causeOf(error);
     this.replaceIndex(null);
-    if (failure !== this.state.failure) this.setState({ loading: null, growing: false, failure });
+    if (failure !== this.state.failure)
+      this.setState({ loading: null, growing: false, failure, isUnknownFormat: error instanceof NotATrace });
   }
 
   private setState(change: Partial<TraceState>): void {

@@ -57,7 +57,12 @@ function sketchOutline(file: SourceFile, outline: Outline, depth: number): unkno
   return outline.isArray ? values : Object.fromEntries(outline.keys.map((key, index) => [key, values[index]]));
 }
 
-function firstLines(file: SourceFile, layout: Layout & { kind: 'lines' }, limit: number): unknown[] {
+function firstLines(
+  file: SourceFile,
+  layout: Layout & { kind: 'lines' },
+  limit: number,
+  wanted = MIN_RECORDS,
+): unknown[] {
   const records: unknown[] = [];
   const framer = new LineFramer(
     file,
@@ -66,7 +71,7 @@ function firstLines(file: SourceFile, layout: Layout & { kind: 'lines' }, limit:
     { ...layout, limit: Math.max(limit, LINE_REACH_BYTES), chunkBytes: HEAD_BYTES },
   );
   const reach = Math.min(limit, LINE_REACH_BYTES);
-  for (let reads = 0; reads < reach / HEAD_BYTES && records.length < MIN_RECORDS; reads++) {
+  for (let reads = 0; reads < reach / HEAD_BYTES && records.length < wanted; reads++) {
     if (framer.read(HEAD_BYTES) || (framer.offset > reach && records.length >= MIN_LONG_RECORDS)) break;
   }
   const { extent } = framer.tail ?? {};
@@ -100,4 +105,25 @@ export function readHead(file: SourceFile, layout: Layout, limit: number): Head 
       return array ? sketchEach(file, array, 0) : [];
     },
   };
+}
+
+const SAMPLE_RECORDS = 1000;
+
+function firstOf(values: Iterable<unknown>, bytes: number): unknown[] {
+  const first: unknown[] = [];
+  let size = 0;
+  for (const value of values)
+    if (first.push(value) >= SAMPLE_RECORDS || (size += JSON.stringify(value ?? null).length) > bytes) break;
+  return first;
+}
+
+/** More than a head: the records in about the first `bytes`, or a document with that much of each of its lists. */
+export function sampleOf(file: SourceFile, layout: Layout, head: Head, bytes: number): unknown[] {
+  if (layout.kind === 'lines') return firstLines(file, layout, bytes, SAMPLE_RECORDS).slice(0, SAMPLE_RECORDS);
+  if (head.layout === 'array') return firstOf(head.elements(), bytes);
+  const members = Object.entries(head.root).map(([key, value]) => [
+    key,
+    Array.isArray(value) ? firstOf(head.elements(key), bytes) : value,
+  ]);
+  return [Object.fromEntries(members)];
 }

@@ -245,4 +245,6 @@ export interface TraceState {
   growing: boolean;
   /** Why the trace can't be shown or followed, as one sentence. */
   failure: string | null;
+  /** The failure is that no format reads the file. */
+  isUnknownFormat?: boolean;
 }

@@ -1,6 +1,7 @@
 // What the page can ask of the host. A new action is a schema in the protocol and a case here.
 import * as vscode from 'vscode';
 import type { Action } from '../../protocol/inspector';
+import { createMapping } from '../commands/create-mapping';
 import { PRICES_SETTING } from '../names';
 import { findingByKey } from '../problems/findings';
 import { rangeOf } from '../navigation/ranges';
@@ -37,6 +38,8 @@ export async function perform(services: Services, trace: Trace, action: Action):
       return trace.reload({ traceId: action.traceId ?? undefined });
     case 'openPrices':
       return vscode.commands.executeCommand('workbench.action.openSettings', PRICES_SETTING);
+    case 'createMapping':
+      return createMapping(services, trace.uri);
     case 'reload':
       return trace.reload();
   }

@@ -6,14 +6,9 @@ import { pickWorkspaceFolder } from '../commands/pick';
 import { command, inform, logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
-import { bytesOf, documentOf, nameOf, pathOf } from '../traces/input';
+import { bytesOf, documentOf, isConfig, nameOf, pathOf } from '../traces/input';
 
 const CHECK_REST_MS = 300;
-
-/** Old revisions, as in a diff, are left out. */
-function isConfig({ uri }: vscode.TextDocument): boolean {
-  return uri.scheme === 'file' && nameOf(uri) === CONFIG_NAME;
-}
 
 async function checkOpenConfigs({ sharedWorker, problems }: Services): Promise<void> {
   for (const document of vscode.workspace.textDocuments.filter(isConfig)) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Input, OpenOptions } from '../../core';
+import { CONFIG_NAME } from '../../core/config/discovery';
 import { textTabsOf } from '../tabs';
 
 /** The host's thread is shared with every extension, so a document is copied in slices of about this size. */
@@ -47,6 +48,16 @@ export async function bytesOf(document: vscode.TextDocument): Promise<Uint8Array
 export function unsavedDocumentsOf(uris: readonly vscode.Uri[]): vscode.TextDocument[] {
   const keys = new Set(uris.map(String));
   return vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && keys.has(uri.toString()));
+}
+
+export function isConfig({ uri }: vscode.TextDocument): boolean {
+  // Old revisions, as in a diff, have another scheme.
+  return uri.scheme === 'file' && nameOf(uri) === CONFIG_NAME;
+}
+
+export function unsavedConfigs(): Required<Input>[] {
+  const documents = vscode.workspace.textDocuments.filter((document) => document.isDirty && isConfig(document));
+  return documents.map((document) => ({ path: pathOf(document.uri), bytes: Buffer.from(document.getText()) }));
 }
 
 /** Unsaved text wins over the file. A file on disk is read by the worker, in ranges; any other is read whole. */

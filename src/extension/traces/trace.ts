@@ -4,7 +4,7 @@ import { Cancelled, messageOf } from '../../protocol/errors';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import { WorkerClient } from '../worker/client';
 import type { Jobs } from '../worker/jobs';
-import { inputOf, nameOf, optionsOf, unsavedDocumentsOf, uriIn } from './input';
+import { inputOf, nameOf, optionsOf, unsavedConfigs, unsavedDocumentsOf, uriIn } from './input';
 
 const UNREAD: TraceState = {
   revision: 0,
@@ -49,7 +49,10 @@ export class Trace {
   /** What a worker needs to read the trace as the editor has it now, unsaved edits included. */
   async reading(): Promise<{ input: Input; options: OpenOptions }> {
     const unsaved = await Promise.all(unsavedDocumentsOf([...this.linked.values()]).map(({ uri }) => inputOf(uri)));
-    return { input: await inputOf(this.uri), options: { ...optionsOf(this.uri), ...this.choices, unsaved } };
+    return {
+      input: await inputOf(this.uri),
+      options: { ...optionsOf(this.uri), ...this.choices, unsaved, unsavedConfigs: unsavedConfigs() },
+    };
   }
 
   includes(file: vscode.Uri): boolean {
@@ -93,7 +96,7 @@ export class Trace {
   /** Picks up what changed on disk. Cheap when nothing did. */
   async refresh(): Promise<void> {
     await this.loaded();
-    if (this.worker?.isOpen) await this.worker.call('refresh', null);
+    if (this.worker?.isOpen) await this.worker.call('refresh', unsavedConfigs());
   }
 
   dispose(): void {

@@ -2,6 +2,7 @@ import { quote } from '../../core/display/text';
 import {
   type CopyRequest,
   copyText,
+  draftMapping,
   glance,
   type Input,
   type Inspection,
@@ -44,14 +45,15 @@ export function createJobs(onChange: (state: TraceState) => void) {
       else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
       return trace.state;
     },
-    refresh: (_: null) => opened().refresh(),
+    refresh: (unsavedConfigs: OpenOptions['unsavedConfigs']) => opened().refresh(unsavedConfigs),
     query: ({ name, params }: { name: string; params: unknown }, { signal }: CallContext): Promise<unknown> => {
       if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
       return opened().query(name, params, signal);
     },
     copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
     paths: (_: null) => opened().inspect(pathsOf),
-    glance,
+    glance: (input: Input) => glance(input),
+    draftMapping,
     unpack: ({ input, limit }: { input: Input; limit: number }) => readText(input, limit),
     findTraces,
     checkFile,

@@ -33,7 +33,7 @@ export class ServedInspector implements PageHost {
   readonly selections: EventId[] = [];
   private readonly page: Peer<InspectorPage, InspectorHost>;
   private readonly worker = new WorkerClient(WORKER, { onState: (state) => this.update(state) });
-  private readonly poll = setInterval(() => void this.worker.call('refresh', null).catch(unlessClosed), POLL_MS);
+  private readonly poll = setInterval(() => void this.worker.call('refresh', []).catch(unlessClosed), POLL_MS);
   private state: TraceState | undefined;
   private revision = 0;
   private prices: unknown;

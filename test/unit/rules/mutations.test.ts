@@ -55,7 +55,8 @@ const EXPECTED: Record<MutationName, Expectation> = {
     },
   },
   "alter a result's id": { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: 'unanswered-call' } },
-  "alter the type of a call's id": { rule: 'invalid-field' },
+  // A mapping takes a number as an id.
+  "alter the type of a call's id": { rule: 'invalid-field', except: { 'agent-events': 'orphan-result' } },
   'alter the last fragment of arguments': {
     rule: 'invalid-arguments',
     on: 'call',

@@ -19,6 +19,7 @@ import type { Cases } from './case';
 
 const log = session(entries.prompt, entries.asks('c1'), entries.answer('c1'), entries.says);
 const printing = (output: string): string => textOf(conversation({ output }));
+const UNKNOWN_CALL = '{"type":"shell","tool":"ls","args":{}}';
 const BASE64 = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7Vq3Lr8Zt1Kp0';
 const PEM_HEADER = ['-----BEGIN', 'PRIVATE KEY-----'].join(' ');
 const GITHUB_TOKEN = `ghp_${BASE64.slice(0, 36)}`;
@@ -68,6 +69,15 @@ export const RECORD_CASES: Cases = {
       'a newer schema': { trace: edited('claux.json', ['"schema_version": 2', '"schema_version": 3']), on: '3' },
     },
     quiet: { 'an older schema': { trace: edited('claux.json', ['"schema_version": 2', '"schema_version": 1']) } },
+  },
+  'partly-read': {
+    fires: {
+      'a call of an unknown kind': {
+        trace: `${sampleText('formats/agent-events.jsonl')}${UNKNOWN_CALL}\n`,
+        on: UNKNOWN_CALL,
+      },
+    },
+    quiet: { 'unknown bookkeeping': { trace: `${sampleText('formats/agent-events.jsonl')}{"type":"tick","n":1}\n` } },
   },
   'lone-surrogate': {
     fires: {
