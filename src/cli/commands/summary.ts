@@ -11,6 +11,9 @@ function* summaryLines(summary: Summary): Iterable<string> {
   const { usage, durationMs, waitingMs, failedCalls, traces } = summary;
   const waiting = waitingMs ? `, of which ${formatDuration(waitingMs)} waiting for the person` : '';
   const atLeast = summary.usageIsLowerBound && usage.outputTokens !== null ? 'at least ' : '';
+  const counted = (figure: string): string =>
+    summary.countsAreLowerBound && figure !== NOT_RECORDED ? `at least ${figure}` : figure;
+  const spent = summary.usageIsLowerBound ? counted : String;
   const rows: [label: string, value: string | null][] = [
     ['Format', summary.formatLabel],
     ['Title', summary.title && maskSecrets(summary.title)],
@@ -19,15 +22,18 @@ function* summaryLines(summary: Summary): Iterable<string> {
     ['Duration', formatDuration(durationMs) + waiting],
     ['Model time', formatDuration(summary.modelMs)],
     ['Tool time', formatDuration(summary.toolMs)],
-    ['Rounds', formatCount(summary.rounds)],
-    ['Tool calls', formatCount(summary.toolCalls) + (failedCalls ? ` (${formatCount(failedCalls)} failed)` : '')],
+    ['Rounds', counted(formatCount(summary.rounds))],
+    [
+      'Tool calls',
+      counted(formatCount(summary.toolCalls)) + (failedCalls ? ` (${formatCount(failedCalls)} failed)` : ''),
+    ],
     ['Sub-agents', summary.subAgents ? formatCount(summary.subAgents) : null],
     ['Reasoning', `${formatCount(summary.reasoningChars)} characters`],
-    ['Input tokens', formatCount(usage.inputTokens)],
+    ['Input tokens', spent(formatCount(usage.inputTokens))],
     ['Output tokens', atLeast + formatCount(usage.outputTokens)],
-    ['Cache read', formatCount(usage.cacheReadTokens)],
-    ['Cache write', formatCount(usage.cacheWriteTokens)],
-    ['Cost', formatCost(usage.costUsd)],
+    ['Cache read', spent(formatCount(usage.cacheReadTokens))],
+    ['Cache write', spent(formatCount(usage.cacheWriteTokens))],
+    ['Cost', spent(formatCost(usage.costUsd))],
   ];
   for (const [label, value] of rows) if (value !== null) yield `${paint.dim(label.padEnd(15))}${value}`;
   if (summary.usageNotes.length > 0) yield `\n${paint.dim(summary.usageNotes.join('\n'))}`;

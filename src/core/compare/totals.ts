@@ -41,6 +41,8 @@ function noteOn(id: string, { a, b }: Both<Figures>): string | null {
     if (unsure) return `Whether input includes cached tokens is not recorded for ${unsure}.`;
     if (a.cacheAccounting !== b.cacheAccounting) return 'Only one of the formats counts cached tokens as input.';
   }
+  const lacking = (id === 'rounds' || id === 'toolCalls') && namesWhere((run) => run.countsAreLowerBound);
+  if (lacking) return `This is a lower bound for ${lacking}: a sub-agent's log is missing.`;
   const partial = id === 'outputTokens' && namesWhere((run) => run.usageIsLowerBound);
   if (partial) return `Output tokens are a lower bound for ${partial}.`;
   const waiting = id === 'durationMs' && namesWhere((run) => Boolean(run.waitingMs));

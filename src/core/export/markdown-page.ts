@@ -23,7 +23,7 @@ function headBlocks(material: Material): string[] {
   const about = dotted(
     summary.formatLabel,
     summaryLine(summary),
-    input !== null && `${formatCount(input)} tokens in`,
+    input !== null && `${summary.countsAreLowerBound ? 'at least ' : ''}${formatCount(input)} tokens in`,
     output !== null && `${summary.usageIsLowerBound ? 'at least ' : ''}${formatCount(output)} tokens out`,
     READING_WORDS[summary.reading]?.tag,
     problemsText(material.problems, isDoubtful(summary.reading)),

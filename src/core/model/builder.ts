@@ -260,6 +260,11 @@ export class Builder {
     return added;
   }
 
+  /** The call started a sub-agent whose work is in no file that could be linked. */
+  lacksLogOf(call: Call): void {
+    this.thread.missingLogs.add(call);
+  }
+
   /** Marks `first` and the rows after it as rewound. Their spend still counts. */
   rewind(first: TraceEvent): void {
     const top = first.parent?.kind === 'fold' ? first.parent : first;

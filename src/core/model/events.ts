@@ -22,6 +22,8 @@ export interface Extra {
   hosted?: boolean;
   /** For a call: it started a sub-agent whose log was not found. */
   logIsMissing?: boolean;
+  /** For a call: its sub-agent was stopped or failed, which the agent's own log need not say. */
+  wasCutShort?: boolean;
   /** Why reasoning can't be read: "encrypted", "redacted", "hidden". */
   sealed?: string;
   /** Fragments that are stored together in one record, as an array of strings. */
@@ -109,7 +111,7 @@ export interface Fold extends EventBase {
 
 export type TraceEvent = Entry | Round | Call | Fold;
 
-export interface Tally {
+export interface Counts {
   rounds: number;
   toolCalls: number;
   failedCalls: number;
@@ -117,15 +119,28 @@ export interface Tally {
   usage: Usage;
 }
 
+/** Counts, with how far they can be trusted. */
+export interface Tally extends Counts {
+  /** A sub-agent's log is missing, so there may be more rounds and calls. */
+  countsAreLowerBound: boolean;
+  usageIsLowerBound: boolean;
+}
+
 /** One agent's conversation: the main one, or a sub-agent's. Its tally is kept up as it is read. */
 export class Thread {
   status: TraceStatus = 'unknown';
-  readonly tally: Tally = { rounds: 0, toolCalls: 0, failedCalls: 0, reasoningChars: 0, usage: usageOf() };
+  readonly tally: Counts = { rounds: 0, toolCalls: 0, failedCalls: 0, reasoningChars: 0, usage: usageOf() };
   modelMs: number | null = null;
   toolMs: number | null = null;
   /** Totals that the file states. Where known, they count instead of the sum of the rounds. */
   recorded: { usage: Usage; includesSubAgents: boolean } | null = null;
   readonly subAgents: Thread[] = [];
+  /** The calls, or links, of its sub-agents whose work is not in the trace. */
+  readonly missingLogs = new Set<object>();
+  /** It is known only from the copies in its caller's log. */
+  lacksOwnLog = false;
+  /** Its rounds whose output was counted before their end. */
+  unfinishedRounds = 0;
 
   constructor(
     readonly name: string,
@@ -143,8 +158,9 @@ export function childrenOf(event: TraceEvent): readonly TraceEvent[] {
 
 /** A call is pending only while its run may go on. */
 export function statusOf(call: Call): CallStatus {
-  const { status } = call.thread;
-  return call.status === 'pending' && status !== 'running' && status !== 'unknown' ? 'unanswered' : call.status;
+  const { status, call: caller } = call.thread;
+  const mayGoOn = (status === 'running' || status === 'unknown') && !caller?.extra?.wasCutShort;
+  return call.status === 'pending' && !mayGoOn ? 'unanswered' : call.status;
 }
 
 /** Whether it is among the calls that totals and budgets count. */

@@ -1,7 +1,7 @@
 import type { Damage } from '../source/damage';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
-import { type Call, type Round, type Tally, Thread, type TraceEvent } from './events';
+import { type Call, type Round, Thread, type Tally, type TraceEvent } from './events';
 import { Facts } from './facts';
 import type { Lineage } from './lineage';
 import type { Run } from './run';
@@ -36,6 +36,8 @@ export interface Link {
   sessionId?: string;
   /** The file, once it has been found. */
   path?: string;
+  /** Its file may repeat any other, so it is read after them. */
+  isLast?: boolean;
 }
 
 /** The index of one trace: facts and places, no payloads. Readers fill it through a `Builder`. */
@@ -55,9 +57,8 @@ export class Trace {
   readonly sections: Section[] = [];
   /** How the totals were reached, a sentence each. */
   readonly usageNotes = new Set<string>();
+  /** As a reader says. `runTotals` adds what the threads lack. */
   usageIsLowerBound = false;
-  /** Those whose output was counted before their end. */
-  unfinishedRounds = 0;
   /** By id, in the order declared. Empty where the format holds only one. */
   readonly runs = new Map<string, Run>();
 
@@ -79,6 +80,8 @@ export class Trace {
   readonly facts = new Facts();
   readonly lineages: Lineage[] = [];
   readonly links: Link[] = [];
+  /** False if the user asked to leave out the work of sub-agents that have logs of their own. */
+  followsLinks = true;
   /** Only in a test's input. */
   script: Script | null = null;
   /** The run that the script is judged by, once that has been read. */

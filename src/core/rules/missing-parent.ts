@@ -1,8 +1,7 @@
 import { quote } from '../display/text';
 import type { Rule } from './rule';
+import { gapsOf } from './support/gaps';
 
-/** Agents write a parent up to a few records after its child. */
-const LATE_PARENT_BYTES = 64 * 1024;
 const MAX_RELATED = 10;
 
 export const missingParent: Rule = {
@@ -21,18 +20,15 @@ export const missingParent: Rule = {
       return 'The records name no parents that must be in the file.';
     return growing && trace.lineages.some(({ missing }) => missing.size > 0) ? 'A parent may yet be written.' : null;
   },
-  *check({ trace, growing }) {
-    for (const { missing } of trace.lineages.filter(({ expectsParents }) => expectsParents)) {
-      for (const [parentId, [first, ...others]] of missing) {
-        if (!first || (growing && first.ref.file.bytes.size - first.ref.end < LATE_PARENT_BYTES)) continue;
-        yield {
-          ref: first.ref,
-          missingId: parentId,
-          severity: trace.traits.closedLineage ? 'error' : undefined,
-          message: `Parent ${quote(parentId)} names no record of this file, so something before this one is missing.`,
-          related: others.slice(0, MAX_RELATED).map(({ ref }) => ({ ref, message: 'Names the same parent' })),
-        };
-      }
+  *check(context) {
+    for (const [{ ref, parentId }, ...others] of gapsOf(context)) {
+      yield {
+        ref,
+        missingId: parentId,
+        severity: context.trace.traits.closedLineage ? 'error' : undefined,
+        message: `Parent ${quote(parentId)} names no record of this file, so something before this one is missing.`,
+        related: others.slice(0, MAX_RELATED).map((other) => ({ ref: other.ref, message: 'Names the same parent' })),
+      };
     }
   },
 };

@@ -1,8 +1,10 @@
 import type { Call, TraceEvent } from '../model/events';
 import type { Related, Unanswered } from '../model/facts';
 import type { Ref } from '../source/node';
-import type { Rule } from './rule';
+import { EventLocator } from './causes/reach';
+import type { Report, Rule, RuleContext } from './rule';
 import { answerReach, intendedCalls, nameOf, needsCalls, tokenOf } from './support/calls';
+import { gapsOf } from './support/gaps';
 
 function consequenceOf({ excuse, late }: Unanswered): string {
   if (late) return 'gets its result only after the conversation has gone on; the provider will refuse this history';
@@ -15,6 +17,27 @@ function consequenceOf({ excuse, late }: Unanswered): string {
 function placeAfter(call: Call, { ref, extra }: TraceEvent): Ref {
   const later = [ref, ...(extra?.also ?? [])].filter(({ start }) => start >= call.ref.start);
   return later.sort((a, b) => a.start - b.start)[0] ?? ref;
+}
+
+/** An interruption excuses the calls that it leaves open, but not if a record is missing just where a result was due. */
+function* resultsInGaps(context: RuleContext): Iterable<Report> {
+  const { events, facts } = context.trace;
+  for (const [{ ref }] of gapsOf(context)) {
+    let id = context.keep(EventLocator).idAt({ ...ref, start: ref.start - 1 });
+    while (events[id]?.kind === 'note' || events[id]?.kind === 'fold') id--;
+    const before = events[id];
+    const call = before?.kind === 'call' && before.round?.calls.findLast(({ status }) => status === 'unanswered');
+    if (!call || facts.unanswered.has(call)) continue;
+    yield {
+      ref: tokenOf(call),
+      event: call,
+      message: `${nameOf(call)} has no result, and a record is missing where it was due.`,
+      related: [{ ref, message: 'This names the missing record as its parent' }],
+      severity: 'warning',
+      reach: answerReach(context.trace, call),
+      missingId: call.callId ?? undefined,
+    };
+  }
 }
 
 export const unansweredCall: Rule = {
@@ -30,7 +53,9 @@ export const unansweredCall: Rule = {
   isScriptable: true,
   cannotJudge: (context) =>
     needsCalls(context) ?? (context.trace.facts.results > 0 ? null : 'No result is recorded, and none is due yet.'),
-  *check({ trace }) {
+  *check(context) {
+    const { trace } = context;
+    yield* resultsInGaps(context);
     const { unanswered, duplicateCalls } = trace.facts;
     if (unanswered.size === 0) return;
     const reportedElsewhere = new Set([...intendedCalls(trace).values(), ...duplicateCalls.map(({ call }) => call)]);

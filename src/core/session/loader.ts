@@ -47,6 +47,7 @@ export class Loader {
       this.format = recognised.format;
       const { id, label, traits } = this.format;
       this.trace = new Trace(id, label, { ...traits }, options.traceId);
+      this.trace.followsLinks = options.linked !== false;
       this.readings.push(new FileReading(stored, recognised, new Builder(this.trace), options.chunkBytes));
       this.paths.add(resolve(input.path));
     } catch (error) {
@@ -96,6 +97,8 @@ export class Loader {
   /** What has happened to the files. After `appended`, call `readOn`; after the other changes, this index is stale. */
   look(): Change {
     if (this.recording?.hasChanged) return 'rewritten';
+    // A sub-agent's own log replaces what was read from the copies in its caller's.
+    if (this.waitingLinks.some((link) => link.call?.subAgent?.lacksOwnLog && this.find(link))) return 'rewritten';
     let result: Change = 'none';
     for (const [index, reading] of this.readings.entries()) {
       const change = reading.stored.look();
@@ -129,23 +132,31 @@ export class Loader {
   }
 
   private *followLinks(): Iterable<void> {
-    if (this.options.linked === false) return;
-    const { links } = this.trace;
+    const { links, followsLinks } = this.trace;
+    if (!followsLinks) return;
     const retries = this.waitingLinks;
     this.waitingLinks = [];
     for (const link of retries) yield* this.follow(link);
-    for (let link; (link = links[this.linksSeen]); this.linksSeen++) yield* this.follow(link);
+    const last: Link[] = [];
+    for (let link; (link = links[this.linksSeen]); this.linksSeen++) {
+      if (link.isLast) last.push(link);
+      else yield* this.follow(link);
+    }
+    for (const link of last) yield* this.follow(link);
   }
 
   private *follow(link: Link): Iterable<void> {
-    const { call } = link;
-    const reading = this.open(link);
+    const { call, parent } = link;
+    const reading = call?.subAgent?.lacksOwnLog ? 'missing' : this.open(link);
     if (reading === 'missing') {
       this.waitingLinks.push(link);
       // A call that was refused, or still waits for approval, has started no agent.
-      if (call && !call.subAgent && (link.key !== null || call.status === 'ok')) amend(call, { logIsMissing: true });
+      if (link.key === null && call?.status !== 'ok') return;
+      parent.missingLogs.add(link);
+      if (call) amend(call, { logIsMissing: true });
       return;
     }
+    parent.missingLogs.delete(link);
     if (call?.extra?.logIsMissing) amend(call, { logIsMissing: false });
     if (reading === 'known') return;
     this.readings.push(reading);

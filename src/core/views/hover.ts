@@ -14,7 +14,7 @@ import {
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../display/words';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
-import { type Call, type Round, statusOf, type Tally, type TraceEvent } from '../model/events';
+import { type Call, type Round, statusOf, type TraceEvent } from '../model/events';
 import { ownTally, rolledUpTally } from '../model/tally';
 import type { Trace } from '../model/trace';
 import { usageOf } from '../model/usage';
@@ -24,7 +24,7 @@ import { badgeOf, labelOf } from './lines';
 import { ancestorsOf } from './row-list';
 import { foldLabel, fragmentCount } from './rows';
 import type { Hover } from './types';
-import { roundFigures } from './words';
+import { roundFigures, totalsLine } from './words';
 
 const NAMED_NEIGHBOURS = 3;
 const TEXT_CHARS = 4000;
@@ -83,18 +83,14 @@ function alongside(trace: Trace, call: Call): Fact {
   return { label, value: named.join(', ') || 'no other call' };
 }
 
-function tallyLine({ rounds, toolCalls, usage }: Tally): string {
-  return [plural(rounds, 'round'), plural(toolCalls, 'call'), ...roundFigures({ durationMs: null, usage })].join(' · ');
-}
-
 function callFacts(trace: Trace, call: Call): Fact[] {
   const { round, subAgent } = call;
   const facts = [{ label: 'Outcome', value: CALL_STATUS_WORDS[statusOf(call)] }, ...timeFacts(trace, call)];
   if (round) facts.push({ label: 'Asked for by', value: [labelOf(round), ...roundFigures(round)].join(' · ') });
   if (trace.firstAt !== null) facts.push(alongside(trace, call));
-  if (subAgent) facts.push({ label: 'Sub-agent', value: tallyLine(ownTally(subAgent)) });
+  if (subAgent) facts.push({ label: 'Sub-agent', value: totalsLine(ownTally(subAgent)) });
   if (subAgent?.subAgents.length)
-    facts.push({ label: 'With its sub-agents', value: tallyLine(rolledUpTally(subAgent)) });
+    facts.push({ label: 'With its sub-agents', value: totalsLine(rolledUpTally(subAgent)) });
   return facts;
 }
 

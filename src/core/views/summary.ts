@@ -2,10 +2,14 @@ import { totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
 import type { Thread } from '../model/events';
-import { rolledUpTally } from '../model/tally';
+import { runTotals } from '../model/tally';
 import type { Trace } from '../model/trace';
 import type { Usage } from '../model/values';
 import type { Summary } from './types';
+
+const UNFINISHED =
+  'A response that was logged without a stop reason lacks its final token count, so the output total is a lower bound.';
+const MISSING_LOG = "A sub-agent's log is missing, so the totals hold only the work that other logs tell of.";
 
 function startedAt({ startedAt: stated, traits, firstAt }: Trace): string | null {
   return stated ?? (traits.epochClock && firstAt !== null ? new Date(firstAt).toJSON() : null);
@@ -24,12 +28,16 @@ function withTidyCost(usage: Usage): Usage {
 }
 
 export function summaryOf(trace: Trace): Summary {
-  const { usage, ...counts } = rolledUpTally(trace.main);
+  const { usage, ...counts } = runTotals(trace);
   const { duration, main, traits } = trace;
-  const subAgents = threadsOf(trace).length - 1;
+  const threads = threadsOf(trace);
+  const subAgents = threads.length - 1;
   const usageNotes = [...trace.usageNotes];
   if (usageNotes.length === 0 && usage.outputTokens !== null) usageNotes.push('Totals are the sum over all rounds.');
-  if (subAgents > 0) usageNotes.push('The work of sub-agents is included.');
+  if (counts.usageIsLowerBound && threads.some(({ unfinishedRounds }) => unfinishedRounds > 0))
+    usageNotes.push(UNFINISHED);
+  if (counts.countsAreLowerBound) usageNotes.push(MISSING_LOG);
+  else if (subAgents > 0) usageNotes.push('The work of sub-agents is included.');
   return {
     format: trace.format,
     models: [...trace.models].map((model) => oneLine(model)),
@@ -47,7 +55,6 @@ export function summaryOf(trace: Trace): Summary {
     cacheAccounting: traits.cacheAccounting,
     promptTokens: promptTokens(usage, traits.cacheAccounting),
     usageNotes,
-    usageIsLowerBound: trace.usageIsLowerBound,
     reading: trace.reading,
     subAgents,
     traces: trace.runs.size > 1 || trace.traceId !== null ? [...trace.runs.values()] : [],

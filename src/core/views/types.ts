@@ -37,7 +37,6 @@ export interface Summary extends Tally {
   promptTokens: number | null;
   /** How the totals were reached, a sentence each. */
   usageNotes: string[];
-  usageIsLowerBound: boolean;
   reading: Reading;
   subAgents: number;
   /** The runs of a file that holds several, and the one picked; null picks all. */

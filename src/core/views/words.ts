@@ -1,7 +1,8 @@
 // The answers of queries in words. The webview imports this too.
 import type { Extent } from '../analysis/files/replay';
 import { dotted } from '../display/text';
-import { formatCost, formatDuration, plural } from '../display/units';
+import { formatCost, formatCount, formatDuration, plural } from '../display/units';
+import type { Tally } from '../model/events';
 import type { RoundLine, Summary } from './types';
 
 /** What must be said beside a change that the trace tells only in part. */
@@ -12,15 +13,31 @@ export const EXTENT_WORDS: Record<Extent, string | null> = {
   diverged: 'changed lines only; the file had changed in a way that the trace does not record',
 };
 
+export function atLeast(isLowerBound: boolean | undefined, figure: string): string {
+  return isLowerBound ? `≥ ${figure}` : figure;
+}
+
+/** An agent's work in one line. */
+export function totalsLine(totals: Tally): string {
+  const { rounds, toolCalls, failedCalls, usage, countsAreLowerBound, usageIsLowerBound } = totals;
+  return dotted(
+    rounds > 0 && atLeast(countsAreLowerBound, plural(rounds, 'round')),
+    atLeast(countsAreLowerBound, plural(toolCalls, 'call')),
+    failedCalls > 0 && `${formatCount(failedCalls)} failed`,
+    usage.outputTokens !== null && atLeast(usageIsLowerBound, `${plural(usage.outputTokens, 'token')} out`),
+    usage.costUsd !== null && atLeast(usageIsLowerBound, formatCost(usage.costUsd)),
+  );
+}
+
 /** The run in one line, leaving out what is unknown. */
 export function summaryLine(summary: Summary): string {
   return dotted(
     summary.models.join(', '),
     summary.status !== 'unknown' && summary.status,
     summary.durationMs !== null && formatDuration(summary.durationMs),
-    summary.rounds > 0 && plural(summary.rounds, 'round'),
-    plural(summary.toolCalls, 'call'),
-    summary.usage.costUsd !== null && formatCost(summary.usage.costUsd),
+    summary.rounds > 0 && atLeast(summary.countsAreLowerBound, plural(summary.rounds, 'round')),
+    atLeast(summary.countsAreLowerBound, plural(summary.toolCalls, 'call')),
+    summary.usage.costUsd !== null && atLeast(summary.usageIsLowerBound, formatCost(summary.usage.costUsd)),
   );
 }
 
@@ -31,7 +48,7 @@ export function roundFigures(round: Pick<RoundLine, 'durationMs' | 'usage' | 'ou
   const costUsd = usage?.costUsd ?? null;
   return [
     durationMs !== null && formatDuration(durationMs),
-    outputTokens !== null && `${outputIsLowerBound ? '≥ ' : ''}${plural(outputTokens, 'token')} out`,
+    outputTokens !== null && atLeast(outputIsLowerBound, `${plural(outputTokens, 'token')} out`),
     costUsd !== null && formatCost(costUsd),
   ].filter((figure) => figure !== false);
 }

@@ -2,6 +2,7 @@ import { formatClockTime, formatCost, formatCount, formatDuration, plural } from
 import { BASIS_WORDS } from '../../core/display/words';
 import type { Fact } from '../../core/model/values';
 import type { Summary } from '../../core/views/types';
+import { atLeast } from '../../core/views/words';
 
 /** One figure of the header, with the tooltip that says how it was reached. */
 export interface Stat {
@@ -13,6 +14,7 @@ export interface Stat {
   notes: string[];
 }
 
+const MISSING_LOG = "This is a lower bound: a sub-agent's log is missing.";
 const LOWER_BOUND = 'This is a lower bound: the trace leaves out part of the usage.';
 
 function known<T>(value: T | null, format: (value: T) => string): string | null {
@@ -76,20 +78,21 @@ function timeSum(label: string, ms: number | null, of: string): Stat {
 }
 
 /** Without rounds the trace does not tell of the model's requests, which is not to say there were none. */
-function rounds({ rounds: count }: Summary): Stat {
+function rounds({ rounds: count, countsAreLowerBound }: Summary): Stat {
   return {
     label: 'Rounds',
-    value: count > 0 ? formatCount(count) : null,
-    notes: ['A round is one request to the model, with its response.'],
+    value: count > 0 ? atLeast(countsAreLowerBound, formatCount(count)) : null,
+    notes: ['A round is one request to the model, with its response.', ...(countsAreLowerBound ? [MISSING_LOG] : [])],
   };
 }
 
-function calls({ toolCalls, failedCalls, subAgents }: Summary): Stat {
+function calls({ toolCalls, failedCalls, subAgents, countsAreLowerBound }: Summary): Stat {
   const notes = [`${plural(toolCalls, 'tool call')}, of which ${formatCount(failedCalls)} failed.`];
-  if (subAgents > 0) notes.push(`The run started ${plural(subAgents, 'sub-agent')}.`);
+  if (countsAreLowerBound) notes.push(MISSING_LOG);
+  else if (subAgents > 0) notes.push(`The run started ${plural(subAgents, 'sub-agent')}.`);
   return {
     label: 'Calls',
-    value: formatCount(toolCalls),
+    value: atLeast(countsAreLowerBound, formatCount(toolCalls)),
     aside: failedCalls ? `${formatCount(failedCalls)} failed` : undefined,
     notes,
   };
@@ -97,10 +100,6 @@ function calls({ toolCalls, failedCalls, subAgents }: Summary): Stat {
 
 function usageNotes({ usageNotes: notes, usageIsLowerBound }: Summary): string[] {
   return usageIsLowerBound ? [...notes, LOWER_BOUND] : notes;
-}
-
-function atLeast(summary: Summary, figure: string): string {
-  return summary.usageIsLowerBound ? `≥ ${figure}` : figure;
 }
 
 function tokens(summary: Summary): Stat {
@@ -112,7 +111,7 @@ function tokens(summary: Summary): Stat {
   if (figures.length === 0) return { label: 'Tokens', value: null, notes: ['The trace records no token counts.'] };
   return {
     label: 'Tokens',
-    value: atLeast(summary, figures.join(' · ')),
+    value: atLeast(summary.usageIsLowerBound, figures.join(' · ')),
     facts: [
       { label: 'Input', value: known(usage.inputTokens, formatCount) },
       { label: 'Cache read', value: known(usage.cacheReadTokens, formatCount) },
@@ -129,7 +128,7 @@ function cost(summary: Summary): Stat {
   if (costUsd === null) return { label: 'Cost', value: null, notes: ['The trace records no cost.'] };
   return {
     label: 'Cost',
-    value: atLeast(summary, formatCost(costUsd)),
+    value: atLeast(summary.usageIsLowerBound, formatCost(costUsd)),
     notes: ['The cost as the trace records it.', ...usageNotes(summary)],
   };
 }

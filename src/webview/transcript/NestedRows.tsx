@@ -1,10 +1,9 @@
 import './NestedRows.css';
 import type { ReactNode } from 'react';
 import { dotted, oneLine } from '../../core/display/text';
-import { formatCount, plural } from '../../core/display/units';
-import type { Tally } from '../../core/model/events';
+import { plural } from '../../core/display/units';
 import type { FoldRow, Row, SubAgentView } from '../../core/views/types';
-import { roundFigures } from '../../core/views/words';
+import { totalsLine } from '../../core/views/words';
 import { Icon } from '../controls/Icon';
 import { EventFindings } from '../findings/EventFindings';
 import { useInspector, useView } from '../state/hooks';
@@ -50,17 +49,8 @@ export function Fold({ row }: { row: FoldRow }): ReactNode {
   );
 }
 
-function totalsText({ rounds, toolCalls, failedCalls, usage }: Tally): string {
-  return dotted(
-    rounds > 0 && plural(rounds, 'round'),
-    plural(toolCalls, 'call'),
-    failedCalls > 0 && `${formatCount(failedCalls)} failed`,
-    ...roundFigures({ durationMs: null, usage }),
-  );
-}
-
 export function SubAgent({ row, agent }: { row: Row; agent: SubAgentView }): ReactNode {
-  const [own, rolledUp] = [totalsText(agent.own), totalsText(agent.rolledUp)];
+  const [own, rolledUp] = [totalsLine(agent.own), totalsLine(agent.rolledUp)];
   const totals = own === rolledUp ? own : `${own} (with its sub-agents: ${rolledUp})`;
   return <NestedRows row={row} icon="type-hierarchy-sub" label={agent.name || 'Sub-agent'} totals={totals} />;
 }

@@ -138,16 +138,6 @@ describe('an Anthropic stream', () => {
   it.each<[string, Frame[]]>([
     ['pings anywhere', [{ type: 'ping' }, ...response([{ type: 'ping' }, ...HELLO]), { type: 'ping' }]],
     [
-      'unknown events, blocks and deltas',
-      response([
-        { type: 'novel' },
-        open(0, { type: 'novel' }),
-        say(0, 'x'),
-        delta(0, { type: 'novel_delta' }),
-        close(0),
-      ]),
-    ],
-    [
       'empty and redacted thinking',
       response([...thinkingBlock(0, []), open(1, { type: 'redacted_thinking', data: 'x' }), close(1)]),
     ],
@@ -161,6 +151,17 @@ describe('an Anthropic stream', () => {
     ['a refusal in the middle of arguments', response([openCall(0, 'a'), argue(0, '{"x')], 'refusal')],
   ])('is quiet on %s', (_, frames) => {
     expect(read(sse(frames)).findings).toEqual([]);
+  });
+
+  it('finds no fault in unknown events, blocks and deltas, but says that it left some unread', () => {
+    const frames = [
+      { type: 'novel' },
+      open(0, { type: 'novel' }),
+      say(0, 'x'),
+      delta(0, { type: 'novel_delta' }),
+      close(0),
+    ];
+    expect(read(sse(response(frames))).findings.map(({ rule }) => rule)).toEqual(['partly-read']);
   });
 
   it.each<[string, Frame[], string, string]>([

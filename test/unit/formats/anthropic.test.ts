@@ -16,6 +16,7 @@ const reply = (...content: object[]): object => ({
   usage: { output_tokens: 3 },
 });
 const ASK = user(text('Look it up'));
+const RUNNING = { ...result('a'), content: 'half', status: 'running' };
 const UNSIGNED = { type: 'thinking', thinking: 'Hm' };
 
 describe('Anthropic payloads', () => {
@@ -35,6 +36,69 @@ describe('Anthropic payloads', () => {
     expect(summary).toMatchObject({ status: 'completed', reasoningChars: 2, usage: { outputTokens: 3 } });
     expect(events.find(({ kind }) => kind === 'call')?.status).toBe('unknown');
     expect(findings).toEqual([]);
+  });
+
+  it.each([
+    ['schema_enforcement_failed', 'failed', 'not-run', ['provider-error']],
+    ['server_timeout', 'interrupted', 'not-run', ['provider-error']],
+    ['pause_turn', 'completed', 'unknown', []],
+  ])('reads the stop reason %s alike in a response and a stream', (reason, status, callStatus, rules) => {
+    const message = { ...reply(use('a')), stop_reason: reason };
+    for (const content of [message, jsonLines([{ type: 'message_start', message }, { type: 'message_stop' }])]) {
+      const { summary, trace, problems } = read(content);
+      expect([summary.status, trace.calls[0]?.status, problems]).toEqual([status, callStatus, rules]);
+    }
+  });
+
+  it('shows why the model refused, and what was left unfinished', () => {
+    const unfinished = [
+      { type: 'incomplete_text', text: 'First I' },
+      { type: 'incomplete_tool_use', tool_use_id: 'a', name: 'lookup', partial_json: '{"id' },
+    ];
+    const refusal = { stop_reason: 'refusal', stop_details: { explanation: 'Unsafe' }, incomplete_content: unfinished };
+    const { events, findings } = read({ ...reply(), ...refusal });
+    expect(events.slice(1, 4)).toMatchObject([{ text: 'First I' }, { status: 'not-run' }, { text: 'Unsafe' }]);
+    expect(findings).toEqual([]);
+  });
+
+  it('gives a response to the model that took over, and blames nobody for the call that was left', () => {
+    const fallback = { type: 'fallback', from: { model: 'claude-a' }, to: { model: 'claude-b' } };
+    const { trace, events, findings } = read(
+      jsonLines([
+        { type: 'message_start', message: { model: 'claude-a' } },
+        { type: 'content_block_start', index: 0, content_block: use('a') },
+        { type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json: '{"id' } },
+        { type: 'content_block_stop', index: 0, incomplete: true },
+        { type: 'content_block_start', index: 0, content_block: fallback },
+        { type: 'content_block_stop', index: 0 },
+        { type: 'message_delta', delta: { stop_reason: 'end_turn' } },
+        { type: 'message_stop' },
+      ]),
+    );
+    expect(trace.rounds[0]?.model).toBe('claude-b');
+    expect(events.slice(1)).toMatchObject([
+      { status: 'not-run' },
+      { label: 'claude-a declined, and claude-b took over' },
+    ]);
+    expect(findings).toEqual([]);
+  });
+
+  it("takes a result's status from its field, and keeps what came while the call ran", () => {
+    const { events } = read([assistant(use('a')), user(RUNNING), user({ ...result('a'), status: 'failed' })]);
+    expect(events.slice(1)).toMatchObject([
+      { status: 'error', text: 'found a' },
+      { text: 'half', depth: 1 },
+    ]);
+  });
+
+  it('says that it did not understand results that name their call in another way', () => {
+    const { summary, problems } = read([
+      ASK,
+      assistant(use('a')),
+      user({ type: 'tool_result', toolUseID: 'a' }),
+      reply(),
+    ]);
+    expect([summary.reading, problems]).toEqual(['partial', []]);
   });
 
   it('shows only what each request of a log adds', () => {
@@ -85,6 +149,16 @@ describe('Anthropic payloads', () => {
       'a result a turn late',
       [ASK, assistant(use('a')), ASK, assistant(text('Well?')), user(result('a'))],
       ['unanswered-call'],
+    ],
+    [
+      'a call that is answered twice while it runs',
+      [ASK, assistant(use('a')), user(RUNNING), assistant(text('Wait')), user(RUNNING, result('a'))],
+      [],
+    ],
+    [
+      'a system message of settings alone',
+      [ASK, { role: 'system', output_config: { effort: 'low' } }, assistant(use('a'))],
+      [],
     ],
     ['a result without a call', [ASK, assistant(text('Yes')), user(result('a'))], ['orphan-result']],
     ['two results for a call', [ASK, assistant(use('a')), user(result('a'), result('a'))], ['duplicate-result']],

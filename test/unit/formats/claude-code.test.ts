@@ -42,15 +42,15 @@ describe('responses', () => {
       ]),
     );
     expect(summary).toMatchObject({ rounds: 1, toolCalls: 2, usage: { inputTokens: 3, outputTokens: 90 } });
-    expect(trace.usageIsLowerBound).toBe(false);
+    expect(summary.usageIsLowerBound).toBe(false);
     expect(trace.rounds[0]).toMatchObject({ durationMs: 4000, basis: 'elapsed' });
   });
 
   test('a response that never gets a stop reason makes its count and the total a lower bound', () => {
-    const { trace } = read(
+    const { trace, summary } = read(
       log([ask, assistant('m1', text('a'), usage(1)), ask, assistant('m2', text('b'), usage(7, 'end_turn'))]),
     );
-    expect(trace.usageIsLowerBound).toBe(true);
+    expect(summary.usageIsLowerBound).toBe(true);
     expect(trace.rounds.map((round) => roundFigures(round).at(-1))).toEqual(['≥ 1 token out', '7 tokens out']);
   });
 
@@ -95,6 +95,8 @@ describe('what is filed under the user', () => {
       'User (during the turn)',
       'also',
     ],
+    [user('Your turn', { origin: { kind: 'peer' }, isMeta: true }), 'marker', 'Notification', 'Your turn'],
+    [user('Go on', { origin: { kind: 'auto-continuation' } }), 'note', 'Injected context', 'Go on'],
     [{ type: 'from-the-future' }, 'note', 'From the future', ''],
   ])('%j', (record, kind, label, words) => {
     expect(read(log([...turn, record])).events.at(-1)).toMatchObject({ kind, label, text: words });
@@ -170,6 +172,12 @@ describe('findings', () => {
     ['a clock that steps back', [ask, call, result('t1', { timestamp: '2020-01-01T00:00:00Z' }), answer]],
     ['a call and its result written again', [ask, call, result('t1'), call, result('t1'), answer]],
     ["a gateway's reused call ids", [ask, gateway('m1'), result('call_0'), gateway('m2'), result('call_0')]],
+    [
+      'a result after a compaction that kept its call',
+      [ask, call, { ...boundary, compactMetadata: { preservedSegment: {} } }, result('t1'), answer],
+    ],
+    ['a call of a refused response', [ask, assistant('m1', use('t1'), { stop_reason: 'refusal' }), answer]],
+    ['a call of an aborted response', [ask, { ...call, isAbortedMidStream: true }, ask, answer]],
     ['a logged retry', [ask, { type: 'system', subtype: 'api_error', retryAttempt: 1, maxRetries: 10 }, answer]],
   ])('none on %s', (_, records) => {
     expect(read(log(records)).problems).toEqual([]);
@@ -177,6 +185,8 @@ describe('findings', () => {
 
   test.each<[string, string, Fields[]]>([
     ['unanswered-call', '"t1"', [ask, call, ask, answer]],
+    ['unanswered-call', '"t1"', [ask, call, { ...interrupt, parentUuid: 'deleted' }, ask, answer]],
+    ['missing-parent', '"gone"', [...turn, { ...interrupt, parentUuid: 'gone' }]],
     ['orphan-result', '"t9"', [ask, answer, result('t9')]],
     ['orphan-result', '"t1"', [ask, call, boundary, result('t1'), answer]],
     ['duplicate-result', '"t1"', [ask, call, result('t1'), result('t1'), answer]],
@@ -192,4 +202,130 @@ describe('findings', () => {
     const content = log(records);
     expect(read(content).findings.map((found) => [found.rule, underlined(content, found)])).toEqual([[rule, token]]);
   });
+});
+
+describe('outcomes given in fields', () => {
+  const failed = { is_error: true, content: 'In new words' };
+  const poll = (name: string, detail: Fields): Fields[] => [
+    assistant('m2', use('t2', name)),
+    result('t2', { toolUseResult: detail }),
+  ];
+  const launch = result('t1', { toolUseResult: { backgroundTaskId: 'b1' } });
+  const timedOut = result('t1', { toolUseResult: { backgroundTaskId: 'b1', timedOutAfterMs: 120_000 } });
+  const notice = (status: string): Fields =>
+    user(`<task-notification><task-id>b1</task-id><status>${status}</status></task-notification>`);
+
+  test.each<[string, string | undefined, Fields[]]>([
+    ['denied', undefined, [result('t1', { toolDenialKind: 'automode-blocked' }, failed)]],
+    ['error', 'interrupted', [result('t1', { toolDenialKind: 'interrupted' }, failed)]],
+    ['error', 'interrupted', [result('t1', { toolUseResult: { interrupted: true } })]],
+    ['error', 'timed out', [result('t1', { toolUseResult: { timedOut: true } })]],
+    ['error', 'HTTP 404', [result('t1', { toolUseResult: { url: 'https://example.test', code: 404 } })]],
+    ['error', undefined, [result('t1', { toolUseResult: { success: false } })]],
+    ['unknown', 'timed out, background', [timedOut]],
+    ['ok', 'timed out, background, completed', [timedOut, notice('completed')]],
+    ['error', 'timed out, background, stopped', [timedOut, ...poll('TaskStop', { task_id: 'b1' })]],
+    ['ok', 'background', [launch]],
+    ['error', 'background, failed', [launch, notice('failed')]],
+    ['ok', 'background, killed', [launch, notice('killed')]],
+    ['ok', 'background', [launch, ...poll('TaskOutput', { task: { task_id: 'b1', status: 'running' } })]],
+    [
+      'error',
+      'background, exit 2',
+      [launch, ...poll('BashOutput', { shellId: 'b1', status: 'completed', exitCode: 2 })],
+    ],
+  ])('%s, with the badge %s', (status, badge, records) => {
+    const [first] = read(log([ask, call, ...records])).trace.calls;
+    expect([first?.status, first?.extra?.badge, first?.durationMs]).toEqual([status, badge, 1000]);
+  });
+
+  test("an MCP server's fields are its own", () => {
+    const records = [
+      ask,
+      assistant('m1', use('t1', 'mcp__shop__find')),
+      result('t1', { toolUseResult: { success: false } }),
+    ];
+    expect(read(log(records)).trace.calls[0]?.status).toBe('ok');
+  });
+});
+
+describe('the prompt queue', () => {
+  const queue = (operation: string, more: Fields = {}): Fields => ({ type: 'queue-operation', operation, ...more });
+  const typed = queue('enqueue', { content: 'also' });
+  const attached = { type: 'attachment', attachment: { type: 'queued_command', prompt: 'also' } };
+
+  test.each<[string, Fields[], string[]]>([
+    ['passed on in the turn, and logged nowhere else', [typed, queue('remove')], ['also']],
+    ['taken for a new turn, and logged nowhere else', [typed, queue('dequeue')], ['also']],
+    ['attached afterwards', [typed, queue('remove', { content: 'also' }), attached], ['also']],
+    ['attached beforehand', [typed, attached, queue('remove')], ['also']],
+    ['logged in other words', [typed, queue('dequeue'), user('also, in full')], ['also, in full']],
+    ['behind another', [queue('enqueue', { content: 'later' }), typed, queue('remove', { content: 'also' })], ['also']],
+    ['taken back', [typed, queue('popAll')], []],
+    ['discarded', [typed, queue('remove', { reason: 'cancelled' })], []],
+    ['still waiting', [typed], []],
+  ])('a prompt that is %s', (_, records, shown) => {
+    const { events } = read(log([ask, call, result('t1'), ...records, answer]));
+    expect(events.filter(({ kind }) => kind === 'user').map((event) => event.text)).toEqual(['go', ...shown]);
+    expect(events).toContainEqual(expect.objectContaining({ label: 'Queued message', text: 'also' }));
+  });
+});
+
+describe('spend beside the rounds', () => {
+  test("an advisor's and a compaction's tokens count once, and outside the round", () => {
+    const iterations = [
+      { type: 'message', input_tokens: 3, output_tokens: 10 },
+      { type: 'advisor_message', model: 'claude-b', input_tokens: 500, output_tokens: 40 },
+      { type: 'compaction', input_tokens: 70, output_tokens: 5 },
+    ];
+    const line = assistant('m1', text('a'), { usage: { input_tokens: 3, output_tokens: 10, iterations } });
+    const { summary, trace } = read(log([ask, line, line]));
+    expect(summary).toMatchObject({ models: ['claude-a', 'claude-b'], usage: { inputTokens: 573, outputTokens: 55 } });
+    expect(trace.rounds[0]?.usage?.inputTokens).toBe(3);
+  });
+
+  const cost = (totalCostUSD: number, outputTokens = 100, more: Fields = {}): Fields => ({
+    type: 'cost-state',
+    totalCostUSD,
+    modelUsage: { 'claude-a': { outputTokens } },
+    ...more,
+  });
+  test.each<[string, Fields[], number | null, boolean]>([
+    ['as saved', [cost(0.5)], 0.5, false],
+    ['carried into a resumed session', [cost(0.5), cost(0.75, 200)], 0.75, false],
+    ['started again by one', [cost(0.5), cost(0.25, 50)], 0.75, false],
+    ['with a response after it', [cost(0.5), ask, assistant('m3', text('more'))], 0.5, true],
+    ['for fewer tokens than are logged', [cost(0.5, 5)], 0.5, true],
+    ['guessed', [cost(0.5, 100, { hasUnknownModelCost: true })], null, false],
+  ])('the cost %s', (_, records, costUsd, usageIsLowerBound) => {
+    expect(read(log([...turn, ...records])).summary).toMatchObject({ usage: { costUsd }, usageIsLowerBound });
+  });
+});
+
+test.each<[Fields, Fields]>([
+  [{ trigger: 'auto' }, { durationMs: 1000, basis: 'elapsed' }],
+  [{ trigger: 'manual' }, { durationMs: null }],
+  [
+    { trigger: 'manual', durationMs: 400 },
+    { durationMs: 400, basis: 'measured' },
+  ],
+])('a compaction with %j takes %j', (compactMetadata, timing) => {
+  expect(read(log([...turn, { ...boundary, compactMetadata }])).trace.events.at(-1)).toMatchObject(timing);
+});
+
+test("iFlow's lines that repeat a call under a new id are one response, and its zeros are no counts", () => {
+  const line = (id: string, ...content: Fields[]): Fields =>
+    assistant(id, use('t1'), { model: 'other', content, usage: { input_tokens: 0, output_tokens: 0 } });
+  const { summary, problems } = read(
+    log([ask, line('a', use('t1')), line('b', use('t1'), use('t2')), line('c', use('t2')), result('t1'), result('t2')]),
+  );
+  expect(summary).toMatchObject({ rounds: 1, toolCalls: 2, usage: { outputTokens: null } });
+  expect(problems).toEqual([]);
+});
+
+test.each([
+  ['api-request-blob', 'exact'],
+  ['voice-turn', 'partial'],
+])('a record of the type %s that holds a message leaves the reading %s', (type, reading) => {
+  expect(read(log([...turn, { ...ask, type }])).summary.reading).toBe(reading);
 });

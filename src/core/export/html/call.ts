@@ -8,6 +8,7 @@ import { prettyJson, readableOf } from '../../model/content';
 import type { Call } from '../../model/events';
 import type { CallStatus } from '../../model/values';
 import { callLine } from '../../views/lines';
+import { atLeast } from '../../views/words';
 import { type ToolAction, readToolUse } from '../../analysis/tools';
 import { isObject } from '../../source/node';
 import type { Material } from '../material';
@@ -41,7 +42,11 @@ export function callSummary({ trace, slowestToolMs }: Material, call: Call): str
     span('name', name),
     `<span class="headline">${escape(headline)}</span>`,
     span('tag', call.abandoned && 'rewound'),
-    span('tag', subAgent && `sub-agent · ${plural(subAgent.rolledUp.toolCalls, 'call')}`),
+    span(
+      'tag',
+      subAgent &&
+        `sub-agent · ${atLeast(subAgent.rolledUp.countsAreLowerBound, plural(subAgent.rolledUp.toolCalls, 'call'))}`,
+    ),
     span('tag', badge),
     span(`outcome ${status}`, status !== 'ok' && word),
     time,

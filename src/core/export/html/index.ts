@@ -4,6 +4,7 @@ import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '.
 import { problemsText, READING_WORDS } from '../../display/words';
 import { isDoubtful } from '../../model/values';
 import type { Summary } from '../../views/types';
+import { atLeast } from '../../views/words';
 import type { Material } from '../material';
 import { eventPieces } from './events';
 import { findingHtml, sectionsHtml, span } from './parts';
@@ -16,22 +17,23 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; ba
 function totalsHtml(summary: Summary): string {
   const { usage, durationMs, failedCalls, waitingMs } = summary;
   const input = summary.promptTokens ?? usage.inputTokens;
-  const atLeast = summary.usageIsLowerBound ? '≥ ' : '';
+  const counted = (count: number): string => atLeast(summary.countsAreLowerBound, formatCount(count));
+  const spent = (figure: string): string => atLeast(summary.usageIsLowerBound, figure);
   const tiles: [label: string, value: Maybe, note?: Maybe][] = [
     [
       'Duration',
       durationMs !== null && formatDuration(durationMs),
       waitingMs ? `${formatDuration(waitingMs)} waiting` : null,
     ],
-    ['Rounds', formatCount(summary.rounds), summary.subAgents > 0 && plural(summary.subAgents, 'sub-agent')],
-    ['Tool calls', formatCount(summary.toolCalls), failedCalls > 0 && `${formatCount(failedCalls)} failed`],
+    ['Rounds', counted(summary.rounds), summary.subAgents > 0 && plural(summary.subAgents, 'sub-agent')],
+    ['Tool calls', counted(summary.toolCalls), failedCalls > 0 && `${formatCount(failedCalls)} failed`],
     [
       'Tokens in',
-      input !== null && formatCount(input),
+      input !== null && spent(formatCount(input)),
       usage.cacheReadTokens ? `${formatCount(usage.cacheReadTokens)} cached` : null,
     ],
-    ['Tokens out', usage.outputTokens !== null && atLeast + formatCount(usage.outputTokens)],
-    ['Cost', usage.costUsd !== null && formatCost(usage.costUsd)],
+    ['Tokens out', usage.outputTokens !== null && spent(formatCount(usage.outputTokens))],
+    ['Cost', usage.costUsd !== null && spent(formatCost(usage.costUsd))],
   ];
   const cells = tiles.map(
     ([label, value, note]) =>

@@ -72,6 +72,7 @@ export class SubAgents {
     const name = oneLine(path ?? id.string ?? reference.at('session_id').string ?? 'unnamed', 120);
     builder.marker(reference, 'info', `Sub-agent: ${name}`, reference.at('extra', 'summary'));
     if (document) return null;
+    if (!path && call) builder.lacksLogOf(call);
     if (path) builder.link({ call, name, from: this.path, key: path });
     else if (id.string && !this.hasGaps)
       validator.note(id, {

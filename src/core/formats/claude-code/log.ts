@@ -9,17 +9,18 @@ import { type Node, type Ref, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
 import { isReplay } from '../shared/replay';
 import { describeSession } from '../shared/session-facts';
-import { readAttachment, readProgress, readSystem } from './bookkeeping';
 import { Agent } from '../dialects/claude-code/agent';
-import { type Fields, fieldsOf, labelOf } from '../dialects/claude-code/records';
+import { type Fields, fieldsOf, labelOf, showRecord } from '../dialects/claude-code/records';
+import { readSystem } from '../dialects/claude-code/system';
+import { isCompactionLog } from './agent-files';
+import { SessionCost } from './cost';
+import { Progress } from './progress';
+import { PromptQueue } from './queue';
 import { SubAgents } from './sub-agents';
 
 /** The least trusted first: a `summary` may be of another session. */
 const TITLE_FIELDS = ['summary', 'aiTitle', 'customTitle'];
 const SESSION_FIELDS = { sessionId: 'Session', cwd: 'Folder', gitBranch: 'Branch', version: 'Claude Code' };
-
-const UNFINISHED =
-  'A response that was logged without a stop reason lacks its final token count, so the output total is a lower bound.';
 
 /** Resuming, forking and compacting copy earlier records. A copy may have another envelope and trimmed results. */
 function isCopyOf(record: Node, first: Ref): boolean {
@@ -37,8 +38,11 @@ export class LogReader implements RecordReader {
   private readonly main: Agent;
   private readonly subAgents: SubAgents;
   private readonly lineage = new Lineage(true);
-  /** Of the file that was opened, whose history a forked agent's log repeats. */
-  private readonly inherited: Lineage | undefined;
+  private readonly progress: Progress;
+  private readonly queue: PromptQueue;
+  private readonly cost: SessionCost;
+  /** Of the logs whose history this one may repeat: the opened one, and for a compaction any agent's. */
+  private readonly inherited: Lineage[];
   private readonly isLinked: boolean;
   /** In a sub-agent's own log, every record is marked as a sidechain. */
   private readonly isAgentLog: boolean;
@@ -57,13 +61,16 @@ export class LogReader implements RecordReader {
     const hasMainAgent = opening.some((fields) => 'message' in fields && fields.isSidechain !== true);
     this.isAgentLog = isLinked || (!hasMainAgent && opening.some(({ isSidechain }) => isSidechain === true));
     this.main = new Agent(builder, {
-      agentStarted: (agent, call) => subAgents.started(agent.builder, call),
+      called: (agent, call) => subAgents.called(agent.builder, call),
       resultRead: (agent, ...result) => subAgents.reported(agent.builder, ...result),
     });
-    this.inherited = trace.lineages[0];
+    this.progress = new Progress(subAgents);
+    this.queue = new PromptQueue(this.main);
+    this.cost = new SessionCost(builder);
+    this.inherited = trace.lineages.slice(0, isCompactionLog(path) ? undefined : 1);
     trace.lineages.push(this.lineage);
     trace.usageNotes.add('Each response is counted once, at its largest output count, rewound branches included.');
-    trace.usageNotes.add('Claude Code does not log the requests behind titles, compaction and web search.');
+    trace.usageNotes.add('Claude Code does not log the requests behind titles, web search and most compactions.');
   }
 
   record(node: Node): void {
@@ -77,16 +84,17 @@ export class LogReader implements RecordReader {
     builder.clock.now = now;
     const { type } = fields;
     if (type === 'user' || type === 'assistant') this.readMessage(agent, node, fields);
-    else if (type === 'progress') {
-      const { parentToolUseID: callId, data } = fields;
-      const { type, agentId } = fieldsOf(data ?? fields);
-      if (type === 'agent_progress' && typeof callId === 'string') this.subAgents.identify(callId, agentId);
-      readProgress(builder, node.ref(), callId, type);
-    } else if (type === 'system') readSystem(agent, node);
-    else if (type === 'attachment') readAttachment(agent, node);
-    else if (type !== 'file-history-snapshot') {
+    else if (type === 'progress') this.progress.read(agent, node, fields);
+    else if (type === 'attachment') this.readAttachment(agent, node);
+    else if (type === 'queue-operation') this.queue.read(node, fields);
+    else if (type === 'cost-state') this.cost.read(node);
+    else if (type === 'system') {
+      if (fields.subtype === 'local_command') this.queue.logged(fields.content);
+      readSystem(agent, node);
+      if (fields.subtype === 'compact_boundary' && !this.isAgentLog) this.subAgents.linkCompactors(this.builder, node);
+    } else if (type !== 'file-history-snapshot') {
       this.readTitle(fields);
-      builder.note(node, labelOf(type));
+      showRecord(builder, node, type);
     }
     // A backup is made for each edit; a row for each would break up the turn.
     else if (fields.isSnapshotUpdate === true && builder.current) alsoAt(builder.current, node.ref());
@@ -94,20 +102,38 @@ export class LogReader implements RecordReader {
   }
 
   private readMessage(agent: Agent, record: Node, fields: Fields): void {
-    const { trace, turn } = agent.builder;
     if (typeof fields.sessionId === 'string') this.subAgents.sessionId = fields.sessionId;
-    if (fields.type === 'user' && turn.hasOpenCalls) this.leaveBypassedCalls(agent.builder, fields);
+    const content = valueAt(fields.message, 'content');
+    if (fields.type === 'assistant') {
+      if (agent === this.main) this.queue.showTaken();
+      this.cost.responded();
+    } else if (valueAt(content, 0, 'type') !== 'tool_result') {
+      if (agent.builder.turn.hasOpenCalls) this.leaveBypassedCalls(agent.builder, fields.parentUuid);
+      if (agent === this.main) this.queue.logged(content);
+    }
     agent.readMessage(record, fields);
-    trace.usageIsLowerBound = trace.unfinishedRounds > 0;
-    trace.usageNotes[trace.usageIsLowerBound ? 'add' : 'delete'](UNFINISHED);
   }
 
-  private isReplay(record: Node, id: string, { parentUuid }: Fields): boolean {
-    const { builder, inherited } = this;
-    if (!this.hasRecords && !this.isLinked) describeSession(builder.trace, record, SESSION_FIELDS);
+  private readAttachment(agent: Agent, record: Node): void {
+    const attachment = fieldsOf(valueAt(record.value, 'attachment'));
+    const { type = 'attachment', prompt } = attachment;
+    if (type === 'queued_command' && prompt) {
+      this.queue.logged(prompt);
+      agent.readQueued(record, attachment, record.at('attachment', 'prompt'));
+    } else agent.builder.note(record, type === 'file' ? 'Attached file' : labelOf(type));
+  }
+
+  private isReplay(record: Node, id: string, { parentUuid, sessionId }: Fields): boolean {
+    const { builder, subAgents } = this;
+    if (!this.hasRecords && !this.isLinked) {
+      describeSession(builder.trace, record, SESSION_FIELDS);
+      if (typeof sessionId === 'string') subAgents.sessionId = sessionId;
+      if (!this.isAgentLog) subAgents.linkCompactors(builder);
+    }
     this.hasRecords = true;
-    const elsewhere = inherited?.find(id);
-    const parent = typeof parentUuid === 'string' && inherited?.find(parentUuid) ? undefined : record.at('parentUuid');
+    const elsewhere = this.findInherited(id);
+    const parent =
+      typeof parentUuid === 'string' && this.findInherited(parentUuid) ? undefined : record.at('parentUuid');
     const identity = { id: record.at('uuid'), parent, noun: 'record', elsewhere, isCopyOf };
     const isCopy = isReplay(builder, this.lineage, record, identity);
     // A forked agent answers the calls that it inherited.
@@ -115,10 +141,13 @@ export class LogReader implements RecordReader {
     return isCopy;
   }
 
+  private findInherited(id: string): Ref | undefined {
+    return this.inherited.find((lineage) => lineage.find(id))?.find(id);
+  }
+
   /** A session that died during a call is resumed from before it, so the provider is never sent that call. */
-  private leaveBypassedCalls({ turn, current }: Builder, { parentUuid, message }: Fields): void {
-    if (typeof parentUuid !== 'string' || valueAt(message, 'content', 0, 'type') === 'tool_result') return;
-    const parent = this.lineage.find(parentUuid);
+  private leaveBypassedCalls({ turn, current }: Builder, parentId: unknown): void {
+    const parent = typeof parentId === 'string' && this.lineage.find(parentId);
     if (!parent || !current) return;
     const lastKept = current.calls.findLastIndex(({ ref }) => ref.start <= parent.start);
     turn.callsDropped(current.calls.slice(lastKept + 1));

@@ -10,11 +10,16 @@ function isStreamRecord(record: unknown): boolean {
   return (type === 'stream_event' && 'parent_tool_use_id' in record) || (type === 'result' && 'num_turns' in record);
 }
 
+/** Cursor and Droid open their output alike, but give calls and reasoning records of their own. */
+function isForeign(record: unknown): boolean {
+  return isObject(record) && (record.type === 'tool_call' || record.type === 'thinking' || 'timestamp_ms' in record);
+}
+
 /** What `claude -p --output-format stream-json` prints. */
 export const claudeStream: Format = {
   id: 'claude-stream',
   label: 'Claude Code stream',
   traits: { cacheAccounting: 'separate', epochClock: true },
-  recognise: ({ records }) => records.some(isStreamRecord),
+  recognise: ({ records }) => records.some(isStreamRecord) && !records.some(isForeign),
   readRecords: ({ builder }) => new StreamReader(builder),
 };

@@ -91,5 +91,6 @@ export class SubAgents {
     for (const key of [id, path, path?.split('/').at(-1)]) if (typeof key === 'string') this.known.set(key, added);
     if (this.path !== undefined && isThreadId(id))
       this.builder.link({ call: spawn, name: added.name, from: this.path, key: id });
+    else if (this.path === undefined && typeof id === 'string') this.builder.lacksLogOf(spawn);
   }
 }

@@ -97,6 +97,9 @@ export class Calls {
   private link(call: Call, entry: Node): void {
     const { builder, sessionId } = this;
     const agentId = entry.at('agentId').string ?? '';
+    // Older chats name the agent, but not its file.
+    if (!agentId && entry.at('resultDisplay', 'agentName').exists) builder.lacksLogOf(call);
+    else builder.thread.missingLogs.delete(call);
     if (!agentId || this.linked.has(agentId)) return;
     this.linked.add(agentId);
     const name = entry.at('resultDisplay', 'agentName').string ?? entry.at('args', 'agent_name').string ?? call.name;

@@ -67,7 +67,7 @@ export function readTool(builder: Builder, part: Node, id: Node, name: string, t
   const call = builder.call(part, { id, name, input: state.at('input'), extra });
   if (name === 'task' ? metadata.at('sessionId').exists : name === 'subagent' && metadata.at('sessionID').exists) {
     amend(call, { badge: 'sub-agent not in this export' });
-    trace.usageIsLowerBound = true;
+    builder.lacksLogOf(call);
     trace.usageNotes.add('A sub-agent is a session of its own, so its spend is not in this export.');
   }
   for (const entry of metadata.at('toolCalls').items()) {

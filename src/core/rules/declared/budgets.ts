@@ -1,7 +1,7 @@
 import { slowestToolMs, toolMsOf } from '../../analysis/time/waits';
 import { formatCount, formatDuration, plural } from '../../display/units';
 import { isCounted, type TraceEvent } from '../../model/events';
-import { rolledUpTally } from '../../model/tally';
+import { runTotals } from '../../model/tally';
 import type { Trace } from '../../model/trace';
 import type { RuleContext } from '../rule';
 import { nameOf, tokenOf } from '../support/calls';
@@ -44,12 +44,12 @@ function wordsFor(
 function spend(field: 'outputTokens' | 'costUsd', show: Measure['show'], absence: string): Measure {
   return {
     show,
-    total: (trace) => rolledUpTally(trace.main).usage[field] ?? absence,
+    total: (trace) => runTotals(trace).usage[field] ?? absence,
     crossing(trace, limit) {
       let sum = 0;
       return inReadingOrder(trace.rounds).find((round) => (sum += round.usage?.[field] ?? 0) > limit + TOLERANCE);
     },
-    isLowerBound: (trace) => trace.usageIsLowerBound,
+    isLowerBound: (trace) => runTotals(trace).usageIsLowerBound,
   };
 }
 
@@ -58,11 +58,13 @@ const MEASURES: Record<Exclude<BudgetName, 'max_tool_duration_ms'>, Measure> = {
     show: (count) => plural(count, 'model request'),
     total: ({ rounds }) => rounds.length || 'The trace records no model requests.',
     crossing: ({ rounds }, limit) => inReadingOrder(rounds)[limit],
+    isLowerBound: (trace) => runTotals(trace).countsAreLowerBound,
   },
   max_tool_calls: {
     show: (count) => plural(count, 'tool call'),
     total: ({ calls }) => calls.filter(isCounted).length,
     crossing: ({ calls }, limit) => inReadingOrder(calls.filter(isCounted))[limit],
+    isLowerBound: (trace) => runTotals(trace).countsAreLowerBound,
   },
   max_output_tokens: spend(
     'outputTokens',

@@ -1,7 +1,9 @@
 // Content blocks in Anthropic's shape, which many harnesses store as they are.
 import * as z from 'zod';
+import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import type { Call, Round, TraceEvent } from '../../../model/events';
+import type { ResultInput } from '../../../model/inputs';
 import type { CallStatus } from '../../../model/values';
 import type { UsageInput } from '../../../model/usage';
 import { decoders } from '../../../source/decoders';
@@ -13,6 +15,8 @@ export const contentSchema = z.custom(
   (value) => typeof value === 'string' || Array.isArray(value),
   'a text or a list of blocks',
 );
+const ATTACHMENTS = /^(?:document|search_result|container_upload|mcp_tool_listing|tool_addition|tool_removal)$/;
+const OTHER_CALL_ID = /^tool(?:Use|Call)I[dD]$/;
 const textSchema = z.object({ text: z.string() });
 const toolUseSchema = z.object({ id: z.string(), name: z.string() });
 const toolResultSchema = z.object({ tool_use_id: z.string() });
@@ -41,6 +45,12 @@ export function readUsage(builder: Builder, node: Node): UsageInput {
   };
 }
 
+/** An item of `usage.iterations` whose tokens are billed, but are not in the figures of its response. */
+export function isSideStep(step: Node): boolean {
+  const type = step.at('type').value;
+  return type === 'advisor_message' || type === 'compaction';
+}
+
 function readToolUse(builder: Builder, block: Node, options: BlockOptions, round: Round | null): Call | null {
   const use = validateOrShow(builder, block, toolUseSchema, 'tool call');
   if (!use) return null;
@@ -62,6 +72,7 @@ function readableHostedResult(content: unknown): unknown {
     const hits = content.map((hit) => itemsOf(['title', 'url', 'page_age'].map((key) => valueAt(hit, key))));
     return hits.map((lines) => lines.join('\n')).join('\n\n');
   }
+  if (valueAt(content, 'type') === 'advisor_result') return valueAt(content, 'text');
   if (!isObject(content) || typeof content.stdout !== 'string' || valueAt(content, 'content', 0)) return content;
   const exit = typeof content.return_code === 'number' && content.return_code !== 0;
   return itemsOf([content.stdout, content.stderr, exit ? `Exit code ${asString(content.return_code)}` : ''])
@@ -71,19 +82,43 @@ function readableHostedResult(content: unknown): unknown {
 
 const AS = decoders('anthropic.hosted', { readableHostedResult });
 
-function readToolResult(builder: Builder, block: Node, options: BlockOptions): Call | null {
+function readToolResult(builder: Builder, block: Node, options: BlockOptions): TraceEvent | null {
+  // A harness such as Amp names the call in its own way, and the result is then not broken, but not understood.
+  if (!block.at('tool_use_id').exists && Object.keys(block.value ?? {}).some((key) => OTHER_CALL_ID.test(key)))
+    return builder.unknown(block, 'Tool result');
   if (!validateOrShow(builder, block, toolResultSchema, 'tool result')) return null;
   const output = block.at('content');
   // A hosted tool has no flag: its content is an error object instead.
   const isHosted = block.at('type').value !== 'tool_result';
   const failed =
     block.at('is_error').value === true ||
+    block.at('status').value === 'failed' ||
     output.at('type').string?.endsWith('_error') === true ||
     (isHosted && Boolean(output.at('return_code').number));
-  return builder.result(block, block.at('tool_use_id'), {
-    status: failed ? (options.statusOfError?.(output) ?? 'error') : 'ok',
-    output: isHosted ? output.via(AS.readableHostedResult) : output,
-  });
+  const id = block.at('tool_use_id');
+  const call = builder.findCall(id.string);
+  const isRunning = call !== undefined && block.at('status').value === 'running';
+  const status = failed ? (options.statusOfError?.(output) ?? 'error') : 'ok';
+  const result: ResultInput = isRunning
+    ? { status: 'unknown' }
+    : { status, output: isHosted ? output.via(AS.readableHostedResult) : output };
+  if (isRunning) {
+    const { host } = builder;
+    builder.host = call;
+    builder.step(block, 'Result so far', output);
+    builder.host = host;
+  }
+  // A call that was said to be still running may be answered again.
+  const wasRunning = call?.resultRef && call.status === 'unknown' && !call.output;
+  return wasRunning ? builder.finish(call, block, result) : builder.result(block, id, result);
+}
+
+/** One model declined, and what follows is another's. */
+function readFallback(builder: Builder, block: Node, round: Round | null): TraceEvent {
+  const [from, to] = [block.at('from', 'model').string, block.at('to', 'model').string];
+  if (round) builder.setModel(round, to);
+  const label = `${oneLine(from ?? 'The model', 60)} declined, and ${oneLine(to ?? 'another', 60)} took over`;
+  return builder.marker(block, 'model-change', label);
 }
 
 /** Reads one whole block, and returns its event: for a result, the call that it answers. */
@@ -103,5 +138,7 @@ export function readBlock(
   if (type === 'thinking') return builder.reasoning(block, null, { sealed: 'hidden' });
   if (type === 'redacted_thinking') return builder.reasoning(block, null, { sealed: 'redacted' });
   if (type === 'compaction') return builder.marker(block, 'compaction', 'Context compacted', block.at('content'));
-  return type === 'image' ? say(block) : builder.note(block, type);
+  if (type === 'fallback') return readFallback(builder, block, round);
+  if (type === 'image') return say(block);
+  return ATTACHMENTS.test(type) ? builder.note(block, type) : builder.unknown(block, type);
 }

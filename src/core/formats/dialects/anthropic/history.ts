@@ -7,6 +7,7 @@ import type { Node } from '../../../source/node';
 import type { Conversation, RecordKind } from '../dialect';
 import { type BlockOptions, contentSchema, readBlock } from './blocks';
 import { ResponseReader } from './response';
+import { readStop } from './stop';
 import { AnthropicStream } from './stream';
 import { validateOrShow } from '../../shared/validate';
 import { noteDemands } from './demands';
@@ -80,11 +81,15 @@ export class History implements Conversation {
     this.options.expectsResults = true;
     builder.pairBy({ strict: true, uniqueIds: true, allowsOrphans: false });
     builder.turn.stated('unknown');
+    // A system message may only change the settings of the turns after it.
+    if (message.at('output_config').exists && !message.at('content').exists)
+      return void builder.note(message, 'Settings');
     const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
     if (role === 'assistant') this.assistant(message);
     else if (role === 'user') this.user(message);
     else if (role === 'system') builder.marker(message, 'system', 'System prompt', message.at('content'));
-    else if (role !== undefined) builder.note(message, oneLine(role, 60), message.at('content'));
+    else if (role !== undefined)
+      builder.missed(message, builder.note(message, oneLine(role, 60), message.at('content')));
   }
 
   /** A message as the provider returned it, with its own model, usage and stop reason. */
@@ -101,9 +106,13 @@ export class History implements Conversation {
       else builder.saw.badField(content, { holder: 'response', field: 'content', expected: 'a list', event: round });
     }
     for (const block of response.items('content')) reader.block(block);
+    for (const block of response.items('incomplete_content')) reader.incomplete(block);
     reader.usage(response.get('usage'));
-    reader.stop(response.get('stop_reason'));
-    builder.turn.responded(!builder.turn.hasOpenCalls);
+    builder.turn.responseEnded(
+      round,
+      readStop(builder, round, response.get('stop_reason'), response.get('stop_details')),
+    );
+    if (round.status === 'completed') builder.turn.responded(!builder.turn.hasOpenCalls);
   }
 
   /** The user's turn is over, so the calls that it left open have no result. */

@@ -2,21 +2,11 @@
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry, type Round, type TraceEvent } from '../../../model/events';
-import type { Section, StopReason } from '../../../model/values';
+import type { Section } from '../../../model/values';
 import { decoders, withArgs } from '../../../source/decoders';
 import { type Node, type Ref, valueAt } from '../../../source/node';
-import { type BlockOptions, readBlock, readUsage } from './blocks';
+import { type BlockOptions, isSideStep, readBlock, readUsage } from './blocks';
 import { itemsOf } from '../../shared/sections';
-
-const AT_TOKEN_LIMIT = { reason: 'token-limit', label: 'Stopped at the output token limit' } as const;
-
-/** The stop reasons of a response that the model did not end itself. */
-export const EARLY_STOPS = new Map<unknown, { reason: StopReason; label: string }>([
-  ['max_tokens', AT_TOKEN_LIMIT],
-  ['length', AT_TOKEN_LIMIT],
-  ['model_context_window_exceeded', { reason: 'context-limit', label: 'Stopped at the end of the context window' }],
-  ['refusal', { reason: 'refusal', label: 'The model refused to go on' }],
-]);
 
 const AS = decoders('anthropic.response', {
   citations(_: unknown, citations: readonly Ref[]): Section[] {
@@ -73,21 +63,33 @@ export class ResponseReader {
     if (!node.exists) return;
     const { builder } = this;
     const { trace } = builder;
+    if (!node.at('input_tokens').exists && !node.at('output_tokens').exists) builder.passOver(node, this.round);
     builder.setUsage(this.round, readUsage(builder, node));
     trace.usageNotes.add('Each response counts once, with the last figures that it reports.');
     const steps = node.at('iterations').items();
-    if (steps.every((step) => (step.at('type').value ?? 'message') === 'message')) return;
+    const served = steps.find((step) => step.at('type').value === 'fallback_message');
+    builder.setModel(this.round, served?.at('model').string);
+    if (!served && !steps.some(isSideStep)) return;
     trace.usageIsLowerBound = true;
-    trace.usageNotes.add("The provider's figures leave out the tokens of advisor and compaction steps.");
+    trace.usageNotes.add(
+      "The provider's figures leave out advisors, compactions and attempts that a fallback replaced.",
+    );
   }
 
-  /** Returns whether the model ended the response itself, so that its calls should be whole. */
-  stop(token: Node): boolean {
-    const early = EARLY_STOPS.get(token.value);
-    const event =
-      early && this.builder.marker(token, early.reason === 'refusal' ? 'refusal' : 'interruption', early.label);
-    if (token.exists) this.builder.saw.stop(this.round, early?.reason ?? 'finished', token, event);
-    return !early;
+  /** An item of `incomplete_content`: what the response had of a block when it stopped. */
+  incomplete(block: Node): void {
+    const { builder, round } = this;
+    const type = block.at('type').string ?? '';
+    if (type === 'incomplete_text') builder.text(block, block.at('text'));
+    else if (type === 'incomplete_thinking') builder.reasoning(block, block.at('thinking'));
+    else if (type.endsWith('tool_use')) {
+      const [id, name, input] = [
+        block.at('tool_use_id'),
+        block.at('name').string ?? 'unnamed',
+        block.at('partial_json'),
+      ];
+      builder.turn.callsNeverRan([builder.call(block, { id, name, input, round, expectsResult: false })]);
+    } else builder.note(block, 'Incomplete block');
   }
 
   private text(block: Node, isStreamed: boolean): Entry {

@@ -43,8 +43,8 @@ export class AnthropicStream {
     const { builder } = this;
     this.noticeDamage();
     const type = frame.at('type').string;
-    const isLateStop = type === 'message_stop' && this.isStopOwed && !this.open?.hasStopReason;
-    this.isStopOwed = type === 'message_start' && Boolean(this.open?.hasStopReason);
+    const isLateStop = type === 'message_stop' && this.isStopOwed && !this.open?.stopReason;
+    this.isStopOwed = type === 'message_start' && Boolean(this.open?.stopReason);
     const blockFrame = BLOCK_FRAMES.get(type);
     if (blockFrame) {
       const [schema, method] = blockFrame;
@@ -61,7 +61,7 @@ export class AnthropicStream {
       this.end('failed');
       builder.turn.ended('failed');
     } else {
-      builder.note(frame, oneLine(type ?? 'Record', 60));
+      builder.unknown(frame, oneLine(type ?? 'Record', 60));
       if (!isObject(frame.value)) this.noteLoss();
     }
   }
@@ -85,7 +85,7 @@ export class AnthropicStream {
       const message = `${round.label} ${round.number} has no message_stop and no error, so a client can't tell that it is whole.`;
       this.builder.streamFault('stream-incomplete', refAt(round.ref, 'type'), message, { event: round });
     }
-    this.end(open.hasStopReason ? 'finished' : 'cut-off');
+    this.end(open.stopReason ?? 'cut-off');
   }
 
   private noticeDamage(): void {
@@ -113,7 +113,7 @@ export class AnthropicStream {
 
   private start(frame: Node): void {
     const { builder } = this;
-    const overtaken = this.open && !this.open.hasStopReason && !this.open.hasLoss ? this.openRound : null;
+    const overtaken = this.open && !this.open.stopReason && !this.open.hasLoss ? this.openRound : null;
     if (overtaken) this.end('cut-off');
     else this.cutOff();
 
@@ -126,7 +126,7 @@ export class AnthropicStream {
     validate(builder, frame, startSchema, 'message_start event', open.round);
     open.usage(frame.at('message', 'usage'));
     for (const block of frame.at('message', 'content').items()) open.block(block);
-    open.readStopReason(frame.at('message', 'stop_reason'));
+    open.readStopReason(frame.at('message'));
   }
 
   /** Frames outside a response get one of their own, so that they are still merged and shown. */
@@ -146,7 +146,7 @@ export class AnthropicStream {
     const open = this.responseFor(frame);
     alsoAt(open.round, frame.ref());
     open.usage(frame.at('usage'));
-    open.readStopReason(frame.at('delta', 'stop_reason'));
+    open.readStopReason(frame.at('delta'));
   }
 
   private stop(frame: Node): void {
@@ -156,7 +156,7 @@ export class AnthropicStream {
     if (round) alsoAt(round, frame.ref());
     else builder.note(frame, 'message_stop');
     if (!this.open) return;
-    this.end('finished');
-    builder.turn.ended('completed');
+    this.end(this.open.stopReason ?? 'finished');
+    if (round?.status === 'completed') builder.turn.ended('completed');
   }
 }

@@ -2,8 +2,10 @@ import { oneLine } from '../../../display/text';
 import { isJson } from '../../../model/body';
 import { alsoAt, type TraceEvent } from '../../../model/events';
 import type { Related } from '../../../model/facts';
+import type { StopReason } from '../../../model/values';
 import { asString, type Node, type Ref, refAt } from '../../../source/node';
 import { ResponseReader } from './response';
+import { readStop } from './stop';
 
 type Family = 'text' | 'thinking' | 'tool_use' | 'compaction';
 
@@ -38,7 +40,7 @@ function familyOf(type = ''): Block['family'] {
 
 /** One streamed response, with its blocks by index. Several may be open at once. */
 export class StreamedResponse extends ResponseReader {
-  hasStopReason = false;
+  stopReason: StopReason | null = null;
   /** A frame was lost, which is reported where it happened and explains whatever doesn't fit here. */
   hasLoss = false;
   private isDisordered = false;
@@ -63,7 +65,7 @@ export class StreamedResponse extends ResponseReader {
     const type = delta.at('type');
     const kind = DELTAS.get(type.value);
     if (!kind) {
-      this.builder.note(frame, oneLine(type.string ?? 'delta without a type', 60));
+      this.builder.unknown(frame, oneLine(type.string ?? 'delta without a type', 60));
       return;
     }
     const block = this.blocks.get(index) ?? this.openUnannounced(frame, index, kind.family);
@@ -84,17 +86,23 @@ export class StreamedResponse extends ResponseReader {
   stopBlock(frame: Node, index: number): void {
     const block = this.blocks.get(index);
     alsoAt(block?.event ?? this.round, frame.ref());
+    // The provider says that it left the block unfinished, so its arguments are not due to be JSON.
+    if (block?.event?.kind === 'call' && frame.at('incomplete').value === true) {
+      block.json = '';
+      this.builder.turn.callsNeverRan([block.event]);
+    }
     if (block) block.stop ??= frame.ref();
     else if (!this.isDisordered) {
       this.report(this.open(frame, index, null, null), frame.at('index'), `Block ${index} stops, but never started`);
     }
   }
 
-  /** Only the first stop reason counts. */
-  readStopReason(token: Node): void {
-    if (!token.string || this.hasStopReason) return;
-    this.hasStopReason = true;
-    this.judgeCalls(this.stop(token));
+  /** `holder` is the message or its delta. Only the first stop reason counts. */
+  readStopReason(holder: Node): void {
+    const token = holder.at('stop_reason');
+    if (!token.string || this.stopReason) return;
+    this.stopReason = readStop(this.builder, this.round, token, holder.at('stop_details'));
+    this.judgeCalls(this.stopReason === 'finished');
   }
 
   /** After a normal stop, arguments that are not JSON are a fault. After any other, they were simply cut off. */

@@ -1,28 +1,29 @@
 import * as z from 'zod';
-import { oneLine } from '../../../display/text';
 import { formatCount } from '../../../display/units';
 import type { Builder } from '../../../model/builder';
 import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
 import { asString, type Node, valueAt } from '../../../source/node';
+import { numberOf } from '../../../source/json';
 import { contentSchema, readBlock } from '../anthropic/blocks';
 import { validateOrShow } from '../../shared/validate';
 import { Responses } from './responses';
-import { recordedDurationMs, statusOfError } from './results';
-import { agentName, type Fields, fieldsOf, isAgentCall } from './records';
-import { AS, hasPreamble, inside, isPromptBlock, kindOf, type TextKind } from './user-text';
+import { BackgroundTasks } from './background';
+import { detailOf, outcomeOf } from './results';
+import { agentName, type Fields, fieldsOf } from './records';
+import { AS, hasPreamble, isPromptBlock, kindOf, type TextKind } from './user-text';
 
 /** Checked by hand for speed; the schema only words the fault. */
 const messageSchema = z.object({ message: z.object({ content: contentSchema }) });
 
 export interface AgentListener {
-  agentStarted(agent: Agent, call: Call): void;
+  called(agent: Agent, call: Call): void;
   /** `call` is null for a result that was written first. */
   resultRead(agent: Agent, callId: string, call: Call | null, detail: Fields): void;
 }
 
 /** One agent's messages, which Claude Code spells the same way in its logs and on its standard output. */
 export class Agent {
-  private readonly responses: Responses;
+  readonly responses: Responses;
   /** What the person began each turn with, by the record that it continues from. */
   private readonly turns = new Map<string, Entry>();
   /** A compaction whose summary has not come yet. */
@@ -31,13 +32,14 @@ export class Agent {
   constructor(
     readonly builder: Builder,
     private readonly listener: AgentListener,
+    readonly tasks = new BackgroundTasks(),
   ) {
-    this.responses = new Responses(builder, (call) => listener.agentStarted(this, call));
+    this.responses = new Responses(builder, (call) => listener.called(this, call));
   }
 
   /** A sub-agent whose records are in the same file. */
   spawn(call: Call | null): Agent {
-    return new Agent(this.builder.subAgent(call, agentName(call)), this.listener);
+    return new Agent(this.builder.subAgent(call, agentName(call)), this.listener, this.tasks);
   }
 
   /** A `user` or `assistant` record. */
@@ -47,36 +49,46 @@ export class Agent {
       validateOrShow(this.builder, record, messageSchema, `${asString(fields.type)} record`);
       return;
     }
-    const message = record.at('message');
     if (fields.type === 'assistant') {
       this.boundary = null;
-      this.responses.read(record, message, body);
+      this.responses.read(record, fields, body);
       return;
     }
     this.responses.requestAt = this.builder.clock.now;
     if (fields.isCompactSummary === true || (this.boundary && fields.isSynthetic === true)) {
-      this.readSummary(record, message.at('content'));
-    } else this.readContent(record, fields, message.at('content'));
+      this.readSummary(record, record.at('message', 'content'));
+    } else this.readContent(record, fields, record.at('message', 'content'));
   }
 
   /** A prompt or a notification that arrived while the agent worked. */
-  readQueued(record: Node, attachment: Node): void {
+  readQueued(record: Node, { isMeta, origin }: Fields, content: Node): void {
     const { clock } = this.builder;
     clock.markWork(clock.now);
-    const { isMeta, origin } = fieldsOf(attachment.value);
-    this.readContent(record, { isMeta, origin }, attachment.at('prompt'), true);
+    this.readContent(record, { isMeta, origin }, content, true);
   }
 
-  /** `about` is the boundary's metadata, which the stream spells in snake case. */
+  /** `about` is the boundary's metadata, which is written when the compaction ends. */
   compact(record: Node, about: Fields = {}): Entry {
     const { builder } = this;
-    const { trigger, durationMs, preTokens: tokens = about.pre_tokens } = about;
+    const { clock } = builder;
+    const { trigger } = about;
+    const durationMs = numberOf(about.durationMs ?? about.duration_ms);
+    const tokens = numberOf(about.preTokens ?? about.pre_tokens);
     const how = trigger === 'auto' ? ' automatically' : trigger === 'manual' ? ' on request' : '';
-    const size = typeof tokens === 'number' ? ` at ${formatCount(tokens)} tokens` : '';
+    const size = tokens !== undefined ? ` at ${formatCount(tokens)} tokens` : '';
     const marker = builder.marker(record, 'compaction', `Context compacted${how}${size}`);
-    builder.turn.compacted(marker);
-    if (typeof durationMs === 'number')
-      builder.clock.time(marker, { at: marker.at && marker.at - durationMs, durationMs, basis: 'measured' });
+    // One that keeps the latest messages may keep a call whose result is still to come.
+    if (!(about.preservedSegment ?? about.preserved_segment ?? about.preservedMessages ?? about.preserved_messages))
+      builder.turn.compacted(marker);
+    const { now, lastWorkAt } = clock;
+    if (durationMs !== undefined) {
+      clock.now = now && now - durationMs;
+      if (trigger === 'manual' && !builder.thread.parent) clock.markWait();
+      clock.time(marker, { at: clock.now, durationMs, basis: 'measured' });
+      clock.now = now;
+    } else if (trigger === 'auto' && now !== null && lastWorkAt !== null) {
+      clock.time(marker, { at: lastWorkAt, durationMs: now - lastWorkAt, basis: 'elapsed' });
+    }
     return (this.boundary = marker);
   }
 
@@ -175,48 +187,40 @@ export class Agent {
         return;
       case 'notification':
         builder.marker(origin, 'notification', 'Notification', text.via(AS.notificationText));
-        this.endBackgroundCall(text.string ?? '');
+        this.tasks.readNotifications(builder, text.string ?? '');
         return;
       case 'context':
         builder.note(origin, /^<ide_/.test(text.string ?? '') ? 'Editor context' : 'Injected context', text);
     }
   }
 
-  /** An agent in the background returns at once, and really ends with a notification. */
-  private endBackgroundCall(notification: string): void {
-    const { builder } = this;
-    const call = builder.findCall(inside(notification, 'tool-use-id'));
-    const status = inside(notification, 'status');
-    if (!call || !status || !isAgentCall(call)) return;
-    amend(call, { badge: `background, ${oneLine(status, 12)}` });
-    if (status === 'failed') builder.setStatus(call, 'error');
-    const { now } = builder.clock;
-    if (now !== null && call.at !== null) builder.clock.time(call, { durationMs: now - call.at, basis: 'elapsed' });
-  }
-
   private readResult(block: Node, callId: string, fields: Fields): void {
     const { builder, responses } = this;
     const { repeatedCalls } = responses;
-    if (repeatedCalls.size > 0 && builder.findCall(callId)?.resultRef && repeatedCalls.delete(callId)) {
-      builder.note(block, 'Replayed result');
-      return;
-    }
-    const detail = fieldsOf(fields.toolUseResult ?? fields.tool_use_result);
-    const output = block.at('content');
-    const status = valueAt(block.value, 'is_error') === true ? statusOfError(output.value) : 'ok';
-    const durationMs = recordedDurationMs(detail);
-    const call = builder.result(block, block.at('tool_use_id'), { status, output, durationMs });
-    if (call && detail.status === 'async_launched') amend(call, { badge: 'background' });
-    else if (call) builder.turn.subAgentEnded(call, status === 'ok' ? 'completed' : 'interrupted');
+    const asked = builder.findCall(callId);
+    if (asked?.resultRef && repeatedCalls.delete(callId)) return void builder.note(block, 'Replayed result');
+    const blockFields = fieldsOf(block.value);
+    const detail = detailOf(fields, blockFields, asked);
+    const outcome = outcomeOf(fields, blockFields, detail, asked?.status === 'denied');
+    const { status, durationMs, badge, goesOn } = outcome;
+    const call = builder.result(block, block.at('tool_use_id'), { status, output: block.at('content'), durationMs });
+    if (call && badge) amend(call, { badge });
+    if (call && !goesOn) builder.turn.subAgentEnded(call, status === 'ok' ? 'completed' : 'interrupted');
+    if (call) this.tasks.readResult(builder, call, outcome, detail);
     if (builder.thread.status !== 'interrupted') builder.turn.working();
     this.listener.resultRead(this, callId, call, detail);
   }
 }
 
+/** Senders other than the person: a task, another session or agent, a chat channel. */
+const NOTIFIERS = new Set<unknown>(['task-notification', 'peer', 'coordinator', 'observer', 'channel']);
+const CLIENT_ORIGINS = new Set<unknown>(['auto-continuation', 'observer-activity']);
+
 /** Newer releases say in the envelope whether a text is the person's. */
 function kindIn(fields: Fields, text: string): TextKind {
   const kind = kindOf(text);
+  const origin = valueAt(fields.origin, 'kind');
   if (kind !== 'prompt') return kind;
-  if (fields.isMeta === true || fields.isSynthetic === true) return 'context';
-  return valueAt(fields.origin, 'kind') === 'task-notification' ? 'notification' : kind;
+  if (NOTIFIERS.has(origin)) return 'notification';
+  return fields.isMeta === true || fields.isSynthetic === true || CLIENT_ORIGINS.has(origin) ? 'context' : kind;
 }

@@ -4,7 +4,8 @@ import { sentenceCase } from '../../../display/words';
 import { readBody } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import type { Call } from '../../../model/events';
-import { isObject, type Node, valueAt } from '../../../source/node';
+import { asString, isObject, valueAt } from '../../../source/node';
+import type { Node } from '../../../source/node';
 
 /** Logs are large, so the readers look at plain fields and make a `Node` only for what they keep. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -32,10 +33,12 @@ export function labelOf(type: unknown): string {
   return typeof type === 'string' && type ? (LABELS.get(type) ?? sentenceCase(type)) : 'Record without a type';
 }
 
-export function readRetry(builder: Builder, record: Node, attempt: Node, limit: Node): void {
-  const count = attempt.number && limit.number ? ` (${attempt.number} of ${limit.number})` : '';
-  const error = record.at('error');
-  builder.marker(record, 'error', `API error, trying again${count}`, error.exists ? error : null);
+/** Known records that quote, or are named like, parts of the conversation. */
+const LOOK_LIKE_MESSAGES = /^(?:api-request|content-replacement|control_|stream_event|tool_progress|tool_use_summary)/;
+
+/** A record that has no reader of its own. */
+export function showRecord(builder: Builder, record: Node, type: unknown): void {
+  builder[LOOK_LIKE_MESSAGES.test(asString(type)) ? 'note' : 'unknown'](record, labelOf(type));
 }
 
 export function isAgentCall({ name }: Call): boolean {

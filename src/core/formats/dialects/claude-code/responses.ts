@@ -5,13 +5,15 @@ import { readableOf } from '../../../model/content';
 import { alsoAt, type Call, type Round } from '../../../model/events';
 import { IdMap } from '../../../model/id-index';
 import { type Node, valueAt } from '../../../source/node';
-import { readBlock, readUsage } from '../anthropic/blocks';
-import { EARLY_STOPS } from '../anthropic/response';
+import { isSideStep, readBlock, readUsage } from '../anthropic/blocks';
+import { readStop } from '../anthropic/stop';
 import { markModelChange } from '../../shared/model-change';
-import { type Fields, fieldsOf, isAgentCall } from './records';
+import { numberOf } from '../../../source/json';
+import { type Fields, fieldsOf } from './records';
 
 /** The model of a message that the client wrote itself. */
 const CLIENT_MODEL = '<synthetic>';
+const UNFINISHED_TURN = new Set<unknown>(['tool_use', 'pause_turn', 'compaction']);
 
 /** The assistant's side of one conversation: gathers the lines of each response into one round. */
 export class Responses {
@@ -20,22 +22,33 @@ export class Responses {
   /** Ids of calls that were written again, whose results may be too. */
   readonly repeatedCalls = new Set<string>();
   private readonly rounds = new IdMap<Round>();
+  /** How many of a round's advisor and compaction steps are counted. */
+  private readonly sideSteps = new Map<Round, number>();
   private model: string | null = null;
+  private lastRecordId: unknown;
+  /** The response that the raw events on the stream are about. */
+  private streamedId: string | undefined;
 
   constructor(
     private readonly builder: Builder,
-    private readonly agentStarted: (call: Call) => void,
+    private readonly called: (call: Call) => void,
   ) {}
 
-  read(record: Node, message: Node, fields: Fields): void {
+  /** `fields` are the message's, and `envelope` the record's. */
+  read(record: Node, envelope: Fields, fields: Fields): void {
     const { builder } = this;
+    const message = record.at('message');
     const content = message.at('content');
-    if (fields.model === CLIENT_MODEL || valueAt(record.value, 'isApiErrorMessage') === true)
+    const { supersedes, uuid } = envelope;
+    // The client dropped the last response and asked again, so its calls are due no result.
+    if (builder.current && Array.isArray(supersedes) && supersedes.includes(this.lastRecordId))
+      builder.turn.responseEnded(builder.current, 'retried');
+    if (fields.model === CLIENT_MODEL || envelope.isApiErrorMessage === true)
       return this.readClientMessage(record, content);
     const round = this.roundOf(record, fields);
     if (content.string !== undefined) builder.text(content, content);
     for (const block of content.items()) this.readBlock(block, round);
-    this.count(round, record, message);
+    this.count(round, message.at('usage'), envelope.costUSD);
 
     const { now } = builder.clock;
     const elapsedMs = now !== null && round.at !== null ? now - round.at : 0;
@@ -43,11 +56,33 @@ export class Responses {
       builder.clock.time(round, { durationMs: elapsedMs, basis: 'elapsed' });
     }
     const stop = fields.stop_reason;
-    if (typeof stop === 'string' && round.outputIsLowerBound) this.finish(round, message.at('stop_reason'));
+    if (typeof stop === 'string') this.finish(round, message);
     if (round !== builder.current) return;
-    // Some releases write no stop reason at all: there, a response that ends in text and calls nothing ends the turn.
-    const isLast = stop ? stop !== 'tool_use' && stop !== 'pause_turn' : endsInText(content.value);
-    builder.turn.responded(isLast && round.calls.every(({ extra }) => extra?.hosted));
+    this.lastRecordId = uuid;
+    if (envelope.aborted === true || envelope.isAbortedMidStream === true)
+      builder.turn.responseEnded(round, 'interrupted');
+    else if (typeof envelope.error === 'string') this.fail(record, content);
+    else if (round.status === 'completed') {
+      // Some releases write no stop reason at all: there, a response that ends in text and calls nothing ends the turn.
+      const isLast = stop ? !UNFINISHED_TURN.has(stop) : endsInText(content.value);
+      builder.turn.responded(isLast && round.calls.every(({ extra }) => extra?.hosted));
+    }
+  }
+
+  /** The provider's own events repeat the messages, except that they have the stop reason and the final count. */
+  readEvent(event: Node): void {
+    const type = event.at('type').value;
+    if (type === 'message_start') this.streamedId = event.at('message', 'id').string;
+    const round = type === 'message_delta' && this.streamedId ? this.rounds.get(this.streamedId) : undefined;
+    if (!round) return;
+    this.count(round, event.at('usage'));
+    if (event.at('delta', 'stop_reason').string) this.finish(round, event.at('delta'));
+  }
+
+  /** The stop reason of the latest response, where only the run's result gives it. */
+  readLastStop(result: Node): void {
+    const { current } = this.builder;
+    if (current?.outputIsLowerBound && result.at('stop_reason').string) this.end(current, result);
   }
 
   private roundOf(record: Node, fields: Fields): Round {
@@ -55,6 +90,8 @@ export class Responses {
     const id = fields.id ?? valueAt(record.value, 'requestId');
     const known = typeof id === 'string' ? this.rounds.get(id) : undefined;
     if (known) return known;
+    const continued = this.continuedBy(record);
+    if (continued) return continued;
 
     const model = typeof fields.model === 'string' ? fields.model : null;
     markModelChange(builder, record.at('message', 'model'), this.model, model);
@@ -66,8 +103,20 @@ export class Responses {
     builder.turn.movedOn(round);
     builder.saw.failures.add(null);
     round.outputIsLowerBound = true;
-    builder.trace.unfinishedRounds++;
+    builder.thread.unfinishedRounds++;
     return round;
+  }
+
+  /** iFlow, which writes these records too, gives each line of a response a new id, and repeats the last call in it. */
+  private continuedBy(record: Node): Round | null {
+    const { current, turn } = this.builder;
+    if (!current?.model || current.model.includes('claude') || !turn.hasOpenCalls) return null;
+    const first = record
+      .at('message', 'content')
+      .items()
+      .find((block) => block.at('type').value === 'tool_use');
+    const call = this.builder.findCall(first?.at('id').string);
+    return first && call && !call.resultRef && repeatsCall(first, current, call) ? current : null;
   }
 
   private readBlock(block: Node, round: Round): void {
@@ -90,23 +139,60 @@ export class Responses {
     }
     const event = readBlock(builder, block, 'assistant', undefined, round);
     if (event && isClaude && fields.type === 'thinking') builder.saw.signature(block, event, round);
-    if (event?.kind === 'call' && isAgentCall(event)) this.agentStarted(event);
+    if (event?.kind === 'call') this.called(event);
   }
 
   /** Every line repeats the usage, and the largest output count is the latest. */
-  private count(round: Round, record: Node, message: Node): void {
-    const usage = readUsage(this.builder, message.at('usage'));
+  private count(round: Round, node: Node, cost?: unknown): void {
+    const { builder } = this;
+    if (valueAt(node.value, 'iterations', 0))
+      this.countSideSteps(round, node.at('iterations').items().filter(isSideStep));
+    const usage = readUsage(builder, node);
     if ((usage.outputTokens ?? -1) <= (round.usage?.outputTokens ?? -1) && round.usage) return;
-    const cost = valueAt(record.value, 'costUSD');
-    if (typeof cost === 'number') usage.costUsd = cost;
-    this.builder.setUsage(round, usage);
+    // Some gateways write zeros where they have no counts; no real request is free of input.
+    if (usage.inputTokens === 0 && usage.outputTokens === 0 && !usage.cacheReadTokens && !usage.cacheWriteTokens)
+      return;
+    builder.setUsage(round, { ...usage, costUsd: numberOf(cost) });
   }
 
-  private finish(round: Round, stop: Node): void {
+  /** They are kept out of the round, whose input stands for the size of its context. */
+  private countSideSteps(round: Round, steps: Node[]): void {
+    const { builder } = this;
+    for (const step of steps.slice(this.sideSteps.get(round))) {
+      builder.addUsage(readUsage(builder, step));
+      const model = step.at('model').string;
+      if (model) builder.trace.models.add(model);
+      builder.trace.usageNotes.add(
+        "The totals include the provider's advisor and compaction steps, which are in no round.",
+      );
+      this.sideSteps.set(round, steps.length);
+    }
+  }
+
+  /** `holder` has the stop reason, which makes the token count final. */
+  private finish(round: Round, holder: Node): void {
+    if (!round.outputIsLowerBound) return;
     round.outputIsLowerBound = false;
-    this.builder.trace.unfinishedRounds--;
-    if (stop.value === 'refusal') this.builder.marker(stop, 'refusal', 'The model declined to go on');
-    this.builder.turn.responseEnded(round, EARLY_STOPS.get(stop.value)?.reason ?? 'finished', stop);
+    this.builder.thread.unfinishedRounds--;
+    this.end(round, holder);
+  }
+
+  private end(round: Round, holder: Node): void {
+    const { turn } = this.builder;
+    const reason = readStop(this.builder, round, holder.at('stop_reason'), holder.at('stop_details'));
+    turn.responseEnded(round, reason);
+    if (reason === 'refusal') turn.callsNeverRan(round.calls);
+  }
+
+  private fail(record: Node, content: Node): void {
+    const { builder } = this;
+    const event = builder.marker(record, 'error', 'API error', content);
+    const token = content.string === undefined ? content.at(0, 'text') : content;
+    const code = record.at('error').string;
+    builder.saw.failure('request', token, event, readableOf(content.value).text, code === 'unknown' ? undefined : code);
+    builder.turn.movedOn(event);
+    builder.clock.markWork(builder.clock.now);
+    builder.turn.ended('failed');
   }
 
   /** No request stands behind it, so it is no round and has no usage. */
@@ -114,14 +200,9 @@ export class Responses {
     const { builder } = this;
     const { text } = readableOf(content.value);
     const flag = record.at('isApiErrorMessage').value;
-    if (flag === true || (flag === undefined && (record.at('error').exists || text.startsWith('API Error')))) {
-      const event = builder.marker(record, 'error', 'API error', content);
-      const token = content.string === undefined ? content.at(0, 'text') : content;
-      builder.saw.failure('request', token, event, text);
-      builder.turn.movedOn(event);
-      builder.clock.markWork(builder.clock.now);
-      builder.turn.ended('failed');
-    } else if (text === 'No response requested.') builder.note(record, 'No response requested', content);
+    if (flag === true || (flag === undefined && (record.at('error').exists || text.startsWith('API Error'))))
+      this.fail(record, content);
+    else if (text === 'No response requested.') builder.note(record, 'No response requested', content);
     else if (content.string !== undefined) builder.text(record, content);
     else for (const block of content.items()) readBlock(builder, block, 'assistant', undefined, null);
   }
