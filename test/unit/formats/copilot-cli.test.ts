@@ -189,3 +189,9 @@ test('a compaction lasts from its start to its completion', () => {
     durationMs: 2000,
   });
 });
+
+test("an unknown event with a call in it makes the reading partial, but a hook's doesn't", () => {
+  const data = { toolName: 'bash', arguments: {} };
+  const readings = ['novel.call', 'hook.start'].map((type) => readEvents([type, data], answer).summary);
+  expect(readings).toMatchObject([{ reading: 'partial', usageIsLowerBound: true }, { reading: 'exact' }]);
+});

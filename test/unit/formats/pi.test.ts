@@ -154,3 +154,8 @@ test('the RPC mode has no header, and its ids name no entries', () => {
   );
   expect([summary.format, summary.status, summary.usage.inputTokens, problems]).toEqual(['pi', 'interrupted', 201, []]);
 });
+
+test("an unknown entry with speech in it makes the reading partial, but an extension's state doesn't", () => {
+  const data = { role: 'assistant', content: 'Hello' };
+  expect(['novel', 'custom'].map((type) => session([{ type, data }]).summary.reading)).toEqual(['partial', 'exact']);
+});

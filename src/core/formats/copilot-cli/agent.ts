@@ -100,7 +100,7 @@ export class Agent {
     else if (!this.hasReasoning && opaque.string) builder.reasoning(opaque, null, { sealed: 'encrypted' });
     this.hasReasoning = false;
     if (content.string?.trim()) builder.text(content, content);
-    if (data.at('serverTools').exists) builder.note(data.at('serverTools'), 'Tools that the provider ran');
+    if (data.at('serverTools').exists) builder.unknown(data.at('serverTools'), 'Tools that the provider ran');
     for (const request of data.at('toolRequests').items()) {
       const name = validateOrShow(builder, request, requestSchema, 'tool request')?.name;
       if (name === undefined) builder.pairBy({ allowsOrphans: true });
@@ -156,7 +156,7 @@ export class Agent {
     const data = event.at('data');
     const known = builder.findCall(id);
     const { waitedMs, isDenied } = known ? this.permissions.settle(known) : { waitedMs: 0, isDenied: false };
-    const call = endCall(builder, data.at('toolCallId'), event, callEndOf(known?.name, data, isDenied));
+    const call = endCall(builder, data.at('toolCallId'), event, callEndOf(data, isDenied));
     this.round = null;
     if (!call || call.durationMs === null || waitedMs === 0) return;
     builder.clock.time(call, { durationMs: call.durationMs - waitedMs, basis: 'elapsed' });

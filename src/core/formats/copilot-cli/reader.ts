@@ -33,7 +33,9 @@ const WORK = new Map<string, Exclude<keyof Agent, 'builder' | 'stop'>>([
   ['assistant.turn_end', 'endTurn'],
   ['tool.execution_start', 'startTool'],
   ['tool.execution_complete', 'completeTool'],
-]);
+]); /** These repeat parts of the conversation, or prepare for them. */
+const BOOKKEEPING = /^(?:hook|permission|external_tool|subagent|skill)\.|_delta$|^tool\.execution_/;
+
 /** The events that are shown, and change nothing. */
 const NOTICES = new Map<string, { marker: MarkerType; label: string; field?: string }>([
   ['system.message', { marker: 'system', label: 'System prompt', field: 'content' }],
@@ -139,6 +141,7 @@ export class EventReader implements RecordReader {
       builder.marker(event, notice.marker, notice.label, notice.field ? data.at(notice.field) : null);
       return;
     }
+    const label = sentenceCase(type.replaceAll('.', ' '));
     switch (type) {
       case 'session.start':
         this.readHeader(data);
@@ -219,8 +222,12 @@ export class EventReader implements RecordReader {
       case 'session.shutdown':
         this.readShutdown(event);
         return;
+      default:
+        if (event.at('ephemeral').value === true || BOOKKEEPING.test(type)) break;
+        builder.unknown(event, label);
+        return;
     }
-    builder.note(event, sentenceCase(type.replaceAll('.', ' ')), type === 'skill.invoked' ? data.at('content') : null);
+    builder.note(event, label, type === 'skill.invoked' ? data.at('content') : null);
   }
 
   private readShutdown(event: Node): void {

@@ -18,10 +18,10 @@ export function outputOf(data: Node): Node | undefined {
 }
 
 /** `data` is that of a `tool.execution_complete`. */
-export function callEndOf(name: string | undefined, data: Node, isDenied: boolean): CallEnd {
+export function callEndOf(data: Node, isDenied: boolean): CallEnd {
   const code = data.at('error', 'code').string;
-  const common = { output: outputOf(data) };
-  if (data.at('success').value !== false) return { status: 'ok', ...failedExit(exitCodeOf(data)), ...common };
-  if (isDenied || code === 'denied' || code === 'rejected') return { status: 'denied', ...common };
-  return { status: 'error', ...(code === 'timeout' ? TIMED_OUT : failedExit(exitCodeOf(data))), ...common };
+  const output = outputOf(data);
+  if (data.at('success').value !== false) return { status: 'ok', ...failedExit(exitCodeOf(data)), output };
+  if (isDenied || code === 'denied' || code === 'rejected') return { status: 'denied', output };
+  return { status: 'error', ...(code === 'timeout' ? TIMED_OUT : failedExit(exitCodeOf(data))), output };
 }

@@ -52,7 +52,10 @@ export class EditLog implements RecordReader {
     if (kind === Kind.initial && isObject(node.at('v').value)) this.start(node, node.at('v'));
     else if (isSession(node.value)) this.start(node, node);
     else if (VERBS.has(kind)) this.edit(node);
-    else this.notes.push({ ref: node.ref(), label: 'Record of an unknown kind' });
+    else {
+      this.builder.passOver(node);
+      this.notes.push({ ref: node.ref(), label: 'Record of an unknown kind' });
+    }
   }
 
   finish(): void {

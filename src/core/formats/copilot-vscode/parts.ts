@@ -8,6 +8,8 @@ import { AS, pathOf } from './text';
 /** The empty code block that the chat view fills with an edit. */
 const BARE_FENCE = /^\s*`{3,}\w*\s*$/;
 const EDIT_KINDS = ['undoStop', 'codeblockUri', 'textEditGroup', 'notebookEditGroup'];
+/** Kinds that only look like conversation: empty text and thinking, and what the view showed meanwhile. */
+const BOOKKEEPING = /^(?:|thinking|markdownContent|prepareToolInvocation|clearToPreviousToolInvocation|progress\w+)$/;
 const QUESTION = 'Question to the user';
 /** By kind, the parts that speak to the person: a label, and the field with the text, if there is just one. */
 const NOTICES = new Map<unknown, [label: string, field?: string]>([
@@ -68,5 +70,9 @@ export function readParts(builder: Builder, parts: readonly Node[]): void {
     } else if (kind === 'thinking' ? readThinking(builder, part) : readNotice(builder, part)) prose = null;
     else others.push(part);
   }
-  for (const part of others) builder.note(part, oneLine(part.at('kind').string ?? 'Response part', 60));
+  for (const part of others) {
+    const kind = part.at('kind').string;
+    if (BOOKKEEPING.test(kind ?? '')) builder.note(part, oneLine(kind ?? 'Response part', 60));
+    else builder.unknown(part, oneLine(kind ?? '', 60));
+  }
 }

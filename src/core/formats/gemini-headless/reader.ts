@@ -37,7 +37,7 @@ export class HeadlessReader implements RecordReader {
       readStreamStats(builder, event.at('stats'));
       this.end(event, event.at('status').value === 'error');
     } else if (type === undefined && event.at('stats').exists) this.readReport(event);
-    else builder.note(event, oneLine(type ?? 'Record without a type', 60));
+    else builder.unknown(event, oneLine(type ?? 'Record without a type', 60));
   }
 
   private start(event: Node): void {

@@ -79,5 +79,6 @@ export function readNotice(builder: Builder, message: Node, type: string): Entry
   }
   if (text && (type === 'info' || type === 'warning'))
     return builder.marker(message, 'info', sentenceCase(type), content);
-  return builder.note(message, sentenceCase(`${type} message`));
+  const label = sentenceCase(`${type} message`);
+  return type === 'info' || type === 'warning' ? builder.note(message, label) : builder.unknown(message, label);
 }

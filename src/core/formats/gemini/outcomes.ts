@@ -4,7 +4,6 @@ import type { StopReason } from '../../model/values';
 import { ABORTED, type CallEnd, failedExit, KILLED, TIMED_OUT } from '../shared/call-ends';
 
 export const SHELL = 'run_shell_command';
-const QUESTIONS = ['ask_user', 'exit_plan_mode'];
 const REFUSAL = /^Tool execution (?:blocked|[^\n]*(?:denied|requires user confirmation))/;
 /** The lines that the shell tool adds after what the command printed. Older versions write "(none)" in each. */
 const TRAILER = /(?:\nExit Code: (\S+))?(?:\nSignal: (\S+))?(?:\n(?:Background PIDs|Process Group PGID): .*)*$/;
@@ -26,7 +25,7 @@ export function callEndOf(name: string, status: unknown, text: string): CallEnd 
   if (status === 'cancelled')
     return { status: 'denied', badge: /^[^\n]*(?:denied|did not allow)/.test(text) ? undefined : 'cancelled' };
   if (status !== 'success') return text ? { status: 'unknown' } : null;
-  if (QUESTIONS.includes(name)) return { status: text.startsWith('User dismissed') ? 'denied' : 'ok' };
+  if (text.startsWith('User dismissed ask_user')) return { status: 'denied' };
   return (name === SHELL ? shellFailure(text) : null) ?? { status: 'ok' };
 }
 

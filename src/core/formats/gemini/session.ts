@@ -54,7 +54,7 @@ export class Session implements RecordReader {
       this.header((key) => record.at(key));
       builder.note(record, 'Session header');
       for (const message of record.at('messages').items()) this.message(message);
-    } else builder.note(record, oneLine(record.at('type').string ?? 'Record without a type', 60));
+    } else builder.unknown(record, oneLine(record.at('type').string ?? 'Record without a type', 60));
   }
 
   header(field: (key: string) => Node): void {

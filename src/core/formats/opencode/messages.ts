@@ -39,7 +39,7 @@ export class Messages {
     this.checkId(info.at('id'));
     if (role === 'user') this.readUser(message);
     else if (role === 'assistant') this.readAssistant(message, info);
-    else builder.note(message, oneLine(role, 60));
+    else builder.unknown(message, oneLine(role, 60));
   }
 
   private checkId(id: Node): void {

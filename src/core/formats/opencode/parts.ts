@@ -52,7 +52,7 @@ export function readPart(builder: Builder, part: Node, owner: TraceEvent | null)
     if (isInlineImage(part.value)) builder.text(part, part);
     else builder.note(part, `File: ${oneLine(part.at('filename').string ?? 'unnamed', 60)}`);
   } else if (owner && (type === 'step-start' || type === 'step-finish')) alsoAt(owner, part.ref());
-  else builder.note(part, NOTE_LABELS.get(type ?? '') ?? oneLine(type ?? 'Part without a type', 60));
+  else builder.unknown(part, NOTE_LABELS.get(type ?? '') ?? oneLine(type ?? 'Part without a type', 60));
 }
 
 /** A text or an image of the person's or the model's own, rather than one that OpenCode added. */

@@ -31,7 +31,7 @@ class RunReader implements RecordReader {
       if (this.round) readEnding(builder, this.round, event.at('reason'), error, true);
       else endInFailure(builder, 'request', event, 'API error', reasonOf(error));
       this.round = null;
-    } else if (!PART_EVENTS.has(type)) builder.note(event, oneLine(type ?? 'Record without a type', 60));
+    } else if (!PART_EVENTS.has(type)) builder.unknown(event, oneLine(type ?? 'Record without a type', 60));
     else if (type === 'step_start') this.start(event);
     else if (type === 'step_finish') this.finishStep(this.round ?? this.start(event), event, at);
     else readPart(builder, part, this.round ?? this.start(event));

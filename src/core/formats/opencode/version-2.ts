@@ -47,7 +47,7 @@ function readContent(builder: Builder, block: Node): void {
     const name = validateOrShow(builder, block, toolSchema, 'tool call')?.name;
     const start = block.at('time', block.at('time', 'ran').exists ? 'ran' : 'created');
     if (name !== undefined) readTool(builder, block, block.at('id'), name, [start, block.at('time', 'completed')]);
-  } else builder.note(block, oneLine(type ?? 'Block without a type', 60));
+  } else builder.unknown(block, oneLine(type ?? 'Block without a type', 60));
 }
 
 function readAssistant(builder: Builder, message: Node): void {
@@ -112,5 +112,6 @@ export function readTypedMessage(builder: Builder, message: Node, type: string):
       'model-change',
       `Model changed to ${oneLine(message.at('model', 'id').string ?? 'another', 60)}`,
     );
-  } else builder.note(message, sentenceCase(type), text.exists ? text : null);
+  } else if (type === 'skill') builder.note(message, 'Skill', text);
+  else builder.unknown(message, sentenceCase(type));
 }

@@ -8,6 +8,7 @@ import { readMessage } from './messages';
 
 /** No entry of a session file is named like these. */
 export const EVENT_TYPE = /^(?:agent|turn|message|tool_execution|auto|compaction|entry|queue)_|_changed$/;
+const RPC_TYPE = /^(?:response$|bash_execution_|extension_|summarization_)/;
 
 /** `readEntry` takes what a session file would hold as an entry of that type. */
 export function readEvent(
@@ -48,5 +49,6 @@ export function readEvent(
       if (event.at('aborted').value === true) builder.turn.ended('interrupted');
       break;
   }
-  builder.note(event, sentenceCase(type));
+  if (EVENT_TYPE.test(type) || RPC_TYPE.test(type)) builder.note(event, sentenceCase(type));
+  else builder.unknown(event, sentenceCase(type));
 }

@@ -36,7 +36,7 @@ function readBlock(builder: Builder, block: Node): void {
   } else if (type === 'toolCall') {
     const call = validateOrShow(builder, block, toolCallSchema, 'tool call');
     if (call) builder.call(block, { id: block.at('id'), name: call.name, input: block.at('arguments') });
-  } else builder.note(block, oneLine(type ?? 'Block without a type', 60));
+  } else builder.unknown(block, oneLine(type ?? 'Block without a type', 60));
 }
 
 function readStop(builder: Builder, round: Round, message: Node): void {
@@ -114,5 +114,5 @@ export function readMessage(builder: Builder, entry: Node): void {
   else if (role === 'user') {
     if (builder.turn.hasOpenCalls) builder.clock.markWait();
     builder.turn.personSpoke(builder.user(entry, message.at('content')));
-  } else if (role !== undefined) builder.note(entry, oneLine(role, 60));
+  } else if (role !== undefined) builder.unknown(entry, oneLine(role, 60));
 }

@@ -82,8 +82,12 @@ export class SessionReader implements RecordReader {
       case 'context_edit':
         builder.note(node, node.at('replacement').exists ? 'Context entry replaced' : 'Context entry left out');
         return;
+      case 'custom':
+      case 'label':
+        builder.note(node, type);
+        return;
       default:
-        builder.note(node, oneLine(type ?? 'Entry without a type', 60));
+        builder.unknown(node, oneLine(type ?? 'Entry without a type', 60));
     }
   }
 
