@@ -42,13 +42,13 @@ const NAMES: [ToolKind, RegExp][] = [
     /^(?:bash|sh|powershell|terminal|js|python|exec|writestdin|codeexecution|codeinterpreter)$|shell|(?:run|exec|execute|bash)(?:command|cmd|bash|interminal|terminalcmd)|^commandexecution|bashcodeexecution/,
   ],
   ['patch', /(?<!dis)patch|^filechange$/],
-  ['edit', /edit|replace/],
+  ['edit', /edit|replace|^applydiff$/],
   ['write', /^(?:write|create|save)(?:to)?(?:file)?$/],
-  ['read', /^(?:read|view|open|cat)(?:file|image|text ?file)?$|^(?:ls|listdir(?:ectory)?)$/],
+  ['read', /^(?:read|view|open|cat)(?:file|image|text ?file)?$|^(?:ls|list(?:dir(?:ectory)?|files))$/],
   ['web', /^(?:google)?web(?:search|fetch)|^fetch(?:webpage|url)?$|^openpage$/],
   ['search', /^(?:grep|glob|rg|find)|search/],
   ['todo', /todo|^updateplan$/],
-  ['agent', /^(?:task|agent|spawnagent|runsubagent|delegatetoagent|invokeagent)$/],
+  ['agent', /^(?:task|agent|spawnagent|runsubagent|delegatetoagent|invokeagent|newtask)$/],
 ];
 
 /** `ask_question` is left out: servers use it for questions to a search engine. */
@@ -75,8 +75,8 @@ const PATH_KEYS = [
   'filename',
   'dir_path',
 ];
-const BEFORE_KEYS = ['old_string', 'oldString', 'old_str', 'oldText', 'old_text'];
-const AFTER_KEYS = ['new_string', 'newString', 'new_str', 'newText', 'new_text'];
+const BEFORE_KEYS = ['old_string', 'oldString', 'old_str', 'oldText', 'old_text', 'old'];
+const AFTER_KEYS = ['new_string', 'newString', 'new_str', 'newText', 'new_text', 'new'];
 const SHELL_WRAPPER = /(?:^|[/\\])(?:ba|z|da)?sh$/;
 
 /** Hands out arguments by any of their usual names, and remembers which were taken. */
@@ -134,6 +134,18 @@ function replacementOf(args: Arguments): Replacement | null {
   return { before, after, all: all === true };
 }
 
+/** Cline's and Roo Code's blocks. Roo Code may put line numbers and a rule before the text to find. */
+function replacementsIn(diff: unknown): Replacement[] | null {
+  const blocks = typeof diff === 'string' ? diff.split(/^[-<]{3,} SEARCH>?\r?\n/m).slice(1) : [];
+  const edits = blocks.flatMap((block) => {
+    const [before, after] = block
+      .replace(/^(?::\w+_line:.*\r?\n)+-{3,}\r?\n/, '')
+      .split(/^={3,}\r?\n|^[+>]{3,} REPLACE/m);
+    return before === undefined || after === undefined ? [] : { before, after, all: false };
+  });
+  return edits.length > 0 ? edits : null;
+}
+
 function todoOf(args: Arguments): TodoItem {
   const status = args.text(['status']) ?? '';
   const isDone = /^(?:completed|done)$/.test(status) || args.take(['completed'], (value) => value === true);
@@ -159,11 +171,17 @@ function actionOf(kind: ToolKind, args: Arguments, name: string): ToolAction | n
     }
     case 'edit': {
       const path = args.text(PATH_KEYS);
-      const edits = (args.list(['edits', 'replacements']) ?? [args]).flatMap((each) => replacementOf(each) ?? []);
+      const listed = args.list(['edits', 'replacements', 'edit']) ?? [
+        args.take(['edit'], (edit) => (isObject(edit) ? new Arguments(edit) : null)) ?? args,
+      ];
+      const edits = args.take(['diff'], replacementsIn) ?? listed.flatMap((each) => replacementOf(each) ?? []);
       return path === null || edits.length === 0 ? null : { kind, path, edits };
     }
     case 'write': {
-      const [path, content] = [args.text(PATH_KEYS), args.text(['content', 'file_text', 'contents', 'text'])];
+      const [path, content] = [
+        args.text(PATH_KEYS),
+        args.text(['content', 'file_text', 'contents', 'fileText', 'text']),
+      ];
       return path === null || content === null ? null : { kind, path, content };
     }
     case 'read': {
@@ -171,11 +189,11 @@ function actionOf(kind: ToolKind, args: Arguments, name: string): ToolAction | n
       return path === null ? null : { kind, path };
     }
     case 'search': {
-      const query = args.text(['pattern', 'query', 'regex', 'glob', 'q']);
+      const query = args.text(['pattern', 'query', 'regex', 'glob', 'glob_pattern', 'globPattern', 'q']);
       return query === null ? null : { kind, query, path: args.text(PATH_KEYS) };
     }
     case 'web': {
-      const target = args.text(['url', 'query', 'prompt']);
+      const target = args.text(['url', 'query', 'search_term', 'searchTerm', 'prompt']);
       return target === null ? null : { kind, target };
     }
     case 'todo': {

@@ -33,3 +33,14 @@ export interface Discovery {
 export function homeFolder({ home, env }: Machine, variable: string, ...usual: string[]): string {
   return env[variable]?.replace(/^~(?=$|[/\\])/, () => home) || join(home, ...usual);
 }
+
+function editorData({ home, platform, env }: Machine): string {
+  if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support');
+  return env.XDG_CONFIG_HOME || join(home, '.config');
+}
+
+/** The `User` folders of VS Code and its builds, where chats and extensions' data lie. */
+export function editorFolders(machine: Machine): string[] {
+  return ['Code', 'Code - Insiders', 'VSCodium'].map((editor) => join(editorData(machine), editor, 'User'));
+}

@@ -6,6 +6,7 @@ import { atif } from './atif';
 import { claudeCode } from './claude-code';
 import { claudeStream } from './claude-stream';
 import { claux } from './claux';
+import { cline, clineUi } from './cline';
 import { codex } from './codex';
 import { codexExec } from './codex/exec';
 import { conformanceCase } from './conformance-case';
@@ -17,10 +18,13 @@ import { proxyLog } from './containers/proxy-log';
 import { wrapper } from './containers/wrapper';
 import { copilotCli } from './copilot-cli';
 import { copilotVsCode } from './copilot-vscode';
+import { cursorStream } from './cursor/stream';
+import { cursor } from './cursor/transcript';
 import { evidence } from './evidence';
 import type { Format } from './format';
 import { gemini } from './gemini';
 import { geminiHeadless } from './gemini-headless';
+import { kimi, kimiWire } from './kimi';
 import { messages, openAiChat } from './openai-chat';
 import { langfuse } from './langfuse';
 import { langSmith } from './langsmith';
@@ -33,6 +37,7 @@ import { otel } from './otel';
 import { pi } from './pi';
 import { shareGpt } from './sharegpt';
 import { bedrock, geminiApi, geminiInteractions, ollama } from './providers';
+import { qwenCode } from './qwen-code';
 
 /** The most particular first: many formats hold a list of `messages`. */
 export const FORMATS: readonly Format[] = [
@@ -43,6 +48,7 @@ export const FORMATS: readonly Format[] = [
   evidence,
 
   // Logs of coding agents
+  cursorStream,
   claudeCode,
   claudeStream,
   codex,
@@ -54,6 +60,12 @@ export const FORMATS: readonly Format[] = [
   pi,
   opencode,
   opencodeRun,
+  cline,
+  clineUi,
+  cursor,
+  kimi,
+  kimiWire,
+  qwenCode,
 
   // Interchange formats
   adk,

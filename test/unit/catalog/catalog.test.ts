@@ -156,6 +156,27 @@ test("the agents' logs are grouped by project, the current one first, without su
   expect(latest?.path).toContain('--work-src--');
 });
 
+test('the logs of Cline, Cursor, Kimi and Qwen Code are listed, without their sub-agents', async () => {
+  const home = new Home();
+  const hashOf = (algorithm: string): string => createHash(algorithm).update(home.workspace).digest('hex');
+  const cursorFolder = `.cursor/projects/${home.workspace.replace(/[^a-z\d]+/gi, '-').replace(/^-/, '')}/agent-transcripts/a`;
+  const kimiFolder = `.kimi-code/sessions/wd_work_${hashOf('sha256').slice(0, 12)}/s/agents`;
+  for (const name of ['cursor', 'subagents/child'])
+    home.write(`${cursorFolder}/${name}.jsonl`, sampleText('formats/cursor.jsonl'));
+  for (const name of [`${kimiFolder}/main`, `${kimiFolder}/agent-0`, `.kimi/sessions/${hashOf('md5')}/s`]) {
+    home.write(`${name}/wire.jsonl`, sampleText('formats/kimi-wire.jsonl'));
+  }
+  const task = '.config/Code/User/globalStorage/rooveterinaryinc.roo-cline/tasks/1';
+  home.write(`${task}/api_conversation_history.json`, sampleText('formats/cline.json'));
+  home.write(`${task}/ui_messages.json`, sampleText('formats/cline-ui.json'));
+  home.write('.qwen/projects/-srv-orchard/chats/qwen.jsonl', sampleText('formats/qwen-code.jsonl'));
+  expect(await home.listing({})).toEqual([
+    ['work', 'cursor.jsonl', 'wire.jsonl', 'wire.jsonl'],
+    ['library', 'api_conversation_history.json'],
+    ['orchard', 'qwen.jsonl'],
+  ]);
+});
+
 test('a Windows folder is one project, however its drive is spelled', async () => {
   const home = new Home();
   home.write('.claude/projects/C--shop/claude.jsonl', claudeLog('C:\\shop'));

@@ -53,7 +53,9 @@ describe.each(formatSamples())('%s', (name) => {
   // After characters of two, three and four bytes, so that a column counted in bytes would miss it.
   let records = 0;
   const faulty = eachRecord(text, shape, (json) =>
-    ++records === (shape === 'document' ? 1 : 2) ? json.replace(/\s*\}$/, `,"é|€😀":"${HALF_AN_EMOJI}"}`) : json,
+    ++records === (shape === 'document' ? 1 : 2)
+      ? json.replace(/\s*\}(?=(?:\s*\])?$)/, `,"é|€😀":"${HALF_AN_EMOJI}"}`)
+      : json,
   );
 
   test.each(forms)('reads the same with %s', (_, form) => {

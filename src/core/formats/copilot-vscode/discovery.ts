@@ -1,19 +1,11 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { textAtStart } from '../../source/storage';
-import type { Discovery, Machine } from '../discovery';
-
-const EDITORS = ['Code', 'Code - Insiders', 'VSCodium'];
-
-function editorData({ home, platform, env }: Machine): string {
-  if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
-  if (platform === 'darwin') return join(home, 'Library', 'Application Support');
-  return env.XDG_CONFIG_HOME || join(home, '.config');
-}
+import { type Discovery, editorFolders } from '../discovery';
 
 export const discovery: Discovery = {
   folders: (machine) =>
-    EDITORS.map((editor) => join(editorData(machine), editor, 'User')).flatMap((user) => [
+    editorFolders(machine).flatMap((user) => [
       {
         root: join(user, 'workspaceStorage'),
         logs: /^[^/]+\/chatSessions\/[^/]+\.jsonl?$/,
