@@ -65,7 +65,6 @@ export class Clock {
     if (event.kind === 'round') event.thread.modelMs = addKnown(event.thread.modelMs, change);
     if (event.kind === 'call') {
       if (event.parent === event.thread.call) event.thread.toolMs = addKnown(event.thread.toolMs, change);
-      this.trace.slowestCallMs = Math.max(this.trace.slowestCallMs, known ?? 0);
     }
     if (event.kind === 'note') return;
     this.markWork(event.at);

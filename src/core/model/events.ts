@@ -38,6 +38,8 @@ export interface Extra {
   headline?: string;
   /** For a call: it is shown as one, but is no request of the model's, such as a tool that a script ran. */
   uncounted?: boolean;
+  /** For a denied call: its time was not the person's, as a rule refused it or it was stopped while it ran. */
+  notAsked?: boolean;
   /** For a call: what it did to files, as `FileChange[]`. */
   changes?: Ref;
   /** For a call: what the trace says of its tool. */

@@ -72,7 +72,6 @@ export class Trace {
   /** Stretches in which the agent waited for the person. */
   readonly waits: { from: number; to: number }[] = [];
   waitingMs = 0;
-  slowestCallMs = 0;
 
   readonly damage: Damage[] = [];
   /** A file's unfinished last record, which is no fault while the file grows. */

@@ -49,6 +49,7 @@ test.each<[string, string, number, Fields]>([
   ['a slow command', 'Bash', 600, {}],
   ['a slow failure', 'Bash', 600, { is_error: true }],
   ['a question to a search engine', 'mcp__wiki__ask_question', 600, {}],
+  ['a slow hook that denies', 'Bash', 20, { is_error: true, content: 'Hook PreToolUse:Bash denied this tool' }],
   ['a refusal too quick for a person', 'Bash', 0.05, REFUSED],
 ])('%s is tool time', (_, tool, seconds, block) => {
   expect(runWith(tool, seconds, block).summary).toMatchObject({ toolMs: 2000 + seconds * 1000, waitingMs: 0 });
@@ -65,6 +66,22 @@ test('calls that were refused together wait once', () => {
     ]),
   );
   expect(summary).toMatchObject({ toolMs: 0, waitingMs: 60_000 });
+});
+
+test('a compaction on request is work from the moment of its command, which is logged after it', async () => {
+  const { inspection } = read(
+    log([
+      user('Go.', at(0)),
+      assistant('m', text('Done.'), {}, at(2)),
+      { type: 'system', subtype: 'compact_boundary', compactMetadata: { trigger: 'manual' }, ...at(100) },
+      user('So far…', { isCompactSummary: true, ...at(100) }),
+      user('<command-name>/compact</command-name>', at(12)),
+      user('Go on.', at(105)),
+    ]),
+  );
+  expect(await runQuery(inspection, 'timeline', {})).toMatchObject({
+    breakdown: { compactionMs: 88_000, waitingMs: 15_000, unaccountedMs: 0 },
+  });
 });
 
 test("a question's line is the question", async () => {

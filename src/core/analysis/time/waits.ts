@@ -8,9 +8,9 @@ import { lengthOf, type Stretch, unite } from './stretches';
 const MIN_ANSWER_MS = 1000;
 
 /** Whether the call's duration is the person's: it asked them a question, or they refused it and it never ran. */
-export function isWait({ name, status, durationMs, basis }: Call): boolean {
+export function isWait({ name, status, durationMs, basis, extra }: Call): boolean {
   if (durationMs === null || durationMs < MIN_ANSWER_MS) return false;
-  return (status === 'denied' && basis === 'elapsed') || asksPerson(name);
+  return (status === 'denied' && basis === 'elapsed' && !extra?.notAsked) || asksPerson(name);
 }
 
 /** How long the tool itself ran. Null if that is unknown, or if the call only waited. */

@@ -6,6 +6,7 @@ import { asString, type Node, valueAt } from '../../../source/node';
 import { numberOf } from '../../../source/json';
 import { contentSchema, readBlock } from '../anthropic/blocks';
 import { validateOrShow } from '../../shared/validate';
+import { readFileReport } from './file-changes';
 import { Responses } from './responses';
 import { BackgroundTasks } from './background';
 import { detailOf, outcomeOf } from './results';
@@ -28,6 +29,8 @@ export class Agent {
   private readonly turns = new Map<string, Entry>();
   /** A compaction whose summary has not come yet. */
   private boundary: Entry | null = null;
+  /** A compaction on request whose command has not come yet. */
+  private untimed: Entry | null = null;
 
   constructor(
     readonly builder: Builder,
@@ -89,7 +92,16 @@ export class Agent {
     } else if (trigger === 'auto' && now !== null && lastWorkAt !== null) {
       clock.time(marker, { at: lastWorkAt, durationMs: now - lastWorkAt, basis: 'elapsed' });
     }
+    this.untimed = marker.durationMs === null ? marker : null;
     return (this.boundary = marker);
+  }
+
+  /** `/compact` is logged after its compaction, but with the time at which it was typed. */
+  private timeCompactionFrom({ at }: Entry): void {
+    const marker = this.untimed;
+    this.untimed = null;
+    if (marker?.at && at !== null && at < marker.at)
+      this.builder.clock.time(marker, { at, durationMs: marker.at - at, basis: 'elapsed' });
   }
 
   /** A command of the client's own, or its output, in a `system` record. */
@@ -119,7 +131,7 @@ export class Agent {
     for (const block of blocks) {
       const { type, text, tool_use_id: callId } = fieldsOf(block.value);
       if (type === 'tool_result' && typeof callId === 'string') {
-        this.readResult(block, callId, fields);
+        this.readResult(record, block, callId, fields);
         hasResults = true;
       } else if (type === 'text' && typeof text === 'string') {
         const kind = kindIn(fields, text);
@@ -172,6 +184,7 @@ export class Agent {
         const label = kind === 'shell' ? 'Shell command' : 'Slash command';
         const marker = builder.marker(origin, 'command', label, text.via(AS.commandLine));
         if (fork !== null) this.turns.set(fork, marker);
+        this.timeCompactionFrom(marker);
         return;
       }
       case 'output': {
@@ -194,7 +207,7 @@ export class Agent {
     }
   }
 
-  private readResult(block: Node, callId: string, fields: Fields): void {
+  private readResult(record: Node, block: Node, callId: string, fields: Fields): void {
     const { builder, responses } = this;
     const { repeatedCalls } = responses;
     const asked = builder.findCall(callId);
@@ -205,6 +218,8 @@ export class Agent {
     const { status, durationMs, badge, goesOn } = outcome;
     const call = builder.result(block, block.at('tool_use_id'), { status, output: block.at('content'), durationMs });
     if (call && badge) amend(call, { badge });
+    if (call && outcome.notAsked) amend(call, { notAsked: true });
+    if (call && detail.structuredPatch) readFileReport(call, record);
     if (call && !goesOn) builder.turn.subAgentEnded(call, status === 'ok' ? 'completed' : 'interrupted');
     if (call) this.tasks.readResult(builder, call, outcome, detail);
     if (builder.thread.status !== 'interrupted') builder.turn.working();

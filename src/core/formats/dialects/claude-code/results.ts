@@ -12,13 +12,15 @@ export interface Outcome {
   durationMs?: number | null;
   /** The work goes on, and a notification will tell of its end. */
   goesOn?: boolean;
+  /** A rule, a hook or a classifier denied it. */
+  notAsked?: boolean;
 }
 
+const BY_PERSON = /The user doesn't want to (?:proceed|take this action)|User rejected/;
 /** How older releases, which have no field for it, word a call that the person, a rule or a hook did not allow. */
 const REFUSAL = new RegExp(
   `^(?:<tool_use_error>)?(?:Error: )?(?:${[
-    "The user doesn't want to (?:proceed|take this action)",
-    'User rejected',
+    BY_PERSON.source,
     'Permission (?:to use [^]{0,2000}?|for this [\\w ]{1,20} )(?:has been|was) denied',
     "Claude requested permissions? to [^]{0,2000}?haven't granted",
     'This (?:Bash )?command requires approval',
@@ -56,7 +58,9 @@ export function outcomeOf(record: Fields, block: Fields, detail: Fields, wasDeni
   if (block.is_error === true) {
     const denial = denialOf(record, block.tool_use_id);
     if (denial === 'interrupted' || detail.interrupted === true) return failed('interrupted');
-    return denial || wasDenied || REFUSAL.test(readableOf(block.content).text) ? { status: 'denied' } : failed();
+    const { text } = readableOf(block.content);
+    if (!denial && !wasDenied && !REFUSAL.test(text)) return failed();
+    return { status: 'denied', notAsked: denial !== 'user-rejected' && !BY_PERSON.test(text.slice(0, 100)) };
   }
   const { status, error } = detail;
   const code = numberOf(detail.code) ?? 0;
