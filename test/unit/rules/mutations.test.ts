@@ -17,7 +17,7 @@ interface Expectation {
 
 /** These logs may write a record again, and readers pass over the replay. */
 const REPLAYING = { 'claude-code': null, 'copilot-cli': null, pi: null };
-/** An item's closing line tells the whole call, so it needs no opening line. */
+/** An item's closing line tells the whole call, so it needs no opening line. So it is in Cursor's stream. */
 const SELF_CONTAINED = 'codex-exec';
 /** An event whose id is known is dropped. */
 const ATIF_EVENTS = 'formats/atif.events.jsonl';
@@ -34,7 +34,7 @@ const EXPECTED: Record<MutationName, Expectation> = {
   'drop a call': {
     rule: 'orphan-result',
     on: 'result',
-    except: { ...EXCHANGES, [SELF_CONTAINED]: null, 'copilot-cli': null },
+    except: { ...EXCHANGES, [SELF_CONTAINED]: null, 'cursor-stream': null, 'copilot-cli': null },
   },
   'duplicate a result': {
     rule: 'duplicate-result',
@@ -54,7 +54,11 @@ const EXPECTED: Record<MutationName, Expectation> = {
       [SELF_CONTAINED]: null,
     },
   },
-  "alter a result's id": { rule: 'orphan-result', on: 'result', except: { [SELF_CONTAINED]: 'unanswered-call' } },
+  "alter a result's id": {
+    rule: 'orphan-result',
+    on: 'result',
+    except: { [SELF_CONTAINED]: 'unanswered-call', 'cursor-stream': 'unanswered-call' },
+  },
   // A mapping takes a number as an id.
   "alter the type of a call's id": { rule: 'invalid-field', except: { 'agent-events': 'orphan-result' } },
   'alter the last fragment of arguments': {
