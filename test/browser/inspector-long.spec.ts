@@ -38,3 +38,22 @@ test('a growing run keeps the reader in place, and follows only from the end', a
   await expect(call(page, 139)).toBeInViewport();
   await expect(newEvents).toBeHidden();
 });
+
+test('lines added above leave the screen, the open card and the focus where they were', async ({ webview, page }) => {
+  await webview.inspect(webview.writeFile('edited.jsonl', PROMPT + steps(10, 200)));
+  await call(page, 10).hover();
+  await page.mouse.wheel(0, 3000);
+  const picked = page.getByRole('article', { name: /^Bash echo 5\d,/ }).first();
+  await picked.getByText('Bash').click();
+  const step = Number(/\d+/.exec((await picked.getAttribute('aria-label'))!)![0]);
+  await expect(call(page, step).getByText(`said ${step}`)).toBeVisible();
+  const { y } = (await call(page, step).boundingBox())!;
+  const place = Number(await call(page, step).getAttribute('aria-posinset'));
+
+  webview.writeFile('edited.jsonl', PROMPT + steps(7, 200));
+  await expect(call(page, step)).toHaveAttribute('aria-posinset', String(place + 6));
+  await expect(call(page, step)).toHaveAttribute('aria-current', 'true');
+  await expect(call(page, step)).toBeFocused();
+  await expect(call(page, step).getByText(`said ${step}`)).toBeVisible();
+  await expect.poll(async () => (await call(page, step).boundingBox())?.y).toBeCloseTo(y, -1);
+});

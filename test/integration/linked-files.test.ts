@@ -32,11 +32,8 @@ async function openSession(): Promise<{ agent: vscode.Uri; mended: string }> {
 }
 
 async function showFault(agent: vscode.Uri): Promise<vscode.TextDocument> {
-  await run('vscode.open', rowsOf(agent)[0]!.uri);
-  await eventually(async () => {
-    await run('agentTrace.showSource');
-    assert.equal(vscode.window.activeTextEditor?.document.uri.path, agent.path);
-  });
+  await run('agentTrace.previousFinding');
+  await run('agentTrace.showSource');
   return recognisedText(agent, 'agent-trace-lines');
 }
 

@@ -40,6 +40,14 @@ describe('findings', () => {
     await rowsBecome(uri);
   });
 
+  it('lead to the inspector while the text is in the background', async () => {
+    const uri = write('run.json', faultyCheckpoint());
+    await openAsText(uri);
+    await rowsBecome(uri, 'file time-order');
+    await run('agentTrace.open', uri);
+    await rowsBecome(uri, 'agent-trace time-order');
+  });
+
   it('leave no tab of their own behind', async () => {
     const uri = write('run.json', faultyCheckpoint());
     await run('agentTrace.open', uri);
@@ -177,6 +185,7 @@ describe('findings', () => {
     await vscode.window.showTextDocument(document);
     await run('agentTrace.open');
     await tabsBecome(`text ${document.uri.path}`, `inspector ${document.uri.path}`);
+    await vscode.window.showTextDocument(document);
     await rowsBecome(document.uri, 'untitled time-order');
   });
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, describe, it } from 'mocha';
 import * as vscode from 'vscode';
@@ -46,6 +47,16 @@ describe('recognition', () => {
     }
     await run('agentTrace.showSource');
     await eventually(() => assert.deepEqual(previews(), [false, true]));
+  });
+
+  it('looks again at a log that had only its first line', async () => {
+    const uri = write('young.jsonl', '{"note":"session started"}\n');
+    await run('vscode.open', uri, { preview: false });
+    const other = await witness();
+    await run('vscode.open', uri, { preview: false });
+    await tabsBecome('text young.jsonl', other);
+    appendFileSync(uri.fsPath, LOG_START + logTurn(1, 'ls'));
+    await tabsBecome('inspector young.jsonl', other);
   });
 
   it('opens a gzipped log in the inspector', async () => {

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { FindingView } from '../../core';
 import { logFailure } from '../report';
-import { allTabs, onDidChangeTabs, textUriOf } from '../tabs';
+import { allTabs, customUriOf, onDidChangeTabs, textUriOf, visibleTabs } from '../tabs';
 import { paced } from '../timing';
 import type { FindingList } from './findings';
 import { type RowLink, ProblemRows } from './rows';
@@ -16,10 +16,18 @@ interface Report {
   list: FindingList;
 }
 
-/** A text tab whose document extensions can see. Above 50 MB there is none, and the inspector serves better. */
-function openAsText(): string[] {
-  const tabs = new Set(allTabs().map((tab) => textUriOf(tab)?.toString()));
-  return vscode.workspace.textDocuments.map((document) => document.uri.toString()).filter((key) => tabs.has(key));
+/** The tabs that decide where a row leads. Text counts only with a document: above 50 MB, extensions get none. */
+function routingTabs(): { texts: string[]; inFront: string[]; inspectors: string[] } {
+  const documents = new Set(vscode.workspace.textDocuments.map(({ uri }) => uri.toString()));
+  const textsIn = (tabs: vscode.Tab[]): string[] =>
+    tabs
+      .flatMap((tab) => textUriOf(tab)?.toString() ?? [])
+      .filter((key) => documents.has(key))
+      .sort();
+  const inspectors = allTabs()
+    .flatMap((tab) => customUriOf(tab)?.toString() ?? [])
+    .sort();
+  return { texts: textsIn(allTabs()), inFront: textsIn(visibleTabs()), inspectors };
 }
 
 /** What Problems shows: the findings of the open traces, and of those that a folder check went through. */
@@ -32,12 +40,12 @@ export class Problems {
   /** What each URI shows now. Setting it again would cost Problems its focused row. */
   private published = new Map<string, { uri: vscode.Uri; signature: string }>();
   private links = new Map<string, RowLink>();
-  private textKeys = '';
+  private routing = '';
   private readonly publishSoon = paced(PUBLISH_REST_MS, () => this.publish().catch(logFailure));
 
   constructor(subscriptions: vscode.Disposable[]) {
     const reroute = (): void => {
-      if (openAsText().sort().join() !== this.textKeys) this.publishSoon();
+      if (JSON.stringify(routingTabs()) !== this.routing) this.publishSoon();
     };
     subscriptions.push(
       this.collection,
@@ -81,9 +89,12 @@ export class Problems {
   }
 
   private async publish(): Promise<void> {
-    const textKeys = openAsText().sort();
-    this.textKeys = textKeys.join();
-    const rows = new ProblemRows((uri) => textKeys.includes(uri.toString()));
+    const tabs = routingTabs();
+    this.routing = JSON.stringify(tabs);
+    // A text in the background gives way to an inspector, which also shows the cause and the fix.
+    const rows = new ProblemRows((file, trace) =>
+      (tabs.inspectors.includes(trace.toString()) ? tabs.inFront : tabs.texts).includes(file.toString()),
+    );
     for (const { trace, list } of this.configs.values()) rows.add(trace, list);
     // A trace knows only the saved text of its config, so the open document's own check wins.
     const isSuperseded = ({ location, event }: FindingView): boolean =>

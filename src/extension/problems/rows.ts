@@ -47,7 +47,7 @@ export class ProblemRows {
   readonly links = new Map<string, RowLink>();
   private readonly seen = new Set<string>();
 
-  constructor(private readonly isOpenAsText: (uri: vscode.Uri) => boolean) {}
+  constructor(private readonly leadsToText: (file: vscode.Uri, trace: vscode.Uri) => boolean) {}
 
   add(trace: vscode.Uri, { total, findings }: FindingList, skips?: (finding: FindingView) => boolean): void {
     for (const finding of findings) if (!skips?.(finding)) this.addFinding(trace, finding);
@@ -85,7 +85,7 @@ export class ProblemRows {
 
   private uriOf(link: RowLink): vscode.Uri {
     const file = uriIn(link.trace, link.location.path);
-    if (this.isOpenAsText(file) || path.posix.basename(file.path) === CONFIG_NAME) return file;
+    if (this.leadsToText(file, link.trace) || path.posix.basename(file.path) === CONFIG_NAME) return file;
     const fragment = fragmentOf(link);
     this.links.set(fragment, link);
     return vscode.Uri.from({ scheme: FINDING_SCHEME, path: path.posix.join('/', file.path), fragment });

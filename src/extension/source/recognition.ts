@@ -1,4 +1,4 @@
-// Looks at each text tab when it first comes to the front, and hands traces to the inspector.
+// Looks at each text tab when it first comes to the front, and again as its file grows, and hands traces to the inspector.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { openInspector, READABLE_FILE_BYTES } from '../navigation/reveal';
@@ -35,24 +35,12 @@ async function editorSettled(uri: vscode.Uri): Promise<void> {
   await sleep(JUMP_WAIT_MS);
 }
 
-/** Puts the inspector in the place of a text tab. Unsaved text keeps its tab. */
-async function replaceWithInspector(services: Services, uri: vscode.Uri, tab: vscode.Tab): Promise<void> {
-  const { isPreview, group } = tab;
-  const { viewColumn } = group;
-  // A single click in the Explorer opens a preview and keeps the focus, and only the first can be seen from here.
-  await openInspector(services, uri, { viewColumn, preview: isPreview, preserveFocus: isPreview });
-  const left = textTabsOf(uri).filter(
-    (each) => each.group.viewColumn === viewColumn && !each.isDirty && !each.isPinned,
-  );
-  // The second click of a double click can come in the middle of the swap.
-  if (isPreview && left.some((each) => !each.isPreview)) await openInspector(services, uri, { viewColumn });
-  await vscode.window.tabGroups.close(left, true);
-}
-
 interface SeenText {
   /** The user has been put at a place in it. */
   jumpedTo: boolean;
   deciding: boolean;
+  /** Its file has changed on disk since the first look, and whether that has been looked at. */
+  change?: 'new' | 'seen';
 }
 
 class Recogniser {
@@ -65,10 +53,12 @@ class Recogniser {
     for (const key of this.seen.keys()) if (!open.has(key)) this.seen.delete(key);
     for (const tab of allTabs()) {
       const uri = textUriOf(tab);
-      if (!uri || this.seen.has(uri.toString())) continue;
+      const seen = uri && this.seen.get(uri.toString());
+      if (!uri || (seen && (seen.deciding || seen.change !== 'new'))) continue;
       // A background tab is looked at only if it held a trace before the window was reloaded.
       if (!tab.isActive && !this.services.sources.isKeptAsText(uri)) continue;
-      this.seen.set(uri.toString(), { jumpedTo: false, deciding: false });
+      if (seen) seen.change = 'seen';
+      else this.seen.set(uri.toString(), { jumpedTo: false, deciding: false });
       this.look(uri, openMode() === 'automatic');
     }
   }
@@ -77,6 +67,15 @@ class Recogniser {
   noteCaret({ textEditor, kind }: vscode.TextEditorSelectionChangeEvent): void {
     const seen = this.seen.get(textEditor.document.uri.toString());
     if (seen && kind !== undefined) seen.jumpedTo = true;
+  }
+
+  /** A log that has only just been started may be no trace yet. */
+  noteChange({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const seen = this.seen.get(document.uri.toString());
+    if (!seen || document.isDirty || contentChanges.length === 0 || this.services.sources.isAttached(document.uri))
+      return;
+    seen.change = 'new';
+    this.lookAtTabs();
   }
 
   /** For text that may have become a trace while it was open. It is never taken over. */
@@ -94,12 +93,15 @@ class Recogniser {
     const requested = this.services.sources.traceOf(uri) !== undefined;
     if (!seen || seen.deciding || !(requested || (openMode() !== 'off' && isUserFile(uri)))) return;
     seen.deciding = true;
-    this.recognise(uri, mayTakeOver)
-      .finally(() => (seen.deciding = false))
-      .catch(logFailure);
+    void this.recognise(uri, seen, mayTakeOver)
+      .catch(logFailure)
+      .then(() => {
+        seen.deciding = false;
+        this.lookAtTabs();
+      });
   }
 
-  private async recognise(uri: vscode.Uri, mayTakeOver: boolean): Promise<void> {
+  private async recognise(uri: vscode.Uri, seen: SeenText, mayTakeOver: boolean): Promise<void> {
     const { sources, traces, sharedWorker } = this.services;
     // A preview may have replaced a preview of the inspector, which is no request for the text.
     const hadInspector = hasInspector(uri) && textTabsOf(uri).some((tab) => !tab.isPreview);
@@ -111,23 +113,39 @@ class Recogniser {
     }
     if (mayTakeOver && glance.opensItself && isStored(uri) && !sources.isKeptAsText(uri)) {
       // The lease starts the read while the tabs are being swapped.
-      const takenOver = await traces.using(uri, () => this.takeOver(uri, hadInspector));
-      if (takenOver && textTabsOf(uri).length === 0) return;
+      await traces.using(uri, () => this.takeOver(uri, seen, hadInspector));
     }
-    if (textTabsOf(uri).length === 0) return;
-    sources.keepAsText(uri);
+    if (this.hasClosed(uri, seen)) return;
+    if (glance.opensItself) sources.keepAsText(uri);
     sources.add(uri, glance);
   }
 
-  private async takeOver(uri: vscode.Uri, hadInspector: boolean): Promise<boolean> {
+  private async takeOver(uri: vscode.Uri, seen: SeenText, hadInspector: boolean): Promise<void> {
     await editorSettled(uri);
     // "Reopen Editor With… Text Editor" opens the text and then closes the inspector.
     const reopenedAsText = hadInspector && !hasInspector(uri);
     const tab = textTabsOf(uri).find((each) => each.isActive);
-    const wanted = this.seen.get(uri.toString())?.jumpedTo || this.services.sources.isKeptAsText(uri) || reopenedAsText;
-    if (!tab || tab.isDirty || wanted) return false;
-    await replaceWithInspector(this.services, uri, tab);
-    return true;
+    const wanted = seen.jumpedTo || this.services.sources.isKeptAsText(uri) || reopenedAsText;
+    if (tab && !tab.isDirty && !wanted) await this.replaceWithInspector(uri, seen, tab);
+  }
+
+  /** Puts the inspector in the place of a text tab. Unsaved text keeps its tab. */
+  private async replaceWithInspector(uri: vscode.Uri, seen: SeenText, { isPreview, group }: vscode.Tab): Promise<void> {
+    const { viewColumn } = group;
+    // VS Code does not say where the focus is. It stays in the list that opened a preview, or wherever it has gone since.
+    const preserveFocus = isPreview || seen.change !== undefined;
+    await openInspector(this.services, uri, { viewColumn, preview: isPreview, preserveFocus });
+    if (this.hasClosed(uri, seen)) return;
+    const left = textTabsOf(uri).filter((tab) => tab.group.viewColumn === viewColumn && !tab.isDirty && !tab.isPinned);
+    // The second click of a double click can come in the middle of the swap.
+    const isKeptSince = isPreview && left.some((tab) => !tab.isPreview);
+    await vscode.window.tabGroups.close(left, true);
+    if (isKeptSince) await openInspector(this.services, uri, { viewColumn });
+  }
+
+  /** A text tab that has opened since, as by another click, gets a look of its own. */
+  private hasClosed(uri: vscode.Uri, seen: SeenText): boolean {
+    return this.seen.get(uri.toString()) !== seen || textTabsOf(uri).length === 0;
   }
 }
 
@@ -137,6 +155,7 @@ export function recognition(services: Services): vscode.Disposable[] {
   return [
     onDidChangeTabs(() => recogniser.lookAtTabs()),
     vscode.window.onDidChangeTextEditorSelection((event) => recogniser.noteCaret(event)),
+    vscode.workspace.onDidChangeTextDocument((event) => recogniser.noteChange(event)),
     vscode.workspace.onDidSaveTextDocument((document) => recogniser.lookAgain(document.uri)),
     services.traces.onDidChange((trace) => trace.state.loading === null && recogniser.lookAgain(trace.uri)),
     vscode.workspace.onDidChangeConfiguration((event) => {

@@ -80,10 +80,14 @@ export class Sources {
     return this.sources.has(uri.toString());
   }
 
+  isAttached(uri: vscode.Uri): boolean {
+    return this.sources.get(uri.toString())?.lease !== undefined;
+  }
+
   /** Gives a text tab the title button. A file that may not be a trace is attached only once the user opens it. */
   add(uri: vscode.Uri, glance: Glance): void {
     if (!this.openKeys.has(uri.toString())) return;
-    if (!this.has(uri)) this.sources.set(uri.toString(), { uri, glance });
+    if (!this.isAttached(uri)) this.sources.set(uri.toString(), { uri, glance });
     if (glance.opensItself || this.traceOf(uri)) this.attach(uri);
     this.publish();
   }

@@ -1,14 +1,19 @@
 import * as vscode from 'vscode';
+import { CONFIG_NAME } from '../../core/config/discovery';
 import { FINDING_VIEW } from '../names';
 import { setContext } from '../report';
 import type { Sources } from '../source/sources';
-import { activeTab, customUriOf, onDidChangeTabs, visibleTabs } from '../tabs';
+import { activeTab, customUriOf, onDidChangeTabs, textUriOf, visibleTabs } from '../tabs';
 import type { OpenTraces } from './open-traces';
 import type { Trace } from './trace';
 
-/** The trace that the trees and the commands are about: the active tab's, else one on screen in another group. */
+/**
+ * The trace that the trees and the commands are about: the active tab's, else one on screen in another group.
+ * While only a config is on screen, it is the last one, whose invariants are being edited.
+ */
 export class ActiveTrace {
   trace: Trace | undefined;
+  private lastKey = '';
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when another trace becomes active, and when the active one changes. */
   readonly onDidChange = this.changed.event;
@@ -42,7 +47,10 @@ export class ActiveTrace {
   private update(): void {
     // A click in Problems covers the inspector for an instant; the trees should not blink.
     if (customUriOf(activeTab(), FINDING_VIEW)) return;
-    const [trace] = visibleTabs().flatMap((tab) => this.sources.traceOfTab(tab) ?? []);
+    const [shown] = visibleTabs().flatMap((tab) => this.sources.traceOfTab(tab) ?? []);
+    const showsConfig = visibleTabs().some((tab) => textUriOf(tab)?.path.endsWith(`/${CONFIG_NAME}`));
+    const trace = shown ?? (showsConfig ? this.traces.get(this.lastKey) : undefined);
+    this.lastKey = trace?.key ?? this.lastKey;
     if (trace === this.trace) return;
     this.trace = trace;
     setContext('hasTrace', trace !== undefined);

@@ -7,8 +7,9 @@ import { paced } from '../timing';
 import { documentOf, isStored, unsavedDocumentsOf } from './input';
 import type { Trace } from './trace';
 
-/** Watchers miss events, on network drives above all, so a trace on screen is also polled. */
+/** Watchers miss events, on network drives above all, and take a while to start, so files are also polled. */
 const POLL_MS = 400;
+const HIDDEN_POLL_MS = 3000;
 /** A virtual file system may answer over a network. */
 const VIRTUAL_POLL_MS = 5000;
 const REFRESH_REST_MS = 100;
@@ -42,7 +43,9 @@ function followFiles({ traces, sources }: Services, trace: Trace): vscode.Dispos
   const checkIfVisible = (): void => {
     if (visibleTabs().some((tab) => sources.traceOfTab(tab) === trace)) check();
   };
-  const poll = setInterval(checkIfVisible, onDisk ? POLL_MS : VIRTUAL_POLL_MS);
+  const polls = onDisk
+    ? [setInterval(checkIfVisible, POLL_MS), setInterval(check, HIDDEN_POLL_MS)]
+    : [setInterval(checkIfVisible, VIRTUAL_POLL_MS)];
   const watchers = new Map<string, vscode.Disposable>();
   const watchNewFolders = (): void => {
     for (const file of [trace.uri, ...trace.linked.values()]) {
@@ -56,7 +59,7 @@ function followFiles({ traces, sources }: Services, trace: Trace): vscode.Dispos
     vscode.workspace.onDidSaveTextDocument(({ uri }) => trace.includes(uri) && check()),
     onDidChangeTabs(checkIfVisible),
     check,
-    { dispose: () => clearInterval(poll) },
+    { dispose: () => polls.forEach(clearInterval) },
     { dispose: () => vscode.Disposable.from(...watchers.values()).dispose() as void },
   );
 }

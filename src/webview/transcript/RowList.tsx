@@ -92,6 +92,12 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
     return focusSelectedRow(scroller.current, () => landing.how === 'reveal' && tooltips.dismiss());
   }, [landing, feed, tooltips]);
 
+  // A new reading can give the focused row's id, and so its element, to another event.
+  useLayoutEffect(() => {
+    const isAstray = document.hasFocus() && document.activeElement?.closest('.row:not([aria-current])');
+    if (isAstray && scroller.current) return focusSelectedRow(scroller.current, () => tooltips.dismiss());
+  }, [rows, tooltips]);
+
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       const target = event.target as Element;
