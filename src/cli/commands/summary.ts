@@ -10,10 +10,9 @@ const LISTED_RUNS = 50;
 function* summaryLines(summary: Summary): Iterable<string> {
   const { usage, durationMs, waitingMs, failedCalls, traces } = summary;
   const waiting = waitingMs ? `, of which ${formatDuration(waitingMs)} waiting for the person` : '';
-  const atLeast = summary.usageIsLowerBound && usage.outputTokens !== null ? 'at least ' : '';
-  const counted = (figure: string): string =>
-    summary.countsAreLowerBound && figure !== NOT_RECORDED ? `at least ${figure}` : figure;
-  const spent = summary.usageIsLowerBound ? counted : String;
+  const atLeastIf = (isLowerBound: boolean) => (figure: string) =>
+    isLowerBound && figure !== NOT_RECORDED ? `at least ${figure}` : figure;
+  const [counted, input] = [atLeastIf(summary.countsAreLowerBound), atLeastIf(summary.inputIsLowerBound)];
   const rows: [label: string, value: string | null][] = [
     ['Format', summary.formatLabel],
     ['Title', summary.title && maskSecrets(summary.title)],
@@ -29,11 +28,11 @@ function* summaryLines(summary: Summary): Iterable<string> {
     ],
     ['Sub-agents', summary.subAgents ? formatCount(summary.subAgents) : null],
     ['Reasoning', `${formatCount(summary.reasoningChars)} characters`],
-    ['Input tokens', spent(formatCount(usage.inputTokens))],
-    ['Output tokens', atLeast + formatCount(usage.outputTokens)],
-    ['Cache read', spent(formatCount(usage.cacheReadTokens))],
-    ['Cache write', spent(formatCount(usage.cacheWriteTokens))],
-    ['Cost', spent(formatCost(usage.costUsd))],
+    ['Input tokens', input(formatCount(usage.inputTokens))],
+    ['Output tokens', atLeastIf(summary.outputIsLowerBound)(formatCount(usage.outputTokens))],
+    ['Cache read', input(formatCount(usage.cacheReadTokens))],
+    ['Cache write', input(formatCount(usage.cacheWriteTokens))],
+    ['Cost', atLeastIf(summary.usageIsLowerBound)(formatCost(usage.costUsd))],
   ];
   for (const [label, value] of rows) if (value !== null) yield `${paint.dim(label.padEnd(15))}${value}`;
   if (summary.usageNotes.length > 0) yield `\n${paint.dim(summary.usageNotes.join('\n'))}`;

@@ -43,8 +43,10 @@ function noteOn(id: string, { a, b }: Both<Figures>): string | null {
   }
   const lacking = (id === 'rounds' || id === 'toolCalls') && namesWhere((run) => run.countsAreLowerBound);
   if (lacking) return `This is a lower bound for ${lacking}: a sub-agent's log is missing.`;
-  const partial = id === 'outputTokens' && namesWhere((run) => run.usageIsLowerBound);
+  const partial = id === 'outputTokens' && namesWhere((run) => run.outputIsLowerBound);
   if (partial) return `Output tokens are a lower bound for ${partial}.`;
+  const partialInput = id === 'inputTokens' && namesWhere((run) => run.inputIsLowerBound);
+  if (partialInput) return `Input tokens are a lower bound for ${partialInput}.`;
   const waiting = id === 'durationMs' && namesWhere((run) => Boolean(run.waitingMs));
   return waiting ? `The duration includes waiting for the person in ${waiting}.` : null;
 }

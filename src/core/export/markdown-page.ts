@@ -23,8 +23,8 @@ function headBlocks(material: Material): string[] {
   const about = dotted(
     summary.formatLabel,
     summaryLine(summary),
-    input !== null && `${summary.countsAreLowerBound ? 'at least ' : ''}${formatCount(input)} tokens in`,
-    output !== null && `${summary.usageIsLowerBound ? 'at least ' : ''}${formatCount(output)} tokens out`,
+    input !== null && `${summary.inputIsLowerBound ? 'at least ' : ''}${formatCount(input)} tokens in`,
+    output !== null && `${summary.outputIsLowerBound ? 'at least ' : ''}${formatCount(output)} tokens out`,
     READING_WORDS[summary.reading]?.tag,
     problemsText(material.problems, isDoubtful(summary.reading)),
     material.isRedacted && 'redacted',

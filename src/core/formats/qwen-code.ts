@@ -108,7 +108,8 @@ class SessionReader implements RecordReader {
     const status = outcome.at('status').value ?? (response.at('response', 'error').exists ? 'error' : 'success');
     const end = callEndOf(response.at('name').string ?? '', status, openingText(output.value));
     const unnamed = response.at('id').exists ? undefined : builder.current?.calls.find(({ resultRef }) => !resultRef);
-    endCall(builder, unnamed ?? response.at('id'), part, { status: 'unknown', ...end, output });
+    const call = endCall(builder, unnamed ?? response.at('id'), part, { status: 'unknown', ...end, output });
+    if (call && outcome.at('resultDisplay', 'type').value === 'task_execution') builder.lacksLogOf(call);
   }
 
   private readSystem(record: Node, subtype: string, payload: Node): void {

@@ -59,6 +59,8 @@ export class Trace {
   readonly usageNotes = new Set<string>();
   /** As a reader says. `runTotals` adds what the threads lack. */
   usageIsLowerBound = false;
+  /** Only the input and cache counts fall short. */
+  inputIsLowerBound = false;
   /** By id, in the order declared. Empty where the format holds only one. */
   readonly runs = new Map<string, Run>();
 

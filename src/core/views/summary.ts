@@ -32,6 +32,8 @@ export function summaryOf(trace: Trace): Summary {
   const { duration, main, traits } = trace;
   const threads = threadsOf(trace);
   const subAgents = threads.length - 1;
+  // An unfinished response lacks only output.
+  const lacksRequests = trace.usageIsLowerBound || (counts.countsAreLowerBound && counts.usageIsLowerBound);
   const usageNotes = [...trace.usageNotes];
   if (usageNotes.length === 0 && usage.outputTokens !== null) usageNotes.push('Totals are the sum over all rounds.');
   if (counts.usageIsLowerBound && threads.some(({ unfinishedRounds }) => unfinishedRounds > 0))
@@ -55,6 +57,9 @@ export function summaryOf(trace: Trace): Summary {
     cacheAccounting: traits.cacheAccounting,
     promptTokens: promptTokens(usage, traits.cacheAccounting),
     usageNotes,
+    usageIsLowerBound: counts.usageIsLowerBound || trace.inputIsLowerBound,
+    inputIsLowerBound: trace.inputIsLowerBound || lacksRequests,
+    outputIsLowerBound: counts.usageIsLowerBound,
     reading: trace.reading,
     subAgents,
     traces: trace.runs.size > 1 || trace.traceId !== null ? [...trace.runs.values()] : [],

@@ -37,6 +37,9 @@ export interface Summary extends Tally {
   promptTokens: number | null;
   /** How the totals were reached, a sentence each. */
   usageNotes: string[];
+  /** Which tokens `usageIsLowerBound` is about. Input stands for the cache counts too. */
+  inputIsLowerBound: boolean;
+  outputIsLowerBound: boolean;
   reading: Reading;
   subAgents: number;
   /** The runs of a file that holds several, and the one picked; null picks all. */

@@ -105,13 +105,13 @@ function usageNotes({ usageNotes: notes, usageIsLowerBound }: Summary): string[]
 function tokens(summary: Summary): Stat {
   const { usage, promptTokens } = summary;
   const figures = [
-    known(promptTokens ?? usage.inputTokens, (count) => `${shortCount(count)} in`),
-    known(usage.outputTokens, (count) => `${shortCount(count)} out`),
+    known(promptTokens ?? usage.inputTokens, (count) => atLeast(summary.inputIsLowerBound, `${shortCount(count)} in`)),
+    known(usage.outputTokens, (count) => atLeast(summary.outputIsLowerBound, `${shortCount(count)} out`)),
   ].filter(Boolean);
   if (figures.length === 0) return { label: 'Tokens', value: null, notes: ['The trace records no token counts.'] };
   return {
     label: 'Tokens',
-    value: atLeast(summary.usageIsLowerBound, figures.join(' · ')),
+    value: figures.join(' · '),
     facts: [
       { label: 'Input', value: known(usage.inputTokens, formatCount) },
       { label: 'Cache read', value: known(usage.cacheReadTokens, formatCount) },

@@ -60,8 +60,8 @@ test.each<[string, Event[], number, boolean]>([
   ['starts again', [answer, shutdown(100), answer, shutdown(40)], 140, false],
   ['is not written again', [answer, shutdown(100), answer], 100, true],
 ])('an input counter that %s', (_, events, inputTokens, isLowerBound) => {
-  const { summary, trace } = readEvents(...events);
-  expect([summary.usage, trace.usageIsLowerBound]).toMatchObject([{ inputTokens, outputTokens: 4 }, isLowerBound]);
+  const { summary } = readEvents(...events);
+  expect([summary.usage, summary.inputIsLowerBound]).toMatchObject([{ inputTokens, outputTokens: 4 }, isLowerBound]);
 });
 
 test.each([

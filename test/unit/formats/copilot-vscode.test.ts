@@ -99,8 +99,8 @@ test.each<[object, string, string[]]>([
 
 test("input that is only the last round's is a lower bound", () => {
   const result = { metadata: { toolCallRounds: [{ toolCalls: [{ id: 'c', name: 'x' }] }, { response: 'done' }] } };
-  const { summary, trace } = read(session(request('one', { result, promptTokens: 50, completionTokens: 8 })));
-  expect([summary.usage.inputTokens, summary.usage.outputTokens, trace.usageIsLowerBound]).toEqual([50, 8, true]);
+  const { summary } = read(session(request('one', { result, promptTokens: 50, completionTokens: 8 })));
+  expect([summary.usage.inputTokens, summary.usage.outputTokens, summary.inputIsLowerBound]).toEqual([50, 8, true]);
 });
 
 test('a collection of HTTP requests is no chat', () => {
@@ -165,4 +165,9 @@ test.each([
 ])('the error %j is a stop for %s', (errorDetails, reason, rule) => {
   const { trace, problems } = read(session(request('go', { result: { errorDetails } })));
   expect([trace.facts.saw.stops.unusual[0]?.reason, problems]).toEqual([reason, [rule]]);
+});
+
+test('only the input is a lower bound where a request states its whole output', () => {
+  const { summary } = agentRequest({ promptTokens: 90, completionTokens: 4 });
+  expect(summary).toMatchObject({ usageIsLowerBound: true, inputIsLowerBound: true, outputIsLowerBound: false });
 });

@@ -71,3 +71,13 @@ test('an error of the API fails the run, but that of a tool does not', () => {
     session(user('a'), system('ui_telemetry', { uiEvent })).summary.status;
   expect([statusAfter({ error_message: 'Quota' }), statusAfter({ error: 'No file' })]).toEqual(['failed', 'running']);
 });
+
+test("the totals lack a sub-agent's work, and say so", () => {
+  const tool = { id: 'c', name: 'agent' };
+  const { summary } = session(answer({ message: { parts: [{ functionCall: tool }] } }), {
+    type: 'tool_result',
+    message: { parts: [{ functionResponse: { ...tool, response: {} } }] },
+    toolCallResult: { status: 'success', resultDisplay: { type: 'task_execution' } },
+  });
+  expect(summary.countsAreLowerBound).toBe(true);
+});

@@ -18,7 +18,6 @@ function totalsHtml(summary: Summary): string {
   const { usage, durationMs, failedCalls, waitingMs } = summary;
   const input = summary.promptTokens ?? usage.inputTokens;
   const counted = (count: number): string => atLeast(summary.countsAreLowerBound, formatCount(count));
-  const spent = (figure: string): string => atLeast(summary.usageIsLowerBound, figure);
   const tiles: [label: string, value: Maybe, note?: Maybe][] = [
     [
       'Duration',
@@ -29,11 +28,11 @@ function totalsHtml(summary: Summary): string {
     ['Tool calls', counted(summary.toolCalls), failedCalls > 0 && `${formatCount(failedCalls)} failed`],
     [
       'Tokens in',
-      input !== null && spent(formatCount(input)),
+      input !== null && atLeast(summary.inputIsLowerBound, formatCount(input)),
       usage.cacheReadTokens ? `${formatCount(usage.cacheReadTokens)} cached` : null,
     ],
-    ['Tokens out', usage.outputTokens !== null && spent(formatCount(usage.outputTokens))],
-    ['Cost', usage.costUsd !== null && spent(formatCost(usage.costUsd))],
+    ['Tokens out', usage.outputTokens !== null && atLeast(summary.outputIsLowerBound, formatCount(usage.outputTokens))],
+    ['Cost', usage.costUsd !== null && atLeast(summary.usageIsLowerBound, formatCost(usage.costUsd))],
   ];
   const cells = tiles.map(
     ([label, value, note]) =>

@@ -88,8 +88,8 @@ export class Spend {
 
   private update(): void {
     const { trace } = this.main;
-    trace.usageIsLowerBound =
-      this.main.saw.unread.length > 0 || trace.usageNotes.has(COMPACTION_NOTE) || trace.usageNotes.has(OPEN_NOTE);
+    trace.usageIsLowerBound = this.main.saw.unread.length > 0 || trace.usageNotes.has(COMPACTION_NOTE);
+    trace.inputIsLowerBound = trace.usageNotes.has(OPEN_NOTE);
     if (this.counters.size === 0) return;
     const total = usageOf(this.earlier);
     for (const usage of [...this.counters.values(), this.recordedSinceShutdown]) addUsage(total, usage);

@@ -58,6 +58,7 @@ export function readUsage(builder: Builder, request: Stored, rounds: readonly Ro
 
   if (total !== null) trace.usageNotes.add('Output is the sum of the totals that the requests state.');
   if (only || (lastInput ?? lastOutput) === null) return;
-  trace.usageIsLowerBound = true;
+  trace.inputIsLowerBound ||= lastInput !== null;
+  trace.usageIsLowerBound ||= lastOutput !== null;
   trace.usageNotes.add(LAST_ROUND_NOTE);
 }
