@@ -9,7 +9,7 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
   await expect(prompt).toContainText(HOSTILE.split('\n')[0] ?? '');
   await prompt.getByRole('button', { name: 'Show all' }).click();
   await prompt.getByText('run', { exact: true }).click();
-  await prompt.getByText('click', { exact: true }).click();
+  await prompt.getByText('[click](javascript:').click();
 
   await prompt.focus();
   const first = Number(await prompt.getAttribute('aria-posinset'));

@@ -30,7 +30,7 @@ test('the inspector shows hostile text as text, and never reads or writes a path
   await expect(prompt).toContainText(HOSTILE.split('\n')[0] ?? '');
   await prompt.getByRole('button', { name: 'Show all' }).click();
   await prompt.getByText('run', { exact: true }).click();
-  await prompt.getByText('click', { exact: true }).click();
+  await prompt.getByText('[click](javascript:').click();
   await expectInert(workbench.inspector().locator('#root'));
   await expect(tabsOf(workbench)).toHaveText([/hostile.jsonl/]);
 

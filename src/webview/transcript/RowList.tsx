@@ -21,10 +21,12 @@ import { WINDOW_ROWS } from './row-window';
 const ROW_ESTIMATE_PX = 40;
 /** A revealed row keeps this much of what led to it on screen. */
 const CONTEXT_PX = 72;
+const PAST_THE_END_PX = 1_000_000;
 const FOCUS_FRAMES = 30;
 
 function scrollTo(list: VirtualizerHandle, index: number, { how, offset }: Landing): void {
   if (how === 'top') return list.scrollToIndex(index, { align: 'start', offset });
+  if (how === 'end') return list.scrollToIndex(index, { align: 'end', offset: PAST_THE_END_PX });
   const top = list.getItemOffset(index) - list.scrollOffset;
   const size = list.getItemSize(index);
   if (how === 'step') return list.scrollToIndex(index, { align: size > list.viewportSize ? 'start' : 'nearest' });
@@ -81,12 +83,13 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
 
   useLayoutEffect(() => {
     if (!landing || !list.current || !scroller.current) return;
-    if (landing.how === 'end') {
-      end.current?.hold();
-    } else {
-      end.current?.release();
-      scrollTo(list.current, landing.index - feed.value.windowStart, landing);
-    }
+    const isToEnd = landing.how === 'end';
+    // The list repeats its last jump while it measures rows, so a new jump must replace that one.
+    if (!isToEnd || !end.current?.isHeld) scrollTo(list.current, landing.index - feed.value.windowStart, landing);
+    if (isToEnd) end.current?.hold();
+    else end.current?.release();
+    // Its row is moving away.
+    if (isToEnd && !landing.focus) tooltips.dismiss();
     if (!landing.focus) return;
     // A tooltip would cover the card that a reveal has just opened.
     return focusSelectedRow(scroller.current, () => landing.how === 'reveal' && tooltips.dismiss());

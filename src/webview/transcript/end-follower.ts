@@ -17,7 +17,7 @@ export class EndFollower {
     onChange: () => void,
   ) {
     this.observer = new ResizeObserver(() => {
-      if (this.heldHeight !== null) this.hold();
+      if (this.isHeld) this.hold();
       onChange();
     });
     for (const element of [scroller, ...scroller.children]) this.observer.observe(element);
@@ -34,8 +34,12 @@ export class EndFollower {
     scroller.addEventListener('wheel', onWheel, options);
   }
 
+  get isHeld(): boolean {
+    return this.heldHeight !== null;
+  }
+
   get isAtEnd(): boolean {
-    return this.heldHeight !== null || (!this.isLeaving && this.distance < END_SLACK_PX);
+    return this.isHeld || (!this.isLeaving && this.distance < END_SLACK_PX);
   }
 
   hold(): void {

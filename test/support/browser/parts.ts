@@ -26,6 +26,6 @@ export function matchOnScreen(page: Page): Promise<string | null> {
     if (!(range instanceof Range)) return null;
     const { left, top, height } = range.getBoundingClientRect();
     const hit = document.elementFromPoint(left + 2, top + height / 2);
-    return list.contains(hit) && hit?.contains(range.startContainer) ? range.toString() : null;
+    return hit?.closest('.row') && list.contains(hit) && range.intersectsNode(hit) ? range.toString() : null;
   });
 }
