@@ -16,6 +16,8 @@ interface Data {
 export const FENCE = /^(?:```|~~~)/;
 const SSE_FIELD = /^(?:data|event):/;
 const JSON_START = /^(?:\{\s*(?:["}/]|$)|\[\s*(?:[{\]/]|\[\s*[[{]|$))/;
+/** A tuple that names its payload first, as `["values", {…}]` or `[["graph"], "values", {…}]`. */
+const TUPLE_START = /^(?:\[\s*){1,2}(?:(?:"[^"]*"|\[[^[\]{]*\])\s*,\s*){1,2}(?:\[\s*)?\{/;
 const TORN_RECORD = /^[^{](?=.*\}$).*"\s*:/;
 const BANNER_THEN_OBJECT = /^[^{}"=(]+\{$/;
 /** Lines that say nothing about what the file is: fences, comments, and HTTP headers. */
@@ -38,7 +40,7 @@ function findData(scanner: Scanner): Data | null {
     }
     if (SSE_FIELD.test(line)) return { start, isFenced, kind: 'sse' };
     const isEmptyListAboveData = line === '[]' && scanner.skipSpace(start + raw.length) < scanner.limit;
-    if (JSON_START.test(line) && !isEmptyListAboveData)
+    if ((JSON_START.test(line) || TUPLE_START.test(line)) && !isEmptyListAboveData)
       return { start: scanner.skipSpace(start), isFenced, kind: 'json' };
     const isOpening = lines === 0 && !line.startsWith('//');
     if (isOpening && TORN_RECORD.test(line)) return { start, isFenced, kind: 'torn' };
@@ -78,6 +80,7 @@ export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): La
   const outline = outlineDocument(scanner, start);
   let next = scanner.skipSpace(outline.end);
   if (scanner.byteAt(next) === Byte.comma) next = scanner.skipSpace(next + 1);
-  if (outline.isArray || scanner.byteAt(next) !== Byte.openObject) return { kind: 'single', start, isFenced, outline };
+  const isListALine = outline.isArray && outline.end <= scanner.lineEnd(start) && scanner.byteAt(next) === Byte.openArray;
+  if (!isListALine && (outline.isArray || scanner.byteAt(next) !== Byte.openObject)) return { kind: 'single', start, isFenced, outline };
   return { kind: 'lines', start, isFenced, isSse: false, isIndented: scanner.lineEnd(start) < outline.end };
 }

@@ -15,14 +15,15 @@ const MODEL_ROLES = new Set<unknown>(['assistant', 'model']);
 const DECLARATION = /^(?:tools|functions|system\w*|tool_?config)$/i;
 
 interface Listed {
-  key: string;
+  /** Null for a row that is nothing but the list. */
+  key: string | null;
   list: unknown[];
   dialect: Dialect;
 }
 
 function listIn(row: unknown): Listed | undefined {
-  for (const key of LIST_KEYS) {
-    const list = valueAt(row, key);
+  for (const key of valueAt(row, 0, 'role') ? [null] : LIST_KEYS) {
+    const list = key === null ? row : valueAt(row, key);
     if (!Array.isArray(list)) continue;
     const dialect = dialectOf(list) ?? dialectOf(row) ?? (isMessageList(list) ? plainChatDialect : undefined);
     if (dialect) return { key, list, dialect };
@@ -39,10 +40,11 @@ function extendsLast({ list }: Listed, index: number, all: readonly Listed[]): b
 
 /** In a log, each request names its model, or else ends before the model's turn and grows or is answered. */
 function isDataset({ layout, records }: Head): boolean {
+  if (layout === 'lines' && listIn(records[0])?.key === null) return true;
   const rows = records.filter(isObject);
   const lists = layout === 'lines' || layout === 'array' ? rows.flatMap((row) => listIn(row) ?? []) : [];
   if (lists.length === 0 || lists.length * 2 < rows.length) return false;
-  if (lists.every(({ key }) => key.startsWith('conversation'))) return true;
+  if (lists.every(({ key }) => key?.startsWith('conversation'))) return true;
   if (rows.some((row) => REQUEST_KEYS.some((key) => key in row))) return false;
   if (lists.some(({ list }) => MODEL_ROLES.has(valueAt(list.at(-1), 'role')))) return true;
   return lists.length > 1 && lists.length === rows.length && !lists.some(extendsLast);
@@ -57,7 +59,7 @@ function readRow(runs: Runs, row: Node): void {
     return;
   }
   const { dialect } = found;
-  const list = row.at(found.key);
+  const list = found.key === null ? row : row.at(found.key);
   const request = asRequest(row, list, dialect);
   const run = runs.start({ id, label: labelOf(request, dialect), ...describeRun(row) }, list);
   if (!run) return;
