@@ -22,6 +22,7 @@ import { cursorStream } from './cursor/stream';
 import { cursor } from './cursor/transcript';
 import { evidence } from './evidence';
 import type { Format } from './format';
+import { agUi, aiSdk, langChain, pydanticAi } from './frameworks';
 import { gemini } from './gemini';
 import { geminiHeadless } from './gemini-headless';
 import { kimi, kimiWire } from './kimi';
@@ -83,7 +84,10 @@ export const FORMATS: readonly Format[] = [
   batch,
   dataset,
 
-  // Providers' streams and payloads
+  // Frameworks' and providers' streams and payloads
+  langChain,
+  pydanticAi,
+  agUi,
   anthropic,
   geminiApi,
   geminiInteractions,
@@ -91,6 +95,7 @@ export const FORMATS: readonly Format[] = [
   ollama,
   openAiResponses,
   openAiChat,
+  aiSdk,
   shareGpt,
   messages,
   wrapper,

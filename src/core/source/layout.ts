@@ -80,7 +80,9 @@ export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): La
   const outline = outlineDocument(scanner, start);
   let next = scanner.skipSpace(outline.end);
   if (scanner.byteAt(next) === Byte.comma) next = scanner.skipSpace(next + 1);
-  const isListALine = outline.isArray && outline.end <= scanner.lineEnd(start) && scanner.byteAt(next) === Byte.openArray;
-  if (!isListALine && (outline.isArray || scanner.byteAt(next) !== Byte.openObject)) return { kind: 'single', start, isFenced, outline };
+  const isListALine =
+    outline.isArray && outline.end <= scanner.lineEnd(start) && scanner.byteAt(next) === Byte.openArray;
+  if (!isListALine && (outline.isArray || scanner.byteAt(next) !== Byte.openObject))
+    return { kind: 'single', start, isFenced, outline };
   return { kind: 'lines', start, isFenced, isSse: false, isIndented: scanner.lineEnd(start) < outline.end };
 }

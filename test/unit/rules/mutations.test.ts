@@ -25,27 +25,51 @@ const ATIF_EVENTS = 'formats/atif.events.jsonl';
 /** A record is a whole exchange: a later one repeats what is dropped, and a copy is a retry. */
 const EXCHANGES = { 'proxy-log': null };
 
+/** A stream to a page leaves some calls to the page, which sends their results in its next request. */
+const PAGE_STREAMS = { 'ag-ui': null, 'formats/ai-sdk.sse': null };
+/** Each state repeats every message so far. */
+const GRAPH_STREAM = 'formats/langchain-stream.jsonl';
+
 const EXPECTED: Record<MutationName, Expectation> = {
   'drop a record': {},
   'duplicate a record': {},
   'swap two records': {},
-  'drop a result': { rule: 'unanswered-call', on: 'call', except: EXCHANGES },
+  'drop a result': {
+    rule: 'unanswered-call',
+    on: 'call',
+    except: { ...EXCHANGES, ...PAGE_STREAMS, [GRAPH_STREAM]: null },
+  },
   // Copilot CLI repeats the whole call when the tool starts.
   'drop a call': {
     rule: 'orphan-result',
     on: 'result',
-    except: { ...EXCHANGES, [SELF_CONTAINED]: null, 'cursor-stream': null, 'copilot-cli': null },
+    except: {
+      [GRAPH_STREAM]: null,
+      'ag-ui': 'stream-order',
+      ...EXCHANGES,
+      [SELF_CONTAINED]: null,
+      'cursor-stream': null,
+      'copilot-cli': null,
+    },
   },
   'duplicate a result': {
     rule: 'duplicate-result',
     on: 'result',
-    except: { ...REPLAYING, ...EXCHANGES, [ATIF_EVENTS]: null, 'formats/pi.events.jsonl': 'duplicate-result' },
+    except: {
+      [GRAPH_STREAM]: null,
+      ...REPLAYING,
+      ...EXCHANGES,
+      [ATIF_EVENTS]: null,
+      'formats/pi.events.jsonl': 'duplicate-result',
+    },
   },
   'duplicate a call': {
     rule: 'duplicate-call-id',
     on: 'call',
     // In pi's sample the copy is a block of the same record, which is no replay.
     except: {
+      [GRAPH_STREAM]: 'invalid-arguments',
+      'formats/ai-sdk.sse': null,
       ...EXCHANGES,
       [ATIF_EVENTS]: null,
       'claude-code': null,

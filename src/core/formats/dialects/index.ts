@@ -1,16 +1,23 @@
+import { agUiDialect } from './ag-ui';
+import { aiSdkDialect } from './ai-sdk';
 import { anthropicDialect } from './anthropic';
 import { bedrockDialect } from './bedrock';
 import type { Dialect } from './dialect';
 import { geminiDialect } from './gemini';
 import { interactionsDialect } from './gemini/interactions';
+import { langChainDialect } from './langchain';
 import { ollamaDialect } from './ollama';
 import { agentsDialect } from './openai-agents';
 import { chatDialect } from './openai-chat';
 import { responsesDialect } from './openai-responses';
+import { pydanticAiDialect } from './pydantic-ai';
 import { shareGptDialect } from './sharegpt';
 
 /** The most particular first. */
 export const DIALECTS: readonly Dialect[] = [
+  langChainDialect,
+  pydanticAiDialect,
+  agUiDialect,
   anthropicDialect,
   geminiDialect,
   interactionsDialect,
@@ -20,6 +27,7 @@ export const DIALECTS: readonly Dialect[] = [
   responsesDialect,
   shareGptDialect,
   chatDialect,
+  aiSdkDialect,
 ];
 
 /** The dialect of a request, response, list of messages or stream event, for a container that may hold any. */
