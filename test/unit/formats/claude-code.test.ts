@@ -329,3 +329,12 @@ test.each([
 ])('a record of the type %s that holds a message leaves the reading %s', (type, reading) => {
   expect(read(log([...turn, { ...ask, type }])).summary.reading).toBe(reading);
 });
+
+test('a call with a random id that the next response repeats is one call', () => {
+  const id = 'call_0123456789abcdef';
+  const line = (response: string): Fields => assistant(response, use(id), { model: 'other' });
+  expect(read(log([ask, line('a'), result(id), line('b'), answer]))).toMatchObject({
+    summary: { toolCalls: 1 },
+    problems: [],
+  });
+});

@@ -13,6 +13,7 @@ import { type Fields, fieldsOf } from './records';
 
 /** The model of a message that the client wrote itself. */
 const CLIENT_MODEL = '<synthetic>';
+const RANDOM_ID = /[\da-f]{16}/;
 const UNFINISHED_TURN = new Set<unknown>(['tool_use', 'pause_turn', 'compaction']);
 
 /** The assistant's side of one conversation: gathers the lines of each response into one round. */
@@ -116,7 +117,7 @@ export class Responses {
       .items()
       .find((block) => block.at('type').value === 'tool_use');
     const call = this.builder.findCall(first?.at('id').string);
-    return first && call && !call.resultRef && repeatsCall(first, current, call) ? current : null;
+    return first && call?.round === current && !call.resultRef && repeatsCall(first, call) ? current : null;
   }
 
   private readBlock(block: Node, round: Round): void {
@@ -129,7 +130,9 @@ export class Responses {
     }
     if (fields.type === 'tool_use' && typeof fields.id === 'string') {
       const earlier = builder.findCall(fields.id);
-      if (earlier && repeatsCall(block, round, earlier)) {
+      // iFlow may repeat a call in the next response too. A random id is never that of another call.
+      const mayRepeat = earlier?.round === round || (!isClaude && RANDOM_ID.test(fields.id));
+      if (earlier && mayRepeat && repeatsCall(block, earlier)) {
         this.repeatedCalls.add(fields.id);
         alsoAt(earlier, block.ref());
         return;
@@ -213,8 +216,7 @@ function endsInText(content: unknown): boolean {
   return typeof text === 'string' && /\S/.test(text);
 }
 
-/** Whether a `tool_use` block that has the id of `call` is that call, written again as part of the same response. */
-function repeatsCall(block: Node, round: Round, call: Call): boolean {
-  const isSameTool = call.round === round && call.name === block.at('name').string;
-  return isSameTool && isDeepStrictEqual(block.at('input').value, readBody(call.input));
+/** Whether a `tool_use` block that has the id of `call` also has its tool and arguments. */
+function repeatsCall(block: Node, call: Call): boolean {
+  return call.name === block.at('name').string && isDeepStrictEqual(block.at('input').value, readBody(call.input));
 }
