@@ -2,7 +2,7 @@
 import type { Usage } from '../../model/values';
 import { AS_JSON } from '../../model/body';
 import { constant, decoders } from '../../source/decoders';
-import { type Node, valueAt } from '../../source/node';
+import { asString, type Node, valueAt } from '../../source/node';
 import { firstAt } from '../shared/nodes';
 import type { MessagePart, OpenSpan, Role, SpanField, WorkField } from '../spans/adapter';
 import { partsOf } from '../spans/messages';
@@ -80,7 +80,7 @@ export function openWorkRecord(owner: Node): OpenSpan {
 
 /** Each request and each batch of calls is a trace of its own, and every span keeps its input and output as "messages". */
 export function asGeminiSpan(span: OpenSpan, attributes: Attributes): OpenSpan {
-  if (!OPERATIONS.test(attributes.text(['gen_ai.operation.name'])?.string ?? '')) return span;
+  if (!OPERATIONS.test(asString(attributes.value('gen_ai.operation.name')))) return span;
   const { role, timeUnit } = span;
   const stored = (side: 'input' | 'output'): Node | null => attributes.get(MESSAGE_NAMES[side]);
   const ending = role === 'tool' ? stored('output')?.via(AS.status).value : undefined;

@@ -63,7 +63,9 @@ function flatMessageParts(span: Attributes, message: Fields, side: Side): Messag
 
 /** OpenInference and OpenLLMetry give each field of each message an attribute of its own. */
 function flatParts(span: Attributes, side: Side): MessagePart[] {
-  const fields = span.names.map((name): [string, string] => [name, name]);
+  const fields = span.names
+    .filter((name) => FLAT_MESSAGE[side].test(name))
+    .map((name): [string, string] => [name, name]);
   return elementsOf(fields, FLAT_MESSAGE[side]).flatMap((message) => flatMessageParts(span, message, side));
 }
 

@@ -1,16 +1,16 @@
 import type { JsonDocument } from '../../source/document';
-import { type Key, Node, valueAt } from '../../source/node';
+import { type Key, memberOf, Node } from '../../source/node';
 
 export type Path = readonly [Key, ...Key[]];
 
 /** The first of these members that is neither missing nor null. */
 export function firstOf(node: Node, ...keys: string[]): Node | null {
-  const key = keys.find((each) => (valueAt(node.value, each) ?? null) !== null);
-  return key === undefined ? null : node.at(key);
+  for (const key of keys) if ((memberOf(node.value, key) ?? null) !== null) return node.at(key);
+  return null;
 }
 
 export function firstPathIn(value: unknown, paths: readonly Path[]): Path | undefined {
-  return paths.find((path) => (valueAt(value, ...path) ?? null) !== null);
+  return paths.find((path) => (path.reduce(memberOf, value) ?? null) !== null);
 }
 
 export function firstAt(node: Node, paths: readonly Path[] = []): Node | null {

@@ -9,6 +9,8 @@ export const DEFAULT_ROLE = { input: 'user', output: 'assistant' };
 const MESSAGE_KEYS = ['role', 'parts', 'content', 'tool_calls', 'tool.name'];
 /** Where a request, a response or a framework's envelope keeps its messages. */
 const WRAPPER_KEYS = ['messages', 'contents', 'choices', 'candidates', 'generations', 'message', 'kwargs'];
+/** These hold messages only if they are lists. */
+const LIST_KEYS = ['output', 'input', 'prompt'];
 const SYSTEM: Path[] = [['system'], ['instructions'], ['config', 'system_instruction']];
 const STOP: Path[] = [
   ['finish_reason'],
@@ -66,10 +68,14 @@ export function isMessage(value: unknown): boolean {
 }
 
 function innerOf(node: Node): Node | undefined {
-  if (node.at('content', 'parts').exists) return node.at('content');
-  if (roleOf(node) && node.at('data', 'content').exists) return node.at('data');
-  const items = ['output', 'input', 'prompt'].map((key) => node.at(key)).filter(({ value }) => Array.isArray(value));
-  return [...WRAPPER_KEYS.map((key) => node.at(key)), ...items].find(({ value }) => value && typeof value === 'object');
+  const { value } = node;
+  if (!isObject(value)) return undefined;
+  if (memberOf(value.content, 'parts')) return node.at('content');
+  if (memberOf(value.data, 'content') !== undefined && roleOf(node)) return node.at('data');
+  const key =
+    WRAPPER_KEYS.find((each) => value[each] && typeof value[each] === 'object') ??
+    LIST_KEYS.find((each) => Array.isArray(value[each]));
+  return key === undefined ? undefined : node.at(key);
 }
 
 /** Null for a value that holds something other than messages. */
@@ -83,9 +89,10 @@ function foundIn(node: Node, role: string, depth = 0): MessagePart[] | null {
   if (type === 'reasoning' || isCallOrResult(type)) return blockParts(node, 'assistant');
   const inner = innerOf(node);
   const parts = inner && foundIn(inner, roleOf(node) ?? role, depth + 1);
-  const system = firstAt(node, SYSTEM);
-  const opening = system && role === DEFAULT_ROLE.input ? contentParts(system, 'system') : [];
-  if (parts) return [...opening, ...parts, ...stopParts(node)];
+  if (parts) {
+    const system = role === DEFAULT_ROLE.input && firstAt(node, SYSTEM);
+    return [...(system ? contentParts(system, 'system') : []), ...parts, ...stopParts(node)];
+  }
   if (isMessage(node.value)) return messageParts(node, role);
   if (type === 'Generation') return textParts(node.at('text'), role);
   // The last chunk of a stream may say only why it ended.

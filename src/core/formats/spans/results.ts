@@ -11,10 +11,14 @@ const AS = decoders('spans.results', {
   },
 });
 
+/** Spares parsing a long text that can't have the member. */
+function mentions({ string }: Node, key: string): boolean {
+  return string?.includes(key) ?? true;
+}
+
 /** LangChain's tools return a message, which names its call. */
 export function toolMessageOf(result: Node | null): Node | null {
-  const mayBeOne = result && (result.string?.includes('tool_call_id') ?? true);
-  const value = mayBeOne ? result.via(AS_JSON) : null;
+  const value = result && mentions(result, 'tool_call_id') ? result.via(AS_JSON) : null;
   const message = value && (firstOf(value, 'kwargs', 'data') ?? value);
   return message?.at('tool_call_id').string ? message : null;
 }
@@ -23,5 +27,8 @@ export function toolMessageOf(result: Node | null): Node | null {
 export function readResult(result: Node): { output: Node; failed: boolean } {
   const message = toolMessageOf(result);
   if (message) return { output: message.at('content'), failed: message.at('status').value === 'error' };
-  return { output: result.via(AS.blocks), failed: valueAt(decodeJson(result.value), 'isError') === true };
+  return {
+    output: result.via(AS.blocks),
+    failed: mentions(result, 'isError') && valueAt(decodeJson(result.value), 'isError') === true,
+  };
 }
