@@ -8,7 +8,7 @@ const TOOLKIT_MODULE = 'webview/toolkit';
 const DISK_MODULE = 'core/source/disk';
 
 /** These import nothing of the layers above them, and any part of the core may use them. */
-const BASICS = ['core/lists', 'core/secrets/shapes', 'core/model/values', 'core/display'];
+const BASICS = ['core/lists', 'core/secrets/keys', 'core/secrets/shapes', 'core/model/values', 'core/display'];
 const FACTS = [...BASICS, 'core/slices', 'core/source', 'core/model', 'core/secrets'];
 const ANSWERS = [...FACTS, 'core/analysis', 'core/rendering', 'core/rules', 'core/views'];
 /** The part of the core that the webview bundles. It takes values from nothing else. */
@@ -23,6 +23,7 @@ const LAYERS = {
   'core/lists': { values: [] },
   'core/slices': { values: [] },
   'core/secrets/shapes': { values: [] },
+  'core/secrets/keys': { values: ['core/secrets/shapes'] },
   'core/model/values': { values: [] },
   'core/display': { values: BASICS },
   'core/source': { values: BASICS },
