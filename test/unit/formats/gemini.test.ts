@@ -164,6 +164,14 @@ describe('current versions', () => {
     });
   });
 
+  it.each([
+    ['[Operation Cancelled] Reason: User denied execution.', 2000],
+    ['[Operation Cancelled] Reason: User cancelled tool execution.', 0],
+  ])('counts %s as a wait of %d ms', (output, waitingMs) => {
+    const toolCalls = [call({ status: 'cancelled', result: results(output) })];
+    expect(replay(model('a', { toolCalls })).summary.waitingMs).toBe(waitingMs);
+  });
+
   it("counts the wait for an answer as the person's", () => {
     const { summary } = replay(model('a', { toolCalls: [call({ name: 'ask_user' })] }));
     expect(summary).toMatchObject({ waitingMs: 2000, toolMs: 0 });

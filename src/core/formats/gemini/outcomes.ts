@@ -4,6 +4,7 @@ import type { StopReason } from '../../model/values';
 import { ABORTED, type CallEnd, failedExit, KILLED, TIMED_OUT } from '../shared/call-ends';
 
 export const SHELL = 'run_shell_command';
+const CANCELLED: CallEnd = { status: 'denied', badge: 'cancelled', notAsked: true };
 const REFUSAL = /^Tool execution (?:blocked|[^\n]*(?:denied|requires user confirmation))/;
 /** The lines that the shell tool adds after what the command printed. Older versions write "(none)" in each. */
 const TRAILER = /(?:\nExit Code: (\S+))?(?:\nSignal: (\S+))?(?:\n(?:Background PIDs|Process Group PGID): .*)*$/;
@@ -21,9 +22,8 @@ function shellFailure(text: string): CallEnd | null {
 
 /** Null for a call that has not ended. `text` is its result. */
 export function callEndOf(name: string, status: unknown, text: string): CallEnd | null {
-  if (status === 'error') return { status: REFUSAL.test(text) ? 'denied' : 'error' };
-  if (status === 'cancelled')
-    return { status: 'denied', badge: /^[^\n]*(?:denied|did not allow)/.test(text) ? undefined : 'cancelled' };
+  if (status === 'error') return REFUSAL.test(text) ? { status: 'denied', notAsked: true } : { status: 'error' };
+  if (status === 'cancelled') return /^[^\n]*(?:denied|did not allow)/.test(text) ? { status: 'denied' } : CANCELLED;
   if (status !== 'success') return text ? { status: 'unknown' } : null;
   if (text.startsWith('User dismissed ask_user')) return { status: 'denied' };
   return (name === SHELL ? shellFailure(text) : null) ?? { status: 'ok' };

@@ -6,6 +6,8 @@ import { Node } from '../../source/node';
 
 export interface CallEnd extends ResultInput {
   badge?: string;
+  /** Denied, but not by the person's answer to a prompt. */
+  notAsked?: boolean;
 }
 
 export const TIMED_OUT: CallEnd = { status: 'error', badge: 'timed out' };
@@ -21,6 +23,7 @@ export function failedExit(code: number | string | undefined): CallEnd | null {
 export function endCall(builder: Builder, target: Call | Node, origin: Origin, end: CallEnd): Call | null {
   const call = target instanceof Node ? builder.result(origin, target, end) : builder.finish(target, origin, end);
   if (call && end.badge) amend(call, { badge: end.badge });
+  if (call && end.notAsked) amend(call, { notAsked: true });
   return call;
 }
 
