@@ -67,6 +67,12 @@ describe('outcomes', () => {
     expect(calls(readRollout(call('a'), output('a', text)))).toMatchObject([{ status }]);
   });
 
+  it('counts a question to the person, and their refusal, as waiting', () => {
+    const asked = [call('a', 'request_user_input', { questions: [] }), output('a', '{"answers":{}}')];
+    const { summary } = readRollout(asked, call('b'), output('b', 'exec command rejected by user'));
+    expect(summary).toMatchObject({ waitingMs: 2000, toolMs: 0 });
+  });
+
   it('tells a timeout from an exit code', () => {
     const { trace } = readRollout(call('a'), output('a', exited(124, 'command timed out after 9000 milliseconds')));
     expect(trace.calls).toMatchObject([{ status: 'error', extra: { badge: 'timed out' } }]);

@@ -30,7 +30,10 @@ function withoutCacheMarks(key: string, value: unknown): unknown {
 /** A request's history, with what is needed to compare it with others. */
 export class SentHistory {
   readonly messages: Node[];
+  /** What comes before the first prompt is the same in many conversations. */
+  readonly promptIndex: number;
   private readonly promptDigest: string;
+  private readonly digests = new Map<Node, string>();
 
   constructor(
     readonly request: JsonDocument,
@@ -38,6 +41,7 @@ export class SentHistory {
   ) {
     this.messages = [...request.items(dialect.historyKey)];
     const prompt = firstPromptOf(this.messages, dialect);
+    this.promptIndex = prompt ? this.messages.indexOf(prompt) : 0;
     this.promptDigest = prompt ? this.digestOf(prompt) : '';
   }
 
@@ -69,7 +73,10 @@ export class SentHistory {
   }
 
   private digestOf(message: Node): string {
-    return this.dialect.digest?.([message]) ?? digestOf(JSON.stringify(message.value, withoutCacheMarks));
+    let digest = this.digests.get(message);
+    digest ??= this.dialect.digest?.([message]) ?? digestOf(JSON.stringify(message.value, withoutCacheMarks));
+    this.digests.set(message, digest);
+    return digest;
   }
 }
 
@@ -95,7 +102,7 @@ export class Threading<T extends Threaded> {
 
   find(history: SentHistory): Continuation<T> | undefined {
     const { length } = history.messages;
-    for (let index = length - 1; index >= 0; index--) {
+    for (let index = length - 1; index >= history.promptIndex; index--) {
       const key = history.keyAt(index) ?? '';
       const isModels = history.isFromModel(index);
       const byKey = this.known.get(key);

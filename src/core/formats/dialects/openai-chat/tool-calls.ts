@@ -23,6 +23,8 @@ interface Slot {
   index: number | undefined;
   isFreeText: boolean;
   endsInBrace: boolean;
+  /** The arguments of a whole message, which is checked before its record is let go. */
+  whole?: unknown;
 }
 
 /** The tool calls of one choice. */
@@ -75,11 +77,11 @@ export class ToolCalls {
 
   /** After a normal stop with no frame lost. */
   check(isStreamed: boolean): void {
-    for (const { call, isFreeText } of this.slots) {
+    for (const { call, isFreeText, whole } of this.slots) {
       if (isStreamed && call.name === UNNAMED) {
         const message = 'These argument fragments belong to no call: the fragment that names the tool never came.';
         this.builder.streamFault('stream-order', call.ref, message, { event: call });
-      } else if (!isFreeText) noteArguments(this.builder, call);
+      } else if (!isFreeText) noteArguments(this.builder, call, whole);
     }
   }
 
@@ -105,7 +107,7 @@ export class ToolCalls {
     const name = tool.at('name').string || UNNAMED;
     const call = builder.call(node, { id: node.at('id'), name, input, expectsResult: expectsResults });
     if (!expectsResults) noteCallId(builder, this.ids, call);
-    const slot = { call, index, isFreeText, endsInBrace: false };
+    const slot = { call, index, isFreeText, endsInBrace: false, whole: input?.value };
     this.slots.push(slot);
     if (call.callId !== null) this.byId.set(call.callId, slot);
     return slot;
