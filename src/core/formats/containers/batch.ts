@@ -2,7 +2,6 @@
 import { oneLine } from '../../display/text';
 import { documentOf } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
-import { dialectOf } from '../dialects';
 import type { Dialect } from '../dialects/dialect';
 import { plainChatDialect } from '../dialects/openai-chat';
 import type { Format } from '../format';

@@ -2,7 +2,7 @@
 import { epochMs } from '../../model/clock';
 import { decoders } from '../../source/decoders';
 import { documentOf } from '../../source/document';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { dialectOf } from '../dialects';
 import { chatDialect } from '../dialects/openai-chat';
 import { responsesDialect } from '../dialects/openai-responses';
@@ -24,7 +24,7 @@ function isLiteLlm(record: unknown): boolean {
 }
 
 function isModelExchange(record: unknown): boolean {
-  if (isLiteLlm(record)) return LITELLM_CALL.test(String(valueAt(record, 'call_type')));
+  if (isLiteLlm(record)) return LITELLM_CALL.test(asString(valueAt(record, 'call_type')));
   if (!isObject(record) || !isObject(record.request) || !('response' in record)) return false;
   const url = record.request.url ?? record.request.path;
   const reply = bodyOf(valueAt(record.response, 'body') ?? valueAt(record.response, 'body_raw'));

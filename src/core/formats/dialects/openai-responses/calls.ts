@@ -63,7 +63,7 @@ const AS = decoders('openai-responses.calls', {
   shellOutput(output: unknown) {
     if (!Array.isArray(output)) return output;
     const streams = output.flatMap((entry) => [valueAt(entry, 'stdout'), valueAt(entry, 'stderr')]);
-    return streams.filter((text) => typeof text === 'string' && text).join('\n');
+    return streams.filter((text): text is string => typeof text === 'string' && text !== '').join('\n');
   },
 });
 
