@@ -72,6 +72,13 @@ describe('LangChain', () => {
     expect([textsOf(reading, 'text'), reading.summary.usage.outputTokens]).toEqual([['One', 'Two'], 8]);
   });
 
+  test('a server sends either each chunk with its metadata, or the sum so far', () => {
+    const chunk = (text: string): Fields => flat('ai', text, { id: 'a', tool_call_chunks: [] });
+    const pairs = ['O', '', 'ne'].map((text) => [chunk(text), {}]);
+    const sums = ['O', 'O', 'One'].map((text) => [chunk(text)]);
+    expect([pairs, sums].map((records) => textsOf(read(jsonLines(records)), 'text'))).toEqual([['One'], ['One']]);
+  });
+
   test('a graph inside a tool is a sub-agent under its call', () => {
     const update = (graphs: string[], message: Fields): unknown => [graphs, { node: { messages: [message] } }];
     const { events } = read(
@@ -96,14 +103,15 @@ describe('LangChain', () => {
       event('messages', 10, { event: 'message-start', id: 'a', usage: { output_tokens: 1 } }),
       delta('{"n"'),
       delta('{"n":1}'),
-      event('messages', 10, { event: 'message-finish', usage: { output_tokens: 9 } }),
+      event('messages', 30, { event: 'message-finish', usage: { output_tokens: 9 } }),
       event('tools', 50, { event: 'tool-error', tool_call_id: 'c', message: 'No' }),
       event('values', 60, { messages: [call, result] }),
     ];
     const reading = read(sse(stream));
     expect(callsOf(reading)).toEqual([['task', { n: 1 }]]);
     expect(reading.summary).toMatchObject({ rounds: 1, failedCalls: 1, usage: { outputTokens: 9 } });
-    expect([reading.trace.calls[0]?.durationMs, reading.problems]).toEqual([40, []]);
+    expect([reading.trace.rounds[0]?.durationMs, reading.trace.calls[0]?.durationMs]).toEqual([20, 40]);
+    expect(reading.problems).toEqual([]);
     expect(read(sse(stream.slice(0, 2))).problems).toEqual(['stream-incomplete']);
   });
 

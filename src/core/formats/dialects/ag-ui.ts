@@ -184,6 +184,7 @@ class AgUiReader extends Steps implements Reader {
     if (snapshot && !this.hasStreamed)
       for (const message of Node.from(snapshot).at('messages').items()) this.message(message);
     this.snapshot = null;
+    builder.clock.markWork(builder.clock.now);
     if (hasFailed) this.fail(event, event.at('message'));
     else if (outcome === 'cancelled') this.interrupt(event);
     else {

@@ -34,7 +34,11 @@ export class Agent extends Steps {
     const reply = (id ? this.replies.get(id) : this.reply) ?? this.open(message, id, 'excerpt', model);
     this.fragmented.add(reply);
     readContent(reply, fields, (kind, origin, text, key) => reply.append(kind, key, origin, text));
-    for (const piece of fields.at('tool_call_chunks').items()) {
+    const pieces = fields.at('tool_call_chunks').items();
+    // Some providers send a call whole.
+    for (const call of pieces.length > 0 ? [] : fields.at('tool_calls').items())
+      putCall(reply, call, call.at('id').string);
+    for (const piece of pieces) {
       const [callId, name, index] = [piece.at('id'), piece.at('name'), piece.at('index').number];
       let call = reply.calls.get(index ?? callId.value);
       const isNew = !call || (callId.string && callId.string !== call.callId);
@@ -70,8 +74,11 @@ export class Agent extends Steps {
     const reply = this.started.get(sender);
     if (!reply) return;
     if (data.at('usage').exists) builder.setUsage(reply.round, usageIn(data.at('usage')));
-    if (event === 'message-finish') reply.end(data.first('reason', 'finishReason'));
-    else if (event === 'error') this.fail(data, data.at('message'));
+    if (event === 'message-finish') {
+      const [{ at }, { now }] = [reply.round, builder.clock];
+      if (at !== null && now !== null) builder.clock.time(reply.round, { durationMs: now - at, basis: 'elapsed' });
+      reply.end(data.first('reason', 'finishReason'));
+    } else if (event === 'error') this.fail(data, data.at('message'));
     else if (event?.startsWith('content-block')) this.streamedBlock(reply, data, event === 'content-block-finish');
   }
 

@@ -34,12 +34,19 @@ function isOwn(value: unknown, depth = 0): boolean {
   return ['messages', ...(isUpdate ? keys : isWrapper ? STATE_KEYS : [])].some((key) => isOwn(value[key], depth + 1));
 }
 
-function messagesIn(node: Node, depth = 0, isListed = false): Node[] {
+/** One that `isListed` stands under the key `messages`, as in a state, where it is whole and may have a plain `role`. */
+function messagesIn(node: Node, depth = 0, isListed = false): { message: Node; isListed: boolean }[] {
   const { value } = node;
-  if (roleOf(value) && (isListed || !stringAt(value, 'role'))) return [node];
+  if (roleOf(value) && (isListed || !stringAt(value, 'role'))) return [{ message: node, isListed }];
   if (depth === MAX_DEPTH || typeof value !== 'object' || value === null) return [];
   if (Array.isArray(value)) return node.items().flatMap((item) => messagesIn(item, depth + 1, isListed));
   return Object.keys(value).flatMap((key) => messagesIn(node.at(key), depth + 1, key === 'messages'));
+}
+
+/** Whether a chunk in it is the sum of those so far. The server's `messages/partial` sends that alone in a list. */
+function holdsSums({ value }: Node): boolean {
+  const data = valueAt(value, 'data') ?? value;
+  return (Array.isArray(data) && data.length === 1) || /^on_(?!chat_model_stream)/.test(stringAt(value, 'event') ?? '');
 }
 
 /** The graphs, from the outermost, inside which a record was sent. */
@@ -72,14 +79,11 @@ class LangChainReader implements Reader {
     this.main = new Agent(builder);
   }
 
-  kindOf({ value }: Node): RecordKind {
-    return roleOf(value) ? 'message' : 'event';
+  kindOf(record: Node): RecordKind {
+    return roleOf(record.value) && !isChunk(record) ? 'message' : 'event';
   }
 
   message(message: Node): void {
-    // In a history, a chunk is all the chunks of its response, added up.
-    const isWhole = !isChunk(message) || message.ref().path.parent !== null;
-    if (!isWhole) return this.main.chunk(message, undefined);
     this.main.inHistory();
     this.main.whole(message, 'history');
   }
@@ -99,14 +103,12 @@ class LangChainReader implements Reader {
     const messages = messagesIn(record);
     const callback = record.at('event').string ?? '';
     const counts = new Map<string, number>();
-    // A prompt's messages come again as the model's input, and a chain passes on the chunks of its model.
-    const isEcho = /^on_(?:parser|prompt)_/.test(callback);
-    for (const message of isEcho ? [] : messages) {
-      const isListed = typeof message.ref().path.key === 'number' && message.ref().path.parent?.key === 'messages';
-      const isPiece = isChunk(message) && !isListed && !/^on_(?!chat_model_stream)/.test(callback);
-      const isPassedOn = callback === 'on_chain_stream' && isChunk(message) && !isListed;
-      if (isPiece) agent.chunk(message, stringAt(metadata, 'ls_model_name'));
-      else if (isPassedOn) continue;
+    // A prompt's messages come again as the model's input.
+    for (const { message, isListed } of /^on_(?:parser|prompt)_/.test(callback) ? [] : messages) {
+      const isLoose = isChunk(message) && !isListed;
+      // A chain passes on the chunks of its model.
+      if (isLoose && callback === 'on_chain_stream') continue;
+      if (isLoose && !holdsSums(record)) agent.chunk(message, stringAt(metadata, 'ls_model_name'));
       else if (this.isNew(agent, message, counts)) agent.whole(message, 'excerpt');
     }
     if (messages.length === 0) this.readOther(agent, record, channel === undefined ? record : data);
@@ -131,7 +133,7 @@ class LangChainReader implements Reader {
     if (earlier === null) return false;
     const keys = ['content', 'tool_calls', 'tool_call_id', 'usage_metadata'];
     const digest = digestOf([role, ...keys.map((key) => fields.at(key).value ?? null)]);
-    if (id) this.seenIds.set(id, role === 'ai' && earlier !== digest ? digest : null);
+    if (id) this.seenIds.set(id, role === 'ai' ? digest : null);
     if (earlier !== undefined) return earlier !== digest;
     if (builder.findCall(fields.at('tool_call_id').string)?.resultRef) return false;
     const nth = (counts.get(digest) ?? 0) + 1;

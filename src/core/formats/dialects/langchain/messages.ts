@@ -69,9 +69,9 @@ export function isOwnMessage(value: unknown): boolean {
   return classOf(value) === 'ai' && ('id' in fields || 'tool_calls' in fields);
 }
 
-/** The chunks of a finished stream, once added up, keep the class but have whole `tool_calls`. */
+/** LangGraph's JavaScript server calls a chunk `ai` too. The sum of a response's chunks looks like one. */
 export function isChunk({ value }: Node): boolean {
-  return classOf(value) === 'AIMessageChunk' || valueAt(plainFieldsOf(value), 'tool_call_chunks', 0) !== undefined;
+  return classOf(value) === 'AIMessageChunk' || Array.isArray(valueAt(plainFieldsOf(value), 'tool_call_chunks'));
 }
 
 export function usageIn(usage: Node): UsageInput {
