@@ -35,7 +35,7 @@ function shellText(message: unknown): string {
       ? 'Timed out'
       : typeof exit === 'number' && exit !== 0 && `Exit code ${exit}`;
   const parts = [valueAt(message, 'command'), valueAt(message, 'output', 'output'), ending];
-  return parts.filter((part) => typeof part === 'string' && part).join('\n');
+  return parts.filter((part): part is string => typeof part === 'string' && part !== '').join('\n');
 }
 
 function readContent(builder: Builder, block: Node): void {

@@ -84,7 +84,7 @@ function systemText(message: unknown): string {
     );
   });
   const parts = [readableOf(valueAt(message, 'content')).text, ...texts, ...tools];
-  return parts.filter((part) => typeof part === 'string' && part).join('\n\n');
+  return parts.filter((part): part is string => typeof part === 'string' && part !== '').join('\n\n');
 }
 
 function shellText(message: unknown): string {
@@ -93,7 +93,7 @@ function shellText(message: unknown): string {
     valueAt(message, 'cancelled') === true
       ? 'Cancelled'
       : typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
-  return [command, output, ending].filter((part) => typeof part === 'string' && part).join('\n');
+  return [command, output, ending].filter((part): part is string => typeof part === 'string' && part !== '').join('\n');
 }
 
 /** What an extension put into the context. It says itself whether the person saw it. */
