@@ -19,6 +19,7 @@ export interface Clues {
 /** `weight` is 2 for what only an agent's log has, 1 for what others have too. */
 export type Draft = MappedEvent & { weight: number };
 
+const TOOL_LIST = /^(?:tools|(?:\w+_)?(?:tools?|function)_(?:calls?|called|uses?|used|results?|outputs?|responses?|events|trace|log|history|invocations|executions|runs|steps|call_states))$/;
 const USAGE = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'cost'] as const;
 
 function paths(found: Partial<Record<Field, Found | undefined>>): MappedEvent {
@@ -52,7 +53,7 @@ function toolEntry(clues: Clues): Draft | null {
   const { fields, kind, kindPath, list, called } = clues;
   const own = fields.filter(({ path }) => path !== kindPath);
   const sure = pick(own, NAMES.tool, isWord);
-  const isListed = isOfTools(list) || /^(?:actions|calls)$/.test(list);
+  const isListed = TOOL_LIST.test(list) || /^(?:actions|calls)$/.test(list);
   let sense = clues.sense === 'call' || clues.sense === 'result' ? clues.sense : null;
   if (!sense && isListed) sense = /result|output|response/.test(list) ? 'result' : 'call';
 
@@ -78,7 +79,7 @@ function toolEntry(clues: Clues): Draft | null {
     NAMES.payload,
   );
   const when = tool ? null : toolPattern(kind);
-  const weight = sure || isOfTools(kind) || isOfTools(list) ? 2 : 1;
+  const weight = sure || isOfTools(kind) || (TOOL_LIST.test(list) && (input ?? output)) ? 2 : 1;
   const isResult = sense === 'result' || (!input && !sense && called.has(tool?.value));
   // A result that repeats its arguments may be all that is logged of its call.
   if (isResult && !(output ?? payload ?? tool ?? id ?? when ?? pick(plain, NAMES.error))) return null;

@@ -273,6 +273,6 @@ export function inferMapping(records: readonly unknown[]): Inferred {
     (weight('usage') === 2 && weight('answer', 'reasoning') > 0);
   return {
     mapping: JSON.parse(JSON.stringify({ ...scope, events })) as Mapping,
-    isTrace: isTrace && events.length > 0,
+    isTrace: isTrace && (records.length > 1 || events.some(({ each }) => each) || scope.kind !== undefined),
   };
 }
