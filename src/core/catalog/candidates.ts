@@ -11,7 +11,7 @@ export interface Candidate {
   createdMs: number;
 }
 
-const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse|log|txt)(?:\.(?:gz|zst))?$/i;
+const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse|traj|eval|log|txt)(?:\.(?:gz|zst))?$/i;
 /** Installed packages and caches hold thousands of JSON files, and no runs. */
 const FOREIGN_FOLDER = /^(?:\.?venv|site-packages|__pycache__|\.(?:mypy_cache|tox|next|gradle))$/;
 

@@ -25,6 +25,7 @@ import type { Format } from './format';
 import { agUi, aiSdk, langChain, pydanticAi } from './frameworks';
 import { gemini } from './gemini';
 import { geminiHeadless } from './gemini-headless';
+import { inspect } from './inspect';
 import { kimi, kimiWire } from './kimi';
 import { messages, openAiChat } from './openai-chat';
 import { langfuse } from './langfuse';
@@ -34,11 +35,14 @@ import { openAiAgents } from './openai-agents';
 import { openAiResponses } from './openai-responses';
 import { opencode } from './opencode';
 import { opencodeRun } from './opencode/run';
+import { openHands } from './openhands';
 import { otel } from './otel';
 import { pi } from './pi';
 import { shareGpt } from './sharegpt';
 import { bedrock, geminiApi, geminiInteractions, ollama } from './providers';
 import { qwenCode } from './qwen-code';
+import { sweAgent } from './swe-agent';
+import { tauBench } from './tau-bench';
 
 /** The most particular first: many formats hold a list of `messages`. */
 export const FORMATS: readonly Format[] = [
@@ -67,6 +71,12 @@ export const FORMATS: readonly Format[] = [
   kimi,
   kimiWire,
   qwenCode,
+
+  // Evaluations
+  inspect,
+  openHands,
+  sweAgent,
+  tauBench,
 
   // Interchange formats
   adk,

@@ -8,7 +8,7 @@ import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 type FolderOptions = WalkOptions & MappingOptions;
 
 /** Only such a file is scanned to its end for the keys of a trace; the others are judged by their head. */
-const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse)(?:\.(?:gz|zst))?$/i;
+const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse|traj|eval)(?:\.(?:gz|zst))?$/i;
 
 function isTrace(path: string, options: FolderOptions): boolean {
   const isLikely = LIKELY_NAME.test(path);

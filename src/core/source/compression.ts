@@ -1,5 +1,6 @@
 import zlib from 'node:zlib';
 import { Decompress, ZstdErrorCode } from 'fzstd';
+import { membersOf, ZipMethod } from './archive';
 import { type Bytes, readRange } from './bytes';
 import { LIMITS } from './limits';
 import { causeOf, pastLimit, Refusal } from './refusal';
@@ -56,6 +57,33 @@ const unzstd: Unpacker = (packed, enough) => {
   return { content: Buffer.concat(blocks), isCut };
 };
 
+const NEWLINE = Buffer.from('\n');
+
+/** Its members, one after the other, are the records. */
+const unzip: Unpacker = (archive, enough) => {
+  const { members, isCut } = membersOf(archive);
+  if (members.length === 0)
+    throw new Refusal('This ZIP archive holds no log of Inspect. Unpack any other trace first.');
+  const parts: Buffer[] = [];
+  let size = 0;
+  for (const { method, packed } of members) {
+    if (size > enough) break;
+    const left = LIMITS.convertedBytes - size;
+    const content =
+      method === ZipMethod.deflate
+        ? zlib.inflateRawSync(packed, { maxOutputLength: left + 1 })
+        : method === ZipMethod.zstd
+          ? unzstd(packed, left).content
+          : packed;
+    if (content.length > left) throw tooLarge();
+    parts.push(content, NEWLINE);
+    size += content.length;
+  }
+  return { content: Buffer.concat(parts), isCut };
+};
+
+const UNPACKERS = Object.entries({ '1f8b': gunzip, '28b52ffd': unzstd, '504b0304': unzip });
+
 function tooLarge(): Refusal {
   return pastLimit('The unpacked content', LIMITS.convertedBytes);
 }
@@ -63,7 +91,7 @@ function tooLarge(): Refusal {
 /** Null for a file that is not compressed. With `headBytes`, only its opening, of at most that size. */
 export function unpack(bytes: Bytes, headBytes = Infinity): Unpacked | null {
   const magic = readRange(bytes, 0, 4).toString('hex');
-  const unpacker = magic.startsWith('1f8b') ? gunzip : magic === '28b52ffd' ? unzstd : null;
+  const unpacker = UNPACKERS.find(([start]) => magic.startsWith(start))?.[1];
   if (!unpacker) return null;
   const length = headBytes < Infinity ? PACKED_HEAD_BYTES : bytes.size;
   if (length > LIMITS.convertedBytes) throw tooLarge();

@@ -81,7 +81,8 @@ const EXPECTED: Record<MutationName, Expectation> = {
   "alter a result's id": {
     rule: 'orphan-result',
     on: 'result',
-    except: { [SELF_CONTAINED]: 'unanswered-call', 'cursor-stream': 'unanswered-call' },
+    // OpenHands' observation names its action too.
+    except: { [SELF_CONTAINED]: 'unanswered-call', 'cursor-stream': 'unanswered-call', 'formats/openhands.json': null },
   },
   // A mapping takes a number as an id.
   "alter the type of a call's id": { rule: 'invalid-field', except: { 'agent-events': 'orphan-result' } },

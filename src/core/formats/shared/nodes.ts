@@ -1,5 +1,5 @@
 import type { JsonDocument } from '../../source/document';
-import { type Key, memberOf, Node } from '../../source/node';
+import { isObject, type Key, memberOf, Node } from '../../source/node';
 
 export type Path = readonly [Key, ...Key[]];
 
@@ -22,4 +22,14 @@ export function firstAt(node: Node, paths: readonly Path[] = []): Node | null {
 export function wholeRecord(document: JsonDocument): Node {
   for (const key of document.keys) document.get(key);
   return Node.from(document.ref);
+}
+
+/** The members of an object, by name. */
+export function membersOf(node: Node): [key: string, member: Node][] {
+  return Object.keys(isObject(node.value) ? node.value : {}).map((key) => [key, node.at(key)]);
+}
+
+/** Recorded seconds, as milliseconds. */
+export function secondsAt({ number }: Node): number | null {
+  return number === undefined ? null : number * 1000;
 }

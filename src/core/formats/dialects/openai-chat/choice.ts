@@ -19,7 +19,14 @@ const deltaSchema = z.object({ content: contentSchema, tool_calls: z.custom(Arra
 const READ_FIELDS = new Set(['content', 'tool_calls', 'function_call', 'reasoning_details', 'executed_tools']);
 
 /** What these hold is read from another field, or elsewhere. */
-const RESTATING_FIELDS = new Set(['usage', 'audio', 'thinking_blocks', 'provider_specific_fields', 'extra']);
+const RESTATING_FIELDS = new Set([
+  'usage',
+  'audio',
+  'thinking_blocks',
+  'provider_specific_fields',
+  'extra',
+  'raw_data',
+]);
 const THOUGHT_FIELD = /^(?:thinking|thoughts?)$/;
 
 const AS = decoders('openai-chat.choice', {

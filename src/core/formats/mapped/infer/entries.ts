@@ -19,7 +19,8 @@ export interface Clues {
 /** `weight` is 2 for what only an agent's log has, 1 for what others have too. */
 export type Draft = MappedEvent & { weight: number };
 
-const TOOL_LIST = /^(?:tools|(?:\w+_)?(?:tools?|function)_(?:calls?|called|uses?|used|results?|outputs?|responses?|events|trace|log|history|invocations|executions|runs|steps|call_states))$/;
+const TOOL_LIST =
+  /^(?:tools|(?:\w+_)?(?:tools?|function)_(?:calls?|called|uses?|used|results?|outputs?|responses?|events|trace|log|history|invocations|executions|runs|steps|call_states))$/;
 const USAGE = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'cost'] as const;
 
 function paths(found: Partial<Record<Field, Found | undefined>>): MappedEvent {

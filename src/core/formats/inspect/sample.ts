@@ -1,0 +1,246 @@
+// One sample. Its messages are the conversation; its events give the times, the usage and any other requests.
+import * as z from 'zod';
+import { oneLine } from '../../display/text';
+import type { Builder } from '../../model/builder';
+import { epochMs, type Timing } from '../../model/clock';
+import { alsoAt, type Call, type Round } from '../../model/events';
+import type { UsageInput } from '../../model/usage';
+import { decoders, withArgs } from '../../source/decoders';
+import { type Node, valueAt } from '../../source/node';
+import { stopResponse } from '../dialects/openai-common';
+import { endInFailure } from '../shared/failure';
+import { membersOf, secondsAt } from '../shared/nodes';
+import { StatedSpend, sumOf } from '../shared/stated-spend';
+import { validateOrShow } from '../shared/validate';
+
+const messageSchema = z.object({ role: z.string() });
+const callSchema = z.object({ id: z.string(), function: z.string() });
+const ATTACHMENT = /"(?:attachment|tc):\/\/(\w+)"/g;
+
+const AS = decoders('inspect', {
+  filled: (attachments: unknown, json: string): unknown =>
+    JSON.parse(json.replace(ATTACHMENT, (link, hash: string) => JSON.stringify(valueAt(attachments, hash)) ?? link)),
+});
+
+/** Older logs nest the events of a tool or a subtask inside it. */
+function flatten(events: Node): Node[] {
+  return events.items().flatMap((event) => [event, ...flatten(event.at('events'))]);
+}
+
+function timingOf(event: Node): Timing {
+  const [at, end] = [epochMs(event.at('timestamp').value), epochMs(event.at('completed').value)];
+  const measured = secondsAt(event.at('output', 'time')) ?? secondsAt(event.at('working_time'));
+  if (measured !== null) return { at, durationMs: measured, basis: 'measured' };
+  return { at, durationMs: at !== null && end !== null ? end - at : null, basis: 'elapsed' };
+}
+
+export class Sample {
+  private readonly requests: Node[] = [];
+  /** The requests before this one are shown. */
+  private shown = 0;
+  private readonly graders = new Set<Node>();
+  /** By call id, in order, as some providers use an id again. */
+  private readonly toolEvents = new Map<string, Node[]>();
+  private readonly ran = new Map<Call, Node>();
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly sample: Node,
+  ) {
+    let isScoring = false;
+    for (const event of [...flatten(sample.at('events')), ...flatten(sample.at('transcript', 'events'))]) {
+      const [kind, id = ''] = [event.at('event').value, event.at('id').string];
+      isScoring ||= event.at('type').value === 'scorer';
+      if (kind === 'tool') this.toolEvents.set(id, [...(this.toolEvents.get(id) ?? []), event]);
+      if (kind === 'model') this.requests.push(event);
+      if (kind === 'model' && isScoring) this.graders.add(event);
+    }
+  }
+
+  read(): void {
+    const { builder, sample } = this;
+    const spend = new StatedSpend(builder);
+    for (const message of sample.at('messages').items()) this.readMessage(message);
+    this.endCalls([...this.ran.keys()]);
+    this.showRequests(this.requests.length);
+    builder.clock.now = null;
+    for (const [scorer, score] of membersOf(sample.at('scores')))
+      builder.step(score, `Score by ${oneLine(scorer, 60)}`, score);
+    spend.reach(this.usageOf(membersOf(sample.at('model_usage')).map(([, usage]) => usage)));
+    builder.trace.usageNotes.add("Totals are each sample's usage of all models, which includes any graders.");
+
+    const [error, limit] = [sample.at('error'), sample.at('limit')];
+    if (limit.exists)
+      builder.marker(
+        limit,
+        'interruption',
+        `Stopped at the ${oneLine(limit.at('type').string ?? '', 20)} limit`,
+        limit,
+      );
+    if (error.exists) endInFailure(builder, 'run', error, 'The sample failed', error.at('message'));
+    else builder.turn.ended(limit.exists ? 'interrupted' : 'completed');
+    builder.turn.resultsNotRecorded();
+  }
+
+  private readMessage(message: Node): void {
+    const { builder } = this;
+    const role = validateOrShow(builder, message, messageSchema, 'message')?.role;
+    const content = this.filled(message.at('content'));
+    builder.clock.now = null;
+    if (role === 'system') builder.marker(message, 'system', 'System prompt', content);
+    else if (role === 'tool' || (role === 'user' && message.at('tool_call_id').exists && builder.turn.hasOpenCalls))
+      this.readResult(message, content);
+    else if (role === 'user') builder.turn.movedOn(builder.user(message, content));
+    else if (role === 'assistant') {
+      const key = this.keysOf(message);
+      const index = this.requests.findIndex(
+        (request, at) =>
+          at >= this.shown &&
+          !this.graders.has(request) &&
+          this.keysOf(request.at('output', 'choices', 0, 'message')).some((each) => key.includes(each)),
+      );
+      if (index >= 0) this.showRequests(index);
+      this.readAnswer(message, index < 0 ? undefined : this.requests[this.shown++], true);
+    } else if (role !== undefined) builder.unknown(message, oneLine(role, 60));
+  }
+
+  /** What tells that two copies are one answer. Older logs give messages no id. */
+  private keysOf(message: Node): unknown[] {
+    const id = message.at('id').string;
+    return [
+      id,
+      message.at('tool_calls', 0, 'id').string ??
+        (id ? null : JSON.stringify(this.filled(message.at('content')).value)),
+    ].filter(Boolean);
+  }
+
+  /** Requests whose answers are not among the messages: those of graders, of sub-agents, or from before a compaction. */
+  private showRequests(end: number): void {
+    for (const request of this.requests.slice(this.shown, end)) {
+      this.endCalls(this.readAnswer(request.at('output', 'choices', 0, 'message'), request, false).calls);
+    }
+    this.shown = end;
+  }
+
+  private readAnswer(message: Node, request: Node | undefined, isInConversation: boolean): Round {
+    const { builder } = this;
+    const noun = request && this.graders.has(request) ? 'Grader' : undefined;
+    const model = request?.at('model').string ?? message.at('model').string;
+    const round = builder.round(isInConversation ? message : (request ?? message), { model, noun });
+    if (isInConversation) builder.turn.movedOn(round);
+    if (request) {
+      if (isInConversation) alsoAt(round, request.ref());
+      builder.clock.time(round, timingOf(request));
+      builder.clock.now = epochMs(request.at('completed').value);
+      // Inspect's own cache answered, so nothing was spent.
+      if (request.at('cache').value !== 'read') builder.setUsage(round, this.usageOf([request.at('output', 'usage')]));
+    }
+    const content = message.at('content');
+    if (content.string) builder.text(content, this.filled(content));
+    for (const block of content.items()) this.readBlock(block);
+    for (const node of message.at('tool_calls').items()) {
+      const fields = validateOrShow(builder, node, callSchema, 'tool call');
+      if (!fields) continue;
+      const call = builder.call(node, {
+        id: node.at('id'),
+        name: fields.function,
+        input: this.filled(node.at('arguments')),
+      });
+      const event = this.toolEvents.get(fields.id)?.shift();
+      if (!event) continue;
+      this.ran.set(call, event);
+      builder.clock.time(call, timingOf(event));
+    }
+    if (request?.at('error').string) {
+      builder.marker(request.at('error'), 'error', 'The request failed', this.filled(request.at('error')));
+      builder.turn.responseEnded(round, 'retried');
+    } else if (request) stopResponse(builder, round, request.at('output', 'choices', 0, 'stop_reason'));
+    return round;
+  }
+
+  private readBlock(block: Node): void {
+    const { builder } = this;
+    const type = block.at('type').string;
+    if (type === 'text') {
+      if (block.at('text').string) builder.text(block, this.filled(block.at('text')));
+    } else if (type === 'reasoning') {
+      const isSealed = block.at('redacted').value === true;
+      const text = isSealed || !block.at('reasoning').string ? block.at('summary') : block.at('reasoning');
+      builder.reasoning(
+        block,
+        text.string ? this.filled(text) : null,
+        text.string ? undefined : { sealed: 'redacted' },
+      );
+    } else if (type === 'tool_use') {
+      const [name, input] = [block.at('name').string ?? 'tool', this.filled(block.at('arguments'))];
+      const call = builder.call(block, {
+        id: block.at('id'),
+        name,
+        input,
+        expectsResult: false,
+        extra: { hosted: true },
+      });
+      const failed = block.at('error').exists;
+      builder.finish(call, block, {
+        status: failed ? 'error' : 'ok',
+        output: this.filled(block.at(failed ? 'error' : 'result')),
+        durationMs: null,
+      });
+    } else if (type === 'image') builder.text(block, this.filled(block));
+    else builder.unknown(block, oneLine(type ?? 'Block', 60));
+  }
+
+  /** `holder` is a message or a tool event. The event's time is on the call already. */
+  private readResult(holder: Node, content: Node, call?: Call): void {
+    const error = holder.at('error');
+    const status = !error.exists ? 'ok' : error.at('type').value === 'approval' ? 'denied' : 'error';
+    const result = {
+      status,
+      output: error.exists ? this.filled(error.at('message')) : content,
+      durationMs: null,
+    } as const;
+    const id = holder.at('tool_call_id');
+    if (call) this.builder.finish(call, holder, result);
+    else this.builder.result(holder, id.items()[0] ?? id, result);
+  }
+
+  /** Where no message holds a call's result, its event does. */
+  private endCalls(calls: readonly Call[]): void {
+    const open = calls.filter(({ status }) => status === 'pending');
+    for (const call of open) {
+      const event = this.ran.get(call);
+      if (event && event.at('pending').value !== true) this.readResult(event, this.filled(event.at('result')), call);
+    }
+    this.builder.turn.resultsNotRecorded(open.filter(({ resultRef }) => !resultRef));
+  }
+
+  /** Long texts and images are stored once, as attachments. */
+  private filled(node: Node): Node {
+    const json = node.string && node.string.length > 100 ? '' : (JSON.stringify(node.value) ?? '');
+    if (json.search(ATTACHMENT) < 0) return node;
+    const { sample } = this;
+    const attachments = sample.at('attachments').exists ? sample.at('attachments') : sample.at('transcript', 'content');
+    return node.string
+      ? attachments.at(node.string.replace(/^\w+:\/\//, ''))
+      : attachments.via(withArgs(AS.filled, json));
+  }
+
+  private usageOf(usages: readonly Node[]): UsageInput {
+    const sum = (key: string): number | undefined => sumOf(usages.map((usage) => usage.at(key).number));
+    const [inputTokens, outputTokens, cacheReadTokens] = [
+      sum('input_tokens'),
+      sum('output_tokens'),
+      sum('input_tokens_cache_read'),
+    ];
+    // Older releases counted OpenAI's cached tokens inside the input.
+    if (cacheReadTokens && sum('total_tokens') === sumOf([inputTokens, outputTokens]))
+      this.builder.trace.traits.cacheAccounting = 'included';
+    return {
+      inputTokens,
+      outputTokens,
+      cacheReadTokens,
+      cacheWriteTokens: sum('input_tokens_cache_write'),
+      costUsd: sum('total_cost'),
+    };
+  }
+}
