@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { callsOf, sse, statusesOf, textsOf } from '../../support/openai';
-import { jsonLines, read, readSample } from '../../support/traces';
+import { jsonLines, read, readSample, sampleText } from '../../support/traces';
 
 type Fields = Record<string, unknown>;
 
@@ -26,6 +26,11 @@ test.each([
   expect(textsOf(reading, 'call')[1]).toBe('The York shop is offline.');
   expect(textsOf(reading, 'reasoning')).toEqual(['Each shop needs its own look-up.']);
   expect(textsOf(reading, 'text')).toEqual(['Leeds has four; York did not answer.']);
+});
+
+test.each(['langchain.json', 'pydantic-ai.json', 'ag-ui.sse'])('%s reports a count that is no number', (name) => {
+  const { problems, summary } = read(sampleText(`formats/${name}`).replace(/(input_?tokens": ?)\d+/i, '$1"n/a"'));
+  expect([problems, summary.usage.outputTokens]).toEqual([['invalid-field'], 62]);
 });
 
 describe('LangChain', () => {

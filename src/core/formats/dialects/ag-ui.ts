@@ -2,7 +2,6 @@
 import { oneLine } from '../../display/text';
 import { epochMs } from '../../model/clock';
 import { Node, type Ref, stringAt, valueAt } from '../../source/node';
-import { amountOf } from '../shared/validate';
 import type { RecordKind } from './dialect';
 import { frameworkDialect, type Reader, type Reply, Steps } from './steps';
 
@@ -201,10 +200,10 @@ class AgUiReader extends Steps implements Reader {
     for (const usage of usages) if (usage.at('model').string) builder.trace.models.add(usage.at('model').string ?? '');
     this.spend(
       usages.map((usage) => ({
-        inputTokens: amountOf(field(usage, 'inputTokens')),
-        outputTokens: amountOf(field(usage, 'outputTokens')),
-        cacheReadTokens: amountOf(field(usage, 'cachedInputTokens')),
-        cacheWriteTokens: amountOf(field(usage, 'cacheWriteInputTokens')),
+        inputTokens: this.amount(field(usage, 'inputTokens')),
+        outputTokens: this.amount(field(usage, 'outputTokens')),
+        cacheReadTokens: this.amount(field(usage, 'cachedInputTokens')),
+        cacheWriteTokens: this.amount(field(usage, 'cacheWriteInputTokens')),
       })),
       usages[0]?.at('model').string,
     );

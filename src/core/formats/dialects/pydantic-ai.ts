@@ -4,7 +4,6 @@ import { epochMs } from '../../model/clock';
 import type { CallStatus } from '../../model/values';
 import { type Node, stringAt, valueAt } from '../../source/node';
 import { digestOf } from '../shared/digest';
-import { amountOf } from '../shared/validate';
 import type { RecordKind } from './dialect';
 import { noteArguments } from './openai-common';
 import { frameworkDialect, type Reader, type Reply, Steps } from './steps';
@@ -104,11 +103,11 @@ class PydanticReader extends Steps implements Reader {
       clock.time(reply.round, { at: askedAt, durationMs: at - askedAt, basis: 'elapsed' });
     }
     builder.setUsage(reply.round, {
-      inputTokens: amountOf(usage.first('input_tokens', 'request_tokens')),
-      outputTokens: amountOf(usage.first('output_tokens', 'response_tokens')),
-      cacheReadTokens: amountOf(usage.at('cache_read_tokens')),
-      cacheWriteTokens: amountOf(usage.at('cache_write_tokens')),
-      costUsd: amountOf(usage.at('cost')),
+      inputTokens: this.amount(usage.first('input_tokens', 'request_tokens')),
+      outputTokens: this.amount(usage.first('output_tokens', 'response_tokens')),
+      cacheReadTokens: this.amount(usage.at('cache_read_tokens')),
+      cacheWriteTokens: this.amount(usage.at('cache_write_tokens')),
+      costUsd: this.amount(usage.at('cost')),
     });
     const stop = message.at('finish_reason');
     for (const part of message.at('parts').items()) this.responsePart(reply, part, stop.value !== 'length');

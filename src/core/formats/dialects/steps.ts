@@ -10,7 +10,7 @@ import type { JsonDocument } from '../../source/document';
 import { type Node, valueAt } from '../../source/node';
 import { endInFailure } from '../shared/failure';
 import { stopReasonOf } from '../shared/stop-reason';
-import { validate, validateOrShow } from '../shared/validate';
+import { tokens, validate, validateOrShow } from '../shared/validate';
 import type { Conversation, Dialect } from './dialect';
 import { noteArguments } from './openai-common';
 
@@ -140,6 +140,11 @@ export class Steps {
       return this.builder.result(origin, id, result);
     this.builder.turn.resultsNotRecorded();
     return null;
+  }
+
+  /** A figure of usage. A bad one is reported, and doesn't cost the others. */
+  amount(figure: Node): number | null {
+    return validate(this.builder, figure, tokens, 'figure of usage') ?? null;
   }
 
   /** Usage that is stated for a whole turn belongs to a round only if the turn had just one. */

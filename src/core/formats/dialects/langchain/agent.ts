@@ -1,8 +1,8 @@
-import { addUsage, usageOf } from '../../../model/usage';
+import { addUsage, type UsageInput, usageOf } from '../../../model/usage';
 import type { Node } from '../../../source/node';
 import { noteArguments } from '../openai-common';
 import { type Reply, Steps } from '../steps';
-import { callsIn, fieldsOf, putCall, readBlock, readContent, roleOf, stopOf, usageIn } from './messages';
+import { callsIn, fieldsOf, putCall, readBlock, readContent, roleOf, stopOf } from './messages';
 
 /** The messages of one graph: whole, in chunks, or as the events of LangGraph's server protocol. */
 export class Agent extends Steps {
@@ -49,7 +49,7 @@ export class Agent extends Steps {
     }
     // Each chunk's usage is an increment.
     if (fields.at('usage_metadata').exists) {
-      const sum = usageOf(usageIn(fields.at('usage_metadata')));
+      const sum = usageOf(this.usageIn(fields.at('usage_metadata')));
       addUsage(sum, reply.round.usage);
       builder.setUsage(reply.round, sum);
     }
@@ -73,7 +73,7 @@ export class Agent extends Steps {
     }
     const reply = this.started.get(sender);
     if (!reply) return;
-    if (data.at('usage').exists) builder.setUsage(reply.round, usageIn(data.at('usage')));
+    if (data.at('usage').exists) builder.setUsage(reply.round, this.usageIn(data.at('usage')));
     if (event === 'message-finish') {
       const [{ at }, { now }] = [reply.round, builder.clock];
       if (at !== null && now !== null) builder.clock.time(reply.round, { durationMs: now - at, basis: 'elapsed' });
@@ -109,6 +109,15 @@ export class Agent extends Steps {
     if (!isRead && (reply.calls.has(index) || block.at('name').string)) putCall(reply, block, index);
   }
 
+  private usageIn(usage: Node): UsageInput {
+    return {
+      inputTokens: this.amount(usage.first('input_tokens', 'prompt_tokens', 'promptTokens')),
+      outputTokens: this.amount(usage.first('output_tokens', 'completion_tokens', 'completionTokens')),
+      cacheReadTokens: this.amount(usage.at('input_token_details', 'cache_read')),
+      cacheWriteTokens: this.amount(usage.at('input_token_details', 'cache_creation')),
+    };
+  }
+
   private open(origin: Node, id: string | undefined, source: 'history' | 'stream' | 'excerpt', model?: string): Reply {
     const reply = this.begin(origin, source, model);
     if (id && source !== 'history') this.replies.set(id, reply);
@@ -135,7 +144,7 @@ export class Agent extends Steps {
     }
     const usage = fields.at('usage_metadata');
     const counts = usage.exists ? usage : fields.at('response_metadata').first('token_usage', 'tokenUsage', 'usage');
-    if (counts.exists) builder.setUsage(reply.round, usageIn(counts));
+    if (counts.exists) builder.setUsage(reply.round, this.usageIn(counts));
     if (reply.round === builder.current && builder.thread.status !== 'failed') reply.end(stopOf(fields));
     this.reply = null;
   }

@@ -1,9 +1,7 @@
 // LangChain's messages: flat, as a serialised constructor, or as `{type, data}`.
 import { oneLine } from '../../../display/text';
-import type { UsageInput } from '../../../model/usage';
 import { isObject, type Node, stringAt, valueAt } from '../../../source/node';
 import { firstAt, type Path } from '../../shared/nodes';
-import { amountOf } from '../../shared/validate';
 import { type Prose, type Reply, setInput } from '../steps';
 
 export type Role = 'human' | 'ai' | 'tool' | 'system' | 'remove';
@@ -72,15 +70,6 @@ export function isOwnMessage(value: unknown): boolean {
 /** LangGraph's JavaScript server calls a chunk `ai` too. The sum of a response's chunks looks like one. */
 export function isChunk({ value }: Node): boolean {
   return classOf(value) === 'AIMessageChunk' || Array.isArray(valueAt(plainFieldsOf(value), 'tool_call_chunks'));
-}
-
-export function usageIn(usage: Node): UsageInput {
-  return {
-    inputTokens: amountOf(usage.first('input_tokens', 'prompt_tokens', 'promptTokens')),
-    outputTokens: amountOf(usage.first('output_tokens', 'completion_tokens', 'completionTokens')),
-    cacheReadTokens: amountOf(usage.at('input_token_details', 'cache_read')),
-    cacheWriteTokens: amountOf(usage.at('input_token_details', 'cache_creation')),
-  };
 }
 
 export function stopOf(fields: Node): Node {
