@@ -1,6 +1,6 @@
 import './NestedRows.css';
 import type { ReactNode } from 'react';
-import { dotted, oneLine } from '../../core/display/text';
+import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import type { FoldRow, Row, SubAgentView } from '../../core/views/types';
 import { totalsLine } from '../../core/views/words';
