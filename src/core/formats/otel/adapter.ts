@@ -97,10 +97,11 @@ function* contents(document: JsonDocument, depth = 0): Iterable<Node | Aside> {
   if (depth > MAX_GROUP_DEPTH) return;
   if (depth === 0 && (keys.includes('hrTime') || keys.includes('scopeMetrics'))) {
     const node = wholeRecord(document);
-    return yield {
+    yield {
       node,
       label: keys.includes('hrTime') ? oneLine(eventNameOf(node.value) ?? 'Log record', 60) : 'Metrics',
     };
+    return;
   }
   if (isListedSpan) yield Node.from(document.ref);
   for (const key of isListedSpan ? [] : keys) {

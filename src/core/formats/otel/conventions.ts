@@ -128,9 +128,11 @@ function hasUsage(attributes: AttributeValues): boolean {
 }
 
 export function roleOf(attributes: AttributeValues): Role {
-  const kinds = KIND_NAMES.map((name) => attributes.value(name)).filter((kind) => typeof kind === 'string' && kind);
+  const kinds = KIND_NAMES.map((name) => attributes.value(name)).flatMap(
+    (kind) => (typeof kind === 'string' && kind) || [],
+  );
   for (const kind of kinds) {
-    const known = ROLES.find(([, pattern]) => pattern.test(String(kind).toLowerCase()));
+    const known = ROLES.find(([, pattern]) => pattern.test(kind.toLowerCase()));
     if (known) return known[0];
   }
   const namesModel = attributes.hasAny(MODEL_NAMES);
