@@ -47,6 +47,11 @@ describe.each(formatSamples())('%s', (name) => {
     expect(readSample(name).problems).toEqual([]);
   });
 
+  test('has the same figures when its numbers are written as strings', () => {
+    const quoted = text.replace(/(?<=[^\\]": ?)-?\d+(?:\.\d+)?(?=\s*[,}])/g, '"$&"');
+    expect(read(quoted).summary).toEqual(read(text).summary);
+  });
+
   test.each([1, 100])('reads the same under a meaningless name in %i-byte chunks', (chunkBytes) => {
     expect(essence(read(text, { chunkBytes }))).toEqual(essence(read(text)));
   });

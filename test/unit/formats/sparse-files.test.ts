@@ -45,8 +45,8 @@ test.each<object>([
   expect(() => read(content)).toThrow('not an agent trace');
 });
 
-test('only a date or epoch milliseconds is a time', () => {
-  expect(['12', 'step 3', '1767225600000', at(0)].map(epochMs)).toEqual([null, null, 1767225600000, 1767225600000]);
+test('only a date or a number is a time', () => {
+  expect(['12', 'step 3', '1767225600000', at(0)].map(epochMs)).toEqual([12, null, 1767225600000, 1767225600000]);
 });
 
 test('a claux transcript that has lost its messages has one fault', () => {

@@ -1,5 +1,5 @@
 import type { JsonDocument } from '../../source/document';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { isObject, type Node, numberOf, valueAt } from '../../source/node';
 import type { Format, ReadContext } from '../format';
 import { Numbering } from '../shared/numbering';
 import { validate } from '../shared/validate';
@@ -97,7 +97,7 @@ export const claux: Format = {
   label: 'claux transcript',
   traits: { cacheAccounting: 'unknown', exactClock: true },
   recognise({ root }) {
-    const hasOutcome = typeof root.schema_version === 'number' && isObject(root.outcome);
+    const hasOutcome = numberOf(root.schema_version) !== undefined && isObject(root.outcome);
     return ['messages' in root, 'tool_trace' in root, hasOutcome].filter(Boolean).length >= 2;
   },
   readDocument: readTranscript,

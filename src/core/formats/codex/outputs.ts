@@ -2,7 +2,7 @@
 import { decodeJson } from '../../model/body';
 import type { CallStatus } from '../../model/values';
 import { decoders } from '../../source/decoders';
-import { asString, isObject, valueAt } from '../../source/node';
+import { asString, isObject, numberOf, valueAt } from '../../source/node';
 import { textsOf } from './content';
 
 export interface Verdict {
@@ -95,10 +95,11 @@ export function judgeOutput(output: unknown): Output {
   const [text = ''] = textsOf(isObject(output) ? output.content : output);
   const json = structured(text);
   if (json) {
-    const { exit_code: code, session_id: session, duration_seconds, wall_time_seconds } = json.fields;
+    const { exit_code, session_id, duration_seconds, wall_time_seconds } = json.fields;
+    const [code, session] = [numberOf(exit_code), numberOf(session_id)];
     const base = { hasHeader: true, durationMs: wallTimeMs(asString(duration_seconds ?? wall_time_seconds)) };
-    if (typeof code === 'number') return { ...base, ...verdictOfExit(code, json.output) };
-    if (typeof session === 'number') return { ...base, ...STILL_RUNNING, runningAs: `session ID ${session}` };
+    if (code !== undefined) return { ...base, ...verdictOfExit(code, json.output) };
+    if (session !== undefined) return { ...base, ...STILL_RUNNING, runningAs: `session ID ${session}` };
   }
   if (ABORTED.test(text)) return { hasHeader: false, status: 'error', badge: 'aborted' };
   const parts = splitHeader(text);

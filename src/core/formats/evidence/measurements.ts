@@ -6,7 +6,7 @@ import type { Builder } from '../../model/builder';
 import type { TraceEvent } from '../../model/events';
 import { claimsNoValue } from '../../model/observations';
 import type { Fact } from '../../model/values';
-import { isObject, type Node } from '../../source/node';
+import { isObject, type Node, numberOf } from '../../source/node';
 import { validate } from '../shared/validate';
 
 const measurementSchema = z.object({ value: z.number().nullish(), state: z.string() });
@@ -42,10 +42,11 @@ export function measurementFacts(holder: unknown): Fact[] {
   return [...new Set([...KNOWN.keys(), ...Object.keys(holder)])].flatMap((field) => {
     const measurement = holder[field];
     if (!isMeasurement(field, measurement)) return [];
-    const { value, unit, state, method, note } = measurement;
+    const { unit, state, method, note } = measurement;
+    const value = numberOf(measurement.value);
     return {
       ...(KNOWN.get(field) ?? { label: oneLine(field, 60) }),
-      value: typeof value === 'number' ? amountOf(value, unit) : null,
+      value: value === undefined ? null : amountOf(value, unit),
       state: typeof state === 'string' ? state : undefined,
       note: [method, note].filter((text) => typeof text === 'string').join(' ') || undefined,
     };

@@ -6,7 +6,7 @@ import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { isImage } from '../../model/content';
 import { decoders } from '../../source/decoders';
-import { type Node, valueAt } from '../../source/node';
+import { type Node, numberOf, valueAt } from '../../source/node';
 import { endInFailure } from '../shared/failure';
 import { validateOrShow } from '../shared/validate';
 import { readEnding, reasonOf } from './endings';
@@ -29,11 +29,11 @@ function promptBlocks(message: unknown): unknown[] {
 }
 
 function shellText(message: unknown): string {
-  const exit = valueAt(message, 'exit');
+  const exit = numberOf(valueAt(message, 'exit'));
   const ending =
     valueAt(message, 'status') === 'timeout'
       ? 'Timed out'
-      : typeof exit === 'number' && exit !== 0 && `Exit code ${exit}`;
+      : exit && `Exit code ${exit}`;
   const parts = [valueAt(message, 'command'), valueAt(message, 'output', 'output'), ending];
   return parts.filter((part): part is string => typeof part === 'string' && part !== '').join('\n');
 }

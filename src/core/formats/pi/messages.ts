@@ -6,7 +6,7 @@ import { readableOf } from '../../model/content';
 import type { Round } from '../../model/events';
 import type { StopReason } from '../../model/values';
 import { decoders } from '../../source/decoders';
-import { asString, isObject, type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Node, numberOf, valueAt } from '../../source/node';
 import { endInFailure } from '../shared/failure';
 import { validateOrShow } from '../shared/validate';
 import { readToolResult } from './results';
@@ -92,7 +92,7 @@ function shellText(message: unknown): string {
   const ending =
     valueAt(message, 'cancelled') === true
       ? 'Cancelled'
-      : typeof exitCode === 'number' && exitCode !== 0 && `Exit code ${exitCode}`;
+      : numberOf(exitCode) && `Exit code ${asString(exitCode)}`;
   return [command, output, ending].filter((part): part is string => typeof part === 'string' && part !== '').join('\n');
 }
 

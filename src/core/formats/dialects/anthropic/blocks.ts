@@ -7,7 +7,7 @@ import type { ResultInput } from '../../../model/inputs';
 import type { CallStatus } from '../../../model/values';
 import type { UsageInput } from '../../../model/usage';
 import { decoders } from '../../../source/decoders';
-import { asString, isObject, type Node, valueAt } from '../../../source/node';
+import { asString, isObject, type Node, numberOf, valueAt } from '../../../source/node';
 import { itemsOf } from '../../shared/sections';
 import { goodAmounts, tokens, validate, validateOrShow } from '../../shared/validate';
 
@@ -74,7 +74,7 @@ function readableHostedResult(content: unknown): unknown {
   }
   if (valueAt(content, 'type') === 'advisor_result') return valueAt(content, 'text');
   if (!isObject(content) || typeof content.stdout !== 'string' || valueAt(content, 'content', 0)) return content;
-  const exit = typeof content.return_code === 'number' && content.return_code !== 0;
+  const exit = numberOf(content.return_code);
   return itemsOf([content.stdout, content.stderr, exit ? `Exit code ${asString(content.return_code)}` : ''])
     .filter(Boolean)
     .join('\n');
