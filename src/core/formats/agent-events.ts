@@ -1,3 +1,4 @@
+import { numberOf } from '../source/node';
 import type { Format } from './format';
 import { mappedBy } from './mapped';
 import type { Mapping } from './mapped/mapping';
@@ -34,6 +35,6 @@ export const agentEvents: Format = {
   id: 'agent-events',
   label: 'Agent events',
   traits: { cacheAccounting: 'included' },
-  recognise: ({ root }) => root.type === 'agent-trace' && root.version === 1,
+  recognise: ({ root }) => root.type === 'agent-trace' && numberOf(root.version) === 1,
   ...mappedBy(MAPPING),
 };

@@ -48,7 +48,7 @@ export class EditLog implements RecordReader {
   constructor(private readonly builder: Builder) {}
 
   record(node: Node): void {
-    const kind = node.at('kind').value;
+    const kind = node.at('kind').number;
     if (kind === Kind.initial && isObject(node.at('v').value)) this.start(node, node.at('v'));
     else if (isSession(node.value)) this.start(node, node);
     else if (VERBS.has(kind)) this.edit(node);

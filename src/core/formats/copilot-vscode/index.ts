@@ -1,4 +1,4 @@
-import { isObject, Node } from '../../source/node';
+import { isObject, Node, numberOf } from '../../source/node';
 import type { Format } from '../format';
 import { discovery } from './discovery';
 import { EditLog } from './edit-log';
@@ -6,7 +6,8 @@ import { isRequest, isSession, SessionReader } from './session';
 
 function isSessionRecord(record: unknown): boolean {
   if (!isObject(record)) return false;
-  const { kind, k: path, v: value } = record;
+  const { k: path, v: value } = record;
+  const kind = numberOf(record.kind);
   // An edit that adds a request tells a log that has lost its first line.
   if (kind === 2) return Array.isArray(path) && path[0] === 'requests' && Array.isArray(value) && value.some(isRequest);
   return isSession(kind === 0 ? value : record);

@@ -5,7 +5,7 @@ import { addKnown } from '../../model/usage';
 import type { StopReason } from '../../model/values';
 import { Node, type Ref } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
-import { goodAmounts, tokens, validate } from '../shared/validate';
+import { fit, goodAmounts, tokens, validate } from '../shared/validate';
 import type { Calls } from './calls';
 import { stopIn } from './outcomes';
 import { AS, openingText } from './parts';
@@ -96,7 +96,7 @@ export class Responses {
     const { builder } = this;
     const isRepeat = response.hasTokens;
     response.hasTokens = true;
-    const valid = isRepeat ? tokensSchema.safeParse(node.value).data : validate(builder, node, tokensSchema, 'tokens');
+    const valid = isRepeat ? fit(node, tokensSchema, 'tokens').data : validate(builder, node, tokensSchema, 'tokens');
     builder.trace.usageIsLowerBound ||= !valid;
     const counts = valid ?? goodAmounts(node);
     const inputTokens = addKnown(counts.input ?? null, counts.tool ?? null);

@@ -30,10 +30,7 @@ function promptBlocks(message: unknown): unknown[] {
 
 function shellText(message: unknown): string {
   const exit = numberOf(valueAt(message, 'exit'));
-  const ending =
-    valueAt(message, 'status') === 'timeout'
-      ? 'Timed out'
-      : exit && `Exit code ${exit}`;
+  const ending = valueAt(message, 'status') === 'timeout' ? 'Timed out' : exit && `Exit code ${exit}`;
   const parts = [valueAt(message, 'command'), valueAt(message, 'output', 'output'), ending];
   return parts.filter((part): part is string => typeof part === 'string' && part !== '').join('\n');
 }

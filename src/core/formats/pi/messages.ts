@@ -90,9 +90,7 @@ function systemText(message: unknown): string {
 function shellText(message: unknown): string {
   const [command, output, exitCode] = ['command', 'output', 'exitCode'].map((key) => valueAt(message, key));
   const ending =
-    valueAt(message, 'cancelled') === true
-      ? 'Cancelled'
-      : numberOf(exitCode) && `Exit code ${asString(exitCode)}`;
+    valueAt(message, 'cancelled') === true ? 'Cancelled' : numberOf(exitCode) && `Exit code ${asString(exitCode)}`;
   return [command, output, ending].filter((part): part is string => typeof part === 'string' && part !== '').join('\n');
 }
 
