@@ -60,7 +60,7 @@ function graphsOf(value: unknown, metadata: unknown): unknown[] {
 
 /** What comes with a chunk or a callback, to say which node and model it is from. */
 function metadataOf(value: unknown): unknown {
-  const pair = Array.isArray(value)
+  const pair: unknown = Array.isArray(value)
     ? [value, value.at(-1)].find((each) => isObject(valueAt(each, 1)))
     : valueAt(value, 'data');
   return valueAt(value, 'metadata') ?? valueAt(pair, 1);

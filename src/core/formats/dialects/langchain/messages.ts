@@ -1,6 +1,6 @@
 // LangChain's messages: flat, as a serialised constructor, or as `{type, data}`.
 import { oneLine } from '../../../display/text';
-import { isObject, type Node, stringAt, valueAt } from '../../../source/node';
+import { asString, isObject, type Node, stringAt, valueAt } from '../../../source/node';
 import { firstAt, type Path } from '../../shared/nodes';
 import { type Prose, type Reply, setInput } from '../steps';
 
@@ -102,14 +102,14 @@ export function readBlock(reply: Reply, block: Node, key: unknown, say: Say): bo
   } else if (/thinking|reasoning/.test(type)) {
     const summary = block.at('summary').items();
     for (const [at, part] of summary.entries())
-      say('reasoning', part, part.at('text'), `${String(key)}.${part.at('index').number ?? at}`);
+      say('reasoning', part, part.at('text'), `${asString(key)}.${part.at('index').number ?? at}`);
     if (summary.length === 0) say('reasoning', block, firstAt(block, THOUGHTS) ?? block, key);
   } else if (type.endsWith('tool_result')) {
     const id = block.first('tool_call_id', 'tool_use_id');
     const status = block.at('status').value === 'error' ? 'error' : 'ok';
     if (!builder.findCall(id.string)?.resultRef)
       builder.result(block, id, { status, output: block.first('output', 'content') });
-  } else if (/_call(?:_chunk)?$|_tool_use$/.test(type)) putCall(reply, block, `hosted ${String(key)}`, true);
+  } else if (/_call(?:_chunk)?$|_tool_use$/.test(type)) putCall(reply, block, `hosted ${asString(key)}`, true);
   else if (MEDIA_BLOCK.test(type)) builder.text(block, block);
   else builder.unknown(block, oneLine(type, 60));
   return true;
