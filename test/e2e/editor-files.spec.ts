@@ -6,6 +6,7 @@ import {
   caretPosition,
   languageMode,
   openTrace,
+  problemRow,
   selectedEvent,
   sourceLines,
   tabsOf,
@@ -96,10 +97,23 @@ test('a window reload restores the inspector as it was, and leaves the source as
   await expect(selectedEvent(workbench)).toContainText('people must be at least 1');
 });
 
+test('a reload keeps the selection for Show Source, and the problems of a background tab', async ({ workbench }) => {
+  await openTrace(workbench, 'samples/broken-run.json');
+  await openTrace(workbench, workbench.writeFile('kept.jsonl', LOG_START + logTurn(1, 'one') + logTurn(2, 'two')));
+  await workbench.inspector().getByRole('article', { name: /^Bash two/ }).getByText('Bash').click();
+  await expect(selectedEvent(workbench)).toContainText('done');
+  await workbench.reload();
+  await expect(selectedEvent(workbench)).toContainText('two');
+  await workbench.runCommand('Agent Trace: Show Source');
+  await expect(caretPosition(workbench)).toContainText('Ln 4,');
+  await expect(await problemRow(workbench, /"call_03" has no result/)).toBeVisible();
+});
+
 test('a trace that is open before the extension starts is taken over', async ({ workbench }) => {
   await workbench.openFile(workbench.writeFile('early.json', '{}'));
   await expect(sourceLines(workbench)).toContainText('{}');
-  workbench.writeFile('early.json', checkpoint());
+  // Any earlier, and the running extension would notice the change.
+  workbench.page.once('load', () => workbench.writeFile('early.json', checkpoint()));
   await workbench.reload();
   await expect(workbench.inspector().getByRole('feed')).toContainText('npm run lint');
   await expect(tabsOf(workbench)).toHaveCount(1);

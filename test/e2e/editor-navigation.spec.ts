@@ -113,6 +113,11 @@ test('with the source open, a problem leads to its token, and the tree follows',
   await workbench.page.keyboard.press('Enter');
   await workbench.page.keyboard.press('Shift+F8');
   await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"error"'));
+
+  await (await problemRow(workbench, UNANSWERED)).click();
+  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"call_03"'));
+  await tabsOf(workbench).first().click();
+  await expect(selectedEvent(workbench)).toContainText('Usual cause');
 });
 
 test('a violation leads to its event and to its declaration', async ({ workbench }) => {
@@ -125,6 +130,11 @@ test('a violation leads to its event and to its declaration', async ({ workbench
   await row.getByRole('button', { name: 'Go to Declaration' }).click();
   await expect(workbench.activeTab).toContainText('.agent-trace.json');
   await expect(caretPosition(workbench)).toContainText('Ln 3,');
+  await workbench.runCommand('View: Join All Editor Groups');
+  await expect(workbench.page.locator('.editor-group-container')).toHaveCount(1);
+  await expect(workbench.activeTab).toContainText('.agent-trace.json');
+  await row.click();
+  await expect(workbench.activeTab).toContainText('run.json');
 });
 
 test('trace text stays text in the tree and its hover', async ({ workbench }) => {

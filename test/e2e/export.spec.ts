@@ -55,6 +55,20 @@ test('an ATIF export of a sample opens as a trace with no problems', async ({ wo
   await expect(workbench.inspector().getByRole('button', { name: 'no problems' })).toBeVisible();
 });
 
+test('a remote window creates the folder of a page, and shows the page', async ({ workbench }) => {
+  test.skip(!workbench.page.url().startsWith('http'), 'A local window hands the page to the browser.');
+  await open(workbench, 'samples/healthy-run.json');
+  await workbench.runCommand('Agent Trace: Export…');
+  await answer(workbench, 'HTML', path.join(workbench.folder, 'new/page.html'));
+  await expect(workbench.page.locator('.quick-input-widget')).toContainText('Would you like to create it?');
+  await workbench.page.locator('.quick-input-widget input[type=text]').press('Enter');
+  await toast(workbench, 'Exported page.html').getByRole('button', { name: 'Open', exact: true }).press('Enter');
+  await expect(workbench.activeTab).toContainText('page.html');
+  const prose = workbench.inspector().locator('p:has(> code)').first();
+  const colour = await prose.evaluate((paragraph) => getComputedStyle(paragraph).color);
+  await expect(prose.locator('code').first()).toHaveCSS('color', colour);
+});
+
 test('a cancelled export leaves no file', async ({ workbench }) => {
   workbench.writeFile('long/.agent-trace.json', JSON.stringify({ redact: [SLOW_PATTERN] }));
   const trace = workbench.writeFile('long/run.jsonl', PROMPT + steps(0, 15_000));
