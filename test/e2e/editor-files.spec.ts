@@ -100,7 +100,11 @@ test('a window reload restores the inspector as it was, and leaves the source as
 test('a reload keeps the selection for Show Source, and the problems of a background tab', async ({ workbench }) => {
   await openTrace(workbench, 'samples/broken-run.json');
   await openTrace(workbench, workbench.writeFile('kept.jsonl', LOG_START + logTurn(1, 'one') + logTurn(2, 'two')));
-  await workbench.inspector().getByRole('article', { name: /^Bash two/ }).getByText('Bash').click();
+  await workbench
+    .inspector()
+    .getByRole('article', { name: /^Bash two/ })
+    .getByText('Bash')
+    .click();
   await expect(selectedEvent(workbench)).toContainText('done');
   await workbench.reload();
   await expect(selectedEvent(workbench)).toContainText('two');

@@ -60,7 +60,7 @@ function followFiles({ traces, sources }: Services, trace: Trace): vscode.Dispos
     onDidChangeTabs(checkIfVisible),
     check,
     { dispose: () => polls.forEach(clearInterval) },
-    { dispose: () => vscode.Disposable.from(...watchers.values()).dispose() as void },
+    { dispose: () => watchers.forEach((watcher) => void watcher.dispose()) },
   );
 }
 
