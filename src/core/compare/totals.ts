@@ -42,7 +42,7 @@ function noteOn(id: string, { a, b }: Both<Figures>): string | null {
     if (a.cacheAccounting !== b.cacheAccounting) return 'Only one of the formats counts cached tokens as input.';
   }
   const lacking = (id === 'rounds' || id === 'toolCalls') && namesWhere((run) => run.countsAreLowerBound);
-  if (lacking) return `This is a lower bound for ${lacking}: a sub-agent's log is missing.`;
+  if (lacking) return `This is a lower bound for ${lacking}, whose work is known only in part.`;
   const partial = id === 'outputTokens' && namesWhere((run) => run.outputIsLowerBound);
   if (partial) return `Output tokens are a lower bound for ${partial}.`;
   const partialInput = id === 'inputTokens' && namesWhere((run) => run.inputIsLowerBound);

@@ -46,5 +46,9 @@ export function rolledUpTally(root: Thread, tallies = new Map<Thread, Tally>()):
 export function runTotals(trace: Trace): Tally {
   const totals = rolledUpTally(trace.main);
   const isPartlyRead = trace.facts.saw.unread.length > 0;
-  return { ...totals, usageIsLowerBound: totals.usageIsLowerBound || trace.usageIsLowerBound || isPartlyRead };
+  return {
+    ...totals,
+    countsAreLowerBound: totals.countsAreLowerBound || isPartlyRead,
+    usageIsLowerBound: totals.usageIsLowerBound || trace.usageIsLowerBound || isPartlyRead,
+  };
 }

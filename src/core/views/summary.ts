@@ -2,7 +2,7 @@ import { totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
 import type { Thread } from '../model/events';
-import { runTotals } from '../model/tally';
+import { rolledUpTally, runTotals } from '../model/tally';
 import type { Trace } from '../model/trace';
 import type { Usage } from '../model/values';
 import type { Summary } from './types';
@@ -38,7 +38,7 @@ export function summaryOf(trace: Trace): Summary {
   if (usageNotes.length === 0 && usage.outputTokens !== null) usageNotes.push('Totals are the sum over all rounds.');
   if (counts.usageIsLowerBound && threads.some(({ unfinishedRounds }) => unfinishedRounds > 0))
     usageNotes.push(UNFINISHED);
-  if (counts.countsAreLowerBound) usageNotes.push(MISSING_LOG);
+  if (rolledUpTally(main).countsAreLowerBound) usageNotes.push(MISSING_LOG);
   else if (subAgents > 0) usageNotes.push('The work of sub-agents is included.');
   return {
     format: trace.format,

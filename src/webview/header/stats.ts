@@ -14,7 +14,7 @@ export interface Stat {
   notes: string[];
 }
 
-const MISSING_LOG = "This is a lower bound: a sub-agent's log is missing.";
+const COUNTED_IN_PART = "This is a lower bound: a sub-agent's log is missing, or part of the trace was not understood.";
 const LOWER_BOUND = 'This is a lower bound: the trace leaves out part of the usage.';
 
 function known<T>(value: T | null, format: (value: T) => string): string | null {
@@ -82,13 +82,16 @@ function rounds({ rounds: count, countsAreLowerBound }: Summary): Stat {
   return {
     label: 'Rounds',
     value: count > 0 ? atLeast(countsAreLowerBound, formatCount(count)) : null,
-    notes: ['A round is one request to the model, with its response.', ...(countsAreLowerBound ? [MISSING_LOG] : [])],
+    notes: [
+      'A round is one request to the model, with its response.',
+      ...(countsAreLowerBound ? [COUNTED_IN_PART] : []),
+    ],
   };
 }
 
 function calls({ toolCalls, failedCalls, subAgents, countsAreLowerBound }: Summary): Stat {
   const notes = [`${plural(toolCalls, 'tool call')}, of which ${formatCount(failedCalls)} failed.`];
-  if (countsAreLowerBound) notes.push(MISSING_LOG);
+  if (countsAreLowerBound) notes.push(COUNTED_IN_PART);
   else if (subAgents > 0) notes.push(`The run started ${plural(subAgents, 'sub-agent')}.`);
   return {
     label: 'Calls',

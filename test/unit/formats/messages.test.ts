@@ -69,6 +69,7 @@ test.each([
   ['a role of its own', { role: 'ai', content: 'Here' }],
 ])('%s makes the reading partial', (_, message) => {
   expect([read(chat).trace.reading, read([...chat, message]).trace.reading]).toEqual(['exact', 'partial']);
+  expect(read([...chat, message]).summary).toMatchObject({ countsAreLowerBound: true, usageIsLowerBound: true });
 });
 
 test('a reasoning part is not taken for the answer', () => {
