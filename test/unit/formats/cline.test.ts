@@ -133,3 +133,8 @@ test('in the chat view, a failed request is told once, and deleted requests stil
   ]);
   expect([summary.status, summary.promptTokens, problems]).toEqual(['failed', 38, ['provider-error']]);
 });
+
+test('a count that is no number leaves the total a lower bound', () => {
+  const counted = (prompt: unknown): object => ({ ...answer('Done'), metrics: { tokens: { prompt, completion: 1 } } });
+  expect([5, 'n/a'].map((prompt) => task(counted(prompt)).summary.usageIsLowerBound)).toEqual([false, true]);
+});

@@ -94,6 +94,7 @@ export class ClineHistory implements RecordReader {
       cacheWriteTokens: amountOf(metrics.at('cacheWriteTokens')),
       costUsd: amountOf(metrics.at('cost')),
     });
+    this.builder.trace.usageIsLowerBound ||= round.usage?.inputTokens === null || round.usage?.outputTokens === null;
     if (older.exists) this.builder.trace.usageNotes.add('The file has one count of cached tokens, shown as reads.');
   }
 }
