@@ -14,7 +14,7 @@ async function open(webview: Webview, file: string, name: string): Promise<void>
 test('the timeline says where the time went, and a bar leads to its event', async ({ webview, page }) => {
   await open(webview, SESSION, 'Timeline');
   await expect(page.getByRole('list', { name: 'Where the time went' })).toContainText(
-    /Model 36%.*Tools 18%.*Waiting for the person 41%/,
+    /Model 36%.*Tools 12%.*Compaction 5\.4%.*Waiting for the person 47%/,
   );
   await expect(page.locator('[data-track="agents"] [data-kind="round"]')).toHaveCount(3);
 
