@@ -110,12 +110,14 @@ describe('LangChain', () => {
       delta('{"n":1}'),
       event('messages', 30, { event: 'message-finish', usage: { output_tokens: 9 } }),
       event('tools', 50, { event: 'tool-error', tool_call_id: 'c', message: 'No' }),
+      { method: 'lifecycle', params: { namespace: ['tools:1'], data: { event: 'completed' } } },
       event('values', 60, { messages: [call, result] }),
     ];
     const reading = read(sse(stream));
     expect(callsOf(reading)).toEqual([['task', { n: 1 }]]);
     expect(reading.summary).toMatchObject({ rounds: 1, failedCalls: 1, usage: { outputTokens: 9 } });
     expect([reading.trace.rounds[0]?.durationMs, reading.trace.calls[0]?.durationMs]).toEqual([20, 40]);
+    expect(reading.trace.main.subAgents).toEqual([]);
     expect(reading.problems).toEqual([]);
     expect(read(sse(stream.slice(0, 2))).problems).toEqual(['stream-incomplete']);
   });

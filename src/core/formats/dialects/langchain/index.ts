@@ -55,7 +55,7 @@ function graphsOf(value: unknown, metadata: unknown): unknown[] {
   if (node) return node.split('|').slice(0, -1);
   const path = valueAt(value, 'params', 'namespace') ?? valueAt(value, 'ns') ?? valueAt(value, 0);
   if (!Array.isArray(path)) return stringAt(value, 'event')?.split('|').slice(1) ?? [];
-  return /^(?:messages|tools)$/.test(stringAt(value, 'method') ?? '') ? path.slice(0, -1) : path;
+  return /^(?:messages|tools|lifecycle)$/.test(stringAt(value, 'method') ?? '') ? path.slice(0, -1) : path;
 }
 
 /** What comes with a chunk or a callback, to say which node and model it is from. */
