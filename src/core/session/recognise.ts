@@ -1,5 +1,6 @@
 import { quote } from '../display/text';
 import { formatOf } from '../formats';
+import { wrapper, wrapsOnlyPlainChat } from '../formats/containers/wrapper';
 import type { Format } from '../formats/format';
 import { inferredFormat, mappedFormat } from '../formats/mapped';
 import type { Mapping } from '../formats/mapped/mapping';
@@ -72,10 +73,11 @@ function formatFor(
 ): Format | undefined {
   const mapped = mapping && mappedFormat(mapping);
   const format = mapped?.recognise(head) ? mapped : formatOf(head);
-  if (format || !infers) return format;
-  if (mapped) return mapped;
+  const mayMissCalls = format === wrapper && wrapsOnlyPlainChat(head);
+  if (!infers || (format && !mayMissCalls)) return format;
+  if (mapped) return format ?? mapped;
   const inferred = inferFrom(file, layout, limit);
-  return inferred.isTrace ? inferredFormat(inferred.mapping) : undefined;
+  return inferred.isTrace && (!format || inferred.hasWholeCalls) ? inferredFormat(inferred.mapping) : format;
 }
 
 /** Scans all of a document's keys before it refuses. */

@@ -145,6 +145,57 @@ describe('inference', () => {
       ],
       ['boil ok hot'],
     ],
+    'counts a call once that is listed with its response and again with its result': [
+      ['Tea first.', 'Then more.'].flatMap((assistant_content, turn) => [
+        {
+          assistant_content,
+          tool_calls: [1, 2].map((cup) => ({
+            id: `${turn}-${cup}`,
+            type: 'function',
+            function: { name: 'pour', arguments: `{"cup":${cup}}` },
+          })),
+        },
+        ...[1, 2].map((cup) => ({ tool_name: 'pour', arguments: { cup }, result: `cup ${cup}` })),
+      ]),
+      ['Tea first.', 'Then more.'].flatMap((text) => ['round', `text ${text}`, 'pour ok cup 1', 'pour ok cup 2']),
+    ],
+    'takes an error for a failure where no field tells the outcome': [
+      ['Error: no soil', 'No error: planted'].map((output) => ({ tool: 'plant', args: {}, output })),
+      ['plant error Error: no soil', 'plant ok No error: planted'],
+    ],
+    'reads the outcome of a call whose result is not logged': [
+      [true, false].map((ok) => ({ tool: 'prune', args: {}, ok })),
+      ['prune ok ', 'prune error '],
+    ],
+    'takes a query beside a thought and a tool for the arguments': [
+      ['moss', 'fern'].map((query) => ({ thinking: `Now ${query}.`, data: { tool: 'find', query } })),
+      ['round', 'reasoning Now moss.', 'find unknown ', 'reasoning Now fern.', 'find unknown '],
+    ],
+    'believes a field over the words of an output': [
+      [1, 2].map((line) => ({ tool: 'read', args: { line }, output: 'Error: a line of the log', ok: true })),
+      [1, 2].map(() => 'read ok Error: a line of the log'),
+    ],
+    'starts a round at a call of the model that says nothing': [
+      [1, 2].flatMap((row) => [
+        { kind: 'llm_call' },
+        { kind: 'tool_call', tool: 'hoe', args: { row }, result: 'even' },
+      ]),
+      ['round', 'hoe ok even', 'round', 'hoe ok even'],
+    ],
+    'prefers the steps to the plain messages that they carry': [
+      {
+        question: '几点了',
+        steps: [
+          {
+            thought_summary: 'Look up.',
+            action: { name: 'clock', args: 'tower' },
+            observation: 'noon',
+            messages_after: ['user', 'assistant'].map((role) => ({ role, content: 'As above' })),
+          },
+        ],
+      },
+      ['user 几点了', 'round', 'reasoning Look up.', 'clock ok noon'],
+    ],
     'finds the steps of a document, and the calls in them': [
       {
         goal: 'Water the beds',
@@ -198,6 +249,18 @@ describe('inference', () => {
     expect(read(jsonLines([prompt('a'), call('x'), prompt('a'), call('x')])).summary.traces).toEqual([]);
   });
 
+  test('makes no runs of an id that a call leaves blank', () => {
+    expect(read(jsonLines([prompt('a'), prompt('b'), call('')])).summary.traces).toEqual([]);
+  });
+
+  test('times calls that log only their errors, without calling the others a success', () => {
+    const { trace } = read(jsonLines([call('a', { ms: 4 }), call('a', { ms: 9, error: 'rock' })]));
+    expect(trace.calls.map(({ status, durationMs }) => [status, durationMs])).toEqual([
+      ['unknown', 4],
+      ['error', 9],
+    ]);
+  });
+
   test('takes a duration only with its unit', () => {
     const durationOf = (field: object): unknown =>
       read(jsonLines([1, 2].map(() => call('a', { result: 'ok', ...field })))).trace.calls[0]?.durationMs;
@@ -238,6 +301,8 @@ describe('inference', () => {
     ],
     ['a build log', ['exec', 'command_end'].map((event) => ({ event, name: 'cc', args: ['-c'], output: '' }))],
     ['a list of tools', [{ tools: [{ name: 'dig', description: 'Digs.', parameters: { type: 'object' } }] }]],
+    ['a grammar', [{ patterns: [{ name: 'meta.function-call', captures: { 1: { name: 'entity.name' } } }] }]],
+    ['a list of checks', ['lint', 'test'].map((tool) => ({ tool, command: `make ${tool}` }))],
     ['a quiz', [1, 2].map((id) => ({ id, question: 'What is it?', answer: 'A hole' }))],
   ])('leaves %s alone, and says what it saw', (_, records) => {
     expect(() => read(jsonLines(records))).toThrow(/has "\w+".*Create a Mapping/);

@@ -50,6 +50,11 @@ function survey({ records }: Head): { paths: Map<string, Dialect>; holders: numb
   return { paths, holders: pathsByRecord.filter((own) => own.some((path) => paths.has(path))).length };
 }
 
+/** Such messages have no calls, so any that the file has are logged beside them. */
+export function wrapsOnlyPlainChat(head: Head): boolean {
+  return [...survey(head).paths.values()].every((dialect) => dialect === plainChatDialect);
+}
+
 class Unwrapper {
   private readonly log: PayloadLog;
   private readonly paths: Map<string, Dialect>;

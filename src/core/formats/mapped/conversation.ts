@@ -8,7 +8,7 @@ import type { Node } from '../../source/node';
 import { amountOf } from '../shared/validate';
 import type { MappedEvent, Role } from './mapping';
 import { find, wordAt } from './paths';
-import { inMs, isError, isFailed } from './values';
+import { inMs, isError, isFailed, opensWithError } from './values';
 
 /** A record, with the entry of the mapping that fits it. `name` is what the entry's pattern matched in its kind. */
 export interface Matched {
@@ -51,6 +51,8 @@ export class MappedConversation {
   private readonly repeated = new Set<Call>();
   /** By the name of their tool, oldest first. */
   private readonly waiting = new Map<string, Call[]>();
+  /** The entry that read each call that came without its outcome. */
+  private readonly readBy = new WeakMap<Call, MappedEvent>();
 
   /** `expectsResults`: the mapping has an entry for results that are records of their own. */
   constructor(
@@ -170,16 +172,17 @@ export class MappedConversation {
     const id = idNode?.string === undefined ? (wordAt(record, event.id) ?? null) : idNode;
     const hasOutcome =
       [event.output, event.error].some((paths) => find(record, paths)) ||
-      (!this.expectsResults && Boolean(find(record, event.status)));
+      (!this.expectsResults && [event.status, event.duration].some((paths) => find(record, paths)));
     // A log may list a call with its response, and again when it runs.
     const known = builder.findCall(wordAt(record, event.id));
     const input = find(record, event.input);
     const isElsewhere = known?.ref.path.parent !== record.ref().path.parent;
     if (known?.resultRef && isElsewhere && known.fingerprint === fingerprintOf(input?.value))
       return Boolean(this.repeated.add(known));
-    const isRepeat = known?.name === name && !known.resultRef && (hasOutcome || isElsewhere);
+    const earlier = id === null && hasOutcome ? this.announced(name, event) : known;
+    const isRepeat = earlier?.name === name && !earlier.resultRef && (hasOutcome || isElsewhere);
     const call = isRepeat
-      ? known
+      ? earlier
       : builder.call(record, { id, name, input, expectsResult: this.expectsResults, round: this.round });
     if (isRepeat) alsoAt(call, record.ref());
     this.lastCall = call;
@@ -187,8 +190,17 @@ export class MappedConversation {
     if (hasOutcome) {
       this.finish(call, matched, isRepeat ? undefined : null);
       this.answered = record;
-    } else if (!isRepeat && this.expectsResults && !this.waiting.get(name)?.push(call)) this.waiting.set(name, [call]);
+    } else if (!isRepeat) {
+      this.readBy.set(call, event);
+      if (!this.waiting.get(name)?.push(call)) this.waiting.set(name, [call]);
+    }
     return true;
+  }
+
+  /** Without ids, only a record of another shape can be the same call told again. */
+  private announced(name: string, event: MappedEvent): Call | undefined {
+    const call = this.waiting.get(name)?.[0];
+    return call && this.readBy.get(call) !== event ? call : undefined;
   }
 
   private result(matched: Matched): boolean {
@@ -223,8 +235,11 @@ export class MappedConversation {
   /** `otherwise` is null where the record's one time can't give a duration. */
   private finish(call: Call, { record, event }: Matched, otherwise?: null): void {
     const error = find(record, event.error);
-    const status = isError(error) || isFailed(find(record, event.status)) ? 'error' : 'ok';
+    const told = find(record, event.status);
     const output = find(record, event.output) ?? (typeof error?.value === 'boolean' ? undefined : error);
+    const hasFailed = (event.error ?? event.status) ? isError(error) || isFailed(told) : opensWithError(output);
+    const isOnlyTimed = event.as === 'call' && !(output ?? error ?? told);
+    const status = hasFailed ? 'error' : isOnlyTimed ? 'unknown' : 'ok';
     const durationMs = inMs(find(record, event.duration)?.number, event.durationUnit) ?? otherwise;
     this.builder.finish(call, record, { status, output, durationMs });
     const calls = this.waiting.get(call.name);

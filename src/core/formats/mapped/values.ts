@@ -40,6 +40,11 @@ export function isError(error: Node | undefined): boolean {
     : Boolean(value) && !/^(?:none|null|false)$/i.test(error?.string ?? '');
 }
 
+/** Many harnesses catch an exception and hand its text back as the result. */
+export function opensWithError(output: Node | undefined): boolean {
+  return /^(?:error:|Traceback \(most recent call last\))/i.test(output?.string ?? '');
+}
+
 /** A number is an exit code, or an HTTP status. */
 export function isFailed(status: Node | undefined): boolean {
   const code = status?.number;

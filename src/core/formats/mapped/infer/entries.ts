@@ -1,7 +1,7 @@
 // The entries of a mapping that would read one record.
 import type { Field, MappedEvent } from '../mapping';
 import { type Found, isAmount, isId, isText, isWord, NAMES, outside, pick, unitOf } from './fields';
-import { isOfModel, isOfTools, isPiece, type Sense, toolPattern } from './kinds';
+import { isModelCall, isOfModel, isOfTools, isPiece, type Sense, toolPattern } from './kinds';
 
 /** One record, and what is known around it. */
 export interface Clues {
@@ -58,10 +58,15 @@ function toolEntry(clues: Clues): Draft | null {
   let sense = clues.sense === 'call' || clues.sense === 'result' ? clues.sense : null;
   if (!sense && isListed) sense = /result|output|response/.test(list) ? 'result' : 'call';
 
-  const input = pick(own, NAMES.input, isFilled) ?? pick(own, NAMES.input);
+  // A build's config has tools and commands too, but no thought beside them.
+  const isReasoned = sure !== undefined && clues.sense === null && pick(own, NAMES.thought) !== undefined;
+  const input =
+    pick(own, NAMES.input, isFilled) ?? pick(own, [...NAMES.input, ...(isReasoned ? NAMES.soleArgument : [])]);
   const inner = outside(own, input);
   const output = pick(inner, NAMES.output);
   const plain = outside(inner, output);
+  // As a role, `function` gives a result; as the type of a listed call, it says nothing.
+  if (isListed && kind === 'function' && input) sense = 'call';
   const id = pick(plain, sense ? NAMES.id : NAMES.id.slice(0, 1), isId);
   // Some logs name a result after its tool.
   const isToolsKind = !input && kind.split('/').some((part) => part !== 'call' && called.has(part.toLowerCase()));
@@ -80,7 +85,9 @@ function toolEntry(clues: Clues): Draft | null {
     NAMES.payload,
   );
   const when = tool ? null : toolPattern(kind);
-  const weight = sure || isOfTools(kind) || (TOOL_LIST.test(list) && (input ?? output)) ? 2 : 1;
+  // A name deep inside a record that has no arguments is as likely a rule of a grammar.
+  const isSpelledOut = Boolean(input ?? payload) || (tool?.depth ?? 0) < 2;
+  const weight = sure || (isOfTools(kind) && isSpelledOut) || (TOOL_LIST.test(list) && (input ?? output)) ? 2 : 1;
   const isResult = sense === 'result' || (!input && !sense && called.has(tool?.value));
   // A result that repeats its arguments may be all that is logged of its call.
   if (isResult && !(output ?? payload ?? tool ?? id ?? when ?? pick(plain, NAMES.error))) return null;
@@ -95,7 +102,8 @@ function toolEntry(clues: Clues): Draft | null {
     };
   }
   if (!tool && !when && !(input ?? payload)) return null;
-  const outcome = output || isResult ? outcomeIn(clues, output, input) : paths({ error: pick(plain, NAMES.error) });
+  const isOver = output ?? pick(plain, NAMES.error) ?? pick(plain, NAMES.status, (value) => typeof value === 'boolean');
+  const outcome = isOver || isResult ? outcomeIn(clues, output, input) : {};
   return { as: 'call', ...(when && { when }), ...paths({ id, tool, input: input ?? payload }), ...outcome, weight };
 }
 
@@ -139,7 +147,8 @@ export function entriesOf(clues: Clues, sumsThem: boolean, holdsSteps: boolean):
 
   const thought = pick(fields, NAMES.thought, isText);
   const said = pick(fields, NAMES.answer, isText);
-  const asked = pick(fields, NAMES.prompt, (value) => isText(value) && /\s/.test(String(value)));
+  // One word is an id or a label, except in a script that is written without spaces.
+  const asked = pick(fields, NAMES.prompt, (value) => typeof value === 'string' && /\s|\p{Lo}/u.test(value));
   const [input, output] = [NAMES.input, NAMES.output].map((names) => pick(fields, names, isText));
   const isWhole =
     sense === null &&
@@ -154,7 +163,9 @@ export function entriesOf(clues: Clues, sumsThem: boolean, holdsSteps: boolean):
         : isWhole
           ? said
           : undefined;
+  const isSilentRound = isModelCall(kind) && !usage && !answer?.value;
   return [
+    ...(isSilentRound ? [{ as: 'request' as const, ...paths({ model }), weight: 1 }] : []),
     ...words('prompt', prompt, 1),
     ...words(
       'reasoning',

@@ -98,6 +98,7 @@ export const NAMES = {
     '(?:result|output|observation)_(?:preview|summary|text|data|snippet)|stdout',
   ),
   payload: named('data|payload|content|text|details?|body|value|message|command|query|code'),
+  soleArgument: named('command|query|code'),
   error: named('is_error|error|err|error_message|error_msg|exception|failed'),
   status: named('ok|success|succeeded|exit_code|return_?code|status|outcome|state'),
   duration: named(
@@ -105,15 +106,15 @@ export const NAMES = {
   ),
   text: named('text|content|delta|chunk|token', 'message|msg|body|value|data|payload|(?:text|content)_preview'),
   thought: named(
-    'thoughts?|thinking|reasoning|reasoning_content|rationale|(?:thinking|reasoning|thought)\\.(?:text|content)',
+    '(?:thoughts?|thinking|reasoning)(?:_content|_text|_summary)?|rationale|(?:thinking|reasoning|thought)\\.(?:text|content)',
   ),
   prompt: named(
     '(?:user_)?(?:prompt|query|question|task|goal|instruction|objective)|user_(?:input|message|text|request|response)|user',
   ),
   answer: named(
-    '(?:final_)?answer|final(?:_output|_response|_text)?|(?:assistant|agent|llm|model|ai)(?:_(?:response|message|output|reply|text))?(?<!\\.model|\\.agent|\\.llm)|response(?:_text)?|reply|completion',
+    '(?:final_)?answer|final(?:_output|_response|_text)?|(?:assistant|agent|llm|model|ai)(?:_(?:response|message|output|reply|text|content))?(?<!\\.model|\\.agent|\\.llm)|response(?:_text)?|reply|completion',
   ),
-  model: named('model|model_name|model_id'),
+  model: named('model_(?:resolved|used)', 'model|model_name|model_id'),
   stop: named('finish_reason|stop_reason'),
   inputTokens: named(
     '(?:input|prompt)_tokens?(?:_count)?|tokens_in(?:put)?|in_tokens|(?:tokens|usage)\\.(?:input|in|prompt)|total_(?:input|prompt)_tokens',
@@ -123,5 +124,5 @@ export const NAMES = {
   ),
   cacheReadTokens: named('cache_read(?:_input)?_tokens|cached(?:_input)?_tokens'),
   cacheWriteTokens: named('cache_(?:write|creation)(?:_input)?_tokens'),
-  cost: named('(?:total_)?cost_usd|(?:usage|tokens)\\.(?:total_)?cost'),
+  cost: named('(?:total_)?cost_usd|usd|(?:usage|tokens)\\.(?:total_)?cost'),
 };

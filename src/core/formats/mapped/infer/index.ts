@@ -13,6 +13,8 @@ export interface Inferred {
   mapping: Mapping;
   /** False where the records look like an application's own log or data. */
   isTrace: boolean;
+  /** Some record is both a call and its result, as no chat message is. */
+  hasWholeCalls: boolean;
 }
 
 /** A list and the record around it. */
@@ -28,7 +30,7 @@ const ENVELOPE = /^(?:data|payload|event|action|message|step|record|entry|item|f
 const MAX_ITEMS = 2000;
 /** Lists that repeat what is logged elsewhere, or only offer something. */
 const NO_EVENTS =
-  /\.(?:available_tools|functions|context\w*|examples|options|choices|errors|files|(?:input|request|prompt)_messages)$/;
+  /\.(?:available_tools|functions|context\w*|examples|options|choices|errors|files|(?:input|request|prompt)_messages|(?:history|messages)_(?:before|after|sent))$/;
 const HISTORY = /\.(?:messages|history|input|prompt|tools)$/;
 /** The order in which the parts of one record are shown. */
 const ORDER: (Role | undefined)[] = [
@@ -124,7 +126,7 @@ function timeIn(records: readonly Found[][]): Scope {
   return time && !/\.time_\w+$/.test(time.name) ? { time: time.path, timeUnit: unitOf(time) } : {};
 }
 
-/** An id is no run's if it parts the tools from the rest, or every step from the next. */
+/** An id is no run's if it parts the tools from the rest, is left blank on a call, or parts every step from the next. */
 function runIn(records: readonly Found[][], drafts: readonly Draft[][]): Scope {
   const isWholeRun = (own: readonly Draft[]): boolean =>
     own.some(({ as }) => as === 'prompt') && own.some(({ each }) => each);
@@ -157,11 +159,20 @@ function runIn(records: readonly Found[][], drafts: readonly Draft[][]): Scope {
     runs.length > records.length * 0.6 &&
     records.length > 3 &&
     !drafts.every((own) => own.some(({ as }) => as === 'prompt'));
-  return isParted || isPerStep ? {} : { run: run.path };
+  const isBlank = ({ path, value }: Found): boolean => path === run.path && value === '';
+  const leavesCalls = records.some((fields, index) => fields.some(isBlank) && drafts[index]?.some(isTool));
+  return isParted || leavesCalls || isPerStep ? {} : { run: run.path };
+}
+
+/** In a response, a list of nothing but requests for tools, or of their results, comes after the words. */
+function rankOf({ as, events = [] }: MappedEvent, isDocument: boolean): number {
+  const isListOf = (role: Role): boolean =>
+    !isDocument && events.every((event) => event.as === role && !hasWholeCalls(event));
+  return ORDER.indexOf(as ?? (['call', 'result'] as const).find(isListOf));
 }
 
 /** One entry for each role and kind, with every path that was seen for a field; then one for kinds that read alike. */
-function merged(drafts: readonly Draft[]): MappedEvent[] {
+function merged(drafts: readonly Draft[], isDocument: boolean): MappedEvent[] {
   const byKind = [...groupBy(drafts, ({ as, each, when }) => JSON.stringify([as, each, when])).values()].map((same) => {
     const event: Record<string, unknown> = {};
     for (const { weight: _, ...draft } of same) {
@@ -178,7 +189,7 @@ function merged(drafts: readonly Draft[]): MappedEvent[] {
       others.length > 0 ? { ...first, when: [first, ...others].flatMap((event) => listOf(event?.when)) } : { ...first },
   );
   return events
-    .sort((a, b) => ORDER.indexOf(a.as) - ORDER.indexOf(b.as))
+    .sort((a, b) => rankOf(a, isDocument) - rankOf(b, isDocument))
     .map(({ as, each, when, ...rest }) => ({ as, each, when, ...rest }));
 }
 
@@ -217,7 +228,10 @@ class Inference {
     const isDocument = around.depth === 0 && records.length === 1;
     const scope = isDocument ? {} : { ...timeIn(records), ...(around.depth < 2 && runIn(records, drafts)) };
     const keepsKind = kind.length > 0 && !(isDocument && lists.length > 0);
-    const events = merged(drafts.flat().map((draft) => (keepsKind ? draft : { ...draft, when: undefined })));
+    const events = merged(
+      drafts.flat().map((draft) => (keepsKind ? draft : { ...draft, when: undefined })),
+      isDocument,
+    );
     return { kind: keepsKind ? (kind.length > 1 ? kind : kind[0]) : undefined, ...scope, events };
   }
 
@@ -262,6 +276,10 @@ class Inference {
   }
 }
 
+function hasWholeCalls({ as, output, events = [] }: MappedEvent): boolean {
+  return (as === 'call' && output !== undefined) || events.some(hasWholeCalls);
+}
+
 export function inferMapping(records: readonly unknown[]): Inferred {
   const inference = new Inference();
   const { events = [], ...scope } = inference.scopeOf(records, { list: '', sense: null, depth: 0 });
@@ -273,6 +291,7 @@ export function inferMapping(records: readonly unknown[]): Inferred {
     (weight('usage') === 2 && weight('answer', 'reasoning') > 0);
   return {
     mapping: JSON.parse(JSON.stringify({ ...scope, events })) as Mapping,
+    hasWholeCalls: events.some(hasWholeCalls),
     isTrace: isTrace && (records.length > 1 || events.some(({ each }) => each) || scope.kind !== undefined),
   };
 }

@@ -57,6 +57,11 @@ export function isOfModel(kind: string): boolean {
   return /(?:^|_)(?:llm|assistant|gpt|ai|agent|planner|model)(?:_|$)/.test(snakeCase(kind));
 }
 
+/** One record of such a kind stands for a whole exchange with the model. */
+export function isModelCall(kind: string): boolean {
+  return /^(?:llm|model)_call$/.test(snakeCase(kind));
+}
+
 export function senseOf(kind: string): Sense | null {
   const words = snakeCase(kind);
   if (TOOL.test(words)) {
