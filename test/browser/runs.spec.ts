@@ -16,4 +16,5 @@ test('one of 100,000 conversations is found by its prompt and read alone', async
   await expect(picker.getByRole('listitem')).toHaveCount(2);
   await picker.getByRole('button', { name: /invoice 87654/ }).click();
   await expect(page.getByText(/^It comes to/)).toHaveText(['It comes to 175308.']);
+  await expect(page.getByRole('list', { name: 'Totals' }).getByRole('listitem').first()).toHaveText('Score 0');
 });

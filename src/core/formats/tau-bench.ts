@@ -123,7 +123,7 @@ class Results implements RecordReader {
     const [reason, error] = [record.at('termination_reason'), record.at('info', 'error')];
     builder.clock.now = null;
     const reward = record.at('reward_info').exists ? record.at('reward_info') : record.at('info', 'reward_info');
-    if (reward.exists) builder.step(reward, 'Reward', reward);
+    if (reward.exists) builder.marker(reward, 'info', 'Reward', reward);
     if (error.string || reason.string?.endsWith('_error'))
       endInFailure(builder, 'run', record, 'The run failed', error.string ? error : reason);
     else if (reason.string && !reason.string.endsWith('_stop')) {

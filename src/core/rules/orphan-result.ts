@@ -40,7 +40,7 @@ export const orphanResult: Rule = {
       yield {
         ref: orphan.idRef,
         event: result,
-        message: `The result for ${quote(orphan.callId)} ${faultOf(orphan, call)}; the provider will refuse this history.`,
+        message: `${orphan.callId ? `The result for ${quote(orphan.callId)}` : 'This result'} ${faultOf(orphan, call)}; the provider will refuse this history.`,
         related: call && [{ ref: tokenOf(call), event: call, message: nameOf(call) }],
         reach: { from: roundAround(trace, result.id).from, to: result.id },
         missingId: orphan.callId,

@@ -63,7 +63,7 @@ export function Header({ overview: { summary, runs } }: { overview: Overview }):
         />
       </div>
       <ul className="stats plain-list" aria-label="Totals">
-        {statsOf(summary).map((stat) => (
+        {statsOf(summary, runs.shown).map((stat) => (
           <Figure key={stat.label} stat={stat} />
         ))}
       </ul>

@@ -1,5 +1,6 @@
 import { formatClockTime, formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
 import { BASIS_WORDS } from '../../core/display/words';
+import type { Run } from '../../core/model/run';
 import type { Fact } from '../../core/model/values';
 import type { Summary } from '../../core/views/types';
 import { atLeast } from '../../core/views/words';
@@ -32,8 +33,9 @@ function shortCount(count: number): string {
   return count < 1_000_000 ? formatCount(count) : COMPACT.format(count);
 }
 
-export function statsOf(summary: Summary): Stat[] {
+export function statsOf(summary: Summary, run: Run | null): Stat[] {
   return [
+    ...(run?.score === undefined ? [] : [score(run.score, run.metadata)]),
     duration(summary),
     timeSum('Model time', summary.modelMs, "the model's rounds"),
     timeSum('Tool time', summary.toolMs, 'the tools that ran'),
@@ -124,6 +126,11 @@ function tokens(summary: Summary): Stat {
     ],
     notes: usageNotes(summary),
   };
+}
+
+function score(value: number, facts: Fact[] | undefined): Stat {
+  const rounded = Number(value.toPrecision(4));
+  return { label: 'Score', value: String(rounded), facts, notes: [`The evaluation gave this run ${value}.`] };
 }
 
 function cost(summary: Summary): Stat {

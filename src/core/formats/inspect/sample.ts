@@ -2,59 +2,32 @@
 import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { epochMs, type Timing } from '../../model/clock';
+import { epochMs } from '../../model/clock';
 import { alsoAt, type Call, type Round } from '../../model/events';
 import type { UsageInput } from '../../model/usage';
-import { decoders, withArgs } from '../../source/decoders';
-import { type Node, valueAt } from '../../source/node';
+import type { Node } from '../../source/node';
 import { stopResponse } from '../dialects/openai-common';
 import { endInFailure } from '../shared/failure';
-import { membersOf, secondsAt } from '../shared/nodes';
+import { membersOf } from '../shared/nodes';
 import { StatedSpend, sumOf } from '../shared/stated-spend';
 import { validateOrShow } from '../shared/validate';
+import { withAttachments } from './attachments';
+import { type Events, eventsOf, timingOf } from './events';
 
 const messageSchema = z.object({ role: z.string() });
 const callSchema = z.object({ id: z.string(), function: z.string() });
-const ATTACHMENT = /"(?:attachment|tc):\/\/(\w+)"/g;
-
-const AS = decoders('inspect', {
-  filled: (attachments: unknown, json: string): unknown =>
-    JSON.parse(json.replace(ATTACHMENT, (link, hash: string) => JSON.stringify(valueAt(attachments, hash)) ?? link)),
-});
-
-/** Older logs nest the events of a tool or a subtask inside it. */
-function flatten(events: Node): Node[] {
-  return events.items().flatMap((event) => [event, ...flatten(event.at('events'))]);
-}
-
-function timingOf(event: Node): Timing {
-  const [at, end] = [epochMs(event.at('timestamp').value), epochMs(event.at('completed').value)];
-  const measured = secondsAt(event.at('output', 'time')) ?? secondsAt(event.at('working_time'));
-  if (measured !== null) return { at, durationMs: measured, basis: 'measured' };
-  return { at, durationMs: at !== null && end !== null ? end - at : null, basis: 'elapsed' };
-}
 
 export class Sample {
-  private readonly requests: Node[] = [];
   /** The requests before this one are shown. */
   private shown = 0;
-  private readonly graders = new Set<Node>();
-  /** By call id, in order, as some providers use an id again. */
-  private readonly toolEvents = new Map<string, Node[]>();
+  private readonly events: Events;
   private readonly ran = new Map<Call, Node>();
 
   constructor(
     private readonly builder: Builder,
     private readonly sample: Node,
   ) {
-    let isScoring = false;
-    for (const event of [...flatten(sample.at('events')), ...flatten(sample.at('transcript', 'events'))]) {
-      const [kind, id = ''] = [event.at('event').value, event.at('id').string];
-      isScoring ||= event.at('type').value === 'scorer';
-      if (kind === 'tool') this.toolEvents.set(id, [...(this.toolEvents.get(id) ?? []), event]);
-      if (kind === 'model') this.requests.push(event);
-      if (kind === 'model' && isScoring) this.graders.add(event);
-    }
+    this.events = eventsOf(sample);
   }
 
   read(): void {
@@ -62,10 +35,10 @@ export class Sample {
     const spend = new StatedSpend(builder);
     for (const message of sample.at('messages').items()) this.readMessage(message);
     this.endCalls([...this.ran.keys()]);
-    this.showRequests(this.requests.length);
+    this.showRequests(this.events.requests.length);
     builder.clock.now = null;
     for (const [scorer, score] of membersOf(sample.at('scores')))
-      builder.step(score, `Score by ${oneLine(scorer, 60)}`, score);
+      builder.marker(score, 'info', `Score by ${oneLine(scorer, 60)}`, score);
     spend.reach(this.usageOf(membersOf(sample.at('model_usage')).map(([, usage]) => usage)));
     builder.trace.usageNotes.add("Totals are each sample's usage of all models, which includes any graders.");
 
@@ -93,14 +66,14 @@ export class Sample {
     else if (role === 'user') builder.turn.movedOn(builder.user(message, content));
     else if (role === 'assistant') {
       const key = this.keysOf(message);
-      const index = this.requests.findIndex(
+      const index = this.events.requests.findIndex(
         (request, at) =>
           at >= this.shown &&
-          !this.graders.has(request) &&
+          !this.events.graders.has(request) &&
           this.keysOf(request.at('output', 'choices', 0, 'message')).some((each) => key.includes(each)),
       );
       if (index >= 0) this.showRequests(index);
-      this.readAnswer(message, index < 0 ? undefined : this.requests[this.shown++], true);
+      this.readAnswer(message, index < 0 ? undefined : this.events.requests[this.shown++], true);
     } else if (role !== undefined) builder.unknown(message, oneLine(role, 60));
   }
 
@@ -116,7 +89,7 @@ export class Sample {
 
   /** Requests whose answers are not among the messages: those of graders, of sub-agents, or from before a compaction. */
   private showRequests(end: number): void {
-    for (const request of this.requests.slice(this.shown, end)) {
+    for (const request of this.events.requests.slice(this.shown, end)) {
       this.endCalls(this.readAnswer(request.at('output', 'choices', 0, 'message'), request, false).calls);
     }
     this.shown = end;
@@ -124,7 +97,7 @@ export class Sample {
 
   private readAnswer(message: Node, request: Node | undefined, isInConversation: boolean): Round {
     const { builder } = this;
-    const noun = request && this.graders.has(request) ? 'Grader' : undefined;
+    const noun = request && this.events.graders.has(request) ? 'Grader' : undefined;
     const model = request?.at('model').string ?? message.at('model').string;
     const round = builder.round(isInConversation ? message : (request ?? message), { model, noun });
     if (isInConversation) builder.turn.movedOn(round);
@@ -146,7 +119,7 @@ export class Sample {
         name: fields.function,
         input: this.filled(node.at('arguments')),
       });
-      const event = this.toolEvents.get(fields.id)?.shift();
+      const event = this.events.toolEvents.get(fields.id)?.shift();
       if (!event) continue;
       this.ran.set(call, event);
       builder.clock.time(call, timingOf(event));
@@ -214,15 +187,8 @@ export class Sample {
     this.builder.turn.resultsNotRecorded(open.filter(({ resultRef }) => !resultRef));
   }
 
-  /** Long texts and images are stored once, as attachments. */
   private filled(node: Node): Node {
-    const json = node.string && node.string.length > 100 ? '' : (JSON.stringify(node.value) ?? '');
-    if (json.search(ATTACHMENT) < 0) return node;
-    const { sample } = this;
-    const attachments = sample.at('attachments').exists ? sample.at('attachments') : sample.at('transcript', 'content');
-    return node.string
-      ? attachments.at(node.string.replace(/^\w+:\/\//, ''))
-      : attachments.via(withArgs(AS.filled, json));
+    return withAttachments(node, this.sample);
   }
 
   private usageOf(usages: readonly Node[]): UsageInput {

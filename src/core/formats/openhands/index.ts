@@ -81,7 +81,7 @@ class Events implements RecordReader {
     events.spend.reach(totalOf([result.at('metrics')]));
     builder.clock.now = null;
     const patch = result.at('test_result', 'git_patch');
-    if (patch.string) builder.step(patch, 'Patch', patch);
+    if (patch.string) builder.marker(patch, 'info', 'Patch', patch);
     if (error.string && builder.thread.status !== 'failed') endWithError(builder, error, error);
     builder.turn.resultsNotRecorded();
   }
