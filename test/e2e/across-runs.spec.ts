@@ -26,6 +26,8 @@ async function compareWith(workbench: Workbench, a: string, b: string): Promise<
 
 async function compareInExplorer(workbench: Workbench, a: string, b: string): Promise<FrameLocator> {
   await workbench.runCommand('File: Focus on Files Explorer');
+  // The Explorer draws only the rows in view.
+  await workbench.runCommand('Collapse Folders in Explorer');
   const file = (name: string): Locator =>
     workbench.page.locator('.explorer-folders-view').getByRole('treeitem', { name });
   await file(a).click();

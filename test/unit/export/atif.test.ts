@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readArguments } from '../../../src/core/model/body';
+import { countCodePoints, readArguments, readBody } from '../../../src/core/model/body';
 import { statusOf } from '../../../src/core/model/events';
+import { asString } from '../../../src/core/source/node';
 import { assistant, log, result, text, use, user } from '../../support/claude-records';
 import { exportPath } from '../../support/exports';
 import { formatSamples, jsonLines, read, type Reading, readPath, SAMPLES, scratchFile } from '../../support/traces';
@@ -12,7 +13,12 @@ interface Trajectory {
 
 /** ATIF puts a sub-agent's calls where it was started, so the order is compared within each conversation. */
 function essence({ trace, summary }: Reading): unknown {
-  const { rounds, toolCalls, failedCalls, reasoningChars, subAgents, status, usage } = summary;
+  const { rounds, toolCalls, failedCalls, subAgents, status, usage } = summary;
+  // Thoughts in an answer's tags are not counted, but ATIF has only one place for reasoning.
+  const inline = trace.events.flatMap((event) =>
+    event.kind === 'reasoning' && event.extra?.badge === 'inline' ? [asString(readBody(event.body))] : [],
+  );
+  const reasoningChars = summary.reasoningChars + countCodePoints(inline.join(''));
   const calls = [...new Set(trace.calls.map(({ thread }) => thread))].map((thread) =>
     trace.calls
       .filter((call) => call.thread === thread)

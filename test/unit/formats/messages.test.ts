@@ -36,7 +36,7 @@ test.each([
 });
 
 test("a third library's tool results are held to no provider's rules", () => {
-  const result = { role: 'tool', content: [{ type: 'tool-result', toolCallId: 'a', output: 'fine' }] };
+  const result = { role: 'tool', content: [{ type: 'outcome', of: 'a', output: 'fine' }] };
   const reading = read([...chat, result]);
   expect([reading.summary.format, reading.problems]).toEqual(['messages', []]);
   expect(textsOf(reading, 'result')[0]).toContain('fine');

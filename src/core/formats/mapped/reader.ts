@@ -68,7 +68,8 @@ export class MappedReader {
     if (mapping.kind || mapping.run || !mapping.events.some(isStreamed)) {
       // Taking every member keeps them from being shown as notes.
       for (const key of document.keys) document.get(key);
-      return yield* this.read(Node.from(document.ref), mapping, null);
+      yield* this.read(Node.from(document.ref), mapping, null);
+      return;
     }
     for (const event of mapping.events) {
       const [list] = isStreamed(event) ? keysOf(event.each ?? '') : [];

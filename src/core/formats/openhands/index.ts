@@ -1,6 +1,6 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { Runs } from '../containers/runs';
 import type { Format, RecordReader } from '../format';
 import { wholeRecord } from '../shared/nodes';
@@ -16,7 +16,7 @@ const EVENT_LISTS = ['items', 'events', 'trajectory'];
 function isEvent(value: unknown): boolean {
   if (
     !isObject(value) ||
-    !/^(?:agent|user|environment)$/.test(String(value.source)) ||
+    !/^(?:agent|user|environment)$/.test(asString(value.source)) ||
     !('id' in value && 'timestamp' in value)
   )
     return false;
