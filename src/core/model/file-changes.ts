@@ -1,5 +1,5 @@
-import type { Node } from '../source/node';
 import { amend, type Call } from './events';
+import { type Origin, refOf } from './inputs';
 
 /** What a call did to one file. What the trace does not record is left out. */
 export interface FileChange {
@@ -16,8 +16,8 @@ export interface FileChange {
 const PATCH_VERBS = { add: 'Add', update: 'Update', delete: 'Delete' };
 
 /** `changes` must decode to `FileChange[]`. They outrank what the call's arguments say. */
-export function recordChanges(call: Call, changes: Node): void {
-  amend(call, { changes: changes.ref() });
+export function recordChanges(call: Call, changes: Origin): void {
+  amend(call, { changes: refOf(changes) });
 }
 
 export function recordedChanges({ extra }: Call): FileChange[] {

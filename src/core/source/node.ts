@@ -55,8 +55,12 @@ export class Node {
 
   /** The same place with a derived value, such as JSON inside a string. It is derived again on every later read. */
   via(decoder: Decoder): Node {
-    const chain = this.decode ? { ...decoder, after: this.decode } : decoder;
-    return new Node(decode(decoder, this.value), this.file, this.start, this.end, this.path, chain);
+    return new Node(decode(decoder, this.value), this.file, this.start, this.end, this.path, this.chain(decoder));
+  }
+
+  /** As `via`, for a value that is not needed yet. */
+  refVia(decoder: Decoder): Ref {
+    return { ...this.ref(), decode: this.chain(decoder) };
   }
 
   get string(): string | undefined {
@@ -74,6 +78,10 @@ export class Node {
 
   ref(): Ref {
     return { file: this.file, start: this.start, end: this.end, path: this.path, decode: this.decode };
+  }
+
+  private chain(decoder: Decoder): Decoder {
+    return this.decode ? { ...decoder, after: this.decode } : decoder;
   }
 }
 

@@ -67,5 +67,5 @@ export function readCallEvent(builder: Builder, event: Node, beforeCall: () => v
   const outcome = kind ? tool.at('result', kind) : tool.at('result');
   const end: CallEnd = kind ? endOf(kind, outcome) : { status: 'unknown' };
   endCall(builder, event.at('call_id'), event, { ...end, output: outcome.via(AS.resultText) });
-  if (outcome.at('diffString').exists) recordChanges(call, outcome.via(AS.changesOf));
+  if (outcome.at('diffString').exists) recordChanges(call, outcome.refVia(AS.changesOf));
 }

@@ -91,7 +91,7 @@ export class Calls {
     builder.clock.now = epochMs(entry.at('timestamp').value);
     endCall(builder, call, result.exists ? result : entry, { ...end, output });
     builder.clock.now = now;
-    if (display.at('newContent').exists) recordChanges(call, display.via(REPORT.changesOf));
+    if (display.at('newContent').exists) recordChanges(call, display.refVia(REPORT.changesOf));
   }
 
   private link(call: Call, entry: Node): void {

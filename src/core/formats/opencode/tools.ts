@@ -87,5 +87,5 @@ export function readTool(builder: Builder, part: Node, id: Node, name: string, t
   });
   clock.markWork(end);
   if (metadata.at('filediff').exists || metadata.at('exists').value === false)
-    recordChanges(call, metadata.via(AS.changesOf));
+    recordChanges(call, metadata.refVia(AS.changesOf));
 }

@@ -24,5 +24,5 @@ const AS = decoders('claude-code.files', { changesOf });
 /** A log and the standard output name the report differently. */
 export function readFileReport(call: Call, record: Node): void {
   const inLog = record.at('toolUseResult');
-  recordChanges(call, (inLog.exists ? inLog : record.at('tool_use_result')).via(AS.changesOf));
+  recordChanges(call, (inLog.exists ? inLog : record.at('tool_use_result')).refVia(AS.changesOf));
 }
