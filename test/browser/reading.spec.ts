@@ -60,7 +60,7 @@ test('the middle of a large write and of a large edit can be read, and a report 
 
 test("a filter gives the reader's place back, and a search starts there", async ({ webview, page }) => {
   await webview.inspect(webview.writeFile('run.jsonl', PROMPT + steps(0, 200)));
-  await page.getByRole('feed').hover();
+  await row(page, /^Bash echo 1,/).hover();
   await page.mouse.wheel(0, 6000);
   await expect(row(page, /^Bash echo 1,/)).toBeHidden();
   const inView = (): Promise<(string | null)[]> =>

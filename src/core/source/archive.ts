@@ -22,7 +22,6 @@ const METHODS = Object.fromEntries(
     },
   ]),
 );
-const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /**
  * The header, then the samples in order, still packed. The archive is read from the front, since one that is being
@@ -49,7 +48,7 @@ export function membersOf(archive: Buffer): { members: Member[]; isCut: boolean 
     unzip.push(archive.subarray(start, start + PIECE_BYTES));
   const names = [
     HEADERS.find((name) => found.has(name)),
-    ...[...found.keys()].filter((name) => SAMPLE.test(name)).sort(byName),
+    ...[...found.keys()].filter((name) => SAMPLE.test(name)).sort(new Intl.Collator('en', { numeric: true }).compare),
   ];
   return { members: names.flatMap((name) => found.get(name ?? '') ?? []), isCut };
 }

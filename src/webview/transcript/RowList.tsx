@@ -58,6 +58,7 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
   const end = useRef<EndFollower>(null);
+  const hasJumped = useRef(false);
   const length = Math.max(0, Math.min(WINDOW_ROWS, total - windowStart));
   const slots = useMemo<ArrayLike<undefined>>(() => ({ length }), [length]);
 
@@ -85,7 +86,12 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
     if (!landing || !list.current || !scroller.current) return;
     const isToEnd = landing.how === 'end';
     // The list repeats its last jump while it measures rows, so a new jump must replace that one.
-    if (!isToEnd || !end.current?.isHeld) scrollTo(list.current, landing.index - feed.value.windowStart, landing);
+    // That would also undo the first turn of the wheel in a new list, which is at its top anyway.
+    const isNeedless = isToEnd
+      ? end.current?.isHeld
+      : !hasJumped.current && landing.index === 0 && !landing.offset && scroller.current.scrollTop === 0;
+    if (!isNeedless) scrollTo(list.current, landing.index - feed.value.windowStart, landing);
+    hasJumped.current ||= !isNeedless;
     if (isToEnd) end.current?.hold();
     else end.current?.release();
     // Its row is moving away.

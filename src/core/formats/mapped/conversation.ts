@@ -31,7 +31,8 @@ function usageIn({ record, event }: Matched): UsageInput | null {
     cacheWriteTokens: amount(event.cacheWriteTokens),
     costUsd: amount(event.cost),
   };
-  return Object.values(usage).some((figure) => figure !== null) ? usage : null;
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = usage;
+  return (inputTokens ?? outputTokens ?? cacheReadTokens ?? cacheWriteTokens ?? costUsd) === null ? null : usage;
 }
 
 function textIn({ record, event }: Matched): Node | undefined {
@@ -52,7 +53,7 @@ export class MappedConversation {
   /** By the name of their tool, oldest first. */
   private readonly waiting = new Map<string, Call[]>();
   /** The entry that read each call that came without its outcome. */
-  private readonly readBy = new WeakMap<Call, MappedEvent>();
+  private readonly readBy = new Map<Call, MappedEvent>();
 
   /** `expectsResults`: the mapping has an entry for results that are records of their own. */
   constructor(
@@ -170,9 +171,11 @@ export class MappedConversation {
     if (!name) return false;
     const idNode = find(record, event.id);
     const id = idNode?.string === undefined ? (wordAt(record, event.id) ?? null) : idNode;
-    const hasOutcome =
-      [event.output, event.error].some((paths) => find(record, paths)) ||
-      (!this.expectsResults && [event.status, event.duration].some((paths) => find(record, paths)));
+    const hasOutcome = Boolean(
+      find(record, event.output) ??
+      find(record, event.error) ??
+      (!this.expectsResults && (find(record, event.status) ?? find(record, event.duration))),
+    );
     // A log may list a call with its response, and again when it runs.
     const known = builder.findCall(wordAt(record, event.id));
     const input = find(record, event.input);
@@ -200,7 +203,7 @@ export class MappedConversation {
   /** Without ids, only a record of another shape can be the same call told again. */
   private announced(name: string, event: MappedEvent): Call | undefined {
     const call = this.waiting.get(name)?.[0];
-    return call && this.readBy.get(call) !== event ? call : undefined;
+    return call && !call.resultRef && this.readBy.get(call) !== event ? call : undefined;
   }
 
   private result(matched: Matched): boolean {
@@ -224,11 +227,13 @@ export class MappedConversation {
 
   /** A call that has an id of its own takes no result with another. One that was passed over goes last. */
   private oldestWaiting(name: string | undefined, hasId: boolean): Call | undefined {
-    const lists = name === undefined ? [...this.waiting.values()] : [this.waiting.get(name) ?? []];
-    const firsts = lists.flatMap((calls) => {
+    const firstOf = (calls: Call[] = []): Call | undefined => {
       while (calls.length > 1 && calls[0]?.status !== 'pending') calls.shift();
-      return calls.slice(0, 1).filter((call) => !call.resultRef && !(hasId && call.callId !== null));
-    });
+      const call = calls[0];
+      return call && !call.resultRef && !(hasId && call.callId !== null) ? call : undefined;
+    };
+    if (name !== undefined) return firstOf(this.waiting.get(name));
+    const firsts = [...this.waiting.values()].flatMap((calls) => firstOf(calls) ?? []);
     return firsts.sort((a, b) => Number(a.status !== 'pending') - Number(b.status !== 'pending') || a.id - b.id)[0];
   }
 
@@ -242,6 +247,7 @@ export class MappedConversation {
     const status = hasFailed ? 'error' : isOnlyTimed ? 'unknown' : 'ok';
     const durationMs = inMs(find(record, event.duration)?.number, event.durationUnit) ?? otherwise;
     this.builder.finish(call, record, { status, output, durationMs });
+    this.readBy.delete(call);
     const calls = this.waiting.get(call.name);
     if (calls?.[0] === call) calls.shift();
   }

@@ -4,6 +4,7 @@ import { isObject, type Key, type Node } from '../../source/node';
 
 /** In a path, the first member of an object, whatever its name. */
 const ANY_KEY = '*';
+const FIRST_LETTER = 'A'.charCodeAt(0);
 const parsed = new LRUCache<string, Key[]>({ max: 4096 });
 
 /** `a.0.b` is `a[0].b`, a dot in a name is written `\.`, and `.` alone is the record itself. */
@@ -30,12 +31,14 @@ function firstKey({ value }: Node): string {
 
 /** The first of the paths that leads to a value. */
 export function find(record: Node, paths: string | readonly string[] | undefined): Node | undefined {
-  for (const path of listOf(paths)) {
-    let node = record;
-    for (const key of keysOf(path)) node = node.at(key === ANY_KEY ? firstKey(node) : key);
-    if (node.exists) return node;
-  }
-  return undefined;
+  if (paths === undefined) return undefined;
+  if (typeof paths !== 'string')
+    return paths.reduce<Node | undefined>((found, path) => found ?? find(record, path), undefined);
+  let node = record;
+  // Most paths are one name, and this runs many times a record.
+  if (paths.charCodeAt(0) >= FIRST_LETTER && !paths.includes('.')) node = node.at(paths);
+  else for (const key of keysOf(paths)) node = node.at(key === ANY_KEY ? firstKey(node) : key);
+  return node.exists ? node : undefined;
 }
 
 /** A value as a short word. A path that ends in `*` gives the member's name. */

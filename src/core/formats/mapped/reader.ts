@@ -58,7 +58,7 @@ export class MappedReader {
   }
 
   record(record: Node): void {
-    Array.from(this.read(record, this.mapping, null));
+    this.read(record, this.mapping, null);
   }
 
   /** The lists at its top come an item at a time, so the document is never parsed whole. */
@@ -68,24 +68,23 @@ export class MappedReader {
     if (mapping.kind || mapping.run || !mapping.events.some(isStreamed)) {
       // Taking every member keeps them from being shown as notes.
       for (const key of document.keys) document.get(key);
-      yield* this.read(Node.from(document.ref), mapping, null);
-      return;
+      return this.read(Node.from(document.ref), mapping, null);
     }
     for (const event of mapping.events) {
       const [list] = isStreamed(event) ? keysOf(event.each ?? '') : [];
-      if (list === undefined) yield* this.apply(new DocumentRoot(document), [{ event, name: '' }], null);
-      else if (document.count(`${list}`) === null) yield* this.read(document.get(`${list}`), event, null);
-      else for (const item of document.items(`${list}`)) yield* this.read(item, event, null);
+      if (list === undefined) this.apply(new DocumentRoot(document), [{ event, name: '' }], null);
+      else if (document.count(`${list}`) === null) this.read(document.get(`${list}`), event, null);
+      else for (const item of document.items(`${list}`)) yield this.read(item, event, null);
     }
   }
 
-  private *read(record: Node, scope: Scope, outerTime: number | null): Iterable<void> {
+  private read(record: Node, scope: Scope, outerTime: number | null): void {
     if (scope.run) this.enterRun(record, scope.run);
     const kind = kindOf(record, scope.kind);
     const time = find(record, scope.time);
     const at = (time && timeOf(time, scope.timeUnit)) ?? outerTime;
     if (at !== null) this.builder.trace.traits.epochClock ??= isEpoch(at);
-    const isRead = yield* this.apply(record, this.fittingOf(scope, kind), at);
+    const isRead = this.apply(record, this.fittingOf(scope, kind), at);
     if (!isRead && this.conversation) {
       const { builder } = this.conversation;
       const label = oneLine(kind.replace(/^\/+|\/+$/g, ''), 60) || 'Record';
@@ -94,18 +93,17 @@ export class MappedReader {
         builder.note(record, label);
       else builder.unknown(record, label);
     }
-    yield;
   }
 
   /** Returns whether any entry found something. */
-  private *apply(record: Node, entries: readonly Fitting[], at: number | null): Generator<void, boolean> {
+  private apply(record: Node, entries: readonly Fitting[], at: number | null): boolean {
     let isRead = false;
-    for (const entry of entries) this.conversation?.prepare({ record, ...entry });
+    for (const { event, name } of entries) this.conversation?.prepare({ record, event, name });
     for (const { event, name } of entries) {
       const list = find(record, event.each);
       for (const item of isObject(list?.value) ? [list] : (list?.items() ?? [])) {
         isRead = true;
-        yield* this.read(item, event, at);
+        this.read(item, event, at);
       }
       if (this.conversation) this.conversation.builder.clock.now = at;
       if (event.as === 'prompt') this.label(find(record, event.text));
@@ -118,7 +116,7 @@ export class MappedReader {
     let known = this.fittings.get(scope);
     if (!known)
       this.fittings.set(scope, (known = new LRUCache({ max: 1024, memoMethod: (key) => fitting(scope, key) })));
-    return known.memo(kind);
+    return known.get(kind) ?? known.memo(kind);
   }
 
   /** A record without an id stays in the run of the one before it. */

@@ -51,7 +51,8 @@ export const sweAgent: Format = {
       costUsd: stats.at('instance_cost').number,
     });
     builder.clock.now = null;
-    if (info.at('submission').string) builder.marker(info.at('submission'), 'info', 'Submission', info.at('submission'));
+    if (info.at('submission').string)
+      builder.marker(info.at('submission'), 'info', 'Submission', info.at('submission'));
     if (status.string && builder.thread.status === 'running') readExit(builder, status, status);
   },
   readRecords: ({ builder }) => new MiniMessages(builder, undefined),
