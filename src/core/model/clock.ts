@@ -46,7 +46,6 @@ export class Clock {
     const { now, lastWorkAt, trace } = this;
     if (now === null || lastWorkAt === null || now <= lastWorkAt) return;
     trace.waits.push({ from: lastWorkAt, to: now });
-    trace.waitingMs += now - lastWorkAt;
   }
 
   /** May be called again as more is known. Elapsed time below zero is a clock step, and so unknown. */
@@ -64,6 +63,7 @@ export class Clock {
 
     if (event.kind === 'round') event.thread.modelMs = addKnown(event.thread.modelMs, change);
     if (event.kind === 'call') {
+      this.trace.timeChanges.push(event);
       if (event.parent === event.thread.call) event.thread.toolMs = addKnown(event.thread.toolMs, change);
     }
     if (event.kind === 'note') return;

@@ -50,6 +50,8 @@ export class Trace {
   readonly rounds: Round[] = [];
   /** A call, each time that it becomes a failure or ceases to be one: for a view that keeps what it has counted. */
   readonly failureChanges: Call[] = [];
+  /** Likewise, each time that its start or duration is set. */
+  readonly timeChanges: Call[] = [];
   readonly main = new Thread('main', []);
   readonly models = new Set<string>();
 
@@ -73,7 +75,6 @@ export class Trace {
   startedAt: string | null = null;
   /** Stretches in which the agent waited for the person. */
   readonly waits: { from: number; to: number }[] = [];
-  waitingMs = 0;
 
   readonly damage: Damage[] = [];
   /** A file's unfinished last record, which is no fault while the file grows. */

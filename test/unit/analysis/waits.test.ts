@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { slowestToolMs, waitingMsOf } from '../../../src/core/analysis/time/waits';
 import { formatClockTime, formatOffset } from '../../../src/core/display/units';
 import { runQuery } from '../../../src/core/views';
+import { builtRun } from '../../support/built-run';
 import { assistant, type Fields, log, result, text, use, user } from '../../support/claude-records';
 import { read } from '../../support/traces';
 
@@ -106,4 +108,22 @@ test('a start keeps its seconds, and gives the time of day', async () => {
     note: formatClockTime(START + 7_204_000),
   });
   expect(facts[0]?.note).toMatch(/^\d+ \w+ 202\d, \d\d:\d\d:04 \S+$/);
+});
+
+test('the totals follow a call that is timed again, or turns out to have been refused', () => {
+  const seen: number[][] = [];
+  builtRun((main) => {
+    const { builder } = main;
+    const look = (): number => seen.push([slowestToolMs(builder.trace), waitingMsOf(builder.trace)]);
+    main.call(0, 2000);
+    const second = main.call(2000, 10);
+    look();
+    builder.clock.time(second, { durationMs: 5000, basis: 'elapsed' });
+    look();
+    builder.setStatus(second, 'denied');
+    look();
+    main.prompt(8000);
+    look();
+  });
+  expect(seen).toEqual([[2000, 0], [5000, 0], [2000, 5000], [2000, 6000]]);
 });

@@ -121,12 +121,12 @@ describe('what happens to a conversation', () => {
 
   test('a recorded duration is measured, any other elapsed, and the wait for a prompt is set apart', () => {
     const timed = [assistant('m3', use('t2')), result('t2', { toolUseResult: { durationMs: 40 } })];
-    const { calls, waitingMs } = read(log([...turn, ask, ...timed])).trace;
-    expect(calls).toMatchObject([
+    const { trace, summary } = read(log([...turn, ask, ...timed]));
+    expect(trace.calls).toMatchObject([
       { durationMs: 1000, basis: 'elapsed' },
       { durationMs: 40, basis: 'measured' },
     ]);
-    expect(waitingMs).toBe(1000);
+    expect(summary.waitingMs).toBe(1000);
   });
 
   test('a compaction holds its summary, and a new model is announced', () => {

@@ -38,7 +38,7 @@ describe('the conversation', () => {
       failedCalls: 1,
     });
     expect(reading.summary.usage).toMatchObject({ inputTokens: 22_700, outputTokens: 300, costUsd: null });
-    expect(reading.trace.waitingMs).toBe(20_000);
+    expect(reading.summary.waitingMs).toBe(20_000);
     expect(reading.problems).toEqual([]);
   });
 

@@ -32,7 +32,7 @@ test("the sample's wait for approval is not the call's or the agent's time", () 
   const { summary, trace, events } = readSample('formats/copilot-cli.jsonl');
   expect(trace.calls.map(({ durationMs }) => durationMs)).toEqual([50, 1500]);
   expect(trace.rounds.map(({ durationMs }) => durationMs)).toEqual([2000, 1000]);
-  expect(trace.waitingMs).toBe(10_000);
+  expect(summary.waitingMs).toBe(10_000);
   expect(summary).toMatchObject({ status: 'completed', usage: { inputTokens: 900, outputTokens: 75 } });
   expect(events.find(({ kind }) => kind === 'user')?.text).toBe('How many trees are listed, and do the tests pass?');
 });
@@ -160,7 +160,7 @@ test("the wait for an answer is the person's, but not the wait for a policy", ()
   const { summary } = readEvents(question, ends('q'));
   expect(summary).toMatchObject({ waitingMs: 1000, toolMs: 0 });
   const decided: Event = ['permission.completed', { requestId: 'p', decisionSource: 'host_policy' }];
-  expect(readEvents(asks('c'), ['permission.requested', { requestId: 'p' }], decided).trace.waitingMs).toBe(0);
+  expect(readEvents(asks('c'), ['permission.requested', { requestId: 'p' }], decided).trace.waits).toEqual([]);
 });
 
 test("a filtered response is a refusal, a cancelled sub-agent is interrupted, and autopilot's prompts are not the person's", () => {

@@ -38,7 +38,7 @@ test('the sample is replayed, and each value leads to the line that wrote it', (
   expect(reading.summary).toMatchObject({ status: 'completed', rounds: 4, toolCalls: 2, usage: { outputTokens: 119 } });
   const placed = reading.trace.events.filter(({ kind }) => kind === 'user' || kind === 'call');
   expect(placed.map((event) => positionOf(event).line)).toEqual([2, 5, 5, 9]);
-  expect(reading.trace.waitingMs).toBe(13_800);
+  expect(reading.summary.waitingMs).toBe(13_800);
 });
 
 test.each<[string, object, string[]]>([

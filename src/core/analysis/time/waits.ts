@@ -13,44 +13,64 @@ export function isWait({ name, status, durationMs, basis, extra }: Call): boolea
   return (status === 'denied' && basis === 'elapsed' && !extra?.notAsked) || asksPerson(name);
 }
 
-/** The calls that could be waits, with how far the trace was searched for them: totals are asked for after each append. */
-const candidatesByTrace = new WeakMap<Trace, { found: Set<Call>; calls: number; failures: number }>();
-
-function waitingCalls(trace: Trace): Call[] {
-  const { calls, failureChanges } = trace;
-  const known = candidatesByTrace.get(trace) ?? { found: new Set<Call>(), calls: 0, failures: 0 };
-  for (const call of calls.slice(known.calls)) if (asksPerson(call.name)) known.found.add(call);
-  for (const call of failureChanges.slice(known.failures)) if (call.status === 'denied') known.found.add(call);
-  candidatesByTrace.set(trace, { ...known, calls: calls.length, failures: failureChanges.length });
-  return [...known.found].filter(isWait);
-}
-
 /** How long the tool itself ran. Null if that is unknown, or if the call only waited. */
 export function toolMsOf(call: Call): number | null {
   return isWait(call) ? null : call.durationMs;
 }
 
-export function slowestToolMs({ calls }: Trace): number {
-  return calls.reduce((most, call) => Math.max(most, toolMsOf(call) ?? 0), 0);
+/** Totals are asked for after each appended record, so only the calls that changed since are looked at. */
+class CallTimes {
+  readonly waiting = new Set<Call>();
+  slowest: { call: Call; ms: number } | null = null;
+  /** The sum of all waits, and how many waits for a prompt it holds. */
+  sum: { ms: number; prompts: number } | null = null;
+  private timed = 0;
+  private failures = 0;
+
+  update({ calls, timeChanges, failureChanges }: Trace): void {
+    let changed = timeChanges.slice(this.timed).concat(failureChanges.slice(this.failures));
+    [this.timed, this.failures] = [timeChanges.length, failureChanges.length];
+    if (this.slowest && toolMsOf(this.slowest.call) !== this.slowest.ms) [changed, this.slowest] = [calls, null];
+    for (const call of changed) {
+      const ms = toolMsOf(call);
+      if (isWait(call) ? this.waiting.add(call) : this.waiting.delete(call)) this.sum = null;
+      if (ms !== null && ms > (this.slowest?.ms ?? 0)) this.slowest = { call, ms };
+    }
+  }
+}
+
+const timesByTrace = new WeakMap<Trace, CallTimes>();
+
+function timesOf(trace: Trace): CallTimes {
+  const times = timesByTrace.get(trace) ?? new CallTimes();
+  timesByTrace.set(trace, times);
+  times.update(trace);
+  return times;
+}
+
+export function slowestToolMs(trace: Trace): number {
+  return timesOf(trace).slowest?.ms ?? 0;
 }
 
 /** The main agent's sum of durations. */
 export function totalToolMs(trace: Trace): number | null {
   const { main } = trace;
-  const waits = waitingCalls(trace).filter((call) => call.thread === main && !call.parent);
+  const waits = [...timesOf(trace).waiting].filter((call) => call.thread === main && !call.parent);
   return waits.reduce((rest, { durationMs }) => rest && Math.max(0, rest - (durationMs ?? 0)), main.toolMs);
 }
 
 /** Waits for a prompt, an answer or a refusal, in order and apart. */
 export function waitsOf(trace: Trace): Stretch[] {
-  const { waits, firstAt } = trace;
-  const inCalls = waitingCalls(trace).flatMap(({ at, durationMs }) =>
+  const inCalls = [...timesOf(trace).waiting].flatMap(({ at, durationMs }) =>
     at === null ? [] : { from: at, to: at + (durationMs ?? 0) },
   );
-  const origin = firstAt ?? 0;
-  return unite([...waits, ...inCalls].map(({ from, to }) => ({ fromMs: from - origin, toMs: to - origin })));
+  const origin = trace.firstAt ?? 0;
+  return unite([...trace.waits, ...inCalls].map(({ from, to }) => ({ fromMs: from - origin, toMs: to - origin })));
 }
 
 export function waitingMsOf(trace: Trace): number {
-  return waitsOf(trace).reduce((sum, wait) => sum + lengthOf(wait), 0);
+  const [times, prompts] = [timesOf(trace), trace.waits.length];
+  if (times.sum?.prompts !== prompts)
+    times.sum = { prompts, ms: waitsOf(trace).reduce((sum, wait) => sum + lengthOf(wait), 0) };
+  return times.sum.ms;
 }

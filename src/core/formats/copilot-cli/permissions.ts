@@ -41,7 +41,6 @@ export class Permissions {
     const from = this.waitingSince;
     if (this.open.size > 0 || from === null || now <= from) return isDenied;
     trace.waits.push({ from, to: now });
-    trace.waitingMs += now - from;
     return isDenied;
   }
 
