@@ -16,6 +16,7 @@ test('any row of a long trace can be reached, with a bounded page', async ({ web
 
   await page.keyboard.press('End');
   await expect(call(page, 29_999)).toBeInViewport();
+  await expect(page.getByText(/^Row 59,9\d\d of/)).toBeVisible();
   await page.getByRole('slider', { name: 'Position in the transcript' }).fill('0');
   await expect(call(page, 0)).toBeInViewport();
 });

@@ -13,8 +13,7 @@ async function answer({ page }: Workbench, form: string, target?: string): Promi
   const input = widget.locator('.quick-input-box input');
   await widget.locator('.monaco-list-row', { hasText: form }).click();
   await expect(widget.locator('.monaco-list-row.focused')).toContainText('Redact');
-  await expect(widget.getByPlaceholder('Redact it?')).toBeFocused();
-  await page.keyboard.press('Enter');
+  await widget.getByPlaceholder('Redact it?').press('Enter');
   await expect(input).toHaveValue(/\.\w+$/);
   const proposed = await input.inputValue();
   if (target) await input.fill(target);

@@ -55,11 +55,17 @@ function folderFor(uri: vscode.Uri): string {
 
 export async function askChoices({ name, uri }: Trace): Promise<Choices | undefined> {
   const title = `Export ${asLabel(name, 60)}`;
-  const chosen = await vscode.window.showQuickPick(FORMS, { title: `${title} (1/3)`, placeHolder: 'Pick a form' });
+  // An inspector that has only just opened may still take the focus.
+  const chosen = await vscode.window.showQuickPick(FORMS, {
+    title: `${title} (1/3)`,
+    placeHolder: 'Pick a form',
+    ignoreFocusOut: true,
+  });
   if (!chosen) return undefined;
   const redaction = await vscode.window.showQuickPick(REDACTIONS, {
     title: `${title} (2/3)`,
     placeHolder: 'Redact it?',
+    ignoreFocusOut: true,
   });
   if (!redaction) return undefined;
   const stem = path.parse(name.replace(/\.(?:gz|zst)$/, '')).name;

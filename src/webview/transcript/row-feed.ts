@@ -93,7 +93,8 @@ export class RowFeed extends Store<Listing> {
     const { first: index, offset } = this.viewport;
     const { windowStart, total } = this.value;
     this.inspector.view.update({ position: this.position() });
-    if (windowStartFor(index, windowStart, total ?? 0) !== windowStart) this.goTo({ index, how: 'top', offset });
+    if (!this.wish && windowStartFor(index, windowStart, total ?? 0) !== windowStart)
+      this.goTo({ index, how: 'top', offset });
   }
 
   /** A landing that takes the focus by a key also selects its row. */

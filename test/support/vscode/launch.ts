@@ -28,7 +28,12 @@ export async function launchWorkbench(options: LaunchOptions = {}): Promise<Work
   const vscode = await getVSCode();
   const profile = Profile.temporary();
   const folder = options.folder ? path.resolve(options.folder) : profile.createWorkspace();
-  const settings = { 'workbench.colorTheme': THEMES[options.theme ?? 'dark'].name, ...options.settings };
+  const settings = {
+    'workbench.colorTheme': THEMES[options.theme ?? 'dark'].name,
+    // VS Code focuses a new webview at a moment that it doesn't tell, which would close the palette.
+    'workbench.quickOpen.closeOnFocusLost': false,
+    ...options.settings,
+  };
   profile.writeSettings(settings);
 
   if (options.vsix) {

@@ -125,5 +125,10 @@ test('the totals follow a call that is timed again, or turns out to have been re
     main.prompt(8000);
     look();
   });
-  expect(seen).toEqual([[2000, 0], [5000, 0], [2000, 5000], [2000, 6000]]);
+  expect(seen).toEqual([
+    [2000, 0],
+    [5000, 0],
+    [2000, 5000],
+    [2000, 6000],
+  ]);
 });
