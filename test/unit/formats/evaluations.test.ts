@@ -138,6 +138,14 @@ describe('SWE-agent', () => {
     ]);
   });
 
+  test('a command that timed out has failed', () => {
+    const reading = read([
+      { role: 'assistant', content: '```mswea_bash_command\nsleep 99\n```' },
+      { role: 'user', content: 'The last command <command>sleep 99</command> timed out.' },
+    ]);
+    expect(callsOf(reading)).toEqual([['bash', 'error', null]]);
+  });
+
   test('one fenced command is a call, and two are none', () => {
     const fence = (command: string): string => `\`\`\`bash\n${command}\n\`\`\``;
     const reading = read([
@@ -177,6 +185,13 @@ describe('OpenHands', () => {
       [],
     ]);
     expect(usageOf(reading)).toMatchObject({ inputTokens: 2000, outputTokens: 100, costUsd: null });
+  });
+
+  test('an interruption explains an open call, and the calls of another agent make the reading partial', () => {
+    const opening = sampleText('formats/openhands.sdk.jsonl').split('\n').slice(0, 3).join('\n');
+    const endingWith = (kind: string): Reading => read(`${opening}\n{"kind":"${kind}"}\n`);
+    expect(endingWith('InterruptEvent')).toMatchObject({ summary: { status: 'interrupted' }, problems: [] });
+    expect(endingWith('ACPToolCallEvent').summary.reading).toBe('partial');
   });
 
   test("of the SDK's running totals, the last counts", () => {

@@ -160,6 +160,7 @@ export class Sample {
         durationMs: null,
       });
     } else if (type === 'image') builder.text(block, this.filled(block));
+    else if (type && ['audio', 'video', 'document', 'data'].includes(type)) builder.note(block, type);
     else builder.unknown(block, oneLine(type ?? 'Block', 60));
   }
 

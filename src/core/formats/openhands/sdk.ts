@@ -57,6 +57,10 @@ export class SdkEvents {
     else if (kind === 'ConversationErrorEvent')
       endInFailure(builder, 'run', event, 'The conversation failed', event.at('detail'));
     else if (kind === 'PauseEvent') builder.marker(event, 'interruption', 'Paused');
+    else if (kind === 'InterruptEvent') {
+      builder.marker(event, 'interruption', 'Interrupted');
+      builder.turn.ended('interrupted');
+    } else if (kind === 'ACPToolCallEvent') builder.missed(event, builder.note(event, kind));
     else if (kind === 'Condensation') builder.marker(event, 'compaction', 'History condensed', event.at('summary'));
     else if (kind === 'ConversationStateUpdateEvent') this.readState(event);
     else if (BOOKKEEPING.test(kind)) builder.note(event, kind);

@@ -10,11 +10,12 @@ import { Choice } from '../dialects/openai-chat/choice';
 import { readOpenAiUsage, readPrompt } from '../dialects/openai-common';
 import { responsesDialect } from '../dialects/openai-responses';
 import type { RecordReader } from '../format';
-import { endCall, failedExit } from '../shared/call-ends';
+import { endCall, failedExit, TIMED_OUT } from '../shared/call-ends';
 import { AS_TEXT } from '../shared/text-calls';
 import { readExit } from './exit';
 
 const COMMAND = /```(?:mswea_bash_command|bash)[ \t]*\n([^]*?)\n```|<mswea_bash_command>([^]*?)<\/mswea_bash_command>/g;
+const TIMEOUT = /^The last command <command>[^]*<\/command> timed out/;
 const RETURN_CODE = /^(?:<returncode>|\{\s*"returncode": )(-?\d+)/m;
 
 function commandsIn(text: unknown): RegExpExecArray[] {
@@ -51,7 +52,7 @@ export class MiniMessages implements RecordReader {
       textOf(message.first('content', 'output')),
     ];
     const code = extra.at('returncode').number ?? RETURN_CODE.exec(content.string ?? '')?.[1];
-    const end = { status: 'ok', output: content, ...failedExit(code) } as const;
+    const end = { status: 'ok', output: content, ...(TIMEOUT.test(content.string ?? '') ? TIMED_OUT : failedExit(code)) } as const;
     const id = message.first('call_id', 'tool_call_id');
     builder.clock.now = epochMs(extra.at('timestamp').value ?? message.at('timestamp').value);
     this.written = null;
