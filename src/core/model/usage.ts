@@ -1,4 +1,4 @@
-import { type Usage, USAGE_FIELDS } from './values';
+import type { Usage } from './values';
 
 export type UsageInput = { [Field in keyof Usage]?: number | null | undefined };
 
@@ -41,9 +41,13 @@ function addTimes(total: Usage, part: Usage, factor: number): void {
   total.costUsd = sum(total.costUsd, part.costUsd);
 }
 
-/** Each known field of `later` replaces the one in `earlier`. */
+/** Each known field of `later` replaces the one in `earlier`. Spelled out for speed, as above. */
 export function overlayUsage(earlier: Usage | null, later: UsageInput): Usage {
-  const usage = usageOf(earlier ?? {});
-  for (const field of USAGE_FIELDS) usage[field] = plausible(later[field]) ?? usage[field];
-  return usage;
+  return {
+    inputTokens: plausible(later.inputTokens) ?? plausible(earlier?.inputTokens),
+    outputTokens: plausible(later.outputTokens) ?? plausible(earlier?.outputTokens),
+    cacheReadTokens: plausible(later.cacheReadTokens) ?? plausible(earlier?.cacheReadTokens),
+    cacheWriteTokens: plausible(later.cacheWriteTokens) ?? plausible(earlier?.cacheWriteTokens),
+    costUsd: plausible(later.costUsd) ?? plausible(earlier?.costUsd),
+  };
 }

@@ -52,8 +52,8 @@ export class MappedConversation {
   private readonly repeated = new Set<Call>();
   /** By the name of their tool, oldest first. */
   private readonly waiting = new Map<string, Call[]>();
-  /** The entry that read each call that came without its outcome. */
-  private readonly readBy = new Map<Call, MappedEvent>();
+  /** By tool: the entry that read its last call that came without an outcome. */
+  private readonly readBy = new Map<string, MappedEvent>();
 
   /** `expectsResults`: the mapping has an entry for results that are records of their own. */
   constructor(
@@ -179,7 +179,7 @@ export class MappedConversation {
     // A log may list a call with its response, and again when it runs.
     const known = builder.findCall(wordAt(record, event.id));
     const input = find(record, event.input);
-    const isElsewhere = known?.ref.path.parent !== record.ref().path.parent;
+    const isElsewhere = !known || known.ref.path.parent !== record.ref().path.parent;
     if (known?.resultRef && isElsewhere && known.fingerprint === fingerprintOf(input?.value))
       return Boolean(this.repeated.add(known));
     const earlier = id === null && hasOutcome ? this.announced(name, event) : known;
@@ -194,7 +194,7 @@ export class MappedConversation {
       this.finish(call, matched, isRepeat ? undefined : null);
       this.answered = record;
     } else if (!isRepeat) {
-      this.readBy.set(call, event);
+      this.readBy.set(name, event);
       if (!this.waiting.get(name)?.push(call)) this.waiting.set(name, [call]);
     }
     return true;
@@ -203,7 +203,7 @@ export class MappedConversation {
   /** Without ids, only a record of another shape can be the same call told again. */
   private announced(name: string, event: MappedEvent): Call | undefined {
     const call = this.waiting.get(name)?.[0];
-    return call && !call.resultRef && this.readBy.get(call) !== event ? call : undefined;
+    return call && !call.resultRef && this.readBy.get(name) !== event ? call : undefined;
   }
 
   private result(matched: Matched): boolean {
@@ -247,7 +247,6 @@ export class MappedConversation {
     const status = hasFailed ? 'error' : isOnlyTimed ? 'unknown' : 'ok';
     const durationMs = inMs(find(record, event.duration)?.number, event.durationUnit) ?? otherwise;
     this.builder.finish(call, record, { status, output, durationMs });
-    this.readBy.delete(call);
     const calls = this.waiting.get(call.name);
     if (calls?.[0] === call) calls.shift();
   }

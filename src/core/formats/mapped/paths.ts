@@ -9,7 +9,7 @@ const parsed = new LRUCache<string, Key[]>({ max: 4096 });
 
 /** `a.0.b` is `a[0].b`, a dot in a name is written `\.`, and `.` alone is the record itself. */
 export function keysOf(path: string): Key[] {
-  let keys = parsed.get(path);
+  let keys = parsed.peek(path);
   if (!keys) {
     const names = path === '.' ? [] : path.split(/(?<!\\)\./).map((name) => name.replaceAll('\\.', '.'));
     parsed.set(path, (keys = names.map((name) => (/^\d{1,6}$/.test(name) ? Number(name) : name))));

@@ -116,7 +116,7 @@ export class MappedReader {
     let known = this.fittings.get(scope);
     if (!known)
       this.fittings.set(scope, (known = new LRUCache({ max: 1024, memoMethod: (key) => fitting(scope, key) })));
-    return known.get(kind) ?? known.memo(kind);
+    return known.peek(kind) ?? known.memo(kind);
   }
 
   /** A record without an id stays in the run of the one before it. */
