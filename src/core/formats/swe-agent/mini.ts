@@ -52,7 +52,11 @@ export class MiniMessages implements RecordReader {
       textOf(message.first('content', 'output')),
     ];
     const code = extra.at('returncode').number ?? RETURN_CODE.exec(content.string ?? '')?.[1];
-    const end = { status: 'ok', output: content, ...(TIMEOUT.test(content.string ?? '') ? TIMED_OUT : failedExit(code)) } as const;
+    const end = {
+      status: 'ok',
+      output: content,
+      ...(TIMEOUT.test(content.string ?? '') ? TIMED_OUT : failedExit(code)),
+    } as const;
     const id = message.first('call_id', 'tool_call_id');
     builder.clock.now = epochMs(extra.at('timestamp').value ?? message.at('timestamp').value);
     this.written = null;
