@@ -62,7 +62,7 @@ async function measure(bytes: Buffer): Promise<{ stages: Map<string, number>; he
   for (const question of questionsAbout(asked, parents)) await timed(question[0], () => answerTo(inspection, question));
   const kept = heapMiB() - heapBefore;
   // Used after the collection, so that it is still alive in it.
-  await runQuery(inspection, 'overview', {});
+  await runQuery(inspection, 'header', {});
   return { stages, heapMiB: kept };
 }
 

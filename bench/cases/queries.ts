@@ -14,7 +14,7 @@ async function askAsTheViewsDo({ query }: Opened): Promise<number> {
   const view = { expanded: [] };
   const { total } = await query('rows', { view, offset: 0, limit: 0 });
   await query('rows', { view, offset: Math.max(0, total - PAGE), limit: PAGE });
-  await query('overview', {});
+  await query('header', {});
   await query('findings', { offset: 0, limit: PAGE, order: 'severity' });
   await query('invariants', {});
   await query('tree', { options: { groupBy: 'round', sortBy: 'order', failuresOnly: false }, key: null });
@@ -77,7 +77,7 @@ export async function* timeline(): AsyncIterable<Row> {
     };
     const firstMs = await timed(() => query('timeline', {}).then(() => view(null)));
     const spans = await view(null);
-    const { durationMs } = (await query('overview', {})).summary;
+    const { durationMs } = (await query('header', {})).summary;
     const zooms: number[] = [];
     for (let step = 1; step <= 15; step++)
       zooms.push(await timed(() => view({ fromMs: 0, toMs: (durationMs ?? 0) * 0.8 ** step })));

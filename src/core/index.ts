@@ -52,7 +52,7 @@ export { badgeOf, callLine, labelOf } from './views/lines';
 export { type SearchMatch, matchesAt } from './views/search-match';
 export { foldLabel, fragmentCount } from './views/rows';
 export { summaryOf } from './views/summary';
-export type { BodyPart, FindingView, Overview, Row, Summary, TraceState } from './views/types';
+export type { BodyPart, FindingView, HeaderData, Row, Summary, TraceState } from './views/types';
 
 // Compare two.
 export { Comparison } from './compare/comparison';

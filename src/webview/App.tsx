@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { oneLine } from '../core/display/text';
 import { formatBytes } from '../core/display/units';
 import { READING_WORDS } from '../core/display/words';
-import type { Overview } from '../core/views/types';
+import type { HeaderData } from '../core/views/types';
 import { Boundary } from './controls/Boundary';
 import { Icon } from './controls/Icon';
 import { EmptyState } from './controls/Notice';
@@ -20,13 +20,13 @@ export function App(): ReactNode {
   const inspector = useInspector();
   const failure = useStore(inspector.trace, (trace) => trace.state?.failure ?? null);
   const loading = useIsLoading();
-  const { data: overview, error } = useQuery('overview', {});
+  const { data: header, error } = useQuery('header', {});
   const problem = failure ?? (loading ? null : error);
 
   return (
     <div className="app">
       <Progress />
-      {overview ? <Trace overview={overview} problem={problem} /> : <NoTrace problem={problem} />}
+      {header ? <Trace header={header} problem={problem} /> : <NoTrace problem={problem} />}
     </div>
   );
 }
@@ -49,13 +49,13 @@ function NoTrace({ problem }: { problem: string | null }): ReactNode {
   );
 }
 
-function Trace({ overview, problem }: { overview: Overview; problem: string | null }): ReactNode {
+function Trace({ header, problem }: { header: HeaderData; problem: string | null }): ReactNode {
   const tab = useView((view) => TABS.find(({ id }) => id === view.tab) ?? TABS[0]);
   useSearchShortcut();
   return (
     <>
-      <Header overview={overview} />
-      <Toolbar overview={overview} current={tab} />
+      <Header header={header} />
+      <Toolbar header={header} current={tab} />
       <main className="app-main" aria-label="Trace">
         {problem !== null && (
           <div className="strip failure">
@@ -65,11 +65,11 @@ function Trace({ overview, problem }: { overview: Overview; problem: string | nu
             <WaysOut />
           </div>
         )}
-        {overview.summary.reading === 'inferred' && <InferredNotice />}
-        <OpenPanel overview={overview} />
+        {header.summary.reading === 'inferred' && <InferredNotice />}
+        <OpenPanel header={header} />
         <div key={tab.id} className="app-main" role="tabpanel" aria-labelledby={tabElementId(tab)}>
-          <Boundary what="This view" retryOn={overview}>
-            <tab.View overview={overview} />
+          <Boundary what="This view" retryOn={header}>
+            <tab.View header={header} />
           </Boundary>
         </div>
       </main>

@@ -1,8 +1,8 @@
 import type { ComponentType } from 'react';
-import type { Overview } from '../core/views/types';
+import type { HeaderData } from '../core/views/types';
 
 export interface TabProps {
-  overview: Overview;
+  header: HeaderData;
 }
 
 export interface Tab {

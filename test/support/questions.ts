@@ -24,7 +24,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
   const view = { expanded };
   const pattern = { text: 'e', isRegex: false, matchCase: false };
   const parameters: { [N in QueryName]: Params<N>[] } = {
-    overview: [{}],
+    header: [{}],
     runs: [{ text: 'a', offset: 0, limit: 5 }],
     rows: [
       { view, ...PAGE },
@@ -37,7 +37,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
     image: calls.map(({ id }) => ({ id, part: 'output', index: 0 })),
     hover: ids,
     search: [{ pattern, index: 1 }],
-    highlights: [{ pattern, texts: [{ text: 'one', isProse: true }] }],
+    matchRanges: [{ pattern, texts: [{ text: 'one', isProse: true }] }],
     textExtension: calls.map(({ id }) => ({ id, part: 'content' })),
     filterChoices: [{}],
     prompts: [PAGE],

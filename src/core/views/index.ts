@@ -26,12 +26,12 @@ import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
 import { runsPage, shownRun } from './runs';
-import { highlights, highlightsSchema, search, searchSchema } from './search';
+import { matchRanges, matchRangesSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
 import { laneParams, lanesIn, spanOf, spanOfParams, spanPage, spanPageParams, timelineOf } from './timeline';
 import { treeNodes, treePath } from './tree';
-import type { Overview } from './types';
+import type { HeaderData } from './types';
 import { usageSeries } from './usage/series';
 import { usageTables } from './usage/tables';
 import { outputSizes, toolRows } from './usage/tools';
@@ -57,7 +57,7 @@ const MAX_PASTED_LENGTH = 16 * 1024;
 const none = z.object({});
 const byId = z.object({ id: eventId });
 
-function overviewOf(inspection: Inspection): Overview {
+function headerOf(inspection: Inspection): HeaderData {
   const { trace, check } = inspection;
   const shown = shownRun(trace);
   return {
@@ -72,7 +72,7 @@ function overviewOf(inspection: Inspection): Overview {
 }
 
 const QUERIES = {
-  overview: labels(none, overviewOf),
+  header: labels(none, headerOf),
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
@@ -91,7 +91,7 @@ const QUERIES = {
   hover: labels(byId, (inspection, { id }) => hoverOf(inspection.trace, inspection.event(id))),
 
   search: query(searchSchema, search),
-  highlights: query(highlightsSchema, (_, params) => highlights(params)),
+  matchRanges: query(matchRangesSchema, (_, params) => matchRanges(params)),
   filterChoices: query(none, ({ trace }) => filterChoices(trace)),
   prompts: labels(page, promptsPage),
   copySubjects: query(byId, (inspection, { id }) => copySubjects(inspection.event(id))),

@@ -20,7 +20,7 @@ export const searchSchema = z.object({
   filter: filterSchema.optional(),
   index: z.union([count, startSchema]),
 });
-export const highlightsSchema = z.object({ pattern: patternSchema, texts: z.array(searchedSchema) });
+export const matchRangesSchema = z.object({ pattern: patternSchema, texts: z.array(searchedSchema) });
 
 export interface CurrentMatch extends SearchMatch {
   inEvent: number;
@@ -92,7 +92,7 @@ export async function search(
 }
 
 /** The page never runs the user's expression itself: nothing could stop it there. */
-export function highlights({ pattern, texts }: z.infer<typeof highlightsSchema>): TextRange[][] {
+export function matchRanges({ pattern, texts }: z.infer<typeof matchRangesSchema>): TextRange[][] {
   const matcher = new Matcher(pattern);
   return matcher.guard(() =>
     texts.map((text) => {

@@ -48,7 +48,7 @@ export interface Summary extends Tally {
   damaged: boolean;
 }
 
-export interface Overview {
+export interface HeaderData {
   /** Its `traces` is left empty, as a file may hold very many: the `runs` query pages them. */
   summary: Summary;
   /** `shown` is null while several runs are shown together. */

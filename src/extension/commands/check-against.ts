@@ -8,7 +8,7 @@ const FORMAT_REST_MS = 1000;
 
 async function judgeCase({ active }: Services, argument: unknown): Promise<void> {
   const trace = active.require();
-  if ((await trace.query('overview', {})).summary.format !== 'conformance-case') {
+  if ((await trace.query('header', {})).summary.format !== 'conformance-case') {
     throw new Error(`${trace.name} is not a conformance case, so there is no script to check against a run.`);
   }
   const run = argument instanceof vscode.Uri ? argument : await pickFile('Pick the Recorded Run', trace.uri);
@@ -25,8 +25,8 @@ async function judgeCase({ active }: Services, argument: unknown): Promise<void>
 export function checkAgainst(services: Services): vscode.Disposable[] {
   const { active } = services;
   const publishFormat = paced(FORMAT_REST_MS, async () => {
-    const overview = await active.trace?.query('overview', {}).catch(() => undefined);
-    setContext('format', overview?.summary.format);
+    const header = await active.trace?.query('header', {}).catch(() => undefined);
+    setContext('format', header?.summary.format);
   });
   return [publishFormat, active.onDidChange(publishFormat), command('checkAgainst', (run) => judgeCase(services, run))];
 }

@@ -38,7 +38,7 @@ async function announce({ target, form }: Choices, outcome: ExportOutcome): Prom
 
 async function exportTrace(services: Services, uri: unknown, unfinished: Set<Destination>): Promise<void> {
   const trace = services.active.requireFor(uri);
-  const { traceId } = (await trace.query('overview', {})).summary;
+  const { traceId } = (await trace.query('header', {})).summary;
   const choices = await askChoices(trace);
   if (!choices) return;
   const { form, redact, target } = choices;

@@ -4,7 +4,7 @@ import { inert, oneLine } from '../../core/display/text';
 import { NOT_RECORDED } from '../../core/display/units';
 import { READING_WORDS } from '../../core/display/words';
 import { isDoubtful, type TraceStatus } from '../../core/model/values';
-import type { Overview } from '../../core/views/types';
+import type { HeaderData } from '../../core/views/types';
 import { Facts } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
@@ -21,7 +21,7 @@ const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: To
   interrupted: { icon: 'stop-circle', tone: 'warn' },
 };
 
-export function Header({ overview: { summary, runs } }: { overview: Overview }): ReactNode {
+export function Header({ header: { summary, runs } }: { header: HeaderData }): ReactNode {
   const inspector = useInspector();
   const fileName = useStore(inspector.trace, (trace) => trace.fileName);
   const growing = useStore(inspector.trace, (trace) => trace.state?.growing);

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
 import { isDoubtful } from '../../core/model/values';
-import type { Overview } from '../../core/views/types';
+import type { HeaderData } from '../../core/views/types';
 import { Boundary } from '../controls/Boundary';
 import { Sections } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
@@ -21,7 +21,7 @@ interface Panel {
   content: ReactNode;
 }
 
-function problemsLook({ problems, summary }: Overview, loading: boolean): Pick<Panel, 'label' | 'icon' | 'tone'> {
+function problemsLook({ problems, summary }: HeaderData, loading: boolean): Pick<Panel, 'label' | 'icon' | 'tone'> {
   if (loading) return { label: 'not checked yet', icon: 'clock', tone: 'muted' };
   const isUnsure = isDoubtful(summary.reading);
   const label = problemsText(problems, isUnsure) + (problems.info ? `, ${plural(problems.info, 'note')}` : '');
@@ -30,9 +30,9 @@ function problemsLook({ problems, summary }: Overview, loading: boolean): Pick<P
   return isUnsure ? { label, icon: 'question', tone: 'muted' } : { label, icon: 'check', tone: 'good' };
 }
 
-function usePanels(overview: Overview): Panel[] {
-  const { invariants, sections } = overview;
-  const look = problemsLook(overview, useIsLoading());
+function usePanels(header: HeaderData): Panel[] {
+  const { invariants, sections } = header;
+  const look = problemsLook(header, useIsLoading());
   const panels: Panel[] = [{ name: 'findings', title: 'Findings', ...look, content: <FindingsPanel /> }];
 
   const verdict = (['violated', 'held', 'not-evaluated'] as const).find((each) =>
@@ -66,9 +66,9 @@ function useOpenPanel(): PanelName | null {
   return useView((view) => (view.panel === 'auto' ? 'invariants' : view.panel));
 }
 
-export function PanelButtons({ overview }: { overview: Overview }): ReactNode {
+export function PanelButtons({ header }: { header: HeaderData }): ReactNode {
   const inspector = useInspector();
-  const panels = usePanels(overview);
+  const panels = usePanels(header);
   const open = useOpenPanel();
   return (
     <div className="panel-buttons">
@@ -90,13 +90,13 @@ export function PanelButtons({ overview }: { overview: Overview }): ReactNode {
 }
 
 /** The drawer that the buttons open: findings, declared invariants, or what the trace says about itself. */
-export function OpenPanel({ overview }: { overview: Overview }): ReactNode {
+export function OpenPanel({ header }: { header: HeaderData }): ReactNode {
   const open = useOpenPanel();
-  const panel = usePanels(overview).find(({ name }) => name === open);
+  const panel = usePanels(header).find(({ name }) => name === open);
   if (!panel) return null;
   return (
     <section key={panel.name} className="strip panel" aria-label={panel.title} tabIndex={0}>
-      <Boundary what="This list" retryOn={overview}>
+      <Boundary what="This list" retryOn={header}>
         {panel.content}
       </Boundary>
     </section>

@@ -2,7 +2,7 @@ import './RunPicker.css';
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
-import type { Overview } from '../../core/views/types';
+import type { HeaderData } from '../../core/views/types';
 import { Icon } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';
 import { Pager } from '../controls/Pager';
@@ -14,7 +14,7 @@ import { useQuery } from '../state/use-query';
 const PAGE = 100;
 
 /** Chooses one of a file's runs, or all of them. */
-export function RunPicker({ total, shown }: Overview['runs']): ReactNode {
+export function RunPicker({ total, shown }: HeaderData['runs']): ReactNode {
   const inspector = useInspector();
   const id = useId();
   const popover = useRef<HTMLDivElement>(null);

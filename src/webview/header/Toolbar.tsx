@@ -1,6 +1,6 @@
 import './Toolbar.css';
 import type { KeyboardEvent, ReactNode } from 'react';
-import type { Overview } from '../../core/views/types';
+import type { HeaderData } from '../../core/views/types';
 import { useInspector } from '../state/hooks';
 import type { Tab } from '../tab';
 import { TABS } from '../tabs';
@@ -10,7 +10,7 @@ export function tabElementId(tab: Tab): string {
   return `tab-${tab.id}`;
 }
 
-export function Toolbar({ overview, current }: { overview: Overview; current: Tab }): ReactNode {
+export function Toolbar({ header, current }: { header: HeaderData; current: Tab }): ReactNode {
   const inspector = useInspector();
 
   function move(event: KeyboardEvent): void {
@@ -47,9 +47,9 @@ export function Toolbar({ overview, current }: { overview: Overview; current: Ta
         ))}
       </div>
       {current.tools?.map((Tool, index) => (
-        <Tool key={`${current.id} ${index}`} overview={overview} />
+        <Tool key={`${current.id} ${index}`} header={header} />
       ))}
-      <PanelButtons overview={overview} />
+      <PanelButtons header={header} />
     </nav>
   );
 }

@@ -109,7 +109,7 @@ export class Highlighter {
   private async paintAll(): Promise<void> {
     const texts = screenTexts(this.root);
     const params = { pattern: this.pattern, texts: texts.map(({ text, isProse }) => ({ text, isProse })) };
-    const found = await this.inspector.query('highlights', params, this.stopped.signal);
+    const found = await this.inspector.query('matchRanges', params, this.stopped.signal);
     this.painted = texts.flatMap((shown, index) =>
       (found[index] ?? []).flatMap((at) => {
         const range = rangeIn(shown, at);

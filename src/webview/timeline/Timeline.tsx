@@ -19,7 +19,7 @@ import { Viewport } from './viewport';
 import { Waterfall } from './Waterfall';
 import { setWindow, useAskedWindow, useWheel, windowForKey } from './zoom';
 
-export function Timeline({ overview: { summary } }: TabProps): ReactNode {
+export function Timeline({ header: { summary } }: TabProps): ReactNode {
   const { data: timeline, error } = useQuery('timeline', {});
   const loading = useIsLoading();
   if (!timeline) return error !== null && <EmptyState icon="warning" message={error} />;

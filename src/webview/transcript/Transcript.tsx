@@ -12,7 +12,7 @@ import { RowFeed } from './row-feed';
 import { WINDOW_ROWS } from './row-window';
 import { RowList } from './RowList';
 
-export function Transcript({ overview: { summary } }: TabProps): ReactNode {
+export function Transcript({ header: { summary } }: TabProps): ReactNode {
   return <Rows key={summary.traceId} showModels={summary.models.length > 1} />;
 }
 

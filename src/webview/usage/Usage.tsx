@@ -24,7 +24,7 @@ const MAX_COLUMNS = 300;
 /** The width of the labels to the left of a chart. */
 const AXIS_PX = 48;
 
-export function Usage({ overview: { summary } }: TabProps): ReactNode {
+export function Usage({ header: { summary } }: TabProps): ReactNode {
   const prices = useStore(useInspector().trace, (trace) => trace.prices);
   const { data: tables, error } = useQuery('usageTables', { prices }, { keepPrevious: true });
   const loading = useIsLoading();

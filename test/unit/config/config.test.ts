@@ -101,7 +101,7 @@ test('an open trace is checked again, but not read again, when its config comes,
   const { generation } = open.state;
   const verdicts = async (): Promise<string[]> => {
     await open.refresh();
-    return (await open.query('overview', {})).invariants.map(({ verdict }) => verdict);
+    return (await open.query('header', {})).invariants.map(({ verdict }) => verdict);
   };
   writeFileSync(configPath, '{ "invariants": [{ "max_tool_calls": 0 }] }');
   expect(await verdicts()).toEqual(['violated']);

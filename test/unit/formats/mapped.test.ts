@@ -82,7 +82,7 @@ describe('a mapping', () => {
     await open.load();
     const labelWith = async (text: string): Promise<string> => {
       await open.refresh([{ path: join(path, '../../.agent-trace.json'), bytes: Buffer.from(text) }]);
-      return (await open.query('overview', {})).summary.formatLabel;
+      return (await open.query('header', {})).summary.formatLabel;
     };
     expect(await labelWith(CONFIG.replace('Bookkeeper', 'Clerk'))).toBe('Clerk');
     expect(await labelWith(CONFIG.replace('"Bookkeeper"', '"Cle'))).toBe('Bookkeeper');

@@ -17,7 +17,7 @@ async function opened(content: string): Promise<{ open: OpenTrace; path: string 
 }
 
 async function callCount(open: OpenTrace): Promise<number> {
-  return (await open.query('overview', {})).summary.toolCalls;
+  return (await open.query('header', {})).summary.toolCalls;
 }
 
 test('follows a checkpoint that is replaced by a rename', async () => {
@@ -60,7 +60,7 @@ test('takes up a golden that was still empty when its case was opened', async ()
   onTestFinished(() => open.close());
   await open.load();
   const verdicts = async (): Promise<string[]> =>
-    (await open.query('overview', {})).invariants.map(({ verdict }) => verdict);
+    (await open.query('header', {})).invariants.map(({ verdict }) => verdict);
   expect(await verdicts()).toEqual(Array(3).fill('not-evaluated'));
   writeFileSync(golden, sampleText('formats/conformance/overloaded.golden.jsonl'));
   await open.refresh();
@@ -72,7 +72,7 @@ test('says that the file is gone, and recovers when it is back', async () => {
   rmSync(path);
   await open.refresh();
   expect(open.state.failure).toBe('The file does not exist.');
-  await expect(open.query('overview', {})).rejects.toThrow('does not exist');
+  await expect(open.query('header', {})).rejects.toThrow('does not exist');
   writeFileSync(path, large);
   await open.refresh();
   expect([open.state.failure, await callCount(open)]).toEqual([null, 8]);

@@ -172,13 +172,13 @@ test('a search can be cancelled while it runs', async () => {
   expect((await find(inspection, 'words')).total).toBe(30_000);
 });
 
-test('highlights are ranges in the texts on screen', async () => {
+test('matches are ranges in the texts on screen', async () => {
   const { inspection } = read(withOutput(''));
   const params = {
     pattern: patternOf('\\bon\\b', { isRegex: true }),
     texts: ['on and On', 'onion'].map((text) => ({ text, isProse: false })),
   };
-  expect(await runQuery(inspection, 'highlights', params)).toEqual([
+  expect(await runQuery(inspection, 'matchRanges', params)).toEqual([
     [
       [0, 2],
       [7, 9],
