@@ -134,7 +134,7 @@ export class Checker {
     return Boolean(rule.isScriptable && this.trace.traits.scripted);
   }
 
-  private findingOf(rule: Rule, { message, ref, event, related, severity }: Report): Finding {
+  private findingOf(rule: Rule, { message, ref, event, related, severity, remedy }: Report): Finding {
     const chosen = this.options.config?.severities.get(rule.id);
     const ranked = chosen && chosen !== 'off' ? chosen : (severity ?? rule.severity);
     return {
@@ -144,6 +144,7 @@ export class Checker {
       ref,
       event,
       related: related?.map((other) => ({ ...other, message: this.mask(other.message) })),
+      remedy,
     };
   }
 

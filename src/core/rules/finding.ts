@@ -1,5 +1,6 @@
 import type { TraceEvent } from '../model/events';
 import type { Related } from '../model/facts';
+import type { Remedy } from '../model/remedy';
 import type { Severity, Verdict } from '../model/values';
 import type { Ref } from '../source/node';
 
@@ -12,6 +13,8 @@ export interface Finding {
   /** Without one, the views find the event from `ref`. */
   event?: TraceEvent;
   related?: Related[];
+  /** Only where the trace itself tells what would mend it. */
+  remedy?: Remedy;
 }
 
 /** How a declared invariant or a built-in rule came out. */
