@@ -10,7 +10,7 @@ const DISK_MODULE = 'core/source/disk';
 /** These import nothing of the layers above them, and any part of the core may use them. */
 const BASICS = ['core/lists', 'core/secrets/keys', 'core/secrets/shapes', 'core/model/values', 'core/display'];
 const FACTS = [...BASICS, 'core/slices', 'core/source', 'core/model', 'core/secrets'];
-const ANSWERS = [...FACTS, 'core/analysis', 'core/rendering', 'core/rules', 'core/views'];
+const ANSWERS = [...FACTS, 'core/analysis', 'core/rendering', 'core/rules', 'core/highlights', 'core/views'];
 /** The part of the core that the webview bundles. It takes values from nothing else. */
 const IN_BROWSER = [...BASICS, 'core/rendering', 'core/views/words', 'core/compare/words'];
 const THROUGH_ENTRY = ['core/index', 'core/display', 'core/views/words', 'core/compare/words'];
@@ -33,6 +33,7 @@ const LAYERS = {
   'core/analysis': { values: FACTS },
   'core/rendering': { values: BASICS, types: ['core/analysis'] },
   'core/rules': { values: [...FACTS, 'core/analysis'] },
+  'core/highlights': { values: [...FACTS, 'core/analysis'] },
   'core/config': { values: [...FACTS, 'core/formats', 'core/rules'] },
   'core/views': { values: ANSWERS },
   'core/session': { values: [...ANSWERS, 'core/formats', 'core/config'] },

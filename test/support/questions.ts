@@ -25,6 +25,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
   const pattern = { text: 'e', isRegex: false, matchCase: false };
   const parameters: { [N in QueryName]: Params<N>[] } = {
     header: [{}],
+    overview: [{}],
     runs: [{ text: 'a', offset: 0, limit: 5 }],
     rows: [
       { view, ...PAGE },

@@ -246,6 +246,12 @@ export function asksPerson(toolName: string): boolean {
   return questionTools.memo(toolName);
 }
 
+/** False where the name alone rules out a command and a change of files, so that the arguments need not be read. */
+export function mayRunOrWrite(toolName: string): boolean {
+  const kind = namedKinds.memo(toolName);
+  return kind === 'other' ? /file/i.test(toolName) : ['shell', 'patch', 'edit', 'write'].includes(kind);
+}
+
 export function startsAgent(toolName: string): boolean {
   return namedKinds.memo(toolName) === 'agent';
 }

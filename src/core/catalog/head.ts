@@ -7,7 +7,7 @@ import { mappingFor } from '../session/own-formats';
 import { GLANCE_BYTES, recognise } from '../session/recognise';
 import { readRange } from '../source/bytes';
 import { StoredFile } from '../source/storage';
-import { fallbackName, firstRequest } from './naming';
+import { fallbackName, requestLine } from './naming';
 import type { TraceHead } from './views';
 
 /** Each look is taken only if the one before found no prompt or no model. */
@@ -38,14 +38,14 @@ export function headOfTrace(path: string): TraceHead | null {
     let trace: Trace | null = null;
     for (const length of LOOK_BYTES) {
       trace = readStart(stored, length);
-      if (length >= stored.file.bytes.size || (trace && trace.models.size > 0 && firstRequest(trace) !== null)) break;
+      if (length >= stored.file.bytes.size || (trace && trace.models.size > 0 && requestLine(trace) !== null)) break;
     }
-    if (trace && firstRequest(trace) === null && endsInLongRecord(trace))
+    if (trace && requestLine(trace) === null && endsInLongRecord(trace))
       trace = readStart(stored, LONG_RECORD_LOOK_BYTES);
     const [model] = trace?.models ?? [];
     return {
       formatLabel: format.label,
-      prompt: trace && (firstRequest(trace) ?? fallbackName(trace)),
+      prompt: trace && (requestLine(trace) ?? fallbackName(trace)),
       startedMs: trace && clockTimeOf(trace, trace.firstAt),
       model: model === undefined ? null : oneLine(model, 80),
     };

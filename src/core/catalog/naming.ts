@@ -1,4 +1,5 @@
 // What a run is called in a list, and what tells it from another of the same name.
+import { firstRequest } from '../analysis/request';
 import { oneLine } from '../display/text';
 import { formatClockTime, plural } from '../display/units';
 import { groupBy } from '../lists';
@@ -9,20 +10,9 @@ import { LABEL_CHARS, type ListedTrace } from './views';
 
 const PROMPT_CHARS = 300;
 
-/**
- * The first thing that the person asked of the model: a prompt, or a command that the model answered. A command that
- * it never saw, such as `/clear`, and a prompt of images alone give way to a later prompt.
- */
-export function firstRequest({ main }: Trace): string | null {
-  let command: string | null = null;
-  for (const event of main.events) {
-    if (event.kind === 'round' && command) return command;
-    if (event.kind !== 'user' && !(event.kind === 'marker' && event.extra?.marker === 'command')) continue;
-    const text = oneLine(readableOf(readBody(event.body)).text, PROMPT_CHARS);
-    if (event.kind === 'user' && text) return text;
-    command = text || null;
-  }
-  return null;
+export function requestLine(trace: Trace): string | null {
+  const request = firstRequest(trace);
+  return request && oneLine(request.text, PROMPT_CHARS);
 }
 
 /** For a run with no request in words: its own title, or else whatever the person did first. */

@@ -11,6 +11,7 @@ import { countProblems, findingsPage, invariantView } from './findings';
 import { hoverOf } from './hover';
 import type { Inspection } from './inspection';
 import { promptsPage } from './outline';
+import { overviewOf, shownTitle } from './overview';
 import {
   bodyPart,
   count,
@@ -61,6 +62,7 @@ function headerOf(inspection: Inspection): HeaderData {
   const { trace, check } = inspection;
   const shown = shownRun(trace);
   return {
+    title: shownTitle(trace),
     summary: { ...summaryOf(trace), traces: [] },
     runs: { total: trace.runs.size, shown },
     sections: shown?.metadata ? [{ title: 'Run', facts: shown.metadata }, ...trace.sections] : trace.sections,
@@ -73,6 +75,7 @@ function headerOf(inspection: Inspection): HeaderData {
 
 const QUERIES = {
   header: labels(none, headerOf),
+  overview: query(z.object({ limit: count.optional() }), overviewOf),
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),

@@ -49,6 +49,8 @@ export interface Summary extends Tally {
 }
 
 export interface HeaderData {
+  /** The run's own title, or else its first request. */
+  title: string | null;
   /** Its `traces` is left empty, as a file may hold very many: the `runs` query pages them. */
   summary: Summary;
   /** `shown` is null while several runs are shown together. */

@@ -36,7 +36,7 @@ function operationsOfChange(change: FileChange): Operation[] {
   ];
 }
 
-function operationsOfAction(action: ToolAction, recorded: FileChange[]): Operation[] {
+export function operationsOfAction(action: ToolAction, recorded: FileChange[]): Operation[] {
   const [reported] = recorded;
   if (action.kind === 'read') return [action];
   if (action.kind === 'edit') return [{ ...action, reported }];

@@ -29,7 +29,7 @@ function leavesOf(value: unknown): string[] {
 }
 
 /** A result that is JSON keeps its names and its layout, but its strings are read without their escapes. */
-function resultText(value: unknown): string {
+export function resultText(value: unknown): string {
   const { text } = readableOf(value);
   const isEscaped = text.includes('\\') && decodeJson(text) !== text;
   return isEscaped ? text.replace(JSON_ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string) : text;

@@ -1,0 +1,30 @@
+import { mixesRuns } from '../analysis/request';
+import { dominantCall } from './dominant-call';
+import type { Evidence } from './evidence';
+import type { Highlight, HighlightKind, Sighting } from './highlight';
+
+/** Of equal ranks, the earlier kind comes first. */
+const HIGHLIGHTS: readonly Highlight[] = [dominantCall];
+
+export interface Found extends Sighting {
+  kind: HighlightKind;
+}
+
+/** Each further one of a kind drops by this much, so that one kind can't fill a short list. */
+const REPEAT_PENALTY = 1;
+
+/** Every highlight of the run, the most telling first. */
+export function* findHighlights(evidence: Evidence): Generator<void, Found[]> {
+  const all: Found[] = [];
+  for (const highlight of HIGHLIGHTS) {
+    if (highlight.needsOneRun && mixesRuns(evidence.trace)) continue;
+    const sightings: Sighting[] = [];
+    for (const sighting of highlight.find(evidence)) {
+      if (sighting) sightings.push(sighting);
+      yield;
+    }
+    for (const [index, sighting] of sightings.sort((a, b) => b.rank - a.rank).entries())
+      all.push({ ...sighting, kind: highlight.kind, rank: sighting.rank - index * REPEAT_PENALTY });
+  }
+  return all.sort((a, b) => b.rank - a.rank);
+}

@@ -1,0 +1,155 @@
+// What happened in a run, in a few lines: for the top of the inspector, `agent-trace overview` and the exports.
+import { positionOf } from '../analysis/location';
+import { firstRequest, mixesRuns, titleOf } from '../analysis/request';
+import { oneLine } from '../display/text';
+import { findHighlights, type Found } from '../highlights';
+import { Evidence, type Mask, type TestRun } from '../highlights/evidence';
+import type { HighlightKind } from '../highlights/highlight';
+import { readBody } from '../model/body';
+import { readableOf } from '../model/content';
+import { type Call, statusOf, type TraceEvent } from '../model/events';
+import type { Trace } from '../model/trace';
+import type { CallStatus, EventId, Reading, TraceStatus } from '../model/values';
+import { maskSecrets } from '../secrets/masking';
+import { runInSlices } from '../slices';
+import { describeCall } from './cards';
+import type { Inspection } from './inspection';
+
+export const SHOWN_HIGHLIGHTS = 5;
+const TITLE_CHARS = 100;
+const PASSAGE_CHARS = 400;
+const MAX_RELATED = 50;
+
+/** An event, and where it starts. */
+export interface EventPlace {
+  event: EventId;
+  path: string;
+  line: number;
+}
+
+export interface HighlightView extends EventPlace {
+  kind: HighlightKind;
+  text: string;
+  related: EventPlace[];
+}
+
+/** `overview --json`. Every text is masked, on one line and clipped. */
+export interface Overview {
+  title: string | null;
+  status: TraceStatus;
+  reading: Reading;
+  /** How many runs are read together. With more than one, there is no request, ending or last test. */
+  runs: number;
+  request: string | null;
+  requestAt: EventPlace | null;
+  /** The main agent's last words, even if it went on to act. */
+  lastAnswer: string | null;
+  lastAnswerAt: EventPlace | null;
+  /** Only if the run ended on a call rather than on an answer. */
+  lastAction: (EventPlace & { tool: string; text: string; status: CallStatus }) | null;
+  /** By the tools for files. What a shell command wrote is not known. */
+  filesChanged: number;
+  /** `words` are the runner's own, such as "11 failures". */
+  lastTest: (EventPlace & Pick<TestRun, 'outcome' | 'words'> & { command: string }) | null;
+  /** The most telling first. */
+  highlights: HighlightView[];
+  highlightCount: number;
+}
+
+export interface Survey {
+  overview: Omit<Overview, 'highlights' | 'highlightCount'>;
+  highlights: Found[];
+}
+
+function placeOf(event: TraceEvent): EventPlace {
+  return { event: event.id, path: event.ref.file.path, line: positionOf(event).line };
+}
+
+export function shownTitle(trace: Trace, mask: Mask = maskSecrets): string | null {
+  return oneLine(mask(titleOf(trace) ?? ''), TITLE_CHARS) || null;
+}
+
+function endingOf({ main }: Trace): { answer: { event: TraceEvent; text: string } | null; action: Call | null } {
+  let action: Call | null = null;
+  for (const event of main.events.toReversed()) {
+    if (event.abandoned || event.thread !== main) continue;
+    if (event.kind === 'call') action ??= event;
+    const text = event.kind === 'text' ? readableOf(readBody(event.body)).text : '';
+    if (text.trim()) return { answer: { event, text }, action };
+  }
+  return { answer: null, action };
+}
+
+/** An export brings its own `mask`, and `maskCall` for a call's arguments. */
+export function* survey(
+  inspection: Inspection,
+  mask: Mask = maskSecrets,
+  maskCall = (call: Call): Call => call,
+): Generator<void, Survey> {
+  const { trace } = inspection;
+  const evidence = new Evidence(trace, mask);
+  yield* evidence.read();
+  const highlights = yield* findHighlights(evidence);
+  const isMixed = mixesRuns(trace);
+  const request = isMixed ? null : firstRequest(trace);
+  const { answer, action } = isMixed ? { answer: null, action: null } : endingOf(trace);
+  const test = isMixed ? undefined : [...evidence.testRuns.values()].at(-1);
+  const overview: Survey['overview'] = {
+    title: shownTitle(trace, mask),
+    status: trace.main.status,
+    reading: trace.reading,
+    runs: isMixed ? trace.runs.size : 1,
+    request: request && oneLine(mask(request.text), PASSAGE_CHARS),
+    requestAt: request && placeOf(request.event),
+    lastAnswer: answer && oneLine(mask(answer.text), PASSAGE_CHARS),
+    lastAnswerAt: answer && placeOf(answer.event),
+    lastAction: action && {
+      tool: evidence.quote(action.name),
+      text: mask(describeCall(maskCall(action)).headline),
+      status: statusOf(action),
+      ...placeOf(action),
+    },
+    filesChanged: new Set([...evidence.changes.values()].flat()).size,
+    lastTest: test
+      ? {
+          outcome: test.outcome,
+          words: test.words && evidence.quote(test.words),
+          command: evidence.quoteCommand(test.call, test.command),
+          ...placeOf(test.call),
+        }
+      : null,
+  };
+  return { overview, highlights };
+}
+
+export function overviewFrom({ overview, highlights }: Survey, limit = SHOWN_HIGHLIGHTS): Overview {
+  const shown = highlights.slice(0, limit).map(({ kind, text, event, related = [] }) => ({
+    kind,
+    text,
+    ...placeOf(event),
+    related: related.slice(-MAX_RELATED).map(placeOf),
+  }));
+  return { ...overview, highlights: shown, highlightCount: highlights.length };
+}
+
+const surveys = new WeakMap<Inspection, Survey>();
+
+async function surveyOf(inspection: Inspection, signal?: AbortSignal): Promise<Survey> {
+  const made = surveys.get(inspection) ?? (await runInSlices(survey(inspection), signal));
+  surveys.set(inspection, made);
+  return made;
+}
+
+/** `limit` is the most highlights to list. */
+export async function overviewOf(
+  inspection: Inspection,
+  { limit }: { limit?: number } = {},
+  signal?: AbortSignal,
+): Promise<Overview> {
+  return overviewFrom(await surveyOf(inspection, signal), limit);
+}
+
+/** Every highlight with its events, the most telling first. */
+export async function highlightsOf(inspection: Inspection, signal?: AbortSignal): Promise<readonly Found[]> {
+  return (await surveyOf(inspection, signal)).highlights;
+}
