@@ -1,10 +1,14 @@
 import { mixesRuns } from '../analysis/request';
 import { dominantCall } from './dominant-call';
 import type { Evidence } from './evidence';
+import { failureStreak } from './failure-streak';
+import { hiddenFailure } from './hidden-failure';
 import type { Highlight, HighlightKind, Sighting } from './highlight';
+import { riskyCommand } from './risky-command';
+import { untestedChange } from './untested-change';
 
 /** Of equal ranks, the earlier kind comes first. */
-const HIGHLIGHTS: readonly Highlight[] = [dominantCall];
+const HIGHLIGHTS: readonly Highlight[] = [riskyCommand, failureStreak, untestedChange, hiddenFailure, dominantCall];
 
 export interface Found extends Sighting {
   kind: HighlightKind;
