@@ -11,7 +11,7 @@ export interface NamedComparison extends ComparisonOverview {
   names: Both<string>;
   paths: Both<string>;
   /** The page keeps these as its state, from which the tab is restored after a reload. */
-  uris: Both<string>;
+  uris: Both<string> & { traceIds?: Partial<Both<string>> };
 }
 
 export const COMPARISON_SCHEMAS = {

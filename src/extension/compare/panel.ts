@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Both, Run, Side } from '../../core';
+import { dotted } from '../../core/display/text';
 import { COMPARISON_SCHEMAS, type ComparisonHost, type NamedComparison } from '../../protocol/comparison';
 import type { Methods } from '../../protocol/rpc';
 import { asLabel } from '../display/escape';
@@ -16,6 +17,12 @@ import { showWholeTexts } from './whole-texts';
 
 const HANDOVER_MS = 5000;
 const POLL_MS = 25;
+
+export interface RunAddress {
+  uri: vscode.Uri;
+  /** One of the runs of a file that holds several. */
+  traceId?: string;
+}
 
 /** One comparison's tab. Both runs are held by a worker of its own, which ends with the tab. */
 export class ComparisonPanel {
@@ -35,7 +42,7 @@ export class ComparisonPanel {
   constructor(
     private readonly services: Services,
     private readonly panel: vscode.WebviewPanel,
-    private uris: Both<vscode.Uri>,
+    private runs: Both<RunAddress>,
   ) {
     panel.title = this.title();
     const channel = loadPage(panel, services.context.extensionUri, 'comparison');
@@ -47,7 +54,11 @@ export class ComparisonPanel {
   }
 
   private names(): Both<string> {
-    return runNames({ a: this.uris.a.path, b: this.uris.b.path });
+    const { a, b } = this.runs;
+    const files = runNames({ a: a.uri.path, b: b.uri.path });
+    // The id comes first, as it may be all that differs, and a long name loses its end.
+    const nameOfRun = (side: Side): string => dotted(this.runs[side].traceId, files[side]);
+    return { a: nameOfRun('a'), b: nameOfRun('b') };
   }
 
   private title(): string {
@@ -61,7 +72,7 @@ export class ComparisonPanel {
   }
 
   private async compare(swap: boolean, signal: AbortSignal): Promise<NamedComparison> {
-    if (swap) this.uris = { a: this.uris.b, b: this.uris.a };
+    if (swap) this.runs = { a: this.runs.b, b: this.runs.a };
     this.panel.title = this.title();
     // A new thread also ends a comparison that is still being made.
     this.worker?.dispose();
@@ -69,19 +80,19 @@ export class ComparisonPanel {
     signal.addEventListener('abort', () => worker.dispose());
     const overview = await worker.call('compare', { a: await this.runOf('a'), b: await this.runOf('b') });
     const pathOf = (uri: vscode.Uri): string => vscode.workspace.asRelativePath(uri);
-    const { a, b } = this.uris;
+    const { a, b } = this.runs;
     return {
       ...overview,
       names: this.names(),
-      paths: { a: pathOf(a), b: pathOf(b) },
-      uris: { a: a.toString(), b: b.toString() },
+      paths: { a: pathOf(a.uri), b: pathOf(b.uri) },
+      uris: { a: a.uri.toString(), b: b.uri.toString(), traceIds: { a: a.traceId, b: b.traceId } },
     };
   }
 
   private async runOf(side: Side): Promise<Run> {
-    const uri = this.uris[side];
+    const { uri, traceId } = this.runs[side];
     try {
-      return { input: await inputOf(uri), options: optionsOf(uri) };
+      return { input: await inputOf(uri), options: { ...optionsOf(uri), traceId } };
     } catch (error) {
       throw new Error(`Run ${side.toUpperCase()} (${nameOf(uri)}): ${messageOf(error)}`, { cause: error });
     }
@@ -89,7 +100,7 @@ export class ComparisonPanel {
 
   private async reveal(side: Side, row: number | null): Promise<void> {
     const { services } = this;
-    const uri = this.uris[side];
+    const { uri, traceId } = this.runs[side];
     const call = row === null ? null : await this.running().call('comparedCall', { row, side });
     // Beside the comparison, so that the row stays in view.
     const viewColumn = services.inspectors.latest(uri)?.panel.viewColumn;
@@ -98,6 +109,7 @@ export class ComparisonPanel {
     await openInspector(services, uri, {
       viewColumn: viewColumn === undefined || viewColumn === own ? own + 1 : viewColumn,
     });
+    if (traceId !== undefined) await services.traces.using(uri, (trace) => trace.pick(traceId));
     if (!call) return;
     // VS Code hands a new inspector over a moment later. Until then, `reveal` would pick one behind the comparison.
     for (

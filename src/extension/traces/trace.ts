@@ -93,6 +93,12 @@ export class Trace {
     return this.finished;
   }
 
+  /** Shows one run of a file that holds several, or with no id all of them. Resolves once that is read. */
+  pick(traceId: string | undefined): Promise<void> {
+    const isShown = this.choices.traceId === traceId && this.state.failure === null;
+    return isShown ? this.loaded() : this.reload({ traceId });
+  }
+
   /** Picks up what changed on disk. Cheap when nothing did. */
   async refresh(): Promise<void> {
     await this.loaded();

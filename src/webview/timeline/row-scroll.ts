@@ -7,10 +7,10 @@ const MAX_PAGE = 200;
 /** Rows drawn beyond each edge, so that scrolling shows no blank. */
 const OVERSCAN = 12;
 
-export function pageAt(firstRow: number, viewPx: number): { offset: number; limit: number } {
+export function pageAt(firstRow: number, viewPx: number, rowPx = ROW_PX): { offset: number; limit: number } {
   return {
     offset: Math.max(0, Math.floor(firstRow / BLOCK) - 1) * BLOCK,
-    limit: Math.min(MAX_PAGE, (Math.ceil(viewPx / ROW_PX / BLOCK) + 3) * BLOCK),
+    limit: Math.min(MAX_PAGE, (Math.ceil(viewPx / rowPx / BLOCK) + 3) * BLOCK),
   };
 }
 
@@ -23,9 +23,10 @@ export class RowScroll {
   constructor(
     total: number,
     private readonly viewPx: number,
+    private readonly rowPx = ROW_PX,
   ) {
-    this.heightPx = Math.min(total * ROW_PX, MAX_HEIGHT_PX);
-    this.rowsInView = viewPx / ROW_PX;
+    this.heightPx = Math.min(total * rowPx, MAX_HEIGHT_PX);
+    this.rowsInView = viewPx / rowPx;
     this.lastFirstRow = Math.max(0, total - this.rowsInView);
   }
 
@@ -43,7 +44,7 @@ export class RowScroll {
   }
 
   topOf(index: number, firstRow: number): number {
-    return Math.round(this.scrollTopOf(firstRow) + (index - Math.min(firstRow, this.lastFirstRow)) * ROW_PX);
+    return Math.round(this.scrollTopOf(firstRow) + (index - Math.min(firstRow, this.lastFirstRow)) * this.rowPx);
   }
 
   /** The first row that shows row `index`: by the least move if it is near, and in the middle if not. */
