@@ -7,6 +7,7 @@ export type Question = { [N in QueryName]: [name: N, params: Params<N>] }[QueryN
 
 const PAGE = { offset: 0, limit: 200 };
 const BY_ROUND = { groupBy: 'round', sortBy: 'order', failuresOnly: false } as const;
+const BY_PROMPT = { ...BY_ROUND, groupBy: 'prompt' } as const;
 const BY_TOOL = { groupBy: 'tool', sortBy: 'duration', failuresOnly: false } as const;
 
 /** Most calls change no file, and `fileChange` rightly refuses those. */
@@ -50,7 +51,8 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
     ruleHelp: [{ rule: 'invalid-json' }],
     invariants: [{}],
     providerError: [{ text: 'messages.1: `tool_use` ids were found without `tool_result` blocks' }],
-    tree: [BY_ROUND, BY_TOOL].map((options) => ({ options, key: null })),
+    tree: [BY_PROMPT, BY_ROUND, BY_TOOL].map((options) => ({ options, key: null })),
+    suitedGrouping: [{}],
     treePath: calls.map(({ id }) => ({ options: BY_ROUND, id })),
     timeline: [{}],
     lanes: [{ window: null, pixels: 800 }],

@@ -31,7 +31,7 @@ import { matchRanges, matchRangesSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
 import { summaryOf } from './summary';
 import { laneParams, lanesIn, spanOf, spanOfParams, spanPage, spanPageParams, timelineOf } from './timeline';
-import { treeNodes, treePath } from './tree';
+import { suitedGrouping, treeNodes, treePath } from './tree';
 import type { HeaderData } from './types';
 import { usageSeries } from './usage/series';
 import { usageTables } from './usage/tables';
@@ -111,7 +111,8 @@ const QUERIES = {
   ),
 
   tree: labels(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
-  treePath: query(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
+  suitedGrouping: query(none, suitedGrouping),
+  treePath: labels(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
 
   timeline: query(none, timelineOf),
   lanes: labels(laneParams, lanesIn),

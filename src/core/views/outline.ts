@@ -29,13 +29,17 @@ function turnsOf({ main }: Trace): { prompt: Entry; calls: number }[] {
   return turns;
 }
 
+export function promptLine({ body }: Entry, length = 200): string {
+  const { text, images } = readableOf(readBody(body));
+  return oneLine(text, length) || (images.length > 0 ? plural(images.length, 'image') : 'no text');
+}
+
 export function promptsPage(inspection: Inspection, { offset, limit }: Page): { total: number; prompts: PromptLine[] } {
   const { trace } = inspection;
   const turns = inspection.remember('turns', () => turnsOf(trace));
-  const prompts = turns.slice(offset, offset + limit).map(({ prompt: { id, body, at, abandoned }, calls }) => {
-    const { text, images } = readableOf(readBody(body));
-    const line = oneLine(text, 200) || (images.length > 0 ? plural(images.length, 'image') : 'no text');
-    return { id, text: line, startMs: trace.offsetOf(at), calls, abandoned };
+  const prompts = turns.slice(offset, offset + limit).map(({ prompt, calls }) => {
+    const { id, at, abandoned } = prompt;
+    return { id, text: promptLine(prompt), startMs: trace.offsetOf(at), calls, abandoned };
   });
   return { total: turns.length, prompts };
 }

@@ -16,7 +16,7 @@ export const viewSchema = z.object({ expanded: z.array(eventId), filter: filterS
 export type View = z.infer<typeof viewSchema>;
 
 export const treeOptionsSchema = z.object({
-  groupBy: z.enum(['round', 'tool']),
+  groupBy: z.enum(['prompt', 'round', 'tool']),
   sortBy: z.enum(['order', 'duration']),
   failuresOnly: z.boolean(),
 });

@@ -231,7 +231,7 @@ export interface Hover {
 /** One row of the Tool Calls tree. Pass `key` back to get its children. */
 export interface TreeNode {
   key: string;
-  type: 'round' | 'tool' | 'range' | 'call';
+  type: 'prompt' | 'round' | 'tool' | 'range' | 'call';
   label: string;
   description: string;
   event: EventId | null;

@@ -13,11 +13,14 @@ import { statusIcon } from './icons';
 import { TraceView } from './trace-view';
 
 const OPTIONS_KEY = 'toolCallOptions';
+/** Set once the user picks a grouping. The options can't tell: they are saved with the default too. */
+const CHOSEN_KEY = 'toolCallGroupingIsChosen';
 const DEFAULT_OPTIONS: TreeOptions = { groupBy: 'round', sortBy: 'order', failuresOnly: false };
 /** Up to this many groups start open: each costs a query, and a long run is easier to scan closed. */
 const MOST_OPEN_GROUPS = 30;
 
 const TOGGLES: Record<string, Partial<TreeOptions>> = {
+  groupByPrompt: { groupBy: 'prompt' },
   groupByRound: { groupBy: 'round' },
   groupByTool: { groupBy: 'tool' },
   sortByOrder: { sortBy: 'order' },
@@ -35,26 +38,40 @@ class CallNode {
   ) {}
 }
 
+const GROUP_ICONS: Record<TreeNode['type'], string> = {
+  prompt: 'account',
+  round: 'comment-discussion',
+  tool: 'tools',
+  range: 'list-flat',
+  call: 'tools',
+};
+
 function iconOf({ type, status }: TreeNode): vscode.ThemeIcon {
   if (status && (type === 'call' || status === 'error')) return statusIcon(status);
-  return new vscode.ThemeIcon({ round: 'comment-discussion', tool: 'tools', range: 'list-flat', call: 'tools' }[type]);
+  return new vscode.ThemeIcon(GROUP_ICONS[type]);
 }
 
 class ToolCallsView extends TraceView<CallNode> {
   private options = DEFAULT_OPTIONS;
+  /** Until it is, the grouping follows the trace that is shown. */
+  private isGroupingChosen: boolean;
 
   constructor(private readonly services: Services) {
     super('agentTrace.toolCalls', services.active);
-    this.setOptions(treeOptionsSchema.safeParse(services.context.workspaceState.get(OPTIONS_KEY)).data ?? {});
+    const { workspaceState } = services.context;
+    this.apply(treeOptionsSchema.safeParse(workspaceState.get(OPTIONS_KEY)).data ?? {});
+    this.isGroupingChosen = workspaceState.get(CHOSEN_KEY) === true || this.options.groupBy === 'tool';
   }
 
   readonly onDidChangeVisibility = this.view.onDidChangeVisibility;
 
   setOptions(change: Partial<TreeOptions>): void {
-    this.options = { ...this.options, ...change };
-    for (const [name, value] of Object.entries(this.options)) setContext(name, value);
+    this.apply(change);
+    this.isGroupingChosen ||= change.groupBy !== undefined;
+    const { workspaceState } = this.services.context;
+    void workspaceState.update(CHOSEN_KEY, this.isGroupingChosen);
     // A filter that outlived the window would look like missing calls.
-    void this.services.context.workspaceState.update(OPTIONS_KEY, { ...this.options, failuresOnly: false });
+    void workspaceState.update(OPTIONS_KEY, { ...this.options, failuresOnly: false });
     this.redraw();
   }
 
@@ -65,7 +82,7 @@ class ToolCallsView extends TraceView<CallNode> {
     if (!trace || id == null || !this.view.visible) return;
     const [selected] = this.view.selection;
     if (selected?.trace === trace && selected.data.event === id) return;
-    const path = await trace.query('treePath', { options: this.options, id });
+    const path = await trace.query('treePath', { options: await this.optionsFor(trace), id });
     const node = path.reduce<CallNode | undefined>((parent, data) => new CallNode(trace, data, parent), undefined);
     if (node && trace === this.active.trace) await this.view.reveal(node, { select: true, focus: false });
   }
@@ -101,9 +118,9 @@ class ToolCallsView extends TraceView<CallNode> {
   }
 
   protected async rootsOf(trace: Trace): Promise<CallNode[]> {
-    const roots = await trace.query('tree', { options: this.options, key: null });
+    const roots = await trace.query('tree', { options: await this.optionsFor(trace), key: null });
     const few = roots.length <= MOST_OPEN_GROUPS;
-    const opens = ({ type }: TreeNode): boolean => few && (type === 'round' || (type === 'tool' && roots.length === 1));
+    const opens = ({ type }: TreeNode): boolean => few && (type === 'round' || (type !== 'call' && roots.length === 1));
     return roots.map((data) => new CallNode(trace, data, undefined, opens(data)));
   }
 
@@ -116,6 +133,18 @@ class ToolCallsView extends TraceView<CallNode> {
     return this.options.failuresOnly
       ? 'No tool call failed. Turn off the filter above to see them all.'
       : 'This trace has no tool calls.';
+  }
+
+  private apply(change: Partial<TreeOptions>): void {
+    this.options = { ...this.options, ...change };
+    for (const [name, value] of Object.entries(this.options)) setContext(name, value);
+  }
+
+  private async optionsFor(trace: Trace): Promise<TreeOptions> {
+    const groupBy = await trace.query('suitedGrouping', {});
+    const follows = !this.isGroupingChosen && trace === this.active.trace;
+    if (follows && groupBy !== this.options.groupBy) this.apply({ groupBy });
+    return this.options;
   }
 }
 

@@ -17,7 +17,7 @@ const TRACK_LABELS: Record<TrackName, string> = {
   tools: 'Tools',
   steps: 'Steps',
   agents: 'Sub-agents',
-  flags: 'Problems',
+  flags: 'Failed or flagged',
 };
 /** How far a click on merged marks zooms in. */
 const CLUSTER_ZOOM = 8;
