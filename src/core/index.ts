@@ -61,6 +61,12 @@ export { OpenComparison, type Run } from './compare/open-comparison';
 export { differingTexts, pairDiff } from './compare/pair-diff';
 export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './compare/types';
 
+// Read many. What is done with their rows is in `runs/table`, which a page can import too.
+export { type FoundFile, listFiles } from './runs/files';
+export { type Folded, foldRuns } from './runs/fold';
+export { type Job, Pool, type PoolOptions, servePool } from './runs/pool';
+export { type FileRuns, readRuns, RUNS_JOB, type RunSettings } from './runs/read-runs';
+
 // Export it.
 export { type CopyRequest, copyText } from './export/copy';
 export { type Destination, destinationOf, discardDraft, keepDraft, writeDraft, writeWhole } from './export/destination';

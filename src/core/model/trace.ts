@@ -65,6 +65,8 @@ export class Trace {
   inputIsLowerBound = false;
   /** By id, in the order declared. Empty where the format holds only one. */
   readonly runs = new Map<string, Run>();
+  /** Set to read many runs in one pass, each into an index of its own. This one then keeps only what is of no run. */
+  apart: ((id: string) => Trace | null) | null = null;
 
   /** The first and the last moment of work, on the trace's clock. */
   firstAt: number | null = null;
@@ -107,7 +109,13 @@ export class Trace {
   /** Lists a run, and says whether to read it. Declaring it again adds what is known only later, such as a score. */
   declareRun(run: Run): boolean {
     this.runs.set(run.id, { ...this.runs.get(run.id), ...run });
-    return this.traceId === null || this.traceId === run.id;
+    return this.indexOfRun(run.id) !== null;
+  }
+
+  /** Where a run's events go. Null if it was not asked for. */
+  indexOfRun(id: string): Trace | null {
+    if (this.apart) return this.apart(id);
+    return this.traceId === null || this.traceId === id ? this : null;
   }
 
   /** One copy of each label, tool name and model name, however often the file repeats it. */

@@ -145,16 +145,17 @@ export class FileScan {
   }
 }
 
-export class ByteScan {
-  private readonly scans = new Map<SourceFile, FileScan>();
+/** The runs of one file, when they are read apart, share its scan. */
+const scans = new WeakMap<SourceFile, FileScan>();
 
+export class ByteScan {
   constructor(private readonly trace: Trace) {}
 
   /** Yields wherever it may pause. */
   *catchUp(): Iterable<void> {
     for (const file of this.trace.files) {
-      const scan = this.scans.get(file) ?? new FileScan(file);
-      this.scans.set(file, scan);
+      const scan = scans.get(file) ?? new FileScan(file);
+      scans.set(file, scan);
       yield* scan.catchUp(this.trace.tails.get(file)?.extent.start);
     }
   }
@@ -162,6 +163,6 @@ export class ByteScan {
   /** What each file holds. */
   results(): { secrets: readonly SeenSecret[]; halves: readonly SeenHalf[] }[] {
     Array.from(this.catchUp());
-    return [...this.scans.values()];
+    return this.trace.files.flatMap((file) => scans.get(file) ?? []);
   }
 }

@@ -7,11 +7,16 @@ import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 
 type FolderOptions = WalkOptions & MappingOptions;
 
-/** Only such a file is scanned to its end for the keys of a trace; the others are judged by their head. */
 const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse|traj|eval)(?:\.(?:gz|zst))?$/i;
 
-function isTrace(path: string, options: FolderOptions): boolean {
-  const isLikely = LIKELY_NAME.test(path);
+/** Only such a file is scanned to its end for the keys of a trace; the others are judged by their head. */
+export function hasLikelyName(path: string): boolean {
+  return LIKELY_NAME.test(path);
+}
+
+/** For a file that was found in a folder, whatever its name. Recognising a large one blocks the thread. */
+export function isTrace(path: string, options: FolderOptions): boolean {
+  const isLikely = hasLikelyName(path);
   const reach = isLikely ? Infinity : GLANCE_BYTES;
   try {
     return withFile({ path }, reach, (file) => {
@@ -24,7 +29,7 @@ function isTrace(path: string, options: FolderOptions): boolean {
   }
 }
 
-/** The files in a folder and below that are traces, whatever their names. Recognising a large one blocks the thread. */
+/** The files in a folder and below that are traces. */
 export async function* tracesIn(root: string, options: FolderOptions = {}): AsyncIterable<string> {
   for await (const path of filesIn(root, options)) if (isTrace(path, options)) yield path;
 }

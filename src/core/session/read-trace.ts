@@ -37,7 +37,7 @@ export async function readTrace(input: Input, options: ReadOptions = {}): Promis
 
 /** Runs the rules, with the config that applies to the trace's file. */
 export async function checkTrace(
-  loaded: LoadedTrace,
+  loaded: Pick<LoadedTrace, 'trace' | 'release'>,
   options: ConfigOptions & Pick<ReadOptions, 'signal'> = {},
 ): Promise<Inspection> {
   try {

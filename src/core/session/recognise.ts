@@ -29,12 +29,18 @@ export interface Glance {
 }
 
 /** The refusal of a file that is readable, but no trace. In a folder, such files are passed over. */
-export class NotATrace extends Refusal {}
+export class NotATrace extends Refusal {
+  /** It is sound JSON of another kind, rather than what may be left of a trace. */
+  get isOtherJson(): boolean {
+    return this.message.includes(UNKNOWN_JSON);
+  }
+}
 
 /** Enough for a log whose first lines are long, and scanned in about a millisecond. */
 export const GLANCE_BYTES = 512 * 1024;
 
 const SHOWN_KEYS = 6;
+const UNKNOWN_JSON = 'its JSON is in none of the known formats';
 
 function whyNoTrace(file: SourceFile, layout: Layout | null, head: Head | null): string {
   if (file.bytes.size < 64 && file.text({ start: 0, end: 64 }).trim() === '') return 'it is empty';
@@ -53,7 +59,7 @@ function whyNoTrace(file: SourceFile, layout: Layout | null, head: Head | null):
     .map((key) => quote(key, 24));
   const seen =
     keys.length > 0 ? ` (${head?.layout === 'document' ? 'it' : 'its first record'} has ${keys.join(', ')})` : '';
-  return `its JSON is in none of the known formats, and shows no prompts or tool calls${seen}. If it is one, describe it with Create a Mapping, or "agent-trace mapping"`;
+  return `${UNKNOWN_JSON}, and shows no prompts or tool calls${seen}. If it is one, describe it with Create a Mapping, or "agent-trace mapping"`;
 }
 
 export interface Unlisted {

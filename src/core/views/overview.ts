@@ -59,6 +59,7 @@ export interface Overview {
 export interface Survey {
   overview: Omit<Overview, 'highlights' | 'highlightCount'>;
   highlights: Found[];
+  changes: Evidence['changes'];
 }
 
 function placeOf(event: TraceEvent): EventPlace {
@@ -119,7 +120,7 @@ export function* survey(
         }
       : null,
   };
-  return { overview, highlights };
+  return { overview, highlights, changes: evidence.changes };
 }
 
 export function overviewFrom({ overview, highlights }: Survey, limit = SHOWN_HIGHLIGHTS): Overview {
@@ -134,7 +135,7 @@ export function overviewFrom({ overview, highlights }: Survey, limit = SHOWN_HIG
 
 const surveys = new WeakMap<Inspection, Survey>();
 
-async function surveyOf(inspection: Inspection, signal?: AbortSignal): Promise<Survey> {
+export async function surveyOf(inspection: Inspection, signal?: AbortSignal): Promise<Survey> {
   const made = surveys.get(inspection) ?? (await runInSlices(survey(inspection), signal));
   surveys.set(inspection, made);
   return made;

@@ -5,6 +5,7 @@ import type { Run } from '../../model/run';
 import type { Trace } from '../../model/trace';
 import { documentOf } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
+import { builderOfRun } from '../containers/runs';
 import type { Format } from '../format';
 import { firstOf, wholeRecord } from '../shared/nodes';
 import { findTrajectory } from './sub-agents';
@@ -53,10 +54,10 @@ export const atif: Format = {
     let count = 0;
     return {
       record(node) {
-        const builder = new Builder(trace, thread);
-        if (valueAt(node.value, 'steps') === undefined) return void builder.unknown(node, 'Unknown record');
-        count++;
-        if (!isLinked && !trace.declareRun(runOf(node, count, trace))) return;
+        if (valueAt(node.value, 'steps') === undefined) return void main.unknown(node, 'Unknown record');
+        const run = runOf(node, ++count, trace);
+        const builder = isLinked ? new Builder(trace, thread) : trace.declareRun(run) && builderOfRun(main, run.id);
+        if (!builder) return;
         builder.marker(node, 'info', `Trajectory ${count}`);
         Array.from(readTrajectory(builder, documentOf(node), path));
       },

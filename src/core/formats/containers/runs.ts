@@ -37,9 +37,15 @@ export class OpenRun {
   }
 }
 
+/** A fresh builder for one of the file's runs. Null if the run was not asked for. */
+export function builderOfRun({ trace, thread }: Builder, id: string): Builder | null {
+  const index = trace.indexOfRun(id);
+  return index && new Builder(index, index === trace ? thread : index.main);
+}
+
 export class Runs {
   private count = 0;
-  private readonly accountings = new Set<CacheAccounting>();
+  private readonly accountings = new Map<Trace, CacheAccounting>();
   /** Takes the conversations that were not asked for. */
   private discarded: Trace | undefined;
 
@@ -63,23 +69,23 @@ export class Runs {
 
   /** A run that was not asked for can be read too, into an index that nobody sees. */
   open(id: string): OpenRun {
-    const { trace, thread } = this.builder;
-    if (trace.traceId === null || trace.traceId === id)
-      return new OpenRun(id, new Builder(trace, thread), this.account);
+    const { trace } = this.builder;
+    const builder = builderOfRun(this.builder, id);
+    if (builder) return new OpenRun(id, builder, (dialect) => this.account(builder.trace, dialect));
     this.discarded ??= new Trace(trace.format, trace.formatLabel, { ...trace.traits });
     return new OpenRun(id, new Builder(this.discarded), () => undefined);
   }
 
   /** Where all runs are shown together, says whose events follow. */
   announce({ id, builder }: OpenRun, origin: Origin, suffix = ''): void {
-    if (this.builder.trace.traceId === null) builder.marker(origin, 'info', `Conversation ${oneLine(id, 60)}${suffix}`);
+    if (builder.trace.traceId === null) builder.marker(origin, 'info', `Conversation ${oneLine(id, 60)}${suffix}`);
   }
 
-  private readonly account = ({ traits: { cacheAccounting } }: Dialect): void => {
+  private account(trace: Trace, { traits: { cacheAccounting } }: Dialect): void {
     if (cacheAccounting === 'unknown') return;
-    this.accountings.add(cacheAccounting);
-    this.builder.trace.traits.cacheAccounting = this.accountings.size === 1 ? cacheAccounting : 'unknown';
-  };
+    const agrees = (this.accountings.get(trace) ?? cacheAccounting) === cacheAccounting;
+    this.accountings.set(trace, (trace.traits.cacheAccounting = agrees ? cacheAccounting : 'unknown'));
+  }
 }
 
 const DESCRIBING_KEYS = ['title', 'name', 'model', 'source', 'category', 'task', 'task_id', 'instance_id'];

@@ -1,9 +1,10 @@
 // Walks a file's records as a mapping says: into lists, and into the run that each belongs to.
 import { LRUCache } from 'lru-cache';
 import { oneLine } from '../../display/text';
-import { Builder } from '../../model/builder';
+import type { Builder } from '../../model/builder';
 import type { JsonDocument } from '../../source/document';
 import { isObject, type Key, Node } from '../../source/node';
+import { builderOfRun } from '../containers/runs';
 import { MappedConversation } from './conversation';
 import type { MappedEvent, Mapping, Scope } from './mapping';
 import { find, keysOf, kindOf, listOf, match, wordAt } from './paths';
@@ -124,10 +125,9 @@ export class MappedReader {
     const id = paths === OWN_RUN ? `${++this.ownRuns}` : wordAt(record, paths);
     if (!id) return;
     if (!this.runs.has(id)) {
-      const { trace, thread } = this.builder;
-      const builder = trace.declareRun({ id, label: `Run ${oneLine(id, LABEL_CHARS)}` })
-        ? new Builder(trace, thread)
-        : null;
+      const { trace } = this.builder;
+      trace.declareRun({ id, label: `Run ${oneLine(id, LABEL_CHARS)}` });
+      const builder = builderOfRun(this.builder, id);
       if (trace.traceId === null && this.runs.size > 0)
         builder?.marker(record, 'info', `Run ${oneLine(id, LABEL_CHARS)}`);
       this.runs.set(id, builder && new MappedConversation(builder, this.expectsResults));

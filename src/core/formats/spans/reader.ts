@@ -8,6 +8,7 @@ import type { Run } from '../../model/run';
 import type { TraceStatus } from '../../model/values';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { isObject, Node, type Ref } from '../../source/node';
+import { builderOfRun } from '../containers/runs';
 import type { Format, RecordReader } from '../format';
 import { digestOf } from '../shared/digest';
 import { wholeRecord } from '../shared/nodes';
@@ -89,6 +90,14 @@ class SpanReader implements RecordReader {
   finish(): void {
     const { builder } = this;
     const runs = runsOf(this.spans).filter((run) => this.declare(run));
+    if (!builder.trace.apart) this.write(builder, runs);
+    else for (const run of runs) this.write(builderOfRun(builder, run.id) ?? builder, [run]);
+
+    builder.clock.now = null;
+    for (const { ref, label, describe } of this.asides.values()) amend(builder.note(ref, label), { describe });
+  }
+
+  private write(builder: Builder, runs: readonly SpanRun[]): void {
     const ofAgent = runs.filter(({ lead }) => isOfAgent(lead));
     const ordered = [...ofAgent, ...runs.filter(({ lead }) => !isOfAgent(lead))];
     const origin = ordered.find(({ lead }) => lead.start !== null)?.lead.start ?? null;
@@ -109,9 +118,6 @@ class SpanReader implements RecordReader {
       new Transcript(tree, this.adapter, conversation, origin).write();
       builder.host = null;
     }
-
-    builder.clock.now = null;
-    for (const { ref, label, describe } of this.asides.values()) amend(builder.note(ref, label), { describe });
   }
 
   private declare({ id, lead, spans }: SpanRun): boolean {

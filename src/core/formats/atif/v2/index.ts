@@ -2,6 +2,7 @@
 import { oneLine } from '../../../display/text';
 import { Builder } from '../../../model/builder';
 import { asString, type Node, valueAt } from '../../../source/node';
+import { builderOfRun } from '../../containers/runs';
 import type { RecordReader } from '../../format';
 import { Trajectory } from './trajectory';
 
@@ -54,8 +55,9 @@ export class RowReader implements RecordReader {
       return parent?.child(id, row, header, reason) ?? null;
     const label = oneLine(header.at('title').string ?? header.at('agent', 'name').string ?? id, 120);
     // A file that is read as a sub-agent's has no runs of its own.
-    if (!thread.parent && !trace.declareRun({ id, label })) return null;
-    const builder = new Builder(trace, thread);
+    if (!thread.parent) trace.declareRun({ id, label });
+    const builder = thread.parent ? new Builder(trace, thread) : builderOfRun(this.builder, id);
+    if (!builder) return null;
     if (this.runs++ > 0) builder.marker(row, 'info', `Trajectory ${oneLine(id, 60)}`);
     return new Trajectory(builder);
   }

@@ -1,0 +1,51 @@
+// The files behind the paths that a user gave, and what becomes of one that can't be read.
+import { resolve } from 'node:path';
+import { hasLikelyName, isTrace } from '../session/folder';
+import type { MappingOptions } from '../session/own-formats';
+import { NotATrace } from '../session/recognise';
+import { filesIn, stat } from '../source/disk';
+import { causeOf } from '../source/refusal';
+import type { SkippedFile } from './table/row';
+
+export interface FoundFile {
+  path: string;
+  /** It was asked for itself, so it is no mere neighbour of traces. */
+  isNamed: boolean;
+}
+
+/** Nothing is opened yet, so files of every kind are among them. Each comes once. */
+export async function listFiles(paths: readonly string[]): Promise<{ files: FoundFile[]; skipped: SkippedFile[] }> {
+  const files = new Map<string, FoundFile>();
+  const skipped: SkippedFile[] = [];
+  const onUnreadable = (path: string, reason: string): void => void skipped.push({ path, reason });
+  for (const given of new Set(paths)) {
+    try {
+      if (!stat(given).isDirectory()) files.set(resolve(given), { path: given, isNamed: true });
+      else {
+        for await (const path of filesIn(given, { onUnreadable }))
+          if (!files.has(resolve(path))) files.set(resolve(path), { path, isNamed: false });
+      }
+    } catch (error) {
+      onUnreadable(given, causeOf(error));
+    }
+  }
+  return { files: [...files.values()], skipped };
+}
+
+/** `other-json` is sound JSON that is no trace, and `other` any other neighbour of traces. Neither is a fault. */
+export type Unread = { kind: 'unreadable'; reason: string } | { kind: 'other-json' | 'other' };
+
+/** Gives a file to `read` if it may be a trace, and turns a failure into its cause. */
+export async function tryReading<T>(
+  { path, isNamed }: FoundFile,
+  options: MappingOptions,
+  read: () => Promise<T>,
+): Promise<{ kind: 'trace'; value: T } | Unread> {
+  if (!isNamed && !hasLikelyName(path) && !isTrace(path, options)) return { kind: 'other' };
+  try {
+    return { kind: 'trace', value: await read() };
+  } catch (error) {
+    const isOtherJson = !isNamed && error instanceof NotATrace && error.isOtherJson;
+    return isOtherJson ? { kind: 'other-json' } : { kind: 'unreadable', reason: causeOf(error) };
+  }
+}

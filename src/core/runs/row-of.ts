@@ -1,0 +1,118 @@
+// One checked run as a row.
+import { posix, win32 } from 'node:path';
+import { positionOf } from '../analysis/location';
+import { firstRequest } from '../analysis/request';
+import { clockTimeOf } from '../analysis/time/clock-time';
+import { workingFolderIn } from '../catalog/working-folder';
+import { oneLine } from '../display/text';
+import { FORMATS } from '../formats';
+import { groupBy } from '../lists';
+import { readBody } from '../model/body';
+import { epochMs } from '../model/clock';
+import type { TraceEvent } from '../model/events';
+import type { Trace } from '../model/trace';
+import { isFailure } from '../model/values';
+import { maskSecrets } from '../secrets/masking';
+import { countProblems } from '../views/findings';
+import type { Inspection } from '../views/inspection';
+import { type Survey, surveyOf } from '../views/overview';
+import { shownRun } from '../views/runs';
+import { summaryOf } from '../views/summary';
+import { failureMessage, patternOf } from './failure-message';
+import { hashOf, type Step } from './history';
+import type { ChangedFile, FailedCall, RunRow, Spot, ToolCount } from './table/row';
+
+const PROMPT_CHARS = 200;
+/** Enough for any secret that starts in the part that is kept. */
+const MASKED_CHARS = 8000;
+
+/** A copy, too: a text cut from a longer one would keep all of that alive. */
+export function shown(text: string, length?: number): string {
+  return Buffer.from(oneLine(maskSecrets(text.trimStart().slice(0, MASKED_CHARS)), length)).toString();
+}
+
+export function spotOf({ files }: Trace, event: TraceEvent): Spot {
+  const { file } = event.ref;
+  return { ...(file === files[0] ? {} : { path: file.path }), ...positionOf(event) };
+}
+
+function mainModel({ rounds, main, models }: Trace): string | null {
+  const own = rounds.filter(({ thread, model }) => thread === main && model !== null);
+  const [most] = [...groupBy(own, ({ model }) => model)].sort(([, a], [, b]) => b.length - a.length);
+  const model = most?.[0] ?? [...models][0];
+  return model === undefined ? null : shown(model);
+}
+
+function toolsOf(steps: readonly Step[]): ToolCount[] {
+  const byName = groupBy(
+    steps.flatMap(({ calls }) => calls),
+    ({ name }) => name,
+  );
+  return [...byName].map(([name, own]) => ({
+    name: shown(name),
+    calls: own.length,
+    failed: own.filter(({ status }) => isFailure(status)).length,
+  }));
+}
+
+function failuresOf(trace: Trace, steps: readonly Step[]): FailedCall[] {
+  return steps.flatMap(({ calls }, step) =>
+    calls
+      .filter(({ status }) => isFailure(status))
+      .map((call) => {
+        const said = failureMessage(readBody(call.output)) || call.extra?.badge;
+        const message = shown(said ?? (call.status === 'denied' ? 'Denied' : 'No message was recorded'));
+        return { tool: shown(call.name), message, pattern: patternOf(message), step, ...spotOf(trace, call) };
+      }),
+  );
+}
+
+function changedFiles(trace: Trace, changes: Survey['changes']): ChangedFile[] {
+  const firsts = new Map<string, TraceEvent>();
+  for (const [call, files] of changes) for (const file of files) if (!firsts.has(file)) firsts.set(file, call);
+  const discovery = FORMATS.find(({ id }) => id === trace.format)?.discovery;
+  const isRelative = (file: string): boolean => !win32.isAbsolute(file);
+  const folder =
+    discovery && [...firsts.keys()].some(isRelative) && workingFolderIn(trace.files[0]?.path ?? '', discovery);
+  return [...firsts].map(([file, call]) => ({
+    file: shown(folder && isRelative(file) ? posix.join(folder, file) : file, 1000),
+    ...spotOf(trace, call),
+  }));
+}
+
+export async function rowOf(
+  inspection: Inspection,
+  steps: readonly Step[],
+  file: Pick<RunRow, 'key' | 'path' | 'modifiedMs'>,
+): Promise<RunRow> {
+  const { trace, check } = inspection;
+  const summary = summaryOf(trace);
+  const { highlights, changes } = await surveyOf(inspection);
+  const [top] = highlights;
+  const request = firstRequest(trace)?.text;
+  const name = request ?? trace.title ?? shownRun(trace)?.label;
+  const { error, warning } = countProblems(check.findings);
+  const { costUsd } = summary.usage;
+  return {
+    ...file,
+    ...summary,
+    title: trace.title === null ? null : shown(trace.title),
+    models: summary.models.map((model) => shown(model)),
+    traces: [],
+    prompt: name === undefined ? null : shown(name, PROMPT_CHARS),
+    taskKey: request === undefined ? null : hashOf([request.trim()]),
+    model: mainModel(trace),
+    score: shownRun(trace)?.score ?? null,
+    startedMs: epochMs(summary.startedAt),
+    endedMs: clockTimeOf(trace, trace.lastAt),
+    cost: costUsd === null ? null : { usd: costUsd, isEstimate: false, isLowerBound: summary.usageIsLowerBound },
+    errors: error,
+    warnings: warning,
+    highlight: top ? { kind: top.kind, text: shown(top.text), at: spotOf(trace, top.event) } : null,
+    tools: toolsOf(steps),
+    failures: failuresOf(trace, steps),
+    changed: changedFiles(trace, changes),
+    copies: [],
+    continues: null,
+  };
+}
