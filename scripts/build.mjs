@@ -14,8 +14,16 @@ const { values: flags, positionals } = parseArgs({
   options: { watch: { type: 'boolean', default: false }, release: { type: 'boolean', default: false } },
 });
 
+/** @type {esbuild.Plugin} The price list is large, so it is a bundle of its own, which the others load on first use. */
+const pricesApart = {
+  name: 'prices-apart',
+  setup: (build) =>
+    build.onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: './prices.js', external: true })),
+};
+
 /** @type {esbuild.BuildOptions} */
 const forNode = {
+  plugins: [pricesApart],
   platform: 'node',
   format: 'cjs',
   target: 'node20',
@@ -48,6 +56,7 @@ const targets = {
     },
   },
   'cli-scan': { entry: 'src/cli/scan-thread.ts', options: forNode },
+  prices: { entry: 'src/core/analysis/cost/price-data.ts', options: { ...forNode, plugins: [] } },
   extension: {
     entry: 'src/extension/extension.ts',
     // zod looks at `navigator`, and VS Code logs an error for any extension that does.
@@ -80,7 +89,11 @@ function optionsFor(name) {
 
 const asked = positionals.length > 0 ? positionals : Object.keys(targets);
 const hasCli = asked.some((name) => name.startsWith('cli'));
-const builds = [...new Set(hasCli ? [...asked, 'cli', 'cli-main', 'cli-scan'] : asked)].map(optionsFor);
+const needed = [
+  ...(hasCli ? ['cli', 'cli-main', 'cli-scan'] : []),
+  ...(hasCli || asked.includes('worker') ? ['prices'] : []),
+];
+const builds = [...new Set([...asked, ...needed])].map(optionsFor);
 if (hasCli) removeCodeCaches(dist);
 
 if (flags.watch) {

@@ -16,7 +16,7 @@ export async function* limits(): AsyncIterable<Row> {
     const workerMs = await inWorker(file, async ({ openMs, query }) => {
       await query('tree', { options: { groupBy: 'round', sortBy: 'order', failuresOnly: false }, key: null });
       await query('timeline', {});
-      await query('usageTables', { prices: {} });
+      await query('usageTables', {});
       return openMs;
     });
     yield {

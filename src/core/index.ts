@@ -53,12 +53,13 @@ export { type EventPlace, highlightsOf, type HighlightView, type Overview, overv
 export { type SearchMatch, matchesAt } from './views/search-match';
 export { foldLabel, fragmentCount } from './views/rows';
 export { summaryOf } from './views/summary';
-export type { BodyPart, FindingView, HeaderData, Row, Summary, TraceState } from './views/types';
+export type { BodyPart, FindingView, HeaderData, PricedSummary, Row, Summary, TraceState } from './views/types';
 
 // Compare two.
 export { Comparison } from './compare/comparison';
 export { OpenComparison, type Run } from './compare/open-comparison';
 export { differingTexts, pairDiff } from './compare/pair-diff';
+export { recordedCostOf } from './compare/totals';
 export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './compare/types';
 
 // Read many. What is done with their rows is in `runs/table`, which a page can import too.

@@ -50,8 +50,7 @@ export const INSPECTOR_SCHEMAS = {
 export type InspectorHost = ApiOf<typeof INSPECTOR_SCHEMAS>;
 
 export interface InspectorPage {
-  /** `prices` is the `agentTrace.prices` setting, unchecked. */
-  state(shown: { state: TraceState; fileName: string; prices?: unknown }): void;
+  state(shown: { state: TraceState; fileName: string }): void;
   search(_: null): void;
   /** A null id stands for a finding that belongs to no event. */
   reveal(target: { id: EventId | null; findingKey?: string; focus: boolean }): void;

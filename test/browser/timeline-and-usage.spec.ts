@@ -98,17 +98,19 @@ test('usage leads to its rounds and calls', async ({ webview, page }) => {
   await expect(selected(page)).toHaveAccessibleName(/^Bash npm test -- --run && npx tsc/);
 });
 
-test("cost is estimated only from the user's prices", async ({ webview, page }) => {
+test('cost is estimated at list prices, until the user sets their own', async ({ webview, page }) => {
   const host = await webview.inspect(SESSION);
   await tab(page, 'Usage').click();
   const note = page.getByRole('note', { name: 'About the cost' });
-  await expect(note).toContainText('no price is set for claude-sonnet-4-6, claude-haiku-4-5');
-  await expect(page.getByRole('tabpanel')).not.toContainText('$');
-
-  host.setPrices({ 'claude-sonnet-*': { input: 1, output: 10 } });
+  await expect(note).toContainText(
+    /≈\$.* Estimated at the list prices of Anthropic on .* A subscription pays differently/,
+  );
   await expect(page.getByRole('heading', { name: 'Estimated cost' })).toBeVisible();
-  await expect(note).toContainText('No estimate for 3 rounds: no price is set for claude-haiku-4-5.');
-  await expect(page.getByRole('row', { name: /^Main agent/ })).toContainText('≈ $');
+
+  host.setPrices({ 'claude-sonnet-*': { input: 1, output: 10 }, other: { input: 1 } });
+  await expect(note).toContainText('Estimated at your prices in agentTrace.prices, and the list prices of Anthropic');
+  await expect(note).toContainText('The price of "other" in agentTrace.prices is ignored');
+  await expect(page.getByRole('row', { name: /^Main agent/ })).toContainText('≈$');
 
   await page.getByRole('combobox', { name: 'Whose rounds to chart' }).click();
   await option(page, /Find where money is rounded/).click();

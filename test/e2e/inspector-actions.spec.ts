@@ -21,9 +21,9 @@ test("a session is priced from the settings, and a sub-agent's work is copied as
   const inspector = workbench.inspector();
   await inspector.getByRole('tab', { name: 'Usage' }).click();
   const note = inspector.getByRole('note', { name: 'About the cost' });
-  await expect(note).toContainText('no price is set for claude-sonnet-4-6');
+  await expect(note).toContainText('Estimated at the list prices of Anthropic');
   await workbench.setSettings({ 'agentTrace.prices': { 'claude-sonnet-*': { input: 1, output: 10 } } });
-  await expect(inspector.getByRole('heading', { name: 'Estimated cost' })).toBeVisible();
+  await expect(note).toContainText('Estimated at your prices in agentTrace.prices');
 
   // The key comes from inside the page this time, and brings the transcript back.
   await page.keyboard.press('ControlOrMeta+f');

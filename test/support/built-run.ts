@@ -1,4 +1,5 @@
 // Runs that are built straight into the model, for tests of arithmetic that holds for every format.
+import { ownPricesOf } from '../../src/core/config/prices';
 import { Literal } from '../../src/core/model/body';
 import { Builder } from '../../src/core/model/builder';
 import type { Call, Entry, Round } from '../../src/core/model/events';
@@ -52,8 +53,13 @@ export class Agent {
   }
 }
 
-export function builtRun(fill: (main: Agent) => void, cacheAccounting: CacheAccounting = 'separate'): Inspection {
+export function builtRun(
+  fill: (main: Agent) => void,
+  cacheAccounting: CacheAccounting = 'separate',
+  prices?: unknown,
+): Inspection {
   const trace = new Trace('test', 'test', { cacheAccounting });
+  trace.ownPrices = ownPricesOf(undefined, prices);
   fill(new Agent(new Builder(trace)));
   return new Inspection(trace, { findings: [], judgements: [] });
 }

@@ -59,6 +59,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
     spans: [{ window: null, ...PAGE }],
     spanOf: ids.map(({ id }) => ({ window: null, id })),
     usageSeries: [{ agent: 'all', columns: 100 }],
+    cost: [{}],
     usageTables: [{}],
     toolUsage: [{}],
     outputSizes: [{}],

@@ -5,6 +5,7 @@ import {
   type ComparedCall,
   type ComparedRow,
   Comparison,
+  recordedCostOf,
   type DiffRow,
   pairDiff,
   type WordRun,
@@ -39,7 +40,9 @@ function jsonOf({ overview, rows }: Comparison): unknown {
     a,
     b,
     firstDivergence: firstDivergence && { a: firstDivergence.row, b: firstDivergence.row },
-    totals: Object.fromEntries(totals.map(({ id, a, b, difference, note }) => [id, { a, b, difference, note }])),
+    totals: Object.fromEntries(
+      [...totals, recordedCostOf(overview)].map(({ id, a, b, difference, note }) => [id, { a, b, difference, note }]),
+    ),
     counts,
     rows: rows.map(({ kind, a, b, changes }) => ({ kind, a: a?.index ?? null, b: b?.index ?? null, changes })),
   };
@@ -55,7 +58,7 @@ function* totalLines({ overview }: Comparison, paths: Both<string>): Iterable<st
     `${label.padEnd(21)}${a.padStart(13)} ${b.padStart(13)} ${difference.padStart(13)}  ${relative}`.trimEnd();
   yield `\n${paint.dim(line('', 'A', 'B', 'B − A'))}`;
   for (const total of overview.totals) {
-    const [a, b] = [formatTotal(total, total.a), formatTotal(total, total.b)];
+    const [a, b] = [formatTotal(total, 'a'), formatTotal(total, 'b')];
     yield line(total.label, a, b, formatDifference(total), formatRelative(total));
   }
   for (const { note } of overview.totals) if (note) yield paint.dim(note);

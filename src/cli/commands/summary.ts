@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../core/display/text';
-import { formatCost, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
-import { maskSecrets, type Summary, summaryOf } from '../../core';
+import { costFigure, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
+import { maskSecrets, type PricedSummary, summaryOf } from '../../core';
 import { readToShow, traceCommand, type TraceFlags } from '../input';
 import { paint, printLines, toJson } from '../output';
 
 const LISTED_RUNS = 50;
 
-function* summaryLines(summary: Summary): Iterable<string> {
-  const { usage, durationMs, waitingMs, failedCalls, traces } = summary;
+function* summaryLines(summary: PricedSummary): Iterable<string> {
+  const { usage, durationMs, waitingMs, failedCalls, traces, cost } = summary;
   const waiting = waitingMs ? `, of which ${formatDuration(waitingMs)} waiting for the person` : '';
   const atLeastIf = (isLowerBound: boolean) => (figure: string) =>
     isLowerBound && figure !== NOT_RECORDED ? `at least ${figure}` : figure;
@@ -32,10 +32,11 @@ function* summaryLines(summary: Summary): Iterable<string> {
     ['Output tokens', atLeastIf(summary.outputIsLowerBound)(formatCount(usage.outputTokens))],
     ['Cache read', input(formatCount(usage.cacheReadTokens))],
     ['Cache write', input(formatCount(usage.cacheWriteTokens))],
-    ['Cost', atLeastIf(summary.usageIsLowerBound)(formatCost(usage.costUsd))],
+    ['Cost', atLeastIf(cost.isLowerBound)(costFigure({ ...cost, isLowerBound: false }) ?? NOT_RECORDED)],
   ];
   for (const [label, value] of rows) if (value !== null) yield `${paint.dim(label.padEnd(15))}${value}`;
-  if (summary.usageNotes.length > 0) yield `\n${paint.dim(summary.usageNotes.join('\n'))}`;
+  const notes = [...summary.usageNotes, ...cost.notes.map(maskSecrets)];
+  if (notes.length > 0) yield `\n${paint.dim(notes.join('\n'))}`;
   if (traces.length < 2) return;
   yield '\nThe file holds several traces; pick one with --trace:';
   for (const { id, label, score } of traces.slice(0, LISTED_RUNS))

@@ -1,9 +1,11 @@
+import { tidyCost } from '../analysis/cost/run-cost';
+import { spaced } from '../display/text';
 import { groupBy } from '../lists';
 import type { Severity } from '../model/values';
-import type { Summary } from '../views/types';
+import type { PricedSummary, Summary } from '../views/types';
 import type { Both, ComparedCall, ToolCount, Total } from './types';
 
-export interface Figures extends Summary {
+export interface Figures extends PricedSummary {
   problems: Record<Severity, number>;
 }
 
@@ -20,7 +22,7 @@ const MEASURES: Record<Total['group'], Measure[]> = {
     ['findings', 'Findings', 'count', ({ problems }) => problems.error + problems.warning],
   ],
   spend: [
-    ['costUsd', 'Cost', 'usd', (run) => run.usage.costUsd],
+    ['cost', 'Cost', 'usd', (run) => run.cost.usd],
     ['inputTokens', 'Input tokens', 'count', (run) => run.usage.inputTokens],
     ['outputTokens', 'Output tokens', 'count', (run) => run.usage.outputTokens],
     ['cacheReadTokens', 'Cache read', 'count', (run) => run.usage.cacheReadTokens],
@@ -51,13 +53,32 @@ function noteOn(id: string, { a, b }: Both<Figures>): string | null {
   return waiting ? `The duration includes waiting for the person in ${waiting}.` : null;
 }
 
+function differenceOf(a: number | null, b: number | null): number | null {
+  return a === null || b === null ? null : tidyCost(b - a);
+}
+
+/** A figure that leaves out a whole model can't be set against another. */
+function costTotal(total: Total, { a, b }: Both<Figures>): Total {
+  const isComparable = a.cost.unpricedModels.length + b.cost.unpricedModels.length === 0;
+  const [ofA, ofB] = [a, b].map(({ cost }) =>
+    cost.isEstimate || cost.unpricedModels.length > 0 ? cost.notes.join(' ') : '',
+  );
+  const note = ofA === ofB ? ofA && `A and B: ${ofA}` : spaced(ofA && `A: ${ofA}`, ofB && `B: ${ofB}`);
+  return {
+    ...total,
+    difference: isComparable ? total.difference : null,
+    note: note || null,
+    costs: { a: a.cost, b: b.cost },
+  };
+}
+
 export function totalsOf(runs: Both<Figures>): Total[] {
   return (['work', 'spend'] as const).flatMap((group) =>
     MEASURES[group].map(([id, label, unit, of]): Total => {
       const [a, b] = [of(runs.a), of(runs.b)];
-      // Decimal prices pick up binary noise when subtracted.
-      const difference = a === null || b === null ? null : Number((b - a).toFixed(12));
-      return { id, label, group, unit, a, b, difference, note: difference === null ? null : noteOn(id, runs) };
+      const difference = differenceOf(a, b);
+      const total = { id, label, group, unit, a, b, difference, note: difference === null ? null : noteOn(id, runs) };
+      return id === 'cost' ? costTotal(total, runs) : total;
     }),
   );
 }
@@ -72,4 +93,10 @@ export function differingTools(calls: Both<ComparedCall[]>): ToolCount[] {
     .filter(gap)
     .sort((one, other) => gap(other) - gap(one))
     .slice(0, MAX_TOOLS);
+}
+
+/** For scripts, to which `costUsd` means what the traces record. */
+export function recordedCostOf(runs: Both<Summary>): Pick<Total, 'id' | 'a' | 'b' | 'difference' | 'note'> {
+  const [a, b] = [runs.a.usage.costUsd, runs.b.usage.costUsd];
+  return { id: 'costUsd', a, b, difference: differenceOf(a, b), note: null };
 }

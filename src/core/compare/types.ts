@@ -1,4 +1,5 @@
 // What a comparison answers with. Everything here survives JSON.stringify.
+import type { Cost } from '../display/units';
 import type { CallLine, Paged, Summary } from '../views/types';
 
 export type Side = 'a' | 'b';
@@ -13,6 +14,8 @@ export interface Total extends Both<number | null> {
   difference: number | null;
   /** Why the two figures may not mean the same. */
   note: string | null;
+  /** For the cost, whose figures carry marks. */
+  costs?: Both<Cost>;
 }
 
 export interface ToolCount extends Both<number> {

@@ -1,8 +1,8 @@
 // A comparison in words, for the editor and the CLI alike.
 import { dotted, spaced } from '../display/text';
 import type { TraceStatus } from '../model/values';
-import type { ComparedCall, ComparedRow, ComparisonOverview, Total } from './types';
-import { formatCost, formatCount, formatDuration, formatShare, plural } from '../display/units';
+import type { ComparedCall, ComparedRow, ComparisonOverview, Side, Total } from './types';
+import { costFigure, formatCost, formatCount, formatDuration, formatShare, plural } from '../display/units';
 
 const FORMATS: Record<Total['unit'], (value: number | null) => string> = {
   ms: formatDuration,
@@ -20,15 +20,21 @@ const ENDINGS: Record<TraceStatus, string> = {
   unknown: 'ended in an unknown way',
 };
 
-export function formatTotal({ unit }: Total, value: number | null): string {
-  return FORMATS[unit](value);
+export function formatTotal(total: Total, side: Side): string {
+  return (total.costs && costFigure(total.costs[side])) ?? FORMATS[total.unit](total[side]);
+}
+
+function estimateMark({ costs }: Total): string {
+  return costs?.a.isEstimate || costs?.b.isEstimate ? '≈' : '';
 }
 
 /** "+2", "−$0.017" or "same". Empty where a side is unknown. */
 export function formatDifference(total: Total): string {
   const { difference } = total;
   if (difference === null) return '';
-  return difference === 0 ? 'same' : `${difference > 0 ? '+' : '−'}${formatTotal(total, Math.abs(difference))}`;
+  return difference === 0
+    ? 'same'
+    : `${difference > 0 ? '+' : '−'}${estimateMark(total)}${FORMATS[total.unit](Math.abs(difference))}`;
 }
 
 /** The difference as a share of A: "+38%", or "×7.4" from double up. */
@@ -47,14 +53,16 @@ export function listed(words: string[]): string {
 export function verdictOf(totals: Total[]): string | null {
   const more = (count: number, noun: string): string =>
     plural(Math.abs(count), `${count > 0 ? 'more' : 'fewer'} ${noun}`);
-  const phrases: Record<string, (difference: number) => string> = {
+  const phrases: Record<string, (difference: number, total: Total) => string> = {
     durationMs: (ms) => `took ${formatDuration(Math.abs(ms))} ${ms > 0 ? 'longer' : 'less'}`,
     toolCalls: (count) => `made ${more(count, 'call')}`,
     failedCalls: (count) => `had ${more(count, 'failure')}`,
     findings: (count) => `has ${more(count, 'finding')}`,
-    costUsd: (usd) => `cost ${formatCost(Math.abs(usd))} ${usd > 0 ? 'more' : 'less'}`,
+    cost: (usd, total) => `cost ${estimateMark(total)}${formatCost(Math.abs(usd))} ${usd > 0 ? 'more' : 'less'}`,
   };
-  const said = totals.flatMap(({ id, difference }) => (difference ? (phrases[id]?.(difference) ?? []) : []));
+  const said = totals.flatMap((total) =>
+    total.difference ? (phrases[total.id]?.(total.difference, total) ?? []) : [],
+  );
   return said.length > 0 ? `Compared with A, B ${listed(said)}.` : null;
 }
 

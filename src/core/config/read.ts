@@ -1,3 +1,4 @@
+import type { OwnPrice } from '../model/prices';
 import type { Severity } from '../model/values';
 import { RULES } from '../rules';
 import type { CheckConfig, Declaration, Mistake } from '../rules/declared/declarations';
@@ -14,6 +15,7 @@ import { findConfig } from './discovery';
 import { type DeclaredFormat, declaredFormats } from './formats';
 import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
 import { mistakesIn, repeatedNames } from './mistakes';
+import { pricesIn } from './prices';
 import { configSchema, severitySchema } from './schema';
 
 export interface ConfigOptions {
@@ -21,12 +23,18 @@ export interface ConfigOptions {
   workspaceRoot?: string;
   /** Used instead of the one that would be found. */
   configPath?: string;
+  /** The `agentTrace.prices` setting, as the user wrote it. */
+  prices?: unknown;
 }
 
 /** One that is no JSON has no `formats`. */
-export type Config = CheckConfig & { readonly formats?: readonly DeclaredFormat[] };
+export type Config = CheckConfig & {
+  readonly formats?: readonly DeclaredFormat[];
+  readonly prices?: ReadonlyMap<string, OwnPrice>;
+};
 
 const MAX_CONFIG_BYTES = 2 ** 20;
+const UNRELATED_TO_REDACTION = new Set<unknown>(['rules', 'invariants', 'formats', 'prices']);
 
 function unusable(mistake: Mistake): Config {
   return { severities: new Map(), invariants: [], mistakes: [mistake], redact: mistake };
@@ -52,14 +60,13 @@ function configOf(root: Node, path: string): Config {
     if (data) severities.set(id, data);
   }
   const patterns = root.at('redact').items();
-  const costly =
-    repeats[0] ??
-    found.find(({ path: [setting] }) => setting !== 'rules' && setting !== 'invariants' && setting !== 'formats');
+  const costly = repeats[0] ?? found.find(({ path: [setting] }) => !UNRELATED_TO_REDACTION.has(setting));
   const formats = declaredFormats(root.at('formats'), path);
   return {
     severities,
     invariants,
     formats,
+    prices: pricesIn(root.at('prices').value),
     mistakes,
     redact: costly ?? patterns.flatMap(({ string }) => string ?? []),
   };

@@ -5,6 +5,7 @@ import { CALL_STATUSES } from '../model/values';
 import { RULES } from '../rules';
 import { BUDGETS } from '../rules/declared/declarations';
 import { isObject } from '../source/node';
+import { priceSchema } from './prices';
 
 export const CLAIMS = [...BUDGETS, 'never', 'eventually', 'each'] as const;
 
@@ -87,6 +88,12 @@ export const configSchema = z
       .optional()
       .describe('What must be true of every trace in this folder and below.'),
     formats: z.array(mappingSchema).optional().describe('How to read logs of your own shape.'),
+    prices: z
+      .record(z.string(), priceSchema)
+      .optional()
+      .describe(
+        'Your prices, in US dollars per million tokens, by model name. A name that ends in "*" covers every model that starts with it. They count instead of list prices.',
+      ),
     redact: z
       .array(regex)
       .optional()

@@ -53,6 +53,18 @@ export function formatCost(usd: number | null): string {
   return `$${usd.toFixed(Math.min(10, 1 - Math.floor(Math.log10(usd))))}`;
 }
 
+export interface Cost {
+  usd: number | null;
+  /** Some or all of it comes from prices, not from the trace. */
+  isEstimate: boolean;
+  isLowerBound: boolean;
+}
+
+/** "$5.32", "≈$5.32", "≥ ≈$5.32". Null if there is no figure. */
+export function costFigure({ usd, isEstimate, isLowerBound }: Cost): string | null {
+  return usd === null ? null : `${isLowerBound ? '≥ ' : ''}${isEstimate ? '≈' : ''}${formatCost(usd)}`;
+}
+
 export function formatBytes(bytes: number | null): string {
   if (bytes === null) return NOT_RECORDED;
   const units = ['B', 'kB', 'MB', 'GB', 'TB'];

@@ -13,7 +13,7 @@ import { countProblems, findingsOn, findingsPage } from '../views/findings';
 import type { Inspection } from '../views/inspection';
 import { fragmentCount } from '../views/rows';
 import { summaryOf } from '../views/summary';
-import type { FindingView, Summary } from '../views/types';
+import type { FindingView, PricedSummary } from '../views/types';
 import type { Redactor } from './redaction/redactor';
 
 /** A rule may quote from the middle of a text, where no pattern can tell what it has cut through. */
@@ -31,7 +31,7 @@ export class Material {
   readonly trace: Trace;
   readonly fileName: string;
   readonly sections: Section[];
-  readonly summary: Summary;
+  readonly summary: PricedSummary;
   readonly slowestToolMs: number;
   imagesLeftOut = 0;
   private reached = 0;
@@ -56,6 +56,11 @@ export class Material {
       title: trace.title === null ? null : oneLine(this.label(trace.title)),
       models: [...trace.models].map((model) => oneLine(this.label(model))),
       usageNotes: summary.usageNotes.map((note) => this.label(note)),
+      cost: {
+        ...summary.cost,
+        notes: summary.cost.notes.map((note) => this.label(note)),
+        unpricedModels: summary.cost.unpricedModels.map((model) => this.label(model)),
+      },
       traceId: this.label(summary.traceId),
       startedAt: this.label(summary.startedAt),
       traces: [],

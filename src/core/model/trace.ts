@@ -4,8 +4,10 @@ import type { Ref } from '../source/node';
 import { type Call, type Round, Thread, type Tally, type TraceEvent } from './events';
 import { Facts } from './facts';
 import type { Lineage } from './lineage';
+import type { OwnPrices } from './prices';
 import type { Run } from './run';
 import type { FinalState, Script } from './script';
+import type { Billed } from './usage';
 import type { CacheAccounting, DurationBasis, Reading, Section } from './values';
 
 /** What the rules and views must know about a format, so that none of them has to name it. */
@@ -17,6 +19,8 @@ export interface Traits {
   epochClock?: boolean;
   /** Rounds and calls are timed by one clock and take turns, so an overlap is a fault. */
   exactClock?: boolean;
+  /** The models run on the user's own machine, so no list price applies. */
+  selfHosted?: boolean;
   /** A test's input, whose faults are there on purpose. */
   scripted?: boolean;
   /** Every parent id must name an event of the file. */
@@ -59,6 +63,8 @@ export class Trace {
   readonly sections: Section[] = [];
   /** How the totals were reached, a sentence each. */
   readonly usageNotes = new Set<string>();
+  /** The run's totals for each model, where the file states them. */
+  readonly usageByModel = new Map<string, Billed>();
   /** As a reader says. `runTotals` adds what the threads lack. */
   usageIsLowerBound = false;
   /** Only the input and cache counts fall short. */
@@ -86,6 +92,7 @@ export class Trace {
   readonly links: Link[] = [];
   /** False if the user asked to leave out the work of sub-agents that have logs of their own. */
   followsLinks = true;
+  ownPrices: OwnPrices = { tables: [], mistakes: [] };
   /** Only in a test's input. */
   script: Script | null = null;
   /** The run that the script is judged by, once that has been read. */

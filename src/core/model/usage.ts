@@ -1,6 +1,18 @@
 import type { Usage } from './values';
 
-export type UsageInput = { [Field in keyof Usage]?: number | null | undefined };
+/** What has a price of its own, beyond the counts of `Usage`. */
+export interface Surcharges {
+  /** The part of the cache writes that is kept for an hour. */
+  hourCacheWriteTokens: number;
+  /** Searches that the provider ran. */
+  webSearches: number;
+}
+
+export interface Billed extends Surcharges {
+  usage: Usage;
+}
+
+export type UsageInput = { [Field in keyof (Usage & Surcharges)]?: number | null | undefined };
 
 /** No run has a figure past exact arithmetic, and sums of such would overflow, so it counts as not recorded. */
 export function plausible(figure: number | null | undefined): number | null {
@@ -50,4 +62,23 @@ export function overlayUsage(earlier: Usage | null, later: UsageInput): Usage {
     cacheWriteTokens: plausible(later.cacheWriteTokens) ?? plausible(earlier?.cacheWriteTokens),
     costUsd: plausible(later.costUsd) ?? plausible(earlier?.costUsd),
   };
+}
+
+export function sumOf(parts: readonly (Usage | undefined)[]): Usage {
+  const sum = usageOf();
+  for (const part of parts) addUsage(sum, part ?? null);
+  return sum;
+}
+
+export function billedAs(usage: Usage, surcharges?: Partial<Surcharges>): Billed {
+  return { usage, hourCacheWriteTokens: 0, webSearches: 0, ...surcharges };
+}
+
+/** A `factor` of −1 takes `part` back. */
+export function addToModel(totals: Map<string, Billed>, model: string, part: Billed, factor = 1): void {
+  const total = totals.get(model) ?? billedAs(usageOf());
+  addTimes(total.usage, part.usage, factor);
+  total.hourCacheWriteTokens += part.hourCacheWriteTokens * factor;
+  total.webSearches += part.webSearches * factor;
+  totals.set(model, total);
 }

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type ConfigOptions, TraceConfig } from '../config/read';
+import { ownPricesOf } from '../config/prices';
+import { type Config, type ConfigOptions, TraceConfig } from '../config/read';
 import { type QueryName, type Result, runQuery } from '../views';
 import type { Inspection } from '../views/inspection';
 import type { TraceState } from '../views/types';
-import type { CheckConfig } from '../rules/declared/declarations';
 import { causeOf } from '../source/refusal';
 import { stampOf } from '../source/disk';
 import type { Input } from '../source/storage';
@@ -85,6 +85,12 @@ export class OpenTrace {
     });
   }
 
+  /** `prices` is the setting's new value. */
+  setPrices(prices: unknown): Promise<void> {
+    this.options = { ...this.options, prices };
+    return this.enqueue(() => void (this.index && this.publish(this.index)));
+  }
+
   async query<N extends QueryName>(name: N, params: unknown, signal?: AbortSignal): Promise<Result<N>> {
     return this.inspect((inspection) => runQuery(inspection, name, params, signal));
   }
@@ -145,7 +151,7 @@ export class OpenTrace {
     return JSON.stringify(mappingFor(this.input.path, this.options));
   }
 
-  private currentConfig(): CheckConfig | null {
+  private currentConfig(): Config | null {
     return this.config.current(this.input.path, this.options);
   }
 
@@ -182,6 +188,7 @@ export class OpenTrace {
 
   private publish(index: LiveIndex, change: Partial<TraceState> = {}): void {
     const growing = this.isGrowing;
+    index.loader.trace.ownPrices = ownPricesOf(this.currentConfig()?.prices, this.options.prices);
     index.renewInspection(growing);
     this.setState({ ...change, growing });
   }

@@ -17,7 +17,7 @@ export interface MappingOptions extends ConfigOptions {
 
 const SAMPLE_BYTES = 2 * 2 ** 20;
 /** The files of a folder share one. */
-const lastConfig = new TraceConfig();
+export const lastConfig = new TraceConfig();
 
 export function mappingFor(tracePath: string, options: MappingOptions = {}): Mapping | undefined {
   const path = options.configPath ?? findConfig(tracePath, options.workspaceRoot);

@@ -1,10 +1,12 @@
 // Reading a trace once, as it stands. `OpenTrace` is for one that stays open while its files change.
+import { ownPricesOf } from '../config/prices';
 import { type ConfigOptions, TraceConfig } from '../config/read';
 import { Checker } from '../rules/checker';
 import { scanAhead } from '../secrets/scan-ahead';
 import type { Input } from '../source/storage';
 import { Inspection } from '../views/inspection';
 import { Loader, type LoadOptions } from './loader';
+import { lastConfig } from './own-formats';
 import { runInSlices } from '../slices';
 
 export interface ReadOptions extends LoadOptions {
@@ -31,6 +33,7 @@ export async function runLoader(loader: Loader, { signal, onProgress, scanScript
 /** Rejects with a `Refusal`, or the system's error, for a file that can't be read as a trace. */
 export async function readTrace(input: Input, options: ReadOptions = {}): Promise<LoadedTrace> {
   const loader = new Loader(input, options);
+  loader.trace.ownPrices = ownPricesOf(lastConfig.current(input.path, options)?.prices, options.prices);
   await runLoader(loader, options);
   return loader;
 }

@@ -1,6 +1,7 @@
 // Every question that a view can ask of an open trace. The RPC types of the worker and the webview derive from it.
 import * as z from 'zod';
 import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
+import { runCost } from '../analysis/cost/run-cost';
 import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
 import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
@@ -20,7 +21,6 @@ import {
   positionSchema,
   treeOptionsSchema,
   usageSeriesParams,
-  usageTableParams,
   viewSchema,
 } from './params';
 import { eventNamedBy } from './provider-error';
@@ -29,7 +29,7 @@ import { rowsPage } from './rows';
 import { runsPage, shownRun } from './runs';
 import { matchRanges, matchRangesSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
-import { summaryOf } from './summary';
+import { unpricedSummaryOf } from './summary';
 import { laneParams, lanesIn, spanOf, spanOfParams, spanPage, spanPageParams, timelineOf } from './timeline';
 import { suitedGrouping, treeNodes, treePath } from './tree';
 import type { HeaderData } from './types';
@@ -63,7 +63,7 @@ function headerOf(inspection: Inspection): HeaderData {
   const shown = shownRun(trace);
   return {
     title: shownTitle(trace),
-    summary: { ...summaryOf(trace), traces: [] },
+    summary: { ...unpricedSummaryOf(trace), traces: [] },
     runs: { total: trace.runs.size, shown },
     sections: shown?.metadata ? [{ title: 'Run', facts: shown.metadata }, ...trace.sections] : trace.sections,
     problems: countProblems(check.findings),
@@ -76,6 +76,7 @@ function headerOf(inspection: Inspection): HeaderData {
 const QUERIES = {
   header: labels(none, headerOf),
   overview: query(z.object({ limit: count.optional() }), overviewOf),
+  cost: labels(none, ({ pricing }) => runCost(pricing)),
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
@@ -120,7 +121,7 @@ const QUERIES = {
   spanOf: query(spanOfParams, spanOf),
 
   usageSeries: query(usageSeriesParams, usageSeries),
-  usageTables: labels(usageTableParams, usageTables),
+  usageTables: labels(none, usageTables),
   toolUsage: labels(none, ({ trace }) => toolRows(trace)),
   outputSizes: labels(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
 

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { Pricing } from '../analysis/cost/pricing';
 import type { TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
@@ -9,11 +10,16 @@ const KEPT_RESULTS = 16;
 /** A trace and its findings at one moment. What is derived from it is kept until the trace changes. */
 export class Inspection {
   private readonly derived = new LRUCache<string, { value: unknown }>({ max: KEPT_RESULTS });
+  private prices: Pricing | undefined;
 
   constructor(
     readonly trace: Trace,
     readonly check: CheckResult,
   ) {}
+
+  get pricing(): Pricing {
+    return (this.prices ??= new Pricing(this.trace));
+  }
 
   event(id: EventId): TraceEvent {
     const event = this.trace.events[id];

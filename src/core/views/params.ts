@@ -26,9 +26,7 @@ export type TreeOptions = z.infer<typeof treeOptionsSchema>;
 export const positionSchema = z.object({ path: z.string().optional(), line: count, column: count });
 export type SourcePosition = z.infer<typeof positionSchema>;
 
-/** `prices` is the setting as the user wrote it: `PriceList` checks it, and says what is wrong. */
-export const usageTableParams = z.object({ prices: z.unknown().optional() });
-export const usageSeriesParams = usageTableParams.extend({
+export const usageSeriesParams = z.object({
   agent: z.union([eventId, z.enum(['main', 'all'])]),
   columns: z.int().min(1).max(300),
 });

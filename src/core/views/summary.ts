@@ -1,19 +1,18 @@
+import { Pricing } from '../analysis/cost/pricing';
+import { estimatedCost, runCost, tidyCost } from '../analysis/cost/run-cost';
+import { startOf } from '../analysis/time/clock-time';
 import { totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
 import type { Thread } from '../model/events';
 import { rolledUpTally, runTotals } from '../model/tally';
 import type { Trace } from '../model/trace';
-import type { Usage } from '../model/values';
-import type { Summary } from './types';
+import { shownRun } from './runs';
+import type { PricedSummary, Summary } from './types';
 
 const UNFINISHED =
   'A response that was logged without a stop reason lacks its final token count, so the output total is a lower bound.';
 const MISSING_LOG = "A sub-agent's log is missing, so the totals hold only the work that other logs tell of.";
-
-function startedAt({ startedAt: stated, traits, firstAt }: Trace): string | null {
-  return stated ?? (traits.epochClock && firstAt !== null ? new Date(firstAt).toJSON() : null);
-}
 
 /** The main agent's, then those of its sub-agents at any depth. */
 export function threadsOf({ main }: Trace): Thread[] {
@@ -22,12 +21,8 @@ export function threadsOf({ main }: Trace): Thread[] {
   return threads;
 }
 
-/** Sums of decimal prices pick up binary noise far below any price. */
-function withTidyCost(usage: Usage): Usage {
-  return { ...usage, costUsd: usage.costUsd === null ? null : Number(usage.costUsd.toFixed(12)) };
-}
-
-export function summaryOf(trace: Trace): Summary {
+/** For a trace that is opening: it needs neither the price list nor a pass over the rounds. */
+export function unpricedSummaryOf(trace: Trace): Summary {
   const { usage, ...counts } = runTotals(trace);
   const { duration, main, traits } = trace;
   const threads = threadsOf(trace);
@@ -46,14 +41,14 @@ export function summaryOf(trace: Trace): Summary {
     status: main.status,
     durationMs: duration?.ms ?? null,
     ...counts,
-    usage: withTidyCost(usage),
+    usage: { ...usage, costUsd: tidyCost(usage.costUsd) },
     formatLabel: trace.formatLabel,
     title: trace.title === null ? null : oneLine(trace.title),
     durationBasis: duration?.basis ?? null,
     waitingMs: duration?.basis === 'elapsed' ? waitingMsOf(trace) : null,
     modelMs: main.modelMs,
     toolMs: totalToolMs(trace),
-    startedAt: startedAt(trace),
+    startedAt: startOf(trace),
     cacheAccounting: traits.cacheAccounting,
     promptTokens: promptTokens(usage, traits.cacheAccounting),
     usageNotes,
@@ -61,9 +56,14 @@ export function summaryOf(trace: Trace): Summary {
     inputIsLowerBound: trace.inputIsLowerBound || lacksRequests,
     outputIsLowerBound: counts.usageIsLowerBound,
     reading: trace.reading,
+    score: shownRun(trace)?.score ?? null,
     subAgents,
     traces: trace.runs.size > 1 || trace.traceId !== null ? [...trace.runs.values()] : [],
     traceId: trace.traceId,
     damaged: trace.damage.length > 0 || trace.tails.size > 0,
   };
+}
+
+export function summaryOf(trace: Trace, pricing = new Pricing(trace)): PricedSummary {
+  return { ...unpricedSummaryOf(trace), estimatedCostUsd: estimatedCost(pricing), cost: runCost(pricing) };
 }

@@ -1,4 +1,5 @@
 // What the queries answer with. Everything here survives JSON.stringify.
+import type { RunCost } from '../analysis/cost/run-cost';
 import type { Location } from '../analysis/location';
 import type { ToolAction, ToolKind } from '../analysis/tools';
 import type { Round, Tally } from '../model/events';
@@ -41,11 +42,20 @@ export interface Summary extends Tally {
   inputIsLowerBound: boolean;
   outputIsLowerBound: boolean;
   reading: Reading;
+  /** As an evaluation recorded it. Null too while several runs are shown together. */
+  score: number | null;
   subAgents: number;
   /** The runs of a file that holds several, and the one picked; null picks all. */
   traces: Run[];
   traceId: string | null;
   damaged: boolean;
+}
+
+export interface PricedSummary extends Summary {
+  /** The whole run at the user's prices or list prices, whatever it records. Null if nothing can be priced. */
+  estimatedCostUsd: number | null;
+  /** The figure to show. */
+  cost: RunCost;
 }
 
 export interface HeaderData {

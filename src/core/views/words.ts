@@ -1,9 +1,9 @@
 // The answers of queries in words. The webview imports this too.
 import type { Extent } from '../analysis/files/replay';
 import { dotted } from '../display/text';
-import { formatCost, formatCount, formatDuration, plural } from '../display/units';
+import { costFigure, formatCost, formatCount, formatDuration, plural } from '../display/units';
 import type { Tally } from '../model/events';
-import type { RoundLine, Summary } from './types';
+import type { PricedSummary, RoundLine } from './types';
 
 /** What must be said beside a change that the trace tells only in part. */
 export const EXTENT_WORDS: Record<Extent, string | null> = {
@@ -30,14 +30,14 @@ export function totalsLine(totals: Tally): string {
 }
 
 /** The run in one line, leaving out what is unknown. */
-export function summaryLine(summary: Summary): string {
+export function summaryLine(summary: PricedSummary): string {
   return dotted(
     summary.models.join(', '),
     summary.status !== 'unknown' && summary.status,
     summary.durationMs !== null && formatDuration(summary.durationMs),
     summary.rounds > 0 && atLeast(summary.countsAreLowerBound, plural(summary.rounds, 'round')),
     atLeast(summary.countsAreLowerBound, plural(summary.toolCalls, 'call')),
-    summary.usage.costUsd !== null && atLeast(summary.usageIsLowerBound, formatCost(summary.usage.costUsd)),
+    costFigure(summary.cost),
   );
 }
 

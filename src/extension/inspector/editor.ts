@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { INSPECTOR_VIEW, PRICES_SETTING } from '../names';
-import { showFailure } from '../report';
+import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';
 import { fromInspectorUri } from '../tabs';
 import { perform } from './actions';
@@ -20,9 +20,6 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
     lease,
     inspector,
     traces.onDidChange((changed) => changed === trace && inspector.update()),
-    vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration(PRICES_SETTING) && inspector.update(),
-    ),
     panel.onDidChangeViewState(() => {
       if (panel.active) inspectors.touch(inspector);
       inspector.update();
@@ -46,6 +43,10 @@ export function inspectorEditor(services: Services): vscode.Disposable[] {
       supportsMultipleEditorsPerDocument: true,
       // The page holds only the rows on screen, and every click in Problems hides it for an instant.
       webviewOptions: { retainContextWhenHidden: true },
+    }),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!change.affectsConfiguration(PRICES_SETTING)) return;
+      for (const trace of services.traces.all()) trace.takeNewPrices().catch(logFailure);
     }),
     services.selection.onDidChange(({ trace, target, shownIn }) => {
       if (shownIn !== 'inspector') services.inspectors.reveal(trace, target, false);

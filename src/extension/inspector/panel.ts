@@ -1,7 +1,6 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { INSPECTOR_SCHEMAS, type InspectorHost, type InspectorPage } from '../../protocol/inspector';
 import type { Channel, Methods, Peer } from '../../protocol/rpc';
-import { PRICES_SETTING } from '../names';
 import type { SelectionTarget } from '../navigation/selection';
 import { connectPage } from '../page-connection';
 import { logFailure } from '../report';
@@ -37,8 +36,7 @@ export class InspectorPanel {
   /** Brings the page up to date. A hidden one is left alone, and catches up when it is shown. */
   update(): void {
     if (!this.isReady || !this.panel.visible) return;
-    const prices = vscode.workspace.getConfiguration().get<unknown>(PRICES_SETTING);
-    this.page.notify('state', { state: this.trace.state, fileName: this.trace.name, prices });
+    this.page.notify('state', { state: this.trace.state, fileName: this.trace.name });
     this.sendHeld?.();
     this.sendHeld = undefined;
   }

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Input, OpenOptions } from '../../core';
 import { CONFIG_NAME } from '../../core/config/discovery';
+import { PRICES_SETTING } from '../names';
 import { textTabsOf } from '../tabs';
 
 /** The host's thread is shared with every extension, so a document is copied in slices of about this size. */
@@ -70,7 +71,15 @@ export async function inputOf(uri: vscode.Uri): Promise<Input> {
   return uri.scheme === 'file' ? { path: file } : { path: file, bytes: await vscode.workspace.fs.readFile(uri) };
 }
 
+export function pricesSetting(): unknown {
+  return vscode.workspace.getConfiguration().get(PRICES_SETTING);
+}
+
 export function optionsOf(uri: vscode.Uri): OpenOptions {
   const root = (vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0])?.uri;
-  return { workspaceRoot: root?.scheme === 'file' ? root.fsPath : undefined, linked: uri.scheme === 'file' };
+  return {
+    workspaceRoot: root?.scheme === 'file' ? root.fsPath : undefined,
+    linked: uri.scheme === 'file',
+    prices: pricesSetting(),
+  };
 }

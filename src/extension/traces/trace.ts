@@ -4,7 +4,7 @@ import { Cancelled, messageOf } from '../../protocol/errors';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import { WorkerClient } from '../worker/client';
 import type { Jobs } from '../worker/jobs';
-import { inputOf, nameOf, optionsOf, unsavedConfigs, unsavedDocumentsOf, uriIn } from './input';
+import { inputOf, nameOf, optionsOf, pricesSetting, unsavedConfigs, unsavedDocumentsOf, uriIn } from './input';
 
 const UNREAD: TraceState = {
   revision: 0,
@@ -103,6 +103,11 @@ export class Trace {
   async refresh(): Promise<void> {
     await this.loaded();
     if (this.worker?.isOpen) await this.worker.call('refresh', unsavedConfigs());
+  }
+
+  async takeNewPrices(): Promise<void> {
+    await this.loaded();
+    if (this.worker?.isOpen) await this.worker.call('setPrices', { prices: pricesSetting() });
   }
 
   dispose(): void {

@@ -46,6 +46,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return trace.state;
     },
     refresh: (unsavedConfigs: OpenOptions['unsavedConfigs']) => opened().refresh(unsavedConfigs),
+    setPrices: ({ prices }: Pick<OpenOptions, 'prices'>) => opened().setPrices(prices),
     query: ({ name, params }: { name: string; params: unknown }, { signal }: CallContext): Promise<unknown> => {
       if (!isQueryName(name)) throw new Error(`There is no query ${quote(name)}.`);
       return opened().query(name, params, signal);

@@ -68,7 +68,7 @@ function TotalRow({ total, mark }: { total: Total; mark: string }): ReactNode {
       </th>
       {SIDES.map((side) => (
         <td key={side} className={total[side] === null ? 'total-unknown muted' : undefined}>
-          {formatTotal(total, total[side])}
+          {formatTotal(total, side)}
         </td>
       ))}
       <td>

@@ -20,7 +20,7 @@ export interface RevealOptions {
 /** One page's link to its trace: queries, actions, the view's state and the one selection. */
 export class Inspector {
   /** `state` is null until the host has answered. */
-  readonly trace = new Store<{ state: TraceState | null; fileName: string; prices?: unknown }>({
+  readonly trace = new Store<{ state: TraceState | null; fileName: string }>({
     state: null,
     fileName: '',
   });
@@ -42,8 +42,8 @@ export class Inspector {
     // A new reading is shown only once the view has its ids, and what the host says next waits for that.
     let shown: Promise<unknown> = Promise.resolve();
     this.host = new Peer(host, {
-      state: ({ state, fileName, prices }) => {
-        shown = Promise.all([shown, keeper.follow(state)]).then(() => this.trace.update({ state, fileName, prices }));
+      state: ({ state, fileName }) => {
+        shown = Promise.all([shown, keeper.follow(state)]).then(() => this.trace.update({ state, fileName }));
       },
       search: () => shown.then(() => this.openSearch()),
       reveal: (target) => shown.then(() => this.show(target.id, target)),

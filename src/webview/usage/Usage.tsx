@@ -2,19 +2,19 @@ import '../charts/charts.css';
 import './Usage.css';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { oneLine, spaced } from '../../core/display/text';
-import { formatCount } from '../../core/display/units';
-import type { AgentChoice, AgentRow, Costing, UsageSeries, UsageTables } from '../../core/views/usage/types';
+import { costFigure, formatCount } from '../../core/display/units';
+import type { AgentChoice, AgentRow, UsageSeries, UsageTables } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
 import { SelectionBar } from '../charts/SelectionBar';
 import { LinkButton } from '../controls/LinkButton';
 import { EmptyState, InlineError } from '../controls/Notice';
-import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
+import { useInspector, useIsLoading, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { useSize } from '../state/use-size';
 import type { TabProps } from '../tab';
 import { Dropdown } from '../toolkit';
 import { Chart } from './Chart';
-import { costNotes, modelNote } from './figures';
+import { modelNote } from './figures';
 import { plotsOf } from './plots';
 import { AgentTable, ModelTable, ToolTable } from './UsageTables';
 
@@ -25,22 +25,21 @@ const MAX_COLUMNS = 300;
 const AXIS_PX = 48;
 
 export function Usage({ header: { summary } }: TabProps): ReactNode {
-  const prices = useStore(useInspector().trace, (trace) => trace.prices);
-  const { data: tables, error } = useQuery('usageTables', { prices }, { keepPrevious: true });
+  const { data: tables, error } = useQuery('usageTables', {}, { keepPrevious: true });
   const loading = useIsLoading();
   if (!tables) return error !== null && <EmptyState icon="warning" message={error} />;
-  if (summary.rounds + summary.toolCalls > 0) return <Report summary={summary} tables={tables} prices={prices} />;
+  if (summary.rounds + summary.toolCalls > 0) return <Report summary={summary} tables={tables} />;
   if (loading) return <EmptyState message="Reading the trace…" />;
   return <EmptyState icon="graph" message="This trace holds no rounds or tool calls, so there is no usage to show." />;
 }
 
-function Report({ summary, tables, prices }: { summary: Summary; tables: UsageTables; prices: unknown }): ReactNode {
+function Report({ summary, tables }: { summary: Summary; tables: UsageTables }): ReactNode {
   const inspector = useInspector();
   const agent = useView((view) => view.usage.agent);
   const [page, charts] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
   const pixels = Math.max(0, useSize(charts).width - AXIS_PX);
   const columns = Math.min(MAX_COLUMNS, Math.floor(pixels / COLUMN_PX));
-  const { data: series, error } = useQuery('usageSeries', columns ? { prices, agent, columns } : null, {
+  const { data: series, error } = useQuery('usageSeries', columns ? { agent, columns } : null, {
     keepPrevious: true,
   });
   const { data: tools } = useQuery('toolUsage', {});
@@ -76,7 +75,7 @@ function Report({ summary, tables, prices }: { summary: Summary; tables: UsageTa
               />
             ))}
           {series && <p className="aside">{seriesNote(series, summary, plots.length > 0)}</p>}
-          <CostNotes costing={tables.costing} recordedUsd={usage.costUsd} />
+          {Object.values(usage).some(Boolean) && <CostNotes {...tables} />}
         </section>
         <ModelTable table={tables.models} note={modelNote(tables.models, summary)} />
         <AgentTable table={tables.agents} />
@@ -114,19 +113,17 @@ function AgentPicker({ agents, chosen }: { agents: AgentRow[]; chosen: AgentChoi
   return <Dropdown label="Whose rounds to chart" value={String(chosen)} options={options} onChange={choose} />;
 }
 
-function CostNotes({ costing, recordedUsd }: { costing: Costing; recordedUsd: number | null }): ReactNode {
+function CostNotes({ cost, priceMistakes }: UsageTables): ReactNode {
   const inspector = useInspector();
-  const notes = costNotes(costing, recordedUsd);
-  if (notes.length === 0) return null;
+  const figure = costFigure(cost);
   return (
     <div className="cost-notes" role="note" aria-label="About the cost">
       <p className="aside">
-        {notes.join(' ')}{' '}
-        <LinkButton onClick={() => inspector.act({ name: 'openPrices' })}>
-          {costing.estimatedUsd === null ? 'Set prices' : 'Edit prices'}
-        </LinkButton>
+        {figure !== null && <strong>The run cost {figure}. </strong>}
+        {cost.notes.join(' ')}{' '}
+        <LinkButton onClick={() => inspector.act({ name: 'openPrices' })}>Set your own prices</LinkButton>
       </p>
-      {costing.mistakes.map((mistake) => (
+      {priceMistakes.map((mistake) => (
         <InlineError key={mistake} message={mistake} />
       ))}
     </div>

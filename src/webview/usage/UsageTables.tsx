@@ -27,16 +27,7 @@ const SPEND: Field<SpendRow>[] = [
   { label: 'Cache read', value: (row) => row.cacheReadTokens, text: formatCount },
   { label: 'Cache write', value: (row) => row.cacheWriteTokens, text: formatCount },
   { label: 'Output', value: (row) => row.outputTokens, text: formatCount },
-  {
-    label: 'Cost',
-    value: costOf,
-    text: (_, row) =>
-      row.uncosted === 0 ? (
-        costText(row)
-      ) : (
-        <span title={`Without ${plural(row.uncosted, 'round')} of unknown cost`}>{costText(row)} or more</span>
-      ),
-  },
+  { label: 'Cost', value: costOf, text: (_, row) => costText(row) },
 ];
 
 export function ModelTable({ table, note }: { table: Capped<ModelRow>; note: string }): ReactNode {

@@ -1,9 +1,9 @@
 // How usage is worded.
-import type { Spend } from '../../core/analysis/usage/spend';
+import type { Spend } from '../../core/analysis/cost/spend';
 import { spaced } from '../../core/display/text';
-import { formatCost, formatCount, plural } from '../../core/display/units';
+import { costFigure, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
-import type { Capped, Column, Costing, ModelRow } from '../../core/views/usage/types';
+import type { Capped, Column, ModelRow } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -19,8 +19,7 @@ export function costOf({ costUsd, estimatedUsd }: Spend): number | null {
 
 /** A sum with any estimate in it is an estimate. */
 export function costText(spend: Spend): string | null {
-  const usd = costOf(spend);
-  return usd === null ? null : `${spend.estimatedUsd === null ? '' : '≈ '}${formatCost(usd)}`;
+  return costFigure({ usd: costOf(spend), isEstimate: spend.estimatedUsd !== null, isLowerBound: spend.lacksCost });
 }
 
 const ACCOUNTING_NOTES: Record<CacheAccounting, string> = {
@@ -63,23 +62,4 @@ export function columnFacts(column: Column, accounting: CacheAccounting): Fact[]
 
 export function dropText({ from, to }: { from: number; to: number }): string {
   return `from ${formatCount(from)} to ${plural(to, 'token')} read`;
-}
-
-/** What the estimate rests on, and what it leaves out. */
-export function costNotes(costing: Costing, recordedUsd: number | null): string[] {
-  const { estimatedUsd, estimatedRounds, missing, unpricedModels, withoutCachePrice } = costing;
-  const without = (count: number | undefined, why: string): string | false =>
-    count !== undefined && `No estimate for ${plural(count, 'round')}: ${why}.`;
-  return [
-    Object.keys(missing).length + estimatedRounds > 0 &&
-      (recordedUsd === null ? 'This trace records no cost.' : `The trace itself records ${formatCost(recordedUsd)}.`),
-    estimatedUsd !== null &&
-      `≈ marks an estimate from your prices: ${formatCost(estimatedUsd)} for ${plural(estimatedRounds, 'round')}${recordedUsd === null ? '' : ' with no cost of their own'}.`,
-    without(missing['no-price'], `no price is set for ${unpricedModels.join(', ')}`),
-    without(missing['no-model'], 'the model is not recorded, and no price is set for "*"'),
-    without(missing['no-counts'], 'the input or output count is not recorded'),
-    without(missing['unknown-accounting'], 'the trace does not say whether cached tokens are part of the input'),
-    withoutCachePrice.length > 0 &&
-      `Cached tokens of ${withoutCachePrice.join(', ')} are priced as input where no cache price is set.`,
-  ].filter((note) => note !== false);
 }

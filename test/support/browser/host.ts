@@ -58,7 +58,7 @@ export class ServedInspector implements PageHost {
   /** As the `agentTrace.prices` setting does. */
   setPrices(prices: unknown): void {
     this.prices = prices;
-    this.update();
+    this.worker.call('setPrices', { prices }).catch(unlessClosed);
   }
 
   /** As Ctrl+F does. */
@@ -78,14 +78,14 @@ export class ServedInspector implements PageHost {
   }
 
   private read(traceId?: string): void {
-    const reading = { input: { path: this.file }, options: { traceId, linked: true } };
+    const reading = { input: { path: this.file }, options: { traceId, linked: true, prices: this.prices } };
     this.worker.call('read', reading).then((state) => this.update(state), unlessClosed);
   }
 
   private update(changed?: TraceState): void {
     if (changed) this.state = { ...changed, revision: ++this.revision };
-    const { state, prices } = this;
-    if (state) this.page.notify('state', { state, fileName: path.basename(this.file), prices });
+    const { state } = this;
+    if (state) this.page.notify('state', { state, fileName: path.basename(this.file) });
   }
 }
 

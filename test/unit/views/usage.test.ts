@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import type { CacheAccounting } from '../../../src/core/model/values';
-import { runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { usageSeries } from '../../../src/core/views/usage/series';
 import { usageTables } from '../../../src/core/views/usage/tables';
 import { outputSizes, toolRows } from '../../../src/core/views/usage/tools';
 import type { UsageSeries } from '../../../src/core/views/usage/types';
-import { builtRun } from '../../support/built-run';
+import { type Agent, builtRun } from '../../support/built-run';
 import { readSample } from '../../support/traces';
 
 const USAGE = { inputTokens: 1000, cacheReadTokens: 600, cacheWriteTokens: 100, outputTokens: 50 };
@@ -21,59 +20,28 @@ test.each<[CacheAccounting, number | null, number | null, number | null]>([
   ['included', 300, 1000, 0.0076],
   ['unknown', null, null, null],
 ])('with %s cache accounting, nothing is counted twice', (accounting, freshTokens, contextTokens, estimatedUsd) => {
-  const run = builtRun((main) => main.spend(USAGE), accounting);
-  expect(series(run, { prices: { large: PRICE } }).columns).toMatchObject([
-    { inputTokens: 1000, freshTokens, contextTokens, estimatedUsd, costUsd: null },
+  const run = builtRun((main) => main.spend(USAGE), accounting, { large: PRICE });
+  expect(series(run).columns).toMatchObject([
+    {
+      inputTokens: 1000,
+      freshTokens,
+      contextTokens,
+      estimatedUsd: estimatedUsd && expect.closeTo(estimatedUsd, 9),
+      costUsd: null,
+    },
   ]);
 });
 
-describe('estimates', () => {
-  test('only fill in for a cost that is not recorded, and name the models with no price', () => {
-    const run = builtRun((main) => {
-      main.spend({ ...USAGE, costUsd: 0.5 });
-      main.spend(USAGE);
-      main.spend({ outputTokens: 9 });
-      main.spend(USAGE, 'small');
-      main.spend(USAGE, null);
-      main.spend({ inputTokens: 0, outputTokens: 0 }, 'placeholder');
-    });
-    const { costing, models } = usageTables(run, { prices: { large: PRICE } });
-    expect(costing).toMatchObject({ estimatedUsd: 0.0146, estimatedRounds: 1, unpricedModels: ['small'] });
-    expect(costing.missing).toEqual({ 'no-counts': 1, 'no-price': 1, 'no-model': 1 });
-    expect(models.rows.slice(0, 2)).toMatchObject([
-      { name: 'large', rounds: 3, outputTokens: 109, costUsd: 0.5, estimatedUsd: 0.0146, uncosted: 1 },
-      { name: 'small', rounds: 1, costUsd: null, estimatedUsd: null },
-    ]);
-    expect(usageTables(run, {}).costing.estimatedUsd).toBeNull();
-  });
-
-  test('take the exact name, and else the longest prefix', () => {
-    const run = builtRun((main) => {
-      for (const model of ['large-2', 'large-3', 'constructor'])
-        main.spend({ inputTokens: 1e6, outputTokens: 0 }, model);
-    });
-    const at = (input: number): object => ({ input, output: 0 });
-    const prices = { '*': at(1), 'large-*': at(2), 'large-2': at(3), large: at(4) };
-    expect(series(run, { prices }).columns.map(({ estimatedUsd }) => estimatedUsd)).toEqual([3, 2, 1]);
-  });
-
-  test('price cached tokens as input where no cache price is set, and say so', () => {
-    const run = builtRun((main) => main.spend(USAGE));
-    const { costing } = usageTables(run, { prices: { large: { input: 10, output: 40 } } });
-    expect(costing).toMatchObject({ estimatedUsd: 0.019, withoutCachePrice: ['large'] });
-  });
-
-  test('go on without a wrong entry, which is named', async () => {
-    const run = builtRun((main) => main.spend(USAGE));
-    const prices = { small: { input: '3', output: 1 }, tiny: { input: -1, output: 1 }, large: PRICE };
-    const { costing } = await runQuery(run, 'usageTables', { prices });
-    expect(costing.estimatedUsd).toBe(0.0146);
-    expect(costing.mistakes).toEqual([
-      'The price of "small" in agentTrace.prices is ignored: "input" must be a number of dollars.',
-      'The price of "tiny" in agentTrace.prices is ignored: "input" must not be negative.',
-    ]);
-    expect(usageTables(run, { prices: [] }).costing.mistakes).toEqual([expect.stringContaining('must be an object')]);
-  });
+test('each model has its recorded cost and the estimate for its other rounds', () => {
+  const fill = (main: Agent): void => {
+    main.spend({ ...USAGE, costUsd: 0.5 });
+    main.spend(USAGE);
+    main.spend(USAGE, 'small');
+  };
+  expect(usageTables(builtRun(fill, 'separate', { large: PRICE })).models.rows).toMatchObject([
+    { name: 'large', rounds: 2, costUsd: 0.5, estimatedUsd: expect.closeTo(0.0146, 9), lacksCost: false },
+    { name: 'small', rounds: 1, costUsd: null, estimatedUsd: null, lacksCost: true },
+  ]);
 });
 
 describe('by round', () => {
@@ -102,7 +70,7 @@ describe('by round', () => {
     });
     expect(series(run).columns.map(({ contextTokens }) => contextTokens)).toEqual([8010, 8110]);
     expect(series(run, { agent: 'all' }).columns.map(({ cacheDrop }) => cacheDrop)).toEqual(Array(3).fill(undefined));
-    const [, helper] = usageTables(run, {}).agents.rows;
+    const [, helper] = usageTables(run).agents.rows;
     expect(series(run, { agent: helper!.choice! }).columns).toMatchObject([{ label: 'Round 1 of helper' }]);
   });
 
@@ -123,7 +91,7 @@ describe('by round', () => {
 
 test('the tables add up to the totals of a session with a sub-agent', () => {
   const { inspection, summary, trace } = readSample('claude-code-session.jsonl');
-  const { models, agents } = usageTables(inspection, {});
+  const { models, agents } = usageTables(inspection);
   const sum = (values: (number | null)[]): number => values.reduce<number>((all, value) => all + (value ?? 0), 0);
   expect(agents.rows).toHaveLength(2);
   for (const { rows } of [models, agents]) {

@@ -7,3 +7,8 @@ export function clockTimeOf(trace: Trace, at: number | null): number | null {
   const [start, offset] = [epochMs(trace.startedAt), trace.offsetOf(at)];
   return start === null || offset === null ? null : start + offset;
 }
+
+/** When the run began, in ISO 8601. */
+export function startOf({ startedAt, traits, firstAt }: Trace): string | null {
+  return startedAt ?? (traits.epochClock && firstAt !== null ? new Date(firstAt).toJSON() : null);
+}

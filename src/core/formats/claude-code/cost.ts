@@ -1,7 +1,7 @@
 import type { Builder } from '../../model/builder';
 import { usageOf } from '../../model/usage';
 import type { Node } from '../../source/node';
-import { RunningTotals, sumOfModels } from '../dialects/claude-code/totals';
+import { modelsIn, RunningTotals, sumOfModels } from '../dialects/claude-code/totals';
 import { amountOf } from '../shared/validate';
 
 const NOTE =
@@ -19,7 +19,10 @@ export class SessionCost {
     const costUsd = amountOf(record.at('totalCostUSD'));
     // For a model that it has no price for, the client guesses.
     if (!costUsd || record.at('hasUnknownModelCost').value === true || thread.parent) return;
-    this.running.add(record.at('sessionId').value, { ...(sumOfModels(record.at('modelUsage')) ?? usageOf()), costUsd });
+    this.running.add(record.at('sessionId').value, {
+      ...(sumOfModels(modelsIn(record.at('modelUsage'))) ?? usageOf()),
+      costUsd,
+    });
     const { sum } = this.running;
     this.builder.recordTotals({ costUsd: sum.costUsd }, true);
     trace.usageNotes.add(NOTE);

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import type { Builder } from '../../model/builder';
-import { addUsage, usageOf } from '../../model/usage';
+import { addUsage, type Billed, usageOf } from '../../model/usage';
 import type { Usage } from '../../model/values';
 import type { Node } from '../../source/node';
 import { readUsage } from '../dialects/anthropic/blocks';
-import { fieldsOf } from '../dialects/claude-code/records';
-import { MODEL_FIELDS, RunningTotals, sumOfModels, tokensIn } from '../dialects/claude-code/totals';
+import { MODEL_FIELDS, modelsIn, RunningTotals, sumOfModels, tokensIn } from '../dialects/claude-code/totals';
 import { amountOf, tokens, validate } from '../shared/validate';
 
 const modelSchema = z.object(Object.fromEntries(MODEL_FIELDS.map((field) => [field, tokens])));
@@ -21,11 +20,13 @@ const PARTIAL = "A round's own output count was printed before its response ende
 
 /** The totals of the runs in one file. Only `result` records have them: messages carry counts from before they ended. */
 export class Totals {
-  private readonly running = new RunningTotals();
+  private readonly running: RunningTotals;
   private mayHaveRestarted = false;
   private roundsCovered = 0;
 
-  constructor(private readonly builder: Builder) {}
+  constructor(private readonly builder: Builder) {
+    this.running = new RunningTotals(builder.trace.usageByModel);
+  }
 
   sessionStarted(): void {
     this.mayHaveRestarted = true;
@@ -49,9 +50,10 @@ export class Totals {
     const ms = amountOf(duration);
     if (ms !== null) trace.recordedDuration = { ms: (trace.recordedDuration?.ms ?? 0) + ms, ref: duration.ref() };
 
-    const ofTurn = usageOf(readUsage(builder, record.at('usage')));
-    const byModel = record.at('modelUsage');
-    for (const model of Object.keys(fieldsOf(byModel.value))) trace.models.add(model);
+    const stated = readUsage(builder, record.at('usage'));
+    const ofTurn = usageOf(stated);
+    const byModel = modelsIn(record.at('modelUsage'));
+    for (const model of byModel.keys()) trace.models.add(model);
     const total = sumOfModels(byModel) ?? { ...ofTurn };
     const cost = record.at('total_cost_usd');
     if (isValid && total.costUsd !== null)
@@ -61,12 +63,22 @@ export class Totals {
     if (tokensIn(total) === 0 && !total.costUsd && trace.rounds.length > 0) return;
 
     const own = tokensIn(ofTurn) > 0 ? ofTurn : this.countedSinceResult();
-    this.running.add(record.at('session_id').value, total, this.mayHaveRestarted ? own : undefined);
+    this.running.add(record.at('session_id').value, total, this.mayHaveRestarted ? own : undefined, byModel);
+    this.countHourWrites(stated.hourCacheWriteTokens ?? 0);
     builder.recordTotals(this.running.sum, true);
     this.mayHaveRestarted = trace.usageIsLowerBound = false;
     this.roundsCovered = trace.rounds.length;
     trace.usageNotes.delete(COUNTED);
     trace.usageNotes.add(STATED);
+  }
+
+  /** They are stated only for the main agent, whose model is the one that wrote most if no round names it. */
+  private countHourWrites(count: number): void {
+    const { current, trace } = this.builder;
+    const written = ({ usage }: Billed): number => usage.cacheWriteTokens ?? 0;
+    const [most] = [...trace.usageByModel.values()].sort((a, b) => written(b) - written(a));
+    const main = trace.usageByModel.get(current?.model ?? '') ?? most;
+    if (main) main.hourCacheWriteTokens += count;
   }
 
   /** Of the main agent only: a sub-agent in the background may be ahead of the result. */

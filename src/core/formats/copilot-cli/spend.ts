@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Builder } from '../../model/builder';
-import { addUsage, usageOf } from '../../model/usage';
+import { addUsage, billedAs, sumOf, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { tokens, validate } from '../shared/validate';
@@ -21,8 +21,8 @@ const COMPACTION_NOTE = 'The requests that compacted the context are not counted
 export class Spend {
   /** By model, the counters as last written. */
   private readonly counters = new Map<string, Usage>();
-  /** What counters had reached before they started again. */
-  private readonly earlier = usageOf();
+  /** By model, what counters had reached before they started again. */
+  private readonly earlier = new Map<string, Usage>();
   private readonly recorded = usageOf();
   private recordedSinceShutdown = usageOf();
   private outputSinceShutdown = 0;
@@ -77,8 +77,9 @@ export class Spend {
     for (const [model, usage] of stated) {
       const before = this.counters.get(model);
       if (before && (startedAgain || (usage.inputTokens ?? 0) < (before.inputTokens ?? 0)))
-        addUsage(this.earlier, before);
+        this.earlier.set(model, sumOf([this.earlier.get(model), before]));
       this.counters.set(model, usage);
+      this.main.trace.usageByModel.set(model, billedAs(sumOf([this.earlier.get(model), usage])));
     }
     this.outputSinceShutdown = 0;
     if (stated.size > 0) this.recordedSinceShutdown = usageOf();
@@ -91,8 +92,7 @@ export class Spend {
     trace.usageIsLowerBound = this.main.saw.unread.length > 0 || trace.usageNotes.has(COMPACTION_NOTE);
     trace.inputIsLowerBound = trace.usageNotes.has(OPEN_NOTE);
     if (this.counters.size === 0) return;
-    const total = usageOf(this.earlier);
-    for (const usage of [...this.counters.values(), this.recordedSinceShutdown]) addUsage(total, usage);
+    const total = sumOf([...this.earlier.values(), ...this.counters.values(), this.recordedSinceShutdown]);
     for (const field of USAGE_FIELDS)
       if ((this.recorded[field] ?? 0) > (total[field] ?? 0)) total[field] = this.recorded[field];
     this.main.recordTotals({ ...total, outputTokens: this.hasOwnOutput ? null : total.outputTokens }, true);

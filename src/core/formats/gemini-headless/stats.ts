@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
-import { addKnown } from '../../model/usage';
+import { addKnown, addToModel, billedAs, usageOf } from '../../model/usage';
+import type { Usage } from '../../model/values';
 import { isObject, type Node } from '../../source/node';
 import { amountOf, tokens, validate } from '../shared/validate';
 
@@ -13,17 +14,29 @@ function modelsIn(stats: Node): [name: string, figures: Node][] {
   return Object.keys(isObject(models.value) ? models.value : {}).map((name) => [name, models.at(name)]);
 }
 
+function streamUsage(figures: Node): Usage {
+  const count = (key: string): number | null => amountOf(figures.at(key));
+  return usageOf({
+    inputTokens: count('input_tokens'),
+    outputTokens: count('output_tokens'),
+    cacheReadTokens: count('cached'),
+  });
+}
+
 /** Of a stream's `result`. */
 export function readStreamStats(builder: Builder, stats: Node): void {
   if (!stats.exists) return;
   const { trace } = builder;
   validate(builder, stats, statsSchema, 'set of statistics');
-  const count = (key: string): number | null => amountOf(stats.at(key));
-  const [inputTokens, outputTokens] = [count('input_tokens'), count('output_tokens')];
-  builder.addUsage({ inputTokens, outputTokens, cacheReadTokens: count('cached') });
-  for (const [name, figures] of modelsIn(stats)) if (figures.at('total_tokens').number) trace.models.add(name);
+  const total = streamUsage(stats);
+  builder.addUsage(total);
+  for (const [name, figures] of modelsIn(stats)) {
+    if (!figures.at('total_tokens').number) continue;
+    trace.models.add(name);
+    addToModel(trace.usageByModel, name, billedAs(streamUsage(figures)));
+  }
   trace.usageNotes.add("Totals are those of the run's result, and include the CLI's own requests.");
-  if ((count('total_tokens') ?? 0) <= (addKnown(inputTokens, outputTokens) ?? 0)) return;
+  if ((amountOf(stats.at('total_tokens')) ?? 0) <= (addKnown(total.inputTokens, total.outputTokens) ?? 0)) return;
   trace.usageIsLowerBound = true;
   trace.usageNotes.add('The output count leaves out thoughts.');
 }
@@ -35,11 +48,13 @@ export function readReportStats(builder: Builder, stats: Node): void {
   for (const [name, figures] of modelsIn(stats)) {
     const count = (key: string): number | null => amountOf(figures.at('tokens', key));
     const inputTokens = addKnown(count('prompt'), count('tool'));
-    builder.addUsage({
+    const usage = usageOf({
       inputTokens,
       outputTokens: addKnown(count('candidates'), count('thoughts')),
       cacheReadTokens: count('cached'),
     });
+    builder.addUsage(usage);
+    addToModel(trace.usageByModel, name, billedAs(usage));
     requests += amountOf(figures.at('api', 'totalRequests')) ?? 0;
     trace.models.add(name);
   }

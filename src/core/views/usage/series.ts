@@ -1,4 +1,6 @@
 // Usage by round, for the charts.
+import type { Pricing } from '../../analysis/cost/pricing';
+import { spendOf } from '../../analysis/cost/spend';
 import { freshTokens, type ContextPoint, contextPoints, promptTokens } from '../../analysis/usage/context';
 import { oneLine } from '../../display/text';
 import { formatCount } from '../../display/units';
@@ -6,8 +8,6 @@ import type { Round } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Inspection } from '../inspection';
 import { labelOf } from '../lines';
-import { PriceList } from '../../analysis/usage/prices';
-import { spendOf } from '../../analysis/usage/spend';
 import type { UsageSeriesParams } from '../params';
 import type { AgentChoice, Column, UsageSeries } from './types';
 
@@ -17,21 +17,15 @@ function roundsOf(trace: Trace, agent: AgentChoice): Round[] {
   return trace.rounds.filter((round) => round.thread === thread);
 }
 
-function columnOf(
-  trace: Trace,
-  prices: PriceList,
-  first: ContextPoint,
-  points: readonly ContextPoint[],
-  number: number,
-): Column {
+function columnOf(pricing: Pricing, first: ContextPoint, points: readonly ContextPoint[], number: number): Column {
   const rounds = points.map(({ round }) => round);
-  const spend = spendOf(rounds, prices);
+  const spend = spendOf(rounds.map((round) => pricing.ofRound(round)));
   const reporting = rounds.filter(({ usage }) => usage).length;
   const mean = (sum: number | null): number | null => (sum === null ? null : sum / reporting);
   const tokens = (sum: number | null): number | null => (sum === null ? null : Math.round(sum / reporting));
   const size = ({ context, round }: ContextPoint): number => context ?? round.usage?.inputTokens ?? -1;
   const { round } = points.reduce((largest, point) => (size(point) > size(largest) ? point : largest));
-  const { cacheAccounting } = trace.traits;
+  const { cacheAccounting } = pricing.trace.traits;
   return {
     id: round.id,
     firstId: first.round.id,
@@ -50,13 +44,13 @@ function columnOf(
     contextTokens: tokens(promptTokens(spend, cacheAccounting)),
     costUsd: mean(spend.costUsd),
     estimatedUsd: mean(spend.estimatedUsd),
+    lacksCost: spend.lacksCost,
     compaction: points.find(({ compaction }) => compaction !== undefined)?.compaction,
     cacheDrop: points.find(({ cacheDrop }) => cacheDrop)?.cacheDrop,
   };
 }
 
-export function usageSeries({ trace }: Inspection, asked: UsageSeriesParams): UsageSeries {
-  const prices = new PriceList(asked.prices, trace.traits.cacheAccounting);
+export function usageSeries({ trace, pricing }: Inspection, asked: UsageSeriesParams): UsageSeries {
   const choices: AgentChoice[] = [asked.agent, 'main'];
   const agent = choices.find((choice) => roundsOf(trace, choice).some(({ usage }) => usage)) ?? 'all';
   const rounds = roundsOf(trace, agent);
@@ -65,7 +59,7 @@ export function usageSeries({ trace }: Inspection, asked: UsageSeriesParams): Us
   const roundsPerColumn = Math.max(1, Math.ceil(points.length / asked.columns));
   const columns: Column[] = [];
   for (let start = 0, first; (first = points[start]); start += roundsPerColumn)
-    columns.push(columnOf(trace, prices, first, points.slice(start, start + roundsPerColumn), start + 1));
+    columns.push(columnOf(pricing, first, points.slice(start, start + roundsPerColumn), start + 1));
 
   const peak = points.reduce((most, { context }) => Math.max(most, context ?? -1), -1);
   return {
@@ -74,7 +68,7 @@ export function usageSeries({ trace }: Inspection, asked: UsageSeriesParams): Us
     roundsPerColumn,
     columns,
     peakContextTokens: peak < 0 ? null : peak,
-    total: spendOf(rounds, prices),
+    total: spendOf(rounds.map((round) => pricing.ofRound(round))),
     lastCompaction,
   };
 }

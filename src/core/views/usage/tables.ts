@@ -1,37 +1,54 @@
 // Usage by model and by agent.
+import { hasTokens } from '../../analysis/cost/charges';
+import type { PricedCharge, Pricing } from '../../analysis/cost/pricing';
+import { runCost } from '../../analysis/cost/run-cost';
+import { type Spend, spendOf } from '../../analysis/cost/spend';
 import { oneLine } from '../../display/text';
 import { groupBy } from '../../lists';
 import type { Round } from '../../model/events';
 import { ownTally } from '../../model/tally';
-import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
 import { describeCall } from '../cards';
 import type { Inspection } from '../inspection';
 import { threadsOf } from '../summary';
-import { PriceList } from '../../analysis/usage/prices';
-import { type Spend, spendOf } from '../../analysis/usage/spend';
 import { capped } from './capped';
-import type { AgentRow, Capped, Costing, ModelRow, UsageTables } from './types';
+import type { AgentRow, Capped, ModelRow, UsageTables } from './types';
 
 const NAME_CHARS = 80;
-const MAX_NAMED = 12;
+const MAX_MISTAKES = 12;
 
 function tokensOf({ inputTokens, outputTokens }: Spend): number {
   return (inputTokens ?? 0) + (outputTokens ?? 0);
 }
 
-function modelRows({ rounds: all }: Trace, prices: PriceList): Capped<ModelRow> {
-  const rows = [...groupBy(all, ({ model }) => model)].map(([model, rounds]) => ({
-    ...spendOf(rounds, prices),
-    name: model === null ? 'Model not recorded' : oneLine(model, NAME_CHARS),
-    id: rounds[0].id,
-    rounds: rounds.length,
-    totalMs: rounds.reduce<number | null>((sum, { durationMs }) => addKnown(sum, durationMs), null),
-  }));
+/** For rows among which a stated total can't be shared out: each gets its estimate instead. */
+function withoutStatedCost(charges: readonly PricedCharge[]): PricedCharge[] {
+  return charges.flatMap((charge) => {
+    if (charge.round && charge.usage.costUsd !== null) return charge;
+    return hasTokens(charge.usage) ? { ...charge, usage: { ...charge.usage, costUsd: null }, isRecorded: false } : [];
+  });
+}
+
+function modelRows({ trace, charges }: Pricing): Capped<ModelRow> {
+  // A cost that is stated for several models together belongs to none of them.
+  const isOneModel = new Set(charges.map(({ model }) => model)).size === 1;
+  const chargesByModel = groupBy(isOneModel ? charges : withoutStatedCost(charges), ({ model }) => model);
+  const roundsByModel = groupBy(trace.rounds, ({ model }) => model);
+  const rows = [...new Set([...roundsByModel.keys(), ...chargesByModel.keys()])].map((model) => {
+    const rounds = roundsByModel.get(model) ?? [];
+    return {
+      ...spendOf(chargesByModel.get(model) ?? []),
+      name: model === null ? 'Model not recorded' : oneLine(model, NAME_CHARS),
+      id: rounds[0]?.id ?? null,
+      rounds: rounds.length,
+      totalMs: rounds.reduce<number | null>((sum, { durationMs }) => addKnown(sum, durationMs), null),
+    };
+  });
   return capped(rows, tokensOf);
 }
 
-function agentRows(trace: Trace, prices: PriceList): Capped<AgentRow> {
+function agentRows(pricing: Pricing): Capped<AgentRow> {
+  const { trace } = pricing;
   const threads = threadsOf(trace);
   if (threads.length === 1) return { rows: [], omitted: 0 };
 
@@ -39,15 +56,17 @@ function agentRows(trace: Trace, prices: PriceList): Capped<AgentRow> {
   const agents = threads.map((thread) => {
     const rounds: Round[] = roundsByThread.get(thread) ?? [];
     const { usage, toolCalls, failedCalls } = ownTally(thread);
-    const { estimatedUsd, uncosted, costUsd: roundsUsd } = spendOf(rounds, prices);
-    // A total that the file states covers every round, so an estimate on top of it would count them twice.
-    const isStated = usage.costUsd !== null && roundsUsd === null;
+    const own = pricing.chargesIn(thread);
+    // A total for an agent together with its sub-agents is no part of its own work.
+    const isShared = thread.recorded?.includesSubAgents && thread.subAgents.length > 0;
+    const spend = spendOf(
+      isShared || usage.costUsd === null ? withoutStatedCost(own.filter(({ round }) => round || !isShared)) : own,
+    );
     const call = thread.call?.subAgent === thread ? thread.call : null;
     const firstRound = rounds[0]?.id ?? null;
     const row: AgentRow = {
+      ...spend,
       ...usage,
-      estimatedUsd: isStated ? null : estimatedUsd,
-      uncosted: isStated ? 0 : uncosted,
       name: thread.parent ? oneLine(thread.name, NAME_CHARS) : 'Main agent',
       id: call?.id ?? firstRound,
       choice: thread.parent || firstRound === null ? firstRound : 'main',
@@ -68,35 +87,7 @@ function agentRows(trace: Trace, prices: PriceList): Capped<AgentRow> {
   };
 }
 
-function costingOf({ rounds }: Trace, prices: PriceList): Costing {
-  const missing: Costing['missing'] = {};
-  const [unpriced, withoutCachePrice] = [new Set<string>(), new Set<string>()];
-  let estimatedRounds = 0;
-  for (const round of rounds) {
-    const estimate = prices.estimate(round);
-    if (typeof estimate === 'string') {
-      missing[estimate] = (missing[estimate] ?? 0) + 1;
-      if (estimate === 'no-price' && round.model) unpriced.add(round.model);
-    } else if (estimate) {
-      estimatedRounds++;
-      if (estimate.lacksCachePrice && round.model) withoutCachePrice.add(round.model);
-    }
-  }
-  const named = (models: Set<string>): string[] => {
-    const names = [...models].slice(0, MAX_NAMED).map((model) => oneLine(model, NAME_CHARS));
-    return models.size > MAX_NAMED ? [...names, `${models.size - MAX_NAMED} more`] : names;
-  };
-  return {
-    estimatedUsd: spendOf(rounds, prices).estimatedUsd,
-    estimatedRounds,
-    missing,
-    unpricedModels: named(unpriced),
-    withoutCachePrice: named(withoutCachePrice),
-    mistakes: prices.mistakes.slice(0, MAX_NAMED),
-  };
-}
-
-export function usageTables({ trace }: Inspection, asked: { prices?: unknown }): UsageTables {
-  const prices = new PriceList(asked.prices, trace.traits.cacheAccounting);
-  return { models: modelRows(trace, prices), agents: agentRows(trace, prices), costing: costingOf(trace, prices) };
+export function usageTables({ pricing }: Inspection): UsageTables {
+  const priceMistakes = pricing.trace.ownPrices.mistakes.slice(0, MAX_MISTAKES);
+  return { models: modelRows(pricing), agents: agentRows(pricing), cost: runCost(pricing), priceMistakes };
 }

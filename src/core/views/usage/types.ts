@@ -1,7 +1,7 @@
 // What the usage queries answer with. Everything here survives JSON.stringify.
 import type { ContextPoint } from '../../analysis/usage/context';
-import type { NoEstimate } from '../../analysis/usage/prices';
-import type { Spend } from '../../analysis/usage/spend';
+import type { RunCost } from '../../analysis/cost/run-cost';
+import type { Spend } from '../../analysis/cost/spend';
 import type { EventId } from '../../model/values';
 
 /** A round, or the mean of `rounds` neighbouring ones; `id` is then the one with the largest context. */
@@ -38,8 +38,6 @@ export interface SpendRow extends Spend {
   /** Where its work starts. */
   id: EventId | null;
   rounds: number;
-  /** Rounds that used tokens and have neither a cost nor an estimate. */
-  uncosted: number;
 }
 
 export interface ModelRow extends SpendRow {
@@ -86,21 +84,11 @@ export interface Capped<Row> {
   omitted: number;
 }
 
-export interface Costing {
-  estimatedUsd: number | null;
-  estimatedRounds: number;
-  /** How many rounds each reason holds for. */
-  missing: Partial<Record<NoEstimate, number>>;
-  unpricedModels: string[];
-  /** Models whose cached tokens were priced as input, for want of a cache price. */
-  withoutCachePrice: string[];
-  /** What is wrong with the setting, a sentence each. */
-  mistakes: string[];
-}
-
 export interface UsageTables {
   models: Capped<ModelRow>;
   /** Empty in a run with no sub-agents. */
   agents: Capped<AgentRow>;
-  costing: Costing;
+  cost: RunCost;
+  /** What is wrong with the setting, a sentence each. */
+  priceMistakes: string[];
 }

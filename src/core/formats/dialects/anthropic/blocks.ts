@@ -35,6 +35,12 @@ export interface BlockOptions {
   statusOfError?: (content: Node) => CallStatus;
 }
 
+/** It runs for every response, so it makes no `Node`. */
+function countAt(usage: unknown, group: string, name: string): number | undefined {
+  const count = valueAt(usage, group, name);
+  return Number.isSafeInteger(count) && Number(count) >= 0 ? Number(count) : undefined;
+}
+
 export function readUsage(builder: Builder, node: Node): UsageInput {
   const usage = node.exists ? (validate(builder, node, usageSchema, 'usage') ?? goodAmounts(node)) : undefined;
   return {
@@ -42,6 +48,8 @@ export function readUsage(builder: Builder, node: Node): UsageInput {
     outputTokens: usage?.output_tokens,
     cacheReadTokens: usage?.cache_read_input_tokens,
     cacheWriteTokens: usage?.cache_creation_input_tokens,
+    hourCacheWriteTokens: countAt(node.value, 'cache_creation', 'ephemeral_1h_input_tokens'),
+    webSearches: countAt(node.value, 'server_tool_use', 'web_search_requests'),
   };
 }
 

@@ -1,0 +1,139 @@
+import { groupBy } from '../../lists';
+import type { Round, Thread } from '../../model/events';
+import { ownTally } from '../../model/tally';
+import type { Trace } from '../../model/trace';
+import { startOf } from '../time/clock-time';
+import { freshTokens, promptTokens } from '../usage/context';
+import { type Charge, chargeOf, chargesOf, hasTokens } from './charges';
+import { type Listing, listingOf } from './list-prices';
+import { ownTariff, priceOf, type Rates, type Tariff } from './tariff';
+
+/** Why an estimate is missing, or short. */
+export type Gap = 'no-model' | 'no-price' | 'no-counts' | 'unknown-accounting' | 'no-search-price';
+
+export interface Estimate {
+  usd: number | null;
+  gap: Gap | null;
+  tariff: Tariff | null;
+}
+
+export interface PricedCharge extends Charge {
+  estimate: Estimate;
+  /** The trace records its cost, by itself or within a total, so its estimate is not added to that. */
+  isRecorded: boolean;
+}
+
+/** The prices of one trace as it stands: the user's, and then the list's on the day of the run. */
+export class Pricing {
+  /** Null if the trace doesn't say when it ran. The latest prices then count. */
+  readonly date: Date | null;
+  private readonly listings = new Map<string, Listing | null>();
+  private readonly tariffs = new Map<string | null, Tariff | null>();
+  private priced: PricedCharge[] | undefined;
+  private byThread: Map<Thread, PricedCharge[]> | undefined;
+
+  constructor(readonly trace: Trace) {
+    const date = new Date(startOf(trace) ?? NaN);
+    this.date = Number.isNaN(date.getTime()) ? null : date;
+  }
+
+  /** All of the run's usage, each token once. */
+  get charges(): readonly PricedCharge[] {
+    return (this.priced ??= this.priceCharges());
+  }
+
+  /** Without those of its sub-agents. */
+  chargesIn(thread: Thread): readonly PricedCharge[] {
+    return (this.byThread ??= groupBy(this.charges, (charge) => charge.thread)).get(thread) ?? [];
+  }
+
+  /** A round by itself: unlike in `charges`, a total that covers it does not count as its recorded cost. */
+  ofRound(round: Round): PricedCharge {
+    const charge = chargeOf(round);
+    return { ...charge, estimate: this.estimate(charge), isRecorded: charge.usage.costUsd !== null };
+  }
+
+  /** Dollars a token, in the round's tier. Its `cacheWrite` is the mean of its short and its one-hour writes. */
+  ratesOf(round: Round): Rates | null {
+    const { model, usage, hourCacheWriteTokens } = chargeOf(round);
+    const size = promptTokens(usage, this.trace.traits.cacheAccounting);
+    const rates = this.tariffOf(model)?.ratesAt(size ?? 0);
+    if (!rates || !usage.cacheWriteTokens) return rates ?? null;
+    const share = Math.min(1, hourCacheWriteTokens / usage.cacheWriteTokens);
+    return { ...rates, cacheWrite: rates.cacheWrite * (1 - share) + rates.hourCacheWrite * share };
+  }
+
+  /** In tokens. A prompt may be larger, where the provider offered a longer window on request. */
+  contextWindowOf(model: string | null): number | null {
+    return this.listingOf(model)?.contextWindow ?? null;
+  }
+
+  private listingOf(model: string | null): Listing | null {
+    if (model === null || this.trace.traits.selfHosted) return null;
+    if (!this.listings.has(model)) this.listings.set(model, listingOf(model, this.date ?? new Date()));
+    return this.listings.get(model) ?? null;
+  }
+
+  private tariffOf(model: string | null): Tariff | null {
+    if (!this.tariffs.has(model))
+      this.tariffs.set(model, ownTariff(this.trace.ownPrices, model ?? '') ?? this.listingOf(model)?.tariff ?? null);
+    return this.tariffs.get(model) ?? null;
+  }
+
+  private estimate({ usage, model, round, hourCacheWriteTokens, webSearches }: Charge): Estimate {
+    if (!hasTokens(usage) && webSearches === 0) return { usd: null, gap: null, tariff: null };
+    const tariff = this.tariffOf(model);
+    if (!tariff) return { usd: null, gap: model === null ? 'no-model' : 'no-price', tariff };
+    const { cacheAccounting } = this.trace.traits;
+    const fresh = freshTokens(usage, cacheAccounting);
+    if (fresh === null && usage.inputTokens !== null) return { usd: null, gap: 'unknown-accounting', tariff: null };
+
+    // A total doesn't tell how large its requests were, so it gets the lowest tier.
+    const rates = tariff.ratesAt(round ? (promptTokens(usage, cacheAccounting) ?? 0) : 0);
+    const written = usage.cacheWriteTokens ?? 0;
+    const hourCacheWrite = Math.min(written, hourCacheWriteTokens);
+    const used = {
+      input: fresh ?? 0,
+      output: usage.outputTokens ?? 0,
+      cacheRead: usage.cacheReadTokens ?? 0,
+      cacheWrite: written - hourCacheWrite,
+      hourCacheWrite,
+      webSearch: webSearches,
+    };
+    const lacksCounts = round !== null && (usage.inputTokens === null || usage.outputTokens === null);
+    const lacksSearchPrice = webSearches > 0 && rates.webSearch === null;
+    return {
+      usd: priceOf(used, rates),
+      gap: lacksCounts ? 'no-counts' : lacksSearchPrice ? 'no-search-price' : null,
+      tariff,
+    };
+  }
+
+  private priceCharges(): PricedCharge[] {
+    const charges = chargesOf(this.trace);
+    const withRoundCosts = new Set(
+      charges.flatMap(({ round, usage, thread }) => (round && usage.costUsd !== null ? thread : [])),
+    );
+    const withTotals = new Set(
+      charges.flatMap(({ round, usage, thread }) => (!round && hasTokens(usage) ? thread : [])),
+    );
+    const [underStatedCost, paid] = [new Set<Thread>(), new Set<Thread>()];
+    const threads = [this.trace.main];
+    for (const thread of threads) {
+      const { parent, recorded } = thread;
+      const statesCost = (recorded?.usage.costUsd ?? null) !== null;
+      if ((parent && underStatedCost.has(parent)) || (statesCost && recorded?.includesSubAgents))
+        underStatedCost.add(thread);
+      const hasOnlyTotalCost = ownTally(thread).usage.costUsd !== null && !withRoundCosts.has(thread);
+      if (underStatedCost.has(thread) || statesCost || hasOnlyTotalCost) paid.add(thread);
+      for (const subAgent of thread.subAgents) threads.push(subAgent);
+    }
+    return charges.map((charge) => {
+      const estimate = this.estimate(charge);
+      // The counts that a round lacks are in the total.
+      if (estimate.gap === 'no-counts' && (withTotals.has(charge.thread) || withTotals.has(this.trace.main)))
+        estimate.gap = null;
+      return { ...charge, estimate, isRecorded: charge.usage.costUsd !== null || paid.has(charge.thread) };
+    });
+  }
+}

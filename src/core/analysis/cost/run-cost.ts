@@ -1,0 +1,105 @@
+// The one figure for what a run cost, and the words that go with it.
+import { oneLine } from '../../display/text';
+import { type Cost, formatCost, plural } from '../../display/units';
+import { runTotals } from '../../model/tally';
+import { addKnown } from '../../model/usage';
+import type { Gap, PricedCharge, Pricing } from './pricing';
+import { spendOf } from './spend';
+
+export interface RunCost extends Cost {
+  /** Which prices an estimate used, and what it leaves out, a sentence each. */
+  notes: string[];
+  unpricedModels: string[];
+}
+
+const NAME_CHARS = 80;
+const MAX_NAMED = 12;
+const SUBSCRIPTION = 'A subscription pays differently.';
+
+const GAP_WORDS: Record<Gap, (models: string) => string> = {
+  'no-price': (models) => `No price is known for ${models}`,
+  'no-model': () => 'The model is not recorded',
+  'no-counts': () => 'The input or output count is not recorded',
+  'unknown-accounting': () => 'The trace does not say whether cached tokens are part of the input',
+  'no-search-price': (models) => `No price is known for the web searches of ${models}`,
+};
+
+function modelsOf(charges: readonly PricedCharge[]): string[] {
+  return [...new Set(charges.flatMap(({ model }) => model ?? []))].map((model) => oneLine(model, NAME_CHARS));
+}
+
+function listed(names: readonly string[]): string {
+  const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** Sums of decimal prices pick up binary noise far below any price. */
+export function tidyCost(usd: number | null): number | null {
+  return usd === null ? null : Number(usd.toFixed(12));
+}
+
+/** "Estimated at Anthropic list prices of 3 Mar 2026." Null if none of `charges` has an estimate. */
+export function basisOf({ date }: Pricing, charges: readonly PricedCharge[]): string | null {
+  const tariffs = [...new Set(charges.flatMap(({ estimate }) => estimate.tariff ?? []))];
+  if (tariffs.length === 0) return null;
+  const sources = (isOwn: boolean): string[] => [
+    ...new Set(tariffs.filter((tariff) => tariff.isOwn === isOwn).map(({ source }) => source)),
+  ];
+  const [own, makers] = [sources(true), sources(false)];
+  const day = date?.toISOString().slice(0, 10);
+  const prices = [
+    own.length > 0 && `your prices in ${listed(own)}`,
+    makers.length > 0 && `the ${day ? '' : 'latest '}list prices of ${listed(makers)}${day ? ` on ${day}` : ''}`,
+  ];
+  return `Estimated at ${prices.filter(Boolean).join(', and ')}. ${SUBSCRIPTION}`;
+}
+
+export function gapNotes(charges: readonly PricedCharge[]): string[] {
+  return Object.entries(GAP_WORDS).flatMap(([gap, words]) => {
+    const short = charges.filter(({ estimate }) => estimate.gap === gap);
+    if (short.length === 0) return [];
+    const rounds = short.filter(({ round }) => round).length;
+    return `${words(listed(modelsOf(short)))}${rounds === short.length ? ` (${plural(rounds, 'round')})` : ''}.`;
+  });
+}
+
+function cacheNote(charges: readonly PricedCharge[]): string[] {
+  const models = modelsOf(
+    charges.filter(({ usage, estimate }) => {
+      const lacks = estimate.tariff?.lacks;
+      return (lacks?.cacheRead && usage.cacheReadTokens) || (lacks?.cacheWrite && usage.cacheWriteTokens);
+    }),
+  );
+  return models.length > 0
+    ? [`Cached tokens of ${listed(models)} are priced as input where no cache price is set.`]
+    : [];
+}
+
+/** The cost that is recorded, and an estimate for all that has none. */
+export function runCost(pricing: Pricing): RunCost {
+  const { trace, charges } = pricing;
+  const { usage, usageIsLowerBound } = runTotals(trace);
+  const open = charges.filter(({ isRecorded }) => !isRecorded);
+  const { estimatedUsd, lacksCost } = spendOf(open);
+  const usd = tidyCost(addKnown(usage.costUsd, estimatedUsd));
+  const isEstimate = estimatedUsd !== null;
+  const lacksSide = usage.costUsd === null && (usage.inputTokens === null || usage.outputTokens === null);
+  const recorded =
+    usage.costUsd === null
+      ? 'The trace records no cost.'
+      : isEstimate
+        ? `The trace records ${formatCost(usage.costUsd)}, and no cost for the rest.`
+        : 'The cost as the trace records it.';
+  return {
+    usd,
+    isEstimate,
+    isLowerBound: usd !== null && (usageIsLowerBound || trace.inputIsLowerBound || lacksCost || lacksSide),
+    notes: [recorded, basisOf(pricing, open) ?? [], gapNotes(open), cacheNote(open)].flat(),
+    unpricedModels: modelsOf(open.filter(({ estimate }) => estimate.gap === 'no-price')),
+  };
+}
+
+/** The whole run at the user's prices or the list's, whatever it records. */
+export function estimatedCost({ charges }: Pricing): number | null {
+  return tidyCost(charges.reduce<number | null>((sum, { estimate }) => addKnown(sum, estimate.usd), null));
+}
