@@ -5,7 +5,15 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 /** The build wraps the bundle in this function. */
-type Bundle = (require: NodeJS.Require, folder: string) => void;
+type Bundle = (require: (name: string) => unknown, folder: string) => void;
+
+/** Loading these takes a third of the start, and most commands use none. */
+const SLOW_MODULES = /^node:(?:child_process|crypto|fs\/promises|worker_threads|zlib)$/;
+
+function lazily(load: (name: string) => object): (name: string) => unknown {
+  return (name) =>
+    SLOW_MODULES.test(name) ? new Proxy({}, { get: (_, key): unknown => Reflect.get(load(name), key) }) : load(name);
+}
 
 /** Compiled code suits only the Node that made it. Any other finds no cache, and compiles as usual. */
 export function cachePath(folder: string): string {
@@ -16,6 +24,6 @@ export function runBundle(folder: string): Script {
   const [filename, cache] = [join(folder, 'cli-main.js'), cachePath(folder)];
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-  (script.runInThisContext() as Bundle)(createRequire(filename), folder);
+  (script.runInThisContext() as Bundle)(lazily(createRequire(filename)), folder);
   return script;
 }

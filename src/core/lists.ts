@@ -14,3 +14,10 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) =
   for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return groups;
 }
+
+/** For the lists that the index holds by the million. `push` makes room for 17 items, and most of them get one. */
+export function withItem<T>(list: T[] | undefined, item: T): T[] {
+  if (!list?.length) return [item];
+  list.push(item);
+  return list;
+}

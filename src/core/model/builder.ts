@@ -1,3 +1,4 @@
+import { withItem } from '../lists';
 import { Node } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
@@ -208,7 +209,7 @@ export class Builder {
     };
     this.clock.markWork(call.at);
     if (!extra?.uncounted) thread.tally.toolCalls++;
-    round?.calls.push(call);
+    if (round) round.calls = withItem(round.calls, call);
     trace.calls.push(call);
     place(trace, call, this.host);
 

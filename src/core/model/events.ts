@@ -1,3 +1,4 @@
+import { withItem } from '../lists';
 import type { Decoder } from '../source/decoders';
 import type { Ref } from '../source/node';
 import type { Body } from './body';
@@ -84,7 +85,7 @@ export interface Round extends EventBase {
   usage: Usage | null;
   /** Its output was counted before the response had ended. */
   outputIsLowerBound: boolean;
-  readonly calls: Call[];
+  calls: Call[];
 }
 
 export interface Call extends EventBase {
@@ -181,5 +182,6 @@ export function amend(event: TraceEvent, extra: Extra): void {
 }
 
 export function alsoAt(event: TraceEvent, ref: Ref): void {
-  ((event.extra ??= {}).also ??= []).push(ref);
+  if (event.extra) event.extra.also = withItem(event.extra.also, ref);
+  else event.extra = { also: [ref] };
 }

@@ -1,9 +1,10 @@
 // Inspect's `.eval` logs, which are ZIP archives of JSON files.
-import { Unzip, UnzipPassThrough } from 'fflate';
+import type * as Fflate from 'fflate';
 
 export const ZipMethod = { stored: 0, deflate: 8, zstd: 93 } as const;
 
 export interface Member {
+  name: string;
   method: number;
   packed: Buffer;
 }
@@ -13,21 +14,14 @@ const HEADERS = ['header.json', '_journal/start.json'];
 const SAMPLE = /^samples\/.*\.json$/;
 /** fflate recurses for each member in a piece. */
 const PIECE_BYTES = 16 * 1024;
-/** Members are handed on as they are, so that the caller's limit on unpacking applies. */
-const METHODS = Object.fromEntries(
-  Object.values(ZipMethod).map((method) => [
-    method,
-    class extends UnzipPassThrough {
-      static override compression = method;
-    },
-  ]),
-);
 
 /**
  * The header, then the samples in order, still packed. The archive is read from the front, since one that is being
  * written has no directory yet. A sample that was written again replaces the earlier one.
  */
 export function membersOf(archive: Buffer): { members: Member[]; isCut: boolean } {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It builds tables as it loads, which slows every start.
+  const { Unzip, UnzipPassThrough } = require('fflate') as typeof Fflate;
   const found = new Map<string, Member>();
   let isCut = false;
   const unzip = new Unzip((file) => {
@@ -38,12 +32,16 @@ export function membersOf(archive: Buffer): { members: Member[]; isCut: boolean 
       if (!isWanted) return;
       pieces.push(piece);
       isCut = !isLast;
-      if (isLast) found.set(file.name, { method: file.compression, packed: Buffer.concat(pieces) });
+      if (isLast) found.set(file.name, { name: file.name, method: file.compression, packed: Buffer.concat(pieces) });
     };
-    if (file.compression in METHODS) file.start();
-    else isCut = false;
+    // Members are handed on as they are, so that the caller's limit on unpacking applies.
+    unzip.register(
+      class extends UnzipPassThrough {
+        static override compression = file.compression;
+      },
+    );
+    file.start();
   });
-  for (const decoder of Object.values(METHODS)) unzip.register(decoder);
   for (let start = 0; start < archive.length; start += PIECE_BYTES)
     unzip.push(archive.subarray(start, start + PIECE_BYTES));
   const names = [

@@ -1,6 +1,7 @@
-import zlib from 'node:zlib';
+import { constants, gunzipSync, inflateRawSync } from 'node:zlib';
 import { Decompress, ZstdErrorCode } from 'fzstd';
-import { membersOf, ZipMethod } from './archive';
+import { quote } from '../display/text';
+import { type Member, membersOf, ZipMethod } from './archive';
 import { type Bytes, readRange } from './bytes';
 import { LIMITS } from './limits';
 import { causeOf, pastLimit, Refusal } from './refusal';
@@ -22,11 +23,11 @@ const ZSTD_PIECE_BYTES = 4096;
 const gunzip: Unpacker = (packed) => {
   const maxOutputLength = LIMITS.convertedBytes;
   try {
-    return { content: zlib.gunzipSync(packed, { maxOutputLength }), isCut: false };
+    return { content: gunzipSync(packed, { maxOutputLength }), isCut: false };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'Z_BUF_ERROR') throw error;
-    const finishFlush = zlib.constants.Z_SYNC_FLUSH;
-    return { content: zlib.gunzipSync(packed, { maxOutputLength, finishFlush }), isCut: true };
+    const finishFlush = constants.Z_SYNC_FLUSH;
+    return { content: gunzipSync(packed, { maxOutputLength, finishFlush }), isCut: true };
   }
 };
 
@@ -59,6 +60,13 @@ const unzstd: Unpacker = (packed, enough) => {
 
 const NEWLINE = Buffer.from('\n');
 
+function unpackMember({ name, method, packed }: Member, limit: number): Buffer {
+  if (method === ZipMethod.stored) return packed;
+  if (method === ZipMethod.deflate) return inflateRawSync(packed, { maxOutputLength: limit + 1 });
+  if (method === ZipMethod.zstd) return unzstd(packed, limit).content;
+  throw new Refusal(`${quote(name)} in this ZIP archive is packed by method ${method}. Only deflate and zstd can be read.`);
+}
+
 /** Its members, one after the other, are the records. */
 const unzip: Unpacker = (archive, enough) => {
   const { members, isCut } = membersOf(archive);
@@ -66,15 +74,10 @@ const unzip: Unpacker = (archive, enough) => {
     throw new Refusal('This ZIP archive holds no log of Inspect. Unpack any other trace first.');
   const parts: Buffer[] = [];
   let size = 0;
-  for (const { method, packed } of members) {
+  for (const member of members) {
     if (size > enough) break;
     const left = LIMITS.convertedBytes - size;
-    const content =
-      method === ZipMethod.deflate
-        ? zlib.inflateRawSync(packed, { maxOutputLength: left + 1 })
-        : method === ZipMethod.zstd
-          ? unzstd(packed, left).content
-          : packed;
+    const content = unpackMember(member, left);
     if (content.length > left) throw tooLarge();
     parts.push(content, NEWLINE);
     size += content.length;

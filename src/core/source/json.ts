@@ -27,9 +27,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Only its own. All that a parsed value inherits are functions and `__proto__`, which spares a second look-up. */
 export function memberOf(value: unknown, key: Key): unknown {
-  const isMember = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
-  return isMember ? (value as Record<Key, unknown>)[key] : undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  const member = (value as Record<Key, unknown>)[key];
+  return typeof member === 'function' || (key === '__proto__' && !Object.hasOwn(value, key)) ? undefined : member;
 }
 
 /** The value at a path, or undefined. */

@@ -20,8 +20,10 @@ export class Node {
     private readonly file: SourceFile,
     private readonly start: number,
     private readonly end: number,
-    private readonly path: JsonPath = file.rootPath,
+    private base: JsonPath = file.rootPath,
     private readonly decode: Decoder | null = null,
+    /** The last step from `base`. Most nodes are only looked at, and never need their path. */
+    private key: Key | null = null,
   ) {}
 
   /** Reads a value again from its file. */
@@ -31,26 +33,21 @@ export class Node {
 
   /** The node at a path. It need not exist: its value is then undefined, and its place the nearest parent's. */
   at(key: Key, ...deeper: Key[]): Node {
-    const { file, start, end, path, decode: decoder } = this;
-    const value = memberOf(this.value, key);
-    let node = decoder
-      ? new Node(value, file, start, end, path, { name: AS.member.name, args: [key], after: decoder })
-      : new Node(value, file, start, end, path.child(key));
-    for (const next of deeper) node = node.at(next);
-    return node;
+    const node = this.member(key);
+    return deeper.length === 0 ? node : deeper.reduce((parent, next) => parent.member(next), node);
   }
 
   /** The first of these members that exists, for a field that has several names. Failing that, the last. */
   first(key: Key, ...others: Key[]): Node {
-    const [next, ...rest] = others;
-    return next === undefined || (memberOf(this.value, key) ?? null) !== null
-      ? this.at(key)
-      : this.first(next, ...rest);
+    let found = key;
+    for (let index = 0; (memberOf(this.value, found) ?? null) === null && index < others.length; index++)
+      found = others[index] ?? found;
+    return this.member(found);
   }
 
   /** The elements, or none if this is no array. */
   items(): Node[] {
-    return Array.isArray(this.value) ? this.value.map((_, index) => this.at(index)) : [];
+    return Array.isArray(this.value) ? this.value.map((_, index) => this.member(index)) : [];
   }
 
   /** The same place with a derived value, such as JSON inside a string. It is derived again on every later read. */
@@ -60,7 +57,7 @@ export class Node {
 
   /** As `via`, for a value that is not needed yet. */
   refVia(decoder: Decoder): Ref {
-    return { ...this.ref(), decode: this.chain(decoder) };
+    return { file: this.file, start: this.start, end: this.end, path: this.path, decode: this.chain(decoder) };
   }
 
   get string(): string | undefined {
@@ -78,6 +75,20 @@ export class Node {
 
   ref(): Ref {
     return { file: this.file, start: this.start, end: this.end, path: this.path, decode: this.decode };
+  }
+
+  private get path(): JsonPath {
+    if (this.key !== null) this.base = this.base.child(this.key);
+    this.key = null;
+    return this.base;
+  }
+
+  private member(key: Key): Node {
+    const { file, start, end, path, decode: after } = this;
+    const value = memberOf(this.value, key);
+    return after
+      ? new Node(value, file, start, end, path, { name: AS.member.name, args: [key], after })
+      : new Node(value, file, start, end, path, null, key);
   }
 
   private chain(decoder: Decoder): Decoder {

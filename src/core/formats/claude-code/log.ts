@@ -142,6 +142,7 @@ export class LogReader implements RecordReader {
   }
 
   private findInherited(id: string): Ref | undefined {
+    if (this.inherited.length === 0) return undefined;
     return this.inherited.find((lineage) => lineage.find(id))?.find(id);
   }
 

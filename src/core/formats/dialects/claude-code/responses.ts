@@ -155,7 +155,8 @@ export class Responses {
     // Some gateways write zeros where they have no counts; no real request is free of input.
     if (usage.inputTokens === 0 && usage.outputTokens === 0 && !usage.cacheReadTokens && !usage.cacheWriteTokens)
       return;
-    builder.setUsage(round, { ...usage, costUsd: numberOf(cost) });
+    usage.costUsd = numberOf(cost);
+    builder.setUsage(round, usage);
   }
 
   /** They are kept out of the round, whose input stands for the size of its context. */
