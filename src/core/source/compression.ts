@@ -64,7 +64,9 @@ function unpackMember({ name, method, packed }: Member, limit: number): Buffer {
   if (method === ZipMethod.stored) return packed;
   if (method === ZipMethod.deflate) return inflateRawSync(packed, { maxOutputLength: limit + 1 });
   if (method === ZipMethod.zstd) return unzstd(packed, limit).content;
-  throw new Refusal(`${quote(name)} in this ZIP archive is packed by method ${method}. Only deflate and zstd can be read.`);
+  throw new Refusal(
+    `${quote(name)} in this ZIP archive is packed by method ${method}. Only deflate and zstd can be read.`,
+  );
 }
 
 /** Its members, one after the other, are the records. */

@@ -29,7 +29,7 @@ function isUserFile(uri: vscode.Uri): boolean {
 /** Waits for the tab's editor, whose caret tells whether the file was opened at a place. Some files get none. */
 async function editorSettled(uri: vscode.Uri): Promise<void> {
   const largest = vscode.env.remoteName ? REMOTE_PROMPT_BYTES : READABLE_FILE_BYTES;
-  if (/\.(gz|zst)$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > largest) return;
+  if (/\.(gz|zst|eval|zip)$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > largest) return;
   const deadline = Date.now() + EDITOR_WAIT_MS;
   while (editorsOf(uri).length === 0 && Date.now() < deadline) await sleep(10);
   await sleep(JUMP_WAIT_MS);

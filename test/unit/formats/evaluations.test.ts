@@ -108,6 +108,13 @@ describe('Inspect', () => {
     expect([scoresOf(reading), reading.problems]).toEqual([[['2_epoch_1', 0]], ['truncated-file']]);
   });
 
+  test('a member that is packed by an unknown method is named, not left out', () => {
+    const archive = Buffer.from(zipSync(members));
+    const METHOD_BEFORE_NAME = 22;
+    archive.writeUInt16LE(12, archive.indexOf('samples/1_epoch_1.json') - METHOD_BEFORE_NAME);
+    expect(() => read(archive)).toThrow('"samples/1_epoch_1.json" in this ZIP archive is packed by method 12');
+  });
+
   test('another archive is refused', () => {
     expect(() => read(Buffer.from(zipSync({ 'notes.json': bytesOf({}) })))).toThrow('holds no log of Inspect');
   });
