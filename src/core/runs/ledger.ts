@@ -17,6 +17,7 @@ const AMOUNTS = [
   'cacheWrite',
   'prompt',
   'recorded',
+  'estimated',
   'cost',
 ] as const;
 type Amounts = Record<(typeof AMOUNTS)[number], number | null>;
@@ -25,10 +26,12 @@ type Amounts = Record<(typeof AMOUNTS)[number], number | null>;
 type Charge = [startMs: number | null, amounts: (number | null)[], tools: number[]];
 
 /** As JSON, which takes little memory, and is parsed only for the few runs that repeat another. */
-export function ledgerOf({ trace }: Inspection, steps: readonly Step[], row: RunRow): string {
+export function ledgerOf({ trace, pricing }: Inspection, steps: readonly Step[], row: RunRow): string {
   const toolIndex = new Map(row.tools.map(({ name }, index) => [name, index]));
+  const priced = new Map(pricing.charges.map((charge) => [charge.round, charge]));
   const charges = steps.map(({ lead, asked, texts, calls }, index): Charge => {
     const usage = lead.kind === 'round' ? lead.usage : null;
+    const charge = lead.kind === 'round' ? priced.get(lead) : undefined;
     const amounts: Amounts = {
       rounds: Number(lead.kind === 'round'),
       reasoning: texts.reduce((sum, { chars }) => sum + chars, 0),
@@ -38,7 +41,9 @@ export function ledgerOf({ trace }: Inspection, steps: readonly Step[], row: Run
       cacheWrite: usage?.cacheWriteTokens ?? null,
       prompt: usage && promptTokens(usage, trace.traits.cacheAccounting),
       recorded: usage?.costUsd ?? null,
-      cost: usage?.costUsd ?? null,
+      estimated: charge?.estimate.usd ?? null,
+      // A total that the session states for itself holds none of the history that it took over.
+      cost: (charge?.isRecorded ? usage?.costUsd : charge?.estimate.usd) ?? null,
     };
     const opener = asked === steps[index - 1]?.asked ? lead : (asked ?? lead);
     const tools = calls.map(({ name }) => toolIndex.get(name) ?? toolIndex.get(shown(name)) ?? -1);
@@ -79,7 +84,8 @@ export function withoutSteps(row: RunRow, ledger: string, repeated: ReadonlySet<
       costUsd: less(usage.costUsd, sum('recorded')),
     },
     promptTokens: less(row.promptTokens, sum('prompt')),
-    cost: cost && { ...cost, usd: less(cost.usd, sum('cost')) ?? 0 },
+    estimatedCostUsd: less(row.estimatedCostUsd, sum('estimated')),
+    cost: { ...cost, usd: less(cost.usd, sum('cost')) },
     startedMs,
     startedAt: startedMs === null ? null : new Date(startedMs).toJSON(),
     durationMs,

@@ -16,7 +16,7 @@ import { answerOf, matchersOf } from './question';
 import { rowOf, spotOf } from './row-of';
 import type { RunQuestion, RunRow } from './table/row';
 
-export type RunSettings = Pick<ReadOptions, 'configPath' | 'workspaceRoot' | 'linked'> & RunQuestion;
+export type RunSettings = Pick<ReadOptions, 'configPath' | 'workspaceRoot' | 'linked' | 'prices'> & RunQuestion;
 
 export interface ReadRun {
   row: RunRow;

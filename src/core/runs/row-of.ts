@@ -13,6 +13,7 @@ import type { TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import { isFailure } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
+import { isLoss } from '../source/damage';
 import { countProblems } from '../views/findings';
 import type { Inspection } from '../views/inspection';
 import { type Survey, surveyOf } from '../views/overview';
@@ -86,26 +87,27 @@ export async function rowOf(
   file: Pick<RunRow, 'key' | 'path' | 'modifiedMs'>,
 ): Promise<RunRow> {
   const { trace, check } = inspection;
-  const summary = summaryOf(trace);
+  const summary = summaryOf(trace, inspection.pricing);
   const { highlights, changes } = await surveyOf(inspection);
   const [top] = highlights;
   const request = firstRequest(trace)?.text;
-  const name = request ?? trace.title ?? shownRun(trace)?.label;
+  const run = shownRun(trace);
+  const name = request ?? trace.title ?? run?.label;
   const { error, warning } = countProblems(check.findings);
-  const { costUsd } = summary.usage;
   return {
     ...file,
     ...summary,
     title: trace.title === null ? null : shown(trace.title),
     models: summary.models.map((model) => shown(model)),
     traces: [],
+    runId: run && shown(run.id),
     prompt: name === undefined ? null : shown(name, PROMPT_CHARS),
     taskKey: request === undefined ? null : hashOf([request.trim()]),
     model: mainModel(trace),
-    score: shownRun(trace)?.score ?? null,
     startedMs: epochMs(summary.startedAt),
     endedMs: clockTimeOf(trace, trace.lastAt),
-    cost: costUsd === null ? null : { usd: costUsd, isEstimate: false, isLowerBound: summary.usageIsLowerBound },
+    // In a file of several runs, what is lost may be of any of them.
+    isTorn: trace.traceId === null && trace.damage.some(isLoss),
     errors: error,
     warnings: warning,
     highlight: top ? { kind: top.kind, text: shown(top.text), at: spotOf(trace, top.event) } : null,

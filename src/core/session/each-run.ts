@@ -4,8 +4,8 @@ import type { Finding } from '../rules/finding';
 import { runInSlices } from '../slices';
 import type { Input } from '../source/storage';
 import { Inspection } from '../views/inspection';
-import { Loader } from './loader';
-import { checkTrace, type ReadOptions, readTrace } from './read-trace';
+import type { Loader } from './loader';
+import { checkTrace, pricedLoader, type ReadOptions, readTrace } from './read-trace';
 
 /** Even an empty index takes some kilobytes, so a file with more runs is read in several passes. */
 const RUNS_PER_PASS = 10_000;
@@ -35,6 +35,7 @@ function inherit(run: Trace, file: Trace): void {
   const declared = file.runs.get(run.traceId ?? '');
   if (declared) run.declareRun(declared);
   run.files.push(...file.files);
+  run.ownPrices = file.ownPrices;
   run.title ??= file.title;
   run.usageIsLowerBound ||= file.usageIsLowerBound;
   for (const damage of file.damage) run.damage.push(damage);
@@ -51,7 +52,7 @@ function withFindings({ trace, check }: Inspection, more: readonly Finding[]): I
 
 async function* runsApart(input: Input, options: ReadOptions): AsyncIterable<Inspection> {
   for (let [first, total] = [0, 1]; first < total; first += RUNS_PER_PASS) {
-    const loader = new Loader(input, options);
+    const loader = pricedLoader(input, options);
     const runs = setApart(loader.trace, first);
     try {
       await runInSlices(loader.read(), options.signal);
@@ -85,7 +86,7 @@ async function* oneRun(input: Input, options: ReadOptions): AsyncIterable<Inspec
 
 /** Each run is checked, and its texts can be read until the next is asked for. It throws as `readTrace` does. */
 export async function* eachRun(input: Input, options: ReadOptions = {}): AsyncIterable<Inspection> {
-  const loader = new Loader(input, options);
+  const loader = pricedLoader(input, options);
   try {
     await runInSlices(untilSecondRun(loader), options.signal);
     if (loader.trace.runs.size <= 1) return yield await checkTrace(loader, options);

@@ -1,6 +1,6 @@
 // Reading a trace once, as it stands. `OpenTrace` is for one that stays open while its files change.
 import { ownPricesOf } from '../config/prices';
-import { type ConfigOptions, TraceConfig } from '../config/read';
+import type { ConfigOptions } from '../config/read';
 import { Checker } from '../rules/checker';
 import { scanAhead } from '../secrets/scan-ahead';
 import type { Input } from '../source/storage';
@@ -30,10 +30,15 @@ export async function runLoader(loader: Loader, { signal, onProgress, scanScript
   }
 }
 
-/** Rejects with a `Refusal`, or the system's error, for a file that can't be read as a trace. */
-export async function readTrace(input: Input, options: ReadOptions = {}): Promise<LoadedTrace> {
+export function pricedLoader(input: Input, options: ReadOptions): Loader {
   const loader = new Loader(input, options);
   loader.trace.ownPrices = ownPricesOf(lastConfig.current(input.path, options)?.prices, options.prices);
+  return loader;
+}
+
+/** Rejects with a `Refusal`, or the system's error, for a file that can't be read as a trace. */
+export async function readTrace(input: Input, options: ReadOptions = {}): Promise<LoadedTrace> {
+  const loader = pricedLoader(input, options);
   await runLoader(loader, options);
   return loader;
 }
@@ -44,7 +49,7 @@ export async function checkTrace(
   options: ConfigOptions & Pick<ReadOptions, 'signal'> = {},
 ): Promise<Inspection> {
   try {
-    const config = new TraceConfig().current(loaded.trace.files[0]?.path ?? '', options);
+    const config = lastConfig.current(loaded.trace.files[0]?.path ?? '', options);
     const checker = new Checker(loaded.trace, { config });
     await runInSlices(checker.prepare(), options.signal);
     return new Inspection(loaded.trace, checker.run({ growing: false }));

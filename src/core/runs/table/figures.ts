@@ -8,7 +8,7 @@ function tokensOf({ promptTokens, usage }: RunRow): number | null {
 
 /** Null where the run doesn't record it. */
 export const FIGURES = {
-  cost: ({ cost }) => cost?.usd ?? null,
+  cost: ({ cost }) => cost.usd,
   duration: ({ durationMs }) => durationMs,
   tokens: tokensOf,
   calls: ({ toolCalls }) => toolCalls,
@@ -27,14 +27,14 @@ export interface Marks {
 export function marksOf(row: RunRow, figure: Figure): Marks {
   const lacksTokens = row.usageIsLowerBound || row.usage.inputTokens === null || row.usage.outputTokens === null;
   const isShort = {
-    cost: row.cost?.isLowerBound ?? false,
+    cost: row.cost.isLowerBound,
     duration: false,
     tokens: lacksTokens,
     calls: row.countsAreLowerBound,
     failures: row.countsAreLowerBound,
     score: false,
   };
-  return { isEstimate: figure === 'cost' && row.cost?.isEstimate === true, isLowerBound: isShort[figure] };
+  return { isEstimate: figure === 'cost' && row.cost.isEstimate, isLowerBound: isShort[figure] };
 }
 
 /** Of the runs that record a figure. It has a mark if any of theirs has. */

@@ -21,6 +21,9 @@ const GROUP_IDS = {
 export type Grouping = keyof typeof GROUP_IDS | 'tool';
 export const GROUPINGS = [...Object.keys(GROUP_IDS), 'tool'] as Grouping[];
 
+/** The group of torn runs, whose figures would distort any other. */
+export const TORN = '(damaged)';
+
 export type Spreads = Record<Figure, Spread | null>;
 
 export interface RunGroup {
@@ -44,19 +47,19 @@ function byTool(rows: readonly RunRow[]): [string, RunRow[]][] {
   return [...groupBy(uses, ({ name }) => name)].map(([name, own]) => [name, own.map(({ row }) => row)]);
 }
 
-/** Days come latest first, and other groups largest first; the unknown one is last. Rows keep their order. */
+/** Days come latest first, and other groups largest first; the unknown and the torn are last. Rows keep their order. */
 export function groupRuns(rows: readonly RunRow[], by: Grouping): RunGroup[] {
-  const grouped: [string | null, RunRow[]][] = by === 'tool' ? byTool(rows) : [...groupBy(rows, GROUP_IDS[by])];
+  const grouped: [string | null, RunRow[]][] =
+    by === 'tool' ? byTool(rows) : [...groupBy(rows, (row) => (row.isTorn ? TORN : GROUP_IDS[by](row)))];
   const groups = grouped.map(([id, own]) => ({
     id,
-    label: by === 'task' && id !== null ? (own[0]?.prompt ?? null) : id,
+    label: by === 'task' && id !== null && id !== TORN ? (own[0]?.prompt ?? null) : id,
     rows: own,
     spreads: spreadsOf(own),
   }));
+  const rankOf = ({ id }: RunGroup): number => [null, TORN].indexOf(id);
   const byLabel = (a: RunGroup, b: RunGroup): number => ((a.label ?? '') < (b.label ?? '') ? -1 : 1);
   return groups.sort(
-    (a, b) =>
-      Number(a.id === null) - Number(b.id === null) ||
-      (by === 'day' ? byLabel(b, a) : b.rows.length - a.rows.length || byLabel(a, b)),
+    (a, b) => rankOf(a) - rankOf(b) || (by === 'day' ? byLabel(b, a) : b.rows.length - a.rows.length || byLabel(a, b)),
   );
 }

@@ -1,5 +1,5 @@
 // Runs as plain data, which can cross a thread and be kept as JSON. Every text is masked, inert and on one line.
-import type { Summary } from '../../views/types';
+import type { PricedSummary } from '../../views/types';
 
 /** Where an event starts. Lines and columns start at 1. */
 export interface Spot {
@@ -30,29 +30,24 @@ export interface ChangedFile extends Spot {
   file: string;
 }
 
-/** The one cost figure of a run. */
-export interface RunCost {
-  usd: number;
-  isEstimate: boolean;
-  isLowerBound: boolean;
-}
-
 /** The summary's `traces` is left empty, as a file may hold very many. */
-export interface RunRow extends Summary {
+export interface RunRow extends PricedSummary {
   /** Made from what the run did, so it is the same wherever the file lies. Unique among folded rows. */
   key: string;
   path: string;
+  /** As the file names it, also where it is the file's only run and so has no `traceId`. */
+  runId: string | null;
   prompt: string | null;
   /** Equal for runs of the same whole prompt. */
   taskKey: string | null;
   /** The one that answered most of the main agent's rounds. */
   model: string | null;
-  score: number | null;
   /** Milliseconds since the Unix epoch. */
   startedMs: number | null;
   endedMs: number | null;
   modifiedMs: number;
-  cost: RunCost | null;
+  /** A record inside its file can't be read, so it is grouped apart and left out of comparisons. */
+  isTorn: boolean;
   errors: number;
   warnings: number;
   highlight: { kind: string; text: string; at: Spot } | null;
