@@ -252,6 +252,10 @@ export function mayRunOrWrite(toolName: string): boolean {
   return kind === 'other' ? /file/i.test(toolName) : ['shell', 'patch', 'edit', 'write'].includes(kind);
 }
 
+export function pathIn(input: unknown): string | null {
+  return isObject(input) ? new Arguments(input).text(PATH_KEYS) : null;
+}
+
 export function startsAgent(toolName: string): boolean {
   return namedKinds.memo(toolName) === 'agent';
 }

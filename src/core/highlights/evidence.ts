@@ -4,7 +4,8 @@ import { pathKey } from '../analysis/files/touches';
 import { SequentialReader } from '../analysis/search/sequential-reader';
 import { resultText } from '../analysis/search/texts';
 import { type Command, commandsIn } from '../analysis/shell/commands';
-import { runsTests, testReportIn } from '../analysis/shell/tests';
+import { testReportIn } from '../analysis/shell/test-reports';
+import { mayRunTests, printsFiles, runsTests } from '../analysis/shell/tests';
 import { mayRunOrWrite, toolUseOf } from '../analysis/tools';
 import { oneLine } from '../display/text';
 import { decodeJson } from '../model/body';
@@ -28,6 +29,22 @@ export interface TestRun {
   words: string | null;
 }
 
+function testRunOf(call: Call, commands: Command[], reader: SequentialReader): TestRun | null {
+  const known = commands.filter(runsTests);
+  const command = known.at(-1) ?? (commands.some(printsFiles) ? undefined : commands.findLast(mayRunTests));
+  if (!command) return null;
+  // Tests that are run with and without a change fail on purpose.
+  if (commands.some(({ program, args }) => program === 'git' && args[0] === 'stash'))
+    return { call, command, outcome: 'unknown', words: null };
+  const report = testReportIn(resultText(reader.read(call.output)));
+  if (!report && known.length === 0) return null;
+  if (report?.hasFailed) return { call, command, outcome: 'failed', words: report.words };
+  // An exit status is the last command's, and not every format's "ok" means an exit status of 0.
+  if (statusOf(call) === 'error' && command === commands.at(-1))
+    return { call, command, outcome: 'failed', words: null };
+  return { call, command, outcome: report ? 'passed' : 'unknown', words: report?.words ?? null };
+}
+
 /** Hides what must not be shown of a whole text. */
 export type Mask = (text: string) => string;
 
@@ -38,6 +55,7 @@ export class Evidence {
   /** The paths that a call changed, unless it failed. */
   readonly changes = new Map<Call, string[]>();
   readonly testRuns = new Map<Call, TestRun>();
+  lastTest: TestRun | null = null;
 
   constructor(
     readonly trace: Trace,
@@ -67,11 +85,11 @@ export class Evidence {
   quote(part: string, whole = part, length = QUOTED_CHARS): string {
     const masked = this.mask(whole);
     const maskedPart = part === whole ? masked : this.mask(part);
-    return oneLine(masked.includes(maskedPart) ? maskedPart : masked, length);
+    return oneLine(masked === whole || masked.includes(maskedPart) ? maskedPart : masked, length);
   }
 
-  /** One command of a call's script. */
-  quoteCommand(call: Call, { text }: Command, part = text): string {
+  /** A part of a call's script. */
+  quoteFrom(call: Call, part: string): string {
     return this.quote(part, this.scripts.get(call)?.text);
   }
 
@@ -86,12 +104,7 @@ export class Evidence {
     if (action.kind !== 'shell' || action.language !== 'bash') return;
     const commands = commandsIn(action.command);
     this.scripts.set(call, { text: action.command, commands });
-    const command = commands.findLast(runsTests);
-    if (!command || status === 'denied' || status === 'not-run') return;
-    const report = testReportIn(resultText(reader.read(call.output)));
-    // An exit status is the last command's, and not every format's "ok" means an exit status of 0.
-    const hasFailed = report?.hasFailed === true || (status === 'error' && command === commands.at(-1));
-    const outcome = hasFailed ? 'failed' : report ? 'passed' : 'unknown';
-    this.testRuns.set(call, { call, command, outcome, words: report?.hasFailed === hasFailed ? report.words : null });
+    const run = status !== 'denied' && status !== 'not-run' && testRunOf(call, commands, reader);
+    if (run) this.testRuns.set(call, (this.lastTest = run));
   }
 }

@@ -18,12 +18,12 @@ function* failedTests(evidence: Evidence): Iterable<Sighting> {
   const runs = [...evidence.testRuns.values()];
   const [first, ...others] = runs.filter(({ call, outcome }) => outcome === 'failed' && statusOf(call) === 'ok');
   if (!first) return;
-  const [words, command] = [evidence.quote(first.words ?? ''), evidence.quoteCommand(first.call, first.command)];
+  const [words, command] = [evidence.quote(first.words ?? ''), evidence.quoteFrom(first.call, first.command.text)];
   yield {
     text: `A call counts as ok, but its output says "${words}": ${command}${andOthers(others)}`,
     event: first.call,
     related: others.map(({ call }) => call),
-    rank: runs.at(-1)?.outcome === 'passed' ? RANK.medium + 0.8 : RANK.high + 0.4,
+    rank: evidence.lastTest?.outcome === 'passed' ? RANK.medium + 0.8 : RANK.high + 0.4,
   };
 }
 
@@ -48,7 +48,7 @@ function* missingCommands(evidence: Evidence): Iterable<Sighting | undefined> {
     yield;
   }
   for (const [program, [{ call }, ...others]] of groupBy(missing, (each) => each.program)) {
-    const name = evidence.quote(program, evidence.scripts.get(call)?.text);
+    const name = evidence.quoteFrom(call, program);
     const text = `A call counts as ok, but its output says that the command ${name} was not found${andOthers(others)}`;
     yield { text, event: call, related: others.map((each) => each.call), rank: RANK.medium };
   }

@@ -94,7 +94,7 @@ export function* survey(
   const isMixed = mixesRuns(trace);
   const request = isMixed ? null : firstRequest(trace);
   const { answer, action } = isMixed ? { answer: null, action: null } : endingOf(trace);
-  const test = isMixed ? undefined : [...evidence.testRuns.values()].at(-1);
+  const test = isMixed ? null : evidence.lastTest;
   const overview: Survey['overview'] = {
     title: shownTitle(trace, mask),
     status: trace.main.status,
@@ -115,7 +115,7 @@ export function* survey(
       ? {
           outcome: test.outcome,
           words: test.words && evidence.quote(test.words),
-          command: evidence.quoteCommand(test.call, test.command),
+          command: evidence.quoteFrom(test.call, test.command.text),
           ...placeOf(test.call),
         }
       : null,

@@ -17,6 +17,7 @@ const LAUNCHER =
   /^(?:sudo(?: -[ug] \S+)?|env|nohup|nice(?: -n \S+)?|exec|time|xvfb-run|g?timeout(?: -[sk] \S+| -\S+)* \d\S*|npx|bunx|uvx|(?:bundle|pnpm|npm|yarn) exec|(?:uv|poetry|pipenv|pdm|hatch)(?: --\S+)* run(?: --(?:with|extra|group|python|project) \S+)*|(?:\S*\/)?python[\d.]*(?: -[uB])* -m)(?: -\S+| \w+=\S*)* (?=\S)/;
 const LAUNCHER_WORDS = 12;
 export const SHELL = /^(?:ba|z|da)?sh$/;
+export const INTERPRETER = /^(?:python[\d.]*|node|ruby|php|bash|sh|tsx)$/;
 /** How many shells deep `sh -c` is followed. */
 const MAX_NESTING = 2;
 
