@@ -27,6 +27,17 @@ function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
+/** At least as many as the text has. */
+export function countValues(text: string): number {
+  let count = 1;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    if (unit === Byte.quote) index = closingQuote(text, index);
+    else if (unit === Byte.comma || isOpener(unit)) count++;
+  }
+  return count;
+}
+
 /** The text with a placeholder for each value past the depth limit, and where the first began. Null if none is. */
 export function withoutDeepValues(text: string): { text: string; firstCut: number } | null {
   const kept: string[] = [];

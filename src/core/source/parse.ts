@@ -1,5 +1,5 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { isTooDeep, withoutDeepValues } from './depth';
+import { countValues, isTooDeep, withoutDeepValues } from './depth';
 import { LIMITS } from './limits';
 
 /** Offsets are in bytes from the start of the text. */
@@ -7,6 +7,8 @@ export interface SyntaxFault {
   offset: number;
   length: number;
   message: string;
+  /** It may be sound, but parsing it would fill the memory. */
+  isTooLarge?: boolean;
 }
 
 export interface Parsed {
@@ -36,7 +38,7 @@ const WORDING: Record<string, string> = {
 };
 
 /** The tolerant parser takes about fifteen times a text's size in memory. */
-const MAX_TOLERANT_LENGTH = 32 * 2 ** 20;
+const MAX_TOLERANT_LENGTH = LIMITS.recordBytes / 8;
 /** A shorter text can't be nested past the limit, so most records are never checked. */
 const MIN_DEEP_LENGTH = 2 * LIMITS.depth;
 /** A longer text is checked before it is parsed, as megabytes of brackets would fill the memory. */
@@ -100,6 +102,10 @@ export function parseRecord(text: string): Parsed {
   const parsed = isHuge ? null : parseNatively(text);
   if (parsed && (text.length < MIN_DEEP_LENGTH || !isTooDeep(parsed.value))) return parsed;
   const shallow = withoutDeepValues(text);
+  if (isHuge && countValues(shallow?.text ?? text) > LIMITS.recordValues) {
+    const message = 'this record holds more values than fit in memory';
+    return { value: undefined, fault: { offset: 0, length: 1, message, isTooLarge: true } };
+  }
   if (!shallow) return (isHuge ? parseNatively(text) : null) ?? parseLoosely(text);
   const tooDeepAt = Buffer.byteLength(text.slice(0, shallow.firstCut));
   return { ...(parseNatively(shallow.text) ?? parseLoosely(shallow.text)), tooDeepAt };

@@ -2,6 +2,7 @@ import { appendFileSync, statSync, truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/source/limits';
+import { cli } from '../../support/cli';
 import { exercise } from '../../support/fuzz';
 import { read, readPath, sampleText, scratchFile, underlined } from '../../support/traces';
 
@@ -49,6 +50,16 @@ describe('a record past the size limit costs only itself', () => {
     ]);
     expect(summary).toMatchObject({ damaged: true, toolCalls: read(text).summary.toolCalls });
   });
+});
+
+test.each([
+  ['long', `"語${'a'.repeat(40 * 2 ** 20)}"`, /is larger than the limit of \d+ MiB/],
+  ['dense', `[${'{},'.repeat(2 * 2 ** 20)}{}]`, /holds more values than fit in memory/],
+])('a %s record that would fill a small heap costs only itself', (_, value, cause) => {
+  const path = scratchFile(log.replace('\n', `\n{"a":${value}}\n`));
+  const { status, stdout } = cli(['check', path], undefined, { NODE_OPTIONS: '--max-old-space-size=80' });
+  expect(status).toBe(1);
+  expect(stdout).toMatch(new RegExp(`:2:1.*Not read: this record ${cause.source}`));
 });
 
 describe('nesting', () => {
