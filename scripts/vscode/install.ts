@@ -7,7 +7,7 @@ import { downloadAndUnzipVSCode } from '@vscode/test-electron';
 import which from 'which';
 import { run } from '../lib/checkout';
 
-export const VSCODE_VERSION = '1.114.0';
+export const VSCODE_VERSION = process.env.AGENT_TRACE_VSCODE_VERSION ?? '1.114.0';
 /** The same VS Code, served to a browser. Later builds refuse the URL payload that starts extension tests. */
 const CODE_SERVER_VERSION = '4.114.0';
 

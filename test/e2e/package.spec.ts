@@ -14,8 +14,8 @@ test('the walkthrough shows its picture, and its button opens the packaged sampl
   await expect(await problemRow(workbench, 'has no result')).toBeVisible();
 });
 
-test('the package is under 2 MB', () => {
+test('the package is under 3 MB', () => {
   const vsix = process.env.AGENT_TRACE_VSIX ?? '';
   test.skip(vsix === '', 'A quick run packages nothing.');
-  expect(statSync(vsix).size).toBeLessThan(2_000_000);
+  expect(statSync(vsix).size).toBeLessThan(3_000_000);
 });

@@ -20,7 +20,13 @@ describe('the surface', () => {
   test.each([
     ['commands', commands.map(({ command }) => command)],
     ['settings', Object.keys(configuration.properties)],
-    ['views', [...Object.values(views).flatMap((list) => list.map(({ id }) => id)), ...customEditors.map(({ viewType }) => viewType)]],
+    [
+      'views',
+      [
+        ...Object.values(views).flatMap((list) => list.map(({ id }) => id)),
+        ...customEditors.map(({ viewType }) => viewType),
+      ],
+    ],
     ['languages', languages.map(({ id }) => id)],
     ['rules', RULES.map(({ id }) => id)],
   ] as const)('keeps its %s', (kind, present) => {

@@ -25,7 +25,12 @@ export function isLoss({ kind }: Damage): boolean {
 export function syntaxDamage(file: SourceFile, { start, end }: Span, fault: SyntaxFault): Damage {
   const offset = Math.min(start + fault.offset, end - 1);
   const at = file.refTo(offset, Math.min(offset + fault.length, end));
-  return { kind: fault.isTooLarge ? 'oversized' : 'syntax', at, extent: file.refTo(start, end), message: fault.message };
+  return {
+    kind: fault.isTooLarge ? 'oversized' : 'syntax',
+    at,
+    extent: file.refTo(start, end),
+    message: fault.message,
+  };
 }
 
 export function truncation(file: SourceFile, { start, end }: Span): Damage {
