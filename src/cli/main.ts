@@ -7,12 +7,13 @@ import { addCalls } from './commands/calls';
 import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
 import { addMapping } from './commands/mapping';
+import { addOverview } from './commands/overview';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
 import { EXIT, warn } from './output';
 
-const COMMANDS = [addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff, addMapping];
+const COMMANDS = [addOverview, addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff, addMapping];
 
 async function main(): Promise<void> {
   const program = new Command('agent-trace')

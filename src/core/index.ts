@@ -49,7 +49,15 @@ export { callEntry } from './views/calls';
 export { countProblems } from './views/findings';
 export type { Inspection } from './views/inspection';
 export { badgeOf, callLine, labelOf } from './views/lines';
-export { type EventPlace, highlightsOf, type HighlightView, type Overview, overviewOf } from './views/overview';
+export {
+  type EventPlace,
+  highlightsOf,
+  type HighlightView,
+  type Overview,
+  overviewJson,
+  overviewOf,
+} from './views/overview';
+export { overviewLines } from './views/overview-lines';
 export { type SearchMatch, matchesAt } from './views/search-match';
 export { foldLabel, fragmentCount } from './views/rows';
 export { summaryOf } from './views/summary';

@@ -31,7 +31,9 @@ export function mixesRuns({ runs, traceId }: Trace): boolean {
   return runs.size > 1 && traceId === null;
 }
 
-/** Its own title, or else its first request. Whole, so that it can be masked before it is clipped. */
-export function titleOf(trace: Trace): string | null {
-  return trace.title ?? (mixesRuns(trace) ? null : (firstRequest(trace)?.text ?? null));
+/** What OpenCode calls a session until a model has named it. */
+const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
+
+export function ownTitleOf({ title }: Trace): string | null {
+  return title?.trim() && !PLACEHOLDER_TITLE.test(title) ? title : null;
 }

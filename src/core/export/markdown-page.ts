@@ -1,9 +1,12 @@
 // A whole trace as Markdown: what the run was, what is wrong with it, and then its events.
+import { basename } from 'node:path';
 import { dotted } from '../display/text';
 import { formatCount } from '../display/units';
 import { problemsText, READING_WORDS } from '../display/words';
 import { childrenOf, type TraceEvent } from '../model/events';
 import { isDoubtful } from '../model/values';
+import type { Overview } from '../views/overview';
+import { overviewLines } from '../views/overview-lines';
 import type { FindingView } from '../views/types';
 import { summaryLine } from '../views/words';
 import { markdownOf, sectionBlocks } from './markdown';
@@ -16,7 +19,15 @@ function findingList(findings: readonly FindingView[]): string {
   return findings.map(line).join('\n');
 }
 
-function headBlocks(material: Material): string[] {
+function overviewBlocks(material: Material, overview: Overview): string[] {
+  const facts = overviewLines(overview).map(({ label, text }) => `- **${label}:** ${inline(text)}`);
+  const highlights = overview.highlights.map(
+    ({ text, path, line }) => `- ${inline(text)} (${inline(`${material.label(basename(path))}:${line}`)})`,
+  );
+  return [facts.join('\n'), highlights.length > 0 ? '**Highlights**' : '', highlights.join('\n')];
+}
+
+function headBlocks(material: Material, overview: Overview): string[] {
   const { summary } = material;
   const input = summary.promptTokens ?? summary.usage.inputTokens;
   const output = summary.usage.outputTokens;
@@ -31,8 +42,9 @@ function headBlocks(material: Material): string[] {
   );
   const { total, findings } = material.worstFindings();
   return [
-    `# ${inline(summary.title ?? material.fileName)}`,
+    `# ${inline(overview.title ?? material.fileName)}`,
     inline(about),
+    ...overviewBlocks(material, overview),
     ...sectionBlocks(material.sections),
     total > 0 ? `**Findings${total > LISTED_FINDINGS ? `, ${LISTED_FINDINGS} of ${formatCount(total)}` : ''}**` : '',
     findingList(findings),
@@ -40,7 +52,7 @@ function headBlocks(material: Material): string[] {
 }
 
 export function* markdownPage(material: Material): Iterable<string> {
-  for (const block of headBlocks(material)) if (block) yield `${block}\n\n`;
+  for (const block of headBlocks(material, yield* material.overview())) if (block) yield `${block}\n\n`;
   const show = (event: TraceEvent): TraceEvent => {
     // Bookkeeping is only counted, so what it holds is neither read nor reported as masked.
     if (event.kind === 'fold') material.advance(childrenOf(event).length);

@@ -5,12 +5,14 @@ import { slowestToolMs } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
 import { type Body, Literal, readArguments, readBody } from '../model/body';
 import { isImage, isTextBlock, readableOf } from '../model/content';
-import type { Extra, TraceEvent } from '../model/events';
+import type { Call, Extra, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Section, Severity } from '../model/values';
 import { constant } from '../source/decoders';
+import { describeCall } from '../views/cards';
 import { countProblems, findingsOn, findingsPage } from '../views/findings';
 import type { Inspection } from '../views/inspection';
+import { type Masks, type Overview, overviewFrom, survey } from '../views/overview';
 import { fragmentCount } from '../views/rows';
 import { summaryOf } from '../views/summary';
 import type { FindingView, PricedSummary } from '../views/types';
@@ -117,6 +119,36 @@ export class Material {
   /** The event as the writers may show it. Its children are as they were: pass each through here too. */
   event(event: TraceEvent): TraceEvent {
     this.advance();
+    return this.masked(event);
+  }
+
+  /** Yields empty pieces while it reads, so that the export can pause. */
+  *overview(): Generator<string, Overview> {
+    const { imagesLeftOut } = this;
+    const masks: Masks = {
+      text: (text) => this.redactor?.label(text) ?? text,
+      message: ({ body }) => readableOf(this.content(body)).text,
+      headline: (call) => describeCall(this.masked(call) as Call).headline,
+    };
+    const steps = survey(this.inspection, this.redactor ? masks : undefined);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) yield '';
+    // The transcript counts these again.
+    this.imagesLeftOut = imagesLeftOut;
+    return overviewFrom(step.value);
+  }
+
+  findingsOn(event: TraceEvent): FindingView[] {
+    const hasAny = this.inspection.check.findings.length > 0;
+    return hasAny ? findingsOn(this.inspection, event).map((finding) => this.finding(finding)) : [];
+  }
+
+  worstFindings(): { total: number; findings: FindingView[] } {
+    const { total, findings } = findingsPage(this.inspection, { offset: 0, limit: LISTED_FINDINGS, order: 'severity' });
+    return { total, findings: findings.map((finding) => this.finding(finding)) };
+  }
+
+  private masked(event: TraceEvent): TraceEvent {
     if (!this.redactor) return event;
     const extra = this.extraOf(event);
     switch (event.kind) {
@@ -142,16 +174,6 @@ export class Material {
           body: event.body && new Literal(this.content(event.body)),
         };
     }
-  }
-
-  findingsOn(event: TraceEvent): FindingView[] {
-    const hasAny = this.inspection.check.findings.length > 0;
-    return hasAny ? findingsOn(this.inspection, event).map((finding) => this.finding(finding)) : [];
-  }
-
-  worstFindings(): { total: number; findings: FindingView[] } {
-    const { total, findings } = findingsPage(this.inspection, { offset: 0, limit: LISTED_FINDINGS, order: 'severity' });
-    return { total, findings: findings.map((finding) => this.finding(finding)) };
   }
 
   /** A reader of the export has no use for the folders of the machine that it was made on. */

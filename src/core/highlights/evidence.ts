@@ -98,7 +98,8 @@ export class Evidence {
     const status = statusOf(call);
     if (status === 'ok' || status === 'unknown') {
       const written = operationsOfAction(action, recordedChanges(call)).filter(({ kind }) => kind !== 'read');
-      const paths = written.flatMap(({ path }) => (path ? pathKey(path) : []));
+      // A copy: a path cut from a patch would keep the whole patch alive.
+      const paths = written.flatMap(({ path }) => (path ? structuredClone(pathKey(path)) : []));
       if (paths.length > 0) this.changes.set(call, paths);
     }
     if (action.kind !== 'shell' || action.language !== 'bash') return;

@@ -8,7 +8,7 @@ import { type Highlight, RANK, type Sighting } from './highlight';
 const MIN_FAILURES = 3;
 /** From here on, a streak ranks high even if it ended well. */
 const LONG_STREAK = 5;
-const ENDINGS = { success: ', then succeeded', none: ' and never succeeded after that', unknown: '' };
+const ENDINGS = { success: ', then succeeded', none: ' and has not succeeded since', unknown: '' };
 
 interface Streak {
   attempt: Attempt;

@@ -18,11 +18,14 @@ function* failedTests(evidence: Evidence): Iterable<Sighting> {
   const runs = [...evidence.testRuns.values()];
   const [first, ...others] = runs.filter(({ call, outcome }) => outcome === 'failed' && statusOf(call) === 'ok');
   if (!first) return;
-  const [words, command] = [evidence.quote(first.words ?? ''), evidence.quoteFrom(first.call, first.command.text)];
+  const { call, command, words } = first;
+  const filter = evidence.scripts.get(call)?.commands.find(({ feeder }) => feeder === command);
+  const shown =
+    evidence.quoteFrom(call, command.text) + (filter ? ` | ${evidence.quoteFrom(call, filter.program)}` : '');
   yield {
-    text: `A call counts as ok, but its output says "${words}": ${command}${andOthers(others)}`,
-    event: first.call,
-    related: others.map(({ call }) => call),
+    text: `A call counts as ok, but its output says "${evidence.quote(words ?? '')}": ${shown}${andOthers(others)}`,
+    event: call,
+    related: others.map((run) => run.call),
     rank: evidence.lastTest?.outcome === 'passed' ? RANK.medium + 0.8 : RANK.high + 0.4,
   };
 }
@@ -49,7 +52,7 @@ function* missingCommands(evidence: Evidence): Iterable<Sighting | undefined> {
   }
   for (const [program, [{ call }, ...others]] of groupBy(missing, (each) => each.program)) {
     const name = evidence.quoteFrom(call, program);
-    const text = `A call counts as ok, but its output says that the command ${name} was not found${andOthers(others)}`;
+    const text = `A call counts as ok, but its output says that the command "${name}" was not found${andOthers(others)}`;
     yield { text, event: call, related: others.map((each) => each.call), rank: RANK.medium };
   }
 }

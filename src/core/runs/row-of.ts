@@ -16,7 +16,7 @@ import { maskSecrets } from '../secrets/masking';
 import { isLoss } from '../source/damage';
 import { countProblems } from '../views/findings';
 import type { Inspection } from '../views/inspection';
-import { type Survey, surveyOf } from '../views/overview';
+import { type RunSurvey, surveyOf } from '../views/overview';
 import { shownRun } from '../views/runs';
 import { summaryOf } from '../views/summary';
 import { failureMessage, patternOf } from './failure-message';
@@ -68,7 +68,7 @@ function failuresOf(trace: Trace, steps: readonly Step[]): FailedCall[] {
   );
 }
 
-function changedFiles(trace: Trace, changes: Survey['changes']): ChangedFile[] {
+function changedFiles(trace: Trace, changes: RunSurvey['changes']): ChangedFile[] {
   const firsts = new Map<string, TraceEvent>();
   for (const [call, files] of changes) for (const file of files) if (!firsts.has(file)) firsts.set(file, call);
   const discovery = FORMATS.find(({ id }) => id === trace.format)?.discovery;

@@ -1,13 +1,13 @@
 // What happened in a run, in a few lines: for the top of the inspector, `agent-trace overview` and the exports.
 import { positionOf } from '../analysis/location';
-import { firstRequest, mixesRuns, titleOf } from '../analysis/request';
-import { oneLine } from '../display/text';
+import { firstRequest, mixesRuns, ownTitleOf } from '../analysis/request';
+import { clip, oneLine } from '../display/text';
 import { findHighlights, type Found } from '../highlights';
 import { Evidence, type Mask, type TestRun } from '../highlights/evidence';
 import type { HighlightKind } from '../highlights/highlight';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
-import { type Call, statusOf, type TraceEvent } from '../model/events';
+import { type Call, type Entry, statusOf, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { CallStatus, EventId, Reading, TraceStatus } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
@@ -15,7 +15,7 @@ import { runInSlices } from '../slices';
 import { describeCall } from './cards';
 import type { Inspection } from './inspection';
 
-export const SHOWN_HIGHLIGHTS = 5;
+const SHOWN_HIGHLIGHTS = 5;
 const TITLE_CHARS = 100;
 const PASSAGE_CHARS = 400;
 const MAX_RELATED = 50;
@@ -33,7 +33,7 @@ export interface HighlightView extends EventPlace {
   related: EventPlace[];
 }
 
-/** `overview --json`. Every text is masked, on one line and clipped. */
+/** Every text is masked, on one line and clipped. */
 export interface Overview {
   title: string | null;
   status: TraceStatus;
@@ -56,7 +56,7 @@ export interface Overview {
   highlightCount: number;
 }
 
-export interface Survey {
+export interface RunSurvey {
   overview: Omit<Overview, 'highlights' | 'highlightCount'>;
   highlights: Found[];
   changes: Evidence['changes'];
@@ -66,47 +66,59 @@ function placeOf(event: TraceEvent): EventPlace {
   return { event: event.id, path: event.ref.file.path, line: positionOf(event).line };
 }
 
-export function shownTitle(trace: Trace, mask: Mask = maskSecrets): string | null {
-  return oneLine(mask(titleOf(trace) ?? ''), TITLE_CHARS) || null;
+/** How texts of the trace are hidden before they are clipped. An export brings its own. */
+export interface Masks {
+  text: Mask;
+  message(entry: Entry): string;
+  headline(call: Call): string;
 }
 
-function endingOf({ main }: Trace): { answer: { event: TraceEvent; text: string } | null; action: Call | null } {
+const SECRETS: Masks = {
+  text: maskSecrets,
+  // Only its opening is shown, and a prompt may hold a whole book.
+  message: ({ body }) => maskSecrets(clip(readableOf(readBody(body)).text.trimStart(), PASSAGE_CHARS * 10)),
+  headline: (call) => maskSecrets(describeCall(call).headline),
+};
+
+/** The run's own title, or else its first request. */
+export function shownTitle(trace: Trace, masks = SECRETS): string | null {
+  const title = ownTitleOf(trace);
+  if (title) return oneLine(masks.text(title), TITLE_CHARS);
+  const request = mixesRuns(trace) ? null : firstRequest(trace);
+  return request && oneLine(masks.message(request.event), TITLE_CHARS);
+}
+
+function endingOf({ main }: Trace): { answer: Entry | null; action: Call | null } {
   let action: Call | null = null;
   for (const event of main.events.toReversed()) {
     if (event.abandoned || event.thread !== main) continue;
     if (event.kind === 'call') action ??= event;
-    const text = event.kind === 'text' ? readableOf(readBody(event.body)).text : '';
-    if (text.trim()) return { answer: { event, text }, action };
+    if (event.kind === 'text' && readableOf(readBody(event.body)).text.trim()) return { answer: event, action };
   }
   return { answer: null, action };
 }
 
-/** An export brings its own `mask`, and `maskCall` for a call's arguments. */
-export function* survey(
-  inspection: Inspection,
-  mask: Mask = maskSecrets,
-  maskCall = (call: Call): Call => call,
-): Generator<void, Survey> {
+export function* survey(inspection: Inspection, masks = SECRETS): Generator<void, RunSurvey> {
   const { trace } = inspection;
-  const evidence = new Evidence(trace, mask);
+  const evidence = new Evidence(trace, masks.text);
   yield* evidence.read();
   const highlights = yield* findHighlights(evidence);
   const isMixed = mixesRuns(trace);
   const request = isMixed ? null : firstRequest(trace);
   const { answer, action } = isMixed ? { answer: null, action: null } : endingOf(trace);
   const test = isMixed ? null : evidence.lastTest;
-  const overview: Survey['overview'] = {
-    title: shownTitle(trace, mask),
+  const overview: RunSurvey['overview'] = {
+    title: shownTitle(trace, masks),
     status: trace.main.status,
     reading: trace.reading,
     runs: isMixed ? trace.runs.size : 1,
-    request: request && oneLine(mask(request.text), PASSAGE_CHARS),
+    request: request && oneLine(masks.message(request.event), PASSAGE_CHARS),
     requestAt: request && placeOf(request.event),
-    lastAnswer: answer && oneLine(mask(answer.text), PASSAGE_CHARS),
-    lastAnswerAt: answer && placeOf(answer.event),
+    lastAnswer: answer && oneLine(masks.message(answer), PASSAGE_CHARS),
+    lastAnswerAt: answer && placeOf(answer),
     lastAction: action && {
       tool: evidence.quote(action.name),
-      text: mask(describeCall(maskCall(action)).headline),
+      text: masks.headline(action),
       status: statusOf(action),
       ...placeOf(action),
     },
@@ -123,7 +135,7 @@ export function* survey(
   return { overview, highlights, changes: evidence.changes };
 }
 
-export function overviewFrom({ overview, highlights }: Survey, limit = SHOWN_HIGHLIGHTS): Overview {
+export function overviewFrom({ overview, highlights }: RunSurvey, limit = SHOWN_HIGHLIGHTS): Overview {
   const shown = highlights.slice(0, limit).map(({ kind, text, event, related = [] }) => ({
     kind,
     text,
@@ -133,9 +145,9 @@ export function overviewFrom({ overview, highlights }: Survey, limit = SHOWN_HIG
   return { ...overview, highlights: shown, highlightCount: highlights.length };
 }
 
-const surveys = new WeakMap<Inspection, Survey>();
+const surveys = new WeakMap<Inspection, RunSurvey>();
 
-export async function surveyOf(inspection: Inspection, signal?: AbortSignal): Promise<Survey> {
+export async function surveyOf(inspection: Inspection, signal?: AbortSignal): Promise<RunSurvey> {
   const made = surveys.get(inspection) ?? (await runInSlices(survey(inspection), signal));
   surveys.set(inspection, made);
   return made;
@@ -153,4 +165,16 @@ export async function overviewOf(
 /** Every highlight with its events, the most telling first. */
 export async function highlightsOf(inspection: Inspection, signal?: AbortSignal): Promise<readonly Found[]> {
   return (await surveyOf(inspection, signal)).highlights;
+}
+
+type WithoutEventIds<T> = T extends (infer Item)[]
+  ? WithoutEventIds<Item>[]
+  : T extends object
+    ? { [K in keyof T as Exclude<K, 'event'>]: WithoutEventIds<T[K]> }
+    : T;
+
+/** `overview --json`. An event's id holds for one reading only, so it is left out. */
+export function overviewJson(overview: Overview): WithoutEventIds<Overview> {
+  const json = JSON.stringify(overview, (name, value: unknown) => (name === 'event' ? undefined : value));
+  return JSON.parse(json) as WithoutEventIds<Overview>;
 }

@@ -7,6 +7,7 @@ import type { Summary } from '../../views/types';
 import { atLeast } from '../../views/words';
 import type { Material } from '../material';
 import { eventPieces } from './events';
+import { overviewHtml } from './overview';
 import { findingHtml, sectionsHtml, span } from './parts';
 import { STYLE } from './style';
 import { escape } from './text';
@@ -55,7 +56,8 @@ function findingsFold(material: Material): string {
 
 export function* htmlPieces(material: Material): Iterable<string> {
   const { summary, fileName, isRedacted } = material;
-  const title = escape(summary.title ?? fileName);
+  const overview = yield* material.overview();
+  const title = escape(overview.title ?? fileName);
   const about = dotted(
     summary.formatLabel,
     summary.models.join(', '),
@@ -80,6 +82,7 @@ export function* htmlPieces(material: Material): Iterable<string> {
 <h1>${title}</h1>
 <p class="about">${escape(about)} ${span('tag', isRedacted && 'redacted')} ${span('tag', summary.damaged && 'damaged')}</p>
 ${totalsHtml(summary)}
+${overviewHtml(overview)}
 ${fold('About this run', sectionsHtml([...material.sections, ...usageNotes]))}
 ${findingsFold(material)}
 </header>

@@ -35,6 +35,14 @@ img { display: block; max-width: 100%; margin: .5rem 0; border: 1px solid var(--
 .totals dd { display: grid; margin: 0; }
 .figure { font-size: 1.15rem; font-weight: 600; font-variant-numeric: tabular-nums; }
 
+.overview { margin: 0 0 .75rem; padding: .3rem .8rem; border: 1px solid var(--line); border-radius: 8px; }
+.overview .facts { gap: .3rem 1rem; }
+.overview a { color: inherit; text-decoration: none; }
+.overview a:is(:hover, :focus-visible) { color: var(--accent); text-decoration: underline; }
+.overview dd > a { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 2; }
+.overview ul { display: grid; gap: .3rem; margin: 0; padding-left: 1rem; }
+.overview li a { color: var(--accent); }
+
 summary, .line { display: flex; align-items: center; gap: .55rem; min-height: 1.9rem; font-size: 13px; }
 summary { cursor: pointer; list-style: none; }
 summary::-webkit-details-marker { display: none; }
