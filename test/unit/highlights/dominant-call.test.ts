@@ -36,7 +36,7 @@ test.each<[string, (main: Agent) => unknown, number?]>([
 
 test('time between two timestamps may be a wait for approval, and for an edit it is', async () => {
   const at = (time: string): { timestamp: string } => ({ timestamp: `2026-01-14T10:${time}Z` });
-  const saidOfCall = (name: string, input: object): Promise<string[]> => {
+  const saidOfCall = (name: string, input: Record<string, string>): Promise<string[]> => {
     const call = { ...assistant('m', use('c', name, input)), ...at('00:20') };
     return said('dominant-call', read(log([user('Go.', at('00:00')), call, result('c', at('03:20'))])).inspection);
   };
