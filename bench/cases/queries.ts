@@ -69,6 +69,23 @@ export async function* search(): AsyncIterable<Row> {
   };
 }
 
+export async function* overview(): AsyncIterable<Row> {
+  const openings: number[] = [];
+  const overviews: number[] = [];
+  for (let count = 0; count < 5; count++) {
+    await inWorker(generated('claude-100mb.jsonl'), async ({ openMs, query }) => {
+      openings.push(openMs);
+      overviews.push(await timed(() => query('overview', {})));
+    });
+  }
+  const ratio = medianRatio(overviews, openings);
+  yield {
+    name: 'Overview of a 100 MB log, against opening it',
+    measured: `${times(ratio)} (${duration(median(overviews))} against ${duration(median(openings))})`,
+    target: { text: '1×', isMet: ratio <= 1 },
+  };
+}
+
 export async function* timeline(): AsyncIterable<Row> {
   yield await inWorker(generated('steps-50000.jsonl'), async ({ query }) => {
     const view = async (window: { fromMs: number; toMs: number } | null): Promise<number> => {
