@@ -38,9 +38,13 @@ export function traceCommand(program: Command, usage: string, description: strin
     .option('--no-linked', 'leave out the files of sub-agents');
 }
 
+export function isPiped(path: string): boolean {
+  return path === '-' || statSync(path).isFIFO();
+}
+
 /** A pipe can't be read twice, so it is held in memory. */
 export async function inputOf(path: string): Promise<Input> {
-  if (path !== '-' && !statSync(path).isFIFO()) return { path };
+  if (!isPiped(path)) return { path };
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {

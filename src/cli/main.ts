@@ -1,8 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { oneLine } from '../core/display/text';
-import { causeOf } from '../core';
+import { causeOf, DETAILS_JOB, RUNS_JOB, SEARCH_JOB, servePool } from '../core';
 import { addCheck } from './check/command';
+import { CHECK_JOB } from './check/job';
 import { addCalls } from './commands/calls';
 import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
@@ -11,9 +12,23 @@ import { addOverview } from './commands/overview';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
+import { addTables } from './commands/tables';
 import { EXIT, warn } from './output';
+import { addRuns } from './runs/command';
 
-const COMMANDS = [addOverview, addSummary, addCalls, addShow, addSearch, addCheck, addExport, addDiff, addMapping];
+const COMMANDS = [
+  addOverview,
+  addSummary,
+  addCalls,
+  addShow,
+  addSearch,
+  addCheck,
+  addExport,
+  addDiff,
+  addRuns,
+  addTables,
+  addMapping,
+];
 
 async function main(): Promise<void> {
   const program = new Command('agent-trace')
@@ -37,4 +52,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT.refused);
 });
 
-void main();
+if (!servePool([CHECK_JOB, RUNS_JOB, DETAILS_JOB, SEARCH_JOB])) void main();

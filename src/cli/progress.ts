@@ -1,5 +1,5 @@
 import { oneLine } from '../core/display/text';
-import { formatBytes } from '../core/display/units';
+import { formatBytes, formatCount } from '../core/display/units';
 
 const QUIET_MS = 700;
 const INTERVAL_MS = 150;
@@ -14,6 +14,10 @@ export class Progress {
 
   update({ doneBytes, totalBytes }: { doneBytes: number; totalBytes: number }): void {
     this.show('Reading', () => `${formatBytes(doneBytes)} of ${formatBytes(totalBytes)}`);
+  }
+
+  count(done: number, total: number): void {
+    this.show('Reading', () => `${formatCount(done)} of ${formatCount(total)}`);
   }
 
   writing(share: number): void {

@@ -3,7 +3,7 @@
 // Find traces.
 export { Catalog } from './catalog/catalog';
 export type { Scope } from './catalog/views';
-export { tracesIn } from './session/folder';
+export { isTrace, tracesIn } from './session/folder';
 export { draftMapping } from './session/own-formats';
 export { type Glance, glance } from './session/recognise';
 
@@ -11,7 +11,7 @@ export { type Glance, glance } from './session/recognise';
 export { checkTrace, type LoadedTrace, type ReadOptions, readTrace } from './session/read-trace';
 export { type OpenOptions, OpenTrace } from './session/open-trace';
 export { type Input, readText } from './source/storage';
-export { isFile, isSameFile } from './source/disk';
+export { isFile, isFolder, isSameFile } from './source/disk';
 export { LIMITS } from './source/limits';
 export { causeOf, pastLimit, Refusal } from './source/refusal';
 export { type ConfigOptions, parseConfig, readConfig } from './config/read';
@@ -37,7 +37,7 @@ export { isObject } from './source/node';
 
 // Ask about it.
 export { type Location, locationOf, positionOf, tokenOf } from './analysis/location';
-export { Matcher } from './analysis/search/pattern';
+export { Matcher, type SearchPattern } from './analysis/search/pattern';
 export { type Hit, scan } from './analysis/search/scan';
 export { sectionsOf } from './analysis/sections';
 export { type ToolAction, readToolUse } from './analysis/tools';
@@ -58,6 +58,7 @@ export {
   overviewOf,
 } from './views/overview';
 export { overviewLines } from './views/overview-lines';
+export { matchEntry, type MatchingEvent, matchingEvents } from './views/matching-events';
 export { type SearchMatch, matchesAt } from './views/search-match';
 export { foldLabel, fragmentCount } from './views/rows';
 export { summaryOf } from './views/summary';
@@ -71,14 +72,23 @@ export { recordedCostOf } from './compare/totals';
 export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './compare/types';
 
 // Read many. What is done with their rows is in `runs/table`, which a page can import too.
-export { type FoundFile, listFiles } from './runs/files';
+export { type CollectOptions, collectRuns } from './runs/collect';
+export { runsCsv } from './runs/csv';
+export { type FoundFile, listFiles, readFiles } from './runs/files';
 export { type Folded, foldRuns } from './runs/fold';
 export { type Job, Pool, type PoolOptions, servePool } from './runs/pool';
 export { type FileRuns, readRuns, RUNS_JOB, type RunSettings } from './runs/read-runs';
+export { placeOf, runsJson, type RunsReport } from './runs/report';
+export { joinScores, readScores } from './runs/scores';
+export { SEARCH_JOB, searchFiles } from './runs/search';
+export { DETAILS_JOB } from './runs/tables/details';
+export { TABLE_FORMS, type TableForm } from './runs/tables/encoders';
+export { makeTableFolders, writeTables } from './runs/tables/write';
 
 // Export it.
 export { type CopyRequest, copyText } from './export/copy';
 export { type Destination, destinationOf, discardDraft, keepDraft, writeDraft, writeWhole } from './export/destination';
 export { Exporter, type ExportOptions } from './export/exporter';
 export { jsonPieces, lazyList, lazyObject } from './export/json';
+export { inline as markdownInline } from './export/markdown-text';
 export { EXPORT_FORMS, type ExportForm, type ExportOutcome, outcomeText } from './export/outcome';

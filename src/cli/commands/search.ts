@@ -1,70 +1,97 @@
 import type { Command } from 'commander';
-import { headOf, inert, oneLine, tailOf } from '../../core/display/text';
-import { type Hit, labelOf, type SearchMatch, Matcher, matchesAt, positionOf, scan } from '../../core';
-import { readToShow, traceCommand, type TraceFlags } from '../input';
-import { jsonArrayLines, paint, printLines, warn } from '../output';
+import { inert, oneLine } from '../../core/display/text';
+import {
+  isFolder,
+  listFiles,
+  matchEntry,
+  Matcher,
+  type MatchingEvent,
+  matchingEvents,
+  readConfig,
+  Refusal,
+  searchFiles,
+  type SearchPattern,
+} from '../../core';
+import { configOf, readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { paint, printPieces, toJson, warn, write } from '../output';
+import { jobsOption, onAllCores, type ThreadFlags } from '../threads';
 
-interface SearchFlags extends TraceFlags {
+interface SearchFlags extends TraceFlags, ThreadFlags {
   regex?: boolean;
   matchCase?: boolean;
   json?: boolean;
 }
 
-type Found = Hit & { first: SearchMatch };
-
-const CONTEXT_CHARS = 60;
-const HITS_PER_BATCH = 200;
-
-function* withFirstMatch(hits: Hit[], matcher: Matcher): Iterable<Found> {
-  for (let start = 0; start < hits.length; start += HITS_PER_BATCH) {
-    const batch = hits.slice(start, start + HITS_PER_BATCH).map((hit) => ({ ...hit, occurrence: 0 }));
-    const firsts = matchesAt(matcher, batch);
-    for (const [index, hit] of batch.entries()) if (firsts[index]) yield { ...hit, first: firsts[index] };
-  }
-}
-
-function excerptOf({ before, text, after }: SearchMatch, mark: (text: string) => string, tidy = mark): string {
-  const lead = before.length > CONTEXT_CHARS ? `…${tailOf(before, CONTEXT_CHARS)}` : before;
-  const rest = after.length > CONTEXT_CHARS ? `${headOf(after, CONTEXT_CHARS)}…` : after;
-  return tidy(lead) + mark(text) + tidy(rest);
-}
-
-function* entries(found: Iterable<Found>): Iterable<unknown> {
-  for (const { event, count, first } of found) {
-    yield {
-      kind: event.kind,
-      excerpt: excerptOf(first, (text) => text),
-      ...positionOf(event),
-      path: event.ref.file.path,
-      label: labelOf(event),
-      part: first.part,
-      matches: count,
-    };
-  }
-}
-
-function* lines(found: Iterable<Found>): Iterable<string> {
+function lineOf({ path, line, column, label, excerpt: [before, match, after], matches }: MatchingEvent): string {
   const flat = (text: string): string => inert(text).replace(/\s+/g, ' ');
-  for (const { event, count, first } of found) {
-    const { line, column } = positionOf(event);
-    const place = paint.dim(`${oneLine(event.ref.file.path, Infinity)}:${line}:${column}:`);
-    const excerpt = excerptOf(first, (text) => paint.bold(paint.yellow(flat(text))), flat).trim();
-    yield `${place} ${paint.bold(labelOf(event))}: ${excerpt}${count > 1 ? paint.dim(` (${count} matches)`) : ''}`;
+  const place = paint.dim(`${oneLine(path, Infinity)}:${line}:${column}:`);
+  const excerpt = (flat(before) + paint.bold(paint.yellow(flat(match))) + flat(after)).trim();
+  return `${place} ${paint.bold(label)}: ${excerpt}${matches > 1 ? paint.dim(` (${matches} matches)`) : ''}\n`;
+}
+
+/** Prints the events of one file after another, as lines or as one JSON array. */
+class Listing {
+  private count = 0;
+
+  constructor(private readonly isJson: boolean) {}
+
+  add(events: Iterable<MatchingEvent>, verify?: () => void): Promise<void> {
+    return printPieces(this.pieces(events), verify);
   }
+
+  async end(): Promise<void> {
+    if (this.isJson) await write(this.count === 0 ? '[]\n' : '\n]\n');
+    else if (this.count === 0) warn('No event matches.');
+  }
+
+  private *pieces(events: Iterable<MatchingEvent>): Iterable<string> {
+    for (const event of events) {
+      yield this.isJson ? `${this.count === 0 ? '[' : ','}\n  ${toJson(matchEntry(event), 0)}` : lineOf(event);
+      this.count++;
+    }
+  }
+}
+
+async function searchFolder(
+  folder: string,
+  pattern: SearchPattern,
+  flags: SearchFlags,
+  listing: Listing,
+): Promise<void> {
+  if (flags.trace !== undefined) throw new Refusal('--trace picks a trace of one file, and this is a folder.');
+  requireOptionFile(flags.config, readConfig);
+  const { files, skipped } = await listFiles([folder]);
+  for (const { path, reason } of skipped) warn(`${path} is passed over: ${reason}`);
+  await onAllCores(flags, async (options) => {
+    for await (const file of searchFiles(files, { ...configOf(flags), linked: flags.linked, pattern }, options)) {
+      if (file.kind === 'trace') await listing.add(file.events);
+      else if (file.kind === 'unreadable') warn(`${file.path} is passed over: ${file.reason}`);
+    }
+  });
+}
+
+async function search(path: string, text: string, flags: SearchFlags): Promise<void> {
+  if (text === '') throw new Error('The text to search for is empty.');
+  const pattern = { text, isRegex: flags.regex ?? false, matchCase: flags.matchCase ?? false };
+  const matcher = new Matcher(pattern);
+  const listing = new Listing(flags.json ?? false);
+  if (path !== '-' && isFolder(path)) await searchFolder(path, pattern, flags, listing);
+  else {
+    const { trace, verify } = await readToShow(path, flags);
+    await listing.add(await matchingEvents(trace, matcher), verify);
+  }
+  await listing.end();
 }
 
 export function addSearch(program: Command): void {
-  traceCommand(program, 'search <file> <text>', 'list the events whose merged, decoded text holds TEXT')
+  traceCommand(
+    program,
+    'search <path> <text>',
+    'list the events of a file or folder whose merged, decoded text holds TEXT',
+  )
     .option('--regex', 'TEXT is a JavaScript regular expression')
     .option('--match-case', 'tell capitals from small letters')
     .option('--json', 'print JSON')
-    .action(async (file: string, text: string, flags: SearchFlags) => {
-      if (text === '') throw new Error('The text to search for is empty.');
-      const matcher = new Matcher({ text, isRegex: flags.regex ?? false, matchCase: flags.matchCase ?? false });
-      const { trace, verify } = await readToShow(file, flags);
-      const hits = await scan(trace, matcher);
-      const found = withFirstMatch(hits, matcher);
-      await printLines(flags.json ? jsonArrayLines(entries(found)) : lines(found), verify);
-      if (hits.length === 0 && !flags.json) warn('No event matches.');
-    });
+    .addOption(jobsOption())
+    .action(search);
 }

@@ -38,7 +38,7 @@ export function discardDraft({ draft }: Destination): void {
   if (draft !== null) removeFile(draft);
 }
 
-function refusing({ name }: Destination): (error: NodeJS.ErrnoException) => never {
+export function refusing({ name }: Destination): (error: NodeJS.ErrnoException) => never {
   return (error) => {
     throw new Refusal(`${name} can't be written. ${CAUSES[error.code ?? ''] ?? causeOf(error)}`);
   };

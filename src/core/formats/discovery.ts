@@ -25,6 +25,8 @@ export interface Discovery {
   projectOf?(folder: string, openProjects: string[]): string | undefined;
   /** Captures the working folder, as JSON spells it, in the opening text of a log. By default, the first "cwd". */
   workingFolder?: RegExp;
+  /** The names of files that tell of one and the same run when they lie in one folder. */
+  twinLogs?: string[];
   /** Such a log is not listed, since it is shown inside the run that started it. */
   isSubAgentLog?(head: Head): boolean;
 }

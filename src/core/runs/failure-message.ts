@@ -1,18 +1,28 @@
 // What a failed call said, cut down to the line by which it can be grouped with others.
-import { headOf, oneLine, tailOf, withoutEscapes } from '../display/text';
+import { clip, headOf, oneLine, tailOf, withoutEscapes } from '../display/text';
 import { decodeJson } from '../model/body';
 import { readableOf } from '../model/content';
 import { maskSecrets } from '../secrets/masking';
 import { valueAt } from '../source/node';
 
 const EDGE_CHARS = 8000;
-const MESSAGE_CHARS = 160;
-const MESSAGE_PATHS = [['error', 'message'], ['error'], ['stderr'], ['message'], ['output'], ['content'], ['stdout']];
+export const MESSAGE_CHARS = 300;
+const PATTERN_CHARS = 100;
+const MESSAGE_PATHS = [
+  ['error', 'message'],
+  ['error'],
+  ['stderr'],
+  ['message'],
+  ['output'],
+  ['content'],
+  ['contents'],
+  ['stdout'],
+];
 const WRAPPER_TAG = /<\/?(?:[a-z]+_)*(?:error|output|stderr|stdout)>/g;
 const EXIT_CODE =
   /^\W*(?:error: )?(?:(?:the )?(?:command|process) (?:exited|failed|finished) with )?(?:exit(?:ed)?|return)? ?(?:code|status)\W*-?\d+/i;
 const HEADING =
-  /^(?:chunk id|wall time|original token count|total output lines|command|directory)\b.*:|^\[?\w+[\]:]$|^\W*$/i;
+  /^(?:chunk id|wall time|original token count|total output lines|command|directory)\b.*:|^\[?\w+(?: \w+)?[\]:]$|^\W*$/i;
 /** From the surest sign of the cause to the weakest. */
 const CAUSES = [
   /^(?:E +)?[\w.]*(?:Error|Exception)\b[^:]{0,20}: \S|^(?:error|fatal|panic)\b[^:]{0,20}: \S|\berror(?: TS\d+|\[\w+\])?: \S/i,
@@ -20,21 +30,28 @@ const CAUSES = [
   /\b(?:error|fail|failed|failure)\b/i,
 ];
 
+/** In this order. An error's code, such as TS2305, and a name such as sqlite3 keep their digits. */
 const VARYING_PARTS: [RegExp, string][] = [
-  [/\b[a-z][\w+]*:\/\/[^\s"'`<>)]+/gi, '<url>'],
-  [
-    /(?:\b[A-Za-z]:)?[\w@~.+-]*(?:[/\\][\w@~.+…-]+)+[/\\]?|\b[\w-]{2,}(?:\.[\w-]+)*\.[a-z][a-z\d]{0,4}\b(?!\(|\.\w)/g,
-    '<path>',
-  ],
+  [/`[^`]*`|`[^`]*$/g, '<code>'],
+  [/\b[a-z][\w+]*:\/\/[^\s"'<>)]+/gi, '<url>'],
+  [/(?:\b[A-Za-z]:)?[\w@~.+-]*(?:[/\\][\w@~.+-]*[\w…])+[/\\]?/g, '<path>'],
+  [/\b[\w-]+(?:\.[\w-]+)*\.[a-z][a-z\d]{0,4}\b(?!\(|\.\w)/g, '<path>'],
   [
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=\w*\d)(?=\w*[a-z])(?:[\da-f]{7,}|\w{16,})\b/gi,
     '<id>',
   ],
-  [/(?<![A-Za-z\d])\d+(?:[.,:]\d+)*/g, '<n>'],
+  [/(?<![A-Za-z\d])\d+(?:[.,:]\d+)*|(?<!\berror\W[A-Z]+\d*)\d{2,}/g, '<n>'],
 ];
+/** A name in backticks tells what went wrong, but quoted code differs each time. */
+const QUOTED_NAME = /^`[\w./\\-]+`$/;
 
+/** Cut shorter than the message, whose end lies elsewhere for each length of path. */
 export function patternOf(message: string): string {
-  return VARYING_PARTS.reduce((text, [part, name]) => text.replace(part, name), message);
+  const plain = VARYING_PARTS.reduce(
+    (text, [part, name]) => text.replace(part, (found) => (QUOTED_NAME.test(found) ? found : name)),
+    message,
+  );
+  return clip(plain, PATTERN_CHARS);
 }
 
 function textOf(output: unknown): string {

@@ -102,6 +102,28 @@ function withoutCopies(runs: readonly ReadRun[]): Map<ReadRun, string[]> {
   return kept;
 }
 
+/** The one with the best figures comes first. */
+function byFigures({ row: a }: ReadRun, { row: b }: ReadRun): number {
+  const figuresOf = (row: RunRow): number =>
+    [row.usage.costUsd, row.cost.usd, row.usage.outputTokens, row.startedMs, row.score].filter((each) => each !== null)
+      .length;
+  return figuresOf(b) - figuresOf(a) || b.toolCalls - a.toolCalls;
+}
+
+/** An agent's own log and an export of it, say. Where one format has the ids twice, they are a replay's, and prove nothing. */
+function foldOtherFormats(kept: Map<ReadRun, string[]>): void {
+  const named = [...kept.keys()].flatMap((run) => run.history.aliases.map((alias) => ({ alias, run })));
+  for (const group of groupBy(named, ({ alias }) => alias).values()) {
+    const runs = group.flatMap(({ run }) => (kept.has(run) ? run : []));
+    if (runs.length < 2 || new Set(runs.map(({ row }) => row.format)).size < runs.length) continue;
+    const [best, ...others] = runs.sort(byFigures);
+    for (const other of others) {
+      if (best) kept.set(best, [...(kept.get(best) ?? []), other.row.path, ...(kept.get(other) ?? [])]);
+      kept.delete(other);
+    }
+  }
+}
+
 function byAge({ row: a }: ReadRun, { row: b }: ReadRun): number {
   return (a.startedMs ?? 0) - (b.startedMs ?? 0) || (a.endedMs ?? 0) - (b.endedMs ?? 0);
 }
@@ -144,6 +166,7 @@ export function foldRuns(files: readonly FileRuns[]): Folded {
   const own = withoutSubAgents(files);
   const runs = own.flatMap((file) => (file.kind === 'trace' ? file.runs : []));
   const copies = withoutCopies(runs);
+  foldOtherFormats(copies);
   const kept = runs.filter((run) => copies.has(run));
   const repeats = repeatedSteps(kept);
   const folded = kept.map((run) => {

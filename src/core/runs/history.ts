@@ -1,6 +1,8 @@
 // What a run did, as a list of hashes. Copies, checkpoints and forks are told by the steps that they share.
 import { createHash } from 'node:crypto';
+import { basename, dirname, resolve } from 'node:path';
 import { clockTimeOf } from '../analysis/time/clock-time';
+import { FORMATS } from '../formats';
 import { isUniqueId } from '../formats/containers/threading';
 import { type Body, readBody } from '../model/body';
 import { prettyJson } from '../model/content';
@@ -30,6 +32,8 @@ export interface History {
   firstMeasured: number | null;
   /** For a run with no unique step: a hash of its file. */
   fileHash: string | null;
+  /** Hashes that the same run has in another format too: of its calls' unique ids, and of its session's folder. */
+  aliases: string[];
 }
 
 const HASH_CHARS = 10;
@@ -89,6 +93,16 @@ function contentOf({ lead, texts, calls }: Step): unknown[] {
   ];
 }
 
+function aliasesOf({ calls, main, files: [file] }: Trace): string[] {
+  const ids = calls.flatMap((call) => (call.thread === main && isCounted(call) ? [call.callId] : []));
+  const path = resolve(file?.path ?? '');
+  const isTwin = FORMATS.some(({ discovery }) => discovery?.twinLogs?.includes(basename(path)));
+  return [
+    ...(ids.length > 0 && ids.every(isUniqueId) ? [hashOf(ids.sort())] : []),
+    ...(isTwin ? [hashOf([dirname(path)])] : []),
+  ];
+}
+
 export function historyOf(trace: Trace, steps: readonly Step[], fileHash: () => string): History {
   const prompts = new Map<Entry | null, string>();
   const hashed = steps.map((step) => {
@@ -110,6 +124,7 @@ export function historyOf(trace: Trace, steps: readonly Step[], fileHash: () => 
     firstUnique,
     firstMeasured: found(steps.findIndex(({ lead }) => lead.basis === 'measured' && lead.durationMs !== 0)),
     fileHash: firstUnique === null ? fileHash() : null,
+    aliases: aliasesOf(trace),
   };
 }
 

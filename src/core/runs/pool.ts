@@ -126,7 +126,7 @@ export class Pool<Item, Settings, Result> {
     const { threadScript, threads = availableParallelism() } = this.options;
     if (threadScript === undefined || workers.length + 1 >= threads || board.next >= items.length) return;
     const order: Order = { poolJob: this.job.name, items, settings, board: board.buffer };
-    const worker = new Worker(threadScript, { workerData: order });
+    const worker = new Worker(threadScript, { workerData: order, execArgv: [] });
     worker.on('message', ([index, result]: [number, Result | undefined]) => {
       this.done.set(index, result);
       this.wake();

@@ -1,6 +1,5 @@
 // Files to rows, before any folding. What one file gives depends on no other's, so it can be cached.
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
 import { findConfig } from '../config/discovery';
 import { eachRun } from '../session/each-run';
 import type { ReadOptions } from '../session/read-trace';
@@ -8,10 +7,10 @@ import { readRange } from '../source/bytes';
 import { stat } from '../source/disk';
 import type { SourceFile } from '../source/file';
 import type { Inspection } from '../views/inspection';
-import { type FoundFile, tryReading, type Unread } from './files';
+import { type FoundFile, readFiles, tryReading, type Unread } from './files';
 import { type History, historyOf, keyOf, stepsOf } from './history';
 import { ledgerOf } from './ledger';
-import { type Job, Pool, type PoolOptions } from './pool';
+import type { Job, PoolOptions } from './pool';
 import { answerOf, matchersOf } from './question';
 import { rowOf, spotOf } from './row-of';
 import type { RunQuestion, RunRow } from './table/row';
@@ -79,29 +78,15 @@ async function readTraceFile(path: string, settings: RunSettings, signal?: Abort
 
 export const RUNS_JOB: Job<FoundFile, RunSettings, FileRuns> = {
   name: 'runs',
-  async run(file, settings, signal) {
-    const read = await tryReading(file, settings, () => readTraceFile(file.path, settings, signal));
-    return { path: file.path, ...(read.kind === 'trace' ? read.value : read) };
-  },
+  run: (file, settings, signal) => tryReading(file, settings, () => readTraceFile(file.path, settings, signal)),
 };
 
-/**
- * Reads on all cores, and yields in the order of `files`, with how many of them are done. A file that an earlier one
- * has linked as its sub-agent's is left out.
- */
-export async function* readRuns(
+/** As `readFiles` does. It throws at once for a question whose pattern is invalid. */
+export function readRuns(
   files: readonly FoundFile[],
   settings: RunSettings = {},
   options: PoolOptions = {},
 ): AsyncIterable<{ file: FileRuns; done: number }> {
   matchersOf(settings);
-  const indexes = new Map(files.map(({ path }, index) => [resolve(path), index]));
-  const pool = new Pool(RUNS_JOB, files, settings, options);
-  for await (const { result: file, index } of pool.results()) {
-    for (const path of file.kind === 'trace' ? file.linked : []) {
-      const linked = indexes.get(resolve(path));
-      if (linked !== undefined) pool.skip(linked);
-    }
-    yield { file, done: index + 1 };
-  }
+  return readFiles(RUNS_JOB, files, settings, options);
 }

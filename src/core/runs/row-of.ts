@@ -9,7 +9,7 @@ import { FORMATS } from '../formats';
 import { groupBy } from '../lists';
 import { readBody } from '../model/body';
 import { epochMs } from '../model/clock';
-import type { TraceEvent } from '../model/events';
+import type { Call, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import { isFailure } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
@@ -19,7 +19,7 @@ import type { Inspection } from '../views/inspection';
 import { type RunSurvey, surveyOf } from '../views/overview';
 import { shownRun } from '../views/runs';
 import { summaryOf } from '../views/summary';
-import { failureMessage, patternOf } from './failure-message';
+import { failureMessage, MESSAGE_CHARS, patternOf } from './failure-message';
 import { hashOf, type Step } from './history';
 import type { ChangedFile, FailedCall, RunRow, Spot, ToolCount } from './table/row';
 
@@ -56,13 +56,20 @@ function toolsOf(steps: readonly Step[]): ToolCount[] {
   }));
 }
 
+/** Of a call that failed. */
+export function messageOf({ output, extra, status }: Call): string {
+  // Its result may be only the note that it was started.
+  if (extra?.wasCutShort) return 'The sub-agent failed or was stopped';
+  const said = failureMessage(readBody(output)) || extra?.badge;
+  return shown(said ?? (status === 'denied' ? 'Denied' : 'No message was recorded'), MESSAGE_CHARS);
+}
+
 function failuresOf(trace: Trace, steps: readonly Step[]): FailedCall[] {
   return steps.flatMap(({ calls }, step) =>
     calls
       .filter(({ status }) => isFailure(status))
       .map((call) => {
-        const said = failureMessage(readBody(call.output)) || call.extra?.badge;
-        const message = shown(said ?? (call.status === 'denied' ? 'Denied' : 'No message was recorded'));
+        const message = messageOf(call);
         return { tool: shown(call.name), message, pattern: patternOf(message), step, ...spotOf(trace, call) };
       }),
   );

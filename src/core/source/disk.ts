@@ -35,6 +35,10 @@ export function isFile(file: FileName): boolean {
   return (typeof file === 'number' ? orNull(() => fs.fstatSync(file)) : statOrNull(file))?.isFile() ?? false;
 }
 
+export function isFolder(path: string): boolean {
+  return statOrNull(path)?.isDirectory() ?? false;
+}
+
 /** A text that changes when the file or its permissions do; null if the file is missing. */
 export function stampOf(path: string): string | null {
   const stats = statOrNull(path);
@@ -122,4 +126,8 @@ export class DiskBytes implements Bytes {
 
 export function removeFile(path: string): void {
   if (isFile(path)) fs.rmSync(path, { force: true });
+}
+
+export function makeFolder(path: string): void {
+  fs.mkdirSync(path, { recursive: true });
 }

@@ -58,6 +58,7 @@ export const cline: Format = {
       return [...tasks, { root: join(data, 'sessions'), logs: /^[^/]+\/[^/]+\.messages\.json$/, depth: 1 }];
     },
     workingFolder: /# Current (?:Working|Workspace) Directory \(((?:[^"\\]|\\[^n])+?)\) Files/,
+    twinLogs: ['api_conversation_history.json', 'ui_messages.json'],
     isSubAgentLog: ({ root }) => root.agent === 'subagent',
   },
 };

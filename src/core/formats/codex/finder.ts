@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { decodeJson } from '../../model/body';
 import type { Link } from '../../model/trace';
-import { isFile, namesIn, stampOf } from '../../source/disk';
+import { isFile, namesIn, stampOf, statOrNull } from '../../source/disk';
 import { valueAt } from '../../source/node';
 import { textAtStart } from '../../source/storage';
 import { createdAt } from './header';
@@ -15,6 +16,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** Headers hold the base instructions, and reach some 22 kB. */
 const HEADER_BYTES = 128 * 1024;
 const MAX_OPENED_FILES = 200;
+/** A file that is added this soon after another may leave its folder's time as it was. */
+const CLOCK_TICK_MS = 50;
 
 interface Listing {
   stamp: string | null;
@@ -23,11 +26,13 @@ interface Listing {
   renamed: string[];
 }
 
+/** All logs share these, or each of a folder's thousands would list it again. */
+const listings = new LRUCache<string, Listing>({ max: 64 });
+const headers = new LRUCache<string, { threadId: unknown }>({ max: 4 * MAX_OPENED_FILES });
+
 /** Finds a thread's file among the names in Codex's own folders. Nothing from the trace becomes part of a path. */
 export class RolloutFinder {
   private readonly folder: string;
-  private readonly listings = new Map<string, Listing>();
-  private readonly headers = new Map<string, unknown>();
 
   constructor(path: string) {
     this.folder = dirname(resolve(path));
@@ -54,8 +59,9 @@ export class RolloutFinder {
 
   private list(folder: string): Listing {
     const stamp = stampOf(folder);
-    const known = this.listings.get(folder);
+    const known = listings.get(folder);
     if (known?.stamp === stamp) return known;
+    const isSettled = Math.abs(Date.now() - (statOrNull(folder)?.mtimeMs ?? 0)) > CLOCK_TICK_MS;
     const listing: Listing = { stamp, byThread: new Map(), renamed: [] };
     for (const name of namesIn(folder)) {
       const threadId = ROLLOUT_NAME.exec(name)?.[1];
@@ -63,15 +69,16 @@ export class RolloutFinder {
       else if (name.endsWith('.jsonl') && listing.renamed.length < MAX_OPENED_FILES)
         listing.renamed.push(join(folder, name));
     }
-    this.listings.set(folder, listing);
+    if (isSettled) listings.set(folder, listing);
     return listing;
   }
 
   private threadOf(path: string): unknown {
-    if (!this.headers.has(path)) {
+    const stamp = stampOf(path) ?? path;
+    if (!headers.has(stamp)) {
       const record = decodeJson(textAtStart(path, HEADER_BYTES).split('\n', 1)[0]);
-      this.headers.set(path, valueAt(record, 'type') === 'session_meta' && valueAt(record, 'payload', 'id'));
+      headers.set(stamp, { threadId: valueAt(record, 'type') === 'session_meta' && valueAt(record, 'payload', 'id') });
     }
-    return this.headers.get(path);
+    return headers.get(stamp)?.threadId;
   }
 }

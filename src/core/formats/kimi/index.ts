@@ -75,6 +75,7 @@ export const kimiWire: Format = {
         isByProject: true,
       },
     ],
+    twinLogs: ['wire.jsonl', 'context.jsonl'],
     // Kimi CLI names a project's folder by one hash of its path, and Kimi Code ends the name with part of another.
     projectOf: (folder, openProjects) =>
       openProjects.find((path) => {

@@ -3,17 +3,17 @@ import { groupBy } from '../../lists';
 import { type Figure, FIGURE_NAMES, type Spread, spreadOf } from './figures';
 import type { RunRow } from './row';
 
-/** In the local time zone. */
-function dayOf(ms: number): string | null {
-  const day = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toJSON() as string | null;
-  return day?.slice(0, 10) ?? null;
+/** "2026-03-01 10:00", in the local time zone. */
+export function localTime(ms: number): string | null {
+  const time = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toJSON() as string | null;
+  return time?.slice(0, 16).replace('T', ' ') ?? null;
 }
 
 const GROUP_IDS = {
   model: ({ model }) => model,
   task: ({ taskKey }) => taskKey,
   folder: ({ path }) => splitPath(path).folder || '.',
-  day: ({ startedMs }) => (startedMs === null ? null : dayOf(startedMs)),
+  day: ({ startedMs }) => (startedMs === null ? null : (localTime(startedMs)?.slice(0, 10) ?? null)),
   format: ({ format }) => format,
   status: ({ status }) => status,
 } satisfies Record<string, (row: RunRow) => string | null>;
