@@ -3,7 +3,8 @@ import { walkToRead } from '../support/keyboard';
 
 test('a log opens as a document with its totals, and each call opens as its card', async ({ webview, page }) => {
   await webview.inspect('samples/healthy-run.json');
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('example/coder-large');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(/npm test/);
+  await expect(page.getByRole('banner')).toContainText('example/coder-large');
   await expect(page.getByRole('list', { name: 'Totals' })).toContainText('Duration 28.8 s');
   await expect(page.getByRole('button', { name: 'no problems' })).toBeVisible();
   await expect(row(page, /^User/).locator('code').first()).toContainText('npm test');

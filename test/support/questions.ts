@@ -33,6 +33,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
       { view: { expanded: [], filter: { kinds: ['call'] } }, ...PAGE },
     ],
     rowOf: ids.map(({ id }) => ({ view, id })),
+    ruler: (['events', 'highlights', pattern] as const).map((layer) => ({ view, bands: 50, layer })),
     detail: ids,
     text: ids.flatMap(({ id }) => (['body', 'input', 'record'] as const).map((part) => ({ id, part, offset: 0 }))),
     fragments: ids.map(({ id }) => ({ id, offset: 0 })),

@@ -26,6 +26,7 @@ import {
 import { eventNamedBy } from './provider-error';
 import { rowOf } from './row-list';
 import { rowsPage } from './rows';
+import { rulerMarks, rulerParams } from './ruler';
 import { runsPage, shownRun } from './runs';
 import { matchRanges, matchRangesSchema, search, searchSchema } from './search';
 import { eventAt, foldsOf, sourcePlaceOf } from './source';
@@ -80,6 +81,7 @@ const QUERIES = {
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),
+  ruler: query(rulerParams, rulerMarks),
   detail: query(byId, (inspection, { id }) => detailOf(inspection.event(id))),
   text: query(z.object({ id: eventId, part: bodyPart, offset: count }), textPage),
   textExtension: query(byId.extend({ part: bodyPart }), (inspection, { id, part }) =>

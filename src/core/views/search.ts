@@ -1,13 +1,13 @@
 // The inspector's two questions: which is the nth match, and where are the matches in the text on screen.
 import * as z from 'zod';
-import { filterSchema } from '../analysis/filter';
+import { type Filter, filterSchema } from '../analysis/filter';
 import type { TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import { cardTexts } from './cards';
 import type { Inspection } from './inspection';
 import { count, eventId } from './params';
 import { type SearchMatch, matchesAt } from './search-match';
-import { Matcher, patternSchema, searchedSchema, type TextRange } from '../analysis/search/pattern';
+import { Matcher, patternSchema, type SearchPattern, searchedSchema, type TextRange } from '../analysis/search/pattern';
 import { type Hit, scan } from '../analysis/search/scan';
 import type { BodyPart } from './types';
 
@@ -61,16 +61,25 @@ function holderOf(event: TraceEvent, { part, before, text, after }: SearchMatch)
   return part;
 }
 
+export async function hitsOf(
+  inspection: Inspection,
+  pattern: SearchPattern,
+  filter?: Filter,
+  signal?: AbortSignal,
+): Promise<Hit[]> {
+  const key = JSON.stringify([pattern, filter]);
+  const last = lastScans.get(inspection);
+  const hits = last?.key === key ? last.hits : await scan(inspection.trace, new Matcher(pattern), filter, signal);
+  lastScans.set(inspection, { key, hits });
+  return hits;
+}
+
 export async function search(
   inspection: Inspection,
   { pattern, filter, index: wanted }: z.infer<typeof searchSchema>,
   signal?: AbortSignal,
 ): Promise<SearchResult> {
-  const matcher = new Matcher(pattern);
-  const key = JSON.stringify([pattern, filter]);
-  const last = lastScans.get(inspection);
-  const hits = last?.key === key ? last.hits : await scan(inspection.trace, matcher, filter, signal);
-  lastScans.set(inspection, { key, hits });
+  const hits = await hitsOf(inspection, pattern, filter, signal);
 
   const total = hits.reduce((sum, hit) => sum + hit.count, 0);
   if (total === 0) return { total, events: 0, index: 0, match: null };
@@ -78,7 +87,7 @@ export async function search(
   let occurrence = index;
   for (const { event, count: inEvent } of hits) {
     if (occurrence < inEvent) {
-      const [match] = matchesAt(matcher, [{ event, occurrence }]);
+      const [match] = matchesAt(new Matcher(pattern), [{ event, occurrence }]);
       return {
         total,
         events: hits.length,

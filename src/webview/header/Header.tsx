@@ -1,18 +1,17 @@
 import './Header.css';
 import type { ReactNode } from 'react';
-import { inert, oneLine } from '../../core/display/text';
-import { NOT_RECORDED } from '../../core/display/units';
+import { dotted, oneLine } from '../../core/display/text';
 import { READING_WORDS } from '../../core/display/words';
 import { isDoubtful, type TraceStatus } from '../../core/model/values';
 import type { HeaderData } from '../../core/views/types';
-import { Facts } from '../controls/Facts';
 import { Icon, type Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
-import { useTooltip } from '../controls/Tooltip';
-import { useInspector, useStore } from '../state/hooks';
+import { useInspector, useIsLoading, useStore } from '../state/hooks';
+import { useQuery } from '../state/use-query';
 import { IconButton } from '../toolkit';
 import { RunPicker } from './RunPicker';
-import { statsOf, type Stat } from './stats';
+import { statsOf } from './stats';
+import { Totals } from './Totals';
 
 const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: Tone }> = {
   running: { icon: 'play-circle', tone: 'info' },
@@ -21,12 +20,14 @@ const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: To
   interrupted: { icon: 'stop-circle', tone: 'warn' },
 };
 
-export function Header({ header: { summary, runs } }: { header: HeaderData }): ReactNode {
+export function Header({ header: { title: named, summary, runs } }: { header: HeaderData }): ReactNode {
   const inspector = useInspector();
   const fileName = useStore(inspector.trace, (trace) => trace.fileName);
   const growing = useStore(inspector.trace, (trace) => trace.state?.growing);
+  const cost = useQuery('cost', useIsLoading() ? null : {}, { paced: true });
   const models = summary.models.join(', ');
-  const title = oneLine(summary.title ?? (models || fileName), 300);
+  const title = oneLine(named ?? (models || fileName), 300);
+  const about = oneLine(dotted(summary.formatLabel, named !== null && models), 300);
   const { status } = summary;
   const reading = READING_WORDS[summary.reading];
 
@@ -50,8 +51,8 @@ export function Header({ header: { summary, runs } }: { header: HeaderData }): R
             </span>
           )}
           {summary.damaged && <Tag text="damaged file" tone="bad" />}
-          <span className="muted ellipsis">
-            {oneLine([summary.title !== null && models, summary.formatLabel].filter(Boolean).join(' · '))}
+          <span className="muted ellipsis" title={about}>
+            {about}
           </span>
         </p>
         {runs.total > 1 && <RunPicker {...runs} />}
@@ -62,31 +63,7 @@ export function Header({ header: { summary, runs } }: { header: HeaderData }): R
           onClick={() => inspector.act({ name: 'showSource', id: null })}
         />
       </div>
-      <ul className="stats plain-list" aria-label="Totals">
-        {statsOf(summary, runs.shown).map((stat) => (
-          <Figure key={stat.label} stat={stat} />
-        ))}
-      </ul>
+      <Totals stats={statsOf(summary, runs.shown, cost)} />
     </header>
-  );
-}
-
-function Figure({ stat }: { stat: Stat }): ReactNode {
-  const tooltip = useTooltip(
-    <>
-      <Facts facts={stat.facts ?? []} />
-      {stat.notes.map((note, index) => (
-        <p key={index}>{inert(note)}</p>
-      ))}
-    </>,
-  );
-  return (
-    <li className="stat" tabIndex={0} {...tooltip.pointer} {...tooltip.focus}>
-      <span className="stat-label">{stat.label}</span>{' '}
-      <span>
-        <span className={stat.value === null ? 'muted' : 'stat-value'}>{stat.value ?? NOT_RECORDED}</span>
-        {stat.aside && <span className="aside"> ({stat.aside})</span>}
-      </span>
-    </li>
   );
 }

@@ -1,9 +1,11 @@
-import { formatClockTime, formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
+import type { RunCost } from '../../core/analysis/cost/run-cost';
+import { costFigure, formatClockTime, formatCount, formatDuration, plural } from '../../core/display/units';
 import { BASIS_WORDS } from '../../core/display/words';
 import type { Run } from '../../core/model/run';
 import type { Fact } from '../../core/model/values';
 import type { Summary } from '../../core/views/types';
 import { atLeast } from '../../core/views/words';
+import type { Answer } from '../state/use-query';
 
 /** One figure of the header, with the tooltip that says how it was reached. */
 export interface Stat {
@@ -16,6 +18,7 @@ export interface Stat {
 }
 
 const COUNTED_IN_PART = "This is a lower bound: a sub-agent's log is missing, or part of the trace was not understood.";
+const COST_IN_PART = 'This is a lower bound: part of the usage is not in the trace, or has no price.';
 const LOWER_BOUND = 'This is a lower bound: the trace leaves out part of the usage.';
 
 function known<T>(value: T | null, format: (value: T) => string): string | null {
@@ -33,7 +36,7 @@ function shortCount(count: number): string {
   return count < 1_000_000 ? formatCount(count) : COMPACT.format(count);
 }
 
-export function statsOf(summary: Summary, run: Run | null): Stat[] {
+export function statsOf(summary: Summary, run: Run | null, spent: Answer<RunCost>): Stat[] {
   return [
     ...(run?.score === undefined ? [] : [score(run.score, run.metadata)]),
     duration(summary),
@@ -42,7 +45,7 @@ export function statsOf(summary: Summary, run: Run | null): Stat[] {
     rounds(summary),
     calls(summary),
     tokens(summary),
-    cost(summary),
+    ...cost(spent),
   ];
 }
 
@@ -133,12 +136,11 @@ function score(value: number, facts: Fact[] | undefined): Stat {
   return { label: 'Score', value: String(rounded), facts, notes: [`The evaluation gave this run ${value}.`] };
 }
 
-function cost(summary: Summary): Stat {
-  const { costUsd } = summary.usage;
-  if (costUsd === null) return { label: 'Cost', value: null, notes: ['The trace records no cost.'] };
-  return {
-    label: 'Cost',
-    value: atLeast(summary.usageIsLowerBound, formatCost(costUsd)),
-    notes: ['The cost as the trace records it.', ...usageNotes(summary)],
-  };
+function cost({ data, error }: Answer<RunCost>): Stat[] {
+  if (error !== null) return [{ label: 'Cost', value: 'unavailable', notes: [error] }];
+  if (!data) return [];
+  const unpriced = data.unpricedModels.length;
+  const value = costFigure(data) ?? (unpriced > 0 ? 'no price' : null);
+  const aside = data.usd !== null && unpriced > 0 ? `${plural(unpriced, 'model')} unpriced` : undefined;
+  return [{ label: 'Cost', value, aside, notes: data.isLowerBound ? [...data.notes, COST_IN_PART] : data.notes }];
 }

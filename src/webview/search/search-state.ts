@@ -9,6 +9,12 @@ export function updateSearch(inspector: Inspector, change: Partial<ViewState['se
   inspector.view.update({ search: { ...inspector.view.value.search, ...change } });
 }
 
+/** Changes the search, and leads the transcript to the match that is then current. */
+export function jumpToMatch(inspector: Inspector, change: Partial<ViewState['search']>): void {
+  updateSearch(inspector, change);
+  inspector.matches.update({ jumps: inspector.matches.value.jumps + 1 });
+}
+
 /** Opens all that hides a match inside its row. */
 export function unfoldTo(inspector: Inspector, { id, part, holder, line, before, isFar }: CurrentMatch): void {
   const toggles = {

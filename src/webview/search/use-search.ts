@@ -1,11 +1,11 @@
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react';
 import type { EventId } from '../../core/model/values';
 import type { SearchResult } from '../../core/views/search';
-import { useInspector, useView } from '../state/hooks';
+import { useInspector, useStore, useView } from '../state/hooks';
 import type { ViewState } from '../state/view-state';
 import { useQuery } from '../state/use-query';
 import { Highlighter } from './highlighter';
-import { unfoldTo, updateSearch } from './search-state';
+import { jumpToMatch, unfoldTo } from './search-state';
 
 const TYPING_PAUSE_MS = 150;
 
@@ -60,15 +60,17 @@ export function useSearch(bar: RefObject<HTMLElement | null>): Search {
     const root = bar.current?.parentElement;
     if (!pattern || !root || !hasMatches) return;
     const started = (highlighter.current = new Highlighter(inspector, root, pattern));
+    inspector.matches.update({ pattern });
     return () => {
+      inspector.matches.update({ pattern: null });
       started.stop();
       highlighter.current = null;
     };
   }, [inspector, bar, pattern, hasMatches]);
 
   // Only the user's own doing moves the list: not a reload, a change of tab or a trace that grows.
-  const [jumps, setJumps] = useState(0);
-  const jumpsDone = useRef(0);
+  const jumps = useStore(inspector.matches, (matches) => matches.jumps);
+  const jumpsDone = useRef(jumps);
   useEffect(() => {
     if (!data) return;
     const { match } = data;
@@ -87,8 +89,7 @@ export function useSearch(bar: RefObject<HTMLElement | null>): Search {
     error,
     change(change) {
       const id = placeIn(bar.current?.parentElement);
-      updateSearch(inspector, { ...change, index: id === null ? 0 : { id, isBack: false } });
-      setJumps(jumps + 1);
+      jumpToMatch(inspector, { ...change, index: id === null ? 0 : { id, isBack: false } });
     },
     step(by) {
       if (!result?.total) return;
@@ -97,8 +98,7 @@ export function useSearch(bar: RefObject<HTMLElement | null>): Search {
       const current = typeof index === 'number' ? Math.min(index, total - 1) : result.index;
       // The reader has picked another event since the last match.
       const hasMoved = jumpsDone.current === jumps && selected !== null && selected !== match?.id;
-      updateSearch(inspector, { index: hasMoved ? { id: selected, isBack: by < 0 } : (current + by + total) % total });
-      setJumps(jumps + 1);
+      jumpToMatch(inspector, { index: hasMoved ? { id: selected, isBack: by < 0 } : (current + by + total) % total });
     },
   };
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { EventId, Params, QueryName, Result, TraceState } from '../../core';
+import type { SearchPattern } from '../../core/analysis/search/pattern';
 import type { CurrentMatch } from '../../core/views/search';
 import type { Action, InspectorHost, InspectorPage } from '../../protocol/inspector';
 import { Peer } from '../../protocol/rpc';
@@ -29,6 +30,8 @@ export class Inspector {
   readonly reveals = new Store<{ pending: { id: EventId; focus: boolean } | null }>({ pending: null });
   /** The same for the search box, which is to take the focus. */
   readonly searchFocus = new Store({ pending: false });
+  /** The search that has matches, and how often the user has asked to be led to one. */
+  readonly matches = new Store<{ pattern: SearchPattern | null; jumps: number }>({ pattern: null, jumps: 0 });
   /** The current match, while its row can't show it in place. */
   readonly passage = new Store<{ match: CurrentMatch | null }>({ match: null });
   /** Recent answers, kept by `useQuery`. */
@@ -89,7 +92,7 @@ export class Inspector {
 
   pickTrace(traceId: string | null): void {
     // Ids name other events in another trace.
-    this.view.update({ ...INITIAL_VIEW, tab: this.view.value.tab });
+    this.view.update({ ...INITIAL_VIEW, tab: this.view.value.tab, isGlanceOpen: this.view.value.isGlanceOpen });
     this.act({ name: 'pickTrace', traceId });
   }
 

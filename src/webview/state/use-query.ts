@@ -15,13 +15,18 @@ export interface QueryOptions {
   keepPrevious?: boolean;
   /** For large answers that growth can't change: asked once for each reading of the file, and not kept. */
   heavy?: boolean;
+  /** For an answer that takes a pass over the whole trace: while that grows, it is asked only now and then. */
+  paced?: boolean;
 }
+
+/** A paced query rests for a second, or for long enough to leave the worker nine tenths of its time. */
+const REST = { leastMs: 1000, timesItsCost: 9 };
 
 /** Asks a query, and again whenever the trace changes. Null params ask nothing. */
 export function useQuery<N extends QueryName>(
   name: N,
   params: Params<N> | null,
-  { keepPrevious = false, heavy = false }: QueryOptions = {},
+  { keepPrevious = false, heavy = false, paced = false }: QueryOptions = {},
 ): Answer<Result<N>> {
   const inspector = useInspector();
   const json = params === null ? null : JSON.stringify(params);
@@ -30,8 +35,10 @@ export function useQuery<N extends QueryName>(
 
   useEffect(() => {
     if (json === null) return;
-    return follow(inspector, name, json, heavy, (answer) => setLatest({ ...answer, key: keyOf(name, json) }));
-  }, [inspector, name, json, heavy]);
+    return follow(inspector, name, json, { heavy, paced }, (answer) =>
+      setLatest({ ...answer, key: keyOf(name, json) }),
+    );
+  }, [inspector, name, json, heavy, paced]);
 
   if (key === null) return { data: undefined, error: null };
   if (latest?.key === key) return latest as Answer<Result<N>>;
@@ -49,7 +56,7 @@ function follow(
   inspector: Inspector,
   name: QueryName,
   json: string,
-  heavy: boolean,
+  { heavy, paced }: QueryOptions,
   deliver: (answer: Answer<unknown>) => void,
 ): () => void {
   const key = keyOf(name, json);
@@ -58,12 +65,21 @@ function follow(
   let asked = kept?.version;
   let data = kept?.result;
   let busy = false;
+  let rested = { at: 0, generation: -1 };
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function catchUp(): Promise<void> {
     const { state } = inspector.trace.value;
     if (busy || !state) return;
     const version = heavy ? String(state.generation) : versionOf(state);
     if (version === asked) return;
+    clearTimeout(timer);
+    const startedAt = performance.now();
+    // After a new reading, the ids in the old answer may name other events.
+    if (startedAt < rested.at && state.generation === rested.generation) {
+      timer = setTimeout(() => void catchUp(), rested.at - startedAt);
+      return;
+    }
     asked = version;
     busy = true;
     let error: string | null = null;
@@ -75,6 +91,9 @@ function follow(
     }
     if (stop.signal.aborted) return;
     busy = false;
+    const now = performance.now();
+    const restMs = Math.max(REST.leastMs, (now - startedAt) * REST.timesItsCost);
+    if (paced) rested = { at: now + restMs, generation: state.generation };
     deliver({ data, error });
     void catchUp();
   }
@@ -84,6 +103,7 @@ function follow(
   const unsubscribe = inspector.trace.subscribe(() => void catchUp());
   return () => {
     unsubscribe();
+    clearTimeout(timer);
     stop.abort();
   };
 }

@@ -25,6 +25,8 @@ export interface ViewState {
   filter: Filter | null;
   /** What is open above the transcript. */
   drawer: 'filter' | 'prompts' | null;
+  /** Null until the user folds or opens At a glance. */
+  isGlanceOpen: boolean | null;
   /** `index` is the current match's, or where to look for it. */
   search: { isOpen: boolean; text: string; matchCase: boolean; isRegex: boolean; index: number | SearchStart };
   /** `open` is by path. */
@@ -52,6 +54,7 @@ export const INITIAL_VIEW: ViewState = {
   expanded: [],
   filter: null,
   drawer: null,
+  isGlanceOpen: null,
   search: { isOpen: false, text: '', matchCase: false, isRegex: false, index: 0 },
   files: { offset: 0, open: {}, scrollTop: 0 },
   toggles: {},

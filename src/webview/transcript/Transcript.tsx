@@ -1,9 +1,10 @@
 import './Transcript.css';
-import { useEffect, useState, type ReactNode } from 'react';
+import { Fragment, useEffect, useState, type ReactNode } from 'react';
 import { formatCount, plural } from '../../core/display/units';
 import { EmptyState, InlineError } from '../controls/Notice';
 import { Filters } from '../filters/Filters';
 import { Prompts } from '../filters/Prompts';
+import { Glance } from '../glance/Glance';
 import { SearchBar } from '../search/SearchBar';
 import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
 import type { TabProps } from '../tab';
@@ -11,9 +12,18 @@ import { Button, IconButton } from '../toolkit';
 import { RowFeed } from './row-feed';
 import { WINDOW_ROWS } from './row-window';
 import { RowList } from './RowList';
+import { Ruler } from './Ruler';
+
+/** A shorter list is soon scrolled through. */
+const RULER_ROWS = 30;
 
 export function Transcript({ header: { summary } }: TabProps): ReactNode {
-  return <Rows key={summary.traceId} showModels={summary.models.length > 1} />;
+  return (
+    <Fragment key={summary.traceId}>
+      <Glance summary={summary} />
+      <Rows showModels={summary.models.length > 1} />
+    </Fragment>
+  );
 }
 
 function Rows({ showModels }: { showModels: boolean }): ReactNode {
@@ -29,7 +39,14 @@ function Rows({ showModels }: { showModels: boolean }): ReactNode {
       <Filters shown={total} />
       <SearchBar />
       {error !== null && !failed && <InlineError message={error} />}
-      {total ? <RowList feed={feed} total={total} showModels={showModels} /> : <NoRows counted={total === 0} />}
+      {total ? (
+        <div className="transcript">
+          <RowList feed={feed} total={total} showModels={showModels} />
+          {total >= RULER_ROWS && <Ruler feed={feed} total={total} />}
+        </div>
+      ) : (
+        <NoRows counted={total === 0} />
+      )}
       {total !== null && unseen > 0 && (
         <div className="new-events" role="status">
           <Button

@@ -53,6 +53,8 @@ interface Source {
  * the new ones are all there, so nothing flickers. It does one thing at a time, the latest wish first.
  */
 export class RowFeed extends Store<Listing> {
+  /** The rows on screen, for the ruler. Apart from the listing, so that scrolling doesn't draw the list again. */
+  readonly screen = new Store({ first: 0, last: 0 });
   private viewport: Viewport;
   private shown: Source | null = null;
   private triedKey: string | null = null;
@@ -84,6 +86,7 @@ export class RowFeed extends Store<Listing> {
 
   scrolled(viewport: Viewport): void {
     this.viewport = viewport;
+    this.screen.update({ first: viewport.first, last: viewport.last });
     if (viewport.atEnd && this.value.unseen > 0) this.update({ unseen: 0 });
     void this.work();
   }

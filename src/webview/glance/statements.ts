@@ -1,0 +1,83 @@
+// The overview's facts in words. Each statement leads to its evidence.
+import { inlinePieces } from '../../core/display/prose/inline';
+import { isHidden, type Piece } from '../../core/display/prose/pieces';
+import { dotted } from '../../core/display/text';
+import { plural } from '../../core/display/units';
+import { CALL_STATUS_ICONS, CALL_STATUS_WORDS } from '../../core/display/words';
+import type { EventId } from '../../core/model/values';
+import type { Overview } from '../../core/views/overview';
+import { CALL_STATUS_TONES, type Tone } from '../controls/Icon';
+
+export interface Statement {
+  label: string;
+  text: string;
+  target: EventId | 'files';
+  /** A highlight has none: it takes its shape from the ruler. */
+  icon?: string;
+  tone?: Tone;
+}
+
+const TEST_LOOKS = {
+  passed: { icon: 'pass', tone: 'good', words: 'passed' },
+  failed: { icon: 'error', tone: 'bad', words: 'failed' },
+  unknown: { icon: 'beaker', tone: 'muted', words: 'result unknown' },
+} as const;
+
+function withoutMarks(pieces: Piece[]): string {
+  const drawn = pieces.filter((piece) => !isHidden(piece));
+  return drawn.map((piece) => (typeof piece === 'string' ? piece : withoutMarks(piece.children))).join('');
+}
+
+function request({ request: text, requestAt }: Overview): Statement | null {
+  return text && requestAt ? { label: 'Request', text, target: requestAt.event, icon: 'account', tone: 'muted' } : null;
+}
+
+function ending({ lastAction, lastAnswer, lastAnswerAt }: Overview): Statement | null {
+  if (lastAction) {
+    const { tool, text, status, event } = lastAction;
+    return {
+      label: 'Last action',
+      text: dotted(
+        status !== 'ok' && status !== 'unknown' && CALL_STATUS_WORDS[status],
+        text ? `${tool}: ${text}` : tool,
+      ),
+      target: event,
+      icon: CALL_STATUS_ICONS[status],
+      tone: CALL_STATUS_TONES[status],
+    };
+  }
+  if (!lastAnswer || !lastAnswerAt) return null;
+  return {
+    label: 'Last answer',
+    text: withoutMarks(inlinePieces(lastAnswer, 'mark')),
+    target: lastAnswerAt.event,
+    icon: 'sparkle',
+    tone: 'muted',
+  };
+}
+
+function changes({ filesChanged }: Overview): Statement | null {
+  if (filesChanged === 0) return null;
+  return { label: 'Changed', text: plural(filesChanged, 'file'), target: 'files', icon: 'diff', tone: 'muted' };
+}
+
+function lastTest({ lastTest: test }: Overview): Statement | null {
+  if (!test) return null;
+  const { icon, tone, words } = TEST_LOOKS[test.outcome];
+  return { label: 'Last test', text: dotted(test.words ?? words, test.command), target: test.event, icon, tone };
+}
+
+export function factsOf(overview: Overview): Statement[] {
+  return [request, ending, changes, lastTest].flatMap((word) => word(overview) ?? []);
+}
+
+export function highlightsIn({ highlights }: Overview): Statement[] {
+  return highlights.map(({ text, event }) => ({ label: '', text, target: event }));
+}
+
+/** For one line: what the title and the first screen don't tell already, the most telling first. */
+export function briefOf(overview: Overview): Statement[] {
+  const [top] = highlightsIn(overview);
+  const facts = [lastTest, changes, ending].flatMap((word) => word(overview) ?? []);
+  return top ? [top] : facts;
+}
