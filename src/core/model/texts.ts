@@ -1,7 +1,7 @@
 // Changes to an event's text, which keep the count of reasoning in step.
 import type { Node } from '../source/node';
 import { addFragment, bodyOf, type Content, countCodePoints, Fragments, joinsKeyPrefix, refsOf } from './body';
-import { readableOf } from './content';
+import { isTextBlock, readableOf } from './content';
 import type { Call, Entry } from './events';
 import type { Facts } from './facts';
 
@@ -27,12 +27,17 @@ export function appendText(facts: Facts, event: Entry | Call, piece: Node, ownCh
   if (event.kind === 'reasoning') countReasoning(event, event.chars + added - ownChars);
 }
 
+/** Most parts are plain, and looking for images in them costs more than counting. */
+function textOf(part: unknown): string {
+  return isTextBlock(part) ? part.text : readableOf(part).text;
+}
+
 /** Sets the whole text, in place of any fragments. */
 export function replaceText(entry: Entry, content: Content): void {
   entry.body = bodyOf(content);
   if (entry.kind !== 'reasoning') return;
   // The blank lines that part a list of blocks on screen are not in the trace.
   const parts: unknown[] = Array.isArray(content.value) ? content.value : [content.value];
-  const chars = parts.reduce<number>((sum, part) => sum + countCodePoints(readableOf(part).text), 0);
+  const chars = parts.reduce<number>((sum, part) => sum + countCodePoints(textOf(part)), 0);
   countReasoning(entry, chars);
 }

@@ -36,7 +36,9 @@ export function memberOf(value: unknown, key: Key): unknown {
 
 /** The value at a path, or undefined. */
 export function valueAt(value: unknown, ...keys: Key[]): unknown {
-  return keys.reduce(memberOf, value);
+  let found = value;
+  for (let index = 0; index < keys.length && found !== undefined; index++) found = memberOf(found, keys[index] ?? '');
+  return found;
 }
 
 export function stringAt(value: unknown, ...keys: Key[]): string | undefined {

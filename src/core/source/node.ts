@@ -18,8 +18,9 @@ export class Node {
   constructor(
     readonly value: unknown,
     private readonly file: SourceFile,
-    private readonly start: number,
-    private readonly end: number,
+    /** Of its record. */
+    readonly start: number,
+    readonly end: number,
     private base: JsonPath = file.rootPath,
     private readonly decode: Decoder | null = null,
     /** The last step from `base`. Most nodes are only looked at, and never need their path. */

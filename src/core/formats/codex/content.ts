@@ -18,7 +18,8 @@ export function textsOf(content: unknown): string[] {
 }
 
 export function textOf(content: unknown): string {
-  return textsOf(content).join('\n\n');
+  if (typeof content === 'string') return content;
+  return Array.isArray(content) && content.length === 1 ? (blockText(content[0]) ?? '') : textsOf(content).join('\n\n');
 }
 
 /** A message's blocks as a person would read them. */

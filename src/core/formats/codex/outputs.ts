@@ -80,26 +80,29 @@ function wallTimeMs(seconds: string | undefined): number | undefined {
   return ms > 0 || (ms === 0 && /\.\d{3}/.test(seconds ?? '')) ? ms : undefined;
 }
 
+function headed({ status, badge }: Verdict, durationMs: number | undefined, runningAs?: string): Output {
+  return { hasHeader: true, status, badge, durationMs, runningAs };
+}
+
 function judgeHeader(header: string, printed: string): Output {
   const durationMs = wallTimeMs(/^Wall time:? ([\d.]+) seconds/m.exec(header)?.[1]);
   const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
+  if (code !== undefined) return headed(verdictOfExit(Number(code), printed), durationMs);
   const runningAs = /^(?:Process|Script) running with ((?:session|cell) ID \S+)/m.exec(header)?.[1];
-  const base = { hasHeader: true, durationMs };
-  if (code !== undefined) return { ...base, ...verdictOfExit(Number(code), printed) };
-  if (runningAs) return { ...base, ...STILL_RUNNING, runningAs };
-  if (header.startsWith('Script terminated')) return { ...base, status: 'error', badge: 'terminated' };
-  return { ...base, status: header.startsWith('Script failed') ? 'error' : 'ok' };
+  if (runningAs) return headed(STILL_RUNNING, durationMs, runningAs);
+  if (header.startsWith('Script terminated')) return headed({ status: 'error', badge: 'terminated' }, durationMs);
+  return headed({ status: header.startsWith('Script failed') ? 'error' : 'ok' }, durationMs);
 }
 
 export function judgeOutput(output: unknown): Output {
-  const [text = ''] = textsOf(isObject(output) ? output.content : output);
+  const text = typeof output === 'string' ? output : (textsOf(isObject(output) ? output.content : output)[0] ?? '');
   const json = structured(text);
   if (json) {
     const { exit_code, session_id, duration_seconds, wall_time_seconds } = json.fields;
     const [code, session] = [numberOf(exit_code), numberOf(session_id)];
-    const base = { hasHeader: true, durationMs: wallTimeMs(asString(duration_seconds ?? wall_time_seconds)) };
-    if (code !== undefined) return { ...base, ...verdictOfExit(code, json.output) };
-    if (session !== undefined) return { ...base, ...STILL_RUNNING, runningAs: `session ID ${session}` };
+    const durationMs = wallTimeMs(asString(duration_seconds ?? wall_time_seconds));
+    if (code !== undefined) return headed(verdictOfExit(code, json.output), durationMs);
+    if (session !== undefined) return headed(STILL_RUNNING, durationMs, `session ID ${session}`);
   }
   if (ABORTED.test(text)) return { hasHeader: false, status: 'error', badge: 'aborted' };
   const parts = splitHeader(text);

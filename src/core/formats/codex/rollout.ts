@@ -3,7 +3,7 @@ import { sentenceCase } from '../../display/words';
 import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import type { Node } from '../../source/node';
+import { isObject, type Node } from '../../source/node';
 import { isStandaloneOutput } from '../dialects/openai-responses/items';
 import type { ReadContext, RecordReader } from '../format';
 import { validateOrShow } from '../shared/validate';
@@ -61,7 +61,11 @@ export class Rollout implements RecordReader {
     builder.clock.now = payload.exists ? epochMs(record.at('timestamp').value) : null;
     if (this.inheritance?.covers(record, builder.clock.now)) this.inherited(record, payload);
     else if (!payload.exists && !NEEDS_PAYLOAD.has(type)) this.bare(record);
-    else if (!NEEDS_PAYLOAD.has(type) || validateOrShow(builder, record, envelopeSchema, 'record')) {
+    else if (
+      isObject(payload.value) ||
+      !NEEDS_PAYLOAD.has(type) ||
+      validateOrShow(builder, record, envelopeSchema, 'record')
+    ) {
       this.enveloped(record, type, payload);
     }
   }

@@ -52,7 +52,7 @@ export class Rounds {
 
   charge(record: Node, usage: UsageInput): void {
     const round = this.uncharged ?? this.start(record);
-    if (round.ref.start !== record.ref().start) alsoAt(round, record.ref());
+    if (round.ref.start !== record.start) alsoAt(round, record.ref());
     if (this.hasItems) this.open = null;
     else this.extend(round);
     this.builder.setUsage(round, usage);

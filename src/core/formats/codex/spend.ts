@@ -12,7 +12,7 @@ const FROM_RECORDS = 'Usage records are summed once for each response id; the ru
 export class Spend {
   /** The running total goes on from an earlier file, whose last report may come again before any response. */
   hasEarlierFile = false;
-  private runningTotal = '';
+  private runningTotal: (number | undefined)[] | null = null;
   private readonly responses = new Set<string>();
 
   constructor(
@@ -25,8 +25,12 @@ export class Spend {
     const total = info.first('total_token_usage', 'last_token_usage');
     if (!info.exists) return false;
     const previous = this.runningTotal;
-    this.runningTotal = ['input_tokens', 'output_tokens', 'total_tokens'].map((key) => total.at(key).number).join();
-    return this.runningTotal !== previous;
+    this.runningTotal = [
+      total.at('input_tokens').number,
+      total.at('output_tokens').number,
+      total.at('total_tokens').number,
+    ];
+    return !previous || this.runningTotal.some((count, index) => count !== previous[index]);
   }
 
   tokenCount(record: Node, event: Node): void {
@@ -38,7 +42,7 @@ export class Spend {
   }
 
   usageRecord(record: Node, payload: Node): void {
-    const id = payload.at('response_id').string || `at ${record.ref().start}`;
+    const id = payload.at('response_id').string || `at ${record.start}`;
     const usage = payload.at('usage');
     // The first record may follow a token report of the same request, and then takes its place.
     if (this.responses.size === 0) this.rounds.reopenCharge();
