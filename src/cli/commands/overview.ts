@@ -6,14 +6,16 @@ import { configOf, readToShow, traceCommand, type TraceFlags } from '../input';
 import { paint, printLines, toJson } from '../output';
 
 const LABEL_WIDTH = 13;
-const LINE_CHARS = 160;
+const LINE_CHARS = 120;
 
 function* textLines(overview: Overview, openedPath: string | undefined): Iterable<string> {
   const { title, status, runs, highlights, highlightCount } = overview;
   const where = (at: EventPlace | null): string =>
     at ? `  ${paint.dim(at.path === openedPath ? `line ${at.line}` : `${oneLine(at.path, 400)}:${at.line}`)}` : '';
-  if (title) yield `${paint.bold(title)}\n`;
-  const lines = [{ label: 'Status', text: status, at: null }, ...overviewLines(overview)];
+  // A title that is cut from the request would only repeat it.
+  const ownTitle = title && !overview.request?.startsWith(title.replace(/…$/, '')) ? title : null;
+  if (ownTitle) yield `${paint.bold(ownTitle)}\n`;
+  const lines = [{ label: 'Status', text: status, at: null }, ...overviewLines({ ...overview, title: ownTitle })];
   for (const { label, text, at } of lines)
     yield paint.dim(label.padEnd(LABEL_WIDTH)) + clip(text, LINE_CHARS) + where(at);
   if (highlights.length > 0) yield `\n${paint.dim('Highlights')}`;

@@ -19,11 +19,12 @@ function* failedTests(evidence: Evidence): Iterable<Sighting> {
   const [first, ...others] = runs.filter(({ call, outcome }) => outcome === 'failed' && statusOf(call) === 'ok');
   if (!first) return;
   const { call, command, words } = first;
-  const filter = evidence.scripts.get(call)?.commands.find(({ feeder }) => feeder === command);
+  const report = words ? `"${evidence.quote(words)}"` : 'that tests failed';
+ const filter = evidence.scripts.get(call)?.commands.find(({ feeder }) => feeder === command);
   const shown =
     evidence.quoteFrom(call, command.text) + (filter ? ` | ${evidence.quoteFrom(call, filter.program)}` : '');
   yield {
-    text: `A call counts as ok, but its output says "${evidence.quote(words ?? '')}": ${shown}${andOthers(others)}`,
+    text: `A call counts as ok, but its output says ${report}: ${shown}${andOthers(others)}`,
     event: call,
     related: others.map((run) => run.call),
     rank: evidence.lastTest?.outcome === 'passed' ? RANK.medium + 0.8 : RANK.high + 0.4,

@@ -23,7 +23,7 @@ test.each<[output: string, hasFailed: boolean, words: string | null]>([
   ['# pass 3\n# fail 2', true, 'fail 2'],
   ['Ran 3 tests in 0.001s\n\nFAILED (failures=1)', true, 'failures=1'],
   ['Ran 3 tests in 0.001s\n\nOK (expected failures=1)', false, null],
-  ['ok  \texample/a\t0.1s\nFAIL\texample/b\t0.2s', true, 'FAIL'],
+  ['ok  \texample/a\t0.1s\nFAIL\texample/b\t0.2s', true, null],
 ])('the summary %j', (output, hasFailed, words) => {
   expect(testReportIn(output)).toEqual({ hasFailed, words });
 });

@@ -26,9 +26,11 @@ const PASSED =
 
 export interface TestReport {
   hasFailed: boolean;
-  /** The runner's own words: "11 failures". */
+  /** The runner's own words, if they hold a count: "11 failures". */
   words: string | null;
 }
+
+const countIn = (words: string): string | null => (/\d/.test(words) ? words : null);
 
 /** Null where the output holds no summary, as when it was cut off. */
 export function testReportIn(output: string): TestReport | null {
@@ -36,8 +38,8 @@ export function testReportIn(output: string): TestReport | null {
   const matchesOf = (pattern: RegExp): string[] => summaries.flatMap((line) => pattern.exec(line)?.[0] ?? []);
   // The last counts tests, where one before it counts their files.
   const failed = matchesOf(FAILED).at(-1);
-  if (failed) return { hasFailed: true, words: failed };
+  if (failed) return { hasFailed: true, words: countIn(failed) };
   const [passed, ...others] = matchesOf(PASSED);
   // One count of several would pass for the total.
-  return passed ? { hasFailed: false, words: others.length === 0 && /\d/.test(passed) ? passed : null } : null;
+  return passed ? { hasFailed: false, words: others.length === 0 ? countIn(passed) : null } : null;
 }
