@@ -20,7 +20,7 @@ function* failedTests(evidence: Evidence): Iterable<Sighting> {
   if (!first) return;
   const { call, command, words } = first;
   const report = words ? `"${evidence.quote(words)}"` : 'that tests failed';
- const filter = evidence.scripts.get(call)?.commands.find(({ feeder }) => feeder === command);
+  const filter = evidence.scripts.get(call)?.commands.find(({ feeder }) => feeder === command);
   const shown =
     evidence.quoteFrom(call, command.text) + (filter ? ` | ${evidence.quoteFrom(call, filter.program)}` : '');
   yield {

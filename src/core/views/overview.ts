@@ -19,6 +19,7 @@ const SHOWN_HIGHLIGHTS = 5;
 const TITLE_CHARS = 100;
 const PASSAGE_CHARS = 400;
 const MAX_RELATED = 50;
+const COUNTED_BYTES = 2 ** 20;
 
 /** An event, and where it starts. */
 export interface EventPlace {
@@ -66,6 +67,12 @@ function placeOf(event: TraceEvent): EventPlace {
   return { event: event.id, path: event.ref.file.path, line: positionOf(event).line };
 }
 
+/** Lines are counted when a place is first asked for, which in a large file would hold up everything else. */
+function* countLinesUpTo({ ref }: TraceEvent): Iterable<void> {
+  for (let offset = COUNTED_BYTES; offset < ref.start; offset += COUNTED_BYTES)
+    yield void ref.file.positions.at(offset);
+}
+
 /** How texts of the trace are hidden before they are clipped. An export brings its own. */
 export interface Masks {
   text: Mask;
@@ -85,7 +92,7 @@ export function shownTitle(trace: Trace, masks = SECRETS): string | null {
   const title = ownTitleOf(trace);
   if (title) return oneLine(masks.text(title), TITLE_CHARS);
   const request = mixesRuns(trace) ? null : firstRequest(trace);
-  return request && oneLine(masks.message(request.event), TITLE_CHARS);
+  return request && oneLine(masks.message(request.event), TITLE_CHARS).replace(/ \S{0,20}…$/, '…');
 }
 
 function endingOf({ main }: Trace): { answer: Entry | null; action: Call | null } {
@@ -107,6 +114,7 @@ export function* survey(inspection: Inspection, masks = SECRETS): Generator<void
   const request = isMixed ? null : firstRequest(trace);
   const { answer, action } = isMixed ? { answer: null, action: null } : endingOf(trace);
   const test = isMixed ? null : evidence.lastTest;
+  for (const event of [answer, action, test?.call]) if (event) yield* countLinesUpTo(event);
   const overview: RunSurvey['overview'] = {
     title: shownTitle(trace, masks),
     status: trace.main.status,

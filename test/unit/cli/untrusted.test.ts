@@ -6,6 +6,8 @@ import { scratchFile } from '../../support/traces';
 vi.setConfig({ testTimeout: 120_000 });
 
 test.each([
+  'overview FILE',
+  'overview FILE --json',
   'summary FILE',
   'summary FILE --json',
   'calls FILE',

@@ -103,6 +103,7 @@ test('no label or preview outside the transcript shows a key or a password', asy
   const answers = [
     await new Catalog().latest({ scope: { folders: [dirname(path)], machine: null }, limit: 1 }),
     await trace.query('header', {}),
+    await trace.query('overview', {}),
     await trace.query('hover', { id }),
     await trace.query('prompts', { offset: 0, limit: 1 }),
     await trace.query('tree', { options, key: group?.key }),
