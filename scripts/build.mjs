@@ -1,4 +1,4 @@
-// Usage: node scripts/build.mjs [cli|extension|worker|webview|comparison ...] [--watch] [--release]
+// Usage: node scripts/build.mjs [cli|extension|worker|webview|comparison|runs ...] [--watch] [--release]
 import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -65,6 +65,7 @@ const targets = {
   worker: { entry: 'src/extension/worker/main.ts', options: forNode },
   webview: { entry: 'src/webview/main.tsx', options: forPage },
   comparison: { entry: 'src/webview/compare/main.tsx', options: forPage },
+  runs: { entry: 'src/webview/runs/main.tsx', options: forPage },
 };
 
 /** @param {string} name @returns {esbuild.BuildOptions} */

@@ -11,9 +11,10 @@ export { type Glance, glance } from './session/recognise';
 export { checkTrace, type LoadedTrace, type ReadOptions, readTrace } from './session/read-trace';
 export { type OpenOptions, OpenTrace } from './session/open-trace';
 export { type Input, readText } from './source/storage';
-export { isFile, isFolder, isSameFile } from './source/disk';
+export { isFile, isFolder, isSameFile, stampOf, statOrNull } from './source/disk';
 export { LIMITS } from './source/limits';
 export { causeOf, pastLimit, Refusal } from './source/refusal';
+export { findConfig } from './config/discovery';
 export { type ConfigOptions, parseConfig, readConfig } from './config/read';
 
 // Walk its events, and read their texts.

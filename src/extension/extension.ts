@@ -12,6 +12,7 @@ import { compareRuns } from './compare/compare';
 import { inspectorEditor } from './inspector/editor';
 import { diagnostics } from './problems/diagnostics';
 import { projectConfig } from './problems/project-config';
+import { runsCommands } from './runs/commands';
 import { createServices, type Feature } from './services';
 import { caretSync } from './source/caret';
 import { changes } from './source/changes';
@@ -32,6 +33,7 @@ const FEATURES: Feature[] = [
   invariantsTree,
   tracesView,
   compareRuns,
+  runsCommands,
   languageFeatures,
   caretSync,
   extracts,

@@ -9,7 +9,8 @@ import { Icon } from './controls/Icon';
 import { EmptyState } from './controls/Notice';
 import { Header } from './header/Header';
 import { OpenPanel } from './header/Panels';
-import { tabElementId, Toolbar } from './header/Toolbar';
+import { tabElementId } from './controls/TabList';
+import { Toolbar } from './header/Toolbar';
 import { useSearchShortcut } from './search/SearchBar';
 import { useInspector, useIsLoading, useStore, useView } from './state/hooks';
 import { useQuery } from './state/use-query';
@@ -67,7 +68,7 @@ function Trace({ header, problem }: { header: HeaderData; problem: string | null
         )}
         {header.summary.reading === 'inferred' && <InferredNotice />}
         <OpenPanel header={header} />
-        <div key={tab.id} className="app-main" role="tabpanel" aria-labelledby={tabElementId(tab)}>
+        <div key={tab.id} className="app-main" role="tabpanel" aria-labelledby={tabElementId(tab.id)}>
           <Boundary what="This view" retryOn={header}>
             <tab.View header={header} />
           </Boundary>

@@ -45,6 +45,13 @@ export class Catalog {
     return this.tracesAmong(among(true).concat(among(false)), limit);
   }
 
+  /** The files that may be traces as of now, newest first: those of one project, or with null of all. */
+  async files({ scope, project }: { scope: Scope; project: string | null }): Promise<{ paths: string[]; problems: string[] }> {
+    const problems: string[] = [];
+    const groups = (await this.findGroups(scope, problems)).filter(({ key }) => project === null || key === project);
+    return { paths: groups.flatMap(({ candidates }) => candidates).sort(newestFirst).map(({ path }) => path), problems };
+  }
+
   private findGroups(scope: Scope, problems: string[] = []): Promise<Group[]> {
     this.surveyed = { scope: JSON.stringify(scope), groups: this.projects.find(scope, problems) };
     return this.surveyed.groups;

@@ -40,6 +40,7 @@ export class ProjectNode extends vscode.TreeItem {
     super(asLabel(project.name), project.isCurrent ? Expanded : Collapsed);
     const { key, folder, isCurrent } = project;
     this.id = `project ${key}`;
+    this.contextValue = 'project';
     this.description = isCurrent ? 'this workspace' : asLabel(folder === null ? '' : dirname(folder));
     this.tooltip = folder === null ? 'Logs that do not say where they ran' : asLabel(folder, 400);
     this.accessibilityInformation = { label: `${asLabel(project.name)}, ${this.description}` };

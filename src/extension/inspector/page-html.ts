@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
-export type Bundle = 'webview' | 'comparison';
+export type Bundle = 'webview' | 'comparison' | 'runs';
 
 /** The empty page. No trace text is ever part of it: the script asks for that. */
 export function emptyPage(bundle: Bundle, cspSource: string, asset: (name: string) => string): string {

@@ -1,4 +1,4 @@
-// The worker's jobs on more than one run: finding traces, and comparing two.
+// The worker's jobs on more than one run: finding traces, tabulating them, and comparing two.
 import {
   type Both,
   Catalog,
@@ -12,6 +12,7 @@ import {
   type Side,
 } from '../../core';
 import type { ComparedField } from '../../protocol/comparison';
+import { runsJobs } from './runs/jobs';
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
 export function acrossRunsJobs() {
@@ -27,6 +28,8 @@ export function acrossRunsJobs() {
     surveyTraces: (scope: Scope) => catalog.survey(scope),
     listTraces: (page: Parameters<Catalog['page']>[0]) => catalog.page(page),
     latestTraces: (wanted: Parameters<Catalog['latest']>[0]) => catalog.latest(wanted),
+
+    ...runsJobs(catalog),
 
     compare: async (both: Both<Run>) => (await (runs = new OpenComparison(both)).load()).overview,
     comparedRows: (page: Parameters<Comparison['page']>[0]) => opened().comparison.page(page),

@@ -1,7 +1,7 @@
 import './Icon.css';
 import type { ReactNode } from 'react';
 import { CALL_STATUS_ICONS, CALL_STATUS_WORDS } from '../../core/display/words';
-import type { CallStatus, Severity } from '../../core/model/values';
+import type { CallStatus, Severity, TraceStatus } from '../../core/model/values';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'info' | 'muted';
 
@@ -31,6 +31,18 @@ export const CALL_STATUS_TONES: Record<CallStatus, Tone> = {
 
 export function OutcomeIcon({ status }: { status: CallStatus }): ReactNode {
   return <Icon name={CALL_STATUS_ICONS[status]} tone={CALL_STATUS_TONES[status]} label={CALL_STATUS_WORDS[status]} />;
+}
+
+const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { name: string; tone: Tone }> = {
+  running: { name: 'play-circle', tone: 'info' },
+  completed: { name: 'pass', tone: 'good' },
+  failed: { name: 'error', tone: 'bad' },
+  interrupted: { name: 'stop-circle', tone: 'warn' },
+};
+
+/** How a run ended. The word goes beside it. */
+export function StatusIcon({ status }: { status: keyof typeof STATUSES }): ReactNode {
+  return <Icon {...STATUSES[status]} />;
 }
 
 const SEVERITY_TONES: Record<Severity, Tone> = { error: 'bad', warning: 'warn', info: 'info' };

@@ -5,6 +5,7 @@ import type { EventId } from '../../../src/core/model/values';
 import type { TraceState } from '../../../src/core/views/types';
 import { runNames } from '../../../src/extension/compare/run-names';
 import { connectPage } from '../../../src/extension/page-connection';
+import { passedOn } from '../../../src/extension/runs/queries';
 import { WorkerClient } from '../../../src/extension/worker/client';
 import { COMPARISON_SCHEMAS, type ComparisonHost } from '../../../src/protocol/comparison';
 import { Cancelled } from '../../../src/protocol/errors';
@@ -15,6 +16,7 @@ import {
   type InspectorPage,
 } from '../../../src/protocol/inspector';
 import type { Channel, Peer } from '../../../src/protocol/rpc';
+import { RUNS_SCHEMAS, type RunsHost, type RunsPage } from '../../../src/protocol/runs';
 
 const WORKER = path.join(root, 'dist/worker.js');
 const POLL_MS = 100;
@@ -107,6 +109,34 @@ export class ServedComparison implements PageHost {
       pair: ({ row }, call) => this.worker.call('comparedPair', row, call),
       reveal: (call) => void this.actions.push({ name: 'reveal', ...call }),
       openDiff: (field) => void this.actions.push({ name: 'openDiff', ...field }),
+    });
+  }
+
+  dispose(): void {
+    this.page.close();
+    this.worker.dispose();
+  }
+}
+
+export class ServedRuns implements PageHost {
+  /** What the page asked for that only VS Code can do, with the places that the worker found. */
+  readonly actions: object[] = [];
+  private readonly page: Peer<RunsPage, RunsHost>;
+  private readonly worker = new WorkerClient(WORKER);
+
+  constructor(channel: Channel, paths: string[], { cacheFolder, changed }: { cacheFolder: string; changed: string }) {
+    const { worker, actions } = this;
+    const cache = { folder: cacheFolder, source: paths, build: '' };
+    const placeOf = (id: string) => worker.call('placeOfRun', { id, at: 'start' });
+    const title = `Runs in ${path.basename(paths[0] ?? '')}`;
+    this.page = connectPage<RunsPage, RunsHost>(channel, RUNS_SCHEMAS, {
+      ...passedOn(() => worker),
+      about: () => ({ source: { paths }, title, changed, offersAgentFolders: false }),
+      read: (settings, call) => worker.call('readRuns', { from: { paths }, settings, threadScript: WORKER, cache }, call),
+      open: async ({ id, at }) => actions.push({ name: 'open', ...(await worker.call('placeOfRun', { id, at })) }),
+      openSkipped: async ({ index }) => actions.push({ name: 'openSkipped', path: await worker.call('skippedPath', index) }),
+      compare: async ({ a, b }) => actions.push({ name: 'compare', a: await placeOf(a), b: await placeOf(b) }),
+      addAgentFolders: () => actions.push({ name: 'addAgentFolders' }),
     });
   }
 

@@ -17,7 +17,7 @@ export function chromiumOptions(): LaunchOptions {
 
 /** Builds what the pages need, unless `npm test` has. */
 export async function prepare(): Promise<void> {
-  if (!process.env.AGENT_TRACE_VSIX) build('extension', 'worker', 'webview', 'comparison');
+  if (!process.env.AGENT_TRACE_VSIX) build('extension', 'worker', 'webview', 'comparison', 'runs');
   getChromium();
   await ensureThemes();
 }

@@ -5,7 +5,7 @@ import { root } from '../../../scripts/lib/checkout';
 import { type Bundle, emptyPage } from '../../../src/extension/inspector/page-html';
 import type { Channel } from '../../../src/protocol/rpc';
 import type { Theme } from '../vscode/workbench';
-import { ServedComparison, ServedInspector, type PageHost } from './host';
+import { ServedComparison, ServedInspector, ServedRuns, type PageHost } from './host';
 import { stylesOf } from './themes';
 
 /** Never looked up: Playwright answers for it. */
@@ -69,6 +69,12 @@ export class Webview {
       'comparison',
       () => new ServedComparison(this.channel, { a: path.resolve(root, a), b: path.resolve(root, b) }),
     );
+  }
+
+  /** Shows the Runs page of files and folders. `changed` is the file that it is opened to ask about. */
+  showRuns(paths: string[], changed = ''): Promise<ServedRuns> {
+    const options = { cacheFolder: path.join(this.folder, 'cache'), changed };
+    return this.load('runs', () => new ServedRuns(this.channel, paths.map((each) => path.resolve(root, each)), options));
   }
 
   /** Loads the page anew, with the state that it saved. */

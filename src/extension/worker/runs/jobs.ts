@@ -1,0 +1,60 @@
+// The worker's jobs for a Runs page, which has a worker of its own.
+import type { Catalog } from '../../../core';
+import type { CallContext, ResultOf } from '../../../protocol/rpc';
+import type { RunsQueries, RunTarget } from '../../../protocol/runs';
+import { type RunsOrder, RunsReading } from './reading';
+import { RunSheet } from './sheet';
+
+const PROGRESS_MS = 200;
+/** Folding, sorting and summing take time for each run, so a long table is renewed less often while it grows. */
+const REST_MS_PER_RUN = 0.1;
+
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
+export function runsJobs(catalog: Catalog) {
+  let sheet: RunSheet | undefined;
+  let latest: { stop: AbortController; ended: Promise<unknown> } | undefined;
+
+  function shown(): RunSheet {
+    return (sheet ??= new RunSheet());
+  }
+
+  async function read(order: RunsOrder, signal: AbortSignal, onProgress: (share: number) => void): Promise<number> {
+    let [toldAt, renewedAt] = [performance.now(), performance.now()];
+    const renew = (): void => void (sheet = new RunSheet(reading));
+    const reading: RunsReading = new RunsReading(order, () => {
+      if (signal.aborted || performance.now() - toldAt < PROGRESS_MS) return;
+      if (sheet?.reading !== reading || performance.now() - renewedAt > sheet.size * REST_MS_PER_RUN) {
+        renew();
+        renewedAt = performance.now();
+      }
+      toldAt = performance.now();
+      onProgress(reading.done / (reading.files?.length ?? 1));
+    });
+    // At once, because the page asks for what there is as soon as it has cancelled.
+    signal.addEventListener('abort', renew);
+    try {
+      await reading.run(catalog, signal);
+      return reading.opened;
+    } finally {
+      signal.removeEventListener('abort', renew);
+      if (!signal.aborted) renew();
+    }
+  }
+
+  return {
+    /** Resolves to the number of files that the cache had nothing for. */
+    readRuns: (order: RunsOrder, { signal, onProgress }: CallContext): Promise<number> => {
+      latest?.stop.abort();
+      const stop = new AbortController();
+      signal.addEventListener('abort', () => stop.abort());
+      // After the one before it, whose entries in the cache it takes up.
+      const ended = (latest?.ended ?? Promise.resolve()).then(() => read(order, stop.signal, onProgress));
+      latest = { stop, ended: ended.catch(() => undefined) };
+      return ended;
+    },
+    askRuns: ({ name, argument }: { name: keyof RunsQueries; argument: unknown }): ResultOf<RunsQueries[keyof RunsQueries]> =>
+      shown()[name](argument as never),
+    placeOfRun: (target: RunTarget) => shown().placeOf(target),
+    skippedPath: (index: number) => shown().skippedFiles[index]?.path,
+  };
+}

@@ -1,0 +1,121 @@
+import './RunTable.css';
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
+import { Icon } from '../controls/Icon';
+import { rowForKey } from '../controls/list-keys';
+import { useSize } from '../state/use-size';
+import { pageAt, RowScroll } from '../timeline/row-scroll';
+import { type Column, COLUMNS, figuresShown } from './columns';
+import { lineElementId, TableLine } from './TableLine';
+import { type Runs, useRuns, useRunsView, useStatus } from './runs';
+import { useLatest } from './use-latest';
+
+/** As in RunTable.css. */
+const LINE_PX = 44;
+const HEAD_PX = 28;
+const KEYS = /^(?:Arrow\w+|Page\w+|Home|End|Enter| |h)$/;
+
+/** The worker knows where a line is, as it may lie outside the page's window of them. */
+async function press(runs: Runs, event: { key: string; altKey: boolean }, scroll: RowScroll, total: number): Promise<void> {
+  const { listing, selected, firstRow } = runs.view.value;
+  const found = selected === null ? null : await runs.peer.call('find', { listing, id: selected });
+  const pageRows = Math.floor(scroll.rowsInView);
+  const offset = rowForKey(event.key, { index: found?.index ?? null, first: Math.ceil(firstRow), pageRows, total });
+  if (offset !== undefined) {
+    const [line] = (await runs.peer.call('lines', { listing, offset, limit: 1 })).items;
+    if (line) runs.view.update({ selected: line.id, firstRow: scroll.showing(offset, firstRow) });
+    return;
+  }
+  if (!found) return;
+  const { line } = found;
+  const foldingKey = listing.unfolded.includes(line.id) ? 'ArrowLeft' : 'ArrowRight';
+  if (event.key === foldingKey || (line.kind === 'group' && /^(?:Enter| )$/.test(event.key))) runs.toggleFold(line.id);
+  else if (event.key === 'Enter') runs.open(line.id, event);
+  else if (event.key === ' ' && line.kind === 'run') runs.togglePick(line.id);
+  else if (event.key === 'h' && line.kind === 'run') runs.open(line.id, event, 'highlight');
+}
+
+export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
+  const runs = useRuns();
+  const { listing, firstRow, selected, picked } = useRunsView((view) => view);
+  const isReading = useStatus((status) => status.phase === 'reading');
+  const table = useRef<HTMLDivElement>(null);
+  const height = Math.max(0, useSize(table).height - HEAD_PX);
+  const window = useLatest('lines', { listing, ...pageAt(firstRow, height, LINE_PX) });
+  const { total = 0, offset = 0, items = [] } = window ?? {};
+  // While rows still come in, there is room for the place that the table had before a reload.
+  const length = isReading ? Math.max(total, Math.ceil(firstRow && firstRow + height / LINE_PX)) : total;
+  const scroll = new RowScroll(length, height, LINE_PX);
+  const drawn = items.map((line, at) => ({ line, index: offset + at })).filter(({ index }) => scroll.isNear(index, firstRow));
+  const keys = useRef(Promise.resolve());
+
+  // The saved row is the truth, and the scroll bar follows it.
+  const wantedTop = window && height > 0 ? scroll.scrollTopOf(firstRow) : null;
+  useLayoutEffect(() => {
+    const element = table.current;
+    if (element && wantedTop !== null && Math.abs(element.scrollTop - wantedTop) > 1) element.scrollTop = wantedTop;
+  }, [wantedTop]);
+
+  function handleKey(event: KeyboardEvent): void {
+    const { key, altKey, ctrlKey, metaKey, target, currentTarget } = event;
+    if (target !== currentTarget || ctrlKey || metaKey || !KEYS.test(key)) return;
+    // Left and right also scroll a table that is wider than the page.
+    if (key !== 'ArrowLeft' && key !== 'ArrowRight') event.preventDefault();
+    // In turn, so that a quick Enter acts on the line that the arrow before it leads to.
+    keys.current = keys.current.then(() => press(runs, { key, altKey }, scroll, total)).catch((error: unknown) => runs.fail(error));
+  }
+
+  const active = drawn.find(({ line }) => line.id === selected);
+  const columns: Column[] = ['prompt', 'model', 'status', 'start', ...figuresShown(hasScores), 'findings'];
+  return (
+    <div
+      ref={table}
+      role="treegrid"
+      className={`run-table${hasScores ? ' has-scores' : ''}${listing.groupBy === 'none' ? '' : ' is-grouped'}`}
+      aria-label="Runs"
+      aria-rowcount={total + 1}
+      aria-activedescendant={active && lineElementId(active.index)}
+      tabIndex={0}
+      onKeyDown={handleKey}
+      onScroll={({ currentTarget }) => runs.view.update({ firstRow: scroll.firstRowAt(currentTarget.scrollTop) })}
+    >
+      <div role="row" className="run-head" aria-rowindex={1}>
+        {columns.map((column) => (
+          <Heading key={column} column={column} />
+        ))}
+        <div role="columnheader" className="cell-highlight">
+          Top highlight
+        </div>
+      </div>
+      <div role="rowgroup" className="run-lines" style={{ height: scroll.heightPx }}>
+        {drawn.map(({ line, index }) => (
+          <TableLine
+            key={line.id}
+            line={line}
+            index={index}
+            top={scroll.topOf(index, firstRow)}
+            groupBy={listing.groupBy}
+            hasScores={hasScores}
+            isSelected={line.id === selected}
+            isUnfolded={listing.unfolded.includes(line.id)}
+            isPicked={picked.includes(line.id)}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Heading({ column }: { column: Column }): ReactNode {
+  const runs = useRuns();
+  const order = useRunsView(({ listing }) => (listing.sortBy === column ? listing.order : undefined));
+  const { label, isWords } = COLUMNS[column];
+  const ascends = order ? order === 'descending' : isWords;
+  return (
+    <div role="columnheader" className={`cell-${column}`} aria-sort={order}>
+      <button type="button" onClick={() => runs.list({ sortBy: column, order: ascends ? 'ascending' : 'descending' })}>
+        {label}
+        {order && <Icon name={order === 'ascending' ? 'arrow-up' : 'arrow-down'} />}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+// Parts that the lines of runs and of groups share.
+import type { ReactNode } from 'react';
+import { formatCount, NOT_RECORDED } from '../../core/display/units';
+import { SeverityIcon } from '../controls/Icon';
+
+export function Unknown({ words = NOT_RECORDED }: { words?: string }): ReactNode {
+  return (
+    <span role="img" className="muted" aria-label={words} title={words}>
+      –
+    </span>
+  );
+}
+
+export function ProblemCounts({ errors, warnings }: { errors: number; warnings: number }): ReactNode {
+  return (['error', 'warning'] as const).map((severity) => {
+    const count = severity === 'error' ? errors : warnings;
+    return (
+      count > 0 && (
+        <span key={severity} className="iconed">
+          <SeverityIcon severity={severity} />
+          {formatCount(count)}
+        </span>
+      )
+    );
+  });
+}

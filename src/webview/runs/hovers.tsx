@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import type { Figure, Spread } from '../../core/runs/table/figures';
+import { oneLine } from '../../core/display/text';
+import { formatClockTime, formatCount, plural } from '../../core/display/units';
+import { problemsText, READING_WORDS } from '../../core/display/words';
+import { type Fact, isDoubtful } from '../../core/model/values';
+import type { RunLine } from '../../protocol/runs';
+import { Facts } from '../controls/Facts';
+import { useLatest } from './use-latest';
+import { FIGURE_WORDS, marked, nameOf, placeOf, rangeOf, totalOf } from './words';
+
+const ESTIMATED = '≈ marks a cost worked out from tokens and prices.';
+
+export function SpreadHover({ figure, spread, runs }: { figure: Figure; spread: Spread | null; runs: number }): ReactNode {
+  const name = FIGURE_WORDS[figure].label.toLowerCase();
+  if (!spread) return <p>No run records its {name}.</p>;
+  const facts: Fact[] = [
+    { label: 'Median', value: marked(figure, spread.median, spread) },
+    { label: 'Middle half', value: rangeOf(figure, spread.low, spread.high) },
+    { label: 'Range', value: rangeOf(figure, spread.min, spread.max) },
+    { label: 'Mean', value: marked(figure, spread.mean, spread) },
+    { label: 'Total', value: totalOf(figure, spread, runs) },
+  ];
+  return (
+    <>
+      <p>
+        <b>{FIGURE_WORDS[figure].label}</b> of {plural(spread.known, 'run')}
+      </p>
+      <Facts facts={facts} />
+      {spread.known < runs && <p>Left out: {formatCount(runs - spread.known)} whose {name} is not known.</p>}
+      {spread.isEstimate && <p>{ESTIMATED}</p>}
+    </>
+  );
+}
+
+export function findingsOf({ errors, warnings, reading }: RunLine): string {
+  return problemsText({ error: errors, warning: warnings, info: 0 }, isDoubtful(reading));
+}
+
+export function RunHover({ run }: { run: RunLine }): ReactNode {
+  const { figures, models, startedMs, highlight, continues } = run;
+  const figureFacts = (['duration', 'cost'] as const).map((figure) => ({
+    label: FIGURE_WORDS[figure].label,
+    value: figures[figure] && marked(figure, figures[figure].value, figures[figure]),
+  }));
+  const facts: Fact[] = [
+    { label: 'File', value: placeOf(run), note: run.formatLabel },
+    { label: models.length > 1 ? 'Models' : 'Model', value: models.join(', ') || null },
+    { label: 'Started', value: startedMs === null ? null : formatClockTime(startedMs) },
+    ...figureFacts,
+    { label: 'Findings', value: findingsOf(run) },
+    ...(highlight === null ? [] : [{ label: 'Highlight', value: highlight }]),
+  ];
+  const reading = READING_WORDS[run.reading];
+  return (
+    <>
+      <p>
+        <b>{nameOf(run)}</b>
+      </p>
+      <Facts facts={facts} />
+      {continues !== null && <p>It continues {oneLine(continues)}, whose history is left out of these figures.</p>}
+      {reading && <p>{reading.meaning}</p>}
+      {figures.cost?.isEstimate && <p>{ESTIMATED}</p>}
+    </>
+  );
+}
+
+export function DotHover({ id }: { id: string }): ReactNode {
+  const run = useLatest('run', { id });
+  return run?.id === id && <RunHover run={run} />;
+}
