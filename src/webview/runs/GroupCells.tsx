@@ -3,6 +3,7 @@ import type { Figure } from '../../core/runs/table/figures';
 import { dotted, oneLine } from '../../core/display/text';
 import { formatCount, NOT_RECORDED, plural } from '../../core/display/units';
 import { sentenceCase } from '../../core/display/words';
+import { typicalOf } from '../../core/runs/table/words';
 import type { GroupLine, Listing } from '../../protocol/runs';
 import { Chevron } from '../controls/Icon';
 import { useTooltip } from '../controls/Tooltip';
@@ -57,12 +58,10 @@ export function GroupCells({ group, by, hasScores, isUnfolded }: Props): ReactNo
 function SpreadCell({ figure, group: { spreads, runs } }: { figure: Figure; group: GroupLine }): ReactNode {
   const spread = spreads[figure];
   const { pointer } = useTooltip(<SpreadHover figure={figure} spread={spread} runs={runs} />);
-  // Most scores are 0 or 1, and their median says little.
-  const isMean = figure === 'score';
   return (
     <div role="gridcell" className={`cell-${figure}`} {...pointer}>
-      {spread ? <b>{marked(figure, isMean ? spread.mean : spread.median, spread)}</b> : <Unknown />}
-      {spread && spread.known > 1 && <small>{isMean ? 'mean' : rangeOf(figure, spread.low, spread.high)}</small>}
+      {spread ? <b>{marked(figure, typicalOf(figure, spread), spread)}</b> : <Unknown />}
+      {spread && spread.known > 1 && <small>{figure === 'score' ? 'mean' : rangeOf(figure, spread.low, spread.high)}</small>}
       {spread && spread.known < runs && <small>{formatCount(spread.known)} of {formatCount(runs)}</small>}
     </div>
   );

@@ -9,7 +9,7 @@ import { DotHover } from './hovers';
 import { LogAxis, ROUND_DURATIONS } from './log-axis';
 import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
-import { FIGURE_WORDS } from './words';
+import { FIGURE_LABELS, marked } from './words';
 
 const LEFT_PX = 56;
 const BOTTOM_PX = 18;
@@ -31,7 +31,7 @@ export function RunPlot({ runs }: { runs: number }): ReactNode {
   if (!plot) return <figure className="run-plot" />;
   if (plot.plotted === 0) return <p className="no-plot aside">There is no plot, as no run has both a duration and a cost or tokens.</p>;
   const { figure, series, dots, plotted } = plot;
-  const title = `${FIGURE_WORDS[figure].label} against duration`;
+  const title = `${FIGURE_LABELS[figure]} against duration`;
   const labels = series.map((label) => oneLine(label ?? NOT_RECORDED, 32));
   if (dots.some((dot) => dot.series === series.length)) labels.push('others');
   return (
@@ -113,7 +113,7 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
             <g key={value} transform={`translate(0 ${bottom - up.placeOf(value)})`}>
               <line x1={LEFT_PX} x2={width} />
               <text x={LEFT_PX - 8} dy="0.35em" textAnchor="end">
-                {FIGURE_WORDS[plot.figure].format(value).replace(/\.0+$|(?<=\.0+\d)0$/, '')}
+                {marked(plot.figure, value).replace(/\.0+$|(?<=\.0+\d)0$/, '')}
               </text>
             </g>
           ))}

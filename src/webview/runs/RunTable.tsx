@@ -4,7 +4,7 @@ import { Icon } from '../controls/Icon';
 import { rowForKey } from '../controls/list-keys';
 import { useSize } from '../state/use-size';
 import { pageAt, RowScroll } from '../timeline/row-scroll';
-import { type Column, COLUMNS, figuresShown } from './columns';
+import { type Column, COLUMN_LABELS, figuresShown, WORD_COLUMNS } from './columns';
 import { lineElementId, TableLine } from './TableLine';
 import { type Runs, useRuns, useRunsView, useStatus } from './runs';
 import { useLatest } from './use-latest';
@@ -65,7 +65,7 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
   }
 
   const active = drawn.find(({ line }) => line.id === selected);
-  const columns: Column[] = ['prompt', 'model', 'status', 'start', ...figuresShown(hasScores), 'findings'];
+  const columns: Column[] = [...WORD_COLUMNS, 'start', ...figuresShown(hasScores), 'findings'];
   return (
     <div
       ref={table}
@@ -108,12 +108,11 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
 function Heading({ column }: { column: Column }): ReactNode {
   const runs = useRuns();
   const order = useRunsView(({ listing }) => (listing.sortBy === column ? listing.order : undefined));
-  const { label, isWords } = COLUMNS[column];
-  const ascends = order ? order === 'descending' : isWords;
+  const ascends = order ? order === 'descending' : WORD_COLUMNS.includes(column);
   return (
     <div role="columnheader" className={`cell-${column}`} aria-sort={order}>
       <button type="button" onClick={() => runs.list({ sortBy: column, order: ascends ? 'ascending' : 'descending' })}>
-        {label}
+        {COLUMN_LABELS[column]}
         {order && <Icon name={order === 'ascending' ? 'arrow-up' : 'arrow-down'} />}
       </button>
     </div>

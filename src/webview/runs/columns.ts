@@ -1,20 +1,23 @@
+import type { Figure } from '../../core/runs/table/figures';
 import type { Listing } from '../../protocol/runs';
-import { FIGURE_WORDS } from './words';
+import { FIGURE_LABELS } from './words';
 
 export type Column = Listing['sortBy'];
 
-export const COLUMNS: Record<Column, { label: string; isWords?: boolean }> = {
-  prompt: { label: 'Prompt', isWords: true },
-  model: { label: 'Model', isWords: true },
-  status: { label: 'Outcome', isWords: true },
-  start: { label: 'Start' },
-  ...FIGURE_WORDS,
-  findings: { label: 'Findings' },
+export const COLUMN_LABELS: Record<Column, string> = {
+  prompt: 'Prompt',
+  model: 'Model',
+  status: 'Outcome',
+  start: 'Start',
+  ...FIGURE_LABELS,
+  findings: 'Findings',
 };
 
-const FIGURES = ['duration', 'cost', 'tokens', 'calls', 'failures'] as const;
+/** A first click sorts these from A to Z, and any other column from its largest. */
+export const WORD_COLUMNS: Column[] = ['prompt', 'model', 'status'];
 
-/** The columns of figures, in order. */
-export function figuresShown(hasScores: boolean): readonly (keyof typeof FIGURE_WORDS)[] {
+const FIGURES: Figure[] = ['duration', 'cost', 'tokens', 'calls', 'failures'];
+
+export function figuresShown(hasScores: boolean): Figure[] {
   return hasScores ? ['score', ...FIGURES] : FIGURES;
 }

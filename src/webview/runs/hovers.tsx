@@ -7,12 +7,12 @@ import { type Fact, isDoubtful } from '../../core/model/values';
 import type { RunLine } from '../../protocol/runs';
 import { Facts } from '../controls/Facts';
 import { useLatest } from './use-latest';
-import { FIGURE_WORDS, marked, nameOf, placeOf, rangeOf, totalOf } from './words';
+import { FIGURE_LABELS, marked, nameOf, placeOf, rangeOf, totalOf } from './words';
 
 const ESTIMATED = '≈ marks a cost worked out from tokens and prices.';
 
 export function SpreadHover({ figure, spread, runs }: { figure: Figure; spread: Spread | null; runs: number }): ReactNode {
-  const name = FIGURE_WORDS[figure].label.toLowerCase();
+  const name = FIGURE_LABELS[figure].toLowerCase();
   if (!spread) return <p>No run records its {name}.</p>;
   const facts: Fact[] = [
     { label: 'Median', value: marked(figure, spread.median, spread) },
@@ -24,7 +24,7 @@ export function SpreadHover({ figure, spread, runs }: { figure: Figure; spread: 
   return (
     <>
       <p>
-        <b>{FIGURE_WORDS[figure].label}</b> of {plural(spread.known, 'run')}
+        <b>{FIGURE_LABELS[figure]}</b> of {plural(spread.known, 'run')}
       </p>
       <Facts facts={facts} />
       {spread.known < runs && <p>Left out: {formatCount(runs - spread.known)} whose {name} is not known.</p>}
@@ -40,7 +40,7 @@ export function findingsOf({ errors, warnings, reading }: RunLine): string {
 export function RunHover({ run }: { run: RunLine }): ReactNode {
   const { figures, models, startedMs, highlight, continues } = run;
   const figureFacts = (['duration', 'cost'] as const).map((figure) => ({
-    label: FIGURE_WORDS[figure].label,
+    label: FIGURE_LABELS[figure],
     value: figures[figure] && marked(figure, figures[figure].value, figures[figure]),
   }));
   const facts: Fact[] = [

@@ -1,29 +1,30 @@
 // The figures of runs and of groups, in words.
 import type { Figure, Marks, Spread } from '../../core/runs/table/figures';
-import { dotted, oneLine, spaced } from '../../core/display/text';
-import { formatCost, formatCount, formatDuration, plural } from '../../core/display/units';
+import { dotted, oneLine } from '../../core/display/text';
+import { formatCount, plural } from '../../core/display/units';
+import { valueText } from '../../core/runs/table/words';
+import { atLeast } from '../../core/views/words';
 import type { RunLine } from '../../protocol/runs';
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3, roundingMode: 'trunc' });
-/** A median of counts may lie between two. */
-const FRACTIONAL = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
 
-export const FIGURE_WORDS: Record<Figure, { label: string; format: (value: number) => string }> = {
-  score: { label: 'Score', format: (score) => String(Number(score.toPrecision(3))) },
-  duration: { label: 'Duration', format: formatDuration },
-  cost: { label: 'Cost', format: formatCost },
-  tokens: { label: 'Tokens', format: (count) => COMPACT.format(count) },
-  calls: { label: 'Calls', format: (count) => FRACTIONAL.format(count) },
-  failures: { label: 'Failures', format: (count) => FRACTIONAL.format(count) },
+export const FIGURE_LABELS: Record<Figure, string> = {
+  score: 'Score',
+  duration: 'Duration',
+  cost: 'Cost',
+  tokens: 'Tokens',
+  calls: 'Calls',
+  failures: 'Failures',
 };
 
-export function marked(figure: Figure, value: number, { isEstimate, isLowerBound }: Marks): string {
-  return spaced(isLowerBound && '≥', isEstimate && '≈', FIGURE_WORDS[figure].format(value));
+/** As the CLI writes it, but for tokens, whose digits would crowd a column. Cutting keeps a lower bound true. */
+export function marked(figure: Figure, value: number, marks?: Marks): string {
+  return figure === 'tokens' ? atLeast(marks?.isLowerBound, COMPACT.format(value)) : valueText(figure, value, marks);
 }
 
 /** "12–40 s", and one figure where both ends read the same. */
 export function rangeOf(figure: Figure, from: number, to: number): string {
-  const [first = '', last = ''] = [from, to].map(FIGURE_WORDS[figure].format);
+  const [first = '', last = ''] = [from, to].map((value) => marked(figure, value));
   if (first === last) return first;
   const unit = /^[\d.]+( \w+)$/.exec(last)?.[1];
   return `${unit && first.endsWith(unit) ? first.slice(0, -unit.length) : first}–${last}`;
