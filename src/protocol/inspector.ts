@@ -28,8 +28,6 @@ const action = z.discriminatedUnion('name', [
   z.object({ name: z.literal('openChange'), id: eventId, nth: count }),
   // Null picks all the traces of the file.
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
-  // The file's runs, on the Runs page.
-  z.object({ name: z.literal('showRuns') }),
   z.object({ name: z.literal('openPrices') }),
   z.object({ name: z.literal('createMapping') }),
   z.object({ name: z.literal('reload') }),

@@ -29,7 +29,7 @@ const figures = ['score', 'duration', 'cost', 'tokens', 'calls', 'failures'] as 
 const listing = z.object({
   filter,
   groupBy,
-  sortBy: z.enum([...figures, 'prompt', 'model', 'status', 'start', 'findings']),
+  sortBy: z.enum([...figures, 'prompt', 'path', 'model', 'status', 'start', 'findings']),
   order: z.enum(['ascending', 'descending']),
   /** The ids of the groups, and of the runs with copies, that are unfolded. */
   unfolded: z.array(z.string()),

@@ -46,10 +46,22 @@ export class Catalog {
   }
 
   /** The files that may be traces as of now, newest first: those of one project, or with null of all. */
-  async files({ scope, project }: { scope: Scope; project: string | null }): Promise<{ paths: string[]; problems: string[] }> {
+  async files({
+    scope,
+    project,
+  }: {
+    scope: Scope;
+    project: string | null;
+  }): Promise<{ paths: string[]; problems: string[] }> {
     const problems: string[] = [];
     const groups = (await this.findGroups(scope, problems)).filter(({ key }) => project === null || key === project);
-    return { paths: groups.flatMap(({ candidates }) => candidates).sort(newestFirst).map(({ path }) => path), problems };
+    return {
+      paths: groups
+        .flatMap(({ candidates }) => candidates)
+        .sort(newestFirst)
+        .map(({ path }) => path),
+      problems,
+    };
   }
 
   private findGroups(scope: Scope, problems: string[] = []): Promise<Group[]> {

@@ -8,7 +8,6 @@ import { rangeOf } from '../navigation/ranges';
 import { openTraceFile } from '../navigation/reveal';
 import { targetOf } from '../navigation/selection';
 import { showSource } from '../navigation/show-source';
-import { showRunsIn } from '../runs/commands';
 import type { Services } from '../services';
 import { showChange } from '../source/changes';
 import { showExtract } from '../source/extracts';
@@ -37,8 +36,6 @@ export async function perform(services: Services, trace: Trace, action: Action):
       return showChange(trace, action.id, action.nth);
     case 'pickTrace':
       return trace.reload({ traceId: action.traceId ?? undefined });
-    case 'showRuns':
-      return showRunsIn(services, [trace.uri]);
     case 'openPrices':
       return vscode.commands.executeCommand('workbench.action.openSettings', PRICES_SETTING);
     case 'createMapping':

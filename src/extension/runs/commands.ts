@@ -26,19 +26,30 @@ function show(services: Services, source: RunsSource, changed = ''): void {
   if (open) return open.reveal();
   // People go back and forth between the table and its runs.
   const options = { retainContextWhenHidden: true };
-  attach(services, vscode.window.createWebviewPanel(VIEW_TYPE, 'Runs', vscode.ViewColumn.Active, options), source, changed);
+  attach(
+    services,
+    vscode.window.createWebviewPanel(VIEW_TYPE, 'Runs', vscode.ViewColumn.Active, options),
+    source,
+    changed,
+  );
 }
 
 export function showRunsIn(services: Services, uris: vscode.Uri[]): void {
-  if (uris.some(({ scheme }) => scheme !== 'file')) throw new Error('Only runs that are saved on disk can be shown as a table.');
+  if (uris.some(({ scheme }) => scheme !== 'file'))
+    throw new Error('Only runs that are saved on disk can be shown as a table.');
   show(services, { paths: uris.map(({ fsPath }) => fsPath) });
 }
 
 export function runsCommands(services: Services): vscode.Disposable[] {
   /** A menu passes the item that was clicked and then the whole selection. */
   async function showRuns(clicked: unknown, selection: unknown): Promise<void> {
-    const items: unknown[] = Array.isArray(selection) && selection.length > 0 ? selection : [clicked ?? (await pickFolder('Show Runs in Folder'))];
-    const uris = items.map((item) => (item instanceof TraceNode ? item.uri : item)).filter((item) => item instanceof vscode.Uri);
+    const items: unknown[] =
+      Array.isArray(selection) && selection.length > 0
+        ? selection
+        : [clicked ?? (await pickFolder('Show Runs in Folder'))];
+    const uris = items
+      .map((item) => (item instanceof TraceNode ? item.uri : item))
+      .filter((item) => item instanceof vscode.Uri);
     if (uris.length > 0) showRunsIn(services, uris.map(fromInspectorUri));
   }
 
@@ -64,7 +75,9 @@ export function runsCommands(services: Services): vscode.Disposable[] {
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
     command('showRuns', showRuns),
     command('showSelectedRuns', showRuns),
-    command('traces.showRuns', (node) => show(services, { project: node instanceof ProjectNode ? node.project.key : null })),
+    command('traces.showRuns', (node) =>
+      show(services, { project: node instanceof ProjectNode ? node.project.key : null }),
+    ),
     command('findRunsThatChanged', findRunsThatChanged),
     command('clearRunsCache', clearCache),
   ];

@@ -3,7 +3,14 @@ import * as vscode from 'vscode';
 import { plural } from '../../core/display/units';
 import { stampOf } from '../../core/source/disk';
 import type { Methods } from '../../protocol/rpc';
-import { type About, RUNS_SCHEMAS, type RunsHost, type RunsPage, type RunsSource, type RunTarget } from '../../protocol/runs';
+import {
+  type About,
+  RUNS_SCHEMAS,
+  type RunsHost,
+  type RunsPage,
+  type RunsSource,
+  type RunTarget,
+} from '../../protocol/runs';
 import { currentScope, setAgentFolders } from '../catalog/scope';
 import { showComparison } from '../compare/compare';
 import type { RunAddress } from '../compare/panel';
@@ -44,7 +51,8 @@ export class RunsPanel {
       const path = await this.running().call('skippedPath', index);
       if (path !== undefined) await openText(this.services, vscode.Uri.file(path));
     },
-    compare: async ({ a, b }) => showComparison(this.services, { a: await this.addressOf(a), b: await this.addressOf(b) }),
+    compare: async ({ a, b }) =>
+      showComparison(this.services, { a: await this.addressOf(a), b: await this.addressOf(b) }),
     addAgentFolders: () => setAgentFolders(true),
   };
 

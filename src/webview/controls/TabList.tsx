@@ -31,7 +31,15 @@ export function TabList<Id extends string>({ tabs, current, onSelect }: Props<Id
   return (
     <div role="tablist" className="tabs" onKeyDown={move}>
       {tabs.map(({ id, label }) => (
-        <button key={id} id={tabElementId(id)} type="button" role="tab" aria-selected={id === current} tabIndex={id === current ? 0 : -1} onClick={() => onSelect(id)}>
+        <button
+          key={id}
+          id={tabElementId(id)}
+          type="button"
+          role="tab"
+          aria-selected={id === current}
+          tabIndex={id === current ? 0 : -1}
+          onClick={() => onSelect(id)}
+        >
           {label}
         </button>
       ))}

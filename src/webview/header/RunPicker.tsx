@@ -4,7 +4,6 @@ import { oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import type { HeaderData } from '../../core/views/types';
 import { Icon } from '../controls/Icon';
-import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { Pager } from '../controls/Pager';
 import { stepThrough } from '../controls/step-through';
@@ -28,11 +27,6 @@ export function RunPicker({ total, shown }: HeaderData['runs']): ReactNode {
     if (runId !== (shown?.id ?? null)) inspector.pickTrace(runId);
   }
 
-  function showTable(): void {
-    popover.current?.hidePopover();
-    inspector.act({ name: 'showRuns' });
-  }
-
   return (
     <>
       <button type="button" className="run-button" popoverTarget={id} aria-label={`Trace: ${current}`} title={current}>
@@ -49,9 +43,6 @@ export function RunPicker({ total, shown }: HeaderData['runs']): ReactNode {
         onToggle={({ newState }) => setOpen(newState === 'open')}
       >
         {isOpen && <RunList all={all} shownId={shown?.id ?? null} onPick={pick} />}
-        <p>
-          <LinkButton onClick={showTable}>Show as a table, with costs and failures</LinkButton>
-        </p>
       </div>
     </>
   );

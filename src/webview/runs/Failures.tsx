@@ -5,6 +5,7 @@ import { oneLine } from '../../core/display/text';
 import { formatCount, formatShare, plural } from '../../core/display/units';
 import type { FailureKind, Slice } from '../../protocol/runs';
 import { Chevron } from '../controls/Icon';
+import { PathText } from './cells';
 import { SlicePager } from './SlicePager';
 import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
@@ -74,9 +75,7 @@ function FailedCalls({ kind: { tool, pattern } }: { kind: FailureKind }): ReactN
           <li key={`${run.id} ${failure}`}>
             <button type="button" onClick={(event) => runs.open(run.id, event, { failure })}>
               <span className="failed-place">
-                <span className="ellipsis ellipsis-start">
-                  <bdi>{oneLine(run.file, 400)}:{line}</bdi>
-                </span>{' '}
+                <PathText path={`${run.file}:${line}`} />{' '}
                 {run.prompt !== null && <span className="ellipsis muted">{nameOf(run)}</span>}
               </span>{' '}
               {message !== pattern && <code className="ellipsis">{oneLine(message, 400)}</code>}

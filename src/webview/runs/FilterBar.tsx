@@ -33,16 +33,41 @@ export function FilterBar({ isSinceValid }: { isSinceValid: boolean }): ReactNod
             onChange={({ target }) => runs.filter({ words: target.value })}
           />
         </div>
-        <Dropdown label="Outcome" value={filter.status} options={OUTCOMES} onChange={(status) => runs.filter({ status })} />
-        <button type="button" className="questions-button" aria-expanded={isOpen} onClick={() => runs.view.update({ showsQuestions: !isOpen })}>
+        <Dropdown
+          label="Outcome"
+          value={filter.status}
+          options={OUTCOMES}
+          onChange={(status) => runs.filter({ status })}
+        />
+        <button
+          type="button"
+          className="questions-button"
+          aria-expanded={isOpen}
+          onClick={() => runs.view.update({ showsQuestions: !isOpen })}
+        >
           <Chevron open={isOpen} /> Which runs…{asked > 0 && <span className="count-badge">{asked}</span>}
         </button>
       </div>
       {isOpen && (
         <div className="questions">
-          <Field label="Changed this file" hint="src/cart.ts" value={filter.changed} onChange={(changed) => runs.filter({ changed })} />
-          <SlowField label="Ran this command" hint="git (push|reset)" value={question.ran} onChange={(ran) => runs.ask({ ran })} />
-          <SlowField label="Said this" hint="Any text of the run" value={question.text} onChange={(text) => runs.ask({ text })} />
+          <Field
+            label="Changed this file"
+            hint="src/cart.ts"
+            value={filter.changed}
+            onChange={(changed) => runs.filter({ changed })}
+          />
+          <SlowField
+            label="Ran this command"
+            hint="git (push|reset)"
+            value={question.ran}
+            onChange={(ran) => runs.ask({ ran })}
+          />
+          <SlowField
+            label="Said this"
+            hint="Any text of the run"
+            value={question.text}
+            onChange={(text) => runs.ask({ text })}
+          />
           <Field
             label="Since"
             hint="7d, 12h or 2026-03-01"

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Figure } from '../../core/runs/table/figures';
 import { dotted, oneLine } from '../../core/display/text';
 import { formatCount, NOT_RECORDED, plural } from '../../core/display/units';
 import { sentenceCase } from '../../core/display/words';
+import { type Figure, FIGURE_NAMES } from '../../core/runs/table/figures';
+import { TORN } from '../../core/runs/table/groups';
 import { typicalOf } from '../../core/runs/table/words';
 import type { GroupLine, Listing } from '../../protocol/runs';
 import { Chevron } from '../controls/Icon';
@@ -10,7 +11,7 @@ import { useTooltip } from '../controls/Tooltip';
 import { ProblemCounts, Unknown } from './cells';
 import { figuresShown } from './columns';
 import { SpreadHover } from './hovers';
-import { marked, rangeOf, totalOf } from './words';
+import { marked, shortRange, totalOf } from './words';
 
 interface Props {
   group: GroupLine;
@@ -19,37 +20,46 @@ interface Props {
   isUnfolded: boolean;
 }
 
+function labelOf({ label }: GroupLine, by: Listing['groupBy']): string {
+  return label === TORN ? 'Damaged files' : oneLine(label ?? `${sentenceCase(by)} ${NOT_RECORDED}`, 400);
+}
+
+function summaryOf({ runs, spreads, models, model, unfinished }: GroupLine, by: Listing['groupBy']): string {
+  const partlyKnown = FIGURE_NAMES.flatMap((figure) => {
+    const known = spreads[figure]?.known ?? runs;
+    return known < runs ? `${figure} of ${formatCount(known)}` : [];
+  });
+  return dotted(
+    plural(runs, 'run'),
+    unfinished > 0 && `${formatCount(unfinished)} unfinished`,
+    spreads.cost && `${totalOf('cost', spreads.cost, runs)} in all`,
+    partlyKnown.length > 0 && `known: ${partlyKnown.join(', ')}`,
+    by !== 'model' && (models > 1 ? plural(models, 'model') : oneLine(model ?? '')),
+  );
+}
+
 export function GroupCells({ group, by, hasScores, isUnfolded }: Props): ReactNode {
-  const { runs, spreads, models, model, unfinished } = group;
-  const label = oneLine(group.label ?? `${sentenceCase(by)} ${NOT_RECORDED}`, 400);
+  const [label, summary] = [labelOf(group, by), summaryOf(group, by)];
   return (
     <>
-      <div role="rowheader" className="cell-prompt" title={label}>
-        <Chevron open={isUnfolded} />
-        <b className="ellipsis">{label}</b>
-        <small className="ellipsis">
-          {dotted(plural(runs, 'run'), spreads.cost && `${totalOf('cost', spreads.cost, runs)} in all`)}
-        </small>
+      <div role="rowheader" className="lead" aria-colspan={5} title={`${label}\n${summary}`}>
+        <div className="cell-prompt">
+          <Chevron open={isUnfolded} />
+          <b className="ellipsis">{label}</b>
+          {group.runs > 1 && <small className="caption-of-figures">median</small>}
+        </div>{' '}
+        <div className="cell-summary">
+          <span className="ellipsis">{summary}</span>
+          {group.runs > 1 && <small className="caption-of-figures">middle half</small>}
+        </div>
       </div>
-      <div role="gridcell" className="cell-model muted">
-        {by !== 'model' && <span className="ellipsis">{models > 1 ? plural(models, 'model') : oneLine(model ?? '')}</span>}
-      </div>
-      <div role="gridcell" className="cell-status tone-bad" title="Runs that failed or were interrupted">
-        {unfinished > 0 && `${formatCount(unfinished)} unfinished`}
-      </div>
-      <div role="gridcell" className="cell-start muted">
-        {runs > 1 && (
-          <>
-            <span>median</span>
-            <small>middle half</small>
-          </>
-        )}
-      </div>
-      {figuresShown(hasScores).map((figure) => (
-        <SpreadCell key={figure} figure={figure} group={group} />
-      ))}
-      <div role="gridcell" className="cell-findings">
-        <ProblemCounts {...group} />
+      <div className="figures">
+        {figuresShown(hasScores).map((figure) => (
+          <SpreadCell key={figure} figure={figure} group={group} />
+        ))}
+        <div role="gridcell" className="cell-findings">
+          <ProblemCounts {...group} />
+        </div>
       </div>
     </>
   );
@@ -61,8 +71,7 @@ function SpreadCell({ figure, group: { spreads, runs } }: { figure: Figure; grou
   return (
     <div role="gridcell" className={`cell-${figure}`} {...pointer}>
       {spread ? <b>{marked(figure, typicalOf(figure, spread), spread)}</b> : <Unknown />}
-      {spread && spread.known > 1 && <small>{figure === 'score' ? 'mean' : rangeOf(figure, spread.low, spread.high)}</small>}
-      {spread && spread.known < runs && <small>{formatCount(spread.known)} of {formatCount(runs)}</small>}
+      {spread && spread.known > 1 && <small>{figure === 'score' ? 'mean' : shortRange(figure, spread)}</small>}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { SideMark, SIDES } from '../compare/SideMark';
 import { Button, IconButton } from '../toolkit';
+import { PathText } from './cells';
 import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
 import { placeOf } from './words';
@@ -16,7 +17,11 @@ export function PickBar(): ReactNode {
       {SIDES.map((side, index) => (
         <p key={side} className={`side-${side}`}>
           <SideMark side={side} />
-          {picked[index] === undefined ? <span className="muted ellipsis">Pick a second run</span> : <Picked id={picked[index]} />}
+          {picked[index] === undefined ? (
+            <span className="muted ellipsis">Pick a second run</span>
+          ) : (
+            <Picked id={picked[index]} />
+          )}
         </p>
       ))}
       {b !== undefined && <Button primary label="Compare" onClick={() => void runs.act('compare', { a, b })} />}
@@ -27,9 +32,5 @@ export function PickBar(): ReactNode {
 
 function Picked({ id }: { id: string }): ReactNode {
   const run = useLatest('run', { id });
-  return (
-    <span className="ellipsis ellipsis-start">
-      <bdi>{run ? placeOf(run) : '…'}</bdi>
-    </span>
-  );
+  return <PathText path={run ? placeOf(run) : '…'} />;
 }

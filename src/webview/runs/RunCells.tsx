@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { oneLine } from '../../core/display/text';
+import { oneLine, splitPath } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { READING_WORDS } from '../../core/display/words';
 import { isDoubtful } from '../../core/model/values';
@@ -7,7 +7,7 @@ import type { RunLine } from '../../protocol/runs';
 import { Chevron, Icon, StatusIcon } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 import { useTooltip } from '../controls/Tooltip';
-import { ProblemCounts, Unknown } from './cells';
+import { PathText, ProblemCounts, Unknown } from './cells';
 import { figuresShown } from './columns';
 import { findingsOf, RunHover } from './hovers';
 import { useRuns } from './runs';
@@ -30,15 +30,20 @@ export function RunCells({ run, hasScores, isUnfolded, isPicked }: Props): React
   const reading = READING_WORDS[run.reading];
   return (
     <>
-      <div role="gridcell" className="cell-prompt" {...pointer}>
-        <label className="pick" title="Pick for a comparison (Space)">
-          <input type="checkbox" tabIndex={-1} aria-label="Compare" checked={isPicked} onChange={() => runs.togglePick(id)} />
-          <Icon name="check" />
-        </label>
-        <span className={run.prompt === null ? 'ellipsis muted' : 'ellipsis'}>{run.prompt === null ? 'No prompt recorded' : nameOf(run)}</span>
-        <small>
-          <span className="ellipsis ellipsis-start">
-            <bdi>{placeOf(run)}</bdi>
+      <div className="lead">
+        <div role="gridcell" className="cell-prompt" {...pointer}>
+          <label className="pick" title="Pick for a comparison (Space)">
+            <input
+              type="checkbox"
+              tabIndex={-1}
+              aria-label="Compare"
+              checked={isPicked}
+              onChange={() => runs.togglePick(id)}
+            />
+            <Icon name="check" />
+          </label>
+          <span className={run.prompt === null ? 'ellipsis muted' : 'ellipsis'}>
+            {run.prompt === null ? 'No prompt recorded' : nameOf(run)}
           </span>
           {run.damaged && <Tag text="damaged" tone="bad" />}
           {reading && <Tag text={reading.tag} tone={isDoubtful(run.reading) ? 'warn' : undefined} />}
@@ -49,38 +54,64 @@ export function RunCells({ run, hasScores, isUnfolded, isPicked }: Props): React
               {plural(copies, 'copy', 'copies')}
             </button>
           )}
-        </small>
+        </div>
+        <div role="gridcell" className="cell-path" {...pointer}>
+          <PathText path={placeOf(run)} />
+        </div>
+        <div role="gridcell" className="cell-model" title={oneLine(models.join(', '), 400)}>
+          {model === null ? <Unknown /> : <span className="ellipsis">{splitPath(oneLine(model)).name}</span>}
+          {models.length > 1 && <span>+{models.length - 1}</span>}
+        </div>
+        <div role="gridcell" className="cell-status">
+          {status === 'unknown' ? (
+            <Unknown />
+          ) : (
+            <>
+              <StatusIcon status={status} />
+              {status}
+            </>
+          )}
+        </div>
+        <div role="gridcell" className="cell-start">
+          {startedMs === null ? (
+            <Unknown />
+          ) : (
+            <>
+              {DAY.format(startedMs)} <span className="clock">{TIME.format(startedMs)}</span>
+            </>
+          )}
+        </div>
       </div>
-      <div role="gridcell" className="cell-model" title={oneLine(models.join(', '), 400)}>
-        {model === null ? <Unknown /> : <span className="ellipsis ellipsis-start"><bdi>{oneLine(model)}</bdi></span>}
-        {models.length > 1 && <span className="aside">+{models.length - 1}</span>}
-      </div>
-      <div role="gridcell" className="cell-status">
-        {status === 'unknown' ? <Unknown /> : <span className="iconed"><StatusIcon status={status} />{status}</span>}
-      </div>
-      <div role="gridcell" className="cell-start">
-        {startedMs === null ? <Unknown /> : <span>{DAY.format(startedMs)} <span className="muted">{TIME.format(startedMs)}</span></span>}
-      </div>
-      {figuresShown(hasScores).map((name) => {
-        const figure = figures[name];
-        const tone = name !== 'failures' ? undefined : figure?.value ? 'tone-bad' : 'muted';
-        return (
-          <div key={name} role="gridcell" className={`cell-${name}`}>
-            {figure ? <span className={tone}>{marked(name, figure.value, figure)}</span> : <Unknown />}
-          </div>
-        );
-      })}
-      <div role="gridcell" className="cell-findings" title={findingsOf(run)}>
-        <ProblemCounts {...run} />
-        {run.errors + run.warnings === 0 && (isDoubtful(run.reading) ? <Unknown words={findingsOf(run)} /> : <span className="muted">0</span>)}
-      </div>
-      <div role="gridcell" className="cell-highlight">
-        {highlight !== null && (
-          <button type="button" className="iconed" tabIndex={-1} title={`${oneLine(highlight, 400)}\nShow it in the run (H)`} onClick={(event) => runs.open(id, event, 'highlight')}>
-            <Icon name="lightbulb" />
-            <span className="ellipsis">{oneLine(highlight, 400)}</span>
-          </button>
-        )}
+      <div className="figures">
+        {figuresShown(hasScores).map((name) => {
+          const figure = figures[name];
+          const tone = name !== 'failures' ? undefined : figure?.value ? 'tone-bad' : 'muted';
+          return (
+            <div key={name} role="gridcell" className={`cell-${name}`}>
+              {figure ? <span className={tone}>{marked(name, figure.value, figure)}</span> : <Unknown />}
+            </div>
+          );
+        })}
+        <div role="gridcell" className="cell-findings" title={findingsOf(run)}>
+          <ProblemCounts {...run} />
+          {run.errors + run.warnings === 0 &&
+            (isDoubtful(run.reading) ? <Unknown words={findingsOf(run)} /> : <span className="muted">0</span>)}
+        </div>
+        <div role="gridcell" className="cell-highlight">
+          {highlight !== null && (
+            <button
+              type="button"
+              className="iconed"
+              tabIndex={-1}
+              aria-label={oneLine(highlight, 400)}
+              title={`${oneLine(highlight, 400)}\nShow it in the run (H)`}
+              onClick={(event) => runs.open(id, event, 'highlight')}
+            >
+              <Icon name="lightbulb" />
+              <span className="ellipsis">{oneLine(highlight, 400)}</span>
+            </button>
+          )}
+        </div>
       </div>
     </>
   );

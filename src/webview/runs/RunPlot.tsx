@@ -1,6 +1,6 @@
 import './RunPlot.css';
 import { memo, type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
-import { dotted, oneLine } from '../../core/display/text';
+import { oneLine } from '../../core/display/text';
 import { formatCount, formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import type { Dot, Plot } from '../../protocol/runs';
 import { useTooltipController } from '../controls/Tooltip';
@@ -11,7 +11,7 @@ import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
 import { FIGURE_LABELS, marked } from './words';
 
-const LEFT_PX = 56;
+const LEFT_PX = 62;
 const BOTTOM_PX = 18;
 const REACH_PX = 12;
 const CROWD = 300;
@@ -29,7 +29,8 @@ export function RunPlot({ runs }: { runs: number }): ReactNode {
   const { filter, groupBy } = useRunsView((view) => view.listing);
   const plot = useLatest('plot', { filter, groupBy });
   if (!plot) return <figure className="run-plot" />;
-  if (plot.plotted === 0) return <p className="no-plot aside">There is no plot, as no run has both a duration and a cost or tokens.</p>;
+  if (plot.plotted === 0)
+    return <p className="no-plot aside">There is no plot, as no run has both a duration and a cost or tokens.</p>;
   const { figure, series, dots, plotted } = plot;
   const title = `${FIGURE_LABELS[figure]} against duration`;
   const labels = series.map((label) => oneLine(label ?? NOT_RECORDED, 32));
@@ -39,9 +40,12 @@ export function RunPlot({ runs }: { runs: number }): ReactNode {
       <figcaption>
         <p>
           <b>{title}</b>{' '}
-          <span className="muted">
-            {dotted('log scales', 'dashed at the medians', plotted < runs && `${formatCount(runs - plotted)} with no ${figure} or time left out`)}
-          </span>
+          {plotted < runs && (
+            <span className="muted" title={`A run needs a duration and its ${figure} above zero.`}>
+              for {formatCount(plotted)} of {plural(runs, 'run')}
+            </span>
+          )}
+          <span className="muted about-scales"> · log scales{plot.medians && ', dashed at the medians'}</span>
         </p>
         <ul className="plain-list" aria-label="Legend">
           {labels.map((label, index) => (
@@ -71,9 +75,19 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
   const { width, height } = useSize(box);
   const bottom = height - BOTTOM_PX;
   const { across, up, dots } = useMemo(() => {
-    const across = new LogAxis(plot.dots.map((dot) => dot.durationMs), width - LEFT_PX);
-    const up = new LogAxis(plot.dots.map((dot) => dot.value), bottom);
-    const dots = plot.dots.map((dot) => ({ ...dot, x: LEFT_PX + across.placeOf(dot.durationMs), y: bottom - up.placeOf(dot.value) }));
+    const across = new LogAxis(
+      plot.dots.map((dot) => dot.durationMs),
+      width - LEFT_PX,
+    );
+    const up = new LogAxis(
+      plot.dots.map((dot) => dot.value),
+      bottom,
+    );
+    const dots = plot.dots.map((dot) => ({
+      ...dot,
+      x: LEFT_PX + across.placeOf(dot.durationMs),
+      y: bottom - up.placeOf(dot.value),
+    }));
     return { across, up, dots };
   }, [plot, width, bottom]);
 
@@ -84,7 +98,8 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
   }
 
   function hover(dot: Placed | undefined, event: MouseEvent): void {
-    if (dot) tips.show(dot.id, { anchor: event.currentTarget, content: <DotHover id={dot.id} />, pointerX: event.clientX });
+    if (dot)
+      tips.show(dot.id, { anchor: event.currentTarget, content: <DotHover id={dot.id} />, pointerX: event.clientX });
     else tips.leave(hovered);
     setHovered(dot?.id);
   }

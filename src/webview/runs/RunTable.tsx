@@ -9,13 +9,18 @@ import { lineElementId, TableLine } from './TableLine';
 import { type Runs, useRuns, useRunsView, useStatus } from './runs';
 import { useLatest } from './use-latest';
 
-/** As in RunTable.css. */
-const LINE_PX = 44;
-const HEAD_PX = 28;
+/** In pixels, as in RunTable.css. Where room is short, a run's figures go under its words. */
+const LAYOUTS = { wide: { line: 44, head: 28 }, stacked: { line: 64, head: 44 } };
+const WIDE_PX = 980;
 const KEYS = /^(?:Arrow\w+|Page\w+|Home|End|Enter| |h)$/;
 
 /** The worker knows where a line is, as it may lie outside the page's window of them. */
-async function press(runs: Runs, event: { key: string; altKey: boolean }, scroll: RowScroll, total: number): Promise<void> {
+async function press(
+  runs: Runs,
+  event: { key: string; altKey: boolean },
+  scroll: RowScroll,
+  total: number,
+): Promise<void> {
   const { listing, selected, firstRow } = runs.view.value;
   const found = selected === null ? null : await runs.peer.call('find', { listing, id: selected });
   const pageRows = Math.floor(scroll.rowsInView);
@@ -39,13 +44,18 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
   const { listing, firstRow, selected, picked } = useRunsView((view) => view);
   const isReading = useStatus((status) => status.phase === 'reading');
   const table = useRef<HTMLDivElement>(null);
-  const height = Math.max(0, useSize(table).height - HEAD_PX);
-  const window = useLatest('lines', { listing, ...pageAt(firstRow, height, LINE_PX) });
+  const size = useSize(table);
+  const layout = size.width < WIDE_PX ? 'stacked' : 'wide';
+  const { line: linePx, head } = LAYOUTS[layout];
+  const height = Math.max(0, size.height - head);
+  const window = useLatest('lines', { listing, ...pageAt(firstRow, height, linePx) });
   const { total = 0, offset = 0, items = [] } = window ?? {};
   // While rows still come in, there is room for the place that the table had before a reload.
-  const length = isReading ? Math.max(total, Math.ceil(firstRow && firstRow + height / LINE_PX)) : total;
-  const scroll = new RowScroll(length, height, LINE_PX);
-  const drawn = items.map((line, at) => ({ line, index: offset + at })).filter(({ index }) => scroll.isNear(index, firstRow));
+  const length = isReading ? Math.max(total, Math.ceil(firstRow && firstRow + height / linePx)) : total;
+  const scroll = new RowScroll(length, height, linePx);
+  const drawn = items
+    .map((line, at) => ({ line, index: offset + at }))
+    .filter(({ index }) => scroll.isNear(index, firstRow));
   const keys = useRef(Promise.resolve());
 
   // The saved row is the truth, and the scroll bar follows it.
@@ -58,19 +68,20 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
   function handleKey(event: KeyboardEvent): void {
     const { key, altKey, ctrlKey, metaKey, target, currentTarget } = event;
     if (target !== currentTarget || ctrlKey || metaKey || !KEYS.test(key)) return;
-    // Left and right also scroll a table that is wider than the page.
-    if (key !== 'ArrowLeft' && key !== 'ArrowRight') event.preventDefault();
+    event.preventDefault();
     // In turn, so that a quick Enter acts on the line that the arrow before it leads to.
-    keys.current = keys.current.then(() => press(runs, { key, altKey }, scroll, total)).catch((error: unknown) => runs.fail(error));
+    keys.current = keys.current
+      .then(() => press(runs, { key, altKey }, scroll, total))
+      .catch((error: unknown) => runs.fail(error));
   }
 
   const active = drawn.find(({ line }) => line.id === selected);
-  const columns: Column[] = [...WORD_COLUMNS, 'start', ...figuresShown(hasScores), 'findings'];
+  const headings = (columns: Column[]): ReactNode => columns.map((column) => <Heading key={column} column={column} />);
   return (
     <div
       ref={table}
       role="treegrid"
-      className={`run-table${hasScores ? ' has-scores' : ''}${listing.groupBy === 'none' ? '' : ' is-grouped'}`}
+      className={`run-table is-${layout}${hasScores ? ' has-scores' : ''}${listing.groupBy === 'none' ? '' : ' is-grouped'}`}
       aria-label="Runs"
       aria-rowcount={total + 1}
       aria-activedescendant={active && lineElementId(active.index)}
@@ -79,11 +90,12 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
       onScroll={({ currentTarget }) => runs.view.update({ firstRow: scroll.firstRowAt(currentTarget.scrollTop) })}
     >
       <div role="row" className="run-head" aria-rowindex={1}>
-        {columns.map((column) => (
-          <Heading key={column} column={column} />
-        ))}
-        <div role="columnheader" className="cell-highlight">
-          Top highlight
+        <div className="lead">{headings([...WORD_COLUMNS, 'start'])}</div>
+        <div className="figures">
+          {headings([...figuresShown(hasScores), 'findings'])}
+          <div role="columnheader" className="visually-hidden">
+            Top highlight
+          </div>
         </div>
       </div>
       <div role="rowgroup" className="run-lines" style={{ height: scroll.heightPx }}>

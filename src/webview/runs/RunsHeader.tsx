@@ -9,7 +9,7 @@ import { useTooltip } from '../controls/Tooltip';
 import { IconButton } from '../toolkit';
 import { SpreadHover } from './hovers';
 import { useRuns, useStatus } from './runs';
-import { knownOf, marked, totalOf } from './words';
+import { marked, totalOf } from './words';
 
 export function RunsHeader({ totals }: { totals: RunTotals | undefined }): ReactNode {
   const runs = useRuns();
@@ -57,7 +57,11 @@ function Totals({ totals: { runs, allRuns, copies, spreads } }: { totals: RunTot
     const valueOf = (known: Spread): string =>
       of === 'total' ? totalOf(figure, known, runs) : marked(figure, known[of], known);
     return (
-      <Stat label={label} value={spread && valueOf(spread)} aside={spread && knownOf(spread, runs)}>
+      <Stat
+        label={label}
+        value={spread && valueOf(spread)}
+        aside={spread && spread.known < runs && `${formatCount(spread.known)} known`}
+      >
         <SpreadHover figure={figure} spread={spread} runs={runs} />
       </Stat>
     );
@@ -69,7 +73,9 @@ function Totals({ totals: { runs, allRuns, copies, spreads } }: { totals: RunTot
         value={runs < allRuns ? `${formatCount(runs)} of ${formatCount(allRuns)}` : formatCount(runs)}
         aside={copies > 0 && `${plural(copies, 'copy', 'copies')} folded`}
       >
-        <p>A copy or an earlier checkpoint is folded under its run, and history that a session repeats is counted once.</p>
+        <p>
+          A copy or an earlier checkpoint is folded under its run, and history that a session repeats is counted once.
+        </p>
       </Stat>
       {runs > 0 && (
         <>

@@ -97,7 +97,9 @@ function NoRuns({ totals }: { totals: RunTotals | undefined }): ReactNode {
       </EmptyState>
     );
   }
-  const offer = offersAgentFolders && <Button label="Add agents' log folders" onClick={() => void runs.addAgentFolders()} />;
+  const offer = offersAgentFolders && (
+    <Button label="Add agents' log folders" onClick={() => void runs.addAgentFolders()} />
+  );
   function clear(): void {
     runs.filter(NO_FILTER);
     runs.ask(NO_QUESTION);
@@ -112,7 +114,10 @@ function NoRuns({ totals }: { totals: RunTotals | undefined }): ReactNode {
     );
   }
   return (
-    <EmptyState icon="search" message={phase === 'stopped' ? 'No run has been read.' : 'No agent runs were found here.'}>
+    <EmptyState
+      icon="search"
+      message={phase === 'stopped' ? 'No run has been read.' : 'No agent runs were found here.'}
+    >
       {totals && totals.skipped > 0 && (
         <LinkButton onClick={() => runs.view.update({ tab: 'skipped' })}>
           {plural(totals.skipped, 'file')} could not be read

@@ -21,7 +21,10 @@ export function Skipped(): ReactNode {
           <li key={index} className="with-icon">
             <Icon name="warning" tone="warn" />
             <div>
-              <LinkButton title="Open as text" onClick={() => void runs.act('openSkipped', { index: files.offset + index })}>
+              <LinkButton
+                title="Open as text"
+                onClick={() => void runs.act('openSkipped', { index: files.offset + index })}
+              >
                 {oneLine(path, 400)}
               </LinkButton>
               <p>{oneLine(reason, 600)}</p>

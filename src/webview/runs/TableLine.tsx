@@ -1,7 +1,7 @@
 import { memo, type MouseEvent, type ReactNode } from 'react';
-import { oneLine } from '../../core/display/text';
 import type { Line, Listing } from '../../protocol/runs';
 import { Icon } from '../controls/Icon';
+import { PathText } from './cells';
 import { GroupCells } from './GroupCells';
 import { RunCells } from './RunCells';
 import { useRuns } from './runs';
@@ -49,12 +49,12 @@ export const TableLine = memo(function TableLine(props: Props): ReactNode {
       {line.kind === 'run' && <RunCells run={line} hasScores={hasScores} isUnfolded={isUnfolded} isPicked={isPicked} />}
       {line.kind === 'group' && <GroupCells group={line} by={groupBy} hasScores={hasScores} isUnfolded={isUnfolded} />}
       {line.kind === 'copy' && (
-        <div role="gridcell" className="cell-prompt">
-          <Icon name="copy" tone="muted" />
-          <span className="ellipsis ellipsis-start">
-            <bdi>{oneLine(line.file, 400)}</bdi>
-          </span>
-          <small className="ellipsis">A copy or an earlier checkpoint, not counted</small>
+        <div role="gridcell" className="lead">
+          <div className="cell-prompt">
+            <Icon name="copy" tone="muted" />
+            <PathText path={line.file} />
+          </div>
+          <div className="cell-summary">A copy or an earlier checkpoint, not counted</div>
         </div>
       )}
     </div>

@@ -1,5 +1,6 @@
 // Parts that the lines of runs and of groups share.
 import type { ReactNode } from 'react';
+import { oneLine } from '../../core/display/text';
 import { formatCount, NOT_RECORDED } from '../../core/display/units';
 import { SeverityIcon } from '../controls/Icon';
 
@@ -7,6 +8,15 @@ export function Unknown({ words = NOT_RECORDED }: { words?: string }): ReactNode
   return (
     <span role="img" className="muted" aria-label={words} title={words}>
       –
+    </span>
+  );
+}
+
+/** A long one loses its start. */
+export function PathText({ path }: { path: string }): ReactNode {
+  return (
+    <span className="ellipsis ellipsis-start">
+      <bdi>{oneLine(path, 400)}</bdi>
     </span>
   );
 }

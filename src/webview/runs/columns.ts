@@ -6,6 +6,7 @@ export type Column = Listing['sortBy'];
 
 export const COLUMN_LABELS: Record<Column, string> = {
   prompt: 'Prompt',
+  path: 'File',
   model: 'Model',
   status: 'Outcome',
   start: 'Start',
@@ -14,7 +15,7 @@ export const COLUMN_LABELS: Record<Column, string> = {
 };
 
 /** A first click sorts these from A to Z, and any other column from its largest. */
-export const WORD_COLUMNS: Column[] = ['prompt', 'model', 'status'];
+export const WORD_COLUMNS: Column[] = ['prompt', 'path', 'model', 'status'];
 
 const FIGURES: Figure[] = ['duration', 'cost', 'tokens', 'calls', 'failures'];
 

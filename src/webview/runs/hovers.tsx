@@ -7,19 +7,28 @@ import { type Fact, isDoubtful } from '../../core/model/values';
 import type { RunLine } from '../../protocol/runs';
 import { Facts } from '../controls/Facts';
 import { useLatest } from './use-latest';
-import { FIGURE_LABELS, marked, nameOf, placeOf, rangeOf, totalOf } from './words';
+import { FIGURE_LABELS, marked, nameOf, placeOf, totalOf } from './words';
 
 const ESTIMATED = '≈ marks a cost worked out from tokens and prices.';
 
-export function SpreadHover({ figure, spread, runs }: { figure: Figure; spread: Spread | null; runs: number }): ReactNode {
+export function SpreadHover({
+  figure,
+  spread,
+  runs,
+}: {
+  figure: Figure;
+  spread: Spread | null;
+  runs: number;
+}): ReactNode {
   const name = FIGURE_LABELS[figure].toLowerCase();
   if (!spread) return <p>No run records its {name}.</p>;
+  const between = (from: number, to: number): string => `${marked(figure, from)} to ${marked(figure, to)}`;
   const facts: Fact[] = [
     { label: 'Median', value: marked(figure, spread.median, spread) },
-    { label: 'Middle half', value: rangeOf(figure, spread.low, spread.high) },
-    { label: 'Range', value: rangeOf(figure, spread.min, spread.max) },
+    { label: 'Middle half', value: between(spread.low, spread.high) },
+    { label: 'Range', value: between(spread.min, spread.max) },
     { label: 'Mean', value: marked(figure, spread.mean, spread) },
-    { label: 'Total', value: totalOf(figure, spread, runs) },
+    ...(figure === 'score' ? [] : [{ label: 'Total', value: totalOf(figure, spread, runs) }]),
   ];
   return (
     <>
@@ -27,7 +36,11 @@ export function SpreadHover({ figure, spread, runs }: { figure: Figure; spread: 
         <b>{FIGURE_LABELS[figure]}</b> of {plural(spread.known, 'run')}
       </p>
       <Facts facts={facts} />
-      {spread.known < runs && <p>Left out: {formatCount(runs - spread.known)} whose {name} is not known.</p>}
+      {spread.known < runs && (
+        <p>
+          Left out: {formatCount(runs - spread.known)} whose {name} is not known.
+        </p>
+      )}
       {spread.isEstimate && <p>{ESTIMATED}</p>}
     </>
   );

@@ -7,8 +7,6 @@ import type { Host } from '../state/host';
 import { Store } from '../state/store';
 import { FIRST_VIEW, type Question, type RunsView, toggled } from './view';
 
-const SAVE_DELAY_MS = 100;
-
 interface Status {
   about: About | null;
   phase: 'reading' | 'stopped' | 'done';
@@ -27,14 +25,12 @@ export class Runs {
   readonly status = new Store<Status>({ about: null, phase: 'reading', revision: 0, error: null });
   private readonly saved: Partial<RunsView> | undefined;
   private reading = new AbortController();
-  private saving: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly host: Host) {
     this.peer = new Peer<RunsHost, RunsPage>(host, { readAgain: () => void this.read() });
     this.saved = (host.restore() as { view?: Partial<RunsView> } | undefined)?.view;
     this.view = new Store({ ...FIRST_VIEW, ...this.saved });
-    this.view.subscribe(() => (this.saving ??= setTimeout(() => this.save(), SAVE_DELAY_MS)));
-    addEventListener('pagehide', () => this.save());
+    this.view.subscribe(() => this.save());
   }
 
   async start(): Promise<void> {
@@ -124,8 +120,6 @@ export class Runs {
   }
 
   private save(): void {
-    clearTimeout(this.saving);
-    this.saving = undefined;
     const { about } = this.status.value;
     if (about) this.host.save({ source: about.source, view: this.view.value });
   }

@@ -7,7 +7,10 @@ import { useRuns, useStatus } from './runs';
  * Asks whenever the argument or the rows change, and keeps the last answer until the next. A question that is on its
  * way is not cancelled but followed by the latest one, so that answers keep coming while a scroll bar is dragged.
  */
-export function useLatest<N extends keyof RunsHost>(name: N, argument: ArgumentOf<RunsHost[N]>): ResultOf<RunsHost[N]> | undefined {
+export function useLatest<N extends keyof RunsHost>(
+  name: N,
+  argument: ArgumentOf<RunsHost[N]>,
+): ResultOf<RunsHost[N]> | undefined {
   const runs = useRuns();
   const revision = useStatus((value) => value.revision);
   const json = JSON.stringify(argument);

@@ -1,12 +1,16 @@
 // The figures of runs and of groups, in words.
 import type { Figure, Marks, Spread } from '../../core/runs/table/figures';
-import { dotted, oneLine } from '../../core/display/text';
-import { formatCount, plural } from '../../core/display/units';
+import { dotted, oneLine, spaced } from '../../core/display/text';
+import { formatCost } from '../../core/display/units';
 import { valueText } from '../../core/runs/table/words';
 import { atLeast } from '../../core/views/words';
 import type { RunLine } from '../../protocol/runs';
 
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3, roundingMode: 'trunc' });
+const COMPACT = new Intl.NumberFormat('en', {
+  notation: 'compact',
+  maximumSignificantDigits: 3,
+  roundingMode: 'trunc',
+});
 
 export const FIGURE_LABELS: Record<Figure, string> = {
   score: 'Score',
@@ -22,21 +26,20 @@ export function marked(figure: Figure, value: number, marks?: Marks): string {
   return figure === 'tokens' ? atLeast(marks?.isLowerBound, COMPACT.format(value)) : valueText(figure, value, marks);
 }
 
-/** "12–40 s", and one figure where both ends read the same. */
-export function rangeOf(figure: Figure, from: number, to: number): string {
-  const [first = '', last = ''] = [from, to].map((value) => marked(figure, value));
-  if (first === last) return first;
-  const unit = /^[\d.]+( \w+)$/.exec(last)?.[1];
-  return `${unit && first.endsWith(unit) ? first.slice(0, -unit.length) : first}–${last}`;
+const ROUGH = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
+const TIME_UNITS = { h: 3_600_000, min: 60_000, s: 1000, ms: 1 };
+
+/** For a column, so in two digits and with the unit once: "0.8–2.4 min". */
+export function shortRange(figure: Figure, { low, high }: Spread): string {
+  const [unit, size = 1] =
+    figure === 'duration' ? (Object.entries(TIME_UNITS).find(([, ms]) => high >= ms) ?? ['ms']) : [];
+  const ends = [low, high].map((value) => (figure === 'cost' ? formatCost(value) : ROUGH.format(value / size)));
+  return spaced([...new Set(ends)].join('–').replace('–$', '–'), unit);
 }
 
 /** A sum that leaves out runs is a lower bound. */
 export function totalOf(figure: Figure, spread: Spread, runs: number): string {
   return marked(figure, spread.total, { ...spread, isLowerBound: spread.isLowerBound || spread.known < runs });
-}
-
-export function knownOf({ known }: Spread, runs: number): string | false {
-  return known < runs && `${formatCount(known)} of ${plural(runs, 'run')}`;
 }
 
 export function nameOf({ prompt, file }: Pick<RunLine, 'prompt' | 'file'>): string {

@@ -132,9 +132,11 @@ export class ServedRuns implements PageHost {
     this.page = connectPage<RunsPage, RunsHost>(channel, RUNS_SCHEMAS, {
       ...passedOn(() => worker),
       about: () => ({ source: { paths }, title, changed, offersAgentFolders: false }),
-      read: (settings, call) => worker.call('readRuns', { from: { paths }, settings, threadScript: WORKER, cache }, call),
+      read: (settings, call) =>
+        worker.call('readRuns', { from: { paths }, settings, threadScript: WORKER, cache }, call),
       open: async ({ id, at }) => actions.push({ name: 'open', ...(await worker.call('placeOfRun', { id, at })) }),
-      openSkipped: async ({ index }) => actions.push({ name: 'openSkipped', path: await worker.call('skippedPath', index) }),
+      openSkipped: async ({ index }) =>
+        actions.push({ name: 'openSkipped', path: await worker.call('skippedPath', index) }),
       compare: async ({ a, b }) => actions.push({ name: 'compare', a: await placeOf(a), b: await placeOf(b) }),
       addAgentFolders: () => actions.push({ name: 'addAgentFolders' }),
     });

@@ -74,7 +74,15 @@ export class Webview {
   /** Shows the Runs page of files and folders. `changed` is the file that it is opened to ask about. */
   showRuns(paths: string[], changed = ''): Promise<ServedRuns> {
     const options = { cacheFolder: path.join(this.folder, 'cache'), changed };
-    return this.load('runs', () => new ServedRuns(this.channel, paths.map((each) => path.resolve(root, each)), options));
+    return this.load(
+      'runs',
+      () =>
+        new ServedRuns(
+          this.channel,
+          paths.map((each) => path.resolve(root, each)),
+          options,
+        ),
+    );
   }
 
   /** Loads the page anew, with the state that it saved. */

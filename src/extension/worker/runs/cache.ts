@@ -114,7 +114,10 @@ export class RowCache {
   }
 
   private holds({ stamp, linkedStamps, file }: Entry): boolean {
-    return stamp === this.stamps.get(file.path) && linkedOf(file).every((path, index) => stampOf(path) === linkedStamps[index]);
+    return (
+      stamp === this.stamps.get(file.path) &&
+      linkedOf(file).every((path, index) => stampOf(path) === linkedStamps[index])
+    );
   }
 
   private write(entry: Entry): void {

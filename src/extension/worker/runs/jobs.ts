@@ -52,8 +52,13 @@ export function runsJobs(catalog: Catalog) {
       latest = { stop, ended: ended.catch(() => undefined) };
       return ended;
     },
-    askRuns: ({ name, argument }: { name: keyof RunsQueries; argument: unknown }): ResultOf<RunsQueries[keyof RunsQueries]> =>
-      shown()[name](argument as never),
+    askRuns: ({
+      name,
+      argument,
+    }: {
+      name: keyof RunsQueries;
+      argument: unknown;
+    }): ResultOf<RunsQueries[keyof RunsQueries]> => shown()[name](argument as never),
     placeOfRun: (target: RunTarget) => shown().placeOf(target),
     skippedPath: (index: number) => shown().skippedFiles[index]?.path,
   };

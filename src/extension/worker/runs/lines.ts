@@ -2,7 +2,7 @@
 import { dirname, sep } from 'node:path';
 import { maskSecrets } from '../../../core';
 import { type Figure, FIGURE_NAMES, FIGURES, marksOf } from '../../../core/runs/table/figures';
-import type { RunGroup } from '../../../core/runs/table/groups';
+import { type RunGroup, TORN } from '../../../core/runs/table/groups';
 import type { RunRow } from '../../../core/runs/table/row';
 import { sortRuns } from '../../../core/runs/table/sort';
 import { typicalOf } from '../../../core/runs/table/words';
@@ -28,7 +28,8 @@ function inOrder(groups: RunGroup[], { sortBy, order }: Listing): RunGroup[] {
   const figure = FIGURE_NAMES.find((name) => name === sortBy);
   if (!figure) return groups;
   const sign = order === 'ascending' ? 1 : -1;
-  const rankOf = ({ spreads }: RunGroup): number => (spreads[figure] ? sign * typicalOf(figure, spreads[figure]) : Number.MAX_VALUE);
+  const rankOf = ({ id, spreads }: RunGroup): number =>
+    id !== TORN && spreads[figure] ? sign * typicalOf(figure, spreads[figure]) : Number.MAX_VALUE;
   return groups.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 

@@ -17,14 +17,21 @@ function cellsOf(values: number[], cells: number): number[] {
 /** Keeps one dot of each cell, and not a sample: an outlier has a cell to itself, so it always stays. */
 function thinned(dots: Dot[]): Dot[] {
   if (dots.length <= GRID.across * GRID.up) return dots;
-  const columns = cellsOf(dots.map((dot) => dot.durationMs), GRID.across);
-  const rows = cellsOf(dots.map((dot) => dot.value), GRID.up);
+  const columns = cellsOf(
+    dots.map((dot) => dot.durationMs),
+    GRID.across,
+  );
+  const rows = cellsOf(
+    dots.map((dot) => dot.value),
+    GRID.up,
+  );
   return [...new Map(dots.map((dot, index) => [(columns[index] ?? 0) * GRID.up + (rows[index] ?? 0), dot])).values()];
 }
 
 export function plotOf(rows: readonly RunRow[], groups: readonly RunGroup[]): Plot {
   // Zero has no place on a logarithmic axis.
-  const fits = (row: RunRow, figure: Plot['figure']): boolean => (row.durationMs ?? 0) > 0 && (FIGURES[figure](row) ?? 0) > 0;
+  const fits = (row: RunRow, figure: Plot['figure']): boolean =>
+    (row.durationMs ?? 0) > 0 && (FIGURES[figure](row) ?? 0) > 0;
   const figure = rows.some((row) => fits(row, 'cost')) ? 'cost' : 'tokens';
   const plotted = rows.filter((row) => fits(row, figure));
   const largest = groups

@@ -1,4 +1,12 @@
-import { type Catalog, type FileRuns, type FoundFile, listFiles, readRuns, type RunSettings, type Scope } from '../../../core';
+import {
+  type Catalog,
+  type FileRuns,
+  type FoundFile,
+  listFiles,
+  readRuns,
+  type RunSettings,
+  type Scope,
+} from '../../../core';
 import type { SkippedFile } from '../../../core/runs/table/row';
 import { type CachePlace, linkedOf, RowCache } from './cache';
 

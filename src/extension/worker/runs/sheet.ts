@@ -32,7 +32,11 @@ function lastOf<A extends unknown[], R>(make: (...args: A) => R): (...args: A) =
 }
 
 /** A list that has shrunk under the page gives its end. */
-function sliceOf<T, Shown>(all: readonly T[], page: { offset: number; limit: number }, show: (item: T) => Shown): Slice<Shown> {
+function sliceOf<T, Shown>(
+  all: readonly T[],
+  page: { offset: number; limit: number },
+  show: (item: T) => Shown,
+): Slice<Shown> {
   const offset = page.offset < all.length ? page.offset : Math.max(0, all.length - page.limit);
   return { total: all.length, offset, items: all.slice(offset, offset + page.limit).map(show) };
 }
@@ -102,7 +106,9 @@ export class RunSheet implements RunsQueries {
     const items = this.items(listing);
     const row = this.byKey.get(id);
     const isFolded = (item: Item): boolean => 'group' in item && !listing.unfolded.includes(item.id);
-    const index = items.findIndex((item) => idOf(item) === id || (row && 'group' in item && isFolded(item) && item.group.rows.includes(row)));
+    const index = items.findIndex(
+      (item) => idOf(item) === id || (row && 'group' in item && isFolded(item) && item.group.rows.includes(row)),
+    );
     const item = items[index];
     return item ? { index, line: lineOf(item, this.nameOf) } : null;
   }
