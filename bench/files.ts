@@ -29,7 +29,7 @@ const FILES = {
 export type FileName = keyof typeof FILES;
 
 /** Named after the generators' source, so that a change to them makes the files anew. */
-function currentFolder(): string {
+export function currentFolder(): string {
   const source = path.join(__dirname, 'generators');
   const hash = createHash('sha256');
   for (const name of fs.readdirSync(source).sort()) hash.update(fs.readFileSync(path.join(source, name)));
