@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { claudeCodeLog } from './generators/claude-code';
+import { plainClaudeLog } from './generators/claude-plain';
 import { clauxDocument } from './generators/claux';
 import { codexLog } from './generators/codex';
 import { homeMadeLog } from './generators/home-made';
@@ -17,6 +18,8 @@ const FILES = {
   'claude-100mb.jsonl': { bytes: 100 * MB, generate: claudeCodeLog },
   'claude-1gb.jsonl': { bytes: 1000 * MB, generate: claudeCodeLog },
   'claude-1900mb.jsonl': { bytes: 1900 * MB, generate: claudeCodeLog },
+  'claude-plain-100mb.jsonl': { bytes: 100 * MB, generate: plainClaudeLog },
+  'claude-plain-1gb.jsonl': { bytes: 1000 * MB, generate: plainClaudeLog },
   'codex-100mb.jsonl': { bytes: 100 * MB, generate: codexLog },
   'codex-1900mb.jsonl': { bytes: 1900 * MB, generate: codexLog },
   'home-made-100mb.jsonl': { bytes: 100 * MB, generate: homeMadeLog },

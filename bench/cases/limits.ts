@@ -1,8 +1,9 @@
-import { generated } from '../files';
+import { generated, MB } from '../files';
 import { runCheck } from '../measure';
 import { duration, megabytes, type Row } from '../table';
 import { inWorker } from '../worker';
 
+const MAX_MB = 800;
 const LOGS = [
   ['Claude Code', 'claude-1900mb.jsonl'],
   ['Codex', 'codex-1900mb.jsonl'],
@@ -22,7 +23,7 @@ export async function* limits(): AsyncIterable<Row> {
     yield {
       name: `1.9 GB ${label} log`,
       measured: `\`check\` ${duration(ms)} and ${megabytes(peakBytes)}; worker ${duration(workerMs)}`,
-      target: { text: 'fits both heaps', isMet: true },
+      target: { text: `${MAX_MB} MB; fits the worker`, isMet: peakBytes <= MAX_MB * MB },
     };
   }
 }
