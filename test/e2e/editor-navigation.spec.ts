@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { PROMPT, steps } from '../support/counting-log';
 import { checkpoint, STEPS } from '../support/editor-runs';
 import { expect, test, type Workbench } from '../support/vscode';
 import {
@@ -45,6 +46,12 @@ test('a call leads from the tree to the inspector to its source, with its timing
   await expect(inSource).toContainText('3.18 s');
   await inSource.getByText('Open in inspector').click();
   await expect(selectedEvent(workbench)).toContainText('3.18 s');
+});
+
+test('a long run is grouped by prompt', async ({ workbench }) => {
+  await openTrace(workbench, workbench.writeFile('prompts.jsonl', PROMPT + steps(0, 40, 29)));
+  const rows = (await traceTree(workbench, 'Tool Calls')).getByRole('treeitem');
+  await expect(rows).toHaveText([/^Count\..*Bash ×30/, /^Go on\..*Bash ×10/]);
 });
 
 test('the tree groups, sorts and filters', async ({ workbench }) => {
