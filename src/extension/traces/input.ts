@@ -72,7 +72,8 @@ export async function inputOf(uri: vscode.Uri): Promise<Input> {
 }
 
 export function pricesSetting(): unknown {
-  return vscode.workspace.getConfiguration().get(PRICES_SETTING);
+  // VS Code hands out a proxy, which can't be sent to a worker.
+  return JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get(PRICES_SETTING) ?? {}));
 }
 
 export function optionsOf(uri: vscode.Uri): OpenOptions {
