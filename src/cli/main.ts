@@ -9,6 +9,7 @@ import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
 import { addMapping } from './commands/mapping';
 import { addOverview } from './commands/overview';
+import { addRepair } from './commands/repair';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
 import { addSummary } from './commands/summary';
@@ -23,6 +24,7 @@ const COMMANDS = [
   addShow,
   addSearch,
   addCheck,
+  addRepair,
   addExport,
   addDiff,
   addRuns,

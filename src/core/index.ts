@@ -93,3 +93,10 @@ export { Exporter, type ExportOptions } from './export/exporter';
 export { jsonPieces, lazyList, lazyObject } from './export/json';
 export { inline as markdownInline } from './export/markdown-text';
 export { EXPORT_FORMS, type ExportForm, type ExportOutcome, outcomeText } from './export/outcome';
+
+// Mend a copy of it.
+export { copyDestination, keepCopy, pathBeside } from './repair/copy';
+export { type Preview, previewOf } from './repair/preview';
+export { quickFix, type Shown, type TextEdit } from './repair/quick-fix';
+export { Repair, type RepairOptions } from './repair/repair';
+export { CONVERTED, errorsLeft, GROWING, type Leftover, type RepairReport, verdictOf } from './repair/report';

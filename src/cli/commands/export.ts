@@ -3,7 +3,6 @@ import { type Command, Option } from 'commander';
 import {
   type Destination,
   destinationOf,
-  discardDraft,
   EXPORT_FORMS,
   Exporter,
   type ExportForm,
@@ -15,8 +14,7 @@ import {
 import { configOf, readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
 import { warn, write } from '../output';
 import { Progress } from '../progress';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { discardingOnSignal } from '../signals';
 
 interface ExportFlags extends TraceFlags {
   to: ExportForm;
@@ -35,16 +33,8 @@ async function save(destination: Destination, chunks: AsyncIterable<string>, exp
   const end = (): void => {
     clearInterval(timer);
     progress.end();
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
   };
-  // Raised again, so that the shell sees why the process ended.
-  const stop = (signal: NodeJS.Signals): void => {
-    discardDraft(destination);
-    end();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  await writeWhole(destination, chunks).finally(end);
+  await discardingOnSignal(destination, () => writeWhole(destination, chunks), end);
 }
 
 async function exportTrace(file: string, flags: ExportFlags): Promise<void> {

@@ -23,6 +23,8 @@ export interface Destination {
   path: string;
   /** Written first, and renamed when it is whole. Null for a device, a pipe or an open descriptor, which is only added to. */
   draft: string | null;
+  /** The permissions of a new file. */
+  mode?: number;
 }
 
 export function destinationOf(name: string): Destination {
@@ -45,11 +47,14 @@ export function refusing({ name }: Destination): (error: NodeJS.ErrnoException) 
 }
 
 /** Leaves the target as it is, until `keepDraft`. */
-export async function writeDraft(destination: Destination, chunks: AsyncIterable<string>): Promise<void> {
+export async function writeDraft(
+  destination: Destination,
+  chunks: AsyncIterable<string> | Iterable<Buffer>,
+): Promise<void> {
   const { path, draft } = destination;
   const refuse = refusing(destination);
   // A file that was private stays so when it is replaced.
-  const mode = (statOrNull(path)?.mode ?? 0o666) & 0o777;
+  const mode = (destination.mode ?? statOrNull(path)?.mode ?? 0o666) & 0o777;
   const file = await openFile(draft ?? path, draft === null ? 'a' : 'wx', mode).catch(refuse);
   try {
     for await (const chunk of chunks) await file.writeFile(chunk).catch(refuse);

@@ -4,6 +4,7 @@ import { payloadsOf } from './containers/payloads';
 import { anthropicDialect } from './dialects/anthropic';
 import { hasOwnBlocks, isErrorEvent, isPayload } from './dialects/anthropic/recognise';
 import type { Format } from './format';
+import { anthropicMending } from './mending/requests';
 
 function recognise(head: Head): boolean {
   const { records, layout } = head;
@@ -21,4 +22,5 @@ export const anthropic: Format = {
   label: 'Anthropic Messages',
   recognise,
   ...payloadsOf(anthropicDialect),
+  mending: anthropicMending,
 };

@@ -4,6 +4,7 @@ import type { JsonDocument } from '../source/document';
 import type { Head } from '../source/head';
 import type { Node } from '../source/node';
 import type { Discovery } from './discovery';
+import type { Mending } from './mending/mending';
 
 export interface ReadContext {
   readonly builder: Builder;
@@ -48,4 +49,6 @@ export interface Format {
   linkFinder?(path: string): LinkFinder;
   /** For a producer that keeps its logs in folders of its own. */
   readonly discovery?: Discovery;
+  /** For a history that an agent resumes or a provider is sent. */
+  readonly mending?: Mending;
 }

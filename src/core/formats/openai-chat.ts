@@ -4,6 +4,7 @@ import { isMessageList } from './containers/history';
 import { payloadsOf } from './containers/payloads';
 import { chatDialect, hasCallOrReasoning, isChatResponse, plainChatDialect } from './dialects/openai-chat';
 import type { Format } from './format';
+import { chatMending } from './mending/requests';
 
 const SAMPLE_SIZE = 8;
 
@@ -41,6 +42,7 @@ export const openAiChat: Format = {
   label: 'OpenAI Chat Completions',
   recognise,
   ...payloadsOf(chatDialect),
+  mending: chatMending,
 };
 
 /** A chat with no calls and no reasoning, which fits any provider. It is more often a prompt than a run. */

@@ -4,6 +4,7 @@ import { payloadsOf } from './containers/payloads';
 import { responsesDialect } from './dialects/openai-responses';
 import { isEvent, isMessage, isOwnItem, isRequest, isResponse } from './dialects/openai-responses/shapes';
 import type { Format } from './format';
+import { responsesMending } from './mending/requests';
 
 function hasOwnItem(items: Iterable<unknown>): boolean {
   for (const item of items) if (isOwnItem(item)) return true;
@@ -29,4 +30,5 @@ export const openAiResponses: Format = {
     head.records.some((record) => isEvent(record) || isResponse(record) || isRequest(record)) || isItemList(head),
   opensItself: (head) => !head.records.every(isPrompt) || hasOwnItem(head.elements('input')),
   ...payloadsOf(responsesDialect),
+  mending: responsesMending,
 };

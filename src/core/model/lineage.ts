@@ -81,6 +81,11 @@ export class Lineage {
     else this.missing.set(parentId, [link]);
   }
 
+  /** Whether the chain of parents of the latest record ends at this one. */
+  isRootOfLatest(id: string): boolean {
+    return this.leaderOf(this.leaders.length - 1) === this.members.find(id);
+  }
+
   private leaderOf(member: number): number {
     const { leaders } = this;
     let leader = member;

@@ -13,8 +13,10 @@ export type Remedy =
   | { kind: 'drop'; what: string; targets: Ref[] }
   /** Writes a value, also of a member that is missing so far. `title` is a command: "Declare the image as image/jpeg". */
   | { kind: 'set'; title: string; targets: Ref[]; value: string | number | boolean | null }
-  /** Gives a call an id that every provider accepts, wherever the file names it. */
-  | { kind: 'rename-call'; call: Ref; callId: string }
+  /** Gives a call an id that every provider accepts, wherever the file names it or only `within` some values. */
+  | { kind: 'rename-call'; call: Ref; callId: string; within?: Ref[] }
+  /** Gives a record an id of its own, which its children then name. */
+  | { kind: 'renew-id'; id: Ref }
   /** Makes a block the first of its message. `what` completes "Move … to the front". */
   | { kind: 'move-first'; what: string; block: Ref }
   /** Puts a note in place of an image's block. `reason` completes "Image removed: …". */

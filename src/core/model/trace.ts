@@ -25,6 +25,8 @@ export interface Traits {
   scripted?: boolean;
   /** Every parent id must name an event of the file. */
   closedLineage?: boolean;
+  /** The agent resumes by following parents back from the last record, so it loses what lies before a gap. */
+  resumesByParents?: boolean;
 }
 
 /** A sub-agent whose work is in another file. */

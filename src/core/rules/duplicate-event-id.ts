@@ -1,5 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import { quote } from '../display/text';
+import type { Remedy } from '../model/remedy';
+import type { Ref } from '../source/node';
 import type { Rule } from './rule';
+
+/** An item's id is the provider's, so no new one can be made up. */
+function remedyForItem(id: Ref, firstId: Ref): Remedy {
+  const itemOf = (ref: Ref): Ref => ({ ...ref, path: ref.path.parent ?? ref.path });
+  return isDeepStrictEqual(id.file.read(itemOf(id)), firstId.file.read(itemOf(firstId)))
+    ? { kind: 'drop', what: 'the repeated item', targets: [itemOf(id)] }
+    : { kind: 'drop', what: 'the repeated id', targets: [id] };
+}
 
 export const duplicateEventId: Rule = {
   id: 'duplicate-event-id',
@@ -8,14 +19,21 @@ export const duplicateEventId: Rule = {
   help: {
     meaning: 'Different events have the same id, so a reference to it could mean either.',
     cause: 'Two runs were merged into one file, or a counter started again.',
-    fix: 'Give each event its own id, and keep separate runs in separate files.',
+    fix: 'To get the session back, repair it: the later record gets an id of its own. In a writer, keep separate runs in separate files.',
   },
   cannotJudge: ({ trace }) =>
     trace.lineages.length + trace.facts.saw.ids.count > 0 ? null : 'The records have no ids of their own.',
   *check({ trace }) {
     for (const { ref, event, id, noun, first } of trace.facts.saw.ids.unusual) {
       const message = `The id ${quote(id)} is also that of a different ${noun}, so a reference to it could mean either.`;
-      yield { ref, event, message, related: [{ ref: first, message: `The first ${noun} with this id` }] };
+      const related = [{ ref: first, message: `The first ${noun} with this id` }];
+      yield {
+        ref,
+        event,
+        message,
+        related,
+        remedy: noun === 'item' ? remedyForItem(ref, first) : { kind: 'renew-id', id: ref },
+      };
     }
   },
 };

@@ -9,7 +9,7 @@ export const duplicateResult: Rule = {
   help: {
     meaning: 'A tool call gets a second result. Providers refuse such a history.',
     cause: 'A cancellation and the real result were both recorded, or a retry appended its results again.',
-    fix: 'Keep one result for each call, and drop one that arrives after the call was closed.',
+    fix: 'To get the session back, repair it: the second result is dropped. In a harness, ignore a result that arrives after its call was closed.',
   },
   isScriptable: true,
   yieldsTo: ['loss'],
@@ -28,6 +28,7 @@ export const duplicateResult: Rule = {
         related,
         message: `${nameOf(call)} gets a second result${aside}; the provider will refuse this history.`,
         reach: { from: call.id, to: result.id },
+        remedy: { kind: 'drop', what: 'the second result', targets: [result.ref] },
       };
     }
   },

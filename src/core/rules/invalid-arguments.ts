@@ -1,7 +1,17 @@
 import { quote } from '../display/text';
 import { refsOf } from '../model/body';
+import type { Remedy } from '../model/remedy';
+import type { Ref } from '../source/node';
 import type { Rule } from './rule';
 import { nameOf, needsCalls, tokenOf } from './support/calls';
+
+/** The text is kept, in an object that says what it is, since what the model meant is not known. */
+function remedyFor(stored: Ref): Remedy | undefined {
+  const text = stored.file.stored(stored);
+  if (typeof text !== 'string') return undefined;
+  const value = JSON.stringify({ invalid_json: text });
+  return { kind: 'set', title: 'Wrap the broken arguments in JSON', targets: [stored], value };
+}
 
 export const invalidArguments: Rule = {
   id: 'invalid-arguments',
@@ -10,7 +20,7 @@ export const invalidArguments: Rule = {
   help: {
     meaning: "A call's arguments are not valid JSON, although its response ended normally.",
     cause: 'The model wrote broken JSON, or fragments were lost or merged into the wrong call.',
-    fix: 'Merge fragments by their index, and answer a broken call with an error result so that the model can try again.',
+    fix: 'If a provider refuses the history, repair it: the text is wrapped in valid JSON. In a harness, merge fragments by their index, and answer a broken call with an error result.',
   },
   yieldsTo: ['loss', 'stream-incomplete', 'stream-order', 'output-truncated'],
   isScriptable: true,
@@ -27,6 +37,7 @@ export const invalidArguments: Rule = {
         event: call,
         message,
         related: pieces > 1 ? [{ ref: tokenOf(call), message: 'The call starts here' }] : [],
+        remedy: pieces === 1 ? remedyFor(ref) : undefined,
       };
     }
   },

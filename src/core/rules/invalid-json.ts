@@ -1,4 +1,20 @@
-import type { Rule } from './rule';
+import type { Damage } from '../source/damage';
+import { EventLocator } from './causes/reach';
+import type { Report, Rule } from './rule';
+import { withLostHistory } from './support/lost-history';
+
+function reportOf({ kind, at: ref, extent, message }: Damage): Report {
+  if (kind === 'oversized' || kind === 'deep') return { ref, message: `Not read: ${message}.` };
+  if (kind === 'syntax') {
+    const remedy = { kind: 'drop-damage', extent } as const;
+    return { ref, message: `Invalid JSON: ${message}, so part of the trace can't be read.`, remedy };
+  }
+  return {
+    ref,
+    message: `Invalid JSON: ${message}; other readers may refuse the file.`,
+    remedy: kind === 'joined' ? { kind: 'part-records', second: ref } : { kind: 'replace-bytes', first: ref },
+  };
+}
 
 export const invalidJson: Rule = {
   id: 'invalid-json',
@@ -9,18 +25,17 @@ export const invalidJson: Rule = {
       'A record is not valid JSON in UTF-8, or is past the limit on size or nesting. The whole records around it are still read.',
     cause:
       'Two writers shared the file, it was copied while being written, or the machine stopped before its data reached the disk.',
-    fix: 'Copy the file again once the run has ended. In a writer, append each record with one write, or replace the file by a rename.',
+    fix: 'If this is a copy, take it again once the run has ended. Otherwise repair the session: joined records are parted, and a torn one is dropped. In a writer, append each record with one write.',
   },
   seesDamage: true,
   survivesGuess: true,
   cannotJudge: () => null,
-  *check({ trace, growing }) {
-    for (const { kind, at, message } of growing ? trace.damage : [...trace.damage, ...trace.tails.values()]) {
-      if (kind === 'syntax')
-        yield { ref: at, message: `Invalid JSON: ${message}, so part of the trace can't be read.` };
-      else if (kind === 'oversized' || kind === 'deep') yield { ref: at, message: `Not read: ${message}.` };
-      else if (kind !== 'truncated')
-        yield { ref: at, message: `Invalid JSON: ${message}; other readers may refuse the file.` };
-    }
+  check(context) {
+    const { trace, growing, keep } = context;
+    const damage = growing ? trace.damage : [...trace.damage, ...trace.tails.values()];
+    const reports = damage.filter(({ kind }) => kind !== 'truncated').map(reportOf);
+    return withLostHistory(context, reports, ({ remedy }) =>
+      remedy?.kind === 'drop-damage' ? keep(EventLocator).reachOf(remedy.extent) : undefined,
+    );
   },
 };

@@ -1,3 +1,4 @@
+import type { Ref } from '../source/node';
 import type { Rule } from './rule';
 import { ByteScan, type SeenHalf } from '../secrets/byte-scan';
 
@@ -26,23 +27,25 @@ export const loneSurrogate: Rule = {
     meaning:
       'A string holds one half of a surrogate pair, such as half an emoji. Providers refuse a request that contains it.',
     cause: 'Text was cut to a length in UTF-16 units, in the middle of a character.',
-    fix: 'Cut text at code points, or pass it through toWellFormed() before it joins the history.',
+    fix: 'To get the session back, repair it: the half is removed. In a harness, cut text at code points, or pass it through toWellFormed().',
   },
   survivesGuess: true,
   cannotJudge: () => null,
   prepare: ({ keep }) => keep(ByteScan).catchUp(),
   *check({ trace, growing, keep }) {
-    const reported = new Set<string>();
+    const reported = new Map<string, Ref[]>();
     for (const { halves } of keep(ByteScan).results()) {
       for (const { ref, escape, context, isFirstHalf, isAtSeam } of withoutSplitPairs(halves)) {
         const isNearTheEnd = ref.file.bytes.size - ref.end < MAX_SEAM_BYTES;
         const mayBeCompleted = isFirstHalf && isAtSeam && isNearTheEnd && (growing || trace.facts.openStreams.size > 0);
         // Many formats store a result twice, and one cut is one fault.
-        if (mayBeCompleted || reported.has(context)) continue;
-        reported.add(context);
+        if (mayBeCompleted || reported.get(context)?.push(ref)) continue;
+        const escapes = [ref];
+        reported.set(context, escapes);
         yield {
           ref,
           message: `${escape} is half of a character, with no other half; a provider will refuse a request that holds it.`,
+          remedy: { kind: 'remove-half', escapes },
         };
       }
     }

@@ -18,7 +18,7 @@ export const orphanReasoning: Rule = {
     meaning:
       'A Responses reasoning item is sent back without the message or call that it came with, which the provider refuses.',
     cause: 'Filtering the history dropped the following item, or its id.',
-    fix: 'Keep or drop a reasoning item and its following item together, with their ids.',
+    fix: 'To get the request through, repair it: the reasoning item is dropped. In a harness, keep or drop it together with its following item, with their ids.',
   },
   yieldsTo: ['loss', 'orphan-result'],
   isScriptable: true,
@@ -30,5 +30,6 @@ export const orphanReasoning: Rule = {
       event: reasoning.event,
       message: `Reasoning item ${quote(reasoning.id)} lacks the item that it came with: ${whatFollows(reasoning)}. The provider will refuse this history.`,
       related: reasoning.next ? [{ ref: reasoning.next.ref, message: 'The next item' }] : [],
+      remedy: { kind: 'drop', what: 'the reasoning item', targets: reasoning.event ? [reasoning.event.ref] : [] },
     })),
 };

@@ -8,7 +8,7 @@ export const parentCycle: Rule = {
   help: {
     meaning: 'Following parent ids leads back to the same record. Every event is still shown, in file order.',
     cause: 'An id was used again, or parents were rewritten when a session was resumed or merged.',
-    fix: 'Point the marked record at an earlier one, or make it a root.',
+    fix: 'To get the session back, repair it: the record that points ahead is linked to the one before it.',
   },
   cannotJudge: ({ trace }) => (trace.lineages.some(({ links }) => links > 0) ? null : 'The records name no parents.'),
   check: ({ trace }) =>
@@ -16,6 +16,7 @@ export const parentCycle: Rule = {
       .flatMap(({ cycles }) => cycles)
       .map(({ id, parentId, ref }) => ({
         ref,
+        remedy: { kind: 'relink', parent: ref },
         message:
           id === parentId
             ? `Record ${quote(id)} is its own parent, so its chain has no start.`

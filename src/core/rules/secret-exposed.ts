@@ -12,7 +12,7 @@ export const secretExposed: Rule = {
     meaning:
       'The trace holds a well-known kind of key or token, or a private key. Whoever gets the file gets the secret.',
     cause: 'A tool printed the environment or a credentials file, or a key was pasted into a prompt.',
-    fix: 'Revoke the key, and share only a redacted copy of the trace.',
+    fix: 'Revoke the key. A repair masks it in a copy that the agent can resume; to share the trace, export it with redaction.',
   },
   // A key in a damaged record has leaked all the same.
   seesDamage: true,
@@ -33,11 +33,13 @@ export const secretExposed: Rule = {
     const reports = new Map<string, Report>();
     for (const secret of [...stored.filter((seen) => !isPart(seen)), ...split]) {
       const { ref, event, kind, prefix, identity } = secret;
-      const related = reports.get(identity)?.related;
+      const { related, remedy } = reports.get(identity) ?? {};
+      if (remedy?.kind === 'mask-key' && !event) remedy.places.push(ref);
       if (related && related.length < MAX_RELATED && !event) related.push({ ref, message: 'The same secret' });
       if (related) continue;
       const message = `The trace holds ${kind} (${prefix}…)${event ? ', split over fragments' : ''}; revoke it, and redact the file before you share it.`;
-      reports.set(identity, { ref, event, message, related: [], secret: identity });
+      const mask = event ? undefined : { kind: 'mask-key' as const, prefix, places: [ref] };
+      reports.set(identity, { ref, event, message, related: [], secret: identity, remedy: mask });
     }
     return reports.values();
   },

@@ -9,6 +9,8 @@ import { pastLimit } from './refusal';
 export interface Content {
   bytes: Bytes;
   compressed: boolean;
+  /** More than a byte order mark sets it apart from the saved bytes. */
+  isConverted: boolean;
   /** The compressed data was cut off, so the content is only its beginning. */
   isCut: boolean;
 }
@@ -38,17 +40,19 @@ function toUtf8(buffer: Buffer, encoding: string): Buffer {
 export function openContent(stored: Bytes, glanceBytes = Infinity): Content {
   const unpacked = unpack(stored, UNPACKED_GLANCES * glanceBytes);
   let bytes: Bytes = unpacked ? new MemoryBytes(unpacked.content) : stored;
+  let isConverted = unpacked !== null;
   const head = (): Buffer => readRange(bytes, 0, SIGNATURE_BYTES);
   const convert = (kind: string, conversion: (whole: Buffer) => Buffer): void => {
     if (Math.min(bytes.size, glanceBytes) > LIMITS.convertedBytes) {
       throw pastLimit(`This ${kind} file`, LIMITS.convertedBytes);
     }
     bytes = new MemoryBytes(conversion(readRange(bytes, 0, glanceBytes)));
+    isConverted = true;
   };
 
   const encoding = getBOMEncoding(head()) ?? unmarkedUtf16(head());
   if (encoding === 'utf-8') bytes = skipBytes(bytes, Buffer.byteLength('\ufeff'));
   else if (encoding) convert('UTF-16', (whole) => toUtf8(whole, encoding));
   if (isListing(head().toString())) convert('line-numbered', blankLineNumbers);
-  return { bytes, compressed: unpacked !== null, isCut: unpacked?.isCut ?? false };
+  return { bytes, compressed: unpacked !== null, isConverted, isCut: unpacked?.isCut ?? false };
 }

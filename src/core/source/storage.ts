@@ -11,6 +11,11 @@ export interface Input {
   bytes?: Uint8Array;
 }
 
+/** An input whose bytes are made as they are read, such as a repair's. It can't cross a thread. */
+export interface DerivedInput extends Input {
+  derived?: Bytes;
+}
+
 /** `extended` is an append after which the file must be read again from its start. */
 export type Change = 'none' | 'appended' | 'extended' | 'rewritten' | 'gone';
 
@@ -21,12 +26,16 @@ export class StoredFile {
   readonly file: SourceFile;
   /** The file is compressed, and was cut off. */
   readonly isCut: boolean;
-  private readonly stored: Bytes;
+  /** As they are saved, before any conversion. */
+  readonly stored: Bytes;
+  /** It is compressed, in UTF-16 or line-numbered. */
+  readonly isConverted: boolean;
   private stats: Stats | null = null;
   private edges: Buffer;
 
-  constructor({ path, bytes }: Input, glanceBytes?: number) {
-    if (bytes) this.stored = new MemoryBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+  constructor({ path, bytes, derived }: DerivedInput, glanceBytes?: number) {
+    if (derived) this.stored = derived;
+    else if (bytes) this.stored = new MemoryBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
     else {
       this.stats = stat(path);
       if (this.stats.isDirectory()) throw new Refusal('This is a folder, not a file.');
@@ -38,6 +47,7 @@ export class StoredFile {
       const content = openContent(this.stored, glanceBytes);
       this.file = new SourceFile(path, content.bytes, content.compressed);
       this.isCut = content.isCut;
+      this.isConverted = content.isConverted;
       this.edges = this.readEdges();
     } finally {
       this.release();

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId, Severity } from '../model/values';
+import { canApply, titleOf } from '../repair/fixes/offer';
 import type { Finding, Judgement } from '../rules/finding';
 import type { Ref } from '../source/node';
 import { eventsAt } from '../analysis/anchors';
@@ -19,6 +20,8 @@ const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 
 const FINDINGS_PER_EVENT = 20;
 const FINDINGS_PER_INVARIANT = 20;
 const MAX_RELATED = 10;
+/** VS Code hides a larger document from extensions. */
+const MAX_EDITED_BYTES = 50 * 2 ** 20;
 
 /** Kept by reference, which outlives a check, so that a growing trace is not searched again for an old finding. */
 const searched = new WeakMap<Ref, TraceEvent | null>();
@@ -69,6 +72,13 @@ function indexOf(inspection: Inspection): FindingIndex {
   return inspection.remember('findings', () => new FindingIndex(inspection.trace, inspection.check.findings));
 }
 
+function fixOf(trace: Trace, { remedy, ref }: Finding): FindingView['fix'] {
+  if (!remedy || !canApply(trace, remedy, ref)) return undefined;
+  const { compressed, bytes } = ref.file;
+  const isTextEdit = !compressed && bytes.size < MAX_EDITED_BYTES && remedy.kind !== 'replace-bytes';
+  return { title: titleOf(remedy), isTextEdit };
+}
+
 function viewOf(inspection: Inspection, finding: Finding): FindingView {
   const { trace } = inspection;
   const { rule, severity, message, ref, related = [] } = finding;
@@ -85,6 +95,7 @@ function viewOf(inspection: Inspection, finding: Finding): FindingView {
       event: eventIdOf(trace, other),
       location: tokenOf(other.ref),
     })),
+    fix: fixOf(trace, finding),
   };
 }
 

@@ -90,6 +90,8 @@ export interface FindingView extends Pick<Finding, 'rule' | 'severity' | 'messag
   event: EventId | null;
   location: Location;
   related: { message: string; event: EventId | null; location: Location }[];
+  /** What a repair would do. `isTextEdit` is false where no edit of the source text can do it. */
+  fix?: { title: string; isTextEdit: boolean };
 }
 
 export type { RuleHelp } from '../rules/rule';

@@ -4,6 +4,7 @@ import { type Discovery, homeFolder } from '../discovery';
 import type { Format } from '../format';
 import { AgentFiles } from './agent-files';
 import { LogReader } from './log';
+import { mending } from './mending';
 
 function isLogRecord(record: unknown): boolean {
   if (!isObject(record)) return false;
@@ -31,7 +32,7 @@ const discovery: Discovery = {
 export const claudeCode: Format = {
   id: 'claude-code',
   label: 'Claude Code session',
-  traits: { cacheAccounting: 'separate', epochClock: true },
+  traits: { cacheAccounting: 'separate', epochClock: true, resumesByParents: true },
   recognise: ({ records }) => records.some(isLogRecord),
   readRecords: (context) => new LogReader(context),
   linkFinder(path) {
@@ -39,4 +40,5 @@ export const claudeCode: Format = {
     return (link) => files.logOf(link);
   },
   discovery,
+  mending,
 };

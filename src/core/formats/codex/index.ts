@@ -5,6 +5,7 @@ import { type Discovery, homeFolder } from '../discovery';
 import type { Format } from '../format';
 import { RolloutFinder } from './finder';
 import { isBareHeader } from './header';
+import { mending } from './mending';
 import { Rollout } from './rollout';
 
 const ENVELOPES = new Set<unknown>(['session_meta', 'response_item', 'event_msg', 'turn_context']);
@@ -45,4 +46,5 @@ export const codex: Format = {
     return (link) => finder.find(link);
   },
   discovery,
+  mending,
 };

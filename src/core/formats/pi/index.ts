@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isObject } from '../../source/node';
 import { homeFolder } from '../discovery';
 import type { Format } from '../format';
+import { mending } from './mending';
 import { SessionReader } from './reader';
 
 function isSessionRecord(record: unknown): boolean {
@@ -18,9 +19,10 @@ function isSessionRecord(record: unknown): boolean {
 export const pi: Format = {
   id: 'pi',
   label: 'pi session',
-  traits: { cacheAccounting: 'separate', epochClock: true },
+  traits: { cacheAccounting: 'separate', epochClock: true, resumesByParents: true },
   recognise: ({ records }) => records.some(isSessionRecord),
   readRecords: ({ builder }) => new SessionReader(builder),
+  mending,
   discovery: {
     folders(machine) {
       const root = join(homeFolder(machine, 'PI_CODING_AGENT_DIR', '.pi', 'agent'), 'sessions');

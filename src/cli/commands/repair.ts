@@ -1,0 +1,116 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import {
+  causeOf,
+  CONVERTED,
+  copyDestination,
+  type Destination,
+  discardDraft,
+  errorsLeft,
+  GROWING,
+  isSameFile,
+  keepCopy,
+  type Leftover,
+  pathBeside,
+  readConfig,
+  Refusal,
+  Repair,
+  type RepairReport,
+  verdictOf,
+  writeDraft,
+} from '../../core';
+import { inert, oneLine } from '../../core/display/text';
+import { plural } from '../../core/display/units';
+import { configOf, inputOf, refusalOf, requireOptionFile, type TraceFlags } from '../input';
+import { EXIT, paint, printLines, toJson, warn } from '../output';
+import { Progress } from '../progress';
+import { discardingOnSignal } from '../signals';
+
+interface RepairFlags extends Omit<TraceFlags, 'trace'> {
+  output?: string;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const MESSAGE_LENGTH = 400;
+
+function leftoverLine({ path, line, severity, message, rule, isMendable }: Leftover, ownPath: string): string {
+  const colour = severity === 'error' ? paint.red : paint.yellow;
+  const advice = isMendable ? ' Repair that file to mend it.' : '';
+  return `  ${inert(path ?? ownPath)}:${line}  ${colour(severity)}  ${oneLine(message, MESSAGE_LENGTH)}${advice}  ${paint.dim(rule)}`;
+}
+
+function* linesOf(report: RepairReport, output: string | null): Iterable<string> {
+  const { path, changes, left, resume } = report;
+  for (const { line, fix, message, rule } of changes) {
+    yield `${inert(path)}:${line}  ${paint.green(oneLine(fix))}${rule ? `  ${paint.dim(rule)}` : ''}`;
+    yield `  ${paint.dim(oneLine(message, MESSAGE_LENGTH))}`;
+  }
+  if (changes.length > 0) {
+    const count = plural(changes.length, 'change');
+    yield output === null
+      ? `\nA dry run: a copy would get ${count}.`
+      : `\nWrote ${paint.bold(inert(output))} with ${count}.`;
+    if (report.isConverted) yield CONVERTED;
+  }
+  yield verdictOf(report);
+  // A mended log still tells of the requests that were refused, which is no fault of the copy.
+  const listed = left.filter(({ rule }) => changes.length === 0 || rule !== 'provider-error');
+  if (changes.length > 0 && listed.length > 0) yield '\nNot mended:';
+  for (const leftover of listed) yield leftoverLine(leftover, output ?? (changes.length > 0 ? 'copy' : path));
+  if (!resume) return;
+  yield `\n${inert(resume.advice)}`;
+  if (resume.command !== null) yield `  ${paint.bold(inert(resume.command))}`;
+}
+
+function destinationFor(file: string, output: string): Destination {
+  if (output === '-' || isSameFile(output, process.stdout.fd))
+    throw new Refusal('The report goes to standard output, so name a file for the copy.');
+  return copyDestination(output, isSameFile(output, process.stdin.fd) ? output : file);
+}
+
+async function save(repair: Repair, destination: Destination): Promise<void> {
+  try {
+    await discardingOnSignal(destination, () => writeDraft(destination, repair.chunks(destination.name)));
+    await keepCopy(destination, repair.original.path);
+  } finally {
+    discardDraft(destination);
+  }
+}
+
+async function repairTrace(file: string, flags: RepairFlags): Promise<void> {
+  requireOptionFile(flags.config, readConfig);
+  // Refused before the work, which may take a while.
+  const named = flags.output === undefined ? null : destinationFor(file, flags.output);
+  const progress = new Progress(basename(file));
+  const options = { ...configOf(flags), linked: flags.linked, onProgress: progress.update.bind(progress) };
+  const refuse = (error: unknown): never => {
+    throw refusalOf(file, causeOf(error));
+  };
+  const input = await inputOf(file).catch(refuse);
+  if (input.bytes && !named && !flags.dryRun) throw refusalOf(file, 'A copy of piped input needs a name: add -o FILE.');
+  const repair = await Repair.of(input, options)
+    .catch(refuse)
+    .finally(() => progress.end());
+
+  const isWritten = repair.isNeeded && !flags.dryRun;
+  const destination = isWritten ? (named ?? destinationFor(file, pathBeside(file, repair.copyName()))) : null;
+  if (destination) await save(repair, destination);
+  const output = destination?.name ?? null;
+  const report = repair.report(output);
+  if (report.isGrowing && repair.isNeeded) warn(GROWING);
+  process.exitCode = errorsLeft(report) > 0 ? EXIT.findings : EXIT.done;
+  await printLines(flags.json ? [toJson({ ...report, output })] : linesOf(report, output));
+}
+
+export function addRepair(program: Command): void {
+  program
+    .command('repair <file>')
+    .description('write a mended copy of a session or a request that a provider refuses')
+    .option('-o, --output <file>', 'write the copy here instead of beside the trace')
+    .option('--dry-run', 'say what would change, and write nothing')
+    .option('--json', 'print JSON')
+    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
+    .option('--no-linked', 'leave out the files of sub-agents')
+    .action(repairTrace);
+}

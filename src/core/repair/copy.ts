@@ -1,0 +1,71 @@
+// Where a mended copy goes: never over anything, and whole or not at all.
+import { basename, dirname, join, parse } from 'node:path';
+import { type Destination, destinationOf, keepDraft, refusing } from '../export/destination';
+import type { Mending } from '../formats/mending/mending';
+import { isNamed, isSameFile, openFile, removeFile, statOrNull } from '../source/disk';
+import type { Edit } from '../source/edited';
+import type { SourceFile } from '../source/file';
+import { findLayout } from '../source/layout';
+import { LineFramer } from '../source/lines';
+import type { Node } from '../source/node';
+import { Refusal } from '../source/refusal';
+
+const OPENING_BYTES = 64 * 1024;
+
+/** The first records of a log. */
+export function openingOf(file: SourceFile): Node[] {
+  const layout = findLayout(file.bytes, OPENING_BYTES);
+  const records: Node[] = [];
+  const sink = { record: (node: Node) => void records.push(node), damage: () => undefined };
+  if (layout?.kind === 'lines') new LineFramer(file, layout.start, sink, layout).read(OPENING_BYTES);
+  return records;
+}
+
+/** What makes a copy a session of its own, for an agent that also looks inside the file. */
+export function editsOfIdentity(copy: SourceFile, mending: Mending | undefined): Edit[] {
+  const [header] = mending?.identityFor ? openingOf(copy) : [];
+  if (!header) return [];
+  return (mending?.identityFor?.(header.value, basename(copy.path)) ?? [])
+    .map(({ path, value }) => ({
+      ...copy.spanOf(path.reduce((node, key) => node.at(key), header).ref()),
+      bytes: Buffer.from(JSON.stringify(value)),
+    }))
+    .sort((a, b) => a.start - b.start);
+}
+
+/** A free path beside the original. `name` is one that its agent needs. */
+export function pathBeside(original: string, name: string | null): string {
+  if (name !== null) return join(dirname(original), name);
+  const { dir, name: stem, ext } = parse(original.replace(/\.(?:gz|zst)$/, ''));
+  for (let number = 1; ; number++) {
+    const path = join(dir, `${stem}.repaired${number > 1 ? `-${number}` : ''}${ext}`);
+    if (!isNamed(path)) return path;
+  }
+}
+
+/** An empty file may be replaced, as scripts make one to reserve a name. */
+function requireFree(name: string, original: string): void {
+  if (isSameFile(name, original)) throw new Refusal(`${name} is the trace itself, which is never overwritten.`);
+  const stats = statOrNull(name);
+  if (stats ? stats.isFile() && stats.size > 0 : isNamed(name))
+    throw new Refusal(`${name} exists already, and a repair overwrites nothing. Name a new file.`);
+}
+
+/** The copy is as private as the original. */
+export function copyDestination(name: string, original: string): Destination {
+  requireFree(name, original);
+  const mode = statOrNull(original)?.mode;
+  return { ...destinationOf(name), mode: mode && mode | 0o600 };
+}
+
+/** Takes the name first, as a rename would replace a session that has begun there since the work started. */
+export async function keepCopy(destination: Destination, original: string): Promise<void> {
+  if (destination.draft === null) return;
+  requireFree(destination.path, original);
+  if (isNamed(destination.path)) return keepDraft(destination);
+  await (await openFile(destination.path, 'wx').catch(refusing(destination))).close();
+  await keepDraft(destination).catch((error: unknown) => {
+    removeFile(destination.path);
+    throw error;
+  });
+}

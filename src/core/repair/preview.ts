@@ -1,0 +1,90 @@
+// The two sides of a repair for a diff editor. A log is shown record by record, spread out, since a change in a line
+// of thousands of characters can't be seen; that also lets a file of any size be shown.
+import { plural } from '../display/units';
+import { maskKeys } from '../secrets/masking';
+import type { Span } from '../source/bytes';
+import { type Edit, EditedBytes } from '../source/edited';
+import { SourceFile } from '../source/file';
+import { findLayout } from '../source/layout';
+import { Scanner } from '../source/scanner';
+import type { Change } from './report';
+
+export interface Preview {
+  before: string;
+  after: string;
+}
+
+interface Hunk extends Span {
+  edits: Edit[];
+}
+
+const WHOLE_BYTES = 2 ** 20;
+const PREVIEW_CHARS = 4_000_000;
+/** What is shown around an edit where its line is not. */
+const MARGIN_BYTES = 40;
+
+function surroundingsOf(file: SourceFile, scanner: Scanner, { start, end, bytes }: Edit): Span {
+  const isNumber = /^\d+$/.test(bytes.toString('latin1', 0, MARGIN_BYTES));
+  const lineEnd = scanner.lineEnd(Math.max(start, end - 1));
+  const near = { start: Math.max(0, start - MARGIN_BYTES), end: Math.min(lineEnd, end + MARGIN_BYTES) };
+  if (isNumber) return near;
+  const lineStart = file.positions.offsetOf({ line: file.positions.at(start).line, column: 1 });
+  return lineEnd - lineStart > WHOLE_BYTES
+    ? { ...near, end: Math.max(end, near.end) }
+    : { start: lineStart, end: lineEnd + 1 };
+}
+
+function* hunksOf(file: SourceFile, edits: Edit[]): Iterable<Hunk> {
+  const scanner = new Scanner(file.bytes);
+  let hunk: Hunk | undefined;
+  for (const edit of edits) {
+    const span = surroundingsOf(file, scanner, edit);
+    if (hunk && span.start < hunk.end) Object.assign(hunk, { end: Math.max(hunk.end, span.end) }).edits.push(edit);
+    else {
+      if (hunk) yield hunk;
+      hunk = { ...span, edits: [edit] };
+    }
+  }
+  if (hunk) yield hunk;
+}
+
+function sidesOf(file: SourceFile, { start, end, edits }: Hunk): string[] {
+  const growth = edits.reduce((sum, edit) => sum + edit.bytes.length - (edit.end - edit.start), 0);
+  const edited = new SourceFile(file.path, new EditedBytes(file.bytes).with(edits));
+  return [file.text({ start, end: Math.min(end, start + WHOLE_BYTES) }), edited.text({ start, end: end + growth })];
+}
+
+/** Both sides alike, or else neither, so that only what changes differs. */
+function spreadOut(sides: string[]): string[] {
+  const lines = sides.map((side) => side.split(/\r\n|\r|\n/).filter((line) => line.trim() !== ''));
+  try {
+    return lines.map((side) => side.map((line) => `${JSON.stringify(JSON.parse(line), null, 2)}\n`).join(''));
+  } catch {
+    return lines.map((side) => side.map((line) => `${line}\n`).join(''));
+  }
+}
+
+export function previewOf(file: SourceFile, edits: Edit[], changes: Change[]): Preview {
+  const { size } = file.bytes;
+  if (size <= WHOLE_BYTES && findLayout(file.bytes, size)?.kind === 'single' && file.positions.at(size).line > 2) {
+    const [before = '', after = ''] = sidesOf(file, { start: 0, end: size, edits }).map(maskKeys);
+    return { before, after };
+  }
+  const preview = { before: '', after: '' };
+  const waiting = changes.toReversed();
+  let shown = 0;
+  for (const hunk of hunksOf(file, edits)) {
+    if (preview.before.length + preview.after.length > PREVIEW_CHARS) break;
+    const line = file.positions.at(hunk.edits[0]?.start ?? 0).line;
+    const lastLine = file.positions.at(hunk.end - 1).line;
+    const fixes = new Set<string>();
+    for (let change; (change = waiting.at(-1)) && change.line <= lastLine; waiting.pop()) fixes.add(change.fix);
+    const heading = `${shown > 0 ? '\n' : ''}// Line ${line}: ${[...fixes].join('; ') || 'Follows from another change'}\n`;
+    const [before = '', after = ''] = spreadOut(sidesOf(file, hunk)).map(maskKeys);
+    preview.before += heading + before;
+    preview.after += heading + after;
+    shown += hunk.edits.length;
+  }
+  const rest = shown < edits.length ? `\n// ${plural(edits.length - shown, 'more edit')} not shown\n` : '';
+  return { before: preview.before + rest, after: preview.after + rest };
+}
