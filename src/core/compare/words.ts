@@ -34,7 +34,7 @@ export function formatDifference(total: Total): string {
   if (difference === null) return '';
   return difference === 0
     ? 'same'
-    : `${difference > 0 ? '+' : '−'}${estimateMark(total)}${FORMATS[total.unit](Math.abs(difference))}`;
+    : `${estimateMark(total) && '≈ '}${difference > 0 ? '+' : '−'}${FORMATS[total.unit](Math.abs(difference))}`;
 }
 
 /** The difference as a share of A: "+38%", or "×7.4" from double up. */

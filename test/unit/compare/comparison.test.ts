@@ -139,11 +139,11 @@ test('totals differ by B minus A, and an unknown one has no difference', () => {
     durationMs: ['−2.67 s', '−9.3%'],
     toolCalls: ['same', ''],
     findings: ['+4', ''],
-    costUsd: ['−$0.0044', '−16%'],
+    cost: ['−$0.0044', '−16%'],
   });
   expect(totalsOf('healthy-run.json', 'formats/messages.json')).toMatchObject({
     durationMs: ['', ''],
-    costUsd: ['', ''],
+    cost: ['', ''],
   });
 });
 

@@ -36,6 +36,7 @@ class Ollama implements Conversation {
 
   constructor(private readonly builder: Builder) {
     this.dialogue = new Dialogue(builder, false);
+    builder.trace.traits.selfHosted = true;
   }
 
   kindOf(record: Node): RecordKind {
