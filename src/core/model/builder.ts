@@ -10,7 +10,7 @@ import { looksLikeConversation } from './likeness';
 import type { Observations } from './observations';
 import { type Outcome, Pairing, type PairingTerms } from './pairing';
 import { absorb, place, siblingsOf } from './placement';
-import { appendText, replaceText } from './texts';
+import { appendText, noteEnding, replaceText } from './texts';
 import type { Link, Trace } from './trace';
 import { Turns } from './turns';
 import { addUsage, overlayUsage, subtractUsage, type UsageInput, usageOf } from './usage';
@@ -64,7 +64,9 @@ export class Builder {
 
   text(origin: Origin, content: Content | null, label = 'Assistant'): Entry {
     this.clock.markWork(this.clock.now);
-    return this.entry('text', origin, label, content);
+    const entry = this.entry('text', origin, label, content);
+    noteEnding(this.trace.facts, entry, content?.value);
+    return entry;
   }
 
   /** With no readable content, say why in `extra.sealed`. */
@@ -119,6 +121,7 @@ export class Builder {
 
   replace(entry: Entry, content: Content): void {
     replaceText(entry, content);
+    if (entry.kind === 'text') noteEnding(this.trace.facts, entry, content.value);
   }
 
   /** A `streamed` round is expected to be ended by an event of its own. */

@@ -8,6 +8,8 @@ export interface Related {
   ref: Ref;
   message: string;
   event?: TraceEvent;
+  /** The provider refused here for the finding's fault, so this place leads back to the finding. */
+  isRefusal?: boolean;
 }
 
 /** A breach of a stream's own protocol, in the words of its assembler. */
@@ -59,6 +61,8 @@ export class Facts {
   readonly totalClaims: TotalClaim[] = [];
   /** Where a key may start in a text that is merged from fragments: the index of the one that completes its prefix. */
   readonly keyPrefixes: { event: Entry | Call; fragment: number }[] = [];
+  /** The model's texts that end in a closing tag, or did so while they streamed. */
+  readonly textsEndingInTag = new Set<Entry>();
 
   // How much there was to judge, so that no rule passes by default.
   results = 0;

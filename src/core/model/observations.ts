@@ -5,6 +5,7 @@ import { asString, type Node, type Ref } from '../source/node';
 import { isJson } from './body';
 import type { Call, Round, TraceEvent } from './events';
 import { type Origin, refOf } from './inputs';
+import type { SentRequest } from './requests';
 import type { StopReason } from './values';
 
 export interface Observation {
@@ -92,6 +93,14 @@ export interface Measurement extends Observation {
   unit: string | undefined;
 }
 
+export interface Compaction {
+  ref: Ref;
+  marker: TraceEvent;
+  isAutomatic: boolean;
+  /** How many rounds its thread had had. */
+  rounds: number;
+}
+
 export function claimsNoValue(state: unknown): boolean {
   return state === 'missing' || state === 'unknown';
 }
@@ -109,6 +118,10 @@ export class Observations {
   readonly stops = new Observed<Stop>();
   /** Where a format tells of failures but gives no stop reasons, add null for each request that went well. */
   readonly failures = new Observed<Failure>();
+  readonly requests: SentRequest[] = [];
+  /** Turns that were recorded as complete. The unusual ones have a prompt, and nothing after it. */
+  readonly turns = new Observed<Observation & { prompt: TraceEvent }>();
+  readonly compactions: Compaction[] = [];
   readonly badFields: BadField[] = [];
   /** Records whose shape made their reader throw. `where` is a phrase: "on this record". */
   readonly readerErrors: (Observation & { where: string; cause: string })[] = [];
@@ -116,7 +129,7 @@ export class Observations {
   readonly ids = new Observed<Observation & { id: string; noun: string; first: Ref }>();
   readonly numbers = new Observed<Misnumbered>();
   readonly argumentTexts = new Observed<Observation & { call: Call; opening: string }>();
-  readonly signatures = new Observed<Observation & { isBlank: boolean; loggedIn?: Round }>();
+  readonly signatures = new Observed<Observation & { block: Ref; isBlank: boolean; loggedIn?: Round }>();
   readonly textCopies = new Observed<Observation & { offset: number; rest: string }>();
   readonly replayedReasonings = new Observed<ReplayedReasoning>();
   readonly callCopies = new Observed<CallCopies>();
@@ -132,6 +145,11 @@ export class Observations {
   /** `reason` holds the producer's message, if there is one. */
   failure(scope: Failure['scope'], token: Origin, event: TraceEvent, reason?: string, code?: string): void {
     this.failures.add({ scope, ref: refOf(token), event, text: reason && oneLine(reason, 1000), code });
+  }
+
+  /** Only where the trace tells whether the person asked for it. */
+  compaction(token: Origin, marker: TraceEvent, isAutomatic: boolean): void {
+    this.compactions.push({ ref: refOf(token), marker, isAutomatic, rounds: marker.thread.tally.rounds });
   }
 
   badField(node: Node, demand: FieldDemand): BadField {
@@ -169,7 +187,13 @@ export class Observations {
     const signature = block.at('signature');
     const isBlank = signature.exists;
     this.signatures.add(
-      !signature.string?.trim() && { ref: (isBlank ? signature : block.at('type')).ref(), isBlank, event, loggedIn },
+      !signature.string?.trim() && {
+        ref: (isBlank ? signature : block.at('type')).ref(),
+        block: block.ref(),
+        isBlank,
+        event,
+        loggedIn,
+      },
     );
   }
 

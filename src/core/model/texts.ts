@@ -1,5 +1,5 @@
 // Changes to an event's text, which keep the count of reasoning in step.
-import type { Node } from '../source/node';
+import { type Node, valueAt } from '../source/node';
 import { addFragment, bodyOf, type Content, countCodePoints, Fragments, joinsKeyPrefix, refsOf } from './body';
 import { isTextBlock, readableOf } from './content';
 import type { Call, Entry } from './events';
@@ -8,6 +8,12 @@ import type { Facts } from './facts';
 function countReasoning(entry: Entry, chars: number): void {
   entry.thread.tally.reasoningChars += chars - entry.chars;
   entry.chars = chars;
+}
+
+/** Notes a text that may end in a tool call, so that no other has to be read again. */
+export function noteEnding(facts: Facts, entry: Entry, value: unknown): void {
+  const text = Array.isArray(value) ? valueAt(value.at(-1), 'text') : value;
+  if (typeof text === 'string' && text.trimEnd().endsWith('>')) facts.textsEndingInTag.add(entry);
 }
 
 /** Adds a streamed fragment to a text, or to a call's arguments. `ownChars` of it are the reader's, and don't count. */
@@ -24,6 +30,7 @@ export function appendText(facts: Facts, event: Entry | Call, piece: Node, ownCh
   if (joinsKeyPrefix(fragments, piece.string)) {
     facts.keyPrefixes.push({ event, fragment: fragments.refs.length - 1 });
   }
+  if (event.kind === 'text') noteEnding(facts, event, piece.value);
   if (event.kind === 'reasoning') countReasoning(event, event.chars + added - ownChars);
 }
 

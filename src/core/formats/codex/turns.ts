@@ -86,7 +86,10 @@ export class Turns {
   complete(record: Node, event: Node): void {
     const { builder } = this;
     if (event.at('error').exists) this.fail(record, event.at('error'));
-    else this.rounds.attach(record, 'Turn completed');
+    else {
+      this.rounds.attach(record, 'Turn completed');
+      this.noteOutput(event);
+    }
     if (builder.thread.status === 'running' || builder.thread.status === 'unknown') builder.turn.ended('completed');
     this.end();
   }
@@ -133,6 +136,9 @@ export class Turns {
     const label = summary.string ? 'Context compacted' : 'Context compacted; the summary is not readable in the log';
     this.compaction = builder.marker(record, 'compaction', label, summary.string ? summary : null);
     builder.turn.compacted(this.compaction);
+    // On request, a compaction is a turn of its own, without a prompt.
+    if (this.hasRecordedStart)
+      builder.saw.compaction(record.at('type'), this.compaction, this.turnsPrompt !== undefined);
     const { now, lastWorkAt } = builder.clock;
     // Outside a recorded turn, the time since the last work may be the person's.
     if (this.hasRecordedStart && now !== null && lastWorkAt !== null)
@@ -156,6 +162,23 @@ export class Turns {
     if (first) this.builder.rewind(first);
     this.builder.marker(record, 'rewind', `Rolled back ${plural(count, 'turn')}`);
     this.rounds.close();
+  }
+
+  private get turnsPrompt(): Entry | undefined {
+    const prompt = this.prompts.at(-1);
+    return prompt && !this.endedSince(prompt) ? prompt : undefined;
+  }
+
+  /** New tokens start a round, so a turn without a round has neither output nor tokens. */
+  private noteOutput(end: Node): void {
+    const { thread, trace, saw } = this.builder;
+    const prompt = this.turnsPrompt;
+    const isIdle = this.hasRecordedStart && thread.tally.rounds === this.roundsAtStart && thread.status === 'running';
+    const isSilent = isIdle && prompt && !this.compaction && !end.at('last_agent_message').string;
+    // A review, or a command of the person's, is a turn with rows of its own.
+    const hasRows = (from: number): boolean =>
+      trace.events.slice(from).some(({ kind }) => kind === 'marker' || kind === 'call');
+    saw.turns.add(isSilent && !hasRows(prompt.id) && { ref: end.at('type').ref(), event: prompt, prompt });
   }
 
   /** In a sub-agent's log, a turn that ends badly shows on the call that spawned the agent, until it works again. */

@@ -166,6 +166,7 @@ class Converse implements Conversation {
 /** Amazon Bedrock's Converse API, with its stream saved as JSON. */
 export const bedrockDialect: Dialect = {
   traits: { cacheAccounting: 'separate' },
+  api: 'bedrock',
   historyKey: 'messages',
   recognise,
   holdsRequest: (body) => body.count('messages') !== null,

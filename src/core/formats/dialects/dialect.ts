@@ -1,4 +1,5 @@
 import type { Builder } from '../../model/builder';
+import type { Api } from '../../model/requests';
 import type { Traits } from '../../model/trace';
 import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
@@ -6,6 +7,8 @@ import type { Node } from '../../source/node';
 /** How one API spells its messages and streams. It knows nothing of the file around them. */
 export interface Dialect {
   readonly traits: Traits;
+  /** Only for a provider's own API. */
+  readonly api?: Api;
   /** The member of a request that holds its messages. */
   readonly historyKey: string;
   /** Whether a request, response, list of messages or stream event is spelled as in no other dialect. Never throws. */

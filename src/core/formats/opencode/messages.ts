@@ -59,6 +59,7 @@ export class Messages {
       if (part.at('type').value === 'compaction') {
         const label = `Context compacted${part.at('auto').value === true ? ' automatically' : ''}`;
         builder.turn.compacted((this.compaction = builder.marker(part, 'compaction', label)));
+        builder.saw.compaction(part.at('type'), this.compaction, part.at('auto').value === true);
       } else if (!isSpoken(part.value)) readPart(builder, part, prompt);
     }
     builder.turn.working();

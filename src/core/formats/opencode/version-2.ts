@@ -74,8 +74,11 @@ function readCompaction(builder: Builder, message: Node): void {
   if (status === 'failed') builder.marker(message, 'error', 'Compaction failed', reasonOf(message.at('error')));
   else if (status === 'running') builder.note(message, 'Compaction under way');
   else {
-    const label = `Context compacted${message.at('reason').value === 'auto' ? ' automatically' : ''}`;
-    builder.turn.compacted(builder.marker(message, 'compaction', label, message.at('summary')));
+    const isAutomatic = message.at('reason').value === 'auto';
+    const label = `Context compacted${isAutomatic ? ' automatically' : ''}`;
+    const marker = builder.marker(message, 'compaction', label, message.at('summary'));
+    builder.turn.compacted(marker);
+    builder.saw.compaction(message.at('type'), marker, isAutomatic);
   }
 }
 

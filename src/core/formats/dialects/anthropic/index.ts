@@ -15,6 +15,7 @@ function fingerprintOf(message: Node): string {
 /** Anthropic's Messages API. */
 export const anthropicDialect: Dialect = {
   traits: { cacheAccounting: 'separate' },
+  api: 'anthropic',
   historyKey: 'messages',
   recognise: (value) => isPayload(value) || (Array.isArray(value) && hasOwnBlocks(value)),
   holdsRequest: (body) => body.count('messages') !== null,

@@ -80,6 +80,7 @@ export class Agent {
     const how = trigger === 'auto' ? ' automatically' : trigger === 'manual' ? ' on request' : '';
     const size = tokens !== undefined ? ` at ${formatCount(tokens)} tokens` : '';
     const marker = builder.marker(record, 'compaction', `Context compacted${how}${size}`);
+    if (how) builder.saw.compaction(record.at('subtype'), marker, trigger === 'auto');
     // One that keeps the latest messages may keep a call whose result is still to come.
     if (!(about.preservedSegment ?? about.preserved_segment ?? about.preservedMessages ?? about.preserved_messages))
       builder.turn.compacted(marker);

@@ -111,6 +111,7 @@ class GeminiConversation implements Conversation {
 /** The `generateContent` API of Gemini and Vertex AI. */
 export const geminiDialect: Dialect = {
   traits: { cacheAccounting: 'included' },
+  api: 'gemini',
   historyKey: 'contents',
   recognise,
   holdsRequest: (body) => body.count('contents') !== null,

@@ -107,6 +107,7 @@ export function hasCallOrReasoning(message: unknown): boolean {
 /** The Chat Completions API, as OpenAI and the compatible providers speak it. */
 export const chatDialect: Dialect = {
   traits: { cacheAccounting: 'included' },
+  api: 'chat',
   historyKey: 'messages',
   recognise(value) {
     const messages = valueAt(value, 'messages') ?? value;

@@ -118,6 +118,7 @@ class ResponsesConversation implements Conversation {
 /** OpenAI's Responses API. */
 export const responsesDialect: Dialect = {
   traits: { cacheAccounting: 'included' },
+  api: 'responses',
   historyKey: 'input',
   recognise: (value) =>
     Array.isArray(value) ? value.some(isOwnItem) : isEvent(value) || isResponse(value) || isRequest(value),
