@@ -45,6 +45,11 @@ export function missingPart(entry: Node): Mistake | null {
   const dependent = has('each') ? undefined : [...RELATIONS, 'same'].find(has);
   if (dependent)
     return { ref: nameRef(entry.at(dependent)), message: `"${dependent}" needs "each" beside it; it is not applied.` };
+  if (has('estimate') && !has('max_cost_usd'))
+    return {
+      ref: nameRef(entry.at('estimate')),
+      message: '"estimate" needs "max_cost_usd" beside it; it is not applied.',
+    };
   if (has('each') && !RELATIONS.some(has)) {
     return {
       ref: nameRef(entry.at('each')),
@@ -71,12 +76,14 @@ export function mistakenDeclaration(entry: Node): Declaration {
 
 /** One entry may make several claims. */
 export function declarationsOf(entry: Node, configPath: string): Declaration[] {
-  const { files, message, same = [] } = invariantSchema.parse(entry.value);
+  const { files, message, same = [], estimate = false, final_status = [] } = invariantSchema.parse(entry.value);
   const excludes = files ? exclusionBy([files].flat(), configPath) : () => null;
   const claimsOf = (key: string): Claim[] => {
     const node = entry.at(key);
     const budget = BUDGETS.find((name) => name === key);
-    if (budget) return [{ kind: 'budget', budget, limit: node.number ?? 0 }];
+    if (budget)
+      return [{ kind: 'budget', budget, limit: node.number ?? 0, estimate: estimate && budget === 'max_cost_usd' }];
+    if (key === 'final_status') return [{ kind: key, allowed: [final_status].flat() }];
     if (key === 'never' || key === 'eventually') return [{ kind: key, calls: callPatternOf(node) }];
     const relations = key === 'each' ? RELATIONS.filter((kind) => entry.at(kind).exists) : [];
     return relations.map((kind) => ({

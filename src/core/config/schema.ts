@@ -7,7 +7,7 @@ import { BUDGETS } from '../rules/declared/declarations';
 import { isObject } from '../source/node';
 import { priceSchema } from './prices';
 
-export const CLAIMS = [...BUDGETS, 'never', 'eventually', 'each'] as const;
+export const CLAIMS = [...BUDGETS, 'final_status', 'never', 'eventually', 'each'] as const;
 
 export function syntaxFaultOf(source: string): string | null {
   try {
@@ -36,6 +36,7 @@ export const callPatternSchema = z.strictObject({
 const count = z.number().nonnegative().int().optional();
 const amount = z.number().nonnegative().optional();
 const calls = callPatternSchema.optional();
+const ending = z.enum(['completed', 'failed', 'interrupted']);
 const nonEmpty = z.string().min(1);
 const glob = nonEmpty.refine((text) => text !== '!', 'a glob, with a pattern after its "!"');
 const oneOrMore = (item: z.ZodString) =>
@@ -46,9 +47,19 @@ export const invariantSchema = z
     max_model_requests: count.describe("The most requests to a model, with sub-agents'."),
     max_tool_calls: count.describe("The most tool calls, with sub-agents'."),
     max_output_tokens: count.describe('The most output tokens, reasoning included.'),
+    max_failed_calls: count.describe("The most tool calls that fail or are denied, with sub-agents'."),
+    max_context_tokens: count.describe('The largest input of one request, cached tokens included.'),
     max_cost_usd: amount.describe('The highest cost in US dollars, as the trace records it.'),
+    estimate: z
+      .boolean()
+      .optional()
+      .describe('Has "max_cost_usd" estimate what the trace does not record, at your prices or list prices.'),
     max_duration_ms: amount.describe('The longest that the run may take, in milliseconds.'),
     max_tool_duration_ms: amount.describe('The longest that one tool call may take, in milliseconds.'),
+    final_status: z
+      .union([ending, z.array(ending).min(1)], { error: '"completed", "failed" or "interrupted", or a list of them' })
+      .optional()
+      .describe('How the run must end.'),
     never: calls.describe('No call may match this.'),
     eventually: calls.describe('At least one call must match this before the run ends.'),
     each: calls.describe('The calls that "preceded_by" or "followed_by" speaks of.'),
@@ -65,6 +76,7 @@ export const invariantSchema = z
       preceded_by: ['each'],
       followed_by: ['each'],
       same: ['each'],
+      estimate: ['max_cost_usd'],
     },
   });
 

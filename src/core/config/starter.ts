@@ -8,7 +8,8 @@ export const STARTER_CONFIG = `// What must be true of the agent traces in this 
   "invariants": [
     { "max_model_requests": 200 },
     { "max_tool_calls": 500 },
-    // { "max_cost_usd": 2 },
+    // { "max_cost_usd": 2, "estimate": true },
+    // { "final_status": "completed" },
     // { "max_tool_duration_ms": 120000 },
 
     // "tool" matches the whole name; "input" and "output" are searched for. All are regular expressions.

@@ -23,6 +23,8 @@ export interface Judgement {
   name: string;
   label: string;
   verdict: Verdict;
+  /** Its `files` leave this trace out. */
+  isExcluded?: boolean;
   reason: string;
   declaration: Ref | null;
   findings: Finding[];

@@ -36,7 +36,7 @@ test("the editor's schema is current, suggests the same, and refuses nothing", (
 
 test.each([
   ['the starter', STARTER_CONFIG, 2],
-  ['the starter with its examples taken up', STARTER_CONFIG.replace(/\/\/ (?=\{|"provider)/g, ''), 8],
+  ['the starter with its examples taken up', STARTER_CONFIG.replace(/\/\/ (?=\{|"provider)/g, ''), 9],
   ['a config with a byte order mark', '\ufeff{ "invariants": [{ "max_tool_calls": 5 }] }', 1],
 ])('%s has no mistake', (_, config, count) => {
   const { findings, inspection } = checked(trace, { config });

@@ -26,6 +26,8 @@ test.each<[object, string[]]>([
   [{ max_output_tokens: 60 }, ['violated', '"index": 2']],
   [{ max_cost_usd: 0.010932 }, ['held']],
   [{ max_cost_usd: 0.005 }, ['violated', '"index": 1']],
+  [{ max_cost_usd: 0.005, estimate: true }, ['violated', '"index": 1']],
+  [{ final_status: 'completed' }, ['held']],
   [{ max_duration_ms: 3578 }, ['held']],
   [{ max_duration_ms: 2450 }, ['violated', '"call_02"']],
   [{ max_tool_duration_ms: 48 }, ['held']],
@@ -51,7 +53,24 @@ test('max_tool_calls counts the calls that the summary does', () => {
   expect(judged({ max_tool_calls: 0 }, jsonLines([plan, { type: 'turn.completed' }]))).toEqual(['held']);
 });
 
-test.each(['max_output_tokens', 'max_cost_usd', 'max_duration_ms', 'max_tool_duration_ms'])(
+test('max_failed_calls is crossed by the first failure too many', () => {
+  const run = conversation(shell('a', true), shell('b'), shell('c', true));
+  expect(judged({ max_failed_calls: 2 }, run)).toEqual(['held']);
+  expect(judged({ max_failed_calls: 1 }, run)).toEqual(['violated', judged({ max_tool_calls: 2 }, run)[1]]);
+});
+
+test('max_context_tokens judges the largest request, with its cached tokens', () => {
+  const usage = { input_tokens: 10, cache_read_input_tokens: 900, cache_creation_input_tokens: 90, output_tokens: 5 };
+  const run = { type: 'message', role: 'assistant', content: [], stop_reason: 'end_turn', usage };
+  expect([1000, 999].map((limit) => judged({ max_context_tokens: limit }, run)[0])).toEqual(['held', 'violated']);
+});
+
+test('final_status waits for the end of the run', () => {
+  expect(judged({ final_status: ['failed', 'interrupted'] }, timed)[0]).toBe('violated');
+  expect(judged({ final_status: 'completed' }, running)).toEqual(['not-evaluated']);
+});
+
+test.each(['max_context_tokens', 'max_output_tokens', 'max_cost_usd', 'max_duration_ms', 'max_tool_duration_ms'])(
   '%s does not pass where nothing is recorded',
   (name) => {
     expect(judged({ [name]: 1000 }, conversation({}))).toEqual(['not-evaluated']);

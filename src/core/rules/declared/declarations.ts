@@ -1,16 +1,25 @@
 // What a project's config means to the checker.
-import type { CallStatus, Severity } from '../../model/values';
+import type { CallStatus, Severity, TraceStatus } from '../../model/values';
 import type { Ref } from '../../source/node';
 
 export const BUDGETS = [
   'max_model_requests',
   'max_tool_calls',
   'max_output_tokens',
+  'max_failed_calls',
+  'max_context_tokens',
   'max_cost_usd',
   'max_duration_ms',
   'max_tool_duration_ms',
 ] as const;
 export type BudgetName = (typeof BUDGETS)[number];
+
+export interface Budget {
+  budget: BudgetName;
+  limit: number;
+  /** For the cost: what the trace doesn't record is estimated. */
+  estimate: boolean;
+}
 
 export interface Pattern {
   regex: RegExp;
@@ -28,7 +37,8 @@ export interface CallPattern {
 }
 
 export type Claim =
-  | { kind: 'budget'; budget: BudgetName; limit: number }
+  | ({ kind: 'budget' } & Budget)
+  | { kind: 'final_status'; allowed: readonly TraceStatus[] }
   | { kind: 'never' | 'eventually'; calls: CallPattern }
   | { kind: 'preceded_by' | 'followed_by'; calls: CallPattern; partner: CallPattern; same: readonly string[] }
   | { kind: 'mistaken' };

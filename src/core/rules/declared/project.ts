@@ -5,6 +5,7 @@ import type { Declared, RuleContext } from '../rule';
 import { RunawayPattern } from '../../analysis/search/pattern-guard';
 import { budgetJudge, budgetLabel } from './budgets';
 import type { CheckConfig, Claim, Declaration, Mistake, Pattern } from './declarations';
+import { finalStatusLabel, judgeFinalStatus } from './final-status';
 import { eventuallyJudge, neverJudge, orderJudge } from './orders';
 import { type Judge, undecided } from './outcome';
 
@@ -15,7 +16,9 @@ function abstention(reason: string): Judge {
 function judgeOf(claim: Claim): Judge {
   switch (claim.kind) {
     case 'budget':
-      return { searches: [], decide: budgetJudge(claim.budget, claim.limit) };
+      return { searches: [], decide: budgetJudge(claim) };
+    case 'final_status':
+      return { searches: [], decide: (context) => judgeFinalStatus(context, claim.allowed) };
     case 'never':
       return neverJudge(claim.calls);
     case 'eventually':
@@ -30,7 +33,9 @@ function judgeOf(claim: Claim): Judge {
 function labelOf({ name, claim }: Declaration): string {
   switch (claim.kind) {
     case 'budget':
-      return budgetLabel(claim.budget, claim.limit);
+      return budgetLabel(claim);
+    case 'final_status':
+      return finalStatusLabel(claim.allowed);
     case 'never':
       return `Never ${claim.calls.label}`;
     case 'eventually':
@@ -54,6 +59,7 @@ export class ProjectInvariants {
   /** Patterns that had to be stopped. */
   readonly runaways: Mistake[] = [];
   private readonly judges = new Map<Declaration, Judge>();
+  private readonly excluded = new Set<Declaration>();
 
   constructor(
     private readonly trace: Trace,
@@ -61,6 +67,7 @@ export class ProjectInvariants {
   ) {
     for (const declaration of config?.invariants ?? []) {
       const exclusion = declaration.excludes(trace.files[0]?.path ?? '');
+      if (exclusion !== null) this.excluded.add(declaration);
       this.judges.set(declaration, exclusion === null ? judgeOf(declaration.claim) : abstention(exclusion));
     }
   }
@@ -90,6 +97,7 @@ export class ProjectInvariants {
         name,
         label: message ?? labelOf(declaration),
         declaration: ref,
+        isExcluded: this.excluded.has(declaration),
         verdict,
         reason,
         reports: reports.map((report) => ({
