@@ -1,6 +1,7 @@
 const FIRST_CAPACITY = 4;
 /** A slot is the two halves of a fingerprint, and the id's number plus one. */
 const SLOT = 3;
+const MAX_LOAD = 0.75;
 
 /**
  * Numbers ids in the order in which they are added. It keeps a 64-bit fingerprint in place of each id, because a
@@ -23,7 +24,7 @@ export class IdIndex {
 
   /** The id must be new. */
   add(id: string): number {
-    if (this.size * 2 * SLOT >= this.slots.length) this.grow();
+    if (this.size * SLOT >= this.slots.length * MAX_LOAD) this.grow();
     this.fingerprint(id);
     this.put(this.low, this.high, ++this.size);
     return this.size - 1;

@@ -1,6 +1,7 @@
 import type { SourceFile } from '../source/file';
-import type { Node, Ref } from '../source/node';
+import { Node, type Ref } from '../source/node';
 import { IdIndex } from './id-index';
+import { type Origin, refOf } from './inputs';
 
 export interface ParentLink {
   id: string;
@@ -45,7 +46,7 @@ export class Lineage {
   }
 
   /** `parent` is the node of the parent id; leave it out for a root, or where a missing parent is normal. */
-  add(id: string, record: Ref, parent?: Node): void {
+  add(id: string, record: Origin, parent?: Node): void {
     if (this.members.find(id) >= 0) return;
     const member = this.members.add(id);
     const { lastId } = this;
@@ -54,7 +55,8 @@ export class Lineage {
     this.leaders.push(member);
     this.starts.push(record.start);
     this.ends.push(record.end);
-    if (record.path !== file.rootPath || record.decode) this.inner.set(member, record);
+    const isRecord = record instanceof Node ? record.isRecord : record.path === file.rootPath && !record.decode;
+    if (!isRecord) this.inner.set(member, refOf(record));
 
     const waiting = this.missing.size > 0 && this.missing.get(id);
     if (waiting) {

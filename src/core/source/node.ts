@@ -17,7 +17,7 @@ export function refAt(ref: Ref, ...keys: Key[]): Ref {
 export class Node {
   constructor(
     readonly value: unknown,
-    private readonly file: SourceFile,
+    readonly file: SourceFile,
     /** Of its record. */
     readonly start: number,
     readonly end: number,
@@ -72,6 +72,11 @@ export class Node {
   /** Neither missing nor null. */
   get exists(): boolean {
     return this.value !== undefined && this.value !== null;
+  }
+
+  /** It is a whole record, so its byte range tells its place. */
+  get isRecord(): boolean {
+    return this.path === this.file.rootPath && !this.decode;
   }
 
   ref(): Ref {

@@ -23,7 +23,7 @@ export function isReplay(builder: Builder, lineage: Lineage, record: Node, ident
   const { id, parent, noun, elsewhere, isCopyOf = equals } = identity;
   if (!id.string) return false;
   const first = lineage.find(id.string) ?? elsewhere;
-  lineage.add(id.string, record.ref(), parent);
+  lineage.add(id.string, record, parent);
   if (!first) return false;
   const isCopy = isCopyOf(record, first);
   if (isCopy) builder.note(record, `Replayed ${noun}`);
