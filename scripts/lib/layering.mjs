@@ -12,8 +12,22 @@ const BASICS = ['core/lists', 'core/secrets/keys', 'core/secrets/shapes', 'core/
 const FACTS = [...BASICS, 'core/slices', 'core/source', 'core/model', 'core/secrets'];
 const ANSWERS = [...FACTS, 'core/analysis', 'core/rendering', 'core/rules', 'core/highlights', 'core/views'];
 /** The part of the core that the webview bundles. It takes values from nothing else. */
-const IN_BROWSER = [...BASICS, 'core/rendering', 'core/views/words', 'core/compare/words', 'core/runs/table'];
-const THROUGH_ENTRY = ['core/index', 'core/display', 'core/views/words', 'core/compare/words', 'core/runs/table'];
+const IN_BROWSER = [
+  ...BASICS,
+  'core/rendering',
+  'core/views/words',
+  'core/views/context/words',
+  'core/compare/words',
+  'core/runs/table',
+];
+const THROUGH_ENTRY = [
+  'core/index',
+  'core/display',
+  'core/views/words',
+  'core/views/context/words',
+  'core/compare/words',
+  'core/runs/table',
+];
 
 /**
  * What each folder or file of src may import besides itself. The first key that contains a file is its layer.

@@ -9,6 +9,7 @@ import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
 import { addMapping } from './commands/mapping';
 import { addOverview } from './commands/overview';
+import { addProfile } from './commands/profile';
 import { addRepair } from './commands/repair';
 import { addSearch } from './commands/search';
 import { addShow } from './commands/show';
@@ -20,6 +21,7 @@ import { addRuns } from './runs/command';
 const COMMANDS = [
   addOverview,
   addSummary,
+  addProfile,
   addCalls,
   addShow,
   addSearch,

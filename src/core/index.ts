@@ -47,8 +47,9 @@ export type { Finding } from './rules/finding';
 export { maskSecrets, secretsIn } from './secrets/masking';
 export { isQueryName, type Params, type QueryName, type Result, runQuery } from './views';
 export { callEntry } from './views/calls';
+export type { Profile } from './views/context/types';
 export { countProblems } from './views/findings';
-export type { Inspection } from './views/inspection';
+export { Inspection } from './views/inspection';
 export { badgeOf, callLine, labelOf } from './views/lines';
 export {
   type EventPlace,

@@ -26,6 +26,8 @@ const action = z.discriminatedUnion('name', [
   z.object({ name: z.literal('copyEvent'), id: eventId }),
   // The nth thing that a call did to a file, in the diff editor.
   z.object({ name: z.literal('openChange'), id: eventId, nth: count }),
+  // A round's request and the one before it, in the diff editor.
+  z.object({ name: z.literal('compareRequests'), id: eventId }),
   // Null picks all the traces of the file.
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
   z.object({ name: z.literal('openPrices') }),

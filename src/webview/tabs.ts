@@ -1,3 +1,4 @@
+import { Context } from './context/Context';
 import { Files } from './files/Files';
 import { FilterButton } from './filters/Filters';
 import { PromptsButton } from './filters/Prompts';
@@ -12,5 +13,6 @@ export const TABS: [Tab, ...Tab[]] = [
   { id: TRANSCRIPT_TAB, label: 'Transcript', View: Transcript, tools: [SearchButton, FilterButton, PromptsButton] },
   { id: 'timeline', label: 'Timeline', View: Timeline },
   { id: 'usage', label: 'Usage', View: Usage },
+  { id: 'context', label: 'Context', View: Context },
   { id: 'files', label: 'Files', View: Files },
 ];

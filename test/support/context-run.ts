@@ -7,9 +7,9 @@ import type { Agent } from './built-run';
 
 export const NOWHERE: Ref = new SourceFile('test', new MemoryBytes(Buffer.from('{}'))).refTo(0, 2);
 
-/** A text whose size alone, with its frame, suggests this many tokens. */
+/** A text whose size alone suggests this many tokens. */
 export function textOf(tokens: number): Literal {
-  return new Literal('word'.repeat(tokens - 10));
+  return new Literal('word'.repeat(tokens));
 }
 
 export function toolCall({ builder }: Agent, name: string, argumentTokens: number, resultTokens: number): Call {

@@ -10,10 +10,10 @@ const BY_ROUND = { groupBy: 'round', sortBy: 'order', failuresOnly: false } as c
 const BY_PROMPT = { ...BY_ROUND, groupBy: 'prompt' } as const;
 const BY_TOOL = { groupBy: 'tool', sortBy: 'duration', failuresOnly: false } as const;
 
-/** Most calls change no file, and `fileChange` rightly refuses those. */
+/** Most calls change no file and most rounds miss no cache, so the queries for those rightly refuse them. */
 export async function answerTo(inspection: Inspection, [name, params]: Question): Promise<unknown> {
   return runQuery(inspection, name, params).catch((error: unknown) => {
-    if (name === 'fileChange' && error instanceof Error && error.message.includes('records no change')) return null;
+    if (error instanceof Error && /records no (?:change|requests)/.test(error.message)) return null;
     throw error;
   });
 }
@@ -64,6 +64,10 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
     usageTables: [{}],
     toolUsage: [{}],
     outputSizes: [{}],
+    profile: [{}],
+    contextFlame: [{ by: 'cost', zoom: ['result'] }],
+    contextFill: [{ columns: 100 }],
+    requestDiff: ids,
     locate: ids,
     isCompressed: events.slice(0, 1).map(({ ref }) => ({ path: ref.file.path })),
     eventAt: [

@@ -1,4 +1,6 @@
 import { mixesRuns } from '../analysis/request';
+import { cacheMiss } from './cache-miss';
+import { contextHog } from './context-hog';
 import { dominantCall } from './dominant-call';
 import type { Evidence } from './evidence';
 import { failureStreak } from './failure-streak';
@@ -8,7 +10,15 @@ import { riskyCommand } from './risky-command';
 import { untestedChange } from './untested-change';
 
 /** Of equal ranks, the earlier kind comes first. */
-const HIGHLIGHTS: readonly Highlight[] = [riskyCommand, failureStreak, untestedChange, hiddenFailure, dominantCall];
+const HIGHLIGHTS: readonly Highlight[] = [
+  riskyCommand,
+  failureStreak,
+  untestedChange,
+  hiddenFailure,
+  dominantCall,
+  contextHog,
+  cacheMiss,
+];
 
 export interface Found extends Sighting {
   kind: HighlightKind;

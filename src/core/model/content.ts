@@ -53,3 +53,9 @@ export function readableOf(value: unknown): Readable {
   );
   return { text: texts.join('\n\n'), images };
 }
+
+/** A client moves its cache marks from one request to the next, and turns a text into a part to carry one. */
+export function withoutCacheMarks(key: string, value: unknown): unknown {
+  if (key === 'cache_control' || isObject(valueAt(value, 'cachePoint'))) return undefined;
+  return (Array.isArray(value) && value.length === 1 && valueAt(value[0], 'text')) || value;
+}

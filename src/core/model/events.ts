@@ -45,6 +45,10 @@ export interface Extra {
   changes?: Ref;
   /** For a call: what the trace says of its tool. */
   readOnly?: boolean;
+  /** For a round: it stands for several requests, so its input is their sum and no prompt's size. */
+  sumsRequests?: boolean;
+  /** For a round, or for a note before it: the request that it answered, as it was sent. */
+  request?: Ref;
   /** The tokens of a recorded start and duration, for a finding. */
   startRef?: Ref;
   durationRef?: Ref;

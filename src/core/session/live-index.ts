@@ -1,11 +1,8 @@
 import { Checker } from '../rules/checker';
 import type { CheckConfig } from '../rules/declared/declarations';
-import type { CheckResult } from '../rules/finding';
 import { Inspection } from '../views/inspection';
 import type { Loader } from './loader';
 import { runInSlices } from '../slices';
-
-const UNCHECKED: CheckResult = { findings: [], judgements: [] };
 
 /** One reading of a trace, with its findings and how far its files have moved on since. */
 export class LiveIndex {
@@ -16,7 +13,7 @@ export class LiveIndex {
   checker: Checker | null = null;
 
   constructor(readonly loader: Loader) {
-    this.inspection = new Inspection(loader.trace, UNCHECKED);
+    this.inspection = new Inspection(loader.trace);
   }
 
   /** Updates `status` from the files on disk, and says whether they grew. Only an append is growth: a longer save is not. */
@@ -39,6 +36,6 @@ export class LiveIndex {
 
   /** Runs the rules again, and drops what was derived from the trace as it was. */
   renewInspection(growing: boolean): void {
-    this.inspection = new Inspection(this.loader.trace, this.checker?.run({ growing }) ?? UNCHECKED);
+    this.inspection = new Inspection(this.loader.trace, this.checker?.run({ growing }));
   }
 }

@@ -20,6 +20,8 @@ import type { Trace } from '../model/trace';
 import { usageOf } from '../model/usage';
 import type { Fact } from '../model/values';
 import { describeCall } from './cards';
+import { contextFacts } from './context/hover';
+import type { Inspection } from './inspection';
 import { badgeOf, labelOf } from './lines';
 import { ancestorsOf } from './row-list';
 import { foldLabel, fragmentCount } from './rows';
@@ -119,8 +121,10 @@ function entryFacts(trace: Trace, event: TraceEvent): Fact[] {
   return (event.kind === 'user' || event.kind === 'marker') && event.at !== null ? [startOf(trace, event)] : [];
 }
 
-export function hoverOf(trace: Trace, event: TraceEvent): Hover {
-  const own = sectionsOf(event).flatMap(({ facts = [] }) => facts.filter(({ inHover }) => inHover));
+export function hoverOf(inspection: Inspection, event: TraceEvent): Hover {
+  const { trace } = inspection;
+  const recorded = sectionsOf(event).flatMap(({ facts = [] }) => facts.filter(({ inHover }) => inHover));
+  const own = [...contextFacts(inspection, event), ...recorded];
   const hover: Hover = { id: event.id, title: labelOf(event), subtitle: '', status: null, facts: own, text: null };
   switch (event.kind) {
     case 'call':

@@ -5,6 +5,10 @@ import { runCost } from '../analysis/cost/run-cost';
 import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
 import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
+import { contextFill, fillParams } from './context/fill';
+import { contextFlame, flameParams } from './context/flame';
+import { requestDiff } from './context/misses';
+import { profileParams, profileView } from './context/profile';
 import { copySubjects } from './copy-subjects';
 import { fileCalls, fileChange, filesPage } from './files';
 import { filterChoices } from './filter-choices';
@@ -94,7 +98,7 @@ const QUERIES = {
     const dataUrl = readPart(inspection, inspection.event(id), part).images[index];
     return dataUrl === undefined ? null : { dataUrl };
   }),
-  hover: labels(byId, (inspection, { id }) => hoverOf(inspection.trace, inspection.event(id))),
+  hover: labels(byId, (inspection, { id }) => hoverOf(inspection, inspection.event(id))),
 
   search: query(searchSchema, search),
   matchRanges: query(matchRangesSchema, (_, params) => matchRanges(params)),
@@ -122,10 +126,15 @@ const QUERIES = {
   spans: labels(spanPageParams, spanPage),
   spanOf: query(spanOfParams, spanOf),
 
-  usageSeries: query(usageSeriesParams, usageSeries),
+  usageSeries: labels(usageSeriesParams, usageSeries),
   usageTables: labels(none, usageTables),
   toolUsage: labels(none, ({ trace }) => toolRows(trace)),
   outputSizes: labels(none, ({ trace }, _, signal) => outputSizes(trace, signal)),
+
+  profile: labels(profileParams, profileView),
+  contextFlame: labels(flameParams, contextFlame),
+  contextFill: labels(fillParams, contextFill),
+  requestDiff: query(byId, requestDiff),
 
   locate: query(byId, (inspection, { id }) => sourcePlaceOf(inspection.event(id))),
   isCompressed: query(z.object({ path: z.string() }), ({ trace }, { path }) =>

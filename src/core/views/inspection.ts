@@ -14,7 +14,8 @@ export class Inspection {
 
   constructor(
     readonly trace: Trace,
-    readonly check: CheckResult,
+    /** None while it loads, and for a command that runs no rules. */
+    readonly check: CheckResult = { findings: [], judgements: [] },
   ) {}
 
   get pricing(): Pricing {

@@ -63,7 +63,7 @@ export interface RunSurvey {
   changes: Evidence['changes'];
 }
 
-function placeOf(event: TraceEvent): EventPlace {
+export function placeOf(event: TraceEvent): EventPlace {
   return { event: event.id, path: event.ref.file.path, line: positionOf(event).line };
 }
 

@@ -9,7 +9,7 @@ import { openTraceFile } from '../navigation/reveal';
 import { targetOf } from '../navigation/selection';
 import { showSource } from '../navigation/show-source';
 import type { Services } from '../services';
-import { showChange } from '../source/changes';
+import { showChange, showRequests } from '../source/changes';
 import { showExtract } from '../source/extracts';
 import type { Trace } from '../traces/trace';
 import { copyEvent } from './copy-event';
@@ -34,6 +34,8 @@ export async function perform(services: Services, trace: Trace, action: Action):
       return copyEvent(trace, action.id);
     case 'openChange':
       return showChange(trace, action.id, action.nth);
+    case 'compareRequests':
+      return showRequests(trace, action.id);
     case 'pickTrace':
       return trace.reload({ traceId: action.traceId ?? undefined });
     case 'openPrices':

@@ -2,13 +2,17 @@
 import * as z from 'zod';
 import { bodyPart, count, eventId } from '../../core/views/params';
 
+const side = z.enum(['before', 'after']);
+
 const tokenSchema = z.object({
   /** The trace's URI. */
   trace: z.string(),
   id: eventId.optional(),
   part: bodyPart.optional(),
   /** One side of the nth thing that the call did to a file. */
-  change: z.object({ nth: count, side: z.enum(['before', 'after']) }).optional(),
+  change: z.object({ nth: count, side }).optional(),
+  /** The round's own request, or the one before it. */
+  request: side.optional(),
 });
 export type Token = z.infer<typeof tokenSchema>;
 

@@ -2,6 +2,7 @@ import type { Bookmark } from '../../core/analysis/bookmarks';
 import type { Filter } from '../../core/analysis/filter';
 import type { Stretch } from '../../core/analysis/time/stretches';
 import type { EventId } from '../../core/model/values';
+import type { Measure } from '../../core/views/context/subject';
 import type { SearchStart } from '../../core/views/search';
 import type { AgentChoice } from '../../core/views/usage/types';
 
@@ -40,6 +41,8 @@ export interface ViewState {
   /** A null window is the whole run. `followed` is the selection that the list was last scrolled to. */
   timeline: { window: Stretch | null; firstRow: number; followed: EventId | null };
   usage: { agent: AgentChoice; scrollTop: number; sorts: Record<string, { by: string; ascending: boolean }> };
+  /** `agent` is a number from the profile's list of agents, and `zoom` a frame's. */
+  context: { agent: number; by: Measure; zoom: string[]; scrollTop: number };
   /** For the events that the fields above name. A new field that names one goes into `idsIn` and `withIdsMoved`. */
   bookmarks: Bookmark[];
 }
@@ -62,6 +65,7 @@ export const INITIAL_VIEW: ViewState = {
   unfiltered: null,
   timeline: { window: null, firstRow: 0, followed: null },
   usage: { agent: 'main', scrollTop: 0, sorts: {} },
+  context: { agent: 0, by: 'tokens', zoom: [], scrollTop: 0 },
   bookmarks: [],
 };
 

@@ -1,28 +1,22 @@
-import '../charts/charts.css';
 import './Usage.css';
-import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { oneLine, spaced } from '../../core/display/text';
 import { costFigure, formatCount } from '../../core/display/units';
-import type { AgentChoice, AgentRow, UsageSeries, UsageTables } from '../../core/views/usage/types';
+import type { AgentChoice, AgentRow, Column, UsageSeries, UsageTables } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
+import { ColumnChart } from '../charts/ColumnChart';
+import { useChartRoom } from '../charts/room';
 import { SelectionBar } from '../charts/SelectionBar';
+import { useKeptScroll } from '../charts/use-kept-scroll';
 import { LinkButton } from '../controls/LinkButton';
 import { EmptyState, InlineError } from '../controls/Notice';
 import { useInspector, useIsLoading, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
-import { useSize } from '../state/use-size';
 import type { TabProps } from '../tab';
 import { Dropdown } from '../toolkit';
-import { Chart } from './Chart';
-import { modelNote } from './figures';
+import { columnFacts, modelNote } from './figures';
 import { plotsOf } from './plots';
 import { AgentTable, ModelTable, ToolTable } from './UsageTables';
-
-/** The narrowest column that can still be pointed at, and the most columns that the worker gives. */
-const COLUMN_PX = 3;
-const MAX_COLUMNS = 300;
-/** The width of the labels to the left of a chart. */
-const AXIS_PX = 48;
 
 export function Usage({ header: { summary } }: TabProps): ReactNode {
   const { data: tables, error } = useQuery('usageTables', {}, { keepPrevious: true });
@@ -34,29 +28,20 @@ export function Usage({ header: { summary } }: TabProps): ReactNode {
 }
 
 function Report({ summary, tables }: { summary: Summary; tables: UsageTables }): ReactNode {
-  const inspector = useInspector();
   const agent = useView((view) => view.usage.agent);
-  const [page, charts] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
-  const pixels = Math.max(0, useSize(charts).width - AXIS_PX);
-  const columns = Math.min(MAX_COLUMNS, Math.floor(pixels / COLUMN_PX));
+  const charts = useRef<HTMLElement>(null);
+  const { pixels, columns } = useChartRoom(charts);
   const { data: series, error } = useQuery('usageSeries', columns ? { agent, columns } : null, {
     keepPrevious: true,
   });
   const { data: tools } = useQuery('toolUsage', {});
-
-  const isLaidOut = series !== undefined && tools !== undefined;
-  useLayoutEffect(() => {
-    if (isLaidOut) page.current?.scrollTo({ top: inspector.view.value.usage.scrollTop });
-  }, [inspector, isLaidOut, page]);
-  function saveScroll(scrollTop: number): void {
-    if (isLaidOut) inspector.view.update({ usage: { ...inspector.view.value.usage, scrollTop } });
-  }
+  const page = useKeptScroll('usage', series !== undefined && tools !== undefined);
 
   const { cacheAccounting, usage } = summary;
   const plots = series ? plotsOf(series, cacheAccounting) : [];
   return (
     <>
-      <div ref={page} className="usage" onScroll={({ currentTarget }) => saveScroll(currentTarget.scrollTop)}>
+      <div className="usage" {...page}>
         <section ref={charts}>
           <div className="usage-head">
             <h2 className="caption">By round</h2>
@@ -64,12 +49,16 @@ function Report({ summary, tables }: { summary: Summary; tables: UsageTables }):
           </div>
           {error !== null && <InlineError message={error} />}
           {series &&
-            plots.map((plot, index) => (
-              <Chart
+            plots.map(({ layers, ...plot }, index) => (
+              <ColumnChart<Column>
                 key={index}
-                plot={plot}
-                series={series}
-                accounting={cacheAccounting}
+                {...plot}
+                columns={series.columns}
+                layers={layers.map(({ field, ...layer }) => ({ ...layer, read: (column) => column[field] }))}
+                hasLegend={layers.length > 1 || layers[0]?.field === 'cacheReadTokens'}
+                factsOf={(column) => columnFacts(column, cacheAccounting)}
+                mergedNote="Means per round. The bar leads to the largest context."
+                lastCompaction={series.lastCompaction}
                 pixels={pixels}
                 isFirst={index === 0}
               />

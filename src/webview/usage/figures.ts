@@ -1,7 +1,7 @@
 // How usage is worded.
 import type { Spend } from '../../core/analysis/cost/spend';
 import { spaced } from '../../core/display/text';
-import { costFigure, formatCount, plural } from '../../core/display/units';
+import { costFigure, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
 import type { Capped, Column, ModelRow } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
@@ -44,7 +44,7 @@ export function columnFacts(column: Column, accounting: CacheAccounting): Fact[]
     label,
     value: count === null ? null : plural(count, 'token'),
   });
-  const { contextTokens, freshTokens, inputTokens, cacheReadTokens, cacheWriteTokens, cacheDrop } = column;
+  const { contextTokens, freshTokens, inputTokens, cacheReadTokens, cacheWriteTokens } = column;
   const isSplit = accounting !== 'unknown' && Boolean(cacheReadTokens || cacheWriteTokens);
   const facts = isSplit
     ? [tokens('Context', contextTokens), tokens('Uncached input', freshTokens)]
@@ -55,11 +55,5 @@ export function columnFacts(column: Column, accounting: CacheAccounting): Fact[]
     label: column.estimatedUsd === null ? 'Cost' : 'Estimated cost',
     value: costText(column),
   });
-  if (column.compaction !== undefined) facts.push({ label: 'Compaction', value: 'just before' });
-  if (cacheDrop) facts.push({ label: 'Cache drop', value: dropText(cacheDrop) });
   return facts;
-}
-
-export function dropText({ from, to }: { from: number; to: number }): string {
-  return `from ${formatCount(from)} to ${plural(to, 'token')} read`;
 }

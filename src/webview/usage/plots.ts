@@ -1,8 +1,7 @@
 // Which charts a series gets. What the trace doesn't record gets none.
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting } from '../../core/model/values';
-import type { Column, UsageSeries } from '../../core/views/usage/types';
-import { roundStep } from '../charts/steps';
+import type { UsageSeries } from '../../core/views/usage/types';
 import { costText, formatShort } from './figures';
 
 export interface Layer {
@@ -24,16 +23,6 @@ const CACHE_LAYERS: Layer[] = [
   { label: 'Cache read', fill: 'fill-cache-read', field: 'cacheReadTokens' },
   { label: 'Cache write', fill: 'fill-cache-write', field: 'cacheWriteTokens' },
 ];
-
-export function heightOf(column: Column, layers: readonly Layer[]): number {
-  return layers.reduce((sum, { field }) => sum + (column[field] ?? 0), 0);
-}
-
-/** The values of the grid's lines, from 0 up to `most`. */
-export function gridOf(most: number, lines: number): number[] {
-  const step = roundStep(most / lines);
-  return Array.from({ length: Math.floor(most / step) + 1 }, (_, index) => index * step);
-}
 
 export function plotsOf({ columns, total, peakContextTokens }: UsageSeries, accounting: CacheAccounting): Plot[] {
   const inAll = (count: number | null): string | null => (count === null ? null : `${plural(count, 'token')} in all`);

@@ -47,17 +47,20 @@ test('each model has its recorded cost and the estimate for its other rounds', (
 describe('by round', () => {
   const cached = (cacheReadTokens: number): object => ({ inputTokens: 10, cacheReadTokens });
 
-  test('a cache drop is marked, but not a dip, a failed request or a compaction', () => {
+  test('a cache miss is marked, but not a dip, a failed request or a compaction', () => {
     const run = builtRun((main) => {
-      for (const tokens of [900, 0, 8000, 4000]) main.spend(cached(tokens));
+      for (const tokens of [900, 0, 8000]) main.spend(cached(tokens));
+      main.spend({ inputTokens: 1010, cacheReadTokens: 7000 });
       main.spend({ inputTokens: 0, cacheReadTokens: 0 });
-      main.spend(cached(1999));
+      main.spend({ inputTokens: 6010, cacheReadTokens: 2000 });
       main.compaction();
-      main.spend(cached(0));
+      main.spend({ inputTokens: 5000, cacheReadTokens: 0 });
       main.compaction();
     });
     const { columns, lastCompaction, peakContextTokens } = series(run);
-    expect(columns.flatMap(({ cacheDrop }) => cacheDrop ?? [])).toEqual([{ id: 5, from: 4000, to: 1999 }]);
+    expect(columns.flatMap(({ cacheMiss }) => cacheMiss ?? [])).toEqual([
+      { id: 5, text: 'the trace does not show why; 6,010 tokens paid for again' },
+    ]);
     expect(columns.filter(({ compaction }) => compaction)).toMatchObject([{ number: 7, compaction: 6 }]);
     expect([lastCompaction, peakContextTokens]).toEqual([8, 8010]);
   });
@@ -69,7 +72,7 @@ describe('by round', () => {
       main.spend(cached(8100));
     });
     expect(series(run).columns.map(({ contextTokens }) => contextTokens)).toEqual([8010, 8110]);
-    expect(series(run, { agent: 'all' }).columns.map(({ cacheDrop }) => cacheDrop)).toEqual(Array(3).fill(undefined));
+    expect(series(run, { agent: 'all' }).columns.map(({ cacheMiss }) => cacheMiss)).toEqual(Array(3).fill(undefined));
     const [, helper] = usageTables(run).agents.rows;
     expect(series(run, { agent: helper!.choice! }).columns).toMatchObject([{ label: 'Round 1 of helper' }]);
   });
@@ -84,7 +87,7 @@ describe('by round', () => {
     expect([columns.length, roundsPerColumn, total.outputTokens]).toEqual([101, 100, 40_004]);
     expect(columns[1]).toMatchObject({ label: 'Rounds 101–200', id: 199, inputTokens: 151, outputTokens: 4 });
     expect(columns.at(-1)).toMatchObject({ rounds: 1, inputTokens: 10_001, outputTokens: 4 });
-    expect(columns.filter(({ cacheDrop }) => cacheDrop)).toMatchObject([{ number: 4901, cacheDrop: { id: 4999 } }]);
+    expect(columns.filter(({ cacheMiss }) => cacheMiss)).toMatchObject([{ number: 4901, cacheMiss: { id: 4999 } }]);
     expect(JSON.stringify(series(run)).length).toBeLessThan(100_000);
   });
 });

@@ -35,6 +35,7 @@ test('a hover gives the start, duration, share, round and neighbours of a call',
     { label: 'Share of run', value: '0.1% of 28.8 s' },
     { label: 'Asked for by', value: 'Round 1 · 4.82 s · 212 tokens out · $0.0087' },
     { label: 'Alongside', value: 'Read (12 ms)' },
+    { label: 'Context', value: 'added ≈104 tokens, carried for 4 rounds' },
   ]);
 });
 

@@ -50,15 +50,30 @@ function promptOf(round: Round, tokens: number, events: TraceEvent[], before: Pr
   return prompt;
 }
 
+/** Exact, unless the trace doesn't say whether cached tokens are part of the input. That still shows a cache miss. */
+function leastTokensOf({ usage, extra }: Round, { traits }: Trace): number {
+  if (!usage || usage.inputTokens === null || extra?.sumsRequests) return 0;
+  const cached = (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
+  return promptTokens(usage, traits.cacheAccounting) ?? Math.max(usage.inputTokens, cached);
+}
+
+/** Whether the size of every prompt is exact. */
+export function sizesAreKnown({ rounds, traits: { cacheAccounting } }: Trace): boolean {
+  return (
+    cacheAccounting !== 'unknown' || !rounds.some(({ usage }) => usage?.cacheReadTokens || usage?.cacheWriteTokens)
+  );
+}
+
+/** The main agent's comes first. */
 export function ledgersOf(trace: Trace): Map<Thread, Ledger> {
-  const ledgers = new Map<Thread, Ledger>();
+  const ledgers = new Map<Thread, Ledger>([[trace.main, { prompts: [], pending: [] }]]);
   for (const event of eachEvent(trace)) {
     let ledger = ledgers.get(event.thread);
     if (!ledger) ledgers.set(event.thread, (ledger = { prompts: [], pending: [] }));
     // A request that failed reports zeros, which say nothing of the context.
-    const tokens = event.kind === 'round' && event.usage && promptTokens(event.usage, trace.traits.cacheAccounting);
-    if (tokens && tokens > 0) {
-      ledger.prompts.push(promptOf(event, Math.round(tokens), ledger.pending, ledger.prompts.at(-1)));
+    const tokens = event.kind === 'round' ? Math.round(leastTokensOf(event, trace)) : 0;
+    if (event.kind === 'round' && tokens > 0) {
+      ledger.prompts.push(promptOf(event, tokens, ledger.pending, ledger.prompts.at(-1)));
       ledger.pending = [];
     }
     if (event.kind !== 'fold') ledger.pending.push(event);

@@ -20,8 +20,8 @@ export type BodyReader = (body: Body) => unknown;
 const BYTES_PER_TOKEN = 4;
 /** Providers count an image by its pixels, and scale it down to about this. */
 const IMAGE_TOKENS = 1500;
-/** The role, name and id around a text. */
-const FRAME_TOKENS = 10;
+/** Even an empty text has a role, and perhaps a name and an id. */
+const LEAST_TOKENS = 5;
 /** No text has more tokens than bytes. Growth past that, and past any reminder that a client adds, is not its doing. */
 const UNLOGGED_TOKENS = 500;
 
@@ -65,7 +65,7 @@ export function tokensIn(pieces: readonly { tokens: number }[]): number {
 export function sizedPieces(events: readonly TraceEvent[], read: BodyReader = readBody): Piece[] {
   const pieces: Piece[] = [];
   const add = (kind: PartKind, event: TraceEvent, body: Body | null): void => {
-    pieces.push({ kind, event, tokens: FRAME_TOKENS + sizeOf(body, read) });
+    pieces.push({ kind, event, tokens: Math.max(LEAST_TOKENS, sizeOf(body, read)) });
   };
   for (const event of events) {
     if (isBeneathCall(event)) continue;

@@ -1,4 +1,4 @@
-// How large each prompt was, and what the cache did for it.
+// How large each prompt was.
 import { type Round, type Thread } from '../../model/events';
 import { eachEvent } from '../../model/placement';
 import type { Trace } from '../../model/trace';
@@ -19,18 +19,11 @@ export function freshTokens(usage: Usage, accounting: CacheAccounting): number |
   return accounting === 'included' ? Math.max(0, usage.inputTokens - cached) : null;
 }
 
-/** Providers don't cache much less than this, so a drop from a smaller read is not reported. */
-const MIN_CACHED_TOKENS = 1024;
-/** A cache read grows with its conversation. Below this share of the one before, the prefix was lost. */
-const DROP_SHARE = 0.5;
-
 export interface ContextPoint {
   round: Round;
   context: number | null;
   /** The first compaction since the round before. */
   compaction?: EventId;
-  /** Its cache read fell sharply. */
-  cacheDrop?: { id: EventId; from: number; to: number };
 }
 
 /** Each round with what happened to its conversation's context since the round before. */
@@ -38,27 +31,16 @@ export function contextPoints(
   trace: Trace,
   rounds: readonly Round[],
 ): { points: ContextPoint[]; lastCompaction: EventId | null } {
-  const threads = new Map<Thread, { cached: number; compaction?: EventId }>();
-  for (const { thread } of rounds) if (!threads.has(thread)) threads.set(thread, { cached: 0 });
+  const compactions = new Map<Thread, EventId | undefined>(rounds.map(({ thread }) => [thread, undefined]));
   const points: ContextPoint[] = [];
   for (const event of eachEvent(trace)) {
-    const state = threads.get(event.thread);
-    if (!state) continue;
-    // A compaction empties the cache on purpose, and has a mark of its own.
-    if (event.extra?.marker === 'compaction')
-      threads.set(event.thread, { cached: 0, compaction: state.compaction ?? event.id });
+    const { id, thread, extra } = event;
+    if (!compactions.has(thread)) continue;
+    if (extra?.marker === 'compaction') compactions.set(thread, compactions.get(thread) ?? id);
     if (event.kind !== 'round') continue;
-
-    const { usage } = event;
-    const context = usage && promptTokens(usage, trace.traits.cacheAccounting);
-    const point: ContextPoint = { round: event, context, compaction: state.compaction };
-    // A request that failed reports zeros, which say nothing of the cache.
-    const read = usage && (usage.inputTokens || usage.cacheReadTokens || context) ? usage.cacheReadTokens : null;
-    if (read !== null && state.cached >= MIN_CACHED_TOKENS && read < state.cached * DROP_SHARE)
-      point.cacheDrop = { id: event.id, from: state.cached, to: read };
-    threads.set(event.thread, { cached: read ?? state.cached });
-    points.push(point);
+    const context = event.usage && promptTokens(event.usage, trace.traits.cacheAccounting);
+    points.push({ round: event, context, compaction: compactions.get(thread) });
+    compactions.set(thread, undefined);
   }
-  const pending = [...threads.values()].find(({ compaction }) => compaction !== undefined);
-  return { points, lastCompaction: pending?.compaction ?? null };
+  return { points, lastCompaction: [...compactions.values()].find((id) => id !== undefined) ?? null };
 }

@@ -1,5 +1,6 @@
 // A provider's payloads with nothing around them: one body, a stream, a list of messages, or a log that mixes them.
 import type { Builder } from '../../model/builder';
+import { amend } from '../../model/events';
 import type { Origin } from '../../model/inputs';
 import type { Run } from '../../model/run';
 import { documentOf, type JsonDocument } from '../../source/document';
@@ -71,7 +72,8 @@ export class PayloadLog {
     builder.turn.resultsDue(history.dueIdsBefore(repeated).flatMap((id) => builder.findCall(id) ?? []));
     // The time of a request says nothing of the responses that only its history tells of.
     builder.clock.now = history.endOfTurn(repeated, false) === history.messages.length ? at : null;
-    builder.note(origin, 'Request body');
+    const note = builder.note(origin, 'Request body');
+    if (!isStored) amend(note, { request: note.ref });
     Array.from(this.run.readerOf(dialect).request(request, repeated));
     this.threading.remember(this.current, history, !found);
     this.lastRequest = {

@@ -1,6 +1,7 @@
 // Each request repeats its conversation's history, and the requests of other conversations may lie in between.
+import { withoutCacheMarks } from '../../model/content';
 import type { JsonDocument } from '../../source/document';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { type Node, valueAt } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
 import { digestOf } from '../shared/digest';
 import { firstPromptOf } from './history';
@@ -19,12 +20,6 @@ function idsIn(value: unknown, depth = 4): string[] {
     if (/^(?:id|call_id|toolUseId|toolCallId)$/.test(key) && typeof member === 'string') return member;
     return /^(?:input|args|arguments)$/.test(key) ? [] : idsIn(member, depth - 1);
   });
-}
-
-/** A client moves its cache marks from one request to the next, and turns a text into a part to carry one. */
-function withoutCacheMarks(key: string, value: unknown): unknown {
-  if (key === 'cache_control' || isObject(valueAt(value, 'cachePoint'))) return undefined;
-  return (Array.isArray(value) && value.length === 1 && valueAt(value[0], 'text')) || value;
 }
 
 /** A request's history, with what is needed to compare it with others. */

@@ -168,6 +168,7 @@ export class Transcript {
 
     const round = builder.round(span.ref, { model: layers.get('model')?.string });
     this.annotate(builder, round, span, echoes);
+    amend(round, { request: layers.get('input')?.ref() });
     if ([branch, ...echoes].some(({ countsUsage }) => countsUsage)) builder.setUsage(round, usageIn(builder, layers));
     this.enter(scope, span.end);
     const output = messagesOf(layers, 'output');

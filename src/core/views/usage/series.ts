@@ -1,11 +1,11 @@
 // Usage by round, for the charts.
-import type { Pricing } from '../../analysis/cost/pricing';
 import { spendOf } from '../../analysis/cost/spend';
 import { freshTokens, type ContextPoint, contextPoints, promptTokens } from '../../analysis/usage/context';
 import { oneLine } from '../../display/text';
 import { formatCount } from '../../display/units';
 import type { Round } from '../../model/events';
 import type { Trace } from '../../model/trace';
+import { missMark } from '../context/misses';
 import type { Inspection } from '../inspection';
 import { labelOf } from '../lines';
 import type { UsageSeriesParams } from '../params';
@@ -17,7 +17,13 @@ function roundsOf(trace: Trace, agent: AgentChoice): Round[] {
   return trace.rounds.filter((round) => round.thread === thread);
 }
 
-function columnOf(pricing: Pricing, first: ContextPoint, points: readonly ContextPoint[], number: number): Column {
+function columnOf(
+  inspection: Inspection,
+  first: ContextPoint,
+  points: readonly ContextPoint[],
+  number: number,
+): Column {
+  const { pricing } = inspection;
   const rounds = points.map(({ round }) => round);
   const spend = spendOf(rounds.map((round) => pricing.ofRound(round)));
   const reporting = rounds.filter(({ usage }) => usage).length;
@@ -46,11 +52,12 @@ function columnOf(pricing: Pricing, first: ContextPoint, points: readonly Contex
     estimatedUsd: mean(spend.estimatedUsd),
     lacksCost: spend.lacksCost,
     compaction: points.find(({ compaction }) => compaction !== undefined)?.compaction,
-    cacheDrop: points.find(({ cacheDrop }) => cacheDrop)?.cacheDrop,
+    cacheMiss: missMark(inspection, rounds),
   };
 }
 
-export function usageSeries({ trace, pricing }: Inspection, asked: UsageSeriesParams): UsageSeries {
+export function usageSeries(inspection: Inspection, asked: UsageSeriesParams): UsageSeries {
+  const { trace, pricing } = inspection;
   const choices: AgentChoice[] = [asked.agent, 'main'];
   const agent = choices.find((choice) => roundsOf(trace, choice).some(({ usage }) => usage)) ?? 'all';
   const rounds = roundsOf(trace, agent);
@@ -59,7 +66,7 @@ export function usageSeries({ trace, pricing }: Inspection, asked: UsageSeriesPa
   const roundsPerColumn = Math.max(1, Math.ceil(points.length / asked.columns));
   const columns: Column[] = [];
   for (let start = 0, first; (first = points[start]); start += roundsPerColumn)
-    columns.push(columnOf(pricing, first, points.slice(start, start + roundsPerColumn), start + 1));
+    columns.push(columnOf(inspection, first, points.slice(start, start + roundsPerColumn), start + 1));
 
   const peak = points.reduce((most, { context }) => Math.max(most, context ?? -1), -1);
   return {

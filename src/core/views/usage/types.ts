@@ -1,11 +1,10 @@
 // What the usage queries answer with. Everything here survives JSON.stringify.
-import type { ContextPoint } from '../../analysis/usage/context';
 import type { RunCost } from '../../analysis/cost/run-cost';
 import type { Spend } from '../../analysis/cost/spend';
 import type { EventId } from '../../model/values';
 
-/** A round, or the mean of `rounds` neighbouring ones; `id` is then the one with the largest context. */
-export interface Column extends Spend, Pick<ContextPoint, 'compaction' | 'cacheDrop'> {
+/** A round, or `rounds` neighbouring ones; `id` is then the one with the largest context. */
+export interface RoundColumn {
   id: EventId;
   firstId: EventId;
   lastId: EventId;
@@ -13,6 +12,14 @@ export interface Column extends Spend, Pick<ContextPoint, 'compaction' | 'cacheD
   /** The place of its first round in the chart, from 1. */
   number: number;
   rounds: number;
+  /** The first compaction since the column before. */
+  compaction?: EventId;
+  /** Its largest cache miss, in words. */
+  cacheMiss?: { id: EventId; text: string };
+}
+
+/** Of several rounds, it shows the mean. */
+export interface Column extends RoundColumn, Spend {
   /** Input that was neither read from the cache nor written to it, and all input. Null if the format can't say. */
   freshTokens: number | null;
   contextTokens: number | null;

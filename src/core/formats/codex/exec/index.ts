@@ -1,6 +1,6 @@
 import { sentenceCase } from '../../../display/words';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type Round } from '../../../model/events';
+import { alsoAt, amend, type Round } from '../../../model/events';
 import { addUsage, subtractUsage, usageOf } from '../../../model/usage';
 import type { Usage } from '../../../model/values';
 import { asString, type Node, valueAt } from '../../../source/node';
@@ -52,6 +52,7 @@ class ExecReader implements RecordReader {
   private startTurn(record: Node): Round {
     const { builder } = this;
     this.turn = builder.round(record, { noun: 'Turn' });
+    amend(this.turn, { sumsRequests: true });
     builder.turn.movedOn(this.turn);
     builder.turn.working();
     return this.turn;

@@ -1,52 +1,78 @@
+import './charts.css';
+import './ColumnChart.css';
 import { useId, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount, NOT_RECORDED } from '../../core/display/units';
-import type { CacheAccounting, EventId } from '../../core/model/values';
-import type { Column, UsageSeries } from '../../core/views/usage/types';
-import { clicksOf, handleMarkKey, percent, selectMark, useMarkTips } from '../charts/marks';
-import { roundStep } from '../charts/steps';
+import type { EventId, Fact } from '../../core/model/values';
+import type { RoundColumn } from '../../core/views/usage/types';
 import { Facts } from '../controls/Facts';
 import { Icon } from '../controls/Icon';
 import { useInspector, useView } from '../state/hooks';
-import { columnFacts, dropText } from './figures';
-import { gridOf, heightOf, type Plot } from './plots';
+import { clicksOf, handleMarkKey, percent, selectMark, useMarkTips } from './marks';
+import { gridOf, roundStep } from './steps';
 
 /** Room for a round's number under its column. */
 const NUMBER_PX = 44;
 const PAGE_COLUMNS = 10;
 const HEADROOM = 1.06;
+/** A limit further above the tallest column than this would flatten the chart, so it is not drawn. */
+const MAX_LIMIT_RATIO = 2;
 
-interface Props {
-  plot: Plot;
-  series: UsageSeries;
-  accounting: CacheAccounting;
-  pixels: number;
-  /** The first chart is taller, and carries the marks of compactions and cache drops. */
-  isFirst: boolean;
+export interface ChartLayer<Column> {
+  label: string;
+  fill: string;
+  read: (column: Column) => number | null | undefined;
 }
 
-function holds({ id, firstId, lastId, rounds }: Column, selected: EventId | null): boolean {
+interface Props<Column> {
+  title: string;
+  figure: ReactNode;
+  columns: Column[];
+  /** From the bottom up. */
+  layers: ChartLayer<Column>[];
+  hasLegend: boolean;
+  limit?: Omit<ChartLayer<Column>, 'fill'>;
+  format: (value: number) => string;
+  factsOf: (column: Column) => Fact[];
+  /** What a column of several rounds shows. */
+  mergedNote: string;
+  pixels: number;
+  /** The first chart is taller, and carries the marks of compactions and cache misses. */
+  isFirst: boolean;
+  /** A compaction that no round has followed yet. */
+  lastCompaction?: EventId | null;
+}
+
+function holds({ id, firstId, lastId, rounds }: RoundColumn, selected: EventId | null): boolean {
   return selected === id || (rounds > 1 && selected !== null && selected >= firstId && selected <= lastId);
 }
 
-export function Chart({
-  plot: { title, figure, layers, format },
-  series,
-  accounting,
-  pixels,
-  isFirst,
-}: Props): ReactNode {
+export function ColumnChart<Column extends RoundColumn>(props: Props<Column>): ReactNode {
+  const { title, figure, columns, layers, hasLegend, limit, format, factsOf, mergedNote, pixels, isFirst } = props;
+  const { lastCompaction = null } = props;
   const inspector = useInspector();
   const tips = useMarkTips();
   const chartId = useId();
   const selected = useView((view) => view.selected);
-  const { columns } = series;
   const current = columns.findIndex((column) => holds(column, selected));
-  const top = HEADROOM * Math.max(...columns.map((column) => heightOf(column, layers)));
+  const tallest = Math.max(...columns.map((column) => layers.reduce((sum, { read }) => sum + (read(column) ?? 0), 0)));
+  const limits = columns
+    .map((column) => limit?.read(column) ?? 0)
+    .map((value) => (value > tallest * MAX_LIMIT_RATIO ? 0 : value));
+  const top = HEADROOM * Math.max(tallest, ...limits);
   const grid = gridOf(top, isFirst ? 5 : 3);
   const numberEvery = Math.max(1, roundStep((columns.length * NUMBER_PX) / pixels));
-  const hasCompaction = series.lastCompaction !== null || columns.some(({ compaction }) => compaction !== undefined);
-  const hasDrop = columns.some(({ cacheDrop }) => cacheDrop);
-  const tipOf = (column: Column): ReactNode => <ColumnTip column={column} accounting={accounting} />;
+  const hasCompaction = lastCompaction !== null || columns.some(({ compaction }) => compaction !== undefined);
+  const hasMiss = columns.some(({ cacheMiss }) => cacheMiss);
+  const allFactsOf = (column: Column): Fact[] => [...factsOf(column), ...markFacts(column)];
+  const tipOf = (column: Column): ReactNode => (
+    <>
+      <div className="event-hover-head">
+        <strong>{column.label}</strong>
+        {column.rounds > 1 && <p className="muted">{mergedNote}</p>}
+      </div>
+      <Facts facts={allFactsOf(column)} />
+    </>
+  );
 
   function handleKey(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, altKey } = event;
@@ -75,25 +101,30 @@ export function Chart({
         <h3 id={chartId}>{title}</h3>
         <span className="muted">{figure}</span>
         <ul className="legend plain-list">
-          {(layers.length > 1 || layers[0]?.fill === 'fill-cache-read') &&
+          {hasLegend &&
             layers.map(({ label, fill }) => (
               <li key={fill}>
                 <span className={`swatch ${fill}`} /> {label}
               </li>
             ))}
+          {limits.some(Boolean) && (
+            <li>
+              <span className="swatch limit-swatch" /> {limit?.label}
+            </li>
+          )}
           {isFirst && hasCompaction && (
             <li>
               <Icon name="fold" /> Compaction
             </li>
           )}
-          {isFirst && hasDrop && (
+          {isFirst && hasMiss && (
             <li>
-              <Icon name="arrow-down" tone="warn" /> Cache drop
+              <Icon name="arrow-down" tone="warn" /> Cache miss
             </li>
           )}
         </ul>
       </div>
-      {isFirst && (hasCompaction || hasDrop) && <ContextMarks series={series} />}
+      {isFirst && (hasCompaction || hasMiss) && <ContextMarks columns={columns} lastCompaction={lastCompaction} />}
       <div className="chart-plot">
         {grid.map((value) => (
           <div key={value} className="chart-grid" style={{ bottom: percent(value / top) }} aria-hidden>
@@ -117,19 +148,22 @@ export function Chart({
               id={`${chartId}-${index}`}
               className="chart-column"
               role="option"
-              aria-label={nameOf(column, accounting)}
+              aria-label={nameOf(column, allFactsOf(column))}
               aria-selected={index === current}
               aria-current={(isFirst && index === current) || undefined}
               data-compacted={column.compaction !== undefined || undefined}
               {...clicksOf(inspector, column.id)}
               {...tips.pointer(`${chartId} ${column.id}`, tipOf(column))}
             >
-              {layers.map(({ field, fill }) => {
-                const value = column[field];
+              {layers.map(({ read, fill }) => {
+                const value = read(column);
                 return value ? <div key={fill} className={fill} style={{ height: percent(value / top) }} /> : null;
               })}
+              {limits[index] ? <span className="chart-limit" style={{ bottom: percent(limits[index] / top) }} /> : null}
               {(index === 0 || (index + 1) % numberEvery === 0) && (
-                <span className="chart-number">{formatCount(index === 0 ? 1 : column.number + column.rounds - 1)}</span>
+                <span className="chart-number">
+                  {formatCount(index === 0 ? column.number : column.number + column.rounds - 1)}
+                </span>
               )}
             </div>
           ))}
@@ -139,25 +173,25 @@ export function Chart({
   );
 }
 
-function nameOf(column: Column, accounting: CacheAccounting): string {
-  const facts = columnFacts(column, accounting).map(({ label, value }) => `${label} ${value ?? NOT_RECORDED}`);
-  return [column.label, ...facts].join(', ');
+function markFacts({ compaction, cacheMiss }: RoundColumn): Fact[] {
+  return [
+    ...(compaction === undefined ? [] : [{ label: 'Compaction', value: 'just before' }]),
+    ...(cacheMiss ? [{ label: 'Cache miss', value: cacheMiss.text }] : []),
+  ];
 }
 
-function ColumnTip({ column, accounting }: { column: Column; accounting: CacheAccounting }): ReactNode {
-  return (
-    <>
-      <div className="event-hover-head">
-        <strong>{column.label}</strong>
-        {column.rounds > 1 && <p className="muted">Means per round. The bar leads to the largest context.</p>}
-      </div>
-      <Facts facts={columnFacts(column, accounting)} />
-    </>
-  );
+function nameOf(column: RoundColumn, facts: Fact[]): string {
+  return [column.label, ...facts.map(({ label, value }) => `${label} ${value ?? NOT_RECORDED}`)].join(', ');
 }
 
 /** Above the first chart. The keyboard finds the same in each column's name and tooltip. */
-function ContextMarks({ series: { columns, lastCompaction } }: { series: UsageSeries }): ReactNode {
+function ContextMarks({
+  columns,
+  lastCompaction,
+}: {
+  columns: RoundColumn[];
+  lastCompaction: EventId | null;
+}): ReactNode {
   const inspector = useInspector();
   const tips = useMarkTips();
   const mark = (id: EventId, at: number, icon: ReactNode, text: string): ReactNode => (
@@ -171,11 +205,11 @@ function ContextMarks({ series: { columns, lastCompaction } }: { series: UsageSe
     </span>
   );
   const compacted = <Icon name="fold" />;
-  const dropped = <Icon name="arrow-down" tone="warn" />;
+  const missed = <Icon name="arrow-down" tone="warn" />;
   return (
     <div className="chart-marks" aria-hidden>
-      {columns.flatMap(({ cacheDrop, compaction }, index) => [
-        cacheDrop && mark(cacheDrop.id, index + 0.5, dropped, `The cache dropped ${dropText(cacheDrop)}.`),
+      {columns.flatMap(({ cacheMiss, compaction }, index) => [
+        cacheMiss && mark(cacheMiss.id, index + 0.5, missed, `Cache miss: ${cacheMiss.text}.`),
         compaction !== undefined && mark(compaction, index, compacted, 'The context was compacted here.'),
       ])}
       {lastCompaction !== null && mark(lastCompaction, columns.length, compacted, 'The context was compacted here.')}

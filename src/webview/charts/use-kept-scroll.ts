@@ -1,0 +1,18 @@
+import { type RefObject, type UIEvent, useLayoutEffect, useRef } from 'react';
+import { useInspector } from '../state/hooks';
+
+/** Props for a tab's scrolling page, which goes back to its saved place once it has its full height. */
+export function useKeptScroll(
+  tab: 'usage' | 'context',
+  isLaidOut: boolean,
+): { ref: RefObject<HTMLDivElement | null>; onScroll: (event: UIEvent) => void } {
+  const { view } = useInspector();
+  const ref = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (isLaidOut) ref.current?.scrollTo({ top: view.value[tab].scrollTop });
+  }, [view, tab, isLaidOut]);
+  function onScroll({ currentTarget: { scrollTop } }: UIEvent): void {
+    if (isLaidOut) view.update({ [tab]: { ...view.value[tab], scrollTop } });
+  }
+  return { ref, onScroll };
+}
