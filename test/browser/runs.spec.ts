@@ -1,14 +1,8 @@
 import { expect, test } from '../support/browser';
+import { conversations } from '../support/sessions';
 
 test('one of 100,000 conversations is found by its prompt and read alone', async ({ webview, page }) => {
-  const rows = Array.from({ length: 100_000 }, (_, number) => {
-    const messages = [
-      { role: 'user', content: `What does invoice ${number} come to?` },
-      { role: 'assistant', content: `It comes to ${number * 2}.` },
-    ];
-    return `${JSON.stringify({ messages, reward: number % 2 })}\n`;
-  });
-  await webview.inspect(webview.writeFile('rows.jsonl', rows.join('')));
+  await webview.inspect(webview.writeFile('rows.jsonl', conversations(100_000)));
   await page.getByRole('button', { name: 'Trace: All 100,000 traces' }).click({ timeout: 120_000 });
   const picker = page.getByRole('dialog', { name: 'Traces of this file' });
   await expect(picker.getByRole('listitem')).toHaveCount(101);

@@ -1,5 +1,5 @@
 // The table as one flat list of groups, runs and copies, and the little that the page is sent of each.
-import { dirname, sep } from 'node:path';
+import { sep } from 'node:path';
 import { maskSecrets } from '../../../core';
 import { type Figure, FIGURE_NAMES, FIGURES, marksOf } from '../../../core/runs/table/figures';
 import { type RunGroup, TORN } from '../../../core/runs/table/groups';
@@ -17,7 +17,7 @@ export function idOf(item: Item): string {
 
 /** With its last separator. Empty where the paths share none, as on two drives. */
 export function commonFolder(paths: readonly string[]): string {
-  let folder = paths[0] === undefined ? '' : `${dirname(paths[0])}${sep}`;
+  let folder = paths[0]?.slice(0, paths[0].lastIndexOf(sep) + 1) ?? '';
   for (const path of paths)
     while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf(sep) + 1);
   return folder;

@@ -14,7 +14,7 @@ export interface RunsOrder {
   /** Files and folders, or what the Traces view lists. */
   from: { paths: string[] } | { scope: Scope; project: string | null };
   settings: RunSettings;
-  threadScript: string;
+  threadScript?: string;
   cache: CachePlace;
 }
 
