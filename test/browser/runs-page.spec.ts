@@ -53,7 +53,9 @@ test('a folder is summed, sorted, grouped and filtered, and stays so after a rel
   await button(page, '1 copy').click();
   await line(page, /backup/).click();
   await line(page, /Task bee/).click();
-  await expect.poll(() => host.actions).toEqual([fileOf('backup/ant'), fileOf('bee')].map((file) => ({ name: 'open', path: file })));
+  await expect
+    .poll(() => host.actions)
+    .toEqual([fileOf('backup/ant'), fileOf('bee')].map((file) => ({ name: 'open', path: file })));
 
   await choose(page, 'Group', 'By model');
   await expect(line(page, /^model-a/)).toHaveText(/3 runs · ≈\$1.20 in all.*20 s15–30 s≈\$0.20\$0.15–0.55/);
@@ -83,11 +85,13 @@ test('a dot opens its run, and the keyboard picks two runs to compare', async ({
   for (const key of ['Space', 'End', 'ArrowUp', 'Space', 'Enter']) await page.keyboard.press(key);
   await expect.poll(() => host.actions).toHaveLength(2);
   await button(page, 'Compare').click();
-  await expect.poll(() => host.actions).toEqual([
-    { name: 'open', path: fileOf('doe') },
-    { name: 'open', path: fileOf('bee') },
-    { name: 'compare', a: { path: fileOf('doe') }, b: { path: fileOf('bee') } },
-  ]);
+  await expect
+    .poll(() => host.actions)
+    .toEqual([
+      { name: 'open', path: fileOf('doe') },
+      { name: 'open', path: fileOf('bee') },
+      { name: 'compare', a: { path: fileOf('doe') }, b: { path: fileOf('bee') } },
+    ]);
 });
 
 test('failures are grouped by their cause, and each leads to its event', async ({ webview, page }) => {
@@ -171,7 +175,10 @@ test('hostile text stays text, and keys are masked', async ({ webview, page }) =
     await expectInert(root);
     expect(leaksIn(await root.innerHTML(), key)).toEqual([]);
   }
-  await line(page, /hostile.jsonl/).getByRole('gridcell').first().hover();
+  await line(page, /hostile.jsonl/)
+    .getByRole('gridcell')
+    .first()
+    .hover();
   await expect(page.getByRole('tooltip')).toContainText('<script>');
   await expectSafe('Use ghp_');
   await choose(page, 'Group', 'By task');
@@ -187,7 +194,9 @@ test('it fits 400 px, and axe finds nothing serious in any theme', async ({ webv
   await webview.showRuns([writeRuns(webview).folder]);
   await choose(page, 'Group', 'By model');
   await line(page, /^model-a/).click();
-  await line(page, /Task ant/).getByRole('checkbox').click();
+  await line(page, /Task ant/)
+    .getByRole('checkbox')
+    .click();
   await button(page, 'Which runs…').click();
   for (const theme of THEME_NAMES) {
     await webview.setTheme(theme);

@@ -25,8 +25,17 @@ export const PRICES = { 'model-*': { input: 0, output: 1000 } };
 
 /** The prompt is on line 1, call N on line 2N, and the answer on the last line. */
 export function sessionLog(session: Session): string {
-  const { name, prompt = `Task ${name}`, model = 'model-a', day = 1, seconds = 10, outputTokens = 100, calls = [] } = session;
-  const idOf = (kind: string, index: number): string => `${kind}_01${Buffer.from(`${index} of session ${name}`).toString('hex')}`;
+  const {
+    name,
+    prompt = `Task ${name}`,
+    model = 'model-a',
+    day = 1,
+    seconds = 10,
+    outputTokens = 100,
+    calls = [],
+  } = session;
+  const idOf = (kind: string, index: number): string =>
+    `${kind}_01${Buffer.from(`${index} of session ${name}`).toString('hex')}`;
   const round = (index: number, block: object, stop: string, tokens: number): object => ({
     role: 'assistant',
     id: idOf('msg', index),
@@ -40,7 +49,10 @@ export function sessionLog(session: Session): string {
     ...calls.flatMap(({ tool, input, error }, index) => {
       const id = idOf('toolu', index);
       const result = { type: 'tool_result', tool_use_id: id, content: error ?? 'done', is_error: error !== undefined };
-      return [round(index, { type: 'tool_use', id, name: tool, input }, 'tool_use', 0), { role: 'user', content: [result] }];
+      return [
+        round(index, { type: 'tool_use', id, name: tool, input }, 'tool_use', 0),
+        { role: 'user', content: [result] },
+      ];
     }),
     round(calls.length, { type: 'text', text: `Finished ${name}.` }, 'end_turn', outputTokens),
   ];

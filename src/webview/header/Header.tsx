@@ -2,9 +2,9 @@ import './Header.css';
 import type { ReactNode } from 'react';
 import { dotted, oneLine } from '../../core/display/text';
 import { READING_WORDS } from '../../core/display/words';
-import { isDoubtful, type TraceStatus } from '../../core/model/values';
+import { isDoubtful } from '../../core/model/values';
 import type { HeaderData } from '../../core/views/types';
-import { Icon, type Tone } from '../controls/Icon';
+import { StatusIcon } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 import { useInspector, useIsLoading, useStore } from '../state/hooks';
 import { useQuery } from '../state/use-query';
@@ -12,13 +12,6 @@ import { IconButton } from '../toolkit';
 import { RunPicker } from './RunPicker';
 import { statsOf } from './stats';
 import { Totals } from './Totals';
-
-const STATUSES: Record<Exclude<TraceStatus, 'unknown'>, { icon: string; tone: Tone }> = {
-  running: { icon: 'play-circle', tone: 'info' },
-  completed: { icon: 'pass', tone: 'good' },
-  failed: { icon: 'error', tone: 'bad' },
-  interrupted: { icon: 'stop-circle', tone: 'warn' },
-};
 
 export function Header({ header: { title: named, summary, runs } }: { header: HeaderData }): ReactNode {
   const inspector = useInspector();
@@ -40,7 +33,7 @@ export function Header({ header: { title: named, summary, runs } }: { header: He
         <p className="header-about">
           {status !== 'unknown' && (
             <span className="header-status">
-              <Icon name={STATUSES[status].icon} tone={STATUSES[status].tone} />
+              <StatusIcon status={status} />
               {status}
             </span>
           )}

@@ -1,6 +1,6 @@
 import './RunPlot.css';
 import { memo, type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
-import { oneLine } from '../../core/display/text';
+import { oneLine, splitPath } from '../../core/display/text';
 import { formatCount, formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import type { Dot, Plot } from '../../protocol/runs';
 import { useTooltipController } from '../controls/Tooltip';
@@ -33,7 +33,9 @@ export function RunPlot({ runs }: { runs: number }): ReactNode {
     return <p className="no-plot aside">There is no plot, as no run has both a duration and a cost or tokens.</p>;
   const { figure, series, dots, plotted } = plot;
   const title = `${FIGURE_LABELS[figure]} against duration`;
-  const labels = series.map((label) => oneLine(label ?? NOT_RECORDED, 32));
+  const labels = series.map((label) =>
+    groupBy === 'task' || label === null ? oneLine(label ?? NOT_RECORDED, 32) : oneLine(splitPath(label).name, 32),
+  );
   if (dots.some((dot) => dot.series === series.length)) labels.push('others');
   return (
     <figure className="run-plot">
@@ -53,7 +55,9 @@ export function RunPlot({ runs }: { runs: number }): ReactNode {
               <svg viewBox="-6 -6 12 12" aria-hidden>
                 <path className={`series-${index}`} d={`M0 0${SHAPES[index]}`} />
               </svg>
-              {label}
+              <span className="ellipsis" title={label}>
+                {label}
+              </span>
             </li>
           ))}
         </ul>

@@ -1,8 +1,6 @@
-const ROUND_NUMBERS = Array.from({ length: 24 }, (_, index) => 10 ** (index - 10)).flatMap((power) => [
-  power,
-  2 * power,
-  5 * power,
-]);
+const ROUND_NUMBERS = Array.from({ length: 24 }, (_, index) =>
+  [1, 2, 5].map((digit) => Number(`${digit}e${index - 10}`)),
+).flat();
 const CLOCK_MS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18_000, 36_000, 86_400, 360_000, 3_600_000].map(
   (s) => s * 1000,
 );

@@ -26,15 +26,17 @@ export function marked(figure: Figure, value: number, marks?: Marks): string {
   return figure === 'tokens' ? atLeast(marks?.isLowerBound, COMPACT.format(value)) : valueText(figure, value, marks);
 }
 
-const ROUGH = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
-const TIME_UNITS = { h: 3_600_000, min: 60_000, s: 1000, ms: 1 };
+const ROUGH = new Intl.NumberFormat('en', { notation: 'compact' });
+const TIME_UNITS = { h: 3_600_000, min: 60_000, s: 1000 };
 
-/** For a column, so in two digits and with the unit once: "0.8–2.4 min". */
-export function shortRange(figure: Figure, { low, high }: Spread): string {
+/** The middle half, short enough for a column: "46–146 s". Null if it has no width. */
+export function shortRange(figure: Figure, { low, high }: Spread): string | null {
   const [unit, size = 1] =
-    figure === 'duration' ? (Object.entries(TIME_UNITS).find(([, ms]) => high >= ms) ?? ['ms']) : [];
-  const ends = [low, high].map((value) => (figure === 'cost' ? formatCost(value) : ROUGH.format(value / size)));
-  return spaced([...new Set(ends)].join('–').replace('–$', '–'), unit);
+    figure === 'duration' ? (Object.entries(TIME_UNITS).find(([, ms]) => high >= 5 * ms) ?? ['ms']) : [];
+  const [from = '', to = ''] = [low, high].map((value) =>
+    figure === 'cost' ? formatCost(value) : ROUGH.format(value / size),
+  );
+  return from === to ? null : spaced(`${from}–${to.replace('$', '')}`, unit);
 }
 
 /** A sum that leaves out runs is a lower bound. */

@@ -31,7 +31,10 @@ class Folder {
     return this.cacheFiles.map((file) => fs.readFileSync(file, 'utf8')).join('');
   }
 
-  async read(settings: RunSettings = {}, { build = '1', stopAfter = Infinity } = {}): Promise<{ opened: number; rows: RunRow[] }> {
+  async read(
+    settings: RunSettings = {},
+    { build = '1', stopAfter = Infinity } = {},
+  ): Promise<{ opened: number; rows: RunRow[] }> {
     const stop = new AbortController();
     const cache = { folder: this.cache, source: 'test', build };
     const reading: RunsReading = new RunsReading({ from: { paths: [this.traces] }, settings, cache }, () => {
@@ -74,7 +77,8 @@ it('is void after a change of the program, the prices or the config', async () =
 it("notices a sub-agent's log that turns up, changes or goes", async () => {
   const folder = new Folder();
   const copy = (name: string): void => fs.cpSync(join(SAMPLES, name), join(folder.traces, name), { recursive: true });
-  const calls = async () => (await folder.read()).rows.map(({ toolCalls }) => toolCalls);
+  const calls = async () =>
+    (await folder.read()).rows.map(({ tools }) => tools.reduce((sum, tool) => sum + tool.calls, 0));
   copy('claude-code-session.jsonl');
   const [alone = NaN] = await calls();
   copy('claude-code-session');

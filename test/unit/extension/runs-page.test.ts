@@ -19,7 +19,12 @@ async function rowOf(session: Session): Promise<RunRow> {
 
 it('thins a crowded plot, and keeps its outliers', async () => {
   const row = await rowOf({ name: 'one' });
-  const at = (key: string, durationMs: number, usd: number | null): RunRow => ({ ...row, key, durationMs, cost: { ...row.cost, usd } });
+  const at = (key: string, durationMs: number, usd: number | null): RunRow => ({
+    ...row,
+    key,
+    durationMs,
+    cost: { ...row.cost, usd },
+  });
   const crowd = Array.from({ length: 20_000 }, (_, index) => at(`crowd ${index}`, 1000 + index, 1 + (index % 97) / 50));
   const rows = [at('slow', 9e6, 1), ...crowd, at('dear', 5000, 400), at('free', 5000, 0), at('unknown', 5000, null)];
   const { dots, plotted, figure } = plotOf(rows, groupRuns(rows, 'model'));
