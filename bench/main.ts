@@ -8,13 +8,24 @@ import { editor } from './cases/editor';
 import { limits } from './cases/limits';
 import { many } from './cases/many';
 import { others } from './cases/others';
-import { append, overview, search, timeline } from './cases/queries';
+import { append, overview, ruler, search, timeline } from './cases/queries';
 import { scaling } from './cases/scaling';
 import { markdownTable, type Row } from './table';
 
 type Case = () => Iterable<Row> | AsyncIterable<Row>;
 
-const USUAL: Record<string, Case> = { check, documents, editor, append, overview, search, timeline, catalog, compare };
+const USUAL: Record<string, Case> = {
+  check,
+  documents,
+  editor,
+  append,
+  overview,
+  ruler,
+  search,
+  timeline,
+  catalog,
+  compare,
+};
 /** These take minutes, need 4 GB more of disk, or install packages. */
 const ON_REQUEST: Record<string, Case> = { many, scaling, limits, others };
 const CASES = new Map(Object.entries({ ...USUAL, ...ON_REQUEST }));

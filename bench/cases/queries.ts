@@ -86,6 +86,18 @@ export async function* overview(): AsyncIterable<Row> {
   };
 }
 
+export async function* ruler(): AsyncIterable<Row> {
+  yield await inWorker(generated('claude-100mb.jsonl'), async ({ openMs, query }) => {
+    const costs: number[] = [];
+    for (let bands = 80; bands < 85; bands++)
+      costs.push(await timed(() => query('ruler', { view: { expanded: [] }, bands, layer: 'events' })));
+    return {
+      name: "Ruler's prompts, failures and findings of a 100 MB log, against opening it",
+      measured: `${times(median(costs) / openMs)} (${duration(median(costs))} against ${duration(openMs)})`,
+    };
+  });
+}
+
 export async function* timeline(): AsyncIterable<Row> {
   yield await inWorker(generated('steps-50000.jsonl'), async ({ query }) => {
     const view = async (window: { fromMs: number; toMs: number } | null): Promise<number> => {

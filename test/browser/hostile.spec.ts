@@ -5,6 +5,8 @@ import { expectInert, LINK, SCRIPT } from '../support/inert';
 test('every row, card, hover and tab of the inspector shows hostile text as text', async ({ webview, page }) => {
   const host = await webview.inspect(webview.writeFile('hostile.jsonl', hostileLog()));
   const root = page.locator('#root');
+  await page.getByRole('button', { name: 'At a glance' }).click();
+  await expect(page.getByRole('region', { name: 'At a glance' })).toContainText(SCRIPT);
   const prompt = row(page, 'User');
   await expect(prompt).toContainText(HOSTILE.split('\n')[0] ?? '');
   await prompt.getByRole('button', { name: 'Show all' }).click();

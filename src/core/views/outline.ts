@@ -29,9 +29,9 @@ function turnsOf({ main }: Trace): { prompt: Entry; calls: number }[] {
   return turns;
 }
 
-export function promptLine({ body }: Entry, length = 200): string {
+export function promptLine({ body }: Entry): string {
   const { text, images } = readableOf(readBody(body));
-  return oneLine(text, length) || (images.length > 0 ? plural(images.length, 'image') : 'no text');
+  return oneLine(text, 200) || (images.length > 0 ? plural(images.length, 'image') : 'no text');
 }
 
 export function promptsPage(inspection: Inspection, { offset, limit }: Page): { total: number; prompts: PromptLine[] } {

@@ -1,6 +1,6 @@
 // What a row of the Tool Calls tree says. A closed one tells whether anything in it failed, then what was done.
 import { isWait, toolMsOf } from '../analysis/time/waits';
-import { dotted, oneLine } from '../display/text';
+import { clip, dotted, oneLine } from '../display/text';
 import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
 import { groupBy } from '../lists';
@@ -8,6 +8,7 @@ import { type Call, type Entry, isCounted, type Round, statusOf } from '../model
 import { walk } from '../model/placement';
 import { addKnown } from '../model/usage';
 import { isFailure } from '../model/values';
+import { maskSecrets } from '../secrets/masking';
 import { narrowHeadline } from './cards';
 import { labelOf } from './lines';
 import { promptLine } from './outline';
@@ -20,8 +21,8 @@ export type Group = { calls: Call[] } & (
 export type Item = Group | { type: 'call'; event: Call };
 type TreeRow = Pick<TreeNode, 'label' | 'description' | 'event' | 'status'>;
 
-/** A longer label would push the description out of a side bar. The hover has the whole prompt. */
-const PROMPT_CHARS = 28;
+/** A longer label would push the description out of a side bar. A secret is masked before the cut hides its shape. */
+const PROMPT_CHARS = 22;
 const TOOLS_NAMED = 3;
 
 export function callsOf(item: Item): Call[] {
@@ -95,7 +96,7 @@ export function treeRowOf(item: Item, options: TreeOptions): TreeRow {
   const { id, durationMs } = item.event;
   const time = item.type === 'round' && !isRanked && durationMs !== null && formatDuration(durationMs);
   return {
-    label: item.type === 'prompt' ? promptLine(item.event, PROMPT_CHARS) : labelOf(item.event),
+    label: item.type === 'prompt' ? clip(maskSecrets(promptLine(item.event)), PROMPT_CHARS) : labelOf(item.event),
     description: dotted(failures, rank, workOf(calls), time),
     event: id,
     status,

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
 import { type TreeOptions, treeOptionsSchema } from '../../core/views/params';
 import type { TreeNode } from '../../core/views/types';
-import { asLabel } from '../display/escape';
+import { asLabel, asMarkdown } from '../display/escape';
 import { eventHover, signalOf } from '../display/event-hover';
 import { reveal } from '../navigation/reveal';
 import { showSource } from '../navigation/show-source';
@@ -113,7 +113,10 @@ class ToolCallsView extends TraceView<CallNode> {
     { trace, data }: CallNode,
     token: vscode.CancellationToken,
   ): Promise<vscode.TreeItem> {
-    if (data.event !== null) item.tooltip = await eventHover(trace, data.event, signalOf(token)).catch(logFailure);
+    if (data.event === null) return item;
+    const hover = await eventHover(trace, data.event, signalOf(token)).catch(logFailure);
+    // A side bar is seldom wide enough for all that a group's row says.
+    item.tooltip = data.type === 'call' ? hover : hover?.appendMarkdown(`\n\n---\n\n${asMarkdown(data.description)}`);
     return item;
   }
 

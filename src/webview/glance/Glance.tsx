@@ -7,7 +7,7 @@ import { Chevron, Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
-import { briefOf, factsOf, highlightsIn, type Statement } from './statements';
+import { briefOf, factsOf, highlightsIn, nothingWords, type Statement } from './statements';
 
 /** From this many calls, a run can't be taken in by scrolling through it. */
 const LONG_RUN_CALLS = 20;
@@ -57,7 +57,9 @@ export function Glance({ summary }: { summary: Summary }): ReactNode {
         At a glance
       </button>
       {!data ? (
-        <p className="glance-waiting muted ellipsis">{error ?? 'Reading the run…'}</p>
+        <p className="muted ellipsis">{error ?? 'Reading the run…'}</p>
+      ) : briefOf(data).length === 0 ? (
+        <p className="muted ellipsis">{nothingWords(data)}</p>
       ) : isOpen ? (
         <Open overview={data} onMore={limit ? null : () => setLimit(MORE_HIGHLIGHTS)} />
       ) : (

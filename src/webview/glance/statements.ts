@@ -75,9 +75,13 @@ export function highlightsIn({ highlights }: Overview): Statement[] {
   return highlights.map(({ text, event }) => ({ label: '', text, target: event }));
 }
 
-/** For one line: what the title and the first screen don't tell already, the most telling first. */
+export function nothingWords({ runs }: Overview): string {
+  return runs > 1 ? 'Pick one run to see how it went.' : 'There is no request, answer or call to tell of.';
+}
+
+/** For one line: the top highlight, or else what the title doesn't tell already. */
 export function briefOf(overview: Overview): Statement[] {
-  const [top] = highlightsIn(overview);
+  if (overview.highlightCount > 0) return highlightsIn(overview).slice(0, 1);
   const facts = [lastTest, changes, ending].flatMap((word) => word(overview) ?? []);
-  return top ? [top] : facts;
+  return facts.length > 0 ? facts : factsOf(overview);
 }

@@ -3,6 +3,8 @@ import { runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
 import type { TreeOptions } from '../../../src/core/views/params';
 import { type Agent, builtRun } from '../../support/built-run';
+import { PROMPT, steps } from '../../support/counting-log';
+import { read } from '../../support/traces';
 
 const BY_PROMPT: TreeOptions = { groupBy: 'prompt', sortBy: 'order', failuresOnly: false };
 
@@ -55,6 +57,11 @@ test("a prompt's row follows a growing run", async () => {
   agent?.prompt(1);
   agent?.call(null, null, { name: 'Read' });
   expect(await rowsOf(growing)).toEqual(['Go on. | 1 failed · Bash ×2 | error', 'Go on. | Read | null']);
+});
+
+test('a secret in a prompt is masked in its row', async () => {
+  const { inspection } = read(PROMPT.replace('Count.', 'https://me:Zq81xv02LmPw73@db.example/a') + steps(0, 1));
+  expect((await rowsOf(inspection)).join()).toMatch(/^https:..me:…@/);
 });
 
 test.each([
