@@ -1,17 +1,5 @@
-import { readBody } from '../model/body';
-import { readableOf } from '../model/content';
-import type { Call } from '../model/events';
 import type { Rule } from './rule';
-import { nameOf, needsCalls, needsResults, recordsEndings, tokenOf } from './support/calls';
-
-const NEVER_RAN =
-  /\bnot (?:been )?(?:executed|run|started)\b|\b(?:aborted|cancell?ed|interrupted|skipped|discarded)\b/i;
-
-/** A hosted tool is run by the provider while the response streams. */
-function hasRun({ status, resultRef, output, extra }: Call): boolean {
-  if (!resultRef || extra?.hosted || (status !== 'ok' && status !== 'error')) return false;
-  return !NEVER_RAN.test(readableOf(readBody(output)).text.slice(0, 80));
-}
+import { hasRun, nameOf, needsCalls, needsResults, recordsEndings, tokenOf } from './support/calls';
 
 export const callAfterFailedResponse: Rule = {
   id: 'call-after-failed-response',

@@ -4,6 +4,7 @@ import type { Trace } from '../model/trace';
 import type { Ref } from '../source/node';
 import { causeOf } from '../source/refusal';
 import type { CheckConfig } from './declared/declarations';
+import { Verdicts } from './demands/verdicts';
 import type { CheckResult, Finding, Judgement } from './finding';
 import { RULES } from './index';
 import type { Declared, Report, Rule, RuleContext, RunState } from './rule';
@@ -51,11 +52,13 @@ export class Checker {
     const reports = new Map<string, Report[]>();
     const invariants = new Map<Rule, Declared[]>();
     const failures = new Map<Rule, Judgement>();
+    const verdicts = new Verdicts(context);
     for (const rule of this.rules) {
       try {
         const own = rule.declared?.(context) ?? [];
         if (own.length > 0) invariants.set(rule, own);
-        else if (!this.isOff(rule)) reports.set(rule.id, [...rule.check(context)]);
+        else if (!this.isOff(rule))
+          reports.set(rule.id, [...(rule.check?.(context) ?? []), ...verdicts.breachesOf(rule.id)]);
       } catch (error) {
         failures.set(rule, this.failure(rule, error));
       }
@@ -64,6 +67,7 @@ export class Checker {
     // No report becomes a finding before this, as any message could quote a secret that a rule has found.
     this.mask = maskerOf([...reports.values()].flat().flatMap(({ secret }) => secret ?? []));
     const causes = new Causes(context, reports);
+    verdicts.link(reports, (id, report) => this.rules.some((rule) => rule.id === id && !causes.of(rule, report)));
     const declared: Judgement[] = [];
     const judgements = this.rules.flatMap((rule) => {
       try {

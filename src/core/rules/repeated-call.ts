@@ -1,43 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../display/text';
-import { type Body, readArguments, readBody } from '../model/body';
 import { type Call, type Thread } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Rule } from './rule';
 import { needsCalls, needsResults, tokenOf } from './support/calls';
-
-/** Three tries are a fair retry. */
-const REPEATS = 4;
-
-const WAITING_TOOL = /wait|poll|sleep|watch|monitor|status|output|stdin|jobs|^read_(?:bash|agent|powershell)$/i;
-const WAITING_COMMAND = /(?:^|["';&|(]|\\n)\s*(?:sleep|wait|watch|Start-Sleep)\b|"action":"(?:poll|wait)"/;
-/** What a harness puts before a result, and differs each time. */
-const RUN_HEADER = /^(?:Chunk ID|Wall time):? .*\n/gm;
+import { isRepeat, REPEATS, WAITING_TOOL } from './support/repeats';
 
 /** Calls in a row that may be equal, and how far they have been compared. */
 interface Series {
   calls: Call[];
   compared: number;
   streak: Call[];
-}
-
-function resultOf(output: Body | null): unknown {
-  const value = readBody(output);
-  return typeof value === 'string' ? value.replace(RUN_HEADER, '') : value;
-}
-
-function isRepeat(earlier: Call, call: Call): boolean {
-  if (!call.input || !call.output || earlier.status !== call.status || call.extra?.hosted) return false;
-  try {
-    const input = readArguments(call.input);
-    if (!isDeepStrictEqual(readArguments(earlier.input), input) || WAITING_COMMAND.test(JSON.stringify(input)))
-      return false;
-    return isDeepStrictEqual(resultOf(earlier.output), resultOf(call.output));
-  } catch (error) {
-    // Nested too deeply to compare, which is no proof of a loop.
-    if (error instanceof RangeError) return false;
-    throw error;
-  }
 }
 
 /** Finds loops. Calls are read again only where four in a row have the same name and fingerprint. */

@@ -23,6 +23,8 @@ export interface Report extends Omit<Finding, 'rule' | 'severity'> {
   reach?: Reach;
   /** An id that it misses: a lost record that holds this text explains it from any distance. */
   missingId?: string;
+  /** The rule whose finding tells of this too, so that it is no finding of its own. */
+  explainedBy?: string;
   /** The identity of a secret that it reports, which no message may quote a piece of. */
   secret?: string;
 }
@@ -55,7 +57,8 @@ export interface Rule {
   readonly isScriptable?: boolean;
   /** Why this trace gives the rule nothing to judge, as a sentence; null if it does. */
   cannotJudge(context: RuleContext): string | null;
-  check(context: RuleContext): Iterable<Report>;
+  /** A rule that has none is judged by the table of providers' demands alone. */
+  check?(context: RuleContext): Iterable<Report>;
   /** For the rule that judges declared invariants, each of which gets a verdict of its own. */
   declared?(context: RuleContext): Declared[];
   /** Long work that `check` would otherwise do in one go. It yields wherever it may pause. */

@@ -19,6 +19,7 @@ interface FindingAnchor {
 const SEVERITY_RANK: Record<Severity, number> = { error: 0, warning: 1, info: 2 };
 const FINDINGS_PER_EVENT = 20;
 const FINDINGS_PER_INVARIANT = 20;
+const CAUSES_PER_REFUSAL = 3;
 const MAX_RELATED = 10;
 /** VS Code hides a larger document from extensions. */
 const MAX_EDITED_BYTES = 50 * 2 ** 20;
@@ -49,6 +50,8 @@ function eventIdOf(trace: Trace, { ref, event = searched.get(ref) ?? undefined }
 
 class FindingIndex {
   readonly byEvent = new Map<EventId | null, Finding[]>();
+  /** By the event of a refusal, the findings that caused it. */
+  readonly byRefusal = new Map<EventId | null, Finding[]>();
   readonly identities = new Map<Finding, string>();
 
   constructor(trace: Trace, findings: readonly Finding[]) {
@@ -60,6 +63,10 @@ class FindingIndex {
     for (const finding of findings) {
       const id = eventIdOf(trace, finding);
       if (!this.byEvent.get(id)?.push(finding)) this.byEvent.set(id, [finding]);
+      for (const refusal of finding.related?.filter(({ isRefusal }) => isRefusal) ?? []) {
+        const at = eventIdOf(trace, refusal);
+        if (at !== id && !this.byRefusal.get(at)?.push(finding)) this.byRefusal.set(at, [finding]);
+      }
       const { file, start, path } = finding.ref;
       const place = [finding.rule, file.path, start, ...path.keys()].join('/');
       seen.set(place, (seen.get(place) ?? 0) + 1);
@@ -102,6 +109,12 @@ function viewOf(inspection: Inspection, finding: Finding): FindingView {
 export function findingsOn(inspection: Inspection, event: TraceEvent): FindingView[] {
   const findings = indexOf(inspection).byEvent.get(event.id) ?? [];
   return findings.slice(0, FINDINGS_PER_EVENT).map((finding) => viewOf(inspection, finding));
+}
+
+/** Undefined for all but a refusal whose cause is known. */
+export function causesOf(inspection: Inspection, event: TraceEvent): FindingView[] | undefined {
+  const causes = indexOf(inspection).byRefusal.get(event.id);
+  return causes?.slice(0, CAUSES_PER_REFUSAL).map((finding) => viewOf(inspection, finding));
 }
 
 /** Tells the worst problem on any event, without working out places or messages. */

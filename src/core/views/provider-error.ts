@@ -7,6 +7,8 @@ import { entryOf, type SourceFile } from '../source/file';
 import { findLayout } from '../source/layout';
 import { type Ref, refAt } from '../source/node';
 import { eventsAt } from '../analysis/anchors';
+import { causeWordedBy } from '../rules/demands/pasted';
+import { idWordsOf } from '../rules/demands/wording';
 import type { Inspection } from './inspection';
 import { type Location, locationOf } from '../analysis/location';
 
@@ -22,14 +24,6 @@ const MESSAGE_PATH = /\b(messages|input)(?:\.?\[|\.)(\d+)\]?(?:\.(content|tool_c
 const ITEM_ID = /^(?:rs|msg|fc|ctc|ws)_[A-Za-z0-9_-]{4,}$/;
 const MAX_ITEM_IDS = 3;
 const SEARCH_BYTES = 2 ** 20;
-
-/** Words that could be ids, in order. An error's JSON may have been pasted with its escapes. */
-function wordsOf(text: string): string[] {
-  const words = text.replace(/\\[nt]/g, ' ').match(/\w[\w.:#|-]*/g) ?? [];
-  return words
-    .map((word) => word.slice(0, word.search(/\w\W*$/) + 1))
-    .filter((word) => /[\d_]/.test(word) && /\D/.test(word));
-}
 
 /** Of several events with the id, the one that has a finding is the one that was refused. */
 function byCallId({ trace, check }: Inspection, words: readonly string[]): TraceEvent | undefined {
@@ -89,17 +83,26 @@ function named(event: TraceEvent | undefined, isExact: boolean): NamedEvent | nu
   return event ? { id: event.id, location: locationOf(event.ref), isExact } : null;
 }
 
+function byWording({ trace, check }: Inspection, text: string): NamedEvent | null {
+  const cause = causeWordedBy(trace, check.findings, text);
+  if (!cause) return null;
+  const { ref, event = eventAtOffset(trace, ref.file, ref.file.spanOf(ref).start) } = cause;
+  return event ? { id: event.id, location: locationOf(ref), isExact: true } : null;
+}
+
 export function eventNamedBy(inspection: Inspection, text: string): NamedEvent | null {
   const { trace } = inspection;
   const [file] = trace.files;
   if (!file) return null;
-  const words = wordsOf(text);
+  const words = idWordsOf(text);
   const identified = byCallId(inspection, words) ?? byItemId(trace, file, words);
-  const [, list, index, part, partIndex] = MESSAGE_PATH.exec(text) ?? [];
-  if (identified || !list) return named(identified, true);
+  if (identified) return named(identified, true);
 
-  const element = elementOf(file, list, Number(index));
+  const [, list, index, part, partIndex] = MESSAGE_PATH.exec(text) ?? [];
+  const element = list ? elementOf(file, list, Number(index)) : undefined;
   if (element === undefined) {
+    const worded = byWording(inspection, text);
+    if (worded) return worded;
     // A message that names a call which is not here is about another trace.
     const namesOtherCall = words.some((word) => /^(?:srv)?toolu_|^call_(?!id)/.test(word));
     return list === 'messages' && !namesOtherCall ? named(byCounting(trace, Number(index)), false) : null;

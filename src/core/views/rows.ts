@@ -6,7 +6,7 @@ import { plural } from '../display/units';
 import { type Body, Fragments, readBody } from '../model/body';
 import { childrenOf, type Entry, type Fold, type TraceEvent } from '../model/events';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
-import { findingsOn } from './findings';
+import { causesOf, findingsOn } from './findings';
 import type { Inspection } from './inspection';
 import { badgeOf, callLine, labelOf, roundLine, timedOf } from './lines';
 import type { Page, View } from './params';
@@ -46,6 +46,7 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
     childCount: isFlat ? 0 : childrenOf(event).length,
     abandoned: event.abandoned || ancestorsOf(event).some(({ abandoned }) => abandoned),
     findings: findingsOn(inspection, event),
+    causes: causesOf(inspection, event),
   };
   switch (event.kind) {
     case 'fold':

@@ -145,6 +145,8 @@ interface RowBase {
   /** On a branch that was rewound. */
   abandoned: boolean;
   findings: FindingView[];
+  /** For a provider's refusal, the findings that caused it. */
+  causes?: FindingView[];
 }
 
 /** `result` is a result that no call claims. `note` is bookkeeping, injected context or an unknown record. */

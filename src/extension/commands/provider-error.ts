@@ -16,7 +16,7 @@ async function goToNamedEvent(services: Services, argument: unknown): Promise<vo
   if (!text?.trim()) return;
   await trace.loaded();
   const named = await trace.query('providerError', { text });
-  if (!named) return inform(`The message names no call id, item id or message number that ${trace.name} holds.`);
+  if (!named) return inform(`The message names no fault, id or message number that ${trace.name} holds.`);
   await reveal(services, trace, { id: named.id, location: named.location }, { in: 'current' });
   if (!named.isExact) inform('This log does not store the request, so the message was found by counting turns.');
 }

@@ -148,9 +148,13 @@ describe('an Anthropic stream', () => {
       response([SEARCH, close(0), found(1, { type: 'web_search_tool_result_error' }), close(1)]),
     ],
     ['an id used again in a later response', [...response(callBlock(0, 'a', [])), ...response(callBlock(0, 'a', []))]],
-    ['a refusal in the middle of arguments', response([openCall(0, 'a'), argue(0, '{"x')], 'refusal')],
   ])('is quiet on %s', (_, frames) => {
     expect(read(sse(frames)).findings).toEqual([]);
+  });
+
+  it('reports a refusal in the middle of arguments, and not the arguments', () => {
+    const frames = response([openCall(0, 'a'), argue(0, '{"x')], 'refusal');
+    expect(read(sse(frames)).problems).toEqual(['response-stopped']);
   });
 
   it('finds no fault in unknown events, blocks and deltas, but says that it left some unread', () => {

@@ -58,7 +58,7 @@ describe('Anthropic payloads', () => {
     const refusal = { stop_reason: 'refusal', stop_details: { explanation: 'Unsafe' }, incomplete_content: unfinished };
     const { events, findings } = read({ ...reply(), ...refusal });
     expect(events.slice(1, 4)).toMatchObject([{ text: 'First I' }, { status: 'not-run' }, { text: 'Unsafe' }]);
-    expect(findings).toEqual([]);
+    expect(findings).toMatchObject([{ rule: 'response-stopped' }]);
   });
 
   it('gives a response to the model that took over, and blames nobody for the call that was left', () => {
@@ -139,7 +139,7 @@ describe('Anthropic payloads', () => {
       [ASK, assistant(text(' '), { type: 'thinking', thinking: '', signature: 'c2ln' })],
       [],
     ],
-    ['an unanswered hosted call', [ASK, assistant({ ...use('a'), type: 'server_tool_use' }), ASK], []],
+    ['a hosted call that is paused', [ASK, assistant({ ...use('a'), type: 'server_tool_use' })], []],
     [
       'a result missing from the last turn',
       [ASK, assistant(use('a'), use('b')), user(result('a'))],

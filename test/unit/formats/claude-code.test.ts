@@ -176,11 +176,15 @@ describe('findings', () => {
       'a result after a compaction that kept its call',
       [ask, call, { ...boundary, compactMetadata: { preservedSegment: {} } }, result('t1'), answer],
     ],
-    ['a call of a refused response', [ask, assistant('m1', use('t1'), { stop_reason: 'refusal' }), answer]],
     ['a call of an aborted response', [ask, { ...call, isAbortedMidStream: true }, ask, answer]],
     ['a logged retry', [ask, { type: 'system', subtype: 'api_error', retryAttempt: 1, maxRetries: 10 }, answer]],
   ])('none on %s', (_, records) => {
     expect(read(log(records)).problems).toEqual([]);
+  });
+
+  test('a refused response is one finding, and its call is none', () => {
+    const refused = assistant('m1', use('t1'), { stop_reason: 'refusal' });
+    expect(read(log([ask, refused, answer])).problems).toEqual(['response-stopped']);
   });
 
   test.each<[string, string, Fields[]]>([

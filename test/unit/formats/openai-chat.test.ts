@@ -360,8 +360,8 @@ describe('compatible servers', () => {
   test.each([
     ['MAX_TOKENS', 'completed', 'Stopped at the token limit', ['output-truncated']],
     ['model_context_window_exceeded', 'completed', 'Stopped at the end of the context window', ['output-truncated']],
-    ['sensitive', 'completed', 'Stopped by the content filter', []],
-    ['content_filter: PROHIBITED_CONTENT', 'completed', 'Stopped by the content filter', []],
+    ['sensitive', 'completed', 'Stopped by the content filter', ['response-stopped']],
+    ['content_filter: PROHIBITED_CONTENT', 'completed', 'Stopped by the content filter', ['response-stopped']],
     ['network_error', 'failed', 'Provider error', ['provider-error']],
     ['insufficient_system_resource', 'failed', 'Provider error', ['provider-error']],
     ['abort', 'interrupted', 'Aborted by the server', []],

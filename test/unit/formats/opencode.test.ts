@@ -115,7 +115,7 @@ test("the wait for an answer is the person's", () => {
 });
 
 test.each([
-  [{ finish: 'content-filter' }, []],
+  [{ finish: 'content-filter' }, ['response-stopped']],
   [{ error: { name: 'ContentFilterError', data: { message: 'Blocked' } } }, ['provider-error']],
 ])('%j is a refusal', (info, expected) => {
   const { trace, problems } = session([reply([], info)]);

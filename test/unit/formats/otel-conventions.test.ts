@@ -73,7 +73,7 @@ describe('finish reasons', () => {
   test('an error fails the request, and a content filter is shown', () => {
     expect(chat(says([], { finish_reason: 'error' })).problems).toEqual(['provider-error']);
     const { events, problems } = chat(says([], { finish_reason: 'content_filter' }));
-    expect([events.at(-1)?.label, problems]).toEqual(['Stopped by the content filter', []]);
+    expect([events.at(-1)?.label, problems]).toEqual(['Stopped by the content filter', ['response-stopped']]);
   });
 });
 

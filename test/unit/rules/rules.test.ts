@@ -5,11 +5,13 @@ import { RULES } from '../../../src/core/rules';
 import { checked, textOf } from '../../support/runs';
 import { underlined } from '../../support/traces';
 import { CALL_CASES } from './cases/calls';
+import { DEMAND_CASES } from './cases/demands';
+import { ENDING_CASES } from './cases/endings';
 import { RECORD_CASES } from './cases/records';
 import { RESPONSE_CASES } from './cases/responses';
 
 const ROOT = join(import.meta.dirname, '../../..');
-const CASES = { ...RECORD_CASES, ...CALL_CASES, ...RESPONSE_CASES };
+const CASES = { ...RECORD_CASES, ...CALL_CASES, ...RESPONSE_CASES, ...DEMAND_CASES, ...ENDING_CASES };
 const SHARED_FILES = ['checker.ts', 'finding.ts', 'index.ts', 'rule.ts'];
 const manual = readFileSync(join(ROOT, 'docs/rules.md'), 'utf8');
 

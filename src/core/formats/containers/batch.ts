@@ -8,6 +8,7 @@ import type { Format } from '../format';
 import { firstAt, firstPathIn, type Path } from '../shared/nodes';
 import { dialectOfExchange, readFailure, readReply } from './exchange';
 import { isMessageList, labelOf } from './history';
+import { readRequest } from './request';
 import { Runs } from './runs';
 
 // OpenAI and its imitators, Anthropic, Gemini, Bedrock
@@ -50,7 +51,7 @@ function readLine(runs: Runs, line: Node): void {
   const run = runs.start({ id, label }, line.first(...IDS));
   if (!run) return;
 
-  if (asked && dialect) Array.from(run.readerOf(dialect).request(asked, 0));
+  if (asked && dialect) Array.from(readRequest(run.builder, run.readerOf(dialect), dialect, asked));
   else if (request) run.builder.unknown(request, 'Request');
   const [outcome, error] = [line.at('result', 'type'), line.at('error')];
   if (UNANSWERED.test(outcome.string ?? '')) readFailure(run.builder, line.at('result'), outcome.string);

@@ -6,6 +6,7 @@ import type { Dialect } from '../dialects/dialect';
 import { plainChatDialect } from '../dialects/openai-chat';
 import type { Format } from '../format';
 import { asRequest, isMessageList, labelOf } from './history';
+import { readRequest } from './request';
 import { describeRun, ownIdOf, Runs } from './runs';
 
 const LIST_KEYS = ['messages', 'conversations', 'conversation', 'contents'];
@@ -65,8 +66,12 @@ function readRow(runs: Runs, row: Node): void {
   if (!run) return;
   const { builder } = run;
   const isAnswered = dialect.holdsResponse(request);
-  Array.from(run.readerOf(dialect).request(request, 0));
-  if (isAnswered) Array.from(run.readerOf(dialect).response(request));
+  const reader = run.readerOf(dialect);
+  const last = list.at(Array.isArray(list.value) ? list.value.length - 1 : 0);
+  // Most rows are transcripts, which no provider is sent.
+  const isRequest = row.at('model').exists && !dialect.isFromModel(last);
+  Array.from(isRequest ? readRequest(builder, reader, dialect, request) : reader.request(request, 0));
+  if (isAnswered) Array.from(reader.response(request));
   // A row may end on a call, to teach just that.
   builder.turn.resultsNotRecorded();
   for (const key of isAnswered ? [] : request.keys)

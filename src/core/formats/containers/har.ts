@@ -46,10 +46,11 @@ function readEntry(log: PayloadLog, entry: Node): void {
   const body = bodyAt(
     content.at('encoding').value === 'base64' ? content.at('text').via(AS.unpacked) : content.at('text'),
   );
-  const dialect = dialectOfExchange(entry.at('request', 'url').string ?? '', request.value, body.value);
+  const url = entry.at('request', 'url').string ?? '';
+  const dialect = dialectOfExchange(url, request.value, body.value);
   if (!dialect) return;
   const at = epochMs(entry.at('startedDateTime').value);
-  if (dialect.holdsRequest(documentOf(request))) log.request(documentOf(request), request, dialect, { at });
+  if (dialect.holdsRequest(documentOf(request))) log.request(documentOf(request), request, dialect, { at, url });
   readTimedReply(
     log.run,
     { body, status: entry.at('response', 'status') },

@@ -2,6 +2,7 @@
 import type { Builder } from '../../model/builder';
 import { amend } from '../../model/events';
 import type { Origin } from '../../model/inputs';
+import type { SentRequest } from '../../model/requests';
 import type { Run } from '../../model/run';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
@@ -9,16 +10,19 @@ import type { Dialect } from '../dialects/dialect';
 import type { Format } from '../format';
 import { wholeRecord } from '../shared/nodes';
 import { labelOf } from './history';
+import { readRequest } from './request';
 import { type OpenRun, Runs } from './runs';
 import { type Continuation, isUniqueId, SentHistory, type Threaded, Threading } from './threading';
 
 interface Logged extends Threaded {
   run: OpenRun;
+  sent?: SentRequest;
 }
 
 export interface RequestOptions {
   /** When it was sent. */
   at?: number | null;
+  url?: string;
   /** What the file says of the conversation, if this request opens one. */
   about?: Partial<Run>;
 }
@@ -54,7 +58,12 @@ export class PayloadLog {
   }
 
   /** `origin` is shown whole, so it must hold nothing but the request's body. */
-  request(request: JsonDocument, origin: Origin, dialect: Dialect, { at = null, about }: RequestOptions = {}): void {
+  request(
+    request: JsonDocument,
+    origin: Origin,
+    dialect: Dialect,
+    { at = null, url, about }: RequestOptions = {},
+  ): void {
     this.endExchange();
     const history = new SentHistory(request, dialect);
     const isStored = dialect.continuesStored?.(request) === true && this.lastRequest !== null;
@@ -74,7 +83,9 @@ export class PayloadLog {
     builder.clock.now = history.endOfTurn(repeated, false) === history.messages.length ? at : null;
     const note = builder.note(origin, 'Request body');
     if (!isStored) amend(note, { request: note.ref });
-    Array.from(this.run.readerOf(dialect).request(request, repeated));
+    const sending = { repeated, url, previous: this.current.sent };
+    Array.from(readRequest(builder, this.run.readerOf(dialect), dialect, request, sending));
+    this.current.sent = builder.saw.requests.at(-1);
     this.threading.remember(this.current, history, !found);
     this.lastRequest = {
       calls: callsBefore,
@@ -123,7 +134,7 @@ function* readBody(body: JsonDocument, builder: Builder, dialect: Dialect): Iter
   const [isRequest, isResponse] = [dialect.holdsRequest(body), dialect.holdsResponse(body)];
   if (isRequest || isResponse) {
     const conversation = dialect.open(builder);
-    if (isRequest) yield* conversation.request(body, 0);
+    if (isRequest) yield* readRequest(builder, conversation, dialect, body);
     if (isResponse) yield* conversation.response(body);
   } else {
     new PayloadLog(builder).record(wholeRecord(body), dialect);

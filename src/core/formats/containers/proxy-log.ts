@@ -74,7 +74,8 @@ function readExchange(log: PayloadLog, record: Node): void {
   const events = response.first('events', 'sse_events');
   // A fork of claude-trace restates a stream as a body in another dialect, so the stream counts first.
   const body = events.at(0).exists ? events.via(AS.events) : bodyAt(response.first('body_raw', 'body'));
-  const dialect = dialectOfExchange(request.first('url', 'path').string ?? '', sent.value, body.value);
+  const url = request.first('url', 'path').string ?? '';
+  const dialect = dialectOfExchange(url, sent.value, body.value);
   if (!dialect) return;
   if (response.at('ws_events', 0).exists) {
     const requests = request.at('ws_events').items();
@@ -85,7 +86,7 @@ function readExchange(log: PayloadLog, record: Node): void {
   const durationMs = record.at('duration_ms').number ?? between(sentAt, epochMs(response.at('timestamp').value));
   // claude-tap stamps a record when its response has ended.
   const at = sentAt ?? between(durationMs, epochMs(record.at('timestamp').value));
-  if (dialect.holdsRequest(documentOf(sent))) log.request(documentOf(sent), sent, dialect, { at });
+  if (dialect.holdsRequest(documentOf(sent))) log.request(documentOf(sent), sent, dialect, { at, url });
   const reply = { body, status: response.first('status_code', 'status') };
   if (response.exists) readTimedReply(log.run, reply, dialect, at, durationMs);
   else readReply(log.run, reply, dialect);

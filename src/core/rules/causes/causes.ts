@@ -31,6 +31,7 @@ export class Causes {
   /** `guess`, `loss`, `unread`, the id of a rule, or null for a report that stands by itself. */
   of(rule: Rule, report: Report): string | null {
     if (this.context.trace.reading === 'inferred' && !rule.survivesGuess) return 'guess';
+    if (report.explainedBy) return report.explainedBy;
     if (!rule.seesDamage && this.isInsideDamage(report.ref)) return 'loss';
     for (const cause of rule.yieldsTo ?? []) {
       const stretches = this.stretchesOf(cause);

@@ -1,5 +1,7 @@
 import { countWhile } from '../../lists';
 import { oneLine, quote } from '../../display/text';
+import { readBody } from '../../model/body';
+import { readableOf } from '../../model/content';
 import type { Call, Entry } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Ref } from '../../source/node';
@@ -73,4 +75,13 @@ export function intendedCalls(trace: Trace): Map<Entry, Call> {
 /** A request's history holds what the model said, but not how its responses ended. */
 export function recordsEndings({ trace: { facts } }: RuleContext): boolean {
   return facts.streams + facts.saw.stops.count + facts.saw.failures.count > 0;
+}
+
+const NEVER_RAN =
+  /\bnot (?:been )?(?:executed|run|started)\b|\b(?:aborted|cancell?ed|interrupted|skipped|discarded)\b/i;
+
+/** A hosted tool is run by the provider while the response streams. */
+export function hasRun({ status, resultRef, output, extra }: Call): boolean {
+  if (!resultRef || extra?.hosted || (status !== 'ok' && status !== 'error')) return false;
+  return !NEVER_RAN.test(readableOf(readBody(output)).text.slice(0, 80));
 }

@@ -62,6 +62,7 @@ export const CALL_CASES: Cases = {
       'the last turn': { trace: history(assistant(use('c1'))) },
       'a hosted tool': {
         trace: history(assistant({ ...use('s1'), type: 'server_tool_use' }), user(text('Go on.')), done),
+        config: { rules: { 'broken-hosted-call': 'off' } },
       },
       'a call of an aborted response': { trace: session(prompt, asks('c1', 'aborted'), prompt, says) },
       'response streams': { trace: streamedCall('{}') + streamedCall('{}').replaceAll('c1', 'c2') },

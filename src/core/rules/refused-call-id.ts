@@ -1,0 +1,55 @@
+import { quote } from '../display/text';
+import { type Breach, needsRequestOrRefusal, type Wording } from './demands/demand';
+import type { History } from './demands/history';
+import { partsIn } from './demands/messages';
+import type { Rule } from './rule';
+
+const MAX_IN_CHAT = 40;
+const MAX_IN_RESPONSES = 64;
+
+/** `faultOf` words what is wrong with an id, if anything is. */
+function refusedIds({ messages }: History, faultOf: (id: string) => string | false): Breach[] {
+  return partsIn(messages, 'call').flatMap(({ ref, id, idToken }) => {
+    const fault = id && faultOf(id);
+    if (!fault) return [];
+    return {
+      ref: idToken,
+      message: `The call id ${quote(id)} ${fault}`,
+      remedy: { kind: 'rename-call', call: ref, callId: id },
+    };
+  });
+}
+
+export function foreignCallIds(history: History): Breach[] {
+  // Bedrock's own API also takes dots and colons.
+  const allowed = history.request?.api === 'bedrock' ? /^[\w.:-]+$/ : /^[\w-]+$/;
+  return refusedIds(history, (id) => !allowed.test(id) && 'has characters other than letters, digits, "_" and "-"');
+}
+
+export function longCallIds(history: History, refusal: Wording | null): Breach[] {
+  const stated = /(?:maximum length|or equal to) (\d+)/.exec(refusal?.text ?? '')?.[1];
+  const isChat = history.request?.api === 'chat' || refusal?.text.includes('messages[');
+  const limit = Number(stated ?? (isChat ? MAX_IN_CHAT : MAX_IN_RESPONSES));
+  return refusedIds(history, ({ length }) => length > limit && `has ${length} characters, above the limit of ${limit}`);
+}
+
+/** The ids that a repair writes are longer than Mistral's. */
+export function mistralCallIds(history: History, refusal: Wording | null): Breach[] {
+  const isNamed = (id: string): boolean => refusal?.text.includes(`was ${id} but`) === true;
+  return refusedIds(history, (id) => isNamed(id) && 'is not nine letters or digits').map(({ ref, message }) => ({
+    ref,
+    message,
+  }));
+}
+
+export const refusedCallId: Rule = {
+  id: 'refused-call-id',
+  severity: 'error',
+  label: 'Call ids suit the provider',
+  help: {
+    meaning: "A call's id has characters that Claude refuses, is too long for OpenAI, or is not in Mistral's form.",
+    cause: "The session began with another provider's model, which makes ids in its own way.",
+    fix: 'Repair the trace, or switch back to the model that made the call. In a harness, rewrite the ids of calls and results when the provider changes.',
+  },
+  cannotJudge: needsRequestOrRefusal,
+};
