@@ -3,6 +3,7 @@ import { spaced } from '../display/text';
 import { groupBy } from '../lists';
 import type { Severity } from '../model/values';
 import type { PricedSummary, Summary } from '../views/types';
+import { costCaveat } from '../views/words';
 import type { Both, ComparedCall, ToolCount, Total } from './types';
 
 export interface Figures extends PricedSummary {
@@ -60,9 +61,7 @@ function differenceOf(a: number | null, b: number | null): number | null {
 /** A figure that leaves out a whole model can't be set against another. */
 function costTotal(total: Total, { a, b }: Both<Figures>): Total {
   const isComparable = a.cost.unpricedModels.length + b.cost.unpricedModels.length === 0;
-  const [ofA, ofB] = [a, b].map(({ cost }) =>
-    cost.isEstimate || cost.unpricedModels.length > 0 ? cost.notes.join(' ') : '',
-  );
+  const [ofA, ofB] = [costCaveat(a.cost), costCaveat(b.cost)];
   const note = ofA === ofB ? ofA && `A and B: ${ofA}` : spaced(ofA && `A: ${ofA}`, ofB && `B: ${ofB}`);
   return {
     ...total,

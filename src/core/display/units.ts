@@ -60,6 +60,13 @@ export interface Cost {
   isLowerBound: boolean;
 }
 
+/** A sum with any estimate in it is an estimate. */
+export function costOfSpend(spend: { costUsd: number | null; estimatedUsd: number | null; lacksCost: boolean }): Cost {
+  const { costUsd, estimatedUsd, lacksCost } = spend;
+  const usd = estimatedUsd === null ? costUsd : (costUsd ?? 0) + estimatedUsd;
+  return { usd, isEstimate: estimatedUsd !== null, isLowerBound: lacksCost };
+}
+
 /** "$5.32", "≈$5.32", "≥ ≈$5.32". Null if there is no figure. */
 export function costFigure({ usd, isEstimate, isLowerBound }: Cost): string | null {
   return usd === null ? null : `${isLowerBound ? '≥ ' : ''}${isEstimate ? '≈' : ''}${formatCost(usd)}`;

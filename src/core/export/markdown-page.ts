@@ -8,7 +8,7 @@ import { isDoubtful } from '../model/values';
 import type { Overview } from '../views/overview';
 import { overviewLines } from '../views/overview-lines';
 import type { FindingView } from '../views/types';
-import { summaryLine } from '../views/words';
+import { costCaveat, summaryLine } from '../views/words';
 import { markdownOf, sectionBlocks } from './markdown';
 import { codeSpan, inline } from './markdown-text';
 import { LISTED_FINDINGS, type Material } from './material';
@@ -44,6 +44,7 @@ function headBlocks(material: Material, overview: Overview): string[] {
   return [
     `# ${inline(overview.title ?? material.fileName)}`,
     inline(about),
+    inline(costCaveat(summary.cost)),
     ...overviewBlocks(material, overview),
     ...sectionBlocks(material.sections),
     total > 0 ? `**Findings${total > LISTED_FINDINGS ? `, ${LISTED_FINDINGS} of ${formatCount(total)}` : ''}**` : '',

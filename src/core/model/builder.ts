@@ -143,6 +143,8 @@ export class Builder {
       model: null,
       status: options.streamed ? 'open' : 'completed',
       usage: null,
+      hourCacheWriteTokens: 0,
+      webSearches: 0,
       outputIsLowerBound: false,
       calls: [],
     };
@@ -165,6 +167,8 @@ export class Builder {
     subtractUsage(total, round.usage);
     round.usage = overlayUsage(round.usage, usage);
     addUsage(total, round.usage);
+    round.hourCacheWriteTokens = usage.hourCacheWriteTokens ?? round.hourCacheWriteTokens;
+    round.webSearches = usage.webSearches ?? round.webSearches;
   }
 
   /** Spend that belongs to no round. */

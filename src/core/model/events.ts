@@ -2,7 +2,7 @@ import { withItem } from '../lists';
 import type { Decoder } from '../source/decoders';
 import type { Ref } from '../source/node';
 import type { Body } from './body';
-import { usageOf } from './usage';
+import { type Surcharges, usageOf } from './usage';
 import type {
   CallStatus,
   DurationBasis,
@@ -79,7 +79,7 @@ export interface Entry extends EventBase {
 }
 
 /** One request to a model and its response. */
-export interface Round extends EventBase {
+export interface Round extends EventBase, Surcharges {
   readonly kind: 'round';
   /** From 1 within its thread. */
   readonly number: number;

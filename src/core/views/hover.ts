@@ -2,15 +2,7 @@ import { sectionsOf } from '../analysis/sections';
 import { clockTimeOf } from '../analysis/time/clock-time';
 import { isWait, totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { clip, dotted, inert } from '../display/text';
-import {
-  formatClockTime,
-  formatCost,
-  formatCount,
-  formatDuration,
-  formatOffset,
-  formatShare,
-  plural,
-} from '../display/units';
+import { formatClockTime, formatCount, formatDuration, formatOffset, formatShare, plural } from '../display/units';
 import { BASIS_WORDS, CALL_STATUS_WORDS } from '../display/words';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
@@ -21,6 +13,7 @@ import { usageOf } from '../model/usage';
 import type { Fact } from '../model/values';
 import { describeCall } from './cards';
 import { contextFacts } from './context/hover';
+import { roundCost, subAgentCost } from './hover-cost';
 import type { Inspection } from './inspection';
 import { badgeOf, labelOf } from './lines';
 import { ancestorsOf } from './row-list';
@@ -85,7 +78,7 @@ function alongside(trace: Trace, call: Call): Fact {
   return { label, value: named.join(', ') || 'no other call' };
 }
 
-function callFacts(trace: Trace, call: Call): Fact[] {
+function callFacts({ trace, pricing }: Inspection, call: Call): Fact[] {
   const { round, subAgent } = call;
   const facts = [{ label: 'Outcome', value: CALL_STATUS_WORDS[statusOf(call)] }, ...timeFacts(trace, call)];
   if (round) facts.push({ label: 'Asked for by', value: [labelOf(round), ...roundFigures(round)].join(' · ') });
@@ -93,11 +86,12 @@ function callFacts(trace: Trace, call: Call): Fact[] {
   if (subAgent) facts.push({ label: 'Sub-agent', value: totalsLine(ownTally(subAgent)) });
   if (subAgent?.subAgents.length)
     facts.push({ label: 'With its sub-agents', value: totalsLine(rolledUpTally(subAgent)) });
+  if (subAgent) facts.push(...subAgentCost(pricing, subAgent));
   return facts;
 }
 
-function roundFacts(trace: Trace, round: Round): Fact[] {
-  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = round.usage ?? usageOf();
+function roundFacts({ trace, pricing }: Inspection, round: Round): Fact[] {
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = round.usage ?? usageOf();
   const tokens = (label: string, count: number | null, note?: string): Fact => ({
     label,
     value: count === null ? null : plural(count, 'token'),
@@ -112,7 +106,7 @@ function roundFacts(trace: Trace, round: Round): Fact[] {
     ...(cacheReadTokens ? [tokens('Cache read', cacheReadTokens, accounting)] : []),
     ...(cacheWriteTokens ? [tokens('Cache write', cacheWriteTokens, accounting)] : []),
     tokens('Output', outputTokens),
-    { label: 'Cost', value: costUsd === null ? null : formatCost(costUsd) },
+    roundCost(pricing, round),
   ];
 }
 
@@ -132,11 +126,11 @@ export function hoverOf(inspection: Inspection, event: TraceEvent): Hover {
         ...hover,
         subtitle: describeCall(event).headline,
         status: statusOf(event),
-        facts: [...callFacts(trace, event), ...own],
+        facts: [...callFacts(inspection, event), ...own],
       };
     case 'round': {
       const subtitle = dotted(event.model && inert(event.model), event.status !== 'completed' && event.status);
-      return { ...hover, subtitle, facts: [...roundFacts(trace, event), ...own] };
+      return { ...hover, subtitle, facts: [...roundFacts(inspection, event), ...own] };
     }
     case 'fold':
       return { ...hover, subtitle: foldLabel(event) };

@@ -16,7 +16,11 @@ const MISSING_LOG = "A sub-agent's log is missing, so the totals hold only the w
 
 /** The main agent's, then those of its sub-agents at any depth. */
 export function threadsOf({ main }: Trace): Thread[] {
-  const threads = [main];
+  return threadsUnder(main);
+}
+
+export function threadsUnder(agent: Thread): Thread[] {
+  const threads = [agent];
   for (const thread of threads) for (const subAgent of thread.subAgents) threads.push(subAgent);
   return threads;
 }

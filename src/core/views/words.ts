@@ -1,4 +1,5 @@
 // The answers of queries in words. The webview imports this too.
+import type { RunCost } from '../analysis/cost/run-cost';
 import type { Extent } from '../analysis/files/replay';
 import { dotted } from '../display/text';
 import { costFigure, formatCost, formatCount, formatDuration, plural } from '../display/units';
@@ -39,6 +40,11 @@ export function summaryLine(summary: PricedSummary): string {
     atLeast(summary.countsAreLowerBound, plural(summary.toolCalls, 'call')),
     costFigure(summary.cost),
   );
+}
+
+/** What must be said beside a cost that is estimated, or that leaves out a model. Otherwise empty. */
+export function costCaveat({ isEstimate, unpricedModels, notes }: RunCost): string {
+  return isEstimate || unpricedModels.length > 0 ? notes.join(' ') : '';
 }
 
 /** A round's time, output and cost, leaving out what is unknown. */

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { formatBytes, formatCount, formatDuration, plural } from '../../core/display/units';
+import { costOfSpend, formatBytes, formatCount, formatDuration, plural } from '../../core/display/units';
 import type { AgentRow, Capped, ModelRow, SpendRow, ToolRow } from '../../core/views/usage/types';
 import { Icon } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';
 import { useIsLoading } from '../state/hooks';
 import { useQuery } from '../state/use-query';
-import { costOf, costText } from './figures';
+import { costText } from './figures';
 import { type Field, Table } from './Table';
 
 const ROUNDS: Field<SpendRow> = { label: 'Rounds', value: (row) => row.rounds, text: formatCount };
@@ -27,7 +27,7 @@ const SPEND: Field<SpendRow>[] = [
   { label: 'Cache read', value: (row) => row.cacheReadTokens, text: formatCount },
   { label: 'Cache write', value: (row) => row.cacheWriteTokens, text: formatCount },
   { label: 'Output', value: (row) => row.outputTokens, text: formatCount },
-  { label: 'Cost', value: costOf, text: (_, row) => costText(row) },
+  { label: 'Cost', value: (row) => costOfSpend(row).usd, text: (_, row) => costText(row) },
 ];
 
 export function ModelTable({ table, note }: { table: Capped<ModelRow>; note: string }): ReactNode {

@@ -1,7 +1,7 @@
 // How usage is worded.
 import type { Spend } from '../../core/analysis/cost/spend';
 import { spaced } from '../../core/display/text';
-import { costFigure, plural } from '../../core/display/units';
+import { costFigure, costOfSpend, plural } from '../../core/display/units';
 import type { CacheAccounting, Fact } from '../../core/model/values';
 import type { Capped, Column, ModelRow } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
@@ -13,13 +13,8 @@ export function formatShort(count: number): string {
   return compact.format(count).replace('K', 'k');
 }
 
-export function costOf({ costUsd, estimatedUsd }: Spend): number | null {
-  return costUsd === null && estimatedUsd === null ? null : (costUsd ?? 0) + (estimatedUsd ?? 0);
-}
-
-/** A sum with any estimate in it is an estimate. */
 export function costText(spend: Spend): string | null {
-  return costFigure({ usd: costOf(spend), isEstimate: spend.estimatedUsd !== null, isLowerBound: spend.lacksCost });
+  return costFigure(costOfSpend(spend));
 }
 
 const ACCOUNTING_NOTES: Record<CacheAccounting, string> = {

@@ -18,7 +18,7 @@ function series(run: Inspection, more: Partial<Parameters<typeof usageSeries>[1]
 test.each<[CacheAccounting, number | null, number | null, number | null]>([
   ['separate', 1000, 1700, 0.0146],
   ['included', 300, 1000, 0.0076],
-  ['unknown', null, null, null],
+  ['unknown', null, null, 0.0076],
 ])('with %s cache accounting, nothing is counted twice', (accounting, freshTokens, contextTokens, estimatedUsd) => {
   const run = builtRun((main) => main.spend(USAGE), accounting, { large: PRICE });
   expect(series(run).columns).toMatchObject([

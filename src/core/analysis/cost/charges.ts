@@ -1,6 +1,6 @@
 // A run's usage, cut into the pieces that can each be priced: its rounds, and what its totals hold beyond them.
 import type { Round, Tally, Thread } from '../../model/events';
-import { rolledUpTally } from '../../model/tally';
+import { ownTally, rolledUpTally } from '../../model/tally';
 import type { Trace } from '../../model/trace';
 import { addUsage, type Billed, billedAs, subtractUsage, sumOf, usageOf } from '../../model/usage';
 import { type Usage, USAGE_FIELDS } from '../../model/values';
@@ -19,8 +19,8 @@ const TOKEN_FIELDS = USAGE_FIELDS.filter((field) => field !== 'costUsd');
 const TOLERANCE = 1e-9;
 
 export function chargeOf(round: Round): Charge {
-  const { thread, model, usage } = round;
-  return { thread, model, round, ...billedAs(usage ?? usageOf()) };
+  const { thread, model, usage, hourCacheWriteTokens, webSearches } = round;
+  return { thread, model, round, usage: usage ?? usageOf(), hourCacheWriteTokens, webSearches };
 }
 
 export function hasTokens(usage: Usage): boolean {
@@ -65,6 +65,9 @@ export function chargesOf(trace: Trace): Charge[] {
   const charges = trace.rounds.filter(({ usage }) => usage).map(chargeOf);
   const roundsByThread = groupBy(trace.rounds, ({ thread }) => thread);
   const onlyModel = onlyOf(trace.models);
+  // A model that has no rounds and no total of its own may be behind any usage outside the rounds.
+  const known = new Set([...trace.rounds.map(({ model }) => model), ...trace.usageByModel.keys()]);
+  const roundless = [...trace.models].filter((model) => !known.has(model)).slice(0, 2);
   const tallies = new Map<Thread, Tally>();
   rolledUpTally(trace.main, tallies);
 
@@ -78,10 +81,28 @@ export function chargesOf(trace: Trace): Charge[] {
       total,
       shares.map((share) => share.usage),
     );
-    const model = onlyOf(rounds.map((round) => round.model)) ?? onlyModel;
+    const model = onlyOf([...rounds.map((round) => round.model), ...roundless]) ?? onlyModel;
     const rest = { thread, model, round: null, ...billedAs(usage) };
     for (const charge of [...shares, rest])
       if (hasTokens(charge.usage) || charge.usage.costUsd || charge.webSearches) charges.push(charge);
   }
   return charges;
+}
+
+/** The agents all of whose work is paid for in a total: their own, or that of an agent above them. */
+export function threadsWithStatedCost({ main }: Trace, charges: readonly Charge[]): Set<Thread> {
+  const withRoundCosts = new Set(
+    charges.filter(({ round, usage }) => round && usage.costUsd !== null).map(({ thread }) => thread),
+  );
+  const paid = new Set<Thread>();
+  const waiting = [{ thread: main, isCovered: false }];
+  for (const { thread, isCovered } of waiting) {
+    const { recorded, subAgents } = thread;
+    const statesCost = recorded !== null && recorded.usage.costUsd !== null;
+    const hasOnlyTotal = ownTally(thread).usage.costUsd !== null && !withRoundCosts.has(thread);
+    if (isCovered || statesCost || hasOnlyTotal) paid.add(thread);
+    for (const subAgent of subAgents)
+      waiting.push({ thread: subAgent, isCovered: isCovered || (statesCost && recorded.includesSubAgents) });
+  }
+  return paid;
 }

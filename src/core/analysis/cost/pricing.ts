@@ -1,10 +1,9 @@
 import { groupBy } from '../../lists';
 import type { Round, Thread } from '../../model/events';
-import { ownTally } from '../../model/tally';
 import type { Trace } from '../../model/trace';
 import { startOf } from '../time/clock-time';
 import { freshTokens, promptTokens } from '../usage/context';
-import { type Charge, chargeOf, chargesOf, hasTokens } from './charges';
+import { type Charge, chargeOf, chargesOf, hasTokens, threadsWithStatedCost } from './charges';
 import { type Listing, listingOf } from './list-prices';
 import { ownTariff, priceOf, type Rates, type Tariff } from './tariff';
 
@@ -21,6 +20,19 @@ export interface PricedCharge extends Charge {
   estimate: Estimate;
   /** The trace records its cost, by itself or within a total, so its estimate is not added to that. */
   isRecorded: boolean;
+}
+
+/** For rows among which a stated total can't be shared out: each gets its estimate instead. */
+export function withoutStatedCost(charges: readonly PricedCharge[]): PricedCharge[] {
+  return charges.flatMap((charge) => {
+    if (charge.round && charge.usage.costUsd !== null) return charge;
+    return hasTokens(charge.usage) ? { ...charge, usage: { ...charge.usage, costUsd: null }, isRecorded: false } : [];
+  });
+}
+
+/** Some prices change with the hour, and an estimate must not depend on when it is asked for. */
+function noonToday(): Date {
+  return new Date(new Date().setUTCHours(12, 0, 0, 0));
 }
 
 /** The prices of one trace as it stands: the user's, and then the list's on the day of the run. */
@@ -42,9 +54,13 @@ export class Pricing {
     return (this.priced ??= this.priceCharges());
   }
 
-  /** Without those of its sub-agents. */
-  chargesIn(thread: Thread): readonly PricedCharge[] {
-    return (this.byThread ??= groupBy(this.charges, (charge) => charge.thread)).get(thread) ?? [];
+  /** An agent's own work by itself, without a total that it shares with other agents. */
+  ownChargesOf(thread: Thread): readonly PricedCharge[] {
+    const charges = (this.byThread ??= groupBy(this.charges, (charge) => charge.thread)).get(thread) ?? [];
+    const sharesTotal = thread.recorded?.includesSubAgents && thread.subAgents.length > 0;
+    if (sharesTotal || charges.every(({ round }) => round))
+      return charges.flatMap(({ round }) => (round ? this.ofRound(round) : []));
+    return charges.some(({ usage }) => usage.costUsd !== null) ? charges : withoutStatedCost(charges);
   }
 
   /** A round by itself: unlike in `charges`, a total that covers it does not count as its recorded cost. */
@@ -70,7 +86,7 @@ export class Pricing {
 
   private listingOf(model: string | null): Listing | null {
     if (model === null || this.trace.traits.selfHosted) return null;
-    if (!this.listings.has(model)) this.listings.set(model, listingOf(model, this.date ?? new Date()));
+    if (!this.listings.has(model)) this.listings.set(model, listingOf(model, this.date ?? noonToday()));
     return this.listings.get(model) ?? null;
   }
 
@@ -85,11 +101,12 @@ export class Pricing {
     const tariff = this.tariffOf(model);
     if (!tariff) return { usd: null, gap: model === null ? 'no-model' : 'no-price', tariff };
     const { cacheAccounting } = this.trace.traits;
-    const fresh = freshTokens(usage, cacheAccounting);
-    if (fresh === null && usage.inputTokens !== null) return { usd: null, gap: 'unknown-accounting', tariff: null };
+    // If the trace doesn't say whether cached tokens are part of the input, the cheaper reading is a lower bound.
+    const accounting = cacheAccounting === 'unknown' ? 'included' : cacheAccounting;
+    const fresh = freshTokens(usage, accounting);
 
     // A total doesn't tell how large its requests were, so it gets the lowest tier.
-    const rates = tariff.ratesAt(round ? (promptTokens(usage, cacheAccounting) ?? 0) : 0);
+    const rates = tariff.ratesAt(round ? (promptTokens(usage, accounting) ?? 0) : 0);
     const written = usage.cacheWriteTokens ?? 0;
     const hourCacheWrite = Math.min(written, hourCacheWriteTokens);
     const used = {
@@ -100,34 +117,19 @@ export class Pricing {
       hourCacheWrite,
       webSearch: webSearches,
     };
-    const lacksCounts = round !== null && (usage.inputTokens === null || usage.outputTokens === null);
-    const lacksSearchPrice = webSearches > 0 && rates.webSearch === null;
-    return {
-      usd: priceOf(used, rates),
-      gap: lacksCounts ? 'no-counts' : lacksSearchPrice ? 'no-search-price' : null,
-      tariff,
-    };
+    let gap: Gap | null = null;
+    if (fresh !== freshTokens(usage, cacheAccounting)) gap = 'unknown-accounting';
+    else if (webSearches > 0 && rates.webSearch === null) gap = 'no-search-price';
+    else if (round && (usage.inputTokens === null || usage.outputTokens === null)) gap = 'no-counts';
+    return { usd: priceOf(used, rates), gap, tariff };
   }
 
   private priceCharges(): PricedCharge[] {
     const charges = chargesOf(this.trace);
-    const withRoundCosts = new Set(
-      charges.flatMap(({ round, usage, thread }) => (round && usage.costUsd !== null ? thread : [])),
-    );
+    const paid = threadsWithStatedCost(this.trace, charges);
     const withTotals = new Set(
-      charges.flatMap(({ round, usage, thread }) => (!round && hasTokens(usage) ? thread : [])),
+      charges.filter(({ round, usage }) => !round && hasTokens(usage)).map(({ thread }) => thread),
     );
-    const [underStatedCost, paid] = [new Set<Thread>(), new Set<Thread>()];
-    const threads = [this.trace.main];
-    for (const thread of threads) {
-      const { parent, recorded } = thread;
-      const statesCost = (recorded?.usage.costUsd ?? null) !== null;
-      if ((parent && underStatedCost.has(parent)) || (statesCost && recorded?.includesSubAgents))
-        underStatedCost.add(thread);
-      const hasOnlyTotalCost = ownTally(thread).usage.costUsd !== null && !withRoundCosts.has(thread);
-      if (underStatedCost.has(thread) || statesCost || hasOnlyTotalCost) paid.add(thread);
-      for (const subAgent of thread.subAgents) threads.push(subAgent);
-    }
     return charges.map((charge) => {
       const estimate = this.estimate(charge);
       // The counts that a round lacks are in the total.

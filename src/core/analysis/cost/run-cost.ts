@@ -18,7 +18,7 @@ const SUBSCRIPTION = 'A subscription pays differently.';
 
 const GAP_WORDS: Record<Gap, (models: string) => string> = {
   'no-price': (models) => `No price is known for ${models}`,
-  'no-model': () => 'The model is not recorded',
+  'no-model': () => 'Some tokens have no recorded model, and so no price',
   'no-counts': () => 'The input or output count is not recorded',
   'unknown-accounting': () => 'The trace does not say whether cached tokens are part of the input',
   'no-search-price': (models) => `No price is known for the web searches of ${models}`,

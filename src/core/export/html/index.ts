@@ -1,9 +1,9 @@
 // A trace as one page that needs nothing else: folds are `details`, and there is no script.
 import { dotted, type Maybe } from '../../display/text';
-import { formatCost, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
+import { costFigure, formatCount, formatDuration, NOT_RECORDED, plural } from '../../display/units';
 import { problemsText, READING_WORDS } from '../../display/words';
 import { isDoubtful } from '../../model/values';
-import type { Summary } from '../../views/types';
+import type { PricedSummary } from '../../views/types';
 import { atLeast } from '../../views/words';
 import type { Material } from '../material';
 import { eventPieces } from './events';
@@ -15,7 +15,7 @@ import { escape } from './text';
 /** A second defence, in case some text was not escaped. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
-function totalsHtml(summary: Summary): string {
+function totalsHtml(summary: PricedSummary): string {
   const { usage, durationMs, failedCalls, waitingMs } = summary;
   const input = summary.promptTokens ?? usage.inputTokens;
   const counted = (count: number): string => atLeast(summary.countsAreLowerBound, formatCount(count));
@@ -33,7 +33,7 @@ function totalsHtml(summary: Summary): string {
       usage.cacheReadTokens ? `${formatCount(usage.cacheReadTokens)} cached` : null,
     ],
     ['Tokens out', usage.outputTokens !== null && atLeast(summary.outputIsLowerBound, formatCount(usage.outputTokens))],
-    ['Cost', usage.costUsd !== null && atLeast(summary.usageIsLowerBound, formatCost(usage.costUsd))],
+    ['Cost', costFigure(summary.cost), summary.cost.isEstimate && 'estimated'],
   ];
   const cells = tiles.map(
     ([label, value, note]) =>
@@ -66,8 +66,7 @@ export function* htmlPieces(material: Material): Iterable<string> {
     READING_WORDS[summary.reading]?.tag,
     problemsText(material.problems, isDoubtful(summary.reading)),
   );
-  const usageNotes =
-    summary.usageNotes.length > 0 ? [{ title: 'How the totals were reached', items: summary.usageNotes }] : [];
+  const usageNotes = { title: 'How the totals were reached', items: [...summary.usageNotes, ...summary.cost.notes] };
   yield `<!doctype html>
 <html lang="en">
 <head>
@@ -83,7 +82,7 @@ export function* htmlPieces(material: Material): Iterable<string> {
 <p class="about">${escape(about)} ${span('tag', isRedacted && 'redacted')} ${span('tag', summary.damaged && 'damaged')}</p>
 ${totalsHtml(summary)}
 ${overviewHtml(overview)}
-${fold('About this run', sectionsHtml([...material.sections, ...usageNotes]))}
+${fold('About this run', sectionsHtml([...material.sections, usageNotes]))}
 ${findingsFold(material)}
 </header>
 <main>

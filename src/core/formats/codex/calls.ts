@@ -5,7 +5,7 @@ import { recordChanges } from '../../model/file-changes';
 import { isFailure } from '../../model/values';
 import { asString, type Node, valueAt } from '../../source/node';
 import { noteArguments } from '../dialects/openai-common';
-import { HOSTED_CALL, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';
+import { countSearch, HOSTED_CALL, hostedResultOf, inputOf } from '../dialects/openai-responses/calls';
 import { callIdSchema } from '../dialects/openai-responses/items';
 import { validateOrShow } from '../shared/validate';
 import { activityOf, judgeReport, spanOf } from './activity';
@@ -72,6 +72,7 @@ export class Calls {
     const extra = isHosted ? { hosted: true } : undefined;
     const expectsResult = !isHosted && item.at('execution').value !== 'server' && item.at('async').value !== true;
     const call = builder.call(record, { id, name: builtIn ?? nameOf(item), input, expectsResult, extra });
+    if (isHosted) countSearch(call, item);
     if (isHosted) builder.finish(call, record, { status: 'ok', ...hostedResultOf(item), durationMs: null });
     else if (type === 'function_call' && input) this.readArguments(call, input);
     else if (call.name === 'exec') {

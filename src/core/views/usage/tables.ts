@@ -1,7 +1,6 @@
 // Usage by model and by agent.
-import { hasTokens } from '../../analysis/cost/charges';
-import type { PricedCharge, Pricing } from '../../analysis/cost/pricing';
-import { runCost } from '../../analysis/cost/run-cost';
+import { type Pricing, withoutStatedCost } from '../../analysis/cost/pricing';
+import { basisOf, runCost } from '../../analysis/cost/run-cost';
 import { type Spend, spendOf } from '../../analysis/cost/spend';
 import { oneLine } from '../../display/text';
 import { groupBy } from '../../lists';
@@ -19,14 +18,6 @@ const MAX_MISTAKES = 12;
 
 function tokensOf({ inputTokens, outputTokens }: Spend): number {
   return (inputTokens ?? 0) + (outputTokens ?? 0);
-}
-
-/** For rows among which a stated total can't be shared out: each gets its estimate instead. */
-function withoutStatedCost(charges: readonly PricedCharge[]): PricedCharge[] {
-  return charges.flatMap((charge) => {
-    if (charge.round && charge.usage.costUsd !== null) return charge;
-    return hasTokens(charge.usage) ? { ...charge, usage: { ...charge.usage, costUsd: null }, isRecorded: false } : [];
-  });
 }
 
 function modelRows({ trace, charges }: Pricing): Capped<ModelRow> {
@@ -56,12 +47,7 @@ function agentRows(pricing: Pricing): Capped<AgentRow> {
   const agents = threads.map((thread) => {
     const rounds: Round[] = roundsByThread.get(thread) ?? [];
     const { usage, toolCalls, failedCalls } = ownTally(thread);
-    const own = pricing.chargesIn(thread);
-    // A total for an agent together with its sub-agents is no part of its own work.
-    const isShared = thread.recorded?.includesSubAgents && thread.subAgents.length > 0;
-    const spend = spendOf(
-      isShared || usage.costUsd === null ? withoutStatedCost(own.filter(({ round }) => round || !isShared)) : own,
-    );
+    const spend = spendOf(pricing.ownChargesOf(thread));
     const call = thread.call?.subAgent === thread ? thread.call : null;
     const firstRound = rounds[0]?.id ?? null;
     const row: AgentRow = {
@@ -89,5 +75,12 @@ function agentRows(pricing: Pricing): Capped<AgentRow> {
 
 export function usageTables({ pricing }: Inspection): UsageTables {
   const priceMistakes = pricing.trace.ownPrices.mistakes.slice(0, MAX_MISTAKES);
-  return { models: modelRows(pricing), agents: agentRows(pricing), cost: runCost(pricing), priceMistakes };
+  const cost = runCost(pricing);
+  const partsBasis = cost.isEstimate
+    ? null
+    : basisOf(
+        pricing,
+        withoutStatedCost(pricing.charges).filter(({ isRecorded }) => !isRecorded),
+      );
+  return { partsBasis, models: modelRows(pricing), agents: agentRows(pricing), cost, priceMistakes };
 }

@@ -96,6 +96,8 @@ export interface UsageTables {
   /** Empty in a run with no sub-agents. */
   agents: Capped<AgentRow>;
   cost: RunCost;
+  /** Which prices its rounds and rows used, where the run's cost is recorded only as a whole. */
+  partsBasis: string | null;
   /** What is wrong with the setting, a sentence each. */
   priceMistakes: string[];
 }

@@ -1,6 +1,7 @@
 // The many kinds of call in the Responses API, and where each keeps its arguments and its result.
 import { AS_JSON } from '../../../model/body';
 import { type FileChange, patchText } from '../../../model/file-changes';
+import type { Call } from '../../../model/events';
 import type { ResultInput } from '../../../model/inputs';
 import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
@@ -78,6 +79,13 @@ export function inputOf(item: Node, type: string): Node | undefined {
   const input = item.first('arguments', 'input', 'code', 'action', 'actions', 'queries', 'revised_prompt');
   if (!input.exists) return undefined;
   return type === 'web_search_call' ? input.via(AS.withoutSources) : input;
+}
+
+/** OpenAI bills a search, but not the opening of a page or a look into one. */
+export function countSearch({ round }: Call, item: Node): void {
+  const isSearch =
+    item.at('type').value === 'web_search_call' && (item.at('action', 'type').string ?? 'search') === 'search';
+  if (round && isSearch && item.at('status').value !== 'failed') round.webSearches++;
 }
 
 /** Null while a hosted call is under way. */

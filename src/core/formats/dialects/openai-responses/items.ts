@@ -6,7 +6,16 @@ import { amend, type Call, type Entry, type TraceEvent } from '../../../model/ev
 import { recordChanges } from '../../../model/file-changes';
 import type { Origin } from '../../../model/inputs';
 import { type Node, valueAt } from '../../../source/node';
-import { CLIENT_CALL, fileChangesOf, HOSTED_CALL, hostedResultOf, inputOf, resultOf, runnerOf } from './calls';
+import {
+  CLIENT_CALL,
+  countSearch,
+  fileChangesOf,
+  HOSTED_CALL,
+  hostedResultOf,
+  inputOf,
+  resultOf,
+  runnerOf,
+} from './calls';
 import { readPrompt } from '../openai-common';
 import { validate, validateOrShow } from '../../shared/validate';
 
@@ -103,6 +112,7 @@ export function startCall(builder: Builder, item: Node, type: string, expectsRes
 /** Takes what only a finished item has. */
 export function endCall(builder: Builder, call: Call, item: Node, type: string): void {
   const result = HOSTED_CALL.test(type) ? hostedResultOf(item) : null;
+  if (result && !call.resultRef) countSearch(call, item);
   if (result) builder.finish(call, item, result);
   if (type === 'apply_patch_call') recordChanges(call, fileChangesOf(item));
   if (type === 'function_call' || type === 'custom_tool_call') validate(builder, item, namedSchema, 'tool call', call);
