@@ -18,7 +18,7 @@ const SIZES = [20, 30, 40, 60, 80, 100, 140, 200, 400, 900];
 const CALL_ID = /"(toolu|msg|call)_(?=\w{20,}")/g;
 
 /** A fifth are Codex's. Each has ids of its own, so none is a copy of another. */
-function manyTraces(): string {
+export function manyTraces(): string {
   const folder = join(currentFolder(), `traces-${TRACES}`);
   if (existsSync(folder)) return folder;
   console.error(`Generating ${folder}`);

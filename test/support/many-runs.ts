@@ -41,7 +41,12 @@ export function sessionOf(...turns: Turn[]): string {
     }));
   });
   return jsonLines(
-    records.map((record, index) => ({ parentUuid: records[index - 1]?.uuid ?? null, sessionId: 's', cwd: '/srv/shop', ...record })),
+    records.map((record, index) => ({
+      parentUuid: records[index - 1]?.uuid ?? null,
+      sessionId: 's',
+      cwd: '/srv/shop',
+      ...record,
+    })),
   );
 }
 
@@ -73,10 +78,21 @@ export function trialOf({ rounds, status = 'completed', costUsd, model = 'synthe
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: output }] },
       ]),
     ],
-    tool_trace: steps.map(({ id, start, ms }) => ({ ...use(id), output, is_error: false, started_after_ms: start + ms, duration_ms: 10 })),
+    tool_trace: steps.map(({ id, start, ms }) => ({
+      ...use(id),
+      output,
+      is_error: false,
+      started_after_ms: start + ms,
+      duration_ms: 10,
+    })),
     timing: {
       total_duration_ms: rounds.reduce((sum, each) => sum + each + 10, 0),
-      model_rounds: steps.map(({ ms, start }, index) => ({ index: index + 1, started_after_ms: start, duration_ms: ms, status: 'completed' })),
+      model_rounds: steps.map(({ ms, start }, index) => ({
+        index: index + 1,
+        started_after_ms: start,
+        duration_ms: ms,
+        status: 'completed',
+      })),
     },
   };
 }

@@ -13,12 +13,21 @@ const MANUAL = readFileSync(join(import.meta.dirname, '../../../docs/tables.md')
 
 /** One run for each cost. */
 function trials(costs: (number | undefined)[], model = 'small', prefix = model): Record<string, object> {
-  return Object.fromEntries(costs.map((costUsd, index) => [`${prefix}-${index}.json`, trialOf({ rounds: [100], costUsd, model, output: `${index}` })]));
+  return Object.fromEntries(
+    costs.map((costUsd, index) => [
+      `${prefix}-${index}.json`,
+      trialOf({ rounds: [100], costUsd, model, output: `${index}` }),
+    ]),
+  );
 }
 
 function sessions(): string {
   const first = { name: 'first', at: 0, prompt: FORMULA, error: `-1 failed with ${KEY}` };
-  const second = { name: 'second', at: 100, tool: ['Bash', { command: `curl -H "x-api-key: ${KEY}"` }] as [string, Record<string, string>] };
+  const second = {
+    name: 'second',
+    at: 100,
+    tool: ['Bash', { command: `curl -H "x-api-key: ${KEY}"` }] as [string, Record<string, string>],
+  };
   return folderOf({
     'a.jsonl': sessionOf(first, second),
     'a-copy.jsonl': sessionOf(first, second),
@@ -37,12 +46,33 @@ async function duckDb(): Promise<(sql: string) => Promise<Record<string, unknown
 }
 
 test('runs --format json has the summary of each run, the groups and the files that were skipped', () => {
-  const folder = folderOf({ ...trials([1, 3, undefined]), ...trials([9], 'large'), 'empty.json': '', 'scores.json': { 'small-0': 1, 'small-1': 0 } });
-  const { status, stdout, stderr } = cli(['runs', folder, '--format', 'json', '--group-by', 'model', '--sort', 'cost', '--scores', join(folder, 'scores.json')]);
+  const folder = folderOf({
+    ...trials([1, 3, undefined]),
+    ...trials([9], 'large'),
+    'empty.json': '',
+    'scores.json': { 'small-0': 1, 'small-1': 0 },
+  });
+  const { status, stdout, stderr } = cli([
+    'runs',
+    folder,
+    '--format',
+    'json',
+    '--group-by',
+    'model',
+    '--sort',
+    'cost',
+    '--scores',
+    join(folder, 'scores.json'),
+  ]);
   const path = join(folder, 'large-0.json');
   const summary = JSON.parse(cli(['summary', path, '--json']).stdout) as object;
   expect(JSON.parse(stdout)).toMatchObject({
-    runs: [{ ...summary, path, traceId: null, copies: [], errors: 0, warnings: 0 }, { score: 0 }, { score: 1 }, { score: null }],
+    runs: [
+      { ...summary, path, traceId: null, copies: [], errors: 0, warnings: 0 },
+      { score: 0 },
+      { score: 1 },
+      { score: null },
+    ],
     groups: [
       { key: 'small', runs: 3, medianCostUsd: 2, medianDurationMs: 110, toolCalls: 3, failedCalls: 0, meanScore: 0.5 },
       { key: 'large', runs: 1, meanScore: null },
@@ -64,15 +94,39 @@ test.each([
 });
 
 test.each<[string, Record<string, object>, string[], number, RegExp]>([
-  ['at the limit', trials([1, 2.5, 90]), ['--max-increase', 'cost=25%'], 0, /\$2\.00 \(n=3\) +\$2\.50 \(n=3\) +\+25% +\+25% +ok/],
+  [
+    'at the limit',
+    trials([1, 2.5, 90]),
+    ['--max-increase', 'cost=25%'],
+    0,
+    /\$2\.00 \(n=3\) +\$2\.50 \(n=3\) +\+25% +\+25% +ok/,
+  ],
   ['past it', trials([2.6, undefined]), ['--max-increase', 'calls=0,cost=25%'], 1, /\$2\.60 \(n=1\) .* WORSE/],
-  ['past it in one group', { ...trials([3]), ...trials([0, 0], 'new') }, ['--max-increase', 'cost=25%', '--group-by', 'model'], 1, /new .* not compared\nsmall .* WORSE/],
+  [
+    'past it in one group',
+    { ...trials([3]), ...trials([0, 0], 'new') },
+    ['--max-increase', 'cost=25%', '--group-by', 'model'],
+    1,
+    /new .* not compared\nsmall .* WORSE/,
+  ],
   ['a fall', trials([1]), ['--max-decrease', 'cost=0.5'], 1, /−50% +−\$0\.50 +WORSE/],
-  ['a figure that is not recorded', trials([2]), ['--max-increase', 'cost=25%', '--max-decrease', 'score=5%'], 2, /don't both record score/],
+  [
+    'a figure that is not recorded',
+    trials([2]),
+    ['--max-increase', 'cost=25%', '--max-decrease', 'score=5%'],
+    2,
+    /don't both record score/,
+  ],
   ['no runs', {}, ['--max-increase', 'cost=25%'], 2, /Nothing to compare: there are 0 runs, and 3 in the baseline/],
   ['no figure of that name', trials([2]), ['--max-increase', 'price=25%'], 2, /The figures: cost, duration/],
 ])('against a baseline: %s', (_, files, flags, exit, words) => {
-  const { status, stdout, stderr } = cli(['runs', folderOf(files), '--baseline', folderOf(trials([1, 2, 3])), ...flags]);
+  const { status, stdout, stderr } = cli([
+    'runs',
+    folderOf(files),
+    '--baseline',
+    folderOf(trials([1, 2, 3])),
+    ...flags,
+  ]);
   expect(stdout + stderr).toMatch(words);
   expect(status).toBe(exit);
 });
@@ -99,8 +153,14 @@ test.each(['parquet', 'csv'])('DuckDB reads tables as %s, with repeated work onc
   const output = join(scratchFolder(), 'new', 'dataset');
   expect(cli(['tables', sessions(), '-o', output, '--to', form])).toMatchObject({ status: 0, stderr: '' });
   const query = await duckDb();
-  const all = (table: string): Promise<Record<string, unknown>[]> => query(`SELECT * FROM '${output}/${table}/*.${form}'`);
-  const [runs, rounds, calls, findings] = [await all('runs'), await all('rounds'), await all('calls'), await all('findings')];
+  const all = (table: string): Promise<Record<string, unknown>[]> =>
+    query(`SELECT * FROM '${output}/${table}/*.${form}'`);
+  const [runs, rounds, calls, findings] = [
+    await all('runs'),
+    await all('rounds'),
+    await all('calls'),
+    await all('findings'),
+  ];
   expect(runs).toMatchObject([
     { prompt: `${form === 'csv' ? "'" : ''}${FORMULA}`, copies: '1', rounds: '4', score: null, cost_is_estimate: true },
     { rounds: '2', started_at: expect.stringMatching(/^2026-01-05 \d\d:\d\d:20\.123/) as string },
@@ -126,7 +186,10 @@ test("each call adds files of its own, and the manual's queries count a run that
   const answers = [];
   for (const sql of queries) answers.push(await query(sql));
   expect(answers).toMatchObject([
-    [{ model: 'small', runs: '1', median_cost: 5 }, { model: 'claude-sonnet-4-5', runs: '2', median_cost: 0.0135 }],
+    [
+      { model: 'small', runs: '1', median_cost: 5 },
+      { model: 'claude-sonnet-4-5', runs: '2', median_cost: 0.0135 },
+    ],
     [{ tool: 'Bash', failures: '1', runs: '1' }],
     [{ day: '2026-01-05', model: 'claude-sonnet-4-5', cost: 0.027 }],
   ]);

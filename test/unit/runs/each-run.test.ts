@@ -36,14 +36,18 @@ function resultOf({ trace, check }: Inspection): object {
 }
 
 test('a run that is read beside the others is as when it is picked', async () => {
-  const made = [datasetOf(3), `${datasetOf(2)}{"messages": [oops\n${datasetOf(1)}`, spansOf(3)].map((each) => scratchFile(each));
+  const made = [datasetOf(3), `${datasetOf(2)}{"messages": [oops\n${datasetOf(1)}`, spansOf(3)].map((each) =>
+    scratchFile(each),
+  );
   const formats = new Set<string>();
   for (const path of [...made, ...formatSamples().map((name) => join(SAMPLES, name))]) {
     for await (const run of eachRun({ path })) {
       const { traceId, format } = run.trace;
       if (traceId === null) continue;
       formats.add(format);
-      expect(resultOf(run), `${path} ${traceId}`).toEqual(resultOf(await checkTrace(await readTrace({ path }, { traceId }))));
+      expect(resultOf(run), `${path} ${traceId}`).toEqual(
+        resultOf(await checkTrace(await readTrace({ path }, { traceId }))),
+      );
     }
   }
   expect([...formats]).toEqual(expect.arrayContaining(['dataset', 'otel', 'inspect']));

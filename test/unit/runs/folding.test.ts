@@ -37,7 +37,9 @@ test('a checkpoint whose last call had no result yet is folded', async () => {
   const records = [user('Go.'), assistant('m1', use('c1')), result('c1'), assistant('m2', use('c2')), result('c2')].map(
     (record, index) => ({ ...record, ...timestamp(index) }),
   );
-  expect(await foldsOf({ 'a.jsonl': log(records.slice(0, 4)), 'b.jsonl': log(records) })).toEqual([['b.jsonl', 'a.jsonl']]);
+  expect(await foldsOf({ 'a.jsonl': log(records.slice(0, 4)), 'b.jsonl': log(records) })).toEqual([
+    ['b.jsonl', 'a.jsonl'],
+  ]);
 });
 
 test('history that a fork repeats is paid for once, by the session that ended first', async () => {
@@ -91,7 +93,14 @@ test('with scripted ids, a copy is known by its text and a checkpoint by its tim
 });
 
 test('equal rows of one dataset are separate runs, and those of its copy are not', async () => {
-  const dataset = jsonLines(Array(3).fill({ messages: [{ role: 'user', content: 'Hi' }, { role: 'assistant', content: 'Hello' }] }));
+  const dataset = jsonLines(
+    Array(3).fill({
+      messages: [
+        { role: 'user', content: 'Hi' },
+        { role: 'assistant', content: 'Hello' },
+      ],
+    }),
+  );
   expect(await foldsOf({ 'a.jsonl': dataset, 'b.jsonl': dataset })).toEqual(Array(3).fill(['a.jsonl', 'b.jsonl']));
 });
 
@@ -139,7 +148,10 @@ test.each(['a.jsonl', 'z.jsonl'])("a sub-agent's file counts only within its ses
 });
 
 test('a key stays the same when its file is moved or grows', async () => {
-  const [before, after] = await Promise.all([runsOf({ 'a.jsonl': sessionOf(FIRST) }), runsOf({ 'old/b.jsonl': sessionOf(FIRST, SECOND) })]);
+  const [before, after] = await Promise.all([
+    runsOf({ 'a.jsonl': sessionOf(FIRST) }),
+    runsOf({ 'old/b.jsonl': sessionOf(FIRST, SECOND) }),
+  ]);
   expect(before.rows[0]?.key).toMatch(/^[\da-f]{20}$/);
   expect(after.rows[0]?.key).toBe(before.rows[0]?.key);
 });

@@ -17,8 +17,18 @@ const SESSIONS = {
   'edit.jsonl': sessionOf({ name: 'edit', at: 0, tool: write('/srv/shop/src/cart.ts') }),
   'relative.jsonl': sessionOf({ name: 'relative', at: 0, tool: write('README.md') }),
   'refused.jsonl': sessionOf({ name: 'refused', at: 0, tool: write('/srv/shop/src/cart.ts'), error: 'Read it first.' }),
-  'read.jsonl': sessionOf({ name: 'read', at: 0, tool: ['Read', { file_path: '/srv/shop/src/cart.ts' }], prompt: 'Never git push.' }),
-  'push.jsonl': sessionOf({ name: 'push', at: 86_400, tool: ['Bash', { command: 'cd shop\ngit push -f' }], model: 'GPT-5' }),
+  'read.jsonl': sessionOf({
+    name: 'read',
+    at: 0,
+    tool: ['Read', { file_path: '/srv/shop/src/cart.ts' }],
+    prompt: 'Never git push.',
+  }),
+  'push.jsonl': sessionOf({
+    name: 'push',
+    at: 86_400,
+    tool: ['Bash', { command: 'cd shop\ngit push -f' }],
+    model: 'GPT-5',
+  }),
 };
 
 test.each<[RunFilter & RunSettings, string[]]>([
@@ -47,17 +57,31 @@ test('an age counts back from now, and anything but an age or a date is refused'
 
 test('an unknown figure is left out of the spread, and sorts last either way', async () => {
   const costs = [4, undefined, 1, 10, 2];
-  const trials = costs.map((costUsd, index): [string, object] => [`${index}.json`, trialOf({ rounds: [index + 1], costUsd })]);
+  const trials = costs.map((costUsd, index): [string, object] => [
+    `${index}.json`,
+    trialOf({ rounds: [index + 1], costUsd }),
+  ]);
   const { rows } = await collectRuns([folderOf(Object.fromEntries(trials))]);
-  expect(spreadOf(rows, 'cost')).toMatchObject({ known: 4, total: 17, min: 1, low: 1.75, median: 3, high: 5.5, max: 10 });
+  expect(spreadOf(rows, 'cost')).toMatchObject({
+    known: 4,
+    total: 17,
+    min: 1,
+    low: 1.75,
+    median: 3,
+    high: 5.5,
+    max: 10,
+  });
   expect(spreadOf(rows, 'score')).toBeNull();
   expect(sortRuns(rows, 'cost').map(({ cost }) => cost.usd)).toEqual([10, 4, 2, 1, null]);
   expect(sortRuns(rows, 'cost', 'reversed').map(({ cost }) => cost.usd)).toEqual([1, 2, 4, 10, null]);
 });
 
 test('tasks are told apart by their whole prompt', async () => {
-  const session = (name: string, end: string): string => sessionOf({ name, at: 0, prompt: 'Fix this. '.repeat(100) + end });
-  const { rows } = await collectRuns([folderOf({ 'a.jsonl': session('a', 'A'), 'b.jsonl': session('b', 'A'), 'c.jsonl': session('c', 'B') })]);
+  const session = (name: string, end: string): string =>
+    sessionOf({ name, at: 0, prompt: 'Fix this. '.repeat(100) + end });
+  const { rows } = await collectRuns([
+    folderOf({ 'a.jsonl': session('a', 'A'), 'b.jsonl': session('b', 'A'), 'c.jsonl': session('c', 'B') }),
+  ]);
   expect(groupRuns(rows, 'task').map((group) => group.rows.length)).toEqual([2, 1]);
 });
 
@@ -83,10 +107,19 @@ test('failures are grouped by tool and message, and each leads to its call', asy
 test.each<[unknown, string]>([
   ['<tool_use_error>File has not been read yet.</tool_use_error>', 'File has not been read yet.'],
   ['Exit code 2\ncompiling\nlinking', 'Exit code <n>'],
-  ['Traceback (most recent call last):\n  raise KeyError(key)\nKeyError: 17\nDuring handling\nValueError: bad 3.5', 'ValueError: bad <n>'],
-  ["Wall time: 1 s\nProcess exited with code 1\nOutput:\nsrc/a.ts(3,7): error TS2305: No member 'x'.", "<path>(<n>): error TS2305: No member 'x'."],
+  [
+    'Traceback (most recent call last):\n  raise KeyError(key)\nKeyError: 17\nDuring handling\nValueError: bad 3.5',
+    'ValueError: bad <n>',
+  ],
+  [
+    "Wall time: 1 s\nProcess exited with code 1\nOutput:\nsrc/a.ts(3,7): error TS2305: No member 'x'.",
+    "<path>(<n>): error TS2305: No member 'x'.",
+  ],
   ['{"error": {"message": "No seats on HAT229 at https://air.example/f?id=3"}}', 'No seats on HAT<n> at <url>'],
-  [[{ type: 'text', text: 'Cannot open C:\\work\\a.txt. Job 3f2a9c1d7b failed' }], 'Cannot open <path>. Job <id> failed'],
+  [
+    [{ type: 'text', text: 'Cannot open C:\\work\\a.txt. Job 3f2a9c1d7b failed' }],
+    'Cannot open <path>. Job <id> failed',
+  ],
   ['`old_str` `a = b + 1` is not in sqlite3', '`old_str` <code> is not in sqlite3'],
 ])('the failure %j reads %j', (output, pattern) => {
   expect(patternOf(failureMessage(output))).toBe(pattern);
@@ -94,13 +127,28 @@ test.each<[unknown, string]>([
 
 test('scores are joined by path or id, and a key that fits no run or several is told', async () => {
   const trial = (ms: number): object => trialOf({ rounds: [ms] });
-  const row = (id: string): string => `${JSON.stringify({ id, conversations: [{ from: 'human', value: id }, { from: 'gpt', value: 'Yes' }] })}\n`;
+  const row = (id: string): string =>
+    `${JSON.stringify({
+      id,
+      conversations: [
+        { from: 'human', value: id },
+        { from: 'gpt', value: 'Yes' },
+      ],
+    })}\n`;
   const folder = folderOf({
     'new/a.json': trial(1),
     'new/b.json': trial(2),
     'old/a.json': trial(3),
     'set.jsonl': row('q1') + row('q2'),
-    'scores.json': { 'new/a.json': 0.5, b: true, 'a.json': 1, q1: 0, 'set.jsonl#q2': '0.25', 'gone.json': 1, 'old/a.json': null },
+    'scores.json': {
+      'new/a.json': 0.5,
+      b: true,
+      'a.json': 1,
+      q1: 0,
+      'set.jsonl#q2': '0.25',
+      'gone.json': 1,
+      'old/a.json': null,
+    },
   });
   const { rows } = await collectRuns([folder]);
   const { scores, unmatched, ambiguous } = joinScores(rows, readScores(join(folder, 'scores.json')));
