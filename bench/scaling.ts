@@ -1,7 +1,7 @@
 // Shows that time and memory grow linearly: each extreme trace at a quarter of its size and at all of it.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { transcript } from '../src/cli/commands/show';
+import { TranscriptText } from '../src/core/views/transcript/lines';
 import { eachEvent } from '../src/core/model/placement';
 import { runQuery } from '../src/core/views';
 import { callEntry } from '../src/core/views/calls';
@@ -54,7 +54,7 @@ async function measure(bytes: Buffer): Promise<{ stages: Map<string, number>; he
   const events = [...eachEvent(trace)];
   await timed('calls', () => events.forEach((event) => event.kind === 'call' && callEntry(trace, event)));
   await timed('show', () => {
-    const lines = transcript(trace, true)[Symbol.iterator]();
+    const lines = new TranscriptText(trace, { showsAll: true }).whole()[Symbol.iterator]();
     while (!lines.next().done);
   });
   const asked = [0, 2, events.length >> 1, events.length - 1].flatMap((index) => events[index] ?? []);

@@ -1,5 +1,5 @@
-// Usage: node scripts/build.mjs [cli|extension|worker|webview|comparison|runs ...] [--watch] [--release]
-import { rm, writeFile } from 'node:fs/promises';
+// Usage: node scripts/build.mjs [cli|library|extension|worker|webview|comparison|runs ...] [--watch] [--release]
+import { copyFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
@@ -14,16 +14,21 @@ const { values: flags, positionals } = parseArgs({
   options: { watch: { type: 'boolean', default: false }, release: { type: 'boolean', default: false } },
 });
 
-/** @type {esbuild.Plugin} The price list is large, so it is a bundle of its own, which the others load on first use. */
-const pricesApart = {
-  name: 'prices-apart',
-  setup: (build) =>
-    build.onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: './prices.js', external: true })),
+/** Large libraries are bundles of their own, which the others load on first use. */
+const APART = { prices: /^@pydantic\/genai-prices$/, 'cli-mcp': /^@modelcontextprotocol\/server/ };
+
+/** @type {esbuild.Plugin} */
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(build) {
+    for (const [name, filter] of Object.entries(APART))
+      build.onResolve({ filter }, () => ({ path: `./${name}.js`, external: true }));
+  },
 };
 
 /** @type {esbuild.BuildOptions} */
 const forNode = {
-  plugins: [pricesApart],
+  plugins: [librariesApart],
   platform: 'node',
   format: 'cjs',
   target: 'node20',
@@ -56,6 +61,8 @@ const targets = {
     },
   },
   'cli-scan': { entry: 'src/cli/scan-thread.ts', options: forNode },
+  'cli-mcp': { entry: 'src/cli/mcp-sdk.ts', options: { ...forNode, plugins: [] } },
+  library: { entry: 'src/library/index.ts', options: forNode },
   prices: { entry: 'src/core/analysis/cost/price-data.ts', options: { ...forNode, plugins: [] } },
   extension: {
     entry: 'src/extension/extension.ts',
@@ -91,8 +98,8 @@ function optionsFor(name) {
 const asked = positionals.length > 0 ? positionals : Object.keys(targets);
 const hasCli = asked.some((name) => name.startsWith('cli'));
 const needed = [
-  ...(hasCli ? ['cli', 'cli-main', 'cli-scan'] : []),
-  ...(hasCli || asked.includes('worker') ? ['prices'] : []),
+  ...(hasCli ? ['cli', 'cli-main', 'cli-scan', 'cli-mcp'] : []),
+  ...(hasCli || asked.includes('worker') || asked.includes('library') ? ['prices'] : []),
 ];
 const builds = [...new Set([...asked, ...needed])].map(optionsFor);
 if (hasCli) removeCodeCaches(dist);
@@ -105,6 +112,12 @@ if (flags.watch) {
   // esbuild has printed the errors already; its exception adds only a stack.
   const results = await Promise.all(builds.map((options) => esbuild.build(options))).catch(() => process.exit(1));
   if (hasCli) writeCodeCache(root);
+  if (asked.includes('library')) {
+    // One copy of the code serves both kinds of module.
+    await writeFile(path.join(dist, 'library.mjs'), "export { openTrace, readRuns } from './library.js';\n");
+    for (const name of ['library.d.ts', 'library.d.mts'])
+      await copyFile(path.join(root, 'src/library/api.d.ts'), path.join(dist, name));
+  }
   if (flags.release) {
     const bundled = results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
     const notices = thirdPartyNotices(bundled.map((file) => path.resolve(root, file)));

@@ -57,10 +57,12 @@ const LAYERS = {
   'core/export': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session'] },
   'core/runs': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session', 'core/catalog', 'core/export'] },
   'core/repair': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session', 'core/export/destination'] },
+  'core/tools': { values: [...ANSWERS, 'core/session', 'core/compare', 'core/runs'] },
   'core/index': { values: ['core'] },
   // This thread starts with every large check, so its bundle takes nothing else.
   'cli/scan-thread': { values: ['core/secrets/scan-ahead'] },
   cli: { values: THROUGH_ENTRY },
+  library: { values: ['core/index'] },
   protocol: { values: [...IN_BROWSER, 'core/views/params', 'core/analysis/bookmarks'], types: ['core'] },
   'extension/worker': { values: [...THROUGH_ENTRY, 'protocol', 'extension'] },
   extension: { values: ['core', 'protocol'] },

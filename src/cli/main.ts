@@ -8,6 +8,7 @@ import { addCalls } from './commands/calls';
 import { addDiff } from './commands/diff';
 import { addExport } from './commands/export';
 import { addMapping } from './commands/mapping';
+import { addMcp } from './commands/mcp';
 import { addOverview } from './commands/overview';
 import { addProfile } from './commands/profile';
 import { addRepair } from './commands/repair';
@@ -32,6 +33,7 @@ const COMMANDS = [
   addRuns,
   addTables,
   addMapping,
+  addMcp,
 ];
 
 async function main(): Promise<void> {

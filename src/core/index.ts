@@ -15,7 +15,7 @@ export { isFile, isFolder, isSameFile, stampOf, statOrNull } from './source/disk
 export { LIMITS } from './source/limits';
 export { causeOf, pastLimit, Refusal } from './source/refusal';
 export { findConfig } from './config/discovery';
-export { type ConfigOptions, parseConfig, readConfig } from './config/read';
+export { type ConfigOptions, parseConfig, readConfig, TraceConfig } from './config/read';
 
 // Walk its events, and read their texts.
 export { readBody } from './model/body';
@@ -37,6 +37,7 @@ export type { SourceFile } from './source/file';
 export { isObject } from './source/node';
 
 // Ask about it.
+export { eventOnLine } from './analysis/event-on-line';
 export { type Location, locationOf, positionOf, tokenOf } from './analysis/location';
 export { Matcher, type SearchPattern } from './analysis/search/pattern';
 export { type Hit, scan } from './analysis/search/scan';
@@ -46,8 +47,9 @@ export { RULES } from './rules';
 export type { Finding } from './rules/finding';
 export { maskSecrets, secretsIn } from './secrets/masking';
 export { isQueryName, type Params, type QueryName, type Result, runQuery } from './views';
-export { callEntry } from './views/calls';
 export type { Profile } from './views/context/types';
+export { callEntries } from './views/calls';
+export { type FileReport, type FindingReport, reportsOf } from './views/check-report';
 export { countProblems } from './views/findings';
 export { Inspection } from './views/inspection';
 export { badgeOf, callLine, labelOf } from './views/lines';
@@ -63,6 +65,8 @@ export { overviewLines } from './views/overview-lines';
 export { matchEntry, type MatchingEvent, matchingEvents } from './views/matching-events';
 export { type SearchMatch, matchesAt } from './views/search-match';
 export { foldLabel, fragmentCount } from './views/rows';
+export { TranscriptText } from './views/transcript/lines';
+export { MIN_PART_CHARS, transcriptPart } from './views/transcript/part';
 export { summaryOf } from './views/summary';
 export type { BodyPart, FindingView, HeaderData, PricedSummary, Row, Summary, TraceState } from './views/types';
 
@@ -86,6 +90,10 @@ export { SEARCH_JOB, searchFiles } from './runs/search';
 export { DETAILS_JOB } from './runs/tables/details';
 export { TABLE_FORMS, type TableForm } from './runs/tables/encoders';
 export { makeTableFolders, writeTables } from './runs/tables/write';
+
+// Answer a model's questions.
+export { type ToolDefinition, toolDefinitions, type ToolInput } from './tools/definitions';
+export { Toolbox, type ToolboxOptions, type ToolCall } from './tools/toolbox';
 
 // Export it.
 export { type CopyRequest, copyText } from './export/copy';

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { tracesView } from './catalog/traces';
+import { chatTools } from './chat/tools';
 import { checkAgainst } from './commands/check-against';
 import { checkFolder } from './commands/check-folder';
 import { clipboard } from './commands/clipboard';
@@ -10,6 +11,7 @@ import { stepFindings } from './commands/step-findings';
 import { exportCommand } from './export/command';
 import { compareRuns } from './compare/compare';
 import { inspectorEditor } from './inspector/editor';
+import { eventLinks } from './navigation/links';
 import { diagnostics } from './problems/diagnostics';
 import { projectConfig } from './problems/project-config';
 import { runsCommands } from './runs/commands';
@@ -47,6 +49,8 @@ const FEATURES: Feature[] = [
   checkAgainst,
   providerError,
   exportCommand,
+  eventLinks,
+  chatTools,
   recognition,
 ];
 

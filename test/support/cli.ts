@@ -21,6 +21,8 @@ function bundled(): string {
     outfile: bundle,
     bundle: true,
     platform: 'node',
+    external: ['@modelcontextprotocol/server'],
+    supported: { 'dynamic-import': false },
     mainFields: ['module', 'main'],
   });
   return bundle;

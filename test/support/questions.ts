@@ -75,6 +75,7 @@ export function questionsAbout(events: readonly TraceEvent[], expanded: number[]
       { line: 5, column: 30 },
       { line: 2 ** 30, column: 1 },
     ],
+    eventOnLine: events.slice(0, 1).map(() => ({ line: 1 })),
     folds: [{}],
     bookmarks: [{ ids: ids.map(({ id }) => id) }],
     findBookmarks: [{ bookmarks: [{ id: 1, sort: '', name: null, source: '', before: '', after: '' }] }],

@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { jsonPieces, lazyList, lazyObject, readConfig } from '../../core';
+import { type FileReport, jsonPieces, lazyList, lazyObject, readConfig } from '../../core';
 import { requireOptionFile, traceCommand, type TraceFlags } from '../input';
 import { EXIT, printLines, printPieces } from '../output';
 import { jobsOption, type ThreadFlags } from '../threads';
 import { gatherReports } from './gather';
 import { githubLines } from './github';
-import type { FileReport } from './report';
 import { sarifPieces } from './sarif';
 import { countSeverities, textLines } from './text';
 

@@ -1,11 +1,11 @@
 // Checks files and folders on all cores. The reports and the warnings come in the same order as on one.
 import { dirname, resolve } from 'node:path';
-import { isFolder, listFiles, readFiles } from '../../core';
+import { type FileReport, isFolder, listFiles, readFiles } from '../../core';
 import { refusalOf } from '../input';
 import { warn } from '../output';
 import { onAllCores, type ThreadFlags } from '../threads';
 import { CHECK_JOB, type CheckSettings } from './job';
-import { type FileReport, Reports } from './report';
+import { Reports } from './report';
 
 function addFoldersAbove(path: string, folders: Set<string>): void {
   for (let folder = dirname(resolve(path)); !folders.has(folder); folder = dirname(folder)) folders.add(folder);

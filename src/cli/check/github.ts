@@ -1,7 +1,7 @@
 // GitHub Actions' workflow commands, which become annotations.
+import type { FileReport } from '../../core';
 import { inert } from '../../core/display/text';
 import { repositoryPath } from './paths';
-import type { FileReport } from './report';
 import { closingLine } from './text';
 
 const COMMANDS = { error: 'error', warning: 'warning', info: 'notice' };

@@ -1,9 +1,17 @@
 // The check of one file, as any thread does it.
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import { causeOf, checkTrace, type FoundFile, isTrace, type Job, Refusal } from '../../core';
+import {
+  causeOf,
+  checkTrace,
+  type FileReport,
+  type FoundFile,
+  isTrace,
+  type Job,
+  Refusal,
+  reportsOf,
+} from '../../core';
 import { configOf, isPiped, readPath, type TraceFlags } from '../input';
-import { type FileReport, reportsOf } from './report';
 
 export interface CheckSettings extends TraceFlags {
   against?: string;

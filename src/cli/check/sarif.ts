@@ -1,9 +1,16 @@
 import { pathToFileURL } from 'node:url';
 import type { Message, PhysicalLocation, Result, Run } from 'sarif';
 import { version } from '../../../package.json';
-import { jsonPieces, lazyList, lazyObject, type Location, RULES } from '../../core';
+import {
+  type FileReport,
+  type FindingReport,
+  jsonPieces,
+  lazyList,
+  lazyObject,
+  type Location,
+  RULES,
+} from '../../core';
 import { repositoryPath } from './paths';
-import type { FileReport, FindingReport } from './report';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
 

@@ -1,9 +1,8 @@
 import { inert } from '../../core/display/text';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import { isDoubtful, type Severity, type Verdict } from '../../core';
+import { type FileReport, type FindingReport, isDoubtful, type Severity, type Verdict } from '../../core';
 import { paint } from '../output';
-import type { FileReport, FindingReport } from './report';
 
 const SEVERITY_COLOURS = { error: paint.red, warning: paint.yellow, info: paint.blue };
 const VERDICTS: Record<Verdict, string> = {

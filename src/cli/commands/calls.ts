@@ -1,22 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
-import { type Call, callEntry, callLine, isCounted, maskSecrets, type Trace } from '../../core';
+import { callEntries, callLine, isCounted, maskSecrets, type Trace } from '../../core';
 import { readToShow, traceCommand, type TraceFlags } from '../input';
 import { jsonArrayLines, paint, paintStatus, printLines } from '../output';
 
 const MAX_NAME_WIDTH = 28;
 
-/** The same calls that `summary` counts. */
-function countedCalls(trace: Trace): Call[] {
-  return trace.calls.filter(isCounted);
-}
-
-function* entries(trace: Trace): Iterable<unknown> {
-  for (const call of countedCalls(trace)) yield callEntry(trace, call);
-}
-
 function* table(trace: Trace): Iterable<string> {
-  const calls = countedCalls(trace);
+  const calls = trace.calls.filter(isCounted);
   if (calls.length === 0) {
     yield 'No tool calls.';
     return;
@@ -43,8 +34,9 @@ function* table(trace: Trace): Iterable<string> {
 export function addCalls(program: Command): void {
   traceCommand(program, 'calls <file>', 'list the tool calls in file order')
     .option('--json', 'print JSON')
-    .action(async (file: string, flags: TraceFlags & { json?: boolean }) => {
+    .addOption(new Option('--full', 'add the input and output of each call').implies({ json: true }))
+    .action(async (file: string, flags: TraceFlags & { json?: boolean; full?: boolean }) => {
       const { trace, verify } = await readToShow(file, flags);
-      await printLines(flags.json ? jsonArrayLines(entries(trace)) : table(trace), verify);
+      await printLines(flags.json ? jsonArrayLines(callEntries(trace, flags.full)) : table(trace), verify);
     });
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { OwnPrice } from '../model/prices';
 import type { Severity } from '../model/values';
 import { RULES } from '../rules';
@@ -11,7 +12,7 @@ import { parseRecord } from '../source/parse';
 import { causeOf, pastLimit, Refusal } from '../source/refusal';
 import { isNamed, readFile, stampOf, stat, statOrNull } from '../source/disk';
 import { Scanner } from '../source/scanner';
-import { findConfig } from './discovery';
+import { CONFIG_NAME, findConfig } from './discovery';
 import { type DeclaredFormat, declaredFormats } from './formats';
 import { declarationsOf, missingPart, mistakenDeclaration } from './invariants';
 import { mistakesIn, repeatedNames } from './mistakes';
@@ -23,6 +24,8 @@ export interface ConfigOptions {
   workspaceRoot?: string;
   /** Used instead of the one that would be found. */
   configPath?: string;
+  /** Likewise, as JSON text. Its globs start at the working folder. */
+  configText?: string;
   /** The `agentTrace.prices` setting, as the user wrote it. */
   prices?: unknown;
 }
@@ -109,10 +112,11 @@ export class TraceConfig {
   private config: Config | null = null;
 
   /** The same object until the file changes, or another one applies. */
-  current(tracePath: string, { configPath, workspaceRoot }: ConfigOptions): Config | null {
-    const path = configPath ?? findConfig(tracePath, workspaceRoot);
-    const stamp = path === null ? null : (stampOf(path) ?? path);
-    if (stamp !== this.stamp) this.config = path === null ? null : readOrReport(path);
+  current(tracePath: string, { configPath, configText, workspaceRoot }: ConfigOptions): Config | null {
+    const path = configText ? resolve(CONFIG_NAME) : (configPath ?? findConfig(tracePath, workspaceRoot));
+    const stamp = path && (configText ? path + configText : (stampOf(path) ?? path));
+    if (stamp !== this.stamp)
+      this.config = path === null ? null : configText ? parseConfig(path, Buffer.from(configText)) : readOrReport(path);
     this.stamp = stamp;
     return this.config;
   }

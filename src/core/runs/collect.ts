@@ -1,3 +1,4 @@
+import { isWithin } from '../source/roots';
 import { listFiles } from './files';
 import { type Folded, foldRuns } from './fold';
 import type { PoolOptions } from './pool';
@@ -13,7 +14,8 @@ export async function collectRuns(
   settings: RunSettings = {},
   options: CollectOptions = {},
 ): Promise<Folded> {
-  const { files, skipped } = await listFiles(paths);
+  const { files: listed, skipped } = await listFiles(paths);
+  const files = listed.filter(({ path }) => !settings.roots || isWithin(settings.roots, path));
   const read: FileRuns[] = [];
   for await (const { file, done } of readRuns(files, settings, options)) {
     if (file.kind !== 'other') read.push(file);

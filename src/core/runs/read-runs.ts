@@ -1,6 +1,7 @@
 // Files to rows, before any folding. What one file gives depends on no other's, so it can be cached.
 import { createHash } from 'node:crypto';
 import { findConfig } from '../config/discovery';
+import type { ConfigOptions } from '../config/read';
 import { eachRun } from '../session/each-run';
 import type { ReadOptions } from '../session/read-trace';
 import { readRange } from '../source/bytes';
@@ -15,7 +16,7 @@ import { answerOf, matchersOf } from './question';
 import { rowOf, spotOf } from './row-of';
 import type { RunQuestion, RunRow } from './table/row';
 
-export type RunSettings = Pick<ReadOptions, 'configPath' | 'workspaceRoot' | 'linked' | 'prices'> & RunQuestion;
+export type RunSettings = Pick<ReadOptions, keyof ConfigOptions | 'linked' | 'roots'> & RunQuestion;
 
 export interface ReadRun {
   row: RunRow;

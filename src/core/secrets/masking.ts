@@ -10,6 +10,9 @@ const MAX_KNOWN_SECRETS = 200;
 /** What is left of a key where a label was clipped. */
 const CUT_BODY = /^([\w.+/-]{6,400}|[\w .+/=:,-]{6,400}(?<=[\w+/]{12}))…/;
 
+/** A private key's last line is often too short to be known by its shape. */
+const LAST_PEM_LINE = /^[^]*?(?=-----END )/;
+
 /** The ranges in order, in groups that overlap. */
 function overlapping<T extends CharRange>(ranges: readonly T[]): T[][] {
   const groups: T[][] = [];
@@ -40,7 +43,10 @@ export function replaced<T extends CharRange>(
 /** Each key without its prefix, also one that an ellipsis has cut short. */
 function keyBodies(text: string): CharRange[] {
   if (!holdsKeyPrefix(text)) return [];
-  const bodies = suspectedKeys(text).map(({ start, prefix, end }) => ({ start: start + prefix.length, end }));
+  const bodies = suspectedKeys(text).map(({ start, prefix, end }) => ({
+    start: start + prefix.length,
+    end: end + (prefix.startsWith('-') ? (LAST_PEM_LINE.exec(text.slice(end, end + 200))?.[0].length ?? 0) : 0),
+  }));
   for (const { end: start } of text.includes('…') ? prefixesIn(text) : []) {
     const cut = CUT_BODY.exec(text.slice(start, start + 401));
     if (cut) bodies.push({ start, end: start + cut[0].length });

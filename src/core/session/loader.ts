@@ -4,6 +4,7 @@ import { Builder } from '../model/builder';
 import { amend } from '../model/events';
 import { type Link, Trace } from '../model/trace';
 import { Refusal } from '../source/refusal';
+import { isWithin } from '../source/roots';
 import { type Change, type Input, StoredFile } from '../source/storage';
 import { FileReading } from './file-reading';
 import { mappingFor, type MappingOptions } from './own-formats';
@@ -19,6 +20,8 @@ export interface LoadOptions extends MappingOptions {
   unsaved?: Input[];
   /** The recorded run that judges a conformance case. */
   against?: string;
+  /** A linked file is not read unless it is in one of these folders. */
+  roots?: readonly string[];
   /** How much is read from storage at once. No result may depend on it. */
   chunkBytes?: number;
 }
@@ -127,6 +130,7 @@ export class Loader {
   private *readRecording(): Iterable<void> {
     const { against, linked, chunkBytes } = this.options;
     if (!this.trace.script || (linked === false && against === undefined)) return;
+    if (!this.mayRead(against ?? this.trace.script.recordingPath ?? '')) return;
     this.recording = new Recording(this.trace, against);
     yield* this.recording.read((path) => new Loader({ path }, { linked: false, chunkBytes }));
   }
@@ -166,7 +170,12 @@ export class Loader {
 
   private find(link: Link): string | null {
     if (!this.finders.has(link.from)) this.finders.set(link.from, this.format.linkFinder?.(link.from));
-    return this.finders.get(link.from)?.(link) ?? null;
+    const path = this.finders.get(link.from)?.(link) ?? null;
+    return path !== null && this.mayRead(path) ? path : null;
+  }
+
+  private mayRead(path: string): boolean {
+    return !this.options.roots || isWithin(this.options.roots, path);
   }
 
   private open(link: Link): FileReading | 'missing' | 'known' {

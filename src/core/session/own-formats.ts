@@ -21,12 +21,12 @@ export const lastConfig = new TraceConfig();
 
 export function mappingFor(tracePath: string, options: MappingOptions = {}): Mapping | undefined {
   const path = options.configPath ?? findConfig(tracePath, options.workspaceRoot);
-  if (path === null) return undefined;
+  if (path === null && !options.configText) return undefined;
   const unsaved = options.unsavedConfigs?.find((config) => config.path === path);
   // Text that is being typed is often no JSON for a moment. It then has no list of formats.
   const formats =
-    (unsaved && parseConfig(path, Buffer.from(unsaved.bytes)).formats) ??
-    lastConfig.current(tracePath, { configPath: path })?.formats;
+    (unsaved && parseConfig(unsaved.path, Buffer.from(unsaved.bytes)).formats) ??
+    lastConfig.current(tracePath, { ...options, configPath: path ?? undefined })?.formats;
   return formats?.find((format) => format.covers(tracePath))?.mapping;
 }
 

@@ -1,4 +1,5 @@
-import { type Call, statusOf } from '../model/events';
+import { readArguments, readBody } from '../model/body';
+import { type Call, isCounted, statusOf } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { CallStatus, DurationBasis } from '../model/values';
 import { positionOf } from '../analysis/location';
@@ -15,6 +16,9 @@ export interface CallEntry {
   column: number;
   /** The file that `line` is in, which for a sub-agent's call may be a linked one. */
   path: string;
+  /** With `--full`: the arguments, and the result as it is stored. */
+  input?: unknown;
+  output?: unknown;
 }
 
 export function callEntry(trace: Trace, call: Call): CallEntry {
@@ -28,4 +32,12 @@ export function callEntry(trace: Trace, call: Call): CallEntry {
     ...positionOf(call),
     path: call.ref.file.path,
   };
+}
+
+/** The same calls that the summary counts. */
+export function* callEntries(trace: Trace, isFull = false): Iterable<CallEntry> {
+  for (const call of trace.calls.filter(isCounted)) {
+    const texts = isFull && { input: readArguments(call.input) ?? null, output: readBody(call.output) ?? null };
+    yield { ...callEntry(trace, call), ...texts };
+  }
 }

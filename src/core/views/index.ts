@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
 import { runCost } from '../analysis/cost/run-cost';
+import { eventOnLine } from '../analysis/event-on-line';
 import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
 import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
@@ -141,6 +142,7 @@ const QUERIES = {
     trace.files.some((file) => file.path === path && file.compressed),
   ),
   eventAt: query(positionSchema, ({ trace }, place) => eventAt(trace, place)),
+  eventOnLine: query(positionSchema.partial({ column: true }), ({ trace }, place) => eventOnLine(trace, place).id),
   folds: query(positionSchema.pick({ path: true }), ({ trace }, { path }) => foldsOf(trace, path)),
   bookmarks: query(z.object({ ids: z.array(eventId) }), ({ trace }, { ids }) => {
     const marks = new Bookmarks(trace);

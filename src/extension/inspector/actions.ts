@@ -31,7 +31,7 @@ export async function perform(services: Services, trace: Trace, action: Action):
     case 'copy':
       return vscode.env.clipboard.writeText(action.text);
     case 'copyEvent':
-      return copyEvent(trace, action.id);
+      return copyEvent(services, trace, action.id);
     case 'openChange':
       return showChange(trace, action.id, action.nth);
     case 'compareRequests':

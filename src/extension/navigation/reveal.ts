@@ -1,6 +1,6 @@
 // The one way to an event, whoever asks: a tree, a hover, Problems, a command or the inspector.
 import * as vscode from 'vscode';
-import type { EventId, Result } from '../../core';
+import type { EventId, Params, Result } from '../../core';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
 import { showExtract, unpackedUri } from '../source/extracts';
@@ -118,4 +118,19 @@ export async function reveal(
     await openInspector(services, trace.uri, { preserveFocus: options.preserveFocus });
     selectInInspector(services, trace, target, !options.preserveFocus);
   }
+}
+
+/** Opens a trace at the event on a line, for a link or a model. `traceId` picks a run; without it, all are shown. */
+export function revealLine(
+  services: Services,
+  uri: vscode.Uri,
+  place: Params<'eventOnLine'>,
+  traceId: string | undefined,
+  preserveFocus = false,
+): Promise<void> {
+  return services.traces.using(uri, async (trace) => {
+    await trace.pick(traceId);
+    const id = await trace.query('eventOnLine', place);
+    await reveal(services, trace, { id }, { in: 'inspector', preserveFocus });
+  });
 }

@@ -3,6 +3,7 @@ import {
   type CopyRequest,
   copyText,
   draftMapping,
+  type EventId,
   glance,
   type Input,
   type Inspection,
@@ -10,6 +11,9 @@ import {
   type OpenOptions,
   OpenTrace,
   readText,
+  Toolbox,
+  type ToolboxOptions,
+  type ToolCall,
   type TraceState,
 } from '../../core';
 import type { CallContext } from '../../protocol/rpc';
@@ -21,6 +25,12 @@ export type Jobs = ReturnType<typeof createJobs>;
 
 export interface WorkerHost {
   state(state: TraceState): void;
+}
+
+interface ToolOrder {
+  call: ToolCall;
+  options: Omit<ToolboxOptions, 'open'>;
+  selected?: EventId | null;
 }
 
 /** In the order of reading, and then the linked files that were found but can't be read as they stand. */
@@ -52,6 +62,10 @@ export function createJobs(onChange: (state: TraceState) => void) {
       return opened().query(name, params, signal);
     },
     copyText: (request: CopyRequest) => opened().inspect((inspection) => copyText(inspection, request)),
+    callTool: async (order: ToolOrder, { signal }: CallContext): Promise<string> => {
+      const toolbox = new Toolbox({ ...order.options, open: trace && { trace, selected: order.selected ?? null } });
+      return toolbox.call(order.call, signal).finally(() => toolbox.close());
+    },
     paths: (_: null) => opened().inspect(pathsOf),
     glance: (input: Input) => glance(input),
     draftMapping,

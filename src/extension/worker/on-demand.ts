@@ -13,12 +13,16 @@ export class OnDemandWorker {
 
   constructor(private readonly script: string) {}
 
-  async call<N extends keyof Jobs>(job: N, argument: ArgumentOf<Jobs[N]>): Promise<ResultOf<Jobs[N]>> {
+  async call<N extends keyof Jobs>(
+    job: N,
+    argument: ArgumentOf<Jobs[N]>,
+    signal?: AbortSignal,
+  ): Promise<ResultOf<Jobs[N]>> {
     if (!this.client?.isOpen) this.client = new WorkerClient(this.script);
     clearTimeout(this.idle);
     this.running++;
     try {
-      return await this.client.call(job, argument);
+      return await this.client.call(job, argument, { signal });
     } finally {
       if (--this.running === 0 && this.client?.isOpen) this.idle = setTimeout(() => this.dispose(), IDLE_MS);
     }

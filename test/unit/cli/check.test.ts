@@ -6,7 +6,7 @@ import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import type { Log } from 'sarif';
 import { expect, test } from 'vitest';
-import type { FileReport } from '../../../src/cli/check/report';
+import type { FileReport } from '../../../src/core';
 import { sarifPieces } from '../../../src/cli/check/sarif';
 import { cli, cliArguments } from '../../support/cli';
 import { FAKE_KEY } from '../../support/mutations';

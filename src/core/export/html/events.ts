@@ -88,6 +88,9 @@ export function* eventPieces(material: Material): Iterable<string> {
     while (closings.length > Math.min(depth, MAX_NESTING)) yield `${closings.pop() ?? ''}\n`;
     const [opening, closing] = frameOf(material, event);
     closings.push(closing);
+    // Before the fold and not in it, as a summary must hold nothing else that can be clicked.
+    if (event.kind !== 'fold')
+      yield `<a class="anchor" href="#e${event.id}" title="Link to this event" aria-label="Link to this event">#</a>`;
     yield opening;
   }
   yield* closings.reverse();

@@ -25,6 +25,11 @@ h2::after { content: ""; flex: 1; align-self: center; border-top: 1px solid var(
 a { color: var(--accent); }
 img { display: block; max-width: 100%; margin: .5rem 0; border: 1px solid var(--line); border-radius: 6px; }
 :target { outline: 2px solid var(--accent); outline-offset: 2px; scroll-margin: 4rem; }
+.anchor { float: left; width: 1rem; margin-left: -1rem; color: var(--muted); font-size: 12px; line-height: 30px; text-decoration: none; }
+.anchor:has(+ h2) { margin-top: 1.2rem; }
+.anchor:has(+ .user) { margin-top: 1.4rem; }
+.anchor:has(+ .note) { line-height: 24px; }
+.anchor:hover, .anchor:has(+ :target) { color: var(--accent); font-weight: 700; }
 .muted, .about { color: var(--muted); font-weight: 400; }
 .about { margin: .35rem 0 0; font-size: 14px; }
 .tag { flex: none; padding: 0 .5em; border: 1px solid var(--line); border-radius: 1em; color: var(--muted); font-size: 12px; font-weight: 400; }

@@ -1,8 +1,10 @@
-import { type Location, secretsIn, type SourceFile } from '../../core';
-import { clip, headOf, inert, tailOf } from '../../core/display/text';
+import type { Location } from '../analysis/location';
+import { clip, headOf, inert, tailOf } from '../display/text';
+import { secretsIn } from '../secrets/masking';
+import type { SourceFile } from '../source/file';
 
 /** A part of one line, safe to print. */
-export interface Excerpt {
+export interface SourceExcerpt {
   before: string;
   token: string;
   after: string;
@@ -26,7 +28,7 @@ function printable(text: string): string {
   return inert(text.replace(/[\t\u2028\u2029]/g, ' '));
 }
 
-export function excerptAt(file: SourceFile, range: Omit<Location, 'path'>): Excerpt | undefined {
+export function excerptAt(file: SourceFile, range: Omit<Location, 'path'>): SourceExcerpt | undefined {
   const offset = file.positions.offsetOf(range);
   const head = file.text({ start: Math.max(0, offset - SEARCHED_BYTES), end: offset });
   const text = blankSecrets(head + file.text({ start: offset, end: offset + SEARCHED_BYTES }));

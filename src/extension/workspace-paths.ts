@@ -1,0 +1,17 @@
+// Paths that come from outside the editor: from a link, or from a model.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { isWithin } from '../core/source/roots';
+
+export function workspaceRoots(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []));
+}
+
+/** A relative path starts at the first folder of the workspace that has such a file. Links are resolved. */
+export function inWorkspace(given: string): { path: string; isInside: boolean } {
+  const roots = workspaceRoots();
+  const paths = roots.map((root) => path.resolve(root, given));
+  const inside = paths.filter((each) => isWithin(roots, each));
+  return { path: inside.find(existsSync) ?? inside[0] ?? paths[0] ?? path.resolve(given), isInside: inside.length > 0 };
+}
