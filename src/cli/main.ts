@@ -58,4 +58,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT.refused);
 });
 
-if (!servePool([CHECK_JOB, RUNS_JOB, DETAILS_JOB, SEARCH_JOB])) void main();
+// A pool's thread has no arguments. Asking only then spares every other start the loading of the threads' module.
+if (process.argv.length > 2 || !servePool([CHECK_JOB, RUNS_JOB, DETAILS_JOB, SEARCH_JOB])) void main();

@@ -45,7 +45,7 @@ export const CHECK_JOB: Job<FoundFile, CheckSettings, Checked> = {
       void (passedOver = { kind: 'unreadable', reason, isTrace: false });
     if (!file.isNamed && !isTrace(file.path, { onUnreadable, ...configOf(settings) })) return passedOver;
     try {
-      if (file.isNamed && !isMainThread && isPiped(file.path)) return { kind: 'piped' };
+      if (file.isNamed && isPiped(file.path) && !isMainThread) return { kind: 'piped' };
       const reports = await checkFile(file, settings);
       return { kind: 'trace', reports, linked: reports.slice(1).map(({ path }) => path) };
     } catch (error) {

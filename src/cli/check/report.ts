@@ -19,10 +19,6 @@ export class Reports {
     ];
   }
 
-  has(path: string): boolean {
-    return this.opened.has(resolve(path)) || this.reached.has(resolve(path));
-  }
-
   add([main, ...others]: FileReport[], isNamed: boolean): void {
     if (!main) return;
     const key = resolve(main.path);

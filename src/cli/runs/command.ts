@@ -39,7 +39,7 @@ async function runs(paths: string[], flags: RunsFlags): Promise<void> {
   const { groupBy, sort, failures } = flags;
   const tolerances = [...(flags.maxIncrease ?? []), ...(flags.maxDecrease ?? [])];
   if (tolerances.length > 0 && !flags.baseline) throw new Refusal('--max-increase and --max-decrease need --baseline.');
-  const { current, baseline } = await select(paths, flags, flags.baseline);
+  const { current, baseline } = await select(paths, flags);
   if (sort) current.rows = sortRuns(current.rows, sort, flags.reverse ? 'reversed' : undefined);
   else if (flags.reverse) current.rows.reverse();
 
@@ -71,6 +71,7 @@ export function addRuns(program: Command): void {
     .option('--reverse', 'reverse the order')
     .option('--failures', 'print the calls by tool, and every kind of failure')
     .option('--baseline <path>', 'compare with these runs', (path, earlier: string[] = []) => [...earlier, path])
+    .option('--baseline-scores <file>', 'the scores of the baseline, if --scores does not have them')
     .option('--max-increase <figure=limit>', 'exit 1 if it rose by more, as in cost=25%', tolerancesOf('increase'))
     .option('--max-decrease <figure=limit>', 'exit 1 if it fell by more, as in score=5%', tolerancesOf('decrease'))
     .action(runs);

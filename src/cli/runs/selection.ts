@@ -88,14 +88,15 @@ function filtered(folded: Folded, filter: RunFilter): Selection {
 /** A baseline is older by nature, so `--since` leaves it alone. */
 export async function select(
   paths: readonly string[],
-  flags: SelectionFlags,
-  baselinePaths?: readonly string[],
+  flags: SelectionFlags & { baseline?: string[]; baselineScores?: string },
 ): Promise<{ current: Selection; baseline: Selection | undefined }> {
   requireOptionFile(flags.config, readConfig);
-  const score = scorerOf(flags.scores);
+  const [score, scoreBaseline] = [scorerOf(flags.scores), scorerOf(flags.baselineScores)];
   const current = await read(paths, flags);
-  const baseline = baselinePaths && (await read(baselinePaths, flags));
-  score([...current.rows, ...(baseline?.rows ?? [])]);
+  const baseline = flags.baseline && (await read(flags.baseline, flags));
+  const baselineRows = baseline?.rows ?? [];
+  score(flags.baselineScores === undefined ? [...current.rows, ...baselineRows] : current.rows);
+  scoreBaseline(baselineRows);
   return {
     current: filtered(current, { ...flags, sinceMs: flags.since }),
     baseline: baseline && filtered(baseline, flags),

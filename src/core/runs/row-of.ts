@@ -13,10 +13,11 @@ import type { Call, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import { isFailure } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
+import { runInSlices } from '../slices';
 import { isLoss } from '../source/damage';
 import { countProblems } from '../views/findings';
 import type { Inspection } from '../views/inspection';
-import { type RunSurvey, surveyOf } from '../views/overview';
+import { type RunSurvey, survey } from '../views/overview';
 import { shownRun } from '../views/runs';
 import { summaryOf } from '../views/summary';
 import { failureMessage, MESSAGE_CHARS, patternOf } from './failure-message';
@@ -95,7 +96,7 @@ export async function rowOf(
 ): Promise<RunRow> {
   const { trace, check } = inspection;
   const summary = summaryOf(trace, inspection.pricing);
-  const { highlights, changes } = await surveyOf(inspection);
+  const { highlights, changes } = await runInSlices(survey(inspection));
   const [top] = highlights;
   const request = firstRequest(trace)?.text;
   const run = shownRun(trace);

@@ -145,17 +145,21 @@ export class FileScan {
   }
 }
 
-/** The runs of one file, when they are read apart, share its scan. */
-const scans = new WeakMap<SourceFile, FileScan>();
+/** The runs of one file share its scan. Other files stay out, as a lasting weak map delays their collection. */
+const sharedScans = new WeakMap<SourceFile, FileScan>();
 
 export class ByteScan {
-  constructor(private readonly trace: Trace) {}
+  private readonly scans: WeakMap<SourceFile, FileScan>;
+
+  constructor(private readonly trace: Trace) {
+    this.scans = trace.traceId === null ? new WeakMap() : sharedScans;
+  }
 
   /** Yields wherever it may pause. */
   *catchUp(): Iterable<void> {
     for (const file of this.trace.files) {
-      const scan = scans.get(file) ?? new FileScan(file);
-      scans.set(file, scan);
+      const scan = this.scans.get(file) ?? new FileScan(file);
+      this.scans.set(file, scan);
       yield* scan.catchUp(this.trace.tails.get(file)?.extent.start);
     }
   }
@@ -163,6 +167,6 @@ export class ByteScan {
   /** What each file holds. */
   results(): { secrets: readonly SeenSecret[]; halves: readonly SeenHalf[] }[] {
     Array.from(this.catchUp());
-    return this.trace.files.flatMap((file) => scans.get(file) ?? []);
+    return this.trace.files.flatMap((file) => this.scans.get(file) ?? []);
   }
 }

@@ -131,6 +131,23 @@ test.each<[string, Record<string, object>, string[], number, RegExp]>([
   expect(status).toBe(exit);
 });
 
+test('each side of a comparison can have scores of its own, under the same names', () => {
+  const [now, before] = [0, 1].map((score) =>
+    folderOf({ ...trials([1, 2]), 'scores.json': { 'small-0': 1, 'small-1': score } }),
+  );
+  const scores = ['--scores', `${now}/scores.json`, '--baseline-scores', `${before}/scores.json`];
+  const { status, stdout } = cli([
+    'runs',
+    `${now}`,
+    '--baseline',
+    `${before}`,
+    ...scores,
+    '--max-decrease',
+    'score=5%',
+  ]);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/mean score +1 \(n=2\) +0.5 \(n=2\) +−50%/)]);
+});
+
 test('a named file that is missing is refused, and the others are still listed', () => {
   const { status, stdout, stderr } = cli(['runs', 'missing.json', folderOf(trials([1]))]);
   expect([status, stderr]).toEqual([2, 'agent-trace: missing.json: The file does not exist.\n']);
