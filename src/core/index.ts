@@ -104,7 +104,7 @@ export { inline as markdownInline } from './export/markdown-text';
 export { EXPORT_FORMS, type ExportForm, type ExportOutcome, outcomeText } from './export/outcome';
 
 // Mend a copy of it.
-export { copyDestination, keepCopy, pathBeside } from './repair/copy';
+export { copyDestination, keepCopy, pathBeside } from './repair/destination';
 export { type Preview, previewOf } from './repair/preview';
 export { quickFix, type Shown, type TextEdit } from './repair/quick-fix';
 export { Repair, type RepairOptions } from './repair/repair';

@@ -15,6 +15,8 @@ import { eventLinks } from './navigation/links';
 import { diagnostics } from './problems/diagnostics';
 import { projectConfig } from './problems/project-config';
 import { runsCommands } from './runs/commands';
+import { repairCommands } from './repair/command';
+import { quickFixes } from './repair/quick-fix';
 import { createServices, type Feature } from './services';
 import { caretSync } from './source/caret';
 import { changes } from './source/changes';
@@ -49,6 +51,8 @@ const FEATURES: Feature[] = [
   checkAgainst,
   providerError,
   exportCommand,
+  quickFixes,
+  repairCommands,
   eventLinks,
   chatTools,
   recognition,

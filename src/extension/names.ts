@@ -11,6 +11,8 @@ export const EXTRACT_SCHEME = 'agent-trace-extract';
 export const UNTITLED_SCHEME = 'agent-trace-untitled';
 /** One side of a change to a file, rebuilt from a trace. */
 export const CHANGE_SCHEME = 'agent-trace-change';
+/** One side of a repair that is looked over. */
+export const REPAIR_SCHEME = 'agent-trace-repair';
 export const CLIPBOARD_SCHEME = 'agent-trace-clipboard';
 
 export const JSON_LANGUAGE = 'agent-trace-json';

@@ -30,6 +30,9 @@ const action = z.discriminatedUnion('name', [
   z.object({ name: z.literal('compareRequests'), id: eventId }),
   // Null picks all the traces of the file.
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
+  // One finding's fix, as an unsaved edit of the source.
+  z.object({ name: z.literal('fix'), findingKey: z.string() }),
+  z.object({ name: z.literal('repair') }),
   z.object({ name: z.literal('openPrices') }),
   z.object({ name: z.literal('createMapping') }),
   z.object({ name: z.literal('reload') }),

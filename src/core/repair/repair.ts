@@ -13,7 +13,7 @@ import { type Edit, EditedBytes } from '../source/edited';
 import { SourceFile } from '../source/file';
 import { Refusal } from '../source/refusal';
 import { type DerivedInput, type Input, StoredFile } from '../source/storage';
-import { editsOfIdentity, openingOf } from './copy';
+import { editsOfIdentity, openingOf } from './identity';
 import { renumber } from './fixes/numbers';
 import { canApply, mendingOf, titleOf } from './fixes/offer';
 import { editsFor } from './fixes/pass';

@@ -24,7 +24,7 @@ export const missingParent: Rule = {
   *check(context) {
     for (const links of gapsOf(context)) {
       const [{ ref, parentId }, ...others] = links;
-      const loss = cutsHistory(context, links) ? ` ${HISTORY_IS_LOST}` : '';
+      const loss = links.some((link) => cutsHistory(context, link)) ? ` ${HISTORY_IS_LOST}` : '';
       yield {
         ref,
         missingId: parentId,

@@ -8,6 +8,7 @@ import { rangeOf } from '../navigation/ranges';
 import { openTraceFile } from '../navigation/reveal';
 import { targetOf } from '../navigation/selection';
 import { showSource } from '../navigation/show-source';
+import { applyFix } from '../repair/quick-fix';
 import type { Services } from '../services';
 import { showChange, showRequests } from '../source/changes';
 import { showExtract } from '../source/extracts';
@@ -38,6 +39,10 @@ export async function perform(services: Services, trace: Trace, action: Action):
       return showRequests(trace, action.id);
     case 'pickTrace':
       return trace.reload({ traceId: action.traceId ?? undefined });
+    case 'fix':
+      return applyFix(services, trace, action.findingKey);
+    case 'repair':
+      return vscode.commands.executeCommand('agentTrace.repair', trace.uri);
     case 'openPrices':
       return vscode.commands.executeCommand('workbench.action.openSettings', PRICES_SETTING);
     case 'createMapping':

@@ -10,7 +10,9 @@ import {
   isQueryName,
   type OpenOptions,
   OpenTrace,
+  quickFix,
   readText,
+  type Shown,
   Toolbox,
   type ToolboxOptions,
   type ToolCall,
@@ -20,6 +22,7 @@ import type { CallContext } from '../../protocol/rpc';
 import { acrossRunsJobs } from './across-runs';
 import { checkFile, configMistakes, findTraces } from './checks';
 import { exportTrace } from './exporting';
+import { proposeRepair, type RepairRequest, writeRepair } from './repairing';
 
 export type Jobs = ReturnType<typeof createJobs>;
 
@@ -74,6 +77,9 @@ export function createJobs(onChange: (state: TraceState) => void) {
     checkFile,
     configMistakes,
     exportTrace,
+    proposeRepair,
+    writeRepair,
+    quickFix: ({ input, shown, options }: RepairRequest & { shown: Shown }) => quickFix(input, shown, options),
     ...acrossRunsJobs(),
   };
 }

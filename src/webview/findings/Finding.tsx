@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { EventId, FindingView, Location } from '../../core';
 import { inert, oneLine } from '../../core/display/text';
 import { Facts } from '../controls/Facts';
-import { SeverityIcon } from '../controls/Icon';
+import { Icon, SeverityIcon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { useInspector, useView } from '../state/hooks';
@@ -52,6 +52,7 @@ export function Finding({ finding, listed = false }: { finding: FindingView; lis
           </span>
         </div>
         {!leads && finding.related.map((related, index) => <Related key={index} related={related} from={event} />)}
+        {finding.fix && <Remedies fix={finding.fix} findingKey={key} />}
         {explained && <RuleExplanation rule={finding.rule} />}
       </div>
     </li>
@@ -69,6 +70,28 @@ function Related({ related, from }: { related: FindingView['related'][number]; f
       <LinkButton onClick={follow}>
         {inert(message)} ({lineLabel(location)})
       </LinkButton>
+    </p>
+  );
+}
+
+function Remedies({ fix, findingKey }: { fix: NonNullable<FindingView['fix']>; findingKey: string }): ReactNode {
+  const inspector = useInspector();
+  return (
+    <p className="finding-remedies">
+      <LinkButton
+        title="Review all the fixes, and save a mended copy"
+        onClick={() => inspector.act({ name: 'repair' })}
+      >
+        <Icon name="wrench" /> Repair Trace…
+      </LinkButton>
+      {fix.isTextEdit && (
+        <LinkButton
+          title="Make this fix in the source, as an unsaved edit"
+          onClick={() => inspector.act({ name: 'fix', findingKey })}
+        >
+          <Icon name="lightbulb" /> {oneLine(fix.title)}
+        </LinkButton>
+      )}
     </p>
   );
 }

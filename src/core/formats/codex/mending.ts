@@ -44,10 +44,12 @@ export const mending: Mending = {
     // Codex's own word for a call that has no result.
     return result && { ...result, output: 'aborted' };
   },
-  recordFor: (payload, neighbour) =>
-    isObject(valueAt(neighbour, 'payload'))
-      ? { ...membersOf(neighbour, 'timestamp', 'ordinal'), type: 'response_item', payload }
-      : payload,
+  recordFor(payload, neighbour) {
+    if (!isObject(valueAt(neighbour, 'payload'))) return payload;
+    const last = valueAt(neighbour, 'ordinal');
+    const ordinal = typeof last === 'number' ? last + 1 : undefined;
+    return { ...membersOf(neighbour, 'timestamp'), ordinal, type: 'response_item', payload };
+  },
   numberKey: 'ordinal',
   copyName(name) {
     const [, opening, id] = ROLLOUT_NAME.exec(name) ?? [];
