@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fork } from 'node:child_process';
-import { exercise, fuzzCase } from '../test/support/fuzz';
+import { exercise, exerciseRepair, fuzzCase } from '../test/support/fuzz';
 
 type Progress = { seed: number; failure?: string };
 
@@ -13,10 +13,13 @@ const [seconds = 120, firstSeed = Date.now() % 1e9] = process.argv.slice(2).map(
 async function work(tell: (progress: Progress) => Promise<void>): Promise<void> {
   for (let seed = firstSeed, end = Date.now() + seconds * 1000; Date.now() < end; seed++) {
     await tell({ seed });
-    await exercise(fuzzCase(seed).bytes).catch((error: unknown) => {
-      const failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
-      return tell({ seed, failure: failure.split('\n').slice(0, 3).join('\n') });
-    });
+    const { bytes } = fuzzCase(seed);
+    await exercise(bytes)
+      .then(() => exerciseRepair(bytes))
+      .catch((error: unknown) => {
+        const failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
+        return tell({ seed, failure: failure.split('\n').slice(0, 3).join('\n') });
+      });
   }
   process.disconnect();
 }

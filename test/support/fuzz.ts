@@ -2,12 +2,14 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { previewOf, Repair } from '../../src/core';
 import { eachEvent } from '../../src/core/model/placement';
 import type { Trace } from '../../src/core/model/trace';
 import { callEntry } from '../../src/core/views/calls';
 import { Inspection } from '../../src/core/views/inspection';
 import { Checker } from '../../src/core/rules/checker';
 import { loadTrace } from '../../src/core/session/loader';
+import { isLoss } from '../../src/core/source/damage';
 import { isObject } from '../../src/core/source/node';
 import { Refusal } from '../../src/core/source/refusal';
 import { Dice, mutate } from './fuzz-mutations';
@@ -73,4 +75,22 @@ export async function exercise(bytes: Buffer): Promise<'read' | 'refused'> {
     checkAnswer(question[0], await answerTo(inspection, question), lines);
   }
   return 'read';
+}
+
+/** A repair adds no damage, and leaves nothing for a second one. */
+export async function exerciseRepair(bytes: Buffer): Promise<void> {
+  const trace = load(bytes);
+  if (!trace) return;
+  const repair = await Repair.of({ path: 'trace', bytes }, { linked: false });
+  if (!repair.isNeeded) return;
+  previewOf(repair.original, repair.edits('copy'), repair.report('copy').changes);
+  const copy = Buffer.concat([...repair.chunks('copy')]);
+  const lossesIn = ({ damage, tails }: Trace): number => [...damage, ...tails.values()].filter(isLoss).length;
+  assert(lossesIn(load(copy) ?? assert.fail('the copy is no trace')) <= lossesIn(trace), 'the repair did damage');
+  const again = await Repair.of({ path: 'trace', bytes: copy }, { linked: false });
+  assert.deepEqual(
+    again.report(null).changes.map(({ fix }) => fix),
+    [],
+    'a second repair has work to do',
+  );
 }

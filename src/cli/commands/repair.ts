@@ -66,7 +66,7 @@ function* linesOf(report: RepairReport, output: string | null): Iterable<string>
 function destinationFor(file: string, output: string): Destination {
   if (output === '-' || isSameFile(output, process.stdout.fd))
     throw new Refusal('The report goes to standard output, so name a file for the copy.');
-  return copyDestination(output, isSameFile(output, process.stdin.fd) ? output : file);
+  return copyDestination(output, file);
 }
 
 async function save(repair: Repair, destination: Destination): Promise<void> {

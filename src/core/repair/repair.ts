@@ -33,7 +33,7 @@ function leftoverOf(trace: Trace, { rule, severity, message, ref, remedy }: Find
 
 export class Repair {
   private bytes: EditedBytes;
-  private readonly changes = new Map<string, Change>();
+  private changes = new Map<string, Change>();
   private checked!: Pick<RepairReport, 'format' | 'reading' | 'left'>;
   private mending: Mending | undefined;
 
@@ -48,7 +48,7 @@ export class Repair {
   static async of(input: Input, options: RepairOptions = {}): Promise<Repair> {
     const repair = new Repair(new StoredFile(input), options);
     try {
-      for (let pass = 1; await repair.pass(pass < MAX_PASSES); pass++);
+      await repair.mend();
       return repair;
     } finally {
       repair.release();
@@ -117,6 +117,25 @@ export class Repair {
 
   release(): void {
     this.stored.release();
+  }
+
+  /** Takes back fixes that only undo one another, or that leave too little to be read as a trace. */
+  private async mend(): Promise<void> {
+    const states = new Map<string, { bytes: EditedBytes; changes: Map<string, Change> }>();
+    let restored;
+    while (!restored && states.size < MAX_PASSES) {
+      const latest = [...states.values()].at(-1);
+      states.set(this.digest(), { bytes: this.bytes, changes: new Map(this.changes) });
+      try {
+        if (!(await this.pass(true))) return;
+        restored = states.get(this.digest());
+      } catch (error) {
+        if (!latest || !(error instanceof Refusal)) throw error;
+        restored = latest;
+      }
+    }
+    if (restored) ({ bytes: this.bytes, changes: this.changes } = restored);
+    while (await this.pass(false));
   }
 
   /** False once the bytes that were checked are the final ones. */
