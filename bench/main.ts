@@ -8,7 +8,7 @@ import { editor } from './cases/editor';
 import { limits } from './cases/limits';
 import { many } from './cases/many';
 import { others } from './cases/others';
-import { append, overview, ruler, search, timeline } from './cases/queries';
+import { append, overview, ruler, profile, search, timeline } from './cases/queries';
 import { scaling } from './cases/scaling';
 import { markdownTable, type Row } from './table';
 
@@ -22,6 +22,7 @@ const USUAL: Record<string, Case> = {
   overview,
   ruler,
   search,
+  profile,
   timeline,
   catalog,
   compare,

@@ -69,21 +69,46 @@ export async function* search(): AsyncIterable<Row> {
   };
 }
 
-export async function* overview(): AsyncIterable<Row> {
+async function againstOpening(what: string, ask: (trace: Opened) => Promise<unknown>): Promise<Row> {
   const openings: number[] = [];
-  const overviews: number[] = [];
+  const answers: number[] = [];
   for (let count = 0; count < 5; count++) {
-    await inWorker(generated('claude-100mb.jsonl'), async ({ openMs, query }) => {
-      openings.push(openMs);
-      overviews.push(await timed(() => query('overview', {})));
+    await inWorker(generated('claude-100mb.jsonl'), async (trace) => {
+      openings.push(trace.openMs);
+      answers.push(await timed(() => ask(trace)));
     });
   }
-  const ratio = medianRatio(overviews, openings);
-  yield {
-    name: 'Overview of a 100 MB log, against opening it',
-    measured: `${times(ratio)} (${duration(median(overviews))} against ${duration(median(openings))})`,
+  const ratio = medianRatio(answers, openings);
+  return {
+    name: `${what} of a 100 MB log, against opening it`,
+    measured: `${times(ratio)} (${duration(median(answers))} against ${duration(median(openings))})`,
     target: { text: '1×', isMet: ratio <= 1 },
   };
+}
+
+export async function* overview(): AsyncIterable<Row> {
+  yield await againstOpening('Overview', ({ query }) => query('overview', {}));
+}
+
+export async function* profile(): AsyncIterable<Row> {
+  yield await againstOpening('Context profile', async ({ query }) => {
+    const { parts } = await query('profile', { limit: PAGE });
+    if (!parts.some(({ kind }) => kind === 'result')) throw new Error('No growth was shared among the results.');
+  });
+  const hoverMs = await borrowed('claude-100mb.jsonl', (file) =>
+    inWorker(file, async ({ query, refresh }) => {
+      const appender = new Appender(file);
+      const id = (await query('profile', { limit: PAGE })).largest[0]?.event ?? 0;
+      const costs: number[] = [];
+      for (let count = 0; count < 5; count++) {
+        appender.call();
+        await refresh();
+        costs.push(await timed(() => query('hover', { id })));
+      }
+      return median(costs);
+    }),
+  );
+  yield { name: 'First hover after an append to a 100 MB log', measured: duration(hoverMs) };
 }
 
 export async function* ruler(): AsyncIterable<Row> {

@@ -40,3 +40,15 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
   expect(await root.evaluate(() => [document.title, 'isPolluted' in {}])).toEqual(['Agent Trace Inspector', false]);
   expect(host.actions).toEqual([]);
 });
+
+test('the profile of the context shows hostile text as text', async ({ webview, page }) => {
+  const usage = { input_tokens: 9000, output_tokens: 1 };
+  const message = { role: 'assistant', id: 'next', model: HOSTILE, usage, content: [{ type: 'text', text: HOSTILE }] };
+  const answer = JSON.stringify({ type: 'assistant', uuid: 'u3', parentUuid: 'u2', sessionId: 'hostile', message });
+  await webview.inspect(webview.writeFile('hostile.jsonl', `${hostileLog()}${answer}\n`));
+  await tab(page, 'Context').click();
+  await expect(page.getByRole('table', { name: 'Largest additions' })).toContainText(SCRIPT);
+  await page.getByRole('treeitem', { name: /^Reasoning: / }).hover();
+  await expect(page.getByRole('tooltip')).toContainText(SCRIPT);
+  await expectInert(page.locator('#root'));
+});

@@ -20,3 +20,6 @@ export function toolCall({ builder }: Agent, name: string, argumentTokens: numbe
 export function said({ builder }: Agent, kind: 'user' | 'text' | 'reasoning', tokens: number): Entry {
   return builder[kind](NOWHERE, textOf(tokens));
 }
+
+/** Listed, for a million tokens, at $3 for input, $3.75 for a cache write and $0.30 for a cache read. */
+export const SONNET = 'claude-sonnet-4-5';

@@ -107,7 +107,7 @@ function Report({ profile }: { profile: Profile }): ReactNode {
           {flame.data && <Flame root={flame.data} by={by} onZoom={(to) => change({ zoom: to })} />}
           <KindLegend kinds={profile.kinds} by={by} />
         </section>
-        <section ref={charts}>
+        <section ref={charts} className="context-fill">
           {fill.data?.length && peak ? <FillChart columns={fill.data} peak={peak} pixels={pixels} /> : null}
         </section>
         <MissTable profile={profile} />

@@ -10,9 +10,15 @@ import { useInspector, useView } from '../state/hooks';
 import { useSize } from '../state/use-size';
 import { amountOf, type Bar, barAfterKey, barsOf } from './flame-layout';
 
-/** The narrowest bars that have room for a name, and for a figure beside it. */
-const LABEL_PX = 30;
-const FIGURE_PX = 76;
+/** The narrowest bar that gets a name, and about what a character takes. */
+const LABEL_PX = 38;
+const CHAR_PX = 7;
+
+/** Beneath its tool, a call needs no name, nor the sign that its path was shortened. */
+function captionOf({ frame: { label }, parent }: Bar): string {
+  const tool = `${parent?.frame.zoom?.[1]} `;
+  return label.startsWith(tool) ? label.slice(tool.length).replace(/^…[/\\]/, '') : label;
+}
 
 interface Props {
   root: Frame;
@@ -92,6 +98,8 @@ export function Flame({ root, by, onZoom }: Props): ReactNode {
       {bars.map((bar, index) => {
         const { key, frame, depth, left, width } = bar;
         const facts = factsOf(frame, root).map(({ label, value }) => `${label} ${value}`);
+        const [caption, figure] = [captionOf(bar), frame === root && by === 'tokens' ? '' : figureOf(frame)];
+        const hasRoom = width * pixels >= (Math.min(caption.length, 14) + figure.length + 1) * CHAR_PX;
         const isAboveZoom = frame.zoom !== null && width === 1 && depth < zoom.length;
         return (
           <div
@@ -109,11 +117,9 @@ export function Flame({ root, by, onZoom }: Props): ReactNode {
             {...(frame.event === null ? { onClick: () => zoomTo(bar) } : clicksOf(inspector, frame.event))}
             {...tips.pointer(`${graphId} ${key}`, tipOf(bar))}
           >
-            {width * pixels >= LABEL_PX && <span className="ellipsis">{frame.label}</span>}
-            {width * pixels >= FIGURE_PX && (depth > 0 || by === 'cost') && (
-              <span className="flame-figure">{figureOf(frame)}</span>
-            )}
-            {depth === 0 && zoom.length > 0 && <span className="flame-figure">· click to zoom out</span>}
+            {width * pixels >= LABEL_PX && <span className="ellipsis">{caption}</span>}
+            {hasRoom && <span className="flame-figure">{figure}</span>}
+            {frame === root && zoom.length > 0 && <span className="flame-hint">Zoom out</span>}
           </div>
         );
       })}

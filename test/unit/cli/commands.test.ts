@@ -55,3 +55,12 @@ test.each([
   expect({ status, stdout, lines: stderr.trimEnd().split('\n').length }).toEqual({ status: 2, stdout: '', lines: 1 });
   expect(stderr).toMatch(cause);
 });
+
+test('profile prints the parts, picks an agent, and refuses one that is not there', () => {
+  const session = 'samples/claude-code-session.jsonl';
+  expect(cli(['profile', session]).stdout).toMatch(
+    /^Main agent · [\d,]+ input tokens[^]*Starting context[^]*is an estimate/,
+  );
+  expect(JSON.parse(cli(['profile', session, '--agent', '1', '--json']).stdout)).toMatchObject({ agent: 1, rounds: 3 });
+  expect(cli(['profile', session, '--agent', '9'])).toMatchObject({ status: 2, stdout: '' });
+});

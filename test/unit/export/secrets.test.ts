@@ -92,7 +92,13 @@ test('no label or preview outside the transcript shows a key or a password', asy
   const times = [0, 1, 2].map((second) => ({ timestamp: `2026-01-14T10:00:0${second}Z` }));
   const call = { ...assistant('m', use('c', 'Bash', { command: all })), ...times[1] };
   const path = scratchFile(
-    log([user(all, times[0]), call, result('c', times[2]), { type: 'summary', summary: all }]),
+    log([
+      user(all, times[0]),
+      call,
+      result('c', times[2]),
+      assistant('n', { type: 'text', text: 'Done.' }, { usage: { input_tokens: 200 } }),
+      { type: 'summary', summary: all },
+    ]),
     'run.jsonl',
   );
   const trace = new OpenTrace({ path });
@@ -105,6 +111,8 @@ test('no label or preview outside the transcript shows a key or a password', asy
     await trace.query('header', {}),
     await trace.query('overview', {}),
     await trace.query('hover', { id }),
+    await trace.query('profile', {}),
+    await trace.query('contextFlame', { by: 'tokens', zoom: [] }),
     await trace.query('prompts', { offset: 0, limit: 1 }),
     await trace.query('tree', { options, key: group?.key }),
   ].map((answer) => JSON.stringify(answer));

@@ -4,7 +4,7 @@ import { oneLine, spaced } from '../../display/text';
 import { readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { addKnown } from '../../model/usage';
-import { describeCall } from '../cards';
+import { narrowHeadline } from '../cards';
 import { labelOf } from '../lines';
 import type { Measure } from './subject';
 import type { Weight } from './types';
@@ -23,9 +23,9 @@ export function toolOf({ event }: Carried): string | null {
 
 /** It reads the event's text, so it is only for the pieces that are shown. */
 export function pieceLabel({ kind, event, prompt }: Carried): string {
-  if (event.kind === 'call') return oneLine(spaced(labelOf(event), describeCall(event).headline), LABEL_CHARS);
+  if (event.kind === 'call') return oneLine(spaced(labelOf(event), narrowHeadline(event)), LABEL_CHARS);
   if (kind === 'start') return `${OPENING_WORDS[prompt.opening ?? 'first']}, ${labelOf(event)}`;
-  if (!('body' in event)) return `Not in the log, before ${labelOf(event)}`;
+  if (!('body' in event)) return `Unexplained growth before ${labelOf(event)}`;
   const text = oneLine(readableOf(readBody(event.body)).text, LABEL_CHARS);
   return labelOf(event) + (text && `: ${text}`);
 }

@@ -105,7 +105,7 @@ function notesOf(
       (rounds) => `In ${rounds} the prompt fell so far that all of it counts as starting context.`,
     ),
     pieces.some(({ kind, event }) => kind === 'other' && event.kind === 'round') &&
-      'Growth that the logged texts are too small to explain counts as other, not in the log.',
+      'Growth that the logged texts are too small to explain is listed as unexplained.',
     counted(thread.tally.rounds - prompts.length, (rounds) => `Left out: ${rounds} with no recorded input.`),
     priced.length > 0 && 'Costs are of the input alone.',
     priced.some(({ usage }) => usage.costUsd !== null) &&

@@ -23,9 +23,9 @@ export function estimateText(usd: number | null, isLowerBound = false): string |
   return costFigure({ usd, isEstimate: true, isLowerBound });
 }
 
-export function peakText({ tokens, windowTokens, model }: Peak): string {
+export function peakText({ tokens, windowTokens }: Peak): string {
   if (windowTokens === null) return `${plural(tokens, 'token')}; the size of its window is not known`;
-  return `${plural(tokens, 'token')}, ${formatShare(tokens / windowTokens)} of the ${formatCount(windowTokens)} that ${model} takes`;
+  return `${plural(tokens, 'token')}, ${formatShare(tokens / windowTokens)} of the model's ${formatCount(windowTokens)}`;
 }
 
 export function missTotalsText({ count, tokens, extraCostUsd }: Profile['cacheMissTotals']): string {
