@@ -19,6 +19,8 @@ export function clip(text: string, length: number): string {
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)|[()][0AB]|[78=>])/g;
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 /* eslint-enable no-control-regex */
+/** Printable ASCII with single spaces between, as most labels are. */
+const PLAIN_WORDS = /^[!-~]+(?: [!-~]+)*$/;
 
 export function withoutEscapes(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '');
@@ -33,6 +35,7 @@ export function inert(text: string): string {
 
 /** Trace text made fit for a label or a message: inert, on one line and bounded. */
 export function oneLine(text: string, length = 160): string {
+  if (text.length <= length && PLAIN_WORDS.test(text)) return text;
   const bounded = headOf(text.trimStart(), length * 8);
   return clip(inert(bounded).replace(/\s+/g, ' ').trim(), length);
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Bytes, readRange, type Span } from './bytes';
+import { type Bytes, readRange, ReadWindow, type Span } from './bytes';
 import { LIMITS } from './limits';
 import { decode, type Decoder } from './decoders';
 import { JsonPath, type Key, valueAt } from './json';
@@ -28,6 +28,9 @@ const CACHED_RECORD_BYTES = 8 * 2 ** 20;
 /** No record weighs more than this, so that a few always stay cached, however large. */
 const MAX_RECORD_WEIGHT = CACHED_RECORD_BYTES / 4;
 const CACHED_OUTLINES = 64;
+/** Parsing so little again costs no more than caching it, and such records are mostly read in the file's order. */
+const SMALL_RECORD_BYTES = 4096;
+const SMALL_RECORDS_WINDOW = 8 * SMALL_RECORD_BYTES;
 
 /** A file of the trace, as UTF-8: reads values again from their references, and finds their exact ranges. */
 export class SourceFile {
@@ -35,6 +38,9 @@ export class SourceFile {
   readonly positions: Positions;
   private readonly records = new LRUCache<string, Parsed>({ maxSize: CACHED_RECORD_BYTES });
   private readonly outlines = new LRUCache<string, Outline>({ max: CACHED_OUTLINES });
+  private readonly window: ReadWindow;
+  /** The container in which a value was last found: the next one is often beside it. */
+  private holder: (Span & { path: JsonPath | null; outline: Outline }) | null = null;
 
   constructor(
     readonly path: string,
@@ -42,6 +48,7 @@ export class SourceFile {
     readonly compressed = false,
   ) {
     this.positions = new Positions(bytes);
+    this.window = new ReadWindow(bytes, SMALL_RECORDS_WINDOW);
   }
 
   /** A reference to a stretch of bytes that need not be JSON. */
@@ -57,6 +64,8 @@ export class SourceFile {
   stored(ref: Ref): unknown {
     const { start, end } = ref;
     if (end - start > LIMITS.recordBytes) return undefined;
+    if (end - start <= SMALL_RECORD_BYTES)
+      return valueAt(parseRecord(this.window.text(start, end)).value, ...ref.path.keys());
     const key = `${start}:${end}`;
     let record = this.records.get(key);
     if (!record) {
@@ -72,12 +81,19 @@ export class SourceFile {
 
   /** The exact bytes of the value, or of its nearest parent that exists. */
   spanOf(ref: Ref): ValueSpan {
-    let span: ValueSpan = { start: ref.start, end: ref.end, keyStart: null };
-    for (const key of ref.path.keys()) {
-      const outline = this.outlineOf(span);
-      const index = typeof key === 'number' ? (outline?.isArray ? key : -1) : (outline?.keys.lastIndexOf(key) ?? -1);
-      const child = outline && entryOf(outline, index);
+    const { start, end, path } = ref;
+    const { holder } = this;
+    const isBeside = holder?.start === start && holder.end === end && holder.path === path.parent;
+    const neighbour = isBeside && childOf(holder.outline, path.key);
+    if (neighbour) return neighbour;
+
+    let span: ValueSpan = { start, end, keyStart: null };
+    const keys = path.keys();
+    for (const [level, key] of keys.entries()) {
+      const outline = this.outlineOf(span, keys.slice(level, -1));
+      const child = outline && childOf(outline, key);
       if (!child) break;
+      if (level === keys.length - 1) this.holder = { start, end, path: path.parent, outline };
       span = child;
     }
     return span;
@@ -96,17 +112,24 @@ export class SourceFile {
     return keys;
   }
 
-  /** Null for a value that is no object or array. */
-  outlineOf({ start, end }: Span): Outline | null {
+  /** Null for a value that is no object or array. `along` is the path to the values that will be asked for next. */
+  outlineOf({ start, end }: Span, along?: readonly Key[]): Outline | null {
     const key = `${start}:${end}`;
-    let outline = this.outlines.get(key);
-    if (!outline) {
-      const scanner = Scanner.within(this.bytes, start, end);
-      if (!isOpener(scanner.byteAt(start))) return null;
-      this.outlines.set(key, (outline = outlineAt(scanner, start)));
-    }
+    const known = this.outlines.get(key);
+    if (known) return known;
+    const scanner = Scanner.within(this.bytes, start, end);
+    if (!isOpener(scanner.byteAt(start))) return null;
+    let outline = outlineAt(scanner, start, { along });
+    // Damage inside one value must not shift those around it.
+    if (outline.inner && (outline.fault || !outline.closed)) outline = outlineAt(scanner, start);
+    this.outlines.set(key, outline);
+    for (let { inner } = outline; inner; { inner } = inner) this.outlines.set(`${inner.start}:${inner.end}`, inner);
     return outline;
   }
+}
+
+function childOf(outline: Outline, key: Key): ValueSpan | null {
+  return entryOf(outline, typeof key === 'number' ? (outline.isArray ? key : -1) : outline.keys.lastIndexOf(key));
 }
 
 export function entryOf(outline: Outline, index: number): ValueSpan | null {

@@ -1,3 +1,4 @@
+import type { Key } from './json';
 import { Byte, END, isCloser, isOpener, isSpace, type Scanner } from './scanner';
 
 /** Where the members of one object, or the elements of one array, lie. */
@@ -14,12 +15,16 @@ export interface Outline {
   ends: number[];
   /** The outlines of the members that are arrays, by position, if asked for. */
   arrays: Map<number, Outline>;
+  /** The outline of the next value on the way that was asked for. */
+  inner: Outline | null;
   /** The first place where something other than a value, a comma or the end stands. */
   fault: { offset: number; message: string } | null;
 }
 
 interface Options {
   withArrays?: boolean;
+  /** Outlines the values on this path in the same pass, which spares a scan for each level. */
+  along?: readonly Key[];
   /** Trust indentation over brackets: the way through a pretty-printed file that lost some. */
   byIndent?: boolean;
 }
@@ -81,6 +86,7 @@ export function outlineAt(scanner: Scanner, start: number, options: Options = {}
     starts: [],
     ends: [],
     arrays: new Map(),
+    inner: null,
     fault: null,
   };
   const fault = (offset: number, message: string): void => {
@@ -130,6 +136,13 @@ function skipEntry(scanner: Scanner, parent: Outline, entryStart: number, start:
     parent.arrays.set(parent.starts.length, array);
     parent.fault ??= array.fault;
     return array.closed ? array.end : END;
+  }
+  const { along } = options;
+  const key = parent.isArray ? parent.starts.length : parent.keys.at(-1);
+  if (along && along[0] === key && isOpener(scanner.byteAt(start))) {
+    const inner = (parent.inner = outlineAt(scanner, start, { along: along.slice(1) }));
+    parent.fault ??= inner.fault;
+    return inner.closed ? inner.end : END;
   }
   const indent = options.byIndent ? indentBefore(scanner, entryStart) : null;
   return indent ? skipByIndent(scanner, start, indent) : scanner.skipValue(start);

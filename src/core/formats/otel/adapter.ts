@@ -61,7 +61,9 @@ class OtelSpan implements OpenSpan {
   usage(field: keyof Usage): Node[] {
     const whole = this.attributes.get(USAGE_NAMES[field]);
     if (whole) return [whole];
-    return field === 'costUsd' ? COST_PARTS.flatMap((names) => this.attributes.get(names) ?? []) : [];
+    return field === 'costUsd'
+      ? COST_PARTS.map((names) => this.attributes.get(names)).filter((part) => part !== null)
+      : [];
   }
 
   messages(side: Side): MessagePart[] {

@@ -7,15 +7,17 @@ const MAX_VALUE_DEPTH = 32;
 export const EVENT_LIST_KEYS = ['events', 'span_events', 'logs'];
 
 function isWrapped(value: unknown): value is Record<string, unknown> {
-  return isObject(value) && Object.keys(value).every((key) => key.endsWith('Value'));
+  if (!isObject(value)) return false;
+  for (const key in value) if (key !== 'stringValue' && key !== 'intValue' && !key.endsWith('Value')) return false;
+  return true;
 }
 
 /** OTLP's typed wrapper as a plain value. An integer too large for a number stays text. */
 function unwrap(value: unknown, depth = MAX_VALUE_DEPTH): unknown {
   if (!isWrapped(value) || depth === 0) return value;
-  const list = valueAt(value, 'arrayValue', 'values');
+  const list = memberOf(value.arrayValue, 'values');
   if (Array.isArray(list)) return list.map((item) => unwrap(item, depth - 1));
-  const pairs = valueAt(value, 'kvlistValue', 'values');
+  const pairs = memberOf(value.kvlistValue, 'values');
   if (Array.isArray(pairs)) {
     const entryOf = (pair: unknown): [string, unknown] => [
       asString(memberOf(pair, 'key')),
@@ -25,10 +27,16 @@ function unwrap(value: unknown, depth = MAX_VALUE_DEPTH): unknown {
   }
   const { intValue } = value;
   if (typeof intValue === 'string' && Number.isSafeInteger(Number(intValue))) return Number(intValue);
-  return SCALAR_KEYS.map((key) => value[key]).find((scalar) => scalar !== undefined);
+  for (const key of SCALAR_KEYS) if (value[key] !== undefined) return value[key];
+  return undefined;
 }
 
 const AS = decoders('otel.attributes', { plain: (value: unknown) => unwrap(value) });
+
+function unwrapped(wrapper: Node): Node {
+  const text = wrapper.at('stringValue');
+  return text.exists ? text : wrapper.via(AS.plain);
+}
 
 /** The attributes of a span, an event or a resource, which are stored as a list of pairs or as an object. */
 export class AttributeValues {
@@ -37,14 +45,14 @@ export class AttributeValues {
   private readonly stored: unknown;
 
   constructor(owner: unknown) {
-    this.holderKey = ['tags', 'fields'].find((key) => memberOf(owner, key)) ?? 'attributes';
-    const stored = (this.stored = memberOf(owner, this.holderKey));
+    const holder = isObject(owner) ? owner : {};
+    this.holderKey = holder.tags ? 'tags' : holder.fields ? 'fields' : 'attributes';
+    const stored = (this.stored = holder[this.holderKey]);
     if (isObject(stored)) for (const name of Object.keys(stored)) this.keys.set(name, name);
     if (!Array.isArray(stored)) return;
-    for (const [index, pair] of stored.entries()) {
-      const name = memberOf(pair, 'key');
-      if (typeof name === 'string') this.keys.set(name, index);
-    }
+    stored.forEach((pair: unknown, index) => {
+      if (isObject(pair) && typeof pair.key === 'string') this.keys.set(pair.key, index);
+    });
   }
 
   get names(): string[] {
@@ -73,8 +81,8 @@ export class Attributes extends AttributeValues {
     for (const name of names) {
       const key = this.keys.get(name);
       if (key === undefined) continue;
-      let node = this.owner.at(this.holderKey, key);
-      if (typeof key === 'number') node = firstOf(node.at('value'), 'stringValue') ?? node.at('value').via(AS.plain);
+      const entry = this.owner.at(this.holderKey).at(key);
+      const node = typeof key === 'number' ? unwrapped(entry.at('value')) : entry;
       if (accepts(node)) return node;
     }
     return null;

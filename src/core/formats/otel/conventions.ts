@@ -128,17 +128,18 @@ function hasUsage(attributes: AttributeValues): boolean {
 }
 
 export function roleOf(attributes: AttributeValues): Role {
-  const kinds = KIND_NAMES.map((name) => attributes.value(name)).flatMap(
-    (kind) => (typeof kind === 'string' && kind) || [],
-  );
-  for (const kind of kinds) {
-    const known = ROLES.find(([, pattern]) => pattern.test(kind.toLowerCase()));
-    if (known) return known[0];
+  let kinds = 0;
+  for (const name of KIND_NAMES) {
+    const kind = attributes.value(name);
+    if (typeof kind !== 'string' || !kind) continue;
+    const lowerCase = kind.toLowerCase();
+    for (const [role, pattern] of ROLES) if (pattern.test(lowerCase)) return role;
+    kinds++;
   }
   const namesModel = attributes.hasAny(MODEL_NAMES);
   // Listing tools or a ping is no work of the agent's.
-  if (kinds.length === 1 && attributes.hasAny(['mcp.method.name'])) return 'other';
-  if (kinds.length > 0) return namesModel && hasUsage(attributes) ? 'model' : 'chain';
+  if (kinds === 1 && attributes.hasAny(['mcp.method.name'])) return 'other';
+  if (kinds > 0) return namesModel && hasUsage(attributes) ? 'model' : 'chain';
   if (attributes.hasAny(['gen_ai.tool.name', 'ai.toolCall.name'])) return 'tool';
   return namesModel || hasUsage(attributes) ? 'model' : 'other';
 }

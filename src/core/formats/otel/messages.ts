@@ -66,6 +66,7 @@ function flatParts(span: Attributes, side: Side): MessagePart[] {
   const fields = span.names
     .filter((name) => FLAT_MESSAGE[side].test(name))
     .map((name): [string, string] => [name, name]);
+  if (fields.length === 0) return [];
   return elementsOf(fields, FLAT_MESSAGE[side]).flatMap((message) => flatMessageParts(span, message, side));
 }
 

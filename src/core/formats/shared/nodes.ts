@@ -10,7 +10,12 @@ export function firstOf(node: Node, ...keys: string[]): Node | null {
 }
 
 export function firstPathIn(value: unknown, paths: readonly Path[]): Path | undefined {
-  return paths.find((path) => (path.reduce(memberOf, value) ?? null) !== null);
+  for (const path of paths) {
+    let found = value;
+    for (let index = 0; index < path.length && found !== undefined; index++) found = memberOf(found, path[index] ?? '');
+    if (found !== undefined && found !== null) return path;
+  }
+  return undefined;
 }
 
 export function firstAt(node: Node, paths: readonly Path[] = []): Node | null {

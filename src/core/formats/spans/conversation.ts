@@ -70,7 +70,7 @@ export class Conversation {
       else if (type === 'text' || type === 'reasoning') last = this.say(type, node, part.isFragment ? last : undefined);
     }
     // The next request repeats the answer, in its parts or as one text.
-    const texts = parts.flatMap(({ type, node }) => (type === 'text' ? node : []));
+    const texts = parts.filter(({ type }) => type === 'text').map(({ node }) => node);
     for (const { value } of texts) this.answers.add(digestOf(value));
     if (texts.length > 1) this.answers.add(digestOf(texts.map(({ string }) => string).join('')));
   }

@@ -20,7 +20,7 @@ function finishReasonsOf(open: OpenSpan, output: readonly MessagePart[]): Node[]
   const stated = field?.string?.startsWith('[') ? field.via(AS_JSON) : field;
   if (stated) return Array.isArray(stated.value) ? stated.items() : [stated];
   const stopsIn = (parts: readonly MessagePart[]): Node[] =>
-    parts.flatMap(({ type, node }) => (type === 'stop' ? node : []));
+    parts.filter(({ type }) => type === 'stop').map(({ node }) => node);
   const stops = stopsIn(output);
   return stops.length > 0 ? stops : stopsIn(partsOf(open.get('output'), 'output'));
 }

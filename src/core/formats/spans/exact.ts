@@ -2,18 +2,20 @@
 import { Node } from '../../source/node';
 
 const NS_PER_MS = 1_000_000n;
+const NORMAL_ID = /^0*[1-9a-f][\da-f]*$/;
 
 /** The value as a record of its own, so that reading it again doesn't parse the whole export around it. */
 export function standalone(node: Node): Node {
   const ref = node.ref();
+  if (ref.path === ref.file.rootPath) return node;
   const { start, end } = ref.file.spanOf(ref);
   return start === ref.start ? node : new Node(node.value, ref.file, start, end);
 }
 
 /** A bare number past 2^53 has lost digits in parsing, so they are taken from the file. */
 function digitsOf(node: Node): string | undefined {
-  const { number } = node;
-  if (number === undefined || node.string !== undefined) return node.string;
+  const number = node.value;
+  if (typeof number !== 'number' || !Number.isFinite(number)) return node.string;
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return String(number);
   const ref = node.ref();
   const text = ref.file.text(ref.file.spanOf(ref));
@@ -22,6 +24,7 @@ function digitsOf(node: Node): string | undefined {
 
 /** Hex ids ignore case, but base64 ids don't. An id of zeros means "none". */
 export function normalId(text: string | undefined): string | null {
+  if (text !== undefined && NORMAL_ID.test(text)) return text;
   const id = text !== undefined && /^(?:0x)?[\da-f]+$/i.test(text) ? text.toLowerCase().replace(/^0x/, '') : text;
   return !id || /^(?:0+|A+=+)$/.test(id) ? null : id;
 }
@@ -45,6 +48,7 @@ export function nanosecondsOf(node: Node, unit: bigint): bigint | null {
     return BigInt(Math.trunc(seconds)) * 1000n * NS_PER_MS + BigInt(Math.trunc(rest));
   }
   const text = digitsOf(node) ?? '';
+  if (/^\d{1,20}$/.test(text)) return BigInt(text) * unit;
   const [, sign, whole, fraction = ''] = /^(-?)(\d{1,20})(?:\.(\d{1,20}))?$/.exec(text) ?? [];
   if (whole === undefined) return isoNanoseconds(text);
   return (BigInt(`${sign}${whole}${fraction}`) * unit) / 10n ** BigInt(fraction.length);

@@ -31,7 +31,10 @@ export function contentParts(content: Node, role: string): MessagePart[] {
   const blocks = list.items();
   const isTyped = content.string === '[]' || (blocks.length > 0 && blocks.every((each) => each.at('type').exists));
   const areBlocks = isTyped || Array.isArray(content.value);
-  return areBlocks ? blocks.flatMap((block) => blockParts(block, role)) : textParts(content, role);
+  if (!areBlocks) return textParts(content, role);
+  const parts: MessagePart[] = [];
+  for (const block of blocks) for (const part of blockParts(block, role)) parts.push(part);
+  return parts;
 }
 
 export function stopParts(holder: Node): MessagePart[] {
@@ -82,8 +85,13 @@ function innerOf(node: Node): Node | undefined {
 function foundIn(node: Node, role: string, depth = 0): MessagePart[] | null {
   if (depth > MAX_WRAPPERS) return null;
   if (Array.isArray(node.value)) {
-    const lists = node.items().map((item) => (item.exists ? foundIn(item, role, depth + 1) : []));
-    return lists.includes(null) ? null : lists.flatMap((list) => list ?? []);
+    const all: MessagePart[] = [];
+    for (const item of node.items()) {
+      const parts = item.exists ? foundIn(item, role, depth + 1) : [];
+      if (!parts) return null;
+      for (const part of parts) all.push(part);
+    }
+    return all;
   }
   const type = node.at('type').string ?? '';
   if (type === 'reasoning' || isCallOrResult(type)) return blockParts(node, 'assistant');

@@ -63,7 +63,9 @@ function statusOf({ branches }: Tree): TraceStatus {
 /** Children are written before their parents, so the spans are collected and the events wait for the end. */
 class SpanReader implements RecordReader {
   private readonly spans: Span[] = [];
+  /** By id. Most exporters write no updates, so it is filled only when one comes. */
   private readonly positions = new Map<string | null, number>();
+  private positioned = 0;
   private readonly stated = new Map<string | null, Partial<Run>>();
   private readonly asides = new Map<string | number, Omit<Aside, 'node'> & { ref: Ref }>();
 
@@ -143,17 +145,22 @@ class SpanReader implements RecordReader {
   }
 
   private add(node: Node): void {
-    const { builder, adapter, spans, positions } = this;
+    const { builder, adapter, spans } = this;
     if (!validateOrShow(builder, node, spanSchema, 'span')) return;
     const open = adapter.open(node);
-    const position = (open.isUpdate ? positions.get(idOf(open.get('id'))) : undefined) ?? spans.length;
+    const position = (open.isUpdate ? this.positionOf(idOf(open.get('id'))) : undefined) ?? spans.length;
     const first = spans[position];
     const both = first && { ref: first.ref, updateRef: node.ref() };
     const span = both
       ? spanOf(builder, reopen(adapter, both), Node.from(both.ref), both.updateRef)
       : spanOf(builder, open, node);
     spans[position] = span;
-    positions.set(span.id, position);
+  }
+
+  private positionOf(id: string | null): number | undefined {
+    for (let span; (span = this.spans[this.positioned]); this.positioned++)
+      this.positions.set(span.id, this.positioned);
+    return this.positions.get(id);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Call } from '../../model/events';
 import type { Ref } from '../../source/node';
-import type { ToolFacts } from './span';
+import type { Branch } from './tree';
 
 function take(counts: Map<string, number>, name: string): boolean {
   const count = counts.get(name) ?? 0;
@@ -18,8 +18,10 @@ export class RequestedCalls {
   private readonly spansByName = new Map<string, number>();
   private readonly spansWithoutId = new Map<string, number>();
 
-  constructor(tools: readonly ToolFacts[]) {
-    for (const { name, callId } of tools) {
+  constructor(branches: readonly Branch[]) {
+    for (const { span, echoOf } of branches) {
+      if (!span.tool || echoOf) continue;
+      const { name, callId } = span.tool;
       this.spansByName.set(name, (this.spansByName.get(name) ?? 0) + 1);
       if (callId) this.ids.add(callId);
       else this.spansWithoutId.set(name, (this.spansWithoutId.get(name) ?? 0) + 1);

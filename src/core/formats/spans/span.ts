@@ -1,11 +1,9 @@
 import { oneLine } from '../../display/text';
-import { decodeJson } from '../../model/body';
 import type { Builder } from '../../model/builder';
-import { addKnown, type UsageInput } from '../../model/usage';
+import { addKnown, type UsageInput, usageOf } from '../../model/usage';
 import { type Section, USAGE_FIELDS } from '../../model/values';
 import { decode, type Decoder, decoders, withArgs } from '../../source/decoders';
 import { Node, type Ref } from '../../source/node';
-import { digestOf } from '../shared/digest';
 import { filled } from '../shared/sections';
 import { tokens, validate } from '../shared/validate';
 import { layered, type OpenSpan, type Role, type SpanAdapter } from './adapter';
@@ -16,7 +14,7 @@ import { toolMessageOf } from './results';
 export interface ToolFacts {
   name: string;
   callId: string | null;
-  argumentsDigest: string;
+  arguments: Ref | null;
   mayBeRelayed: boolean;
 }
 
@@ -33,6 +31,7 @@ export interface Span {
   name: string;
   start: bigint | null;
   end: bigint | null;
+  /** The token that makes it end before its start. */
   endRef: Ref | undefined;
   role: Role;
   hasUsage: boolean;
@@ -51,24 +50,25 @@ function timeOf(builder: Builder, time: Node | null, unit: bigint): bigint | nul
 }
 
 /** Protobuf writes a time that was never set as 0. */
-function timesOf(builder: Builder, span: OpenSpan): Pick<Span, 'start' | 'end' | 'endRef'> {
-  const start = timeOf(builder, span.get('start'), span.timeUnit) || null;
-  const stated = span.get('end');
-  const end = timeOf(builder, stated, span.timeUnit) || null;
+function timesOf(builder: Builder, span: OpenSpan): Pick<Span, 'start' | 'end'> & { token: Node | null } {
+  const { timeUnit } = span;
+  const [opening, stated] = [span.get('start'), span.get('end')];
+  const start = timeOf(builder, opening, timeUnit) || null;
+  const end = timeOf(builder, stated, timeUnit) || null;
   // An end in whole milliseconds may fall just before a start that is more precise.
-  const isRounded = start && end && end % MILLISECOND === 0n && end < start && start - end < MILLISECOND;
-  if (stated && span.get('start')) return { start, end: isRounded ? start : end, endRef: stated.ref() };
+  const isRounded = start && end && end < start && end % MILLISECOND === 0n && start - end < MILLISECOND;
+  if (stated && opening) return { start, end: isRounded ? start : end, token: stated };
   const duration = span.get('duration');
-  const length = timeOf(builder, duration, span.timeUnit);
-  if (length === null) return { start, end, endRef: stated?.ref() };
-  return { start: start ?? (end && end - length), end: end ?? (start && start + length), endRef: duration?.ref() };
+  const length = timeOf(builder, duration, timeUnit);
+  if (length === null) return { start, end, token: stated };
+  return { start: start ?? (end && end - length), end: end ?? (start && start + length), token: duration };
 }
 
 function toolFactsOf(span: OpenSpan, spanName: string): ToolFacts {
   return {
     name: span.get('tool')?.string ?? spanName,
     callId: (span.get('callId') ?? toolMessageOf(span.get('result'))?.at('tool_call_id'))?.string ?? null,
-    argumentsDigest: digestOf(decodeJson(span.get('arguments')?.value)),
+    arguments: span.get('arguments')?.ref() ?? null,
     mayBeRelayed: span.mayBeRelayed === true,
   };
 }
@@ -76,20 +76,25 @@ function toolFactsOf(span: OpenSpan, spanName: string): ToolFacts {
 export function spanOf(builder: Builder, span: OpenSpan, record: Node, updateRef: Ref | null = null): Span {
   const { trace } = builder;
   const name = trace.intern(oneLine(span.get('name')?.string ?? '', 120) || 'Span without a name');
-  const id = span.get('id');
+  const idToken = span.get('id');
+  const id = idOf(idToken);
   const parent = span.get('parentId');
-  if (idOf(id) === null && !span.isLogRecord)
-    builder.saw.badField(id ?? record.at('id'), { holder: 'span', field: 'id', expected: 'a nonzero id' });
+  const parentId = idOf(parent);
+  if (id === null && !span.isLogRecord)
+    builder.saw.badField(idToken ?? record.at('id'), { holder: 'span', field: 'id', expected: 'a nonzero id' });
+  const { start, end, token } = timesOf(builder, span);
   return {
     ref: record.ref(),
     updateRef,
     isLogRecord: span.isLogRecord === true,
     traceId: trace.intern(idOf(span.get('traceId')) ?? ''),
-    id: idOf(id),
-    parentId: idOf(parent),
+    id,
+    parentId: parentId && trace.intern(parentId),
     parentRef: parent?.ref() ?? null,
     name,
-    ...timesOf(builder, span),
+    start,
+    end,
+    endRef: start !== null && end !== null && end < start ? token?.ref() : undefined,
     role: span.role,
     hasUsage: span.usage('inputTokens').length > 0 || span.usage('outputTokens').length > 0,
     failure: span.failed ? oneLine(span.get('error')?.string ?? '', DETAIL_CHARS) : null,
@@ -102,9 +107,9 @@ export function reopen(adapter: SpanAdapter, { ref, updateRef }: Pick<Span, 'ref
   return updateRef ? layered(adapter.open(Node.from(updateRef), span), [span]) : span;
 }
 
-function describeSpan(record: unknown, fields: Record<string, string | null>, more: Decoder<Section[]>): Section[] {
-  const facts = Object.entries(fields).flatMap(([label, value]) =>
-    value ? { label, value: oneLine(value, DETAIL_CHARS) } : [],
+function describeSpan(record: unknown, more: Decoder<Section[]>, ...values: (string | null)[]): Section[] {
+  const facts = ['Name', 'Error', 'Span id', 'Parent id', 'Trace id'].flatMap((label, index) =>
+    values[index] ? { label, value: oneLine(values[index], DETAIL_CHARS) } : [],
   );
   const sections = [{ title: 'Span', facts }, ...decode(more, record)];
   return filled(sections).map((section) => ({ ...section, isRaw: true }));
@@ -114,8 +119,9 @@ const AS = decoders('spans.span', { describeSpan });
 
 export function usageIn(builder: Builder, span: OpenSpan): UsageInput {
   const figureOf = (node: Node): number | null => validate(builder, node, tokens, 'usage figure') ?? null;
-  const sums = USAGE_FIELDS.map((field) => [field, span.usage(field).map(figureOf).reduce(addKnown, null)] as const);
-  const usage: UsageInput = Object.fromEntries(sums);
+  const usage = usageOf();
+  for (const field of USAGE_FIELDS)
+    for (const node of span.usage(field)) usage[field] = addKnown(usage[field], figureOf(node));
   // The conventions count cached tokens inside the input, but some libraries pass on a provider's own figure.
   if ((usage.inputTokens ?? Infinity) < (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0))
     builder.trace.traits.cacheAccounting = 'separate';
@@ -127,7 +133,5 @@ export function detailOf(
   { describe = ownFields }: SpanAdapter,
   { name, failure, id, parentId, traceId }: Span,
 ): Decoder<Section[]> {
-  const error = failure === '' ? 'no message' : failure;
-  const fields = { Name: name, Error: error, 'Span id': id, 'Parent id': parentId, 'Trace id': traceId };
-  return withArgs(AS.describeSpan, fields, describe);
+  return withArgs(AS.describeSpan, describe, name, failure === '' ? 'no message' : failure, id, parentId, traceId);
 }

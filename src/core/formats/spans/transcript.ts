@@ -30,7 +30,8 @@ function messagesOf(span: OpenSpan, side: Side): MessagePart[] {
 
 /** Turns one run's tree into events. */
 export class Transcript {
-  private readonly scopes = new Map<Branch | null, Scope>();
+  /** By the branch's number. */
+  private readonly scopes: Scope[];
   private readonly requested: RequestedCalls;
   private readonly top: Scope;
 
@@ -42,21 +43,21 @@ export class Transcript {
     private readonly origin: bigint | null,
   ) {
     this.top = { conversation: main, host: null };
-    this.requested = new RequestedCalls(tree.branches.flatMap(({ span, echoOf }) => (echoOf ? [] : (span.tool ?? []))));
+    this.scopes = tree.branches.map(() => this.top);
+    this.requested = new RequestedCalls(tree.branches);
   }
 
   /** The spans that are folded away come last, so that they don't break up the conversation. */
   write(): void {
     const { branches, repeats } = this.tree;
     const folded: Branch[] = [];
-    const endings = branches.filter(speaksForItself).map((branch) => {
-      const { end } = branch.span;
-      return { branch, order: end !== null && end > branch.order ? end : branch.order, isEnd: true };
+    const endings = branches.filter(speaksForItself).map((ended) => {
+      const { end } = ended.span;
+      return { ended, order: end !== null && end > ended.order ? end : ended.order };
     });
-    const moments = [...branches.map((branch) => ({ branch, order: branch.order, isEnd: false })), ...endings];
-    for (const { branch, isEnd } of moments.sort(byOrder)) {
-      if (isEnd) this.end(branch);
-      else if (!this.start(branch)) folded.push(branch);
+    for (const moment of [...branches, ...endings].sort(byOrder)) {
+      if ('ended' in moment) this.end(moment.ended);
+      else if (!this.start(moment)) folded.push(moment);
     }
     for (const branch of folded) this.fold(branch.span, this.scopeOf(branch), branch.span.name);
     for (const span of repeats) this.fold(span, this.top, `${span.name} (exported again later)`);
@@ -74,7 +75,7 @@ export class Transcript {
   }
 
   private scopeOf(branch: Branch | null): Scope {
-    return this.scopes.get(branch) ?? this.top;
+    return (branch && this.scopes[branch.number]) ?? this.top;
   }
 
   private enter({ conversation: { builder }, host }: Scope, time: bigint | null): Builder {
@@ -87,7 +88,7 @@ export class Transcript {
   private start(branch: Branch): boolean {
     const { span, echoOf } = branch;
     const scope = this.scopeOf(branch.parent);
-    this.scopes.set(branch, span.tool && echoOf ? this.scopeOf(echoOf) : scope);
+    this.scopes[branch.number] = span.tool && echoOf ? this.scopeOf(echoOf) : scope;
     const isRound = span.role === 'model' && branch.innerModels === 0;
     if (branch.countsUsage && !isRound && !(span.role === 'model' && echoOf)) {
       const { builder } = scope.conversation;
@@ -151,7 +152,7 @@ export class Transcript {
     const scope = host || interrupts ? this.delegate({ ...outer, host }, name) : outer;
     if (scope !== outer && span.failure !== null) scope.conversation.builder.turn.ended('failed');
     scope.conversation.speaker = { name, end: span.end ?? 0n, hasWorked: false };
-    this.scopes.set(branch, scope);
+    this.scopes[branch.number] = scope;
     this.readStep(branch, scope, /agent/i.test(name) ? oneLine(name, 80) : `Agent ${oneLine(name, 80)}`);
   }
 
@@ -160,7 +161,7 @@ export class Transcript {
     const { conversation } = scope;
     const builder = this.enter(scope, span.start);
     const layers = this.openLayers(branch);
-    this.scopes.set(branch, scope);
+    this.scopes[branch.number] = scope;
     if (conversation.speaker) conversation.speaker.hasWorked = true;
     // Within a trace, a user message is no sign that the agent waited: frameworks pass observations that way.
     builder.clock.markWork(builder.clock.now);
@@ -198,7 +199,7 @@ export class Transcript {
     this.annotate(builder, call, span, echoes);
     if (callId && !output) this.requested.withoutOutput.set(callId, call);
     conversation.startCall(call, branch.order, span.end ?? 0n);
-    this.scopes.set(branch, { conversation, host: call });
+    this.scopes[branch.number] = { conversation, host: call };
   }
 }
 

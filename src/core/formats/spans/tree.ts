@@ -1,13 +1,19 @@
 // One trace's spans as a tree, and which of them tell of the same thing.
+import { withItem } from '../../lists';
+import { readArguments } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { Lineage } from '../../model/lineage';
 import { Node } from '../../source/node';
+import { digestOf } from '../shared/digest';
 import type { SpanAdapter } from './adapter';
-import { reopen, type Span } from './span';
+import { reopen, type Span, type ToolFacts } from './span';
+
+/** Shared, and never added to. */
+const NO_ECHOES: Branch[] = [];
 
 export class Branch {
   parent: Branch | null = null;
-  readonly children: Branch[] = [];
+  children: Branch[] | undefined;
   /** Its start, but never before its parent's: the clocks of two services differ. */
   order = 0n;
   /** No span of the agent lies above it. */
@@ -21,18 +27,21 @@ export class Branch {
   /** The nearest tool span above, with no request or agent between. */
   outerTool: Branch | null = null;
   /** The spans that other layers of instrumentation wrote for the same request or call. */
-  readonly echoes: Branch[] = [];
+  echoes = NO_ECHOES;
   /** The span that stands for this one. */
   echoOf: Branch | null = null;
 
-  constructor(readonly span: Span) {}
+  constructor(
+    readonly span: Span,
+    readonly number: number,
+  ) {}
 
   get countsUsage(): boolean {
     return this.span.hasUsage && !this.hasUsageBeneath;
   }
 
   addEcho(echo: Branch): void {
-    this.echoes.push(echo);
+    this.echoes = withItem(this.echoes, echo);
     echo.echoOf = this;
   }
 }
@@ -45,7 +54,7 @@ export interface Tree {
 }
 
 export function byOrder(a: { order: bigint }, b: { order: bigint }): number {
-  return Number(a.order - b.order);
+  return a.order < b.order ? -1 : a.order > b.order ? 1 : 0;
 }
 
 function withoutRepeats(builder: Builder, adapter: SpanAdapter, spans: readonly Span[], repeats: Span[]): Span[] {
@@ -84,7 +93,7 @@ function link(builder: Builder, branches: readonly Branch[]): void {
     if (id !== null) lineage.add(id, ref, parent && new Node(parentId, file, start, end, path));
     if (!parent || lineage.cycles.length > loops) continue;
     branch.parent = parent;
-    parent.children.push(branch);
+    parent.children = withItem(parent.children, branch);
   }
 }
 
@@ -93,7 +102,7 @@ function parentsFirst(branches: readonly Branch[]): Branch[] {
   for (const branch of ordered) {
     const { parent, span, children } = branch;
     branch.order = span.start ?? 0n;
-    for (const child of children) ordered.push(child);
+    for (const child of children ?? []) ordered.push(child);
     if (!parent) continue;
     if (parent.order > branch.order) branch.order = parent.order;
     const { role } = parent.span;
@@ -131,6 +140,11 @@ function relayOf({ span: { tool }, outerTool }: Branch): Branch | null {
 
 /** Some providers number their calls afresh in each response, so an equal id alone doesn't make one call. */
 function joinToolLayers(branches: readonly Branch[]): void {
+  const digests = new Map<ToolFacts, string>();
+  const argumentsOf = (tool: ToolFacts): string => {
+    if (!digests.has(tool)) digests.set(tool, digestOf(readArguments(tool.arguments)));
+    return digests.get(tool) ?? '';
+  };
   const byCallId = new Map<string, Branch>();
   for (const branch of branches) {
     const { tool } = branch.span;
@@ -138,7 +152,7 @@ function joinToolLayers(branches: readonly Branch[]): void {
     relay?.addEcho(branch);
     if (relay || !tool?.callId) continue;
     const first = byCallId.get(tool.callId);
-    const isAlike = first?.span.tool?.name === tool.name && first.span.tool.argumentsDigest === tool.argumentsDigest;
+    const isAlike = first?.span.tool?.name === tool.name && argumentsOf(first.span.tool) === argumentsOf(tool);
     if (first && (isAlike || branch.order < (first.span.end ?? 0n))) first.addEcho(branch);
     else byCallId.set(tool.callId, branch);
   }
@@ -146,7 +160,7 @@ function joinToolLayers(branches: readonly Branch[]): void {
 
 export function treeOf(builder: Builder, spans: readonly Span[], adapter: SpanAdapter): Tree {
   const repeats: Span[] = [];
-  const unordered = withoutRepeats(builder, adapter, spans, repeats).map((span) => new Branch(span));
+  const unordered = withoutRepeats(builder, adapter, spans, repeats).map((span, index) => new Branch(span, index));
   link(builder, unordered);
   const branches = parentsFirst(unordered);
   branches.toReversed().forEach(passUp);
