@@ -154,11 +154,24 @@ export function overviewFrom({ overview, highlights }: RunSurvey, limit = SHOWN_
 }
 
 const surveys = new WeakMap<Inspection, RunSurvey>();
+const underWay = new WeakMap<Inspection, Iterable<void>>();
 
+function* keptSurvey(inspection: Inspection): Generator<void, void> {
+  try {
+    surveys.set(inspection, yield* survey(inspection));
+  } finally {
+    underWay.delete(inspection);
+  }
+}
+
+/** Those who ask at once, as At a glance and the ruler do, take turns at one survey. Each can give up alone. */
 export async function surveyOf(inspection: Inspection, signal?: AbortSignal): Promise<RunSurvey> {
-  const made = surveys.get(inspection) ?? (await runInSlices(survey(inspection), signal));
-  surveys.set(inspection, made);
-  return made;
+  const made = surveys.get(inspection);
+  if (made) return made;
+  const steps = underWay.get(inspection) ?? keptSurvey(inspection);
+  underWay.set(inspection, steps);
+  await runInSlices(steps, signal);
+  return surveyOf(inspection, signal);
 }
 
 /** `limit` is the most highlights to list. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { type Params, runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
+import { surveyOf } from '../../../src/core/views/overview';
 import { builtRun } from '../../support/built-run';
 import { PROMPT, steps } from '../../support/counting-log';
 import { read } from '../../support/traces';
@@ -47,6 +48,17 @@ test('findings and matches are marked', async () => {
   expect(await marksOf(inspection)).toContain('finding ×1 in band 5, row 52');
   const layer = { text: 'said 49', matchCase: false, isRegex: false };
   expect(await marksOf(inspection, { layer })).toEqual(['match ×1 in band 9, row 101']);
+});
+
+test('the ruler and the overview share one survey, which outlives the one who gives up', async () => {
+  const { inspection } = read(PROMPT + steps(0, 3000));
+  const stop = new AbortController();
+  const givenUp = surveyOf(inspection, stop.signal);
+  const both = Promise.all([surveyOf(inspection), surveyOf(inspection)]);
+  stop.abort();
+  const [[one, other]] = await Promise.all([both, Promise.allSettled([givenUp])]);
+  expect(one).toBe(other);
+  expect(one.overview.lastAction?.text).toBe('echo 2999');
 });
 
 test('an answer is bounded by the bands, and counts every event', async () => {
