@@ -46,8 +46,8 @@ function substanceOf(text: string): { said: string[]; successes: string[] } {
   };
 }
 
-/** `faulty` is `healthy` with faults that can all be mended. */
-export async function assertMended(healthy: string, faulty: string): Promise<Repaired> {
+/** `faulty` is `healthy` with faults that can all be mended. Without the latter, any of its calls may be the fault. */
+export async function assertMended(healthy: string | null, faulty: string): Promise<Repaired> {
   const { copy, report } = await repaired(faulty);
   const errors = read(copy).findings.filter(({ severity, fix }) => severity === 'error' || fix);
   assert.deepEqual(
@@ -56,8 +56,8 @@ export async function assertMended(healthy: string, faulty: string): Promise<Rep
   );
   assert.equal(chainOf(copy).missing, null, 'the chain of parents is cut');
 
-  const [whole, before, after] = [healthy, faulty, copy].map(substanceOf);
-  for (const kind of ['said', 'successes'] as const) {
+  const [whole, before, after] = [healthy ?? faulty, faulty, copy].map(substanceOf);
+  for (const kind of healthy === null ? (['said'] as const) : (['said', 'successes'] as const)) {
     const survivors = whole![kind].filter((one) => before![kind].includes(one));
     assert.deepEqual(
       survivors.filter((one) => !after![kind].some((kept) => kept.includes(one))),

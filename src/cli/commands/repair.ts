@@ -8,6 +8,7 @@ import {
   discardDraft,
   errorsLeft,
   GROWING,
+  isPastFailure,
   isSameFile,
   keepCopy,
   type Leftover,
@@ -54,8 +55,7 @@ function* linesOf(report: RepairReport, output: string | null): Iterable<string>
     if (report.isConverted) yield CONVERTED;
   }
   yield verdictOf(report);
-  // A mended log still tells of the requests that were refused, which is no fault of the copy.
-  const listed = left.filter(({ rule }) => changes.length === 0 || rule !== 'provider-error');
+  const listed = left.filter((leftover) => changes.length === 0 || !isPastFailure(leftover));
   if (changes.length > 0 && listed.length > 0) yield '\nNot mended:';
   for (const leftover of listed) yield leftoverLine(leftover, output ?? (changes.length > 0 ? 'copy' : path));
   if (!resume) return;

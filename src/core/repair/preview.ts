@@ -1,5 +1,6 @@
 // The two sides of a repair for a diff editor. A log is shown record by record, spread out, since a change in a line
 // of thousands of characters can't be seen; that also lets a file of any size be shown.
+import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import { maskKeys } from '../secrets/masking';
 import type { Span } from '../source/bytes';
@@ -12,6 +13,8 @@ import type { Change } from './report';
 export interface Preview {
   before: string;
   after: string;
+  /** The whole of a document, rather than records under headings. */
+  isWhole: boolean;
 }
 
 interface Hunk extends Span {
@@ -54,9 +57,10 @@ function sidesOf(file: SourceFile, { start, end, edits }: Hunk): string[] {
   return [file.text({ start, end: Math.min(end, start + WHOLE_BYTES) }), edited.text({ start, end: end + growth })];
 }
 
-/** Both sides alike, or else neither, so that only what changes differs. */
+/** The lines that differ. Both sides are spread out, or else neither. */
 function spreadOut(sides: string[]): string[] {
-  const lines = sides.map((side) => side.split(/\r\n|\r|\n/).filter((line) => line.trim() !== ''));
+  const [before = [], after = []] = sides.map((side) => side.split(/\r\n|\r|\n/).filter((line) => line.trim() !== ''));
+  const lines = before[0] === after[0] ? [before.slice(1), after.slice(1)] : [before, after];
   try {
     return lines.map((side) => side.map((line) => `${JSON.stringify(JSON.parse(line), null, 2)}\n`).join(''));
   } catch {
@@ -68,23 +72,23 @@ export function previewOf(file: SourceFile, edits: Edit[], changes: Change[]): P
   const { size } = file.bytes;
   if (size <= WHOLE_BYTES && findLayout(file.bytes, size)?.kind === 'single' && file.positions.at(size).line > 2) {
     const [before = '', after = ''] = sidesOf(file, { start: 0, end: size, edits }).map(maskKeys);
-    return { before, after };
+    return { before, after, isWhole: true };
   }
   const preview = { before: '', after: '' };
   const waiting = changes.toReversed();
   let shown = 0;
   for (const hunk of hunksOf(file, edits)) {
     if (preview.before.length + preview.after.length > PREVIEW_CHARS) break;
-    const line = file.positions.at(hunk.edits[0]?.start ?? 0).line;
-    const lastLine = file.positions.at(hunk.end - 1).line;
-    const fixes = new Set<string>();
-    for (let change; (change = waiting.at(-1)) && change.line <= lastLine; waiting.pop()) fixes.add(change.fix);
-    const heading = `${shown > 0 ? '\n' : ''}// Line ${line}: ${[...fixes].join('; ') || 'Follows from another change'}\n`;
+    const { line } = file.positions.at(hunk.end - 1);
+    const titles = new Set<string>();
+    for (let change; (change = waiting.at(-1)) && change.line <= line; waiting.pop())
+      titles.add(`// Line ${change.line}: ${oneLine(change.fix)}\n`);
+    const heading = `${shown > 0 ? '\n' : ''}${[...titles].join('') || `// Line ${line}: Follows from another change\n`}`;
     const [before = '', after = ''] = spreadOut(sidesOf(file, hunk)).map(maskKeys);
     preview.before += heading + before;
     preview.after += heading + after;
     shown += hunk.edits.length;
   }
   const rest = shown < edits.length ? `\n// ${plural(edits.length - shown, 'more edit')} not shown\n` : '';
-  return { before: preview.before + rest, after: preview.after + rest };
+  return { before: preview.before + rest, after: preview.after + rest, isWhole: false };
 }

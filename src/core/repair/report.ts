@@ -44,17 +44,24 @@ export function errorsLeft({ left }: RepairReport): number {
   return left.filter(({ severity }) => severity === 'error').length;
 }
 
-/** One sentence on how it came out. */
+/** A mended log still tells of the requests that were refused, which is no fault of the copy. */
+export function isPastFailure({ rule, severity }: Leftover): boolean {
+  return rule === 'provider-error' && severity === 'warning';
+}
+
+/** How it came out. */
 export function verdictOf(report: RepairReport): string {
   const { changes, left, reading } = report;
   const errors = errorsLeft(report);
   const doubt = isDoubtful(reading) ? ` ${READING_WORDS[reading]?.meaning}` : '';
+  const history = left.some(isPastFailure) ? ' The requests that failed earlier still show as warnings.' : '';
   if (changes.length > 0)
     return errors > 0
       ? `The copy was checked again: ${plural(errors, 'error')} could not be mended.`
-      : `The copy was checked again: no error is left.${doubt}`;
+      : `The copy was checked again: no error is left.${history}${doubt}`;
   if (errors > 0) return `Nothing was changed: ${plural(errors, 'error')} can't be mended here.`;
   if (doubt) return `Nothing to mend was found.${doubt}`;
+  if (left.some(isPastFailure)) return 'Nothing to mend was found: no record explains the requests that failed.';
   return left.length > 0
     ? `The trace needs no repair: it has no error, and no edit would mend its ${plural(left.length, 'warning')}.`
     : 'The trace needs no repair.';

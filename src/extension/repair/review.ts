@@ -1,7 +1,7 @@
 // The diff editor in which a repair is looked over. There is one at a time.
 import * as vscode from 'vscode';
 import { asLabel } from '../display/escape';
-import { JSON_LANGUAGE, REPAIR_SCHEME } from '../names';
+import { JSON_LANGUAGE, LINES_LANGUAGE, REPAIR_SCHEME } from '../names';
 import { allTabs } from '../tabs';
 import { nameOf } from '../traces/input';
 import type { Proposal } from '../worker/repairing';
@@ -29,8 +29,9 @@ export class Reviews implements vscode.TextDocumentContentProvider {
     const sides = ['original', 'repaired'].map((side) =>
       vscode.Uri.from({ scheme: REPAIR_SCHEME, path: `/${side}/${name}`, query: this.stamp }),
     );
+    const language = review.preview.isWhole ? JSON_LANGUAGE : LINES_LANGUAGE;
     for (const side of sides)
-      await vscode.languages.setTextDocumentLanguage(await vscode.workspace.openTextDocument(side), JSON_LANGUAGE);
+      await vscode.languages.setTextDocumentLanguage(await vscode.workspace.openTextDocument(side), language);
     await vscode.commands.executeCommand('vscode.diff', ...sides, `Repair of ${asLabel(name, 60)}`, { preview: false });
   }
 

@@ -77,20 +77,32 @@ export class Entries {
       : entry;
   }
 
-  /** The entries of the same history and lane that come after one. */
-  *after(entry: Spot): Iterable<{ role: Role; spot: () => Spot }> {
+  /** The entries of the same history and lane that come after one or, with a step of -1, before it. */
+  *beside(entry: Spot, step: 1 | -1 = 1): Iterable<{ role: Role; spot: () => Spot }> {
     const own = this.lineAt(entry.start);
     if (own?.start === entry.start) {
-      for (let index = own.index + 1, line; (line = this.lines[index]); index++) {
+      for (let index = own.index + step, line; (line = this.lines[index]); index += step) {
         const next = line;
         if ((line.lane ?? own.lane) === own.lane) yield { role: line.role, spot: () => this.spotOfLine(next) };
       }
       return;
     }
-    for (let index = entry.index + 1, next; (next = entry.holder?.child(index)); index++) {
+    for (let index = entry.index + step, next; (next = entry.holder?.child(index)); index += step) {
       const spot = next;
       yield { role: this.mending.roleOf(spot.value), spot: () => spot };
     }
+  }
+
+  /** A response may be spread over several entries. Any other entry is its own first. */
+  firstOfResponse(entry: Spot): Spot {
+    const { mending } = this;
+    const response = mending.roleOf(entry.value) === 'model' ? mending.responseOf?.(entry.value) : undefined;
+    let first = entry;
+    for (const { role, spot } of response === undefined ? [] : this.beside(entry, -1)) {
+      if (role === 'prompt' || (role === 'model' && mending.responseOf?.(spot().value) !== response)) break;
+      if (role === 'model') first = spot();
+    }
+    return first;
   }
 
   /** The oldest logs of some agents have no envelope around it. */

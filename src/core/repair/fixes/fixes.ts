@@ -127,9 +127,12 @@ export class Fixes {
   }
 
   private moveFirst(block: Spot): void {
-    if (!block.holder) return;
-    this.draft.drop(block);
-    this.draft.insert(block.holder, 0, { value: block });
+    const entries = this.history?.entries;
+    const entry = entries?.entryOf(block);
+    if (!entries || !entry || !block.holder) return;
+    const blocks = entries.messageOf(entries.firstOfResponse(entry)).at(block.holder.key);
+    this.drop(block);
+    this.draft.insert(blocks?.outline?.isArray ? blocks : block.holder, 0, { value: block });
   }
 
   private drop(spot: Spot): void {

@@ -64,7 +64,7 @@ export class Results {
     const { mending } = this.entries;
     let response = mending.responseOf?.(entry.value);
     let last = entry;
-    for (const { role, spot } of this.entries.after(entry)) {
+    for (const { role, spot } of this.entries.beside(entry)) {
       const goesOn = role === 'model' && response !== undefined && mending.responseOf?.(spot().value) === response;
       if (!goesOn) response = undefined;
       if (goesOn || (role === 'result' && !mending.results)) last = spot();
