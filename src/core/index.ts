@@ -108,4 +108,12 @@ export { copyDestination, keepCopy, pathBeside } from './repair/destination';
 export { type Preview, previewOf } from './repair/preview';
 export { quickFix, type Shown, type TextEdit } from './repair/quick-fix';
 export { Repair, type RepairOptions } from './repair/repair';
-export { CONVERTED, errorsLeft, GROWING, isPastFailure, type Leftover, type RepairReport, verdictOf } from './repair/report';
+export {
+  CONVERTED,
+  errorsLeft,
+  GROWING,
+  isPastFailure,
+  type Leftover,
+  type RepairReport,
+  verdictOf,
+} from './repair/report';

@@ -32,7 +32,8 @@ const action = z.discriminatedUnion('name', [
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
   // One finding's fix, as an unsaved edit of the source.
   z.object({ name: z.literal('fix'), findingKey: z.string() }),
-  z.object({ name: z.literal('repair') }),
+  // The whole of one file, which may be a sub-agent's.
+  z.object({ name: z.literal('repair'), path: z.string() }),
   z.object({ name: z.literal('openPrices') }),
   z.object({ name: z.literal('createMapping') }),
   z.object({ name: z.literal('reload') }),

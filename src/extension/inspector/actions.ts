@@ -12,6 +12,7 @@ import { applyFix } from '../repair/quick-fix';
 import type { Services } from '../services';
 import { showChange, showRequests } from '../source/changes';
 import { showExtract } from '../source/extracts';
+import { uriIn } from '../traces/input';
 import type { Trace } from '../traces/trace';
 import { copyEvent } from './copy-event';
 
@@ -42,7 +43,7 @@ export async function perform(services: Services, trace: Trace, action: Action):
     case 'fix':
       return applyFix(services, trace, action.findingKey);
     case 'repair':
-      return vscode.commands.executeCommand('agentTrace.repair', trace.uri);
+      return vscode.commands.executeCommand('agentTrace.repair', trace.uri, uriIn(trace.uri, action.path));
     case 'openPrices':
       return vscode.commands.executeCommand('workbench.action.openSettings', PRICES_SETTING);
     case 'createMapping':

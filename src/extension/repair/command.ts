@@ -55,7 +55,7 @@ function tell(isWarning: boolean, message: string, ...choices: string[]): Thenab
 /** Which of the trace's other files a repair of their own would mend. */
 function elsewhere({ left }: RepairReport): string | undefined {
   const file = left.find(({ isMendable }) => isMendable)?.path;
-  return file ? `Open ${path.basename(file)} by itself to repair that sub-agent's log.` : undefined;
+  return file ? `A sub-agent's log, ${path.basename(file)}, can be repaired from one of its findings.` : undefined;
 }
 
 async function announce(services: Services, copy: vscode.Uri, report: RepairReport): Promise<void> {
@@ -108,17 +108,18 @@ async function offer(services: Services, reviews: Reviews, review: Review, isGro
   await save(services, reviews, chosen === SAVE_AS);
 }
 
-async function repair(services: Services, reviews: Reviews, argument: unknown): Promise<void> {
+/** `file` may be one of the trace's sub-agents' logs. */
+async function repair(services: Services, reviews: Reviews, argument: unknown, file: unknown): Promise<void> {
   const trace = services.active.requireFor(argument);
-  const { uri, name } = trace;
+  const uri = file instanceof vscode.Uri && trace.includes(file) ? file : trace.uri;
   const review = {
     uri,
-    ...(await work(services, `Working out a repair of ${name}`, 'proposeRepair', await requestFor(uri))),
+    ...(await work(services, `Working out a repair of ${nameOf(uri)}`, 'proposeRepair', await requestFor(uri))),
   };
   const { report } = review;
   if (report.changes.length === 0)
     return void tell(errorsLeft(report) > 0, spaced(verdictOf(report), elsewhere(report)));
-  await keepInspector(uri);
+  await keepInspector(trace.uri);
   await reviews.show(review);
   offer(services, reviews, review, report.isGrowing || trace.state.growing).catch(showFailure);
 }
@@ -127,7 +128,7 @@ export function repairCommands(services: Services): vscode.Disposable[] {
   const reviews = new Reviews();
   return [
     vscode.workspace.registerTextDocumentContentProvider(REPAIR_SCHEME, reviews),
-    command('repair', (uri) => repair(services, reviews, uri)),
+    command('repair', (uri, file) => repair(services, reviews, uri, file)),
     command('saveRepair', () => save(services, reviews, false)),
   ];
 }

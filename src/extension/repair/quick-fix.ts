@@ -66,7 +66,7 @@ async function actionsAt(
     const own = diagnostics.filter((one) => one.code === rule && one.range.isEqual(rangeOf(location)));
     return Object.assign(actionOf(fix.title, 'applyFix', file, key), { diagnostics: own, isPreferred: true });
   });
-  return here.length > 0 ? [...fixes, actionOf('Repair Trace…', 'repair', trace.uri)] : [];
+  return here.length > 0 ? [...fixes, actionOf('Repair Trace…', 'repair', trace.uri, file)] : [];
 }
 
 export function quickFixes(services: Services): vscode.Disposable[] {

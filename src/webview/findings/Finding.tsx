@@ -52,7 +52,7 @@ export function Finding({ finding, listed = false }: { finding: FindingView; lis
           </span>
         </div>
         {!leads && finding.related.map((related, index) => <Related key={index} related={related} from={event} />)}
-        {finding.fix && <Remedies fix={finding.fix} findingKey={key} />}
+        <Remedies finding={finding} />
         {explained && <RuleExplanation rule={finding.rule} />}
       </div>
     </li>
@@ -74,20 +74,21 @@ function Related({ related, from }: { related: FindingView['related'][number]; f
   );
 }
 
-function Remedies({ fix, findingKey }: { fix: NonNullable<FindingView['fix']>; findingKey: string }): ReactNode {
+function Remedies({ finding: { fix, key, location } }: { finding: FindingView }): ReactNode {
   const inspector = useInspector();
+  if (!fix) return null;
   return (
     <p className="finding-remedies">
       <LinkButton
         title="Review all the fixes, and save a mended copy"
-        onClick={() => inspector.act({ name: 'repair' })}
+        onClick={() => inspector.act({ name: 'repair', path: location.path })}
       >
         <Icon name="wrench" /> Repair Trace…
       </LinkButton>
       {fix.isTextEdit && (
         <LinkButton
           title="Make this fix in the source, as an unsaved edit"
-          onClick={() => inspector.act({ name: 'fix', findingKey })}
+          onClick={() => inspector.act({ name: 'fix', findingKey: key })}
         >
           <Icon name="lightbulb" /> {oneLine(fix.title)}
         </LinkButton>

@@ -27,7 +27,11 @@ function objectsIn(value: unknown): Fields[] {
 const isCall = ({ type }: Fields): boolean => ['tool_use', 'toolCall', 'function_call'].includes(String(type));
 const blocksOf = ({ content }: Fields): unknown[] => content as unknown[];
 const from = (role: string) => (part: Fields) => part.role === role && Array.isArray(part.content);
-const adding = (refusal: string, role: string, block: Fields): Fault => ({ refusal, isSite: from(role), plant: (site) => blocksOf(site).push(block) });
+const adding = (refusal: string, role: string, block: Fields): Fault => ({
+  refusal,
+  isSite: from(role),
+  plant: (site) => blocksOf(site).push(block),
+});
 const renaming = (refusal: string, id: string): Fault => ({
   refusal,
   isSite: (part) => isCall(part) || ('function' in part && 'id' in part),
@@ -42,11 +46,21 @@ const FAULTS = {
   'a false image': adding('Could not process image', 'user', image(base64('<svg/>'))),
   'a huge image': adding('image dimensions exceed max allowed size: 8000 pixels', 'user', image(png(9000))),
   'a hosted call with no result': {
-    ...adding('web_search tool use with id srvtoolu_1 was found without a corresponding web_search_tool_result block', 'assistant', { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: {} }),
+    ...adding(
+      'web_search tool use with id srvtoolu_1 was found without a corresponding web_search_tool_result block',
+      'assistant',
+      { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: {} },
+    ),
     isSite: (part) => from('assistant')(part) && objectsIn(part).some(isCall),
   },
-  'a foreign id': renaming("messages.1.content.0.tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'", 'functions.Bash:0'),
-  'a long id': renaming("Invalid 'input[3].call_id': string too long. Expected a string with maximum length 64", 'c'.repeat(70)),
+  'a foreign id': renaming(
+    "messages.1.content.0.tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'",
+    'functions.Bash:0',
+  ),
+  'a long id': renaming(
+    "Invalid 'input[3].call_id': string too long. Expected a string with maximum length 64",
+    'c'.repeat(70),
+  ),
   'a nameless call': {
     refusal: "Invalid 'input[3].name': empty string.",
     isSite: (part) => isCall(part) || ('arguments' in part && 'name' in part),
@@ -61,19 +75,28 @@ const FAULTS = {
     refusal: '',
     isSite: ({ messages }) => Array.isArray(messages),
     plant(_, all) {
-      for (const part of all) if (/^(?:text|tool_\w+)$/.test(String(part.type))) part.cache_control = { type: 'ephemeral' };
+      for (const part of all)
+        if (/^(?:text|tool_\w+)$/.test(String(part.type))) part.cache_control = { type: 'ephemeral' };
     },
   },
 } satisfies Record<string, Fault>;
 
 type Refuse = (words: string, parentId: unknown) => object[];
 const inClaudeCode: Refuse = (words, parentUuid) => [{ ...apiError(words), parentUuid, uuid: 'refusal' }];
-const inCodex: Refuse = (message) => [event('task_started'), prompt('Go on.'), event('task_complete', { error: { message } })].flat();
+const inCodex: Refuse = (message) =>
+  [event('task_started'), prompt('Go on.'), event('task_complete', { error: { message } })].flat();
 const inPi: Refuse = (errorMessage, parentId) => [
   { type: 'message', id: 'refusal', parentId, message: piAnswer([], { stopReason: 'error', errorMessage }) },
 ];
 
-const BY_CLAUDE = ['an empty text', 'a false image', 'a huge image', 'a hosted call with no result', 'a foreign id', 'unsigned thinking'] as const;
+const BY_CLAUDE = [
+  'an empty text',
+  'a false image',
+  'a huge image',
+  'a hosted call with no result',
+  'a foreign id',
+  'unsigned thinking',
+] as const;
 const BY_OPENAI = ['a long id', 'a nameless call'] as const;
 
 describe.each<[string, readonly (keyof typeof FAULTS)[], Refuse?]>([
@@ -93,7 +116,9 @@ describe.each<[string, readonly (keyof typeof FAULTS)[], Refuse?]>([
       const records = recordsOf(healthy);
       const all = objectsIn(records);
       plant(new Dice(seed).pick(all.filter(isSite)), all);
-      const faulty = refuse ? jsonLines([...records, ...refuse(refusal, chainOf(healthy).ids.at(-1))]) : textOf(records[0] ?? {});
+      const faulty = refuse
+        ? jsonLines([...records, ...refuse(refusal, chainOf(healthy).ids.at(-1))])
+        : textOf(records[0] ?? {});
       expect((await assertMended(healthy, faulty)).report.changes).not.toEqual([]);
     }
   });
@@ -106,7 +131,10 @@ it("mends every one of the rules' firing cases that offers a fix", async () => {
   for (const [name, { trace }] of cases.flatMap(({ fires }) => Object.entries(fires))) {
     const text = textOf(trace);
     if (!read(text).findings.some(({ fix }) => fix)) continue;
-    await assertMended(null, text).then(() => mended++, (error: Error) => failures.push(`${name}: ${error.message}`));
+    await assertMended(null, text).then(
+      () => mended++,
+      (error: Error) => failures.push(`${name}: ${error.message}`),
+    );
   }
   expect(failures).toEqual([]);
   expect(mended).toBeGreaterThan(50);
