@@ -46,7 +46,7 @@ function linesOf(members: [string, unknown][]): Line[] {
       }
     } else if (typeof value === 'string' && /[\r\n]/.test(value)) {
       lines.push({ path, text: `${path}:` });
-      for (const text of value.split(/\r\n?|\n/)) lines.push({ path, text: `    ${text}` });
+      for (const text of value.replaceAll('\r', '␍').split('\n')) lines.push({ path, text: `    ${text}` });
     } else if (value !== undefined && value !== null) lines.push({ path, text: `${path}: ${JSON.stringify(value)}` });
   }
   return lines;

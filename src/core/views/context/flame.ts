@@ -59,7 +59,7 @@ class Flame {
     if (thin.length < 2) return groups.map((group) => this.frameOf(group, [], least));
     const rest = this.group(
       thin.flatMap(({ pieces }) => pieces),
-      () => `${formatCount(thin.length)} smaller`,
+      () => `${formatCount(thin.length)} more`,
       null,
     );
     return [...groups.slice(0, -thin.length), rest].map((group) => this.frameOf(group, [], least));

@@ -20,5 +20,5 @@ export function contextFacts(inspection: Inspection, event: TraceEvent): Fact[] 
   const tokens = prompt ? tokensIn(splitGrowth(prompt).filter((piece) => piece.event === event)) : 0;
   if (!prompt || tokens === 0) return [];
   const value = `added ≈${plural(tokens, 'token')}, carried for ${plural(prompt.rounds, 'round')}`;
-  return [{ label: 'Context', value, note: "its share of the round's growth, estimated by size" }];
+  return [{ label: 'Context', value, note: 'estimated from its size' }];
 }
