@@ -48,7 +48,7 @@ test('the profile of the context shows hostile text as text', async ({ webview, 
   await webview.inspect(webview.writeFile('hostile.jsonl', `${hostileLog()}${answer}\n`));
   await tab(page, 'Context').click();
   await expect(page.getByRole('table', { name: 'Largest additions' })).toContainText(SCRIPT);
-  await page.getByRole('treeitem', { name: /^Reasoning: / }).hover();
+  await page.getByRole('treeitem', { name: SCRIPT }).first().hover();
   await expect(page.getByRole('tooltip')).toContainText(SCRIPT);
   await expectInert(page.locator('#root'));
 });
