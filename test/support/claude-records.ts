@@ -1,5 +1,5 @@
 // Records in Claude Code's shapes, for the tests of its two formats.
-import { jsonLines } from './traces';
+import { jsonLines } from './json-lines';
 
 export type Fields = Record<string, unknown>;
 

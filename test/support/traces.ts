@@ -28,9 +28,7 @@ export function sampleText(name: string): string {
   return readFileSync(join(SAMPLES, name), 'utf8');
 }
 
-export function jsonLines(records: readonly unknown[]): string {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
-}
+export { jsonLines } from './json-lines';
 
 /** A folder that is removed when the test ends. */
 export function scratchFolder(): string {
