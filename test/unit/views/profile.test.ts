@@ -89,7 +89,8 @@ describe('the split', () => {
   ])('counts reasoning only if the growth shows that it was sent back: %i', async (next, expected) => {
     const readable = (main: Agent): unknown => said(main, 'reasoning', 900);
     const sealed = (main: Agent): unknown => main.builder.reasoning(NOWHERE, null, { sealed: 'encrypted' });
-    for (const reason of [readable, sealed]) {
+    const summarised = (main: Agent): unknown => said(main, 'reasoning', 10);
+    for (const reason of next > 1100 ? [readable, sealed, summarised] : [readable, sealed]) {
       const parts = await partsOf((main) => {
         main.spend({ inputTokens: 1000, outputTokens: 1000 });
         reason(main);

@@ -80,9 +80,14 @@ export function sizedPieces(events: readonly TraceEvent[], read: BodyReader = re
   return pieces;
 }
 
-/** Reasoning that can't be read has no size, so it gets the output that the other texts leave over. */
-function sizeSealedReasoning(pieces: readonly Piece[], events: readonly TraceEvent[]): void {
-  const sealed = pieces.filter(({ event }) => event.extra?.sealed);
+function explains(size: number, growth: number): boolean {
+  return size > 0 && growth <= size * BYTES_PER_TOKEN + UNLOGGED_TOKENS;
+}
+
+/** Reasoning that can't be read, or that must be only a summary, gets the output that the other texts leave over. */
+function sizeHiddenReasoning(pieces: readonly Piece[], events: readonly TraceEvent[], growth: number): void {
+  const isSummary = !explains(tokensIn(pieces), growth);
+  const sealed = pieces.filter(({ kind, event }) => kind === 'reasoning' && (isSummary || event.extra?.sealed));
   if (sealed.length === 0) return;
   const output = events.reduce((sum, event) => sum + ((event.kind === 'round' && event.usage?.outputTokens) || 0), 0);
   const written = pieces.filter(({ kind }) => kind === 'answer' || kind === 'arguments' || kind === 'reasoning');
@@ -104,13 +109,13 @@ export function evenRounding(): (figure: number) => number {
 export function splitGrowth({ round, growth, events }: Prompt, read?: BodyReader): Piece[] {
   if (growth === 0) return [];
   const all = sizedPieces(events, read);
-  sizeSealedReasoning(all, events);
+  sizeHiddenReasoning(all, events, growth);
   // Only some clients send reasoning back, and no log says so: take whichever is nearer to the growth.
   const others = all.filter(({ kind }) => kind !== 'reasoning');
   const pieces = others.length > 0 && growth < (tokensIn(all) + tokensIn(others)) / 2 ? others : all;
 
   const size = tokensIn(pieces);
-  const isExplained = size > 0 && growth <= size * BYTES_PER_TOKEN + UNLOGGED_TOKENS;
+  const isExplained = explains(size, growth);
   if (!isExplained) pieces.push({ kind: 'other', event: round, tokens: growth - size });
   const rounded = evenRounding();
   for (const piece of pieces) piece.tokens = rounded(isExplained ? (piece.tokens * growth) / size : piece.tokens);
