@@ -53,4 +53,5 @@ export const messages: Format = {
   isFallback: true,
   opensItself: () => false,
   ...payloadsOf(plainChatDialect),
+  mending: chatMending,
 };

@@ -63,6 +63,6 @@ export function verdictOf(report: RepairReport): string {
   if (doubt) return `Nothing to mend was found.${doubt}`;
   if (left.some(isPastFailure)) return 'Nothing to mend was found: no record explains the requests that failed.';
   return left.length > 0
-    ? `The trace needs no repair: it has no error, and no edit would mend its ${plural(left.length, 'warning')}.`
+    ? `The trace needs no repair: it has no error, and there is no fix for its ${plural(left.length, 'warning')}.`
     : 'The trace needs no repair.';
 }

@@ -132,6 +132,11 @@ describe.each([
     expect(copy).toBe(saved(request(says('user', 'Go.'), asks, says('user', content), last)));
   });
 
+  it('mends a chat that has no calls to tell its provider by', async () => {
+    const { copy } = await repaired(saved(request(says('user', [text('Go.'), text('')]))));
+    expect(copy).toBe(saved(request(says('user', [text('Go.')]))));
+  });
+
   it('puts results ahead of a message that is plain text', async () => {
     const { copy } = await repaired(saved(request(asks, says('user', 'Well?'))));
     expect(JSON.parse(copy)).toEqual(request(asks, says('user', [...all.map(interrupted), text('Well?')])));
