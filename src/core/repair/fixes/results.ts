@@ -31,11 +31,11 @@ export class Results {
     private readonly links: Links | undefined,
   ) {}
 
-  /** False if the call is in no entry. */
+  /** False if the call is in no entry of the model's. */
   add(call: Spot, result: unknown): boolean {
     const { entries, links } = this;
     const entry = entries.entryOf(call);
-    if (!entry) return false;
+    if (!entry || entries.mending.roleOf(entry.value) !== 'model') return false;
     const { last, next } = this.exchangeOf(entry);
     if (next && this.addBlock(call, next, result)) return true;
     const [own, lastLine, nextLine] = [entry, last, next].map((spot) => spot && entries.lineAt(spot.start));
