@@ -8,7 +8,7 @@ export { toJson };
 
 export const EXIT = {
   done: 0,
-  /** `check` found an error or, with --strict, a warning. */
+  /** `check` found an error, or what --strict or --require-verdicts fails on. */
   findings: 1,
   /** A wrong call, or a named file that is unreadable, past a limit or not a trace. */
   refused: 2,

@@ -21,7 +21,7 @@ export interface FileReport {
   /** Null for a config. */
   reading: Reading | null;
   findings: FindingReport[];
-  invariants: { name: string; verdict: Verdict; label: string; reason: string }[];
+  invariants: { name: string; verdict: Verdict; label: string; reason: string; applies: boolean }[];
 }
 
 /** Nobody reads more of one file, and each costs a search for secrets around it. */
@@ -54,7 +54,7 @@ export function reportsOf({ trace, check }: Inspection, withExcerpts: boolean): 
   }
   const invariants = check.judgements
     .filter(({ source }) => source === 'declared')
-    .map(({ name, verdict, label, reason }) => ({ name, verdict, label, reason }));
+    .map(({ name, verdict, label, reason, isExcluded }) => ({ name, verdict, label, reason, applies: !isExcluded }));
   return [...byFile].map(([file, findings], index) => {
     const format = index < trace.files.length ? trace.format : 'config';
     const report = {

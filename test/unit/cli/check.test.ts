@@ -79,6 +79,42 @@ test("a config's mistake is reported once, in its own file, and fails the check"
   expect(cli(['check', folder, '--config', join(folder, 'missing')])).toMatchObject({ status: 2, stdout: '' });
 });
 
+test('--require-verdicts fails on an invariant that applies and was not evaluated', () => {
+  const check = (invariant: object, ...flags: string[]): ReturnType<typeof cli> => {
+    const folder = folderOf({
+      'run.json': textOf(conversation({})),
+      '.agent-trace.json': textOf({ invariants: [invariant] }),
+    });
+    return cli(['check', folder, ...flags]);
+  };
+  expect(check({ max_cost_usd: 1 }).status).toBe(0);
+  const { status, stderr } = check({ max_cost_usd: 1 }, '--require-verdicts');
+  expect([status, stderr]).toEqual([1, expect.stringContaining('1 invariant was not evaluated')]);
+  expect(check({ max_cost_usd: 1, files: 'nightly/**' }, '--require-verdicts').status).toBe(0);
+  expect(check({ max_tool_calls: 9 }, '--require-verdicts').status).toBe(0);
+});
+
+test("the config's prices reach the summary, and a cost budget that asks for an estimate", () => {
+  const run = {
+    type: 'message',
+    role: 'assistant',
+    model: 'mine',
+    content: [],
+    stop_reason: 'end_turn',
+    usage: { input_tokens: 2e6, output_tokens: 1e6 },
+  };
+  const invariants = [{ max_cost_usd: 6 }, { max_cost_usd: 6, estimate: true }, { max_cost_usd: 7, estimate: true }];
+  const folder = folderOf({
+    'run.json': textOf(run),
+    '.agent-trace.json': textOf({ prices: { mine: { input: 1, output: 5 } }, invariants }),
+  });
+  const summary: unknown = JSON.parse(cli(['summary', join(folder, 'run.json'), '--json']).stdout);
+  expect(summary).toMatchObject({ estimatedCostUsd: 7, usage: { costUsd: null }, score: null });
+  const { status, stdout } = cli(['check', folder]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/not evaluated .*Add "estimate": true.*\n.*violated .*≈\$7\.00.*your prices.*\n.*held /);
+});
+
 test('only --strict fails on a warning', () => {
   const trace = textOf(conversation({ output: FAKE_KEY }));
   expect([[], ['--strict']].map((flags) => cli(['check', '-', ...flags], trace).status)).toEqual([0, 1]);

@@ -60,7 +60,7 @@ export function budgetJudge({ budget, limit, estimate }: Budget): (context: Rule
       return explained(undecided(basis ? `${used} or more.` : `${used} or more: its log leaves some out.`));
     }
     event ??= measure.crossing(trace, limit);
-    const message = `The budget of ${allowed} is crossed here. ${used} in all.`;
+    const message = `The budget of ${allowed} is crossed here. ${used} ${measure.isPeak ? 'at its peak' : 'in all'}.`;
     const reports = event
       ? [{ ref: event.kind === 'call' ? tokenOf(event) : event.ref, event, message }]
       : atTheEnd(trace, `${used}, over the budget of ${allowed}.`);

@@ -12,6 +12,8 @@ import { inReadingOrder } from './outcome';
 
 export interface Measure {
   verb?: string;
+  /** The amount is the largest of the rounds', not their sum. */
+  isPeak?: boolean;
   show: (amount: number) => string;
   /** For an amount that `show` would round to the limit. */
   showExactly?: (amount: number) => string;
@@ -93,6 +95,7 @@ export const MEASURES: Record<Exclude<BudgetName, 'max_tool_duration_ms'>, Measu
   },
   max_context_tokens: {
     verb: 'reached',
+    isPeak: true,
     show: (count) => `${plural(count, 'token')} of context`,
     total: (trace) =>
       trace.rounds.reduce((most, round) => Math.max(most, contextOf(trace, round) ?? 0), 0) ||

@@ -14,7 +14,7 @@ import { isObject } from '../../source/node';
 import { badgeOf, callLine, labelOf } from '../lines';
 import { foldLabel, fragmentCount } from '../rows';
 import { summaryOf } from '../summary';
-import { roundFigures, summaryLine } from '../words';
+import { costCaveat, roundFigures, summaryLine } from '../words';
 
 type Paint = (text: string) => string;
 
@@ -57,6 +57,8 @@ export class TranscriptText {
   *whole(): Iterable<string> {
     const summary = summaryOf(this.trace);
     yield this.heading(summary.title ?? summary.formatLabel, summaryLine(summary));
+    const caveat = costCaveat(summary.cost);
+    if (caveat) yield this.paint.dim(this.mask(caveat));
     yield* this.sectionLines(this.trace.sections);
     for (const row of this.rows()) {
       yield '';
