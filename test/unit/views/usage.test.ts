@@ -26,7 +26,7 @@ test.each<[CacheAccounting, number | null, number | null, number | null]>([
       inputTokens: 1000,
       freshTokens,
       contextTokens,
-      estimatedUsd: estimatedUsd && expect.closeTo(estimatedUsd, 9),
+      estimatedUsd: estimatedUsd && (expect.closeTo(estimatedUsd, 9) as number),
       costUsd: null,
     },
   ]);
@@ -39,7 +39,7 @@ test('each model has its recorded cost and the estimate for its other rounds', (
     main.spend(USAGE, 'small');
   };
   expect(usageTables(builtRun(fill, 'separate', { large: PRICE })).models.rows).toMatchObject([
-    { name: 'large', rounds: 2, costUsd: 0.5, estimatedUsd: expect.closeTo(0.0146, 9), lacksCost: false },
+    { name: 'large', rounds: 2, costUsd: 0.5, estimatedUsd: expect.closeTo(0.0146, 9) as number, lacksCost: false },
     { name: 'small', rounds: 1, costUsd: null, estimatedUsd: null, lacksCost: true },
   ]);
 });
