@@ -19,7 +19,10 @@ interface Race {
 }
 
 function race(name: FileName, pairs: number): Race {
-  const file = generated(name);
+  return raceFile(generated(name), pairs);
+}
+
+export function raceFile(file: string, pairs: number): Race {
   // Brings the file into the system's cache.
   runBaseline(file);
   const runs = Array.from({ length: pairs }, () => ({ base: runBaseline(file), ours: runCheck(file) }));

@@ -10,13 +10,12 @@ function attributes(values: Record<string, string | number>): object[] {
   }));
 }
 
-/** One healthy synthetic trace as a collector's file exporter writes it: a batch of spans a line, the root last. */
-export function* otlpLog(count: number, seed = 7): Iterable<string> {
-  const random = new Random(seed);
+/** Healthy synthetic traces as a collector's file exporter writes them: a batch of spans a line, each root last. */
+export function* otlpLog(count: number, spansInATrace = count): Iterable<string> {
+  const random = new Random(7);
   const text = new Text(random);
   const hexId = (length: number): string => random.token(length, '0123456789abcdef');
-  const [traceId, rootId, start] = [hexId(32), hexId(16), Date.UTC(2026, 0, 5)];
-  let now = start;
+  let [traceId, rootId, now] = ['', '', Date.UTC(2026, 0, 5)];
   const span = (name: string, values: Record<string, string | number>): object => ({
     traceId,
     spanId: hexId(16),
@@ -51,8 +50,22 @@ export function* otlpLog(count: number, seed = 7): Iterable<string> {
     ];
   };
 
-  for (let written = 0; written < count; written += SPANS_IN_A_LINE)
-    yield line(Array.from({ length: SPANS_IN_A_LINE / 2 }, step).flat());
-  const root = { spanId: rootId, parentSpanId: '', startTimeUnixNano: `${start}000000` };
-  yield line([{ ...span('invoke_agent planner', {}), ...root }]);
+  const batch: object[] = [];
+  for (let written = 0; written < count; written += spansInATrace) {
+    [traceId, rootId] = [hexId(32), hexId(16)];
+    const root = { spanId: rootId, parentSpanId: '', startTimeUnixNano: `${now}000000` };
+    for (let made = 1; made < spansInATrace; made += 2) {
+      batch.push(...step());
+      if (batch.length >= SPANS_IN_A_LINE) yield line(batch.splice(0));
+    }
+    batch.push({ ...span('invoke_agent planner', {}), ...root });
+  }
+  yield line(batch);
+}
+
+/** The same batches as one document. */
+export function otlpDocument(count: number): Iterable<string> {
+  const opening = '{"resourceSpans":[';
+  const batches = Array.from(otlpLog(count), (line) => line.trimEnd().slice(opening.length, -']}'.length));
+  return [opening, batches.join(','), ']}'];
 }
