@@ -14,7 +14,11 @@ export function lateThinking({ messages, request }: History, refusal: Wording | 
       .filter((part) => request !== null || part.kind !== 'text' || part.holds === 'words');
     const thinking = parts.find(({ kind }) => kind === 'thinking');
     if (!thinking || thinking === parts[0]) return [];
-    const remedy = { kind: 'move-first', what: 'the thinking block', block: thinking.ref } as const;
+    const what = 'the thinking block';
+    // A block can't be moved to another line of a log.
+    const remedy: Breach['remedy'] = response[0].parts.includes(thinking)
+      ? { kind: 'move-first', what, block: thinking.ref }
+      : { kind: 'drop', what, targets: [thinking.ref] };
     return [
       { ref: refAt(thinking.ref, 'type'), message: 'This thinking block is not the first of its response', remedy },
     ];

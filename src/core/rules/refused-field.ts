@@ -79,7 +79,13 @@ export function refusedFields({ messages }: History, refusal: Wording | null): B
     .filter(({ value }) => value !== undefined && constraint.isBroken(value))
     .map((field) => ({ ref: field.ref(), token: field.ref() }));
   const field = `the field "${oneLine(name, 60)}"`;
-  const breaches = droppingAll(broken, `Here ${field} ${constraint.fault}`, field);
+  const breaches = droppingAll(broken, `In this record, ${field} ${constraint.fault}`, field);
+  if (name.endsWith('.image_url')) {
+    return breaches.map((breach) => {
+      const image = { ...breach.ref, path: breach.ref.path.parent ?? breach.ref.path };
+      return { ...breach, remedy: { kind: 'replace-image', image, reason: 'the provider refused its address' } };
+    });
+  }
   return constraint.isOptional || name === 'id'
     ? breaches
     : breaches.map((breach) => ({ ...breach, remedy: undefined }));

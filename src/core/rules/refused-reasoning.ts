@@ -26,7 +26,7 @@ export function changedThinking({ messages }: History): Breach[] {
 
 /** OpenAI quotes only the two ends of what it can't verify: "gAAA...GDc=". */
 function isQuoted({ text }: Wording, value: string | undefined): boolean {
-  const [, head, tail] = /([\w=+/-]+)\.{3,4}([\w=+/-]+) could not/.exec(text) ?? [];
+  const [, head, tail] = /([\w=+/-]{1,40})\.{3,4}([\w=+/-]{1,40}) could not/.exec(text) ?? [];
   return Boolean(head && tail && value?.startsWith(head) && value.endsWith(tail));
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assistant, type Fields, log, result, text, use, user } from '../../support/claude-records';
 import { call, output } from '../../support/codex';
-import { apiError, piAnswer, piSession, stuck, stuckRollout } from '../../support/refusals';
+import { apiError, piAnswer, piSession, png, stuck, stuckRollout } from '../../support/refusals';
 import { checked, history, text as block, user as sentUser } from '../../support/runs';
 import { jsonLines } from '../../support/traces';
 import { eventNamedBy } from '../../../src/core/views/provider-error';
@@ -53,6 +53,21 @@ describe('in a log', () => {
       user('Help.', { ...side, parentUuid: null }),
     ];
     expect(outline(log([...records, { ...apiError(EMPTY), ...side }]))).toEqual(['provider-error@4']);
+  });
+
+  test("an agent that stores no provider's messages is judged by its calls", () => {
+    const attachments = [{ type: 'file', url: `data:image/png;base64,${png(9000)}` }];
+    const state = { status: 'completed', input: {}, output: 'Read.', attachments };
+    const reply = (info: Fields, ...parts: Fields[]): Fields => ({
+      info: { sessionID: 'ses_1', role: 'assistant', modelID: 'claude-a', ...info },
+      parts,
+    });
+    const error = { name: 'APIError', data: { message: 'image dimensions exceed max allowed size: 8000 pixels' } };
+    const messages = [
+      reply({ id: 'msg_1', finish: 'tool-calls' }, { type: 'tool', callID: 'c1', tool: 'read', state }),
+      reply({ id: 'msg_2', error }),
+    ];
+    expect(outline(JSON.stringify({ info: { id: 'ses_1' }, messages }))).toEqual(['refused-attachment@1 <- 1']);
   });
 
   test('the refusals are reported again when the rule is off', () => {
@@ -167,6 +182,21 @@ describe('a refusal is linked to', () => {
     expect(outline(trace)).toEqual(expected);
   });
 
+  test('a shell command that pi put between a call and its result', () => {
+    const trace = piSession(
+      piAnswer([{ type: 'toolCall', id: 'toolu_1', name: 'bash', arguments: {} }]),
+      { role: 'bashExecution', command: 'ls', output: '' },
+      { role: 'toolResult', toolCallId: 'toolu_1', content: [] },
+      piAnswer([], { stopReason: 'error', errorMessage: unanswered('toolu_1') }),
+    );
+    expect(outline(trace)).toEqual(['unanswered-call@3 <- 6']);
+  });
+
+  test('the call that it names, where the log shows no fault', () => {
+    const { findings } = checked(log([go, asks('toolu_1'), result('toolu_1'), apiError(unanswered('toolu_1'))]));
+    expect(findings).toMatchObject([{ rule: 'provider-error', related: [{ location: { line: 2 } }] }]);
+  });
+
   test('nothing, and an aborted call is no fault, without a refusal', () => {
     expect(outline(log([...aborted, done()]))).toEqual([]);
   });
@@ -184,6 +214,12 @@ describe('in a capture', () => {
   test('a request that is refused twice has one finding', () => {
     const refused = exchange(blank, 400, refusal('text content blocks must contain non-whitespace text'));
     expect(outline(jsonLines([refused, refused]))).toEqual(['empty-content@1 <- 1,2']);
+  });
+
+  test("the provider's words are found inside OpenRouter's", () => {
+    const raw = JSON.stringify(refusal('text content blocks must contain non-whitespace text'));
+    const reply = { error: { message: 'Provider returned error', metadata: { raw } } };
+    expect(outline(jsonLines([exchange(blank, 400, reply)]))).toEqual(['empty-content@1 <- 1']);
   });
 
   test('a request that was answered has none', () => {

@@ -85,7 +85,8 @@ export function dialectOfExchange(url: string, request: unknown, reply: unknown)
 export function readFailure(builder: Builder, error: Node, code: string | undefined, origin = error): void {
   const cause =
     [error.at('error', 'error'), error.at('error'), error.at(0, 'error')].find((node) => node.exists) ?? error;
-  const text = [cause.first('message', 'detail'), cause].find((node) => node.string);
+  // OpenRouter keeps the provider's own words apart from its message, which says only that there were some.
+  const text = [cause.at('metadata', 'raw'), cause.first('message', 'detail'), cause].find((node) => node.string);
   const round = builder.round(origin, { noun: 'Response' });
   const event = builder.marker(
     origin,

@@ -62,6 +62,10 @@ function messagesInRecord(record: Node): Message[] | undefined {
   const payload = record.at('payload');
   if (record.at('subtype').value === 'local_command')
     return [{ ...said('user', record.at('content')), ref: record.ref(), isCommand: true }];
+  if (record.at('message', 'role').value === 'bashExecution')
+    return [{ ...said('user', record.at('message', 'command')), ref: record.ref(), isCommand: true }];
+  if (record.at('type').value === 'custom_message')
+    return [{ ...said('user', record.at('content')), ref: record.ref() }];
   if (record.at('attachment', 'type').value === 'queued_command')
     return [{ ...said('user', record.at('attachment', 'prompt')), ref: record.ref() }];
   if (record.at('type').value === 'event_msg' || record.at('isApiErrorMessage').value === true) return [];

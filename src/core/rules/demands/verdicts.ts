@@ -2,9 +2,11 @@
 import { plural } from '../../display/units';
 import { groupBy } from '../../lists';
 import type { TraceEvent } from '../../model/events';
+import type { Related } from '../../model/facts';
 import type { Ref } from '../../source/node';
 import { EventLocator } from '../causes/reach';
 import type { Report, RuleContext } from '../rule';
+import { tokenOf } from '../support/calls';
 import type { Demand, Refusal } from './demand';
 import { activeContext } from './history';
 import { Refusals, requestBefore, type Submission, submissionsOf } from './refusals';
@@ -122,6 +124,16 @@ export class Verdicts {
       });
       report.related = [...(report.related ?? []), ...places];
     }
+    for (const refusal of refusals.filter(({ namesAnId }) => namesAnId)) {
+      const failure = failures.get(refusal.failure.ref);
+      if (failure && !failure.explainedBy) failure.related ??= this.callNamedBy(refusal);
+    }
+  }
+
+  /** The file shows no fault, so the client changed the history on its way. The call is still the place to look. */
+  private callNamedBy(refusal: Refusal): Related[] {
+    const call = this.context.trace.calls.findLast(({ id, callId }) => id < refusal.at && names(refusal, callId));
+    return call ? [{ ref: tokenOf(call), event: call, message: 'The call that it names' }] : [];
   }
 
   /** For the rules that find their faults without a refusal. */
