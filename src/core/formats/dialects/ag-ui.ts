@@ -13,7 +13,7 @@ function isOwn(value: unknown): boolean {
   const has = (key: string): boolean =>
     stringAt(value, key) !== undefined || stringAt(value, snakeCase(key)) !== undefined;
   const type = stringAt(value, 'type');
-  if (type === undefined) return has('id') && stringAt(value, 'toolCalls', 0, 'function', 'name') !== undefined;
+  if (type === undefined) return stringAt(value, 'toolCalls', 0, 'function', 'name') !== undefined && has('id');
   return (
     (type === 'RUN_STARTED' && has('threadId')) ||
     (PROSE.test(type) && has('messageId')) ||

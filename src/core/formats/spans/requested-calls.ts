@@ -14,7 +14,8 @@ export class RequestedCalls {
   readonly inputs = new Map<string, Ref>();
   /** By call id: calls whose result a later request's history may still tell. */
   readonly withoutOutput = new Map<string, Call>();
-  private readonly ids = new Set<string>();
+  /** How many of the spans with each call id are still to be read. */
+  private readonly ids = new Map<string, number>();
   private readonly spansByName = new Map<string, number>();
   private readonly spansWithoutId = new Map<string, number>();
 
@@ -23,9 +24,18 @@ export class RequestedCalls {
       if (!span.tool || echoOf) continue;
       const { name, callId } = span.tool;
       this.spansByName.set(name, (this.spansByName.get(name) ?? 0) + 1);
-      if (callId) this.ids.add(callId);
+      if (callId) this.ids.set(callId, (this.ids.get(callId) ?? 0) + 1);
       else this.spansWithoutId.set(name, (this.spansWithoutId.get(name) ?? 0) + 1);
     }
+  }
+
+  /** The arguments that were asked for. They are let go with the last span of that id. */
+  takeInput(id: string | null): Ref | undefined {
+    if (!id) return undefined;
+    const input = this.inputs.get(id);
+    take(this.ids, id);
+    if (this.ids.get(id) === 0) this.inputs.delete(id);
+    return input;
   }
 
   /** Whether a tool span ran this request. Where either has no id, the tool's name decides, once for each span. */

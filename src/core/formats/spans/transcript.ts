@@ -182,7 +182,7 @@ export class Transcript {
     const { conversation } = scope;
     const builder = this.enter(scope, span.start);
     const layers = this.openLayers(branch);
-    const asked = this.requested.inputs.get(callId ?? '');
+    const asked = this.requested.takeInput(callId);
     const recorded = layers.get('arguments');
     // Python's own spelling of a dictionary is no JSON, so the request tells the arguments better.
     const input = asked && (!recorded || recorded.string?.startsWith("{'")) ? Node.from(asked) : recorded;

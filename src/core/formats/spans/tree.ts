@@ -85,6 +85,8 @@ function link(builder: Builder, branches: readonly Branch[]): void {
   const lineage = new Lineage();
   lineage.expectsParents = false;
   builder.trace.lineages.push(lineage);
+  // A root is exported last, and each of its children would be kept waiting for it.
+  for (const { span } of byId.values()) if (span.id && !byId.has(span.parentId)) lineage.add(span.id, span.ref);
   for (const branch of branches) {
     const { id, parentId, parentRef, ref } = branch.span;
     const parent = byId.get(parentId);
