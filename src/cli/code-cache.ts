@@ -8,7 +8,7 @@ import { Script } from 'node:vm';
 type Bundle = (require: (name: string) => unknown, folder: string) => void;
 
 /** Loading these takes a third of the start, and most commands use none. */
-const SLOW_MODULES = /^node:(?:child_process|crypto|fs\/promises|worker_threads|zlib)$/;
+const SLOW_MODULES = /^node:(?:child_process|crypto|fs\/promises|v8|worker_threads|zlib)$/;
 
 function lazily(load: (name: string) => object): (name: string) => unknown {
   return (name) =>

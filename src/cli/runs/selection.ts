@@ -1,5 +1,6 @@
 // Which runs `runs` and `tables` are about: their shared options, and the reading.
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { causeOf, collectRuns, type Folded, joinScores, readConfig, readScores, type RunSettings } from '../../core';
 import { quote } from '../../core/display/text';
@@ -91,6 +92,8 @@ export async function select(
   flags: SelectionFlags & { baseline?: string[]; baselineScores?: string },
 ): Promise<{ current: Selection; baseline: Selection | undefined }> {
   requireOptionFile(flags.config, readConfig);
+  // The rows stay in memory, and V8 would let garbage pile up to three times their size on top.
+  setFlagsFromString('--heap-growing-percent=80');
   const [score, scoreBaseline] = [scorerOf(flags.scores), scorerOf(flags.baselineScores)];
   const current = await read(paths, flags);
   const baseline = flags.baseline && (await read(flags.baseline, flags));
