@@ -9,6 +9,7 @@ import { CACHE } from './files';
 import { bundled } from './measure';
 
 const POLL_MS = 15;
+const SCROLL = { ms: 3000, pixelsASecond: 1500 };
 const PATIENCE_MS = 120_000;
 /** For VS Code's own extensions to finish starting. */
 const SETTLING_MS = 5000;
@@ -73,4 +74,19 @@ export async function loaded(workbench: Workbench): Promise<void> {
 export async function closeTrace(workbench: Workbench): Promise<void> {
   await workbench.closeAllEditors();
   await sleep(2000);
+}
+
+export function framesASecond(feed: Locator): Promise<number> {
+  return feed.evaluate(async (list, { ms, pixelsASecond }) => {
+    const start = await new Promise(requestAnimationFrame);
+    const from = list.scrollTop;
+    let [frames, now] = [0, start];
+    for (; now - start < ms; frames++) {
+      const before = now;
+      now = await new Promise(requestAnimationFrame);
+      list.scrollTop += ((now - before) * pixelsASecond) / 1000;
+    }
+    if (list.scrollTop === from) throw new Error('The list did not scroll.');
+    return (frames * 1000) / (now - start);
+  }, SCROLL);
 }

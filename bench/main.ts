@@ -9,6 +9,7 @@ import { limits } from './cases/limits';
 import { many } from './cases/many';
 import { others } from './cases/others';
 import { append, overview, ruler, profile, search, timeline } from './cases/queries';
+import { runsCache, runsTable } from './cases/runs-page';
 import { scaling } from './cases/scaling';
 import { markdownTable, type Row } from './table';
 
@@ -28,7 +29,14 @@ const USUAL: Record<string, Case> = {
   compare,
 };
 /** These take minutes, need 4 GB more of disk, or install packages. */
-const ON_REQUEST: Record<string, Case> = { many, scaling, limits, others };
+const ON_REQUEST: Record<string, Case> = {
+  many,
+  'runs-cache': runsCache,
+  'runs-table': runsTable,
+  scaling,
+  limits,
+  others,
+};
 const CASES = new Map(Object.entries({ ...USUAL, ...ON_REQUEST }));
 
 function machine(): string {

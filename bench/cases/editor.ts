@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator } from '@playwright/test';
 import type { Workbench } from '../../test/support/vscode/workbench';
 import { Appender } from '../appender';
-import { appearance, closeTrace, launchEditor, loaded, takeLongestBlock, timeOpening } from '../editor';
+import { appearance, closeTrace, framesASecond, launchEditor, loaded, takeLongestBlock, timeOpening } from '../editor';
 import { borrowed, type FileName, generated } from '../files';
 import { FIRST_PROMPT } from '../generators/claude-code';
 import { Random } from '../generators/random';
@@ -13,7 +13,6 @@ const OPENINGS = 5;
 const APPENDS = 7;
 const JUMPS = 20;
 const STEPS = 250_000;
-const SCROLL = { ms: 3000, pixelsASecond: 1500 };
 const MAX_NODES = 3000;
 
 async function firstScreen(workbench: Workbench): Promise<Row> {
@@ -82,21 +81,6 @@ function timeJump(slider: Locator, step: number): Promise<{ ms: number; nodes: n
     }
     throw new Error(`The jump to step ${wanted} never arrived.`);
   }, step);
-}
-
-function framesASecond(feed: Locator): Promise<number> {
-  return feed.evaluate(async (list, { ms, pixelsASecond }) => {
-    const start = await new Promise(requestAnimationFrame);
-    const from = list.scrollTop;
-    let [frames, now] = [0, start];
-    for (; now - start < ms; frames++) {
-      const before = now;
-      now = await new Promise(requestAnimationFrame);
-      list.scrollTop += ((now - before) * pixelsASecond) / 1000;
-    }
-    if (list.scrollTop === from) throw new Error('The transcript did not scroll.');
-    return (frames * 1000) / (now - start);
-  }, SCROLL);
 }
 
 async function* jumps(workbench: Workbench): AsyncIterable<Row> {

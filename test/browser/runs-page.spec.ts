@@ -133,11 +133,11 @@ test('questions narrow the runs, and a run opens at its answer', async ({ webvie
 });
 
 test('a file of many runs is drawn a window at a time, and keeps its place', async ({ webview, page }) => {
-  const file = webview.writeFile('rows.jsonl', conversations(3000));
+  const file = webview.writeFile('rows.jsonl', conversations(500));
   const host = await webview.showRuns([file]);
   await expect(total(page, 'Mean score')).toHaveText('Mean score 0.5');
   await table(page).press('End');
-  const last = line(page, /invoice 2999 /);
+  const last = line(page, /invoice 499 /);
   await expect(last).toBeInViewport();
   expect(await table(page).getByRole('row').count()).toBeLessThan(50);
 
@@ -150,18 +150,16 @@ test('a file of many runs is drawn a window at a time, and keeps its place', asy
 });
 
 test('rows appear while the rest is read, and the reading can be stopped', async ({ webview, page }) => {
-  for (let index = 0; index < 3000; index++) webview.writeFile(`logs/${index}.jsonl`, sessionLog({ name: `${index}` }));
-  await webview.showRuns([path.join(webview.folder, 'logs')]);
-  // From inside the page, in the moment that the first row is drawn.
-  await page.waitForFunction(() => {
-    const stop = document.querySelector('.run-line') && document.querySelector<HTMLElement>('.runs-progress button');
-    stop?.click();
-    return stop;
-  });
-  await expect(page.getByRole('status')).toHaveText(/^Stopped after [\d,]+ of 3,000 files$/);
-  await expect(total(page, 'Runs')).not.toHaveText('Runs 3,000');
+  const large = webview.writeFile('large.jsonl', conversations(200_000));
+  await webview.showRuns([webview.writeFile('ant.jsonl', sessionLog({ name: 'ant' })), large]);
+  await expect(prompts(page)).toHaveText(tasks('ant'));
+  await expect(page.getByRole('progressbar', { name: 'Reading the runs' })).toBeVisible();
+  await button(page, 'Stop').click();
+  await expect(page.getByRole('status')).toHaveText('Stopped after 1 of 2 files');
+
+  webview.writeFile('large.jsonl', sessionLog({ name: 'bee', day: 2 }));
   await button(page, 'Read the rest').click();
-  await expect(total(page, 'Runs')).toHaveText('Runs 3,000', { timeout: 60_000 });
+  await expect(prompts(page)).toHaveText(tasks('bee', 'ant'));
 });
 
 test('hostile text stays text, and keys are masked', async ({ webview, page }) => {

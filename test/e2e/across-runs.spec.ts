@@ -2,6 +2,7 @@ import { appendFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { FrameLocator, Locator } from '@playwright/test';
 import { shellLog } from '../support/chat';
+import { conversations, sessionLog, shell, write } from '../support/sessions';
 import { expect, test, type Workbench } from '../support/vscode';
 import { selectedEvent, traceTree } from '../support/vscode/parts';
 
@@ -110,4 +111,29 @@ test('runs from the Explorer are compared, and a long text opens in the diff edi
   await page.getByRole('button', { name: 'Show it' }).click();
   await page.getByRole('button', { name: 'Open in diff editor' }).click();
   await expect(workbench.page.locator('.monaco-diff-editor')).toContainText('onerror');
+});
+
+test('the Runs page finds the runs that changed a file, outlives a reload, and opens the right run of a file', async ({
+  workbench,
+}) => {
+  const source = workbench.writeFile('cart.ts', 'export {};\n');
+  workbench.writeFile('changed.jsonl', sessionLog({ name: 'cart', calls: [shell('ls'), write(source)] }));
+  await workbench.openFile(source);
+  await workbench.runCommand('Agent Trace: Find Agent Runs That Changed This File');
+  const lines = workbench.inspector().getByRole('treegrid').getByRole('rowgroup').getByRole('row');
+  await expect(lines).toHaveText([/Task cart/]);
+  await lines.getByText('Task cart').click();
+  await expect(selectedEvent(workbench)).toHaveAccessibleName(/^Write .*cart.ts/);
+  await workbench.closeAllEditors();
+
+  await workbench.openFile(workbench.writeFile('invoices.jsonl', conversations(3)));
+  await workbench.inspector().getByRole('button', { name: 'Trace: All 3 traces' }).click();
+  await workbench
+    .inspector()
+    .getByRole('button', { name: /^Show as a table/ })
+    .click();
+  await expect(lines).toHaveCount(3);
+  await workbench.reload();
+  await lines.getByText('invoice 1 come').click();
+  await expect(workbench.inspector().getByText(/^It comes to/)).toHaveText(['It comes to 2.']);
 });

@@ -1,5 +1,5 @@
 import '../controls/search-field.css';
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { NOT_RECORDED } from '../../core/display/units';
 import { sentenceCase } from '../../core/display/words';
 import { Chevron, Icon } from '../controls/Icon';
@@ -21,12 +21,23 @@ export function FilterBar({ isSinceValid }: { isSinceValid: boolean }): ReactNod
   const question = useRunsView((view) => view.question);
   const isOpen = useRunsView((view) => view.showsQuestions);
   const asked = useRunsView(questionsAsked);
+  const words = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    function find(event: KeyboardEvent): void {
+      if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      words.current?.focus();
+    }
+    addEventListener('keydown', find);
+    return () => removeEventListener('keydown', find);
+  }, []);
   return (
     <div role="search" className="runs-filters">
       <div className="runs-filter-line">
         <div className="search-field">
           <Icon name="filter" tone="muted" />
           <input
+            ref={words}
             aria-label="Filter the runs"
             placeholder="Filter by prompt, model, file or highlight"
             value={filter.words}

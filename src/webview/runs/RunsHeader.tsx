@@ -8,7 +8,7 @@ import { LinkButton } from '../controls/LinkButton';
 import { useTooltip } from '../controls/Tooltip';
 import { IconButton } from '../toolkit';
 import { SpreadHover } from './hovers';
-import { useRuns, useStatus } from './runs';
+import { useRuns, useRunsView, useStatus } from './runs';
 import { marked, totalOf } from './words';
 
 export function RunsHeader({ totals }: { totals: RunTotals | undefined }): ReactNode {
@@ -29,13 +29,14 @@ export function RunsHeader({ totals }: { totals: RunTotals | undefined }): React
 function Progress({ progress }: { progress: RunTotals['progress'] | undefined }): ReactNode {
   const runs = useRuns();
   const phase = useStatus((status) => status.phase);
+  const isAsked = useRunsView(({ question }) => Boolean(question.ran || question.text));
   const { read = 0, files = null } = progress ?? {};
   const sofar = files === null ? plural(read, 'file') : `${formatCount(read)} of ${plural(files, 'file')}`;
   return (
     <p className="runs-progress">
       {phase === 'reading' && (
         <>
-          <progress aria-label="Reading the runs" max={files ?? undefined} value={files === null ? undefined : read} />
+          <progress aria-label="Reading the runs" max={files ?? undefined} value={read || undefined} />
           <span className="muted">{files === null ? 'Listing the files…' : sofar}</span>
           <LinkButton onClick={() => runs.stop()}>Stop</LinkButton>
         </>
@@ -44,7 +45,7 @@ function Progress({ progress }: { progress: RunTotals['progress'] | undefined })
         <>
           <Icon name="warning" tone="warn" />
           <span role="status">Stopped after {sofar}</span>
-          <LinkButton onClick={() => void runs.read()}>Read the rest</LinkButton>
+          <LinkButton onClick={() => void runs.read()}>{isAsked ? 'Start again' : 'Read the rest'}</LinkButton>
         </>
       )}
     </p>

@@ -1,15 +1,14 @@
 import './RunsPage.css';
 import type { ReactNode } from 'react';
-import { formatCount, plural } from '../../core/display/units';
-import type { RunTotals } from '../../protocol/runs';
+import { formatCount } from '../../core/display/units';
 import { Boundary } from '../controls/Boundary';
-import { LinkButton } from '../controls/LinkButton';
-import { EmptyState, InlineError } from '../controls/Notice';
+import { InlineError } from '../controls/Notice';
 import { tabElementId, TabList } from '../controls/TabList';
 import { ToolButton } from '../controls/ToolButton';
-import { Button, Dropdown, Spinner } from '../toolkit';
+import { Dropdown } from '../toolkit';
 import { Failures } from './Failures';
 import { FilterBar } from './FilterBar';
+import { NoRuns } from './NoRuns';
 import { PickBar } from './PickBar';
 import { RunPlot } from './RunPlot';
 import { useRuns, useRunsView, useStatus } from './runs';
@@ -17,7 +16,7 @@ import { RunsHeader } from './RunsHeader';
 import { RunTable } from './RunTable';
 import { Skipped } from './Skipped';
 import { useLatest } from './use-latest';
-import { NO_FILTER, NO_QUESTION, questionsAsked, type TabId } from './view';
+import type { TabId } from './view';
 
 const GROUPINGS = (['none', 'model', 'task', 'folder', 'day'] as const).map((value) => ({
   value,
@@ -82,48 +81,5 @@ function Page(): ReactNode {
         </Boundary>
       </div>
     </main>
-  );
-}
-
-function NoRuns({ totals }: { totals: RunTotals | undefined }): ReactNode {
-  const runs = useRuns();
-  const phase = useStatus((status) => status.phase);
-  const offersAgentFolders = useStatus((status) => status.about?.offersAgentFolders);
-  const isAsked = useRunsView(questionsAsked) > 0;
-  if (phase === 'reading') {
-    return (
-      <EmptyState message="Looking for runs…">
-        <Spinner label="Reading" />
-      </EmptyState>
-    );
-  }
-  const offer = offersAgentFolders && (
-    <Button label="Add agents' log folders" onClick={() => void runs.addAgentFolders()} />
-  );
-  function clear(): void {
-    runs.filter(NO_FILTER);
-    runs.ask(NO_QUESTION);
-  }
-  if (totals?.allRuns || (isAsked && phase === 'stopped')) {
-    const among = plural(totals?.allRuns ?? 0, 'run');
-    return (
-      <EmptyState icon="filter" message={`No match among the ${among}${phase === 'stopped' ? ' read so far' : ''}.`}>
-        <Button label="Show all runs" onClick={clear} />
-        {offer}
-      </EmptyState>
-    );
-  }
-  return (
-    <EmptyState
-      icon="search"
-      message={phase === 'stopped' ? 'No run has been read.' : 'No agent runs were found here.'}
-    >
-      {totals && totals.skipped > 0 && (
-        <LinkButton onClick={() => runs.view.update({ tab: 'skipped' })}>
-          {plural(totals.skipped, 'file')} could not be read
-        </LinkButton>
-      )}
-      {offer}
-    </EmptyState>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Figure, Spread } from '../../core/runs/table/figures';
 import { oneLine } from '../../core/display/text';
-import { formatClockTime, formatCount, plural } from '../../core/display/units';
+import { formatClockTime, plural } from '../../core/display/units';
 import { problemsText, READING_WORDS } from '../../core/display/words';
 import { type Fact, isDoubtful } from '../../core/model/values';
 import type { RunLine } from '../../protocol/runs';
@@ -36,11 +36,7 @@ export function SpreadHover({
         <b>{FIGURE_LABELS[figure]}</b> of {plural(spread.known, 'run')}
       </p>
       <Facts facts={facts} />
-      {spread.known < runs && (
-        <p>
-          Left out: {formatCount(runs - spread.known)} whose {name} is not known.
-        </p>
-      )}
+      {spread.known < runs && <p>Left out as unknown: {plural(runs - spread.known, 'run')}.</p>}
       {spread.isEstimate && <p>{ESTIMATED}</p>}
     </>
   );

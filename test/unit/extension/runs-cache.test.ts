@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { Catalog, foldRuns, type RunSettings } from '../../../src/core';
 import type { RunRow } from '../../../src/core/runs/table/row';
@@ -31,16 +31,14 @@ class Folder {
     return this.cacheFiles.map((file) => fs.readFileSync(file, 'utf8')).join('');
   }
 
-  async read(
-    settings: RunSettings = {},
-    { build = '1', stopAfter = Infinity } = {},
-  ): Promise<{ opened: number; rows: RunRow[] }> {
-    const stop = new AbortController();
+  reading(settings: RunSettings = {}, build = '1'): RunsReading {
     const cache = { folder: this.cache, source: 'test', build };
-    const reading: RunsReading = new RunsReading({ from: { paths: [this.traces] }, settings, cache }, () => {
-      if (reading.done >= stopAfter) stop.abort();
-    });
-    await reading.run(new Catalog(), stop.signal).catch((error: unknown) => expect(error).toBe(stop.signal.reason));
+    return new RunsReading({ from: { paths: [this.traces] }, settings, cache });
+  }
+
+  async read(settings?: RunSettings, build?: string): Promise<{ opened: number; rows: RunRow[] }> {
+    const reading = this.reading(settings, build);
+    await reading.run(new Catalog(), new AbortController().signal);
     return { opened: reading.opened, rows: foldRuns(reading.soFar).rows };
   }
 }
@@ -65,7 +63,7 @@ it('is void after a change of the program, the prices or the config', async () =
   const costOf = async (...args: Parameters<Folder['read']>) => (await folder.read(...args)).rows[0]?.cost.usd;
   expect(await costOf()).toBeNull();
   expect(await costOf({ prices: PRICES })).toBe(0.1);
-  expect((await folder.read({ prices: PRICES }, { build: '2' })).opened).toBe(1);
+  expect((await folder.read({ prices: PRICES }, '2')).opened).toBe(1);
 
   expect(await costOf()).toBeNull();
   folder.write('.agent-trace.json', JSON.stringify({ prices: PRICES }));
@@ -97,9 +95,15 @@ it("notices a sub-agent's log that turns up, changes or goes", async () => {
 
 it('goes on where a cancelled reading stopped', async () => {
   const folder = new Folder('a', 'b', 'c', 'd', 'e');
-  expect((await folder.read({}, { stopAfter: 2 })).rows).toHaveLength(2);
+  const [reading, stop] = [folder.reading(), new AbortController()];
+  const running = reading.run(new Catalog(), stop.signal);
+  // A reading takes at least a turn for each file.
+  while (reading.done < 2) await nextTurn();
+  stop.abort();
+  await expect(running).rejects.toThrow('aborted');
+  expect(reading.done).toBeLessThan(5);
   const { opened, rows } = await folder.read();
-  expect([opened, rows.length]).toEqual([3, 5]);
+  expect([opened, rows.length]).toEqual([5 - reading.done, 5]);
 });
 
 it('neither answers a question nor keeps its answers', async () => {

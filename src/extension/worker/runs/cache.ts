@@ -34,7 +34,7 @@ export function linkedOf(file: FileRuns): string[] {
 /** A sub-agent's log may yet turn up with no change to any file that was read, and a failure may pass. */
 function isSettled(file: FileRuns): boolean {
   if (file.kind !== 'trace') return file.kind !== 'unreadable';
-  return file.runs.every(({ row }) => row.subAgents <= file.linked.length);
+  return file.runs.every(({ row }) => !row.countsAreLowerBound);
 }
 
 function entryIn(line: string): Entry | null {

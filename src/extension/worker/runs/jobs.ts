@@ -5,7 +5,7 @@ import type { RunsQueries, RunTarget } from '../../../protocol/runs';
 import { type RunsOrder, RunsReading } from './reading';
 import { RunSheet } from './sheet';
 
-const PROGRESS_MS = 200;
+const PROGRESS_MS = 300;
 /** Folding, sorting and summing take time for each run, so a long table is renewed less often while it grows. */
 const REST_MS_PER_RUN = 0.1;
 
@@ -19,23 +19,26 @@ export function runsJobs(catalog: Catalog) {
   }
 
   async function read(order: RunsOrder, signal: AbortSignal, onProgress: (share: number) => void): Promise<number> {
-    let [toldAt, renewedAt] = [performance.now(), performance.now()];
-    const renew = (): void => void (sheet = new RunSheet(reading));
-    const reading: RunsReading = new RunsReading(order, () => {
-      if (signal.aborted || performance.now() - toldAt < PROGRESS_MS) return;
-      if (sheet?.reading !== reading || performance.now() - renewedAt > sheet.size * REST_MS_PER_RUN) {
+    const reading = new RunsReading(order);
+    let renewed = { done: 0, restsUntil: 0 };
+    function renew(): void {
+      sheet = new RunSheet(reading);
+      renewed = { done: reading.done, restsUntil: performance.now() + sheet.size * REST_MS_PER_RUN };
+    }
+    // By the clock, so that the rows so far are shown while a large file is being read.
+    const ticker = setInterval(() => {
+      if (signal.aborted) return;
+      if (sheet?.reading !== reading || (reading.done > renewed.done && performance.now() > renewed.restsUntil))
         renew();
-        renewedAt = performance.now();
-      }
-      toldAt = performance.now();
-      onProgress(reading.done / (reading.files?.length ?? 1));
-    });
+      onProgress(reading.done / (reading.files?.length || 1));
+    }, PROGRESS_MS);
     // At once, because the page asks for what there is as soon as it has cancelled.
     signal.addEventListener('abort', renew);
     try {
       await reading.run(catalog, signal);
       return reading.opened;
     } finally {
+      clearInterval(ticker);
       signal.removeEventListener('abort', renew);
       if (!signal.aborted) renew();
     }

@@ -38,10 +38,7 @@ export class RunsReading {
   private readonly results = new Map<string, FileRuns>();
   private settled = 0;
 
-  constructor(
-    readonly order: RunsOrder,
-    private readonly onFile: () => void,
-  ) {}
+  constructor(readonly order: RunsOrder) {}
 
   get done(): number {
     return this.settled + this.opened;
@@ -66,7 +63,7 @@ export class RunsReading {
     try {
       await cache?.load((file) => {
         this.settled++;
-        this.take(file);
+        this.results.set(file.path, file);
       });
       const linked = new Set([...this.results.values()].flatMap(linkedOf));
       const rest = files.filter(({ path }) => !this.results.has(path) && !linked.has(path));
@@ -74,16 +71,11 @@ export class RunsReading {
       for await (const { file, done } of readRuns(rest, settings, { threadScript, signal })) {
         this.opened = done;
         cache?.add(file);
-        this.take(file);
+        this.results.set(file.path, file);
       }
       this.opened = rest.length;
     } finally {
       await cache?.close();
     }
-  }
-
-  private take(file: FileRuns): void {
-    this.results.set(file.path, file);
-    this.onFile();
   }
 }
