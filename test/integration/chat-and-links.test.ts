@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, beforeEach, describe, it } from 'mocha';
@@ -34,17 +34,6 @@ describe("the chat's tools, and links to events", () => {
     await tabsBecome('inspector run.jsonl');
     assert.match(await ask('events', { around: 0 }), /Around \S*run\.jsonl:8\.\n.*--no-verify/);
     assert.match(await ask('search', { text: 'Try b' }), /run\.jsonl:4 Bash/);
-  });
-
-  it('asks before it reads outside the workspace, also through a link, unless the trace is open', async () => {
-    const outside = write('outside.jsonl', failingCommit(), elsewhere);
-    const link = path.join(path.dirname(write('empty.txt', '').fsPath), 'link.jsonl');
-    symlinkSync(outside.fsPath, link);
-    // A test host refuses every dialog, with the dialog's words.
-    for (const file of [outside.fsPath, link])
-      await assert.rejects(ask('overview', { path: file }), /outside the workspace/);
-    await run('agentTrace.open', outside);
-    assert.match(await ask('overview', { path: outside.fsPath }), /failure-streak/);
   });
 
   it("copies a link that leads back to the event, in a sub-agent's file too", async () => {

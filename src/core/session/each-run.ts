@@ -89,7 +89,10 @@ export async function* eachRun(input: Input, options: ReadOptions = {}): AsyncIt
   const loader = pricedLoader(input, options);
   try {
     await runInSlices(untilSecondRun(loader), options.signal);
-    if (loader.trace.runs.size <= 1) return yield await checkTrace(loader, options);
+    if (loader.trace.runs.size <= 1) {
+      yield await checkTrace(loader, options);
+      return;
+    }
   } finally {
     loader.release();
   }

@@ -1,6 +1,7 @@
 import { test as base } from '@playwright/test';
 import { launchWorkbench } from './launch';
 import { openTrace } from './parts';
+import { buildToolCaller } from './tool-caller/build';
 import { START_TIMEOUT_MS } from './windows';
 import type { Workbench } from './workbench';
 
@@ -19,7 +20,8 @@ export const test = base.extend<{ workbench: Workbench }, { trusted: boolean; sh
 
   sharedWindow: [
     async ({ trusted }, use) => {
-      const workbench = await launchWorkbench({ vsix: process.env.AGENT_TRACE_VSIX, trusted });
+      const otherExtensions = [buildToolCaller()];
+      const workbench = await launchWorkbench({ vsix: process.env.AGENT_TRACE_VSIX, trusted, otherExtensions });
       await showFirstWebview(workbench);
       await use(workbench);
       await workbench.close();

@@ -36,14 +36,15 @@ export async function launchWorkbench(options: LaunchOptions = {}): Promise<Work
   };
   profile.writeSettings(settings);
 
+  // First, since installing a package writes the list of extensions.
+  for (const other of options.otherExtensions ?? []) {
+    cpSync(other, path.join(profile.extensions, path.basename(other)), { recursive: true });
+  }
   if (options.vsix) {
     installVsix(vscode, profile, options.vsix);
   } else {
     if (!options.isBuilt) build();
     installCheckout(profile);
-  }
-  for (const other of options.otherExtensions ?? []) {
-    cpSync(other, path.join(profile.extensions, path.basename(other)), { recursive: true });
   }
 
   const window = await openWindow(vscode, profile, folder, options);
