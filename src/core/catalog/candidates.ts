@@ -2,6 +2,7 @@
 import { basename, sep } from 'node:path';
 import type { LogFolder } from '../formats/discovery';
 import { filesIn, statOrNull } from '../source/disk';
+import { hasPossibleName } from '../source/file-names';
 import { causeOf } from '../source/refusal';
 
 export interface Candidate {
@@ -11,7 +12,6 @@ export interface Candidate {
   createdMs: number;
 }
 
-const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse|traj|eval|log|txt)(?:\.(?:gz|zst))?$/i;
 /** Installed packages and caches hold thousands of JSON files, and no runs. */
 const FOREIGN_FOLDER = /^(?:\.?venv|site-packages|__pycache__|\.(?:mypy_cache|tox|next|gradle))$/;
 
@@ -35,7 +35,7 @@ async function collect(root: string, isWanted: Test, enters: Test, problems: str
 
 export function candidatesInFolder(folder: string, problems: string[]): Promise<Candidate[]> {
   const enters: Test = (path) => !FOREIGN_FOLDER.test(basename(path));
-  return collect(folder, (path) => LIKELY_NAME.test(path), enters, problems);
+  return collect(folder, hasPossibleName, enters, problems);
 }
 
 /** The names between a log folder's root and a path below it. */

@@ -2,12 +2,13 @@
 import { dirname, join, parse } from 'node:path';
 import { type Destination, destinationOf, keepDraft, refusing } from '../export/destination';
 import { isNamed, isSameFile, openFile, removeFile, statOrNull } from '../source/disk';
+import { unpackedName } from '../source/file-names';
 import { Refusal } from '../source/refusal';
 
 /** A free path beside the original. `name` is one that its agent needs. */
 export function pathBeside(original: string, name: string | null): string {
   if (name !== null) return join(dirname(original), name);
-  const { dir, name: stem, ext } = parse(original.replace(/\.(?:gz|zst)$/, ''));
+  const { dir, name: stem, ext } = parse(unpackedName(original));
   for (let number = 1; ; number++) {
     const path = join(dir, `${stem}.repaired${number > 1 ? `-${number}` : ''}${ext}`);
     if (!isNamed(path)) return path;

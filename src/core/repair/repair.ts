@@ -11,6 +11,7 @@ import { runInSlices } from '../slices';
 import { CHUNK_BYTES, readRange } from '../source/bytes';
 import { type Edit, EditedBytes } from '../source/edited';
 import { SourceFile } from '../source/file';
+import { unpackedName } from '../source/file-names';
 import { Refusal } from '../source/refusal';
 import { type DerivedInput, type Input, StoredFile } from '../source/storage';
 import { editsOfIdentity, openingOf } from './identity';
@@ -65,7 +66,7 @@ export class Repair {
 
   /** A name under which the agent finds a copy that lies beside the original, or null if any name will do. */
   copyName(): string | null {
-    return this.mending?.copyName?.(basename(this.original.path).replace(/\.(?:gz|zst)$/, '')) ?? null;
+    return this.mending?.copyName?.(unpackedName(basename(this.original.path))) ?? null;
   }
 
   /** The edits of the original for a copy at this path. */

@@ -1,9 +1,10 @@
 // The files behind the paths that a user gave, and what becomes of one that can't be read.
 import { resolve } from 'node:path';
-import { hasLikelyName, isTrace } from '../session/folder';
+import { isTrace } from '../session/folder';
 import type { MappingOptions } from '../session/own-formats';
 import { NotATrace } from '../session/recognise';
 import { filesIn, isFolder } from '../source/disk';
+import { hasLikelyName } from '../source/file-names';
 import { causeOf } from '../source/refusal';
 import { type Job, Pool, type PoolOptions } from './pool';
 import type { SkippedFile } from './table/row';

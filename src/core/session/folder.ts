@@ -1,4 +1,5 @@
 import { filesIn, type WalkOptions } from '../source/disk';
+import { hasLikelyName } from '../source/file-names';
 import { causeOf } from '../source/refusal';
 import { withFile } from '../source/storage';
 import { isQuoted } from '../source/surroundings';
@@ -7,15 +8,9 @@ import { GLANCE_BYTES, NotATrace, recognise } from './recognise';
 
 type FolderOptions = WalkOptions & MappingOptions;
 
-const LIKELY_NAME = /\.(?:json|jsonl|ndjson|har|sse|traj|eval)(?:\.(?:gz|zst))?$/i;
-
-/** Only such a file is scanned to its end for the keys of a trace; the others are judged by their head. */
-export function hasLikelyName(path: string): boolean {
-  return LIKELY_NAME.test(path);
-}
-
 /** For a file that was found in a folder, whatever its name. Recognising a large one blocks the thread. */
 export function isTrace(path: string, options: FolderOptions): boolean {
+  // Only a file with a likely name is scanned to its end for the keys of a trace.
   const isLikely = hasLikelyName(path);
   const reach = isLikely ? Infinity : GLANCE_BYTES;
   try {

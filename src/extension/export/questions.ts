@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ExportForm } from '../../core';
+import { unpackedName } from '../../core/source/file-names';
 import { asLabel } from '../display/escape';
 import type { Trace } from '../traces/trace';
 
@@ -68,7 +69,7 @@ export async function askChoices({ name, uri }: Trace): Promise<Choices | undefi
     ignoreFocusOut: true,
   });
   if (!redaction) return undefined;
-  const stem = path.parse(name.replace(/\.(?:gz|zst)$/, '')).name;
+  const stem = path.parse(unpackedName(name)).name;
   const defaultUri = vscode.Uri.file(path.join(folderFor(uri), `${stem}.${chosen.suffix}`));
   const target = await vscode.window.showSaveDialog({ title: `${title} (3/3)`, saveLabel: 'Export', defaultUri });
   return target && { form: chosen.form, redact: redaction.redact, target };

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { BodyPart, EventId } from '../../core';
 import { formatBytes, formatCount } from '../../core/display/units';
+import { unpackedName } from '../../core/source/file-names';
 import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
 import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
@@ -19,7 +20,7 @@ function extractUri(title: string, token: Token): vscode.Uri {
 }
 
 export function unpackedUri(file: vscode.Uri): vscode.Uri {
-  return extractUri(nameOf(file).replace(/\.(gz|zst)$/i, ''), { trace: file.toString() });
+  return extractUri(unpackedName(nameOf(file)), { trace: file.toString() });
 }
 
 export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Promise<void> {
