@@ -9,7 +9,6 @@ export interface Candidate {
   path: string;
   bytes: number;
   modifiedMs: number;
-  createdMs: number;
 }
 
 /** Installed packages and caches hold thousands of JSON files, and no runs. */
@@ -24,7 +23,7 @@ async function collect(root: string, isWanted: Test, enters: Test, problems: str
     for await (const path of filesIn(root, { enters, onUnreadable })) {
       const stats = isWanted(path) ? statOrNull(path) : null;
       if (!stats?.size) continue;
-      found.push({ path, bytes: stats.size, modifiedMs: stats.mtimeMs, createdMs: stats.birthtimeMs || stats.mtimeMs });
+      found.push({ path, bytes: stats.size, modifiedMs: stats.mtimeMs });
     }
   } catch (error) {
     // Most people use few of the agents.

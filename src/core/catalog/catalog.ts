@@ -1,19 +1,33 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { maskLabels } from '../secrets/masking';
 import { GROWING_MS } from '../session/open-trace';
+import { readRange } from '../source/bytes';
+import { DiskBytes } from '../source/disk';
 import { type Candidate, newestFirst } from './candidates';
 import { headOfTrace } from './head';
 import { tellApart } from './naming';
 import { type Group, Projects } from './projects';
 import type { ListedTrace, Scope, Survey, TraceHead, TracePage } from './views';
 
-/** A file that was written in less time than this was copied or saved, not logged. */
-const AT_ONCE_MS = 2000;
+const ENDING_BYTES = 256;
 
 interface Seen {
   candidate: Candidate;
   head: TraceHead | null;
+  ending: string | null;
   hasGrown: boolean;
+}
+
+/** The bytes just before `size`. An append leaves them as they are, and a longer save does not. */
+function endingOf(path: string, size: number): string | null {
+  const bytes = new DiskBytes(path, size);
+  try {
+    return readRange(bytes, Math.max(0, size - ENDING_BYTES), size).toString('latin1');
+  } catch {
+    return null;
+  } finally {
+    bytes.release();
+  }
 }
 
 /** Finds traces. A survey reads names and dates; a page then reads the heads of just enough files. */
@@ -83,13 +97,15 @@ export class Catalog {
   }
 
   private async look(candidate: Candidate): Promise<Seen> {
-    const { path, bytes, modifiedMs, createdMs } = candidate;
+    const { path, bytes, modifiedMs } = candidate;
     const before = this.seen.get(path);
     if (before?.candidate.bytes === bytes && before.candidate.modifiedMs === modifiedMs) return before;
     // Other pages get their turn while this one passes over many files that are no traces.
     await nextTurn();
-    const hasGrown = before ? bytes > before.candidate.bytes : modifiedMs - createdMs > AT_ONCE_MS;
-    const seen = { candidate, head: maskLabels(headOfTrace(path)), hasGrown };
+    const head = maskLabels(headOfTrace(path));
+    const sizeBefore = before?.candidate.bytes ?? bytes;
+    const hasGrown = bytes > sizeBefore && endingOf(path, sizeBefore) === before?.ending;
+    const seen = { candidate, head, ending: head && endingOf(path, bytes), hasGrown };
     this.seen.set(path, seen);
     return seen;
   }

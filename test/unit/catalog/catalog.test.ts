@@ -221,6 +221,21 @@ test('a log that is appended to is marked and moves up; a fresh copy is not mark
   expect((await home.traces()).at(-1)?.path).toContain('first');
 });
 
+test('a file that is saved anew is not marked as growing, although it is longer', async () => {
+  const home = new Home();
+  const path = home.write('work/run.jsonl', claudeLog('/x'));
+  await home.traces();
+  writeFileSync(path, claudeLog('/a/longer/folder'));
+  expect(await home.traces()).toMatchObject([{ isGrowing: false }]);
+});
+
+test('a file that is seen for the first time is not marked, however long ago it was made', async () => {
+  const home = new Home();
+  const later = new Date(Date.now() + 10_000);
+  utimesSync(home.write('work/run.jsonl', claudeLog('/x')), later, later);
+  expect(await home.traces()).toMatchObject([{ isGrowing: false }]);
+});
+
 test('a folder that cannot be listed is named, and the rest is still listed', async () => {
   const home = new Home();
   const blocked = home.write('.codex/sessions', 'a file where a folder should be');
