@@ -1,8 +1,10 @@
 // Sorts the files that may be traces into projects.
-import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { asEditorPath, asShellPath } from '../display/paths';
 import { FORMATS } from '../formats';
 import type { Discovery, LogFolder } from '../formats/discovery';
 import { groupBy } from '../lists';
+import { isUnder } from '../source/roots';
 import { type Candidate, candidatesInFolder, logsIn, newestFirst, stepsBelow } from './candidates';
 import type { Project, Scope } from './views';
 import { projectNamedBy, workingFolderIn } from './working-folder';
@@ -16,11 +18,6 @@ export interface Group extends Project {
 const LOGS_ASKED = 3;
 const UNKNOWN_PROJECT = 'Other sessions';
 
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return isAbsolute(path) && way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
 export class Projects {
   /** A log's folder never changes, so it is read again only where an earlier, shorter version didn't say. */
   private readonly workingFolders = new Map<string, { folder: string | null; bytes: number }>();
@@ -28,8 +25,7 @@ export class Projects {
   async find({ folders, machine }: Scope, problems: string[]): Promise<Group[]> {
     const groups = new Map<string, Group>();
     function groupOf(folder: string | null): Group {
-      // On Windows, VS Code writes the drive in lower case and a shell in upper case.
-      const key = folder?.replace(/^[A-Z]:(?=[\\/])/, (drive) => drive.toLowerCase()) ?? '';
+      const key = asEditorPath(folder ?? '');
       // The log may come from a system with the other kind of slash.
       const name = folder === null ? UNKNOWN_PROJECT : basename(folder.replaceAll('\\', '/')) || folder;
       const isCurrent = folder !== null && folders.includes(folder);
@@ -42,18 +38,24 @@ export class Projects {
     const innermostFirst = folders.toSorted((a, b) => b.length - a.length);
     const taken = new Set<string>();
     function add(folder: string | null, candidates: Candidate[]): void {
-      const group = groupOf(innermostFirst.find((each) => folder !== null && isWithin(each, folder)) ?? folder);
+      const open = folder && isAbsolute(folder) && innermostFirst.find((each) => isUnder(each, folder));
+      const group = groupOf(open || folder);
       for (const candidate of candidates) {
         if (!taken.has(candidate.path)) group.candidates.push(candidate);
         taken.add(candidate.path);
       }
     }
 
+    // Some agents name a project by a hash of its path, in whichever spelling they were started with.
+    const spellings = [...new Set([...folders, ...folders.map(asShellPath)])];
     for (const { discovery } of FORMATS) {
       if (!machine || !discovery) continue;
-      for (const logFolder of discovery.folders(machine)) {
+      for (const usual of discovery.folders(machine)) {
+        // The editor compares these paths with its own.
+        const logFolder = { ...usual, root: asEditorPath(resolve(usual.root)) };
         const logs = (await logsIn(logFolder, problems)).sort(newestFirst);
-        for (const [folder, candidates] of this.byProject(discovery, logFolder, logs, folders)) add(folder, candidates);
+        for (const [folder, candidates] of this.byProject(discovery, logFolder, logs, spellings))
+          add(folder, candidates);
       }
     }
     for (const folder of innermostFirst) add(folder, await candidatesInFolder(folder, problems));

@@ -64,10 +64,3 @@ export function toJson(value: unknown, indent = 2): string {
   const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value, null, indent).replace(RAW_CONTROL, escape);
 }
-
-/** A path's last name, and the folder before it. Traces come from any system. */
-export function splitPath(path: string): { folder: string; name: string } {
-  const trimmed = path.slice(0, -1);
-  const start = Math.max(trimmed.lastIndexOf('/'), trimmed.lastIndexOf('\\')) + 1;
-  return { folder: path.slice(0, start > 1 ? start - 1 : start), name: path.slice(start) };
-}

@@ -4,7 +4,7 @@ import { pathKey } from '../analysis/files/touches';
 import { type Command, INTERPRETER, operandsOf } from '../analysis/shell/commands';
 import { TASK_TOOL } from '../analysis/shell/tests';
 import { asksPerson, pathIn, readToolUse } from '../analysis/tools';
-import { splitPath } from '../display/text';
+import { splitPath } from '../display/paths';
 import type { Call } from '../model/events';
 import type { Evidence, Script } from './evidence';
 

@@ -1,5 +1,6 @@
 import { mayRunTests } from '../analysis/shell/tests';
-import { spaced, splitPath } from '../display/text';
+import { splitPath } from '../display/paths';
+import { spaced } from '../display/text';
 import { plural } from '../display/units';
 import type { Call } from '../model/events';
 import type { Evidence } from './evidence';

@@ -1,6 +1,6 @@
 // A change to a file, or between two requests, in VS Code's diff editor. Both sides are read-only documents that the worker rebuilds.
 import * as vscode from 'vscode';
-import { splitPath } from '../../core/display/text';
+import { splitPath } from '../../core/display/paths';
 import { EXTENT_WORDS } from '../../core/views/words';
 import { CALL_STATUS_WORDS } from '../../core/display/words';
 import type { EventId } from '../../core';

@@ -1,6 +1,6 @@
+import { splitPath } from '../../core/display/paths';
 import './Files.css';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { splitPath } from '../../core/display/text';
 import { formatCount, plural } from '../../core/display/units';
 import type { FileLine } from '../../core/views/files';
 import { Chevron, Icon } from '../controls/Icon';

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { oneLine, splitPath } from '../../core/display/text';
+import { splitPath } from '../../core/display/paths';
+import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { READING_WORDS } from '../../core/display/words';
 import { isDoubtful } from '../../core/model/values';

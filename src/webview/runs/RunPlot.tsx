@@ -1,6 +1,7 @@
+import { splitPath } from '../../core/display/paths';
 import './RunPlot.css';
 import { memo, type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
-import { oneLine, splitPath } from '../../core/display/text';
+import { oneLine } from '../../core/display/text';
 import { formatCount, formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
 import type { Dot, Plot } from '../../protocol/runs';
 import { useTooltipController } from '../controls/Tooltip';

@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Catalog } from '../../../src/core/catalog/catalog';
 import type { ListedTrace, Scope } from '../../../src/core/catalog/views';
+import { asEditorPath } from '../../../src/core/display/paths';
 import type { Machine } from '../../../src/core/formats/discovery';
 import { formatAge, formatClockTime } from '../../../src/core/display/units';
 import { assistant, type Fields, log, text, user } from '../../support/claude-records';
@@ -15,7 +16,7 @@ const MINUTE = 60_000;
 
 /** A scratch home with a workspace in it. Each file that is written is older than the one before. */
 class Home {
-  readonly path = scratchFolder();
+  readonly path = asEditorPath(scratchFolder());
   readonly workspace = join(this.path, 'work');
   readonly catalog = new Catalog();
   private written = 0;
@@ -177,10 +178,28 @@ test('the logs of Cline, Cursor, Kimi and Qwen Code are listed, without their su
   ]);
 });
 
-test('a Windows folder is one project, however its drive is spelled', async () => {
+test('a project that is named by a hash is found, although VS Code spells its drive in lower case', async () => {
+  const home = new Home();
+  const hash = createHash('sha256').update('Q:\\shop').digest('hex');
+  home.write(`.gemini/tmp/${hash}/chats/a.jsonl`, sampleText('formats/gemini.jsonl'));
+  const { projects } = await home.catalog.survey({ ...home.scope({}), folders: ['q:\\shop'] });
+  expect(projects).toMatchObject([{ name: 'shop', isCurrent: true }]);
+});
+
+test.each([
+  ['win32', 'AppData/Roaming'],
+  ['darwin', 'Library/Application Support'],
+])("on %s, VS Code's chats are found in %s", async (platform, folder) => {
+  const home = new Home();
+  home.write(`${folder}/Code/User/globalStorage/emptyWindowChatSessions/a.jsonl`, claudeLog('/srv/shop'));
+  const { projects } = await home.catalog.survey({ folders: [], machine: { home: home.path, platform, env: {} } });
+  expect(projects).toMatchObject([{ name: 'shop' }]);
+});
+
+test('a Windows folder is one project, however its drive and slashes are spelled', async () => {
   const home = new Home();
   home.write('.claude/projects/C--shop/claude.jsonl', claudeLog('C:\\shop'));
-  home.write('.codex/sessions/2026/03/02/rollout-a.jsonl', sampleIn('codex.jsonl', 'c:\\shop'));
+  home.write('.codex/sessions/2026/03/02/rollout-a.jsonl', sampleIn('codex.jsonl', 'c:/shop'));
   expect(await home.listing({})).toEqual([['work'], ['shop', 'claude.jsonl', 'rollout-a.jsonl']]);
 });
 

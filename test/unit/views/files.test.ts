@@ -1,7 +1,7 @@
 import { createPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitPath } from '../../../src/core/display/text';
+import { splitPath } from '../../../src/core/display/paths';
 import { runQuery } from '../../../src/core/views';
 import type { OpenedChange } from '../../../src/core/views/files';
 import type { Inspection } from '../../../src/core/views/inspection';

@@ -1,6 +1,6 @@
 // The commands that a shell script runs. Words in a quoted string or a here-document are only some command's data.
 import { type Command as CommandNode, parse, type SyntaxNode } from 'unbash';
-import { splitPath } from '../../display/text';
+import { splitPath } from '../../display/paths';
 
 export interface Command {
   /** Without its folder, and without what only launches it: `sudo npx jest` is `jest`. */

@@ -1,4 +1,4 @@
-import { splitPath } from '../../display/text';
+import { splitPath } from '../../display/paths';
 import { groupBy } from '../../lists';
 import { type Figure, FIGURE_NAMES, type Spread, spreadOf } from './figures';
 import type { RunRow } from './row';
