@@ -46,6 +46,12 @@ test('a file is shown as written, and then as edited', async () => {
   ]);
 });
 
+test('a file on Windows is one file, however its drive and slashes are spelled', async () => {
+  const inspection = run(write('one', 'C:\\shop\\a.py'), edit('one', '1', 'ok', { file_path: 'c:/shop/./a.py' }));
+  expect(await changeBy(inspection, 1)).toMatchObject({ before: 'one', after: '1', extent: 'whole' });
+  expect((await runQuery(inspection, 'files', PAGE)).files).toMatchObject([{ path: 'C:\\shop\\a.py', changes: 2 }]);
+});
+
 test.each(['error', 'unanswered'] as const)('an edit that is %s changes nothing', async (outcome) => {
   const inspection = run(write('one two'), edit('one', 'lost', outcome), edit('two', '2'));
   await expect(changeBy(inspection, 1)).rejects.toThrow(/no change/);

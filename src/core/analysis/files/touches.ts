@@ -1,5 +1,6 @@
 // Which calls touched which path. Only names are kept: contents are rebuilt when they are wanted.
-import { posix } from 'node:path';
+import { posix, win32 } from 'node:path';
+import { asShellPath } from '../../display/paths';
 import type { Call } from '../../model/events';
 import { walk } from '../../model/placement';
 import type { Trace } from '../../model/trace';
@@ -18,9 +19,13 @@ export interface Touch {
 /** By path, in the order of the first touch. */
 export type Touches = Map<string, Touch[]>;
 
-/** `./a` and `a` are one file. A relative and an absolute path stay two: the trace may not say where the agent stood. */
+/**
+ * `./a` and `a` are one file, as are `c:/a` and `C:\a`.
+ * A relative and an absolute path stay two: the trace may not say where the agent stood.
+ */
 export function pathKey(path: string): string {
-  return posix.normalize(path);
+  const spelled = asShellPath(path);
+  return (/^[A-Z]:\\/.test(spelled) ? win32 : posix).normalize(spelled);
 }
 
 export function* collectTouches(trace: Trace): Generator<void, Touches> {
