@@ -12,6 +12,7 @@ export { checkTrace, type LoadedTrace, type ReadOptions, readTrace } from './ses
 export { type OpenOptions, OpenTrace } from './session/open-trace';
 export { type Input, readText } from './source/storage';
 export { isFile, isFolder, isSameFile, stampOf, statOrNull } from './source/disk';
+export { isUnder } from './source/roots';
 export { LIMITS } from './source/limits';
 export { causeOf, pastLimit, Refusal } from './source/refusal';
 export { findConfig } from './config/discovery';

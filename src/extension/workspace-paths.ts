@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { asEditorPath } from '../core/display/paths';
 import { isWithin } from '../core/source/roots';
 
 export function workspaceRoots(): string[] {
@@ -13,5 +14,6 @@ export function inWorkspace(given: string): { path: string; isInside: boolean } 
   const roots = workspaceRoots();
   const paths = roots.map((root) => path.resolve(root, given));
   const inside = paths.filter((each) => isWithin(roots, each));
-  return { path: inside.find(existsSync) ?? inside[0] ?? paths[0] ?? path.resolve(given), isInside: inside.length > 0 };
+  const found = inside.find(existsSync) ?? inside[0] ?? paths[0] ?? path.resolve(given);
+  return { path: asEditorPath(found), isInside: inside.length > 0 };
 }

@@ -1,7 +1,7 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
+import { isUnder } from '../../core';
 
 /** From the working folder, with forward slashes, as code hosts match paths; null for a file outside it. */
 export function repositoryPath(path: string): string | null {
-  const inside = relative(process.cwd(), path);
-  return isAbsolute(inside) || inside.startsWith(`..${sep}`) ? null : inside.replaceAll(sep, '/');
+  return isUnder('.', path) ? relative('.', path).replaceAll(sep, '/') : null;
 }

@@ -14,7 +14,7 @@ import { OnDemandWorker } from '../worker/on-demand';
 const RECHECK_REST_MS = 1500;
 
 export class CheckedRows {
-  /** By each file that was read: the trace that it belongs to. */
+  /** By the URI of each file that was read, which spells a drive in one way only: the trace that it belongs to. */
   private readonly traceOf = new Map<string, string>();
   private readonly stale = new Set<string>();
   private readonly worker: OnDemandWorker;
@@ -44,7 +44,7 @@ export class CheckedRows {
     try {
       const result = await worker.call('checkFile', { path, options: optionsOf(uri) });
       this.services.problems.setChecked(uri, result.list);
-      for (const read of result.paths) this.traceOf.set(vscode.Uri.file(read).path, path);
+      for (const read of result.paths) this.traceOf.set(vscode.Uri.file(read).toString(), path);
       return result;
     } catch (error) {
       if (error instanceof Cancelled) throw error;
@@ -64,7 +64,7 @@ export class CheckedRows {
       location: { path, line: 1, column: 1, endLine: 1, endColumn: 1 },
       related: [],
     };
-    this.traceOf.set(uri.path, path);
+    this.traceOf.set(uri.toString(), path);
     this.services.problems.setChecked(uri, { total: 1, findings: [finding] });
   }
 
@@ -75,7 +75,8 @@ export class CheckedRows {
   }
 
   /** A folder that is removed gets one event for all that it held. */
-  private markStale({ path: changed }: vscode.Uri): void {
+  private markStale(uri: vscode.Uri): void {
+    const changed = uri.toString();
     const isConfig = changed.endsWith(`/${CONFIG_NAME}`);
     for (const [file, trace] of this.traceOf) {
       if (isConfig || file === changed || file.startsWith(`${changed}/`)) this.stale.add(trace);

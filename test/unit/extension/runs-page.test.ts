@@ -1,6 +1,7 @@
-import { join, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { expect, it } from 'vitest';
 import { foldRuns, RUNS_JOB } from '../../../src/core';
+import { asEditorPath } from '../../../src/core/display/paths';
 import { groupRuns } from '../../../src/core/runs/table/groups';
 import type { RunRow } from '../../../src/core/runs/table/row';
 import { changeIn } from '../../../src/extension/worker/runs/filter';
@@ -45,7 +46,7 @@ it('marks an axis at round values that have room', () => {
 });
 
 it('finds a changed file in another checkout only for a trace kept in the workspace', async () => {
-  const workspace = join(sep, 'home', 'shop');
+  const workspace = asEditorPath(resolve(sep, 'home', 'shop'));
   const calls = [write('/ci/shop/src/cart.ts'), write(join(workspace, 'docs', 'README.md'))];
   const row = await rowOf({ name: 'one', calls });
   const kept = { ...row, path: join(workspace, 'logs', 'run.jsonl') };

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { alsoAt, type Call } from '../../model/events';
@@ -6,6 +6,7 @@ import type { Link } from '../../model/trace';
 import { isFile } from '../../source/disk';
 import type { JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
+import { isUnder } from '../../source/roots';
 import { referenceSchema } from './schemas';
 import type { Delegation } from './steps';
 import { EMBEDDING_MINOR, type Validator } from './validator';
@@ -20,9 +21,7 @@ export interface Embedded {
 export function findTrajectory({ from, key }: Link): string | null {
   const folder = dirname(resolve(from));
   const target = resolve(folder, key ?? '');
-  const way = relative(folder, target);
-  const isInside = !isAbsolute(way) && way.split(/[\\/]/)[0] !== '..';
-  return isInside && isFile(target) ? target : null;
+  return isUnder(folder, target) && isFile(target) ? target : null;
 }
 
 /** The sub-agents of one trajectory: embedded in it, or in files that it names. */

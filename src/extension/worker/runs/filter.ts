@@ -1,5 +1,6 @@
 // The page's filter, as typed, on top of the one that the CLI has too.
-import { relative, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
+import { isUnder } from '../../../core';
 import { changeOf, filterRuns, parseSince } from '../../../core/runs/table/filter';
 import type { ChangedFile, RunRow } from '../../../core/runs/table/row';
 import type { PageFilter } from '../../../protocol/runs';
@@ -15,10 +16,11 @@ export function sinceOf({ since }: PageFilter): number | null | undefined {
  */
 export function changeIn(row: RunRow, path: string, workspace: string | undefined): ChangedFile | undefined {
   const exact = changeOf(row, path);
-  const isInside = (each: string): boolean => each.startsWith(`${workspace}${sep}`);
-  if (exact || workspace === undefined || !isInside(path) || !isInside(row.path)) return exact;
+  if (exact || workspace === undefined) return exact;
+  const isInside = (each: string): boolean => isAbsolute(each) && isUnder(workspace, each);
+  if (!isInside(path) || !isInside(row.path)) return undefined;
   const ending = `/${relative(workspace, path).replaceAll(sep, '/')}`;
-  return row.changed.find(({ file }) => !isInside(file) && file.replaceAll('\\', '/').endsWith(ending));
+  return row.changed.find(({ file }) => file.replaceAll('\\', '/').endsWith(ending) && !isInside(file));
 }
 
 export function filtered(
