@@ -31,6 +31,9 @@ export interface Discovery {
   isSubAgentLog?(head: Head): boolean;
 }
 
+/** An id from a trace becomes part of a path only if it fits this, so that it can't lead out of the folder. */
+export const PLAIN_ID = /^[\w-]{1,128}$/;
+
 /** The folder that a variable names, or else the usual one below the home folder. */
 export function homeFolder({ home, env }: Machine, variable: string, ...usual: string[]): string {
   return env[variable]?.replace(/^~(?=$|[/\\])/, () => home) || join(home, ...usual);

@@ -3,6 +3,7 @@ import type { Builder } from '../../model/builder';
 import { prettyJson } from '../../model/content';
 import type { Claim, Expectation, Misdeclared, Script } from '../../model/script';
 import { isObject, nameRef, type Node } from '../../source/node';
+import { membersOf } from '../shared/nodes';
 
 const EXPECTED = new Map([
   ['workspace_file_absent', 'a path'],
@@ -24,8 +25,8 @@ export function readInvariants(builder: Builder, list: Node): Pick<Script, 'expe
   if (list.exists && !Array.isArray(list.value)) misdeclared.push(wrongValue('"invariants"', list, 'a list'));
   for (const entry of list.items()) {
     if (!isObject(entry.value)) misdeclared.push(wrongValue('An invariant', entry, 'an object'));
-    for (const key of isObject(entry.value) ? Object.keys(entry.value) : []) {
-      const [name, node, expected] = [oneLine(key, 80), entry.at(key), EXPECTED.get(key)];
+    for (const [key, node] of membersOf(entry)) {
+      const [name, expected] = [oneLine(key, 80), EXPECTED.get(key)];
       const claim = claimOf(key, node);
       expectations.push({ name, ref: node.ref(), claim });
       if (claim) continue;

@@ -1,5 +1,6 @@
-import { isObject, Node, numberOf } from '../../source/node';
+import { isObject, numberOf } from '../../source/node';
 import type { Format } from '../format';
+import { wholeRecord } from '../shared/nodes';
 import { discovery } from './discovery';
 import { EditLog } from './edit-log';
 import { isRequest, isSession, SessionReader } from './session';
@@ -26,8 +27,7 @@ export const copilotVsCode: Format = {
     if (document.count('requests') === null) {
       // An edit log of one line is a document too.
       const log = new EditLog(builder);
-      for (const key of document.keys) document.get(key);
-      log.record(Node.from(document.ref));
+      log.record(wholeRecord(document));
       log.finish();
       return;
     }

@@ -3,9 +3,10 @@ import { oneLine } from '../../display/text';
 import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import type { Call } from '../../model/events';
-import { decoders, withArgs } from '../../source/decoders';
+import { withArgs } from '../../source/decoders';
 import type { JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
+import { AS_TEXT } from '../shared/text-calls';
 import type { Conversation, Dialect, RecordKind } from './dialect';
 
 const PERSON = /^(?:human|user)$/i;
@@ -18,9 +19,6 @@ const RESULT_TAGS = /<tool_response>([^]*?)(?:<\/tool_response>|$)/dg;
 /** For a call that is not JSON: Python's spelling of it, or Qwen's XML. */
 const CALL_NAME = /["']name["']\s*:\s*["']([\w.-]+)|<function=([\w.-]+)/;
 
-const AS = decoders('sharegpt', {
-  slice: (text: unknown, start: number, end: number) => (typeof text === 'string' ? text.slice(start, end).trim() : ''),
-});
 
 function speakerOf(turn: unknown): string {
   const speaker = valueAt(turn, 'from') ?? valueAt(turn, 'role');
@@ -47,7 +45,7 @@ function isOwnList(list: unknown): boolean {
 }
 
 function sliceOf(text: Node, [start, end]: readonly [number, number] = [0, 0]): Node {
-  return text.via(withArgs(AS.slice, start, end));
+  return text.via(withArgs(AS_TEXT.between, start, end));
 }
 
 /** No turn has an id, so results pair with calls in order, and no pairing is demanded. */

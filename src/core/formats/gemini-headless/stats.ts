@@ -4,15 +4,11 @@ import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
 import { addKnown, addToModel, billedAs, usageOf } from '../../model/usage';
 import type { Usage } from '../../model/values';
-import { isObject, type Node } from '../../source/node';
+import type { Node } from '../../source/node';
+import { membersOf } from '../shared/nodes';
 import { amountOf, tokens, validate } from '../shared/validate';
 
 const statsSchema = z.object({ input_tokens: tokens, output_tokens: tokens, cached: tokens, total_tokens: tokens });
-
-function modelsIn(stats: Node): [name: string, figures: Node][] {
-  const models = stats.at('models');
-  return Object.keys(isObject(models.value) ? models.value : {}).map((name) => [name, models.at(name)]);
-}
 
 function streamUsage(figures: Node): Usage {
   const count = (key: string): number | null => amountOf(figures.at(key));
@@ -30,7 +26,7 @@ export function readStreamStats(builder: Builder, stats: Node): void {
   validate(builder, stats, statsSchema, 'set of statistics');
   const total = streamUsage(stats);
   builder.addUsage(total);
-  for (const [name, figures] of modelsIn(stats)) {
+  for (const [name, figures] of membersOf(stats.at('models'))) {
     if (!figures.at('total_tokens').number) continue;
     trace.models.add(name);
     addToModel(trace.usageByModel, name, billedAs(streamUsage(figures)));
@@ -45,7 +41,7 @@ export function readStreamStats(builder: Builder, stats: Node): void {
 export function readReportStats(builder: Builder, stats: Node): void {
   const { trace } = builder;
   let requests = 0;
-  for (const [name, figures] of modelsIn(stats)) {
+  for (const [name, figures] of membersOf(stats.at('models'))) {
     const count = (key: string): number | null => amountOf(figures.at('tokens', key));
     const inputTokens = addKnown(count('prompt'), count('tool'));
     const usage = usageOf({

@@ -4,10 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Link } from '../../model/trace';
 import { isFile } from '../../source/disk';
 import { textAtStart } from '../../source/storage';
-import { type Discovery, homeFolder } from '../discovery';
-
-/** Letters, digits and dashes only, so that an id can't lead out of the folder. */
-const PLAIN_ID = /^[\w-]{1,128}$/;
+import { type Discovery, homeFolder, PLAIN_ID } from '../discovery';
 
 export const discovery: Discovery = {
   folders(machine) {

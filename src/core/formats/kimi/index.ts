@@ -3,14 +3,11 @@ import { basename, dirname, join } from 'node:path';
 import type { Link } from '../../model/trace';
 import { isFile } from '../../source/disk';
 import { asString, isObject, valueAt } from '../../source/node';
-import { homeFolder } from '../discovery';
+import { homeFolder, PLAIN_ID } from '../discovery';
 import type { Format } from '../format';
 import { OlderWireReader } from './older-wire';
 import { readMessage } from './parts';
 import { WireReader } from './wire';
-
-/** Letters, digits and dashes only, so that an id can't lead out of the session's folder. */
-const PLAIN_ID = /^[\w-]{1,128}$/;
 
 function isMarker(record: unknown): boolean {
   if (!isObject(record)) return false;

@@ -5,6 +5,7 @@ import type { Builder } from '../../model/builder';
 import type { JsonDocument } from '../../source/document';
 import { isObject, type Key, Node } from '../../source/node';
 import { builderOfRun } from '../containers/runs';
+import { wholeRecord } from '../shared/nodes';
 import { MappedConversation } from './conversation';
 import type { MappedEvent, Mapping, Scope } from './mapping';
 import { find, keysOf, kindOf, listOf, match, wordAt } from './paths';
@@ -66,11 +67,8 @@ export class MappedReader {
   *document(document: JsonDocument): Iterable<void> {
     const { mapping } = this;
     const isStreamed = ({ each, when }: MappedEvent): boolean => when === undefined && keysOf(each ?? '.').length === 1;
-    if (mapping.kind || mapping.run || !mapping.events.some(isStreamed)) {
-      // Taking every member keeps them from being shown as notes.
-      for (const key of document.keys) document.get(key);
-      return this.read(Node.from(document.ref), mapping, null);
-    }
+    if (mapping.kind || mapping.run || !mapping.events.some(isStreamed))
+      return this.read(wholeRecord(document), mapping, null);
     for (const event of mapping.events) {
       const [list] = isStreamed(event) ? keysOf(event.each ?? '') : [];
       if (list === undefined) this.apply(new DocumentRoot(document), [{ event, name: '' }], null);
