@@ -10,6 +10,7 @@ import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
 import { stopReasonOf } from '../shared/stop-reason';
 import { validateOrShow } from '../shared/validate';
+import { readNewMessages } from './new-messages';
 
 const callSchema = z.object({ name: z.string() });
 const idSchema = z.string();
@@ -59,11 +60,7 @@ export class Dialogue {
   ): Iterable<void> {
     if (this.model) this.builder.trace.models.add(this.model);
     if (system?.exists && repeated === 0) this.builder.marker(system, 'system', 'System prompt', system);
-    let position = 0;
-    for (const message of messages) {
-      if (position++ >= repeated) read(message);
-      yield;
-    }
+    yield* readNewMessages(messages, repeated, read);
     this.endUserTurn();
   }
 

@@ -8,6 +8,7 @@ import type { JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { AS_TEXT } from '../shared/text-calls';
 import type { Conversation, Dialect, RecordKind } from './dialect';
+import { readNewMessages } from './new-messages';
 
 const PERSON = /^(?:human|user)$/i;
 const MODEL = /^(?:gpt|assistant|model|chatgpt|bot|bard|bing)$/i;
@@ -18,7 +19,6 @@ const MODEL_TAGS = /(?<!`)<(think|tool_call)>([^]*?)(?:<\/\1>|$)/dg;
 const RESULT_TAGS = /<tool_response>([^]*?)(?:<\/tool_response>|$)/dg;
 /** For a call that is not JSON: Python's spelling of it, or Qwen's XML. */
 const CALL_NAME = /["']name["']\s*:\s*["']([\w.-]+)|<function=([\w.-]+)/;
-
 
 function speakerOf(turn: unknown): string {
   const speaker = valueAt(turn, 'from') ?? valueAt(turn, 'role');
@@ -64,11 +64,7 @@ class TaggedTurns implements Conversation {
     const system = request.get('system');
     this.model = request.get('model').string;
     if (system.string && repeated === 0) this.builder.marker(system, 'system', 'System prompt', system);
-    let position = 0;
-    for (const turn of request.items('conversations')) {
-      if (position++ >= repeated) this.message(turn);
-      yield;
-    }
+    yield* readNewMessages(request.items('conversations'), repeated, (turn) => this.message(turn));
   }
 
   response(): Iterable<void> {

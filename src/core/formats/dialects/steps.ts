@@ -6,12 +6,12 @@ import type { Call, Entry, Round } from '../../model/events';
 import { fingerprintOf } from '../../model/fingerprint';
 import type { ResultInput } from '../../model/inputs';
 import type { UsageInput } from '../../model/usage';
-import type { JsonDocument } from '../../source/document';
 import { type Node, valueAt } from '../../source/node';
 import { endInFailure } from '../shared/failure';
 import { stopReasonOf } from '../shared/stop-reason';
 import { tokens, validate, validateOrShow } from '../shared/validate';
 import type { Conversation, Dialect } from './dialect';
+import { readNewMessages } from './new-messages';
 import { noteArguments } from './openai-common';
 
 const idSchema = z.string().nullish();
@@ -183,14 +183,6 @@ interface Framework extends Pick<Dialect, 'isFromModel'> {
   open: (builder: Builder) => Reader;
 }
 
-function* readHistory(reader: Reader, request: JsonDocument, repeated: number): Iterable<void> {
-  let position = 0;
-  for (const message of request.items('messages')) {
-    if (position++ >= repeated) reader.message(message);
-    yield;
-  }
-}
-
 /** A framework has no response bodies: only lists of messages, which may stand under `messages`, and events. */
 export function frameworkDialect({ isOwn, isFromModel, open }: Framework): Dialect {
   return {
@@ -209,7 +201,8 @@ export function frameworkDialect({ isOwn, isFromModel, open }: Framework): Diale
         kindOf: (record) => reader.kindOf(record),
         message: (message) => reader.message(message),
         event: (event) => reader.event(event),
-        request: (request, repeated) => readHistory(reader, request, repeated),
+        request: (request, repeated) =>
+          readNewMessages(request.items('messages'), repeated, (one) => reader.message(one)),
         response: () => [],
       };
     },

@@ -5,6 +5,7 @@ import { alsoAt, type TraceEvent } from '../../../model/events';
 import { documentOf, type JsonDocument } from '../../../source/document';
 import type { Node } from '../../../source/node';
 import type { Conversation, RecordKind } from '../dialect';
+import { readNewMessages } from '../new-messages';
 import { type BlockOptions, contentSchema, readBlock } from './blocks';
 import { ResponseReader } from './response';
 import { readStop } from './stop';
@@ -45,11 +46,7 @@ export class History implements Conversation {
     const system = request.get('system');
     if (system.exists && repeated === 0) builder.marker(system, 'system', 'System prompt', system);
 
-    let position = 0;
-    for (const message of request.items('messages')) {
-      if (position++ >= repeated) this.message(message);
-      yield;
-    }
+    yield* readNewMessages(request.items('messages'), repeated, (message) => this.message(message));
     this.endUserTurn();
   }
 

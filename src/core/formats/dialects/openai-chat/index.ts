@@ -6,6 +6,7 @@ import { STREAM_DONE } from '../../../source/sse';
 import { isObject, type Node, valueAt } from '../../../source/node';
 import { validateOrShow } from '../../shared/validate';
 import type { Conversation, Dialect, RecordKind } from '../dialect';
+import { readNewMessages } from '../new-messages';
 import { ChatHistory } from './history';
 import { REASONING_FIELDS } from './reasoning';
 import { ChatResponse } from './response';
@@ -46,11 +47,8 @@ class ChatConversation implements Conversation {
       const system = request.get('system');
       if (system.exists) builder.marker(system, 'system', 'System prompt', system);
     }
-    let position = 0;
-    for (const message of request.items('messages')) {
-      if (position++ >= repeated) this.history.read(message);
-      yield;
-    }
+    const { history } = this;
+    yield* readNewMessages(request.items('messages'), repeated, (message) => history.read(message));
   }
 
   /** A log that has only its first chunk so far comes here too. */

@@ -5,6 +5,7 @@ import type { JsonDocument } from '../../../source/document';
 import { STREAM_DONE } from '../../../source/sse';
 import { isObject, type Node } from '../../../source/node';
 import type { Conversation, Dialect, RecordKind } from '../dialect';
+import { readNewMessages } from '../new-messages';
 import { CLOSING_EVENTS, EVENT_PREFIX, OPENING_EVENTS, REQUEST_EVENT, STEERING_EVENT } from './events';
 import { ResponsesHistory } from './history';
 import { isFromModel, readItem, typeOfItem } from './items';
@@ -48,11 +49,8 @@ class ResponsesConversation implements Conversation {
       if (stored) builder.marker(stored, 'info', 'Continues a conversation that the provider stores', stored);
     }
     if (request.count('input') === null) builder.user(request.get('input'), request.get('input'));
-    let position = 0;
-    for (const item of request.items('input')) {
-      if (position++ >= repeated) this.history.read(item);
-      yield;
-    }
+    const { history } = this;
+    yield* readNewMessages(request.items('input'), repeated, (item) => history.read(item));
     if (request.isWhole) this.history.endRequest();
   }
 
