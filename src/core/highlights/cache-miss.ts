@@ -5,7 +5,7 @@ import { tokensIn } from '../analysis/context/pieces';
 import { Pricing } from '../analysis/cost/pricing';
 import { formatCount } from '../display/units';
 import { groupBy } from '../lists';
-import { addKnown } from '../model/usage';
+import { sumKnown } from '../model/usage';
 import { type Highlight, RANK } from './highlight';
 
 const NOTABLE_USD = 0.01;
@@ -33,7 +33,7 @@ export const cacheMiss: Highlight = {
     }
     for (const alike of groupBy(misses, ({ cause }) => cause).values()) {
       const tokens = tokensIn(alike);
-      const usd = alike.reduce<number | null>((sum, { extraUsd }) => addKnown(sum, extraUsd), null);
+      const usd = sumKnown(alike.map(({ extraUsd }) => extraUsd));
       if (!isNotable(alike[0].cause, tokens, usd)) continue;
       const largest = alike.reduce((most, each) => (each.tokens > most.tokens ? each : most));
       const cause = causeText(largest, (text) => evidence.quote(text));

@@ -34,6 +34,11 @@ export function addKnown(a: number | null, b: number | null): number | null {
   return b === null ? a : (a ?? 0) + b;
 }
 
+/** The sum of the figures that are known, if any is. */
+export function sumKnown(figures: readonly (number | null | undefined)[]): number | null {
+  return figures.reduce<number | null>((sum, figure) => addKnown(sum, figure ?? null), null);
+}
+
 export function addUsage(total: Usage, part: Usage | null): void {
   if (part) addTimes(total, part, 1);
 }

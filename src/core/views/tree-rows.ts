@@ -6,7 +6,7 @@ import { CALL_STATUS_WORDS } from '../display/words';
 import { groupBy } from '../lists';
 import { type Call, type Entry, isCounted, type Round, statusOf } from '../model/events';
 import { walk } from '../model/placement';
-import { addKnown } from '../model/usage';
+import { sumKnown } from '../model/usage';
 import { isFailure } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
 import { narrowHeadline } from './cards';
@@ -35,7 +35,7 @@ export function slowestMs(item: Item): number {
 }
 
 export function totalMs(item: Item): number | null {
-  return callsOf(item).reduce<number | null>((sum, call) => addKnown(sum, toolMsOf(call)), null);
+  return sumKnown(callsOf(item).map(toolMsOf));
 }
 
 /** Calls that the totals leave out are counted separately, so that the tree and the totals agree. */

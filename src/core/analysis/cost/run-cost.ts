@@ -2,7 +2,7 @@
 import { oneLine } from '../../display/text';
 import { type Cost, formatCost, plural } from '../../display/units';
 import { runTotals } from '../../model/tally';
-import { addKnown } from '../../model/usage';
+import { addKnown, sumKnown } from '../../model/usage';
 import type { Gap, PricedCharge, Pricing } from './pricing';
 import { spendOf } from './spend';
 
@@ -101,5 +101,5 @@ export function runCost(pricing: Pricing): RunCost {
 
 /** The whole run at the user's prices or the list's, whatever it records. */
 export function estimatedCost({ charges }: Pricing): number | null {
-  return tidyCost(charges.reduce<number | null>((sum, { estimate }) => addKnown(sum, estimate.usd), null));
+  return tidyCost(sumKnown(charges.map(({ estimate }) => estimate.usd)));
 }

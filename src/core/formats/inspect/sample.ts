@@ -4,12 +4,12 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Call, type Round } from '../../model/events';
-import type { UsageInput } from '../../model/usage';
+import { sumKnown, type UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
 import { stopResponse } from '../dialects/openai-common';
 import { endInFailure } from '../shared/failure';
 import { membersOf } from '../shared/nodes';
-import { StatedSpend, sumOf } from '../shared/stated-spend';
+import { StatedSpend } from '../shared/stated-spend';
 import { validateOrShow } from '../shared/validate';
 import { withAttachments } from './attachments';
 import { type Events, eventsOf, timingOf } from './events';
@@ -193,14 +193,14 @@ export class Sample {
   }
 
   private usageOf(usages: readonly Node[]): UsageInput {
-    const sum = (key: string): number | undefined => sumOf(usages.map((usage) => usage.at(key).number));
+    const sum = (key: string): number | null => sumKnown(usages.map((usage) => usage.at(key).number));
     const [inputTokens, outputTokens, cacheReadTokens] = [
       sum('input_tokens'),
       sum('output_tokens'),
       sum('input_tokens_cache_read'),
     ];
     // Older releases counted OpenAI's cached tokens inside the input.
-    if (cacheReadTokens && sum('total_tokens') === sumOf([inputTokens, outputTokens]))
+    if (cacheReadTokens && sum('total_tokens') === sumKnown([inputTokens, outputTokens]))
       this.builder.trace.traits.cacheAccounting = 'included';
     return {
       inputTokens,

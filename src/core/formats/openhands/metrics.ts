@@ -1,16 +1,15 @@
-import type { UsageInput } from '../../model/usage';
+import { sumKnown, type UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
-import { sumOf } from '../shared/stated-spend';
 
 /** The running totals of one model or of several. A cost of zero means that the price is unknown. */
 export function totalOf(metrics: readonly Node[]): UsageInput {
-  const sum = (key: string): number | undefined =>
-    sumOf(metrics.map((each) => each.at('accumulated_token_usage', key).number));
+  const sum = (key: string): number | null =>
+    sumKnown(metrics.map((each) => each.at('accumulated_token_usage', key).number));
   return {
     inputTokens: sum('prompt_tokens'),
     outputTokens: sum('completion_tokens'),
     cacheReadTokens: sum('cache_read_tokens'),
     cacheWriteTokens: sum('cache_write_tokens'),
-    costUsd: sumOf(metrics.map((each) => each.at('accumulated_cost').number)) || undefined,
+    costUsd: sumKnown(metrics.map((each) => each.at('accumulated_cost').number)) || null,
   };
 }

@@ -21,8 +21,3 @@ export class StatedSpend {
     this.builder.addUsage(rest);
   }
 }
-
-/** The sum of the figures that are recorded, if any is. */
-export function sumOf(figures: readonly (number | undefined)[]): number | undefined {
-  return figures.reduce((sum, figure) => (figure === undefined ? sum : (sum ?? 0) + figure), undefined);
-}

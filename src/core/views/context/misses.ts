@@ -4,7 +4,7 @@ import { causeText, lossText } from '../../analysis/context/miss-words';
 import { tokensIn } from '../../analysis/context/pieces';
 import { compareRequests, type RequestComparison } from '../../analysis/context/requests';
 import type { Pricing } from '../../analysis/cost/pricing';
-import { addKnown } from '../../model/usage';
+import { sumKnown } from '../../model/usage';
 import type { EventId } from '../../model/values';
 import type { Inspection } from '../inspection';
 import { labelOf } from '../lines';
@@ -46,7 +46,7 @@ export function* listMisses(
     yield;
   }
   const listed = new Set(misses.toSorted((a, b) => b.tokens - a.tokens).slice(0, limit));
-  const extraCostUsd = misses.reduce<number | null>((sum, { extraUsd }) => addKnown(sum, extraUsd), null);
+  const extraCostUsd = sumKnown(misses.map(({ extraUsd }) => extraUsd));
   return {
     cacheMisses: misses.filter((miss) => listed.has(miss)).map(missView),
     cacheMissTotals: { count: misses.length, tokens: tokensIn(misses), extraCostUsd },

@@ -6,7 +6,7 @@ import { oneLine } from '../../display/text';
 import { groupBy } from '../../lists';
 import type { Round } from '../../model/events';
 import { ownTally } from '../../model/tally';
-import { addKnown } from '../../model/usage';
+import { sumKnown } from '../../model/usage';
 import { describeCall } from '../cards';
 import type { Inspection } from '../inspection';
 import { threadsOf } from '../summary';
@@ -32,7 +32,7 @@ function modelRows({ trace, charges }: Pricing): Capped<ModelRow> {
       name: model === null ? 'Model not recorded' : oneLine(model, NAME_CHARS),
       id: rounds[0]?.id ?? null,
       rounds: rounds.length,
-      totalMs: rounds.reduce<number | null>((sum, { durationMs }) => addKnown(sum, durationMs), null),
+      totalMs: sumKnown(rounds.map(({ durationMs }) => durationMs)),
     };
   });
   return capped(rows, tokensOf);
