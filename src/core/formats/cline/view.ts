@@ -8,6 +8,7 @@ import type { UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { endInFailure } from '../shared/failure';
+import { tokenCountsAt } from '../shared/token-counts';
 import { amountOf, validateOrShow } from '../shared/validate';
 
 const messageSchema = z.object({ type: z.string() });
@@ -21,15 +22,10 @@ const TOOLS = new Map([
 ]);
 const OUTPUTS = ['command_output', 'mcp_server_response', 'browser_action_result'];
 
+const TOKEN_KEYS = { input: 'tokensIn', output: 'tokensOut', cacheRead: 'cacheReads', cacheWrite: 'cacheWrites' };
+
 function usageIn(figures: Node): UsageInput {
-  const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd] = [
-    'tokensIn',
-    'tokensOut',
-    'cacheReads',
-    'cacheWrites',
-    'cost',
-  ].map((key) => amountOf(figures.at(key)));
-  return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd };
+  return Object.assign(tokenCountsAt(figures, TOKEN_KEYS), { costUsd: amountOf(figures.at('cost')) });
 }
 
 /** What the chat view showed. It has times and costs, but seldom the result of a call, and never its outcome. */

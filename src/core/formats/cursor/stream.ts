@@ -6,8 +6,15 @@ import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, RecordReader } from '../format';
 import { endInFailure } from '../shared/failure';
 import { describeSession } from '../shared/session-facts';
-import { amountOf } from '../shared/validate';
+import { tokenCountsAt } from '../shared/token-counts';
 import { readCallEvent } from './calls';
+
+const TOKEN_KEYS = {
+  input: 'inputTokens',
+  output: 'outputTokens',
+  cacheRead: 'cacheReadTokens',
+  cacheWrite: 'cacheWriteTokens',
+};
 
 class StreamReader implements RecordReader {
   private model: string | undefined;
@@ -82,15 +89,9 @@ class StreamReader implements RecordReader {
   private readResult(event: Node): void {
     const { builder } = this;
     const { trace } = builder;
-    const count = (key: string): number | null => amountOf(event.at('usage', key));
-    const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = [
-      'inputTokens',
-      'outputTokens',
-      'cacheReadTokens',
-      'cacheWriteTokens',
-    ].map(count);
-    builder.addUsage({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens });
-    if (outputTokens !== null) trace.usageNotes.add("Totals are those of the run's result.");
+    const usage = tokenCountsAt(event.at('usage'), TOKEN_KEYS);
+    builder.addUsage(usage);
+    if (usage.outputTokens !== null) trace.usageNotes.add("Totals are those of the run's result.");
     const duration = event.at('duration_ms');
     if (duration.number)
       trace.recordedDuration = { ms: (trace.recordedDuration?.ms ?? 0) + duration.number, ref: duration.ref() };

@@ -4,7 +4,8 @@ import type { Builder } from '../../model/builder';
 import { alsoAt, type Call, type Round } from '../../model/events';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
-import { amountOf, tokens, validate } from '../shared/validate';
+import { tokenCountsAt } from '../shared/token-counts';
+import { tokens, validate } from '../shared/validate';
 import type { Conversation, Dialect, RecordKind } from './dialect';
 import { Dialogue } from './dialogue';
 
@@ -16,6 +17,13 @@ const usageSchema = z.object({
 });
 const ATTACHMENT = /^(?:image|document|video|audio|cachePoint|guardContent|searchResult|toolAddition|toolRemoval)$/;
 const BLOCK_EVENT = /^contentBlock(?:Start|Delta|Stop)$/;
+
+const TOKEN_KEYS = {
+  input: 'inputTokens',
+  output: 'outputTokens',
+  cacheRead: 'cacheReadInputTokens',
+  cacheWrite: 'cacheWriteInputTokens',
+};
 
 function hasOwnBlocks(messages: unknown, keys = ['toolUse', 'toolResult', 'reasoningContent']): boolean {
   const isOwn = (block: unknown): boolean => isObject(block) && !('type' in block) && keys.some((key) => block[key]);
@@ -150,12 +158,7 @@ class Converse implements Conversation {
   private readMetadata(round: Round, metadata: JsonDocument): void {
     const usage = metadata.get('usage');
     if (usage.exists) validate(this.builder, usage, usageSchema, 'usage', round);
-    this.builder.setUsage(round, {
-      inputTokens: amountOf(usage.at('inputTokens')),
-      outputTokens: amountOf(usage.at('outputTokens')),
-      cacheReadTokens: amountOf(usage.at('cacheReadInputTokens')),
-      cacheWriteTokens: amountOf(usage.at('cacheWriteInputTokens')),
-    });
+    this.builder.setUsage(round, tokenCountsAt(usage, TOKEN_KEYS));
     this.builder.clock.time(round, {
       durationMs: metadata.get('metrics').at('latencyMs').number ?? null,
       basis: 'measured',

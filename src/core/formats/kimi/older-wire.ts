@@ -8,8 +8,15 @@ import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { type CallEnd, endCall } from '../shared/call-ends';
 import { firstOf } from '../shared/nodes';
-import { amountOf } from '../shared/validate';
+import { tokenCountsAt } from '../shared/token-counts';
 import { failureIn, readCall, readPart } from './parts';
+
+const TOKEN_KEYS = {
+  input: 'input_other',
+  output: 'output',
+  cacheRead: 'input_cache_read',
+  cacheWrite: 'input_cache_creation',
+};
 
 function readResult(builder: Builder, payload: Node): void {
   const result = payload.at('return_value');
@@ -34,13 +41,7 @@ function readEvent(builder: Builder, event: Node): void {
   else if (type === 'ToolCallPart' && call) builder.append(call, payload.at('arguments_part'));
   else if (type === 'ToolResult') readResult(builder, payload);
   else if (type === 'StatusUpdate' && round && payload.at('token_usage').exists) {
-    const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = [
-      'input_other',
-      'output',
-      'input_cache_read',
-      'input_cache_creation',
-    ].map((key) => amountOf(payload.at('token_usage', key)));
-    builder.setUsage(round, { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens });
+    builder.setUsage(round, tokenCountsAt(payload.at('token_usage'), TOKEN_KEYS));
     if (clock.now !== null && round.at !== null)
       clock.time(round, { durationMs: clock.now - round.at, basis: 'elapsed' });
     alsoAt(round, event.ref());

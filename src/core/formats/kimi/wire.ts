@@ -3,12 +3,13 @@ import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { alsoAt, type Entry } from '../../model/events';
-import { addKnown, type UsageInput } from '../../model/usage';
+import { addKnown } from '../../model/usage';
 import type { StopReason } from '../../model/values';
 import type { Node } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
 import { type CallEnd, endCall } from '../shared/call-ends';
 import { endInFailure } from '../shared/failure';
+import { tokenCountsAt } from '../shared/token-counts';
 import { amountOf } from '../shared/validate';
 import { failureIn, readCall, readMessage, readPart } from './parts';
 
@@ -21,15 +22,12 @@ const STOPS = new Map<unknown, StopReason>([
 const BOOKKEEPING =
   /^(?:llm|tools|mcp|config|profile|permission|interaction|prompt|task|plan|goal|cron|token_counting|full_compaction)\./;
 
-function usageIn(usage: Node): UsageInput {
-  const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = [
-    'inputOther',
-    'output',
-    'inputCacheRead',
-    'inputCacheCreation',
-  ].map((key) => amountOf(usage.at(key)));
-  return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens };
-}
+const TOKEN_KEYS = {
+  input: 'inputOther',
+  output: 'output',
+  cacheRead: 'inputCacheRead',
+  cacheWrite: 'inputCacheCreation',
+};
 
 export class WireReader implements RecordReader {
   private readonly builder: Builder;
@@ -59,8 +57,8 @@ export class WireReader implements RecordReader {
     } else if (type === 'usage.record') {
       // The step's end states the same figures.
       const round = record.at('usageScope').value === 'session' ? null : current;
-      if (round) builder.setUsage(round, usageIn(record.at('usage')));
-      else builder.addUsage(usageIn(record.at('usage')));
+      if (round) builder.setUsage(round, tokenCountsAt(record.at('usage'), TOKEN_KEYS));
+      else builder.addUsage(tokenCountsAt(record.at('usage'), TOKEN_KEYS));
       alsoAt(round ?? builder.note(record, label), record.ref());
     } else if (type === 'context.apply_compaction' || type === 'context.clear') {
       builder.marker(
@@ -125,7 +123,7 @@ export class WireReader implements RecordReader {
         amountOf(event.at('llmStreamDurationMs')),
       );
       alsoAt(round, event.ref());
-      builder.setUsage(round, usageIn(event.at('usage')));
+      builder.setUsage(round, tokenCountsAt(event.at('usage'), TOKEN_KEYS));
       builder.clock.time(round, { durationMs, basis: 'measured' });
       turn.responded(round.calls.length === 0);
       turn.responseEnded(round, stop, finish);
