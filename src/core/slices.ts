@@ -15,3 +15,8 @@ export async function runInSlices<T>(steps: Iterable<void, T>, signal?: AbortSig
     onPause?.();
   }
 }
+
+/** Runs `steps` to their end with no pause, as inside one record. */
+export function runAtOnce(steps: Iterable<void>): void {
+  for (const iterator = steps[Symbol.iterator](); !iterator.next().done;);
+}

@@ -1,6 +1,7 @@
 import { oneLine } from '../display/text';
 import { Builder } from '../model/builder';
 import { epochMs } from '../model/clock';
+import { runAtOnce } from '../slices';
 import { documentOf, type JsonDocument } from '../source/document';
 import { isObject, type Node, valueAt } from '../source/node';
 import { Dialogue } from './dialects/dialogue';
@@ -31,7 +32,7 @@ class Events implements RecordReader {
   record(record: Node): void {
     const author = record.at('author').string;
     if (author !== undefined) this.readEvent(record, author);
-    else if (Array.isArray(record.at('events').value)) Array.from(this.readSession(documentOf(record)));
+    else if (Array.isArray(record.at('events').value)) runAtOnce(this.readSession(documentOf(record)));
     else if (record.at('error').exists) this.branchOf(record).dialogue.fail(record, record.at('error'));
     else if (record.exists) this.builder.unknown(record, 'Record');
   }

@@ -4,6 +4,7 @@ import { decodeJson } from '../model/body';
 import type { Builder } from '../model/builder';
 import { epochMs } from '../model/clock';
 import type { Call } from '../model/events';
+import { runAtOnce } from '../slices';
 import { decoders } from '../source/decoders';
 import { documentOf, type JsonDocument } from '../source/document';
 import { asString, isObject, type Node, valueAt } from '../source/node';
@@ -91,7 +92,7 @@ class Results implements RecordReader {
 
   record(record: Node): void {
     if (isRun(record.value)) this.readRun(record);
-    else if (record.at('simulations').exists) Array.from(this.readResults(documentOf(record)));
+    else if (record.at('simulations').exists) runAtOnce(this.readResults(documentOf(record)));
     else if (record.exists) this.builder.unknown(record, 'Record');
   }
 

@@ -3,6 +3,7 @@ import { Builder } from '../../model/builder';
 import { readableOf } from '../../model/content';
 import type { Run } from '../../model/run';
 import type { Trace } from '../../model/trace';
+import { runAtOnce } from '../../slices';
 import { documentOf } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { builderOfRun } from '../containers/runs';
@@ -59,7 +60,7 @@ export const atif: Format = {
         const builder = isLinked ? new Builder(trace, thread) : trace.declareRun(run) && builderOfRun(main, run.id);
         if (!builder) return;
         builder.marker(node, 'info', `Trajectory ${count}`);
-        Array.from(readTrajectory(builder, documentOf(node), path));
+        runAtOnce(readTrajectory(builder, documentOf(node), path));
       },
     };
   },

@@ -1,5 +1,6 @@
 // The input and the results of a provider's batch API: one request a line, each with the id that its sender chose.
 import { oneLine } from '../../display/text';
+import { runAtOnce } from '../../slices';
 import { documentOf } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
@@ -51,7 +52,7 @@ function readLine(runs: Runs, line: Node): void {
   const run = runs.start({ id, label }, line.first(...IDS));
   if (!run) return;
 
-  if (asked && dialect) Array.from(readRequest(run.builder, run.readerOf(dialect), dialect, asked));
+  if (asked && dialect) runAtOnce(readRequest(run.builder, run.readerOf(dialect), dialect, asked));
   else if (request) run.builder.unknown(request, 'Request');
   const [outcome, error] = [line.at('result', 'type'), line.at('error')];
   if (UNANSWERED.test(outcome.string ?? '')) readFailure(run.builder, line.at('result'), outcome.string);

@@ -1,4 +1,5 @@
 // One conversation a line or an element, as in files for fine-tuning. Rows that start alike are still separate.
+import { runAtOnce } from '../../slices';
 import type { Head } from '../../source/head';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { dialectOf } from '../dialects';
@@ -70,8 +71,8 @@ function readRow(runs: Runs, row: Node): void {
   const last = list.at(Array.isArray(list.value) ? list.value.length - 1 : 0);
   // Most rows are transcripts, which no provider is sent.
   const isRequest = row.at('model').exists && !dialect.isFromModel(last);
-  Array.from(isRequest ? readRequest(builder, reader, dialect, request) : reader.request(request, 0));
-  if (isAnswered) Array.from(reader.response(request));
+  runAtOnce(isRequest ? readRequest(builder, reader, dialect, request) : reader.request(request, 0));
+  if (isAnswered) runAtOnce(reader.response(request));
   // A row may end on a call, to teach just that.
   builder.turn.resultsNotRecorded();
   for (const key of isAnswered ? [] : request.keys)

@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
+import { runAtOnce } from '../../slices';
 import { decoders } from '../../source/decoders';
 import { documentOf } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
@@ -111,13 +112,13 @@ export function readReply(run: OpenRun, { body, status, error }: Reply, asked: D
   } else if (!dialect) builder.unknown(body, 'Response');
   else if (typeof body.value !== 'object') builder.missed(body, builder.note(body, 'Unreadable response', body));
   else if (isObject(body.value) && dialect.holdsResponse(documentOf(body)))
-    Array.from(run.readerOf(dialect).response(documentOf(body)));
+    runAtOnce(run.readerOf(dialect).response(documentOf(body)));
   else {
     const reader = run.readerOf(dialect);
     for (const event of Array.isArray(body.value) ? body.items() : [body]) {
       if (event.string !== undefined && event.string !== STREAM_DONE)
         builder.missed(event, builder.note(event, 'Unreadable event', event));
-      else if (reader.kindOf(event) === 'body') Array.from(reader.response(documentOf(event)));
+      else if (reader.kindOf(event) === 'body') runAtOnce(reader.response(documentOf(event)));
       else reader.event(event);
     }
     reader.endStream?.();

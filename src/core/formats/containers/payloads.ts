@@ -4,6 +4,7 @@ import { amend } from '../../model/events';
 import type { Origin } from '../../model/inputs';
 import type { SentRequest } from '../../model/requests';
 import type { Run } from '../../model/run';
+import { runAtOnce } from '../../slices';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
@@ -54,7 +55,7 @@ export class PayloadLog {
     if (kind !== 'body') return this.run.readerOf(dialect)[kind](record);
     const body = documentOf(record);
     if (dialect.holdsRequest(body)) this.request(body, record, dialect, options);
-    if (dialect.holdsResponse(body)) Array.from(this.run.readerOf(dialect).response(body));
+    if (dialect.holdsResponse(body)) runAtOnce(this.run.readerOf(dialect).response(body));
   }
 
   /** `origin` is shown whole, so it must hold nothing but the request's body. */
@@ -84,7 +85,7 @@ export class PayloadLog {
     const note = builder.note(origin, 'Request body');
     if (!isStored) amend(note, { request: note.ref });
     const sending = { repeated, url, previous: this.current.sent };
-    Array.from(readRequest(builder, this.run.readerOf(dialect), dialect, request, sending));
+    runAtOnce(readRequest(builder, this.run.readerOf(dialect), dialect, request, sending));
     this.current.sent = builder.saw.requests.at(-1);
     this.threading.remember(this.current, history, !found);
     this.lastRequest = {

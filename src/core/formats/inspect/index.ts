@@ -1,6 +1,7 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import type { Run } from '../../model/run';
+import { runAtOnce } from '../../slices';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { isObject, type Node, numberOf, valueAt } from '../../source/node';
 import { Runs } from '../containers/runs';
@@ -68,7 +69,7 @@ class Log implements RecordReader {
   }
 
   record(record: Node): void {
-    if (isHeader(record.value)) Array.from(this.readLog(documentOf(record)));
+    if (isHeader(record.value)) runAtOnce(this.readLog(documentOf(record)));
     else if (Array.isArray(record.at('messages').value)) this.readSample(record);
     else if (record.exists) this.builder.unknown(record, 'Record');
   }

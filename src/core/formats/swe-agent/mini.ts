@@ -3,6 +3,7 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import type { Call } from '../../model/events';
+import { runAtOnce } from '../../slices';
 import { decoders, withArgs } from '../../source/decoders';
 import { documentOf } from '../../source/document';
 import { asString, type Node } from '../../source/node';
@@ -79,7 +80,7 @@ export class MiniMessages implements RecordReader {
     const { builder } = this;
     const response = message.at('extra', 'response');
     if (message.at('object').value === 'response') {
-      Array.from(responsesDialect.open(builder).response(documentOf(message)));
+      runAtOnce(responsesDialect.open(builder).response(documentOf(message)));
       builder.turn.resultsDue(builder.current?.calls ?? []);
     } else {
       const round = builder.round(message, { model: response.at('model').string ?? this.model });

@@ -1,5 +1,6 @@
 import { oneLine } from '../../display/text';
 import type { Trace } from '../../model/trace';
+import { runAtOnce } from '../../slices';
 import { causeOf } from '../../source/refusal';
 import type { Declared, RuleContext } from '../rule';
 import { RunawayPattern } from '../../analysis/search/pattern-guard';
@@ -88,7 +89,7 @@ export class ProjectInvariants {
   }
 
   judge(context: RuleContext): Declared[] {
-    Array.from(this.catchUp());
+    runAtOnce(this.catchUp());
     return [...this.judges].map(([declaration, judge]) => {
       const { name, ref, message } = declaration;
       const { verdict, reason, reports } = judge.decide(context);
