@@ -73,7 +73,7 @@ export type { BodyPart, FindingView, HeaderData, PricedSummary, Row, Summary, Tr
 
 // Compare two.
 export { Comparison } from './compare/comparison';
-export { OpenComparison, type Run } from './compare/open-comparison';
+export { OpenComparison, type ComparedRun } from './compare/open-comparison';
 export { differingTexts, pairDiff } from './compare/pair-diff';
 export { recordedCostOf } from './compare/totals';
 export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './compare/types';

@@ -5,7 +5,7 @@ import { type Input, type OpenOptions, OpenTrace } from '../session/open-trace';
 import { Comparison } from './comparison';
 import type { Both, Side } from './types';
 
-export interface Run {
+export interface ComparedRun {
   input: Input;
   options: OpenOptions;
 }
@@ -17,7 +17,7 @@ export class OpenComparison {
   private readonly traces: Both<OpenTrace>;
   private made: { comparison: Comparison; generations: Both<number> } | null = null;
 
-  constructor(private readonly runs: Both<Run>) {
+  constructor(private readonly runs: Both<ComparedRun>) {
     this.traces = { a: new OpenTrace(runs.a.input, runs.a.options), b: new OpenTrace(runs.b.input, runs.b.options) };
   }
 

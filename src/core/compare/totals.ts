@@ -4,7 +4,7 @@ import { groupBy } from '../lists';
 import type { Severity } from '../model/values';
 import type { PricedSummary, Summary } from '../views/types';
 import { costCaveat } from '../views/words';
-import type { Both, ComparedCall, ToolCount, Total } from './types';
+import type { Both, ComparedCall, ComparedTool, Total } from './types';
 
 export interface Figures extends PricedSummary {
   problems: Record<Severity, number>;
@@ -84,9 +84,9 @@ export function totalsOf(runs: Both<Figures>): Total[] {
 
 const MAX_TOOLS = 12;
 
-export function differingTools(calls: Both<ComparedCall[]>): ToolCount[] {
+export function differingTools(calls: Both<ComparedCall[]>): ComparedTool[] {
   const [ofA, ofB] = [groupBy(calls.a, ({ name }) => name), groupBy(calls.b, ({ name }) => name)];
-  const gap = ({ a, b }: ToolCount): number => Math.abs(b - a);
+  const gap = ({ a, b }: ComparedTool): number => Math.abs(b - a);
   return [...new Set([...ofA.keys(), ...ofB.keys()])]
     .map((name) => ({ name, a: ofA.get(name)?.length ?? 0, b: ofB.get(name)?.length ?? 0 }))
     .filter(gap)

@@ -18,7 +18,7 @@ export interface Total extends Both<number | null> {
   costs?: Both<Cost>;
 }
 
-export interface ToolCount extends Both<number> {
+export interface ComparedTool extends Both<number> {
   name: string;
 }
 
@@ -40,7 +40,7 @@ export interface ComparedRow extends Both<ComparedCall | null> {
 export interface ComparisonOverview extends Both<Summary> {
   totals: Total[];
   /** The tools whose counts differ, the largest difference first. */
-  tools: ToolCount[];
+  tools: ComparedTool[];
   counts: Record<RowKind, number>;
   /** All rows before it are the same, so its `row` is also the index of the first differing call in either run. */
   firstDivergence: ComparedRow | null;

@@ -1,6 +1,6 @@
 // Untrusted text inside Markdown: it can't leave its block, and makes no HTML, link or image.
 import { proseOf } from '../display/prose/blocks';
-import { isHidden, type Piece, sourceOf } from '../display/prose/pieces';
+import { isHidden, type ProsePiece, sourceOf } from '../display/prose/pieces';
 import { inert } from '../display/text';
 
 /** What GitHub's Markdown turns into a link by itself, escaped or not. */
@@ -43,7 +43,7 @@ export function inline(text: string): string {
 }
 
 /** Null for what only a fence keeps whole. */
-function markdownOf(pieces: Piece[]): string | null {
+function markdownOf(pieces: ProsePiece[]): string | null {
   const parts = pieces.map((piece): string | null => {
     if (typeof piece === 'string') return piece.includes('`') ? null : escaped(piece);
     const { tag, role, children } = piece;

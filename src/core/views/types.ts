@@ -198,7 +198,7 @@ export interface Paged<Item> {
 
 export type RowPage = Paged<Row>;
 
-export interface TextEdit {
+export interface EditExcerpt {
   /** Every occurrence is replaced. */
   all: boolean;
   before: Excerpt;
@@ -209,7 +209,7 @@ export interface TextEdit {
 export type Card =
   | Extract<ToolAction, { kind: 'read' | 'todo' }>
   | { kind: 'shell'; command: Excerpt; language: string }
-  | { kind: 'edit'; path: string; edits: TextEdit[] }
+  | { kind: 'edit'; path: string; edits: EditExcerpt[] }
   | { kind: 'patch'; patch: Excerpt }
   | { kind: 'write'; path: string; content: Excerpt }
   | { kind: 'agent'; prompt: Excerpt }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Both, Run, Side } from '../../core';
+import type { Both, ComparedRun, Side } from '../../core';
 import { dotted } from '../../core/display/text';
 import { COMPARISON_SCHEMAS, type ComparisonHost, type NamedComparison } from '../../protocol/comparison';
 import type { Methods } from '../../protocol/rpc';
@@ -89,7 +89,7 @@ export class ComparisonPanel {
     };
   }
 
-  private async runOf(side: Side): Promise<Run> {
+  private async runOf(side: Side): Promise<ComparedRun> {
     const { uri, traceId } = this.runs[side];
     try {
       return { input: await inputOf(uri), options: { ...optionsOf(uri), traceId } };

@@ -2,12 +2,12 @@
 import {
   type Both,
   Catalog,
+  type ComparedRun,
   type Comparison,
   differingTexts,
   locationOf,
   OpenComparison,
   pairDiff,
-  type Run,
   type Scope,
   type Side,
 } from '../../core';
@@ -31,7 +31,7 @@ export function acrossRunsJobs() {
 
     ...runsJobs(catalog),
 
-    compare: async (both: Both<Run>) => (await (runs = new OpenComparison(both)).load()).overview,
+    compare: async (both: Both<ComparedRun>) => (await (runs = new OpenComparison(both)).load()).overview,
     comparedRows: (page: Parameters<Comparison['page']>[0]) => opened().comparison.page(page),
     comparedPair: (row: number) => opened().read((comparison) => pairDiff(comparison.callsAt(row))),
     comparedTexts: ({ row, part, label }: ComparedField) =>

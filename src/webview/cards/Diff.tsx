@@ -2,7 +2,7 @@ import './Diff.css';
 import { useMemo, type ReactNode } from 'react';
 import { plural } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
-import type { BodyPart, Excerpt, TextEdit } from '../../core/views/types';
+import type { BodyPart, EditExcerpt, Excerpt } from '../../core/views/types';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { useShowAll } from '../state/hooks';
@@ -72,7 +72,7 @@ export function EditDiff({
 }: {
   id: EventId;
   index: number;
-  edit: TextEdit;
+  edit: EditExcerpt;
   language?: string;
 }): ReactNode {
   const [before, after] = [joined(edit.before), joined(edit.after)];

@@ -1,6 +1,6 @@
 // The overview's facts in words. Each statement leads to its evidence.
 import { inlinePieces } from '../../core/display/prose/inline';
-import { isHidden, type Piece } from '../../core/display/prose/pieces';
+import { isHidden, type ProsePiece } from '../../core/display/prose/pieces';
 import { dotted } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { CALL_STATUS_ICONS, CALL_STATUS_WORDS } from '../../core/display/words';
@@ -23,7 +23,7 @@ const TEST_LOOKS = {
   unknown: { icon: 'beaker', tone: 'muted', words: 'result unknown' },
 } as const;
 
-function withoutMarks(pieces: Piece[]): string {
+function withoutMarks(pieces: ProsePiece[]): string {
   const drawn = pieces.filter((piece) => !isHidden(piece));
   return drawn.map((piece) => (typeof piece === 'string' ? piece : withoutMarks(piece.children))).join('');
 }

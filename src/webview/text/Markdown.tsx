@@ -1,11 +1,11 @@
 import './Markdown.css';
 import { createElement, type CSSProperties, memo, type ReactNode } from 'react';
 import { proseOf } from '../../core/display/prose/blocks';
-import type { Piece } from '../../core/display/prose/pieces';
+import type { ProsePiece } from '../../core/display/prose/pieces';
 import { inert } from '../../core/display/text';
 import { Highlighted } from './Highlighted';
 
-function draw(piece: Piece, key: number): ReactNode {
+function draw(piece: ProsePiece, key: number): ReactNode {
   if (typeof piece === 'string') return piece;
   const { tag, role, children, hang, language } = piece;
   if (tag === 'pre') {

@@ -1,7 +1,7 @@
 // These ask only for prices of the past, and for ratios, so that a newer list leaves them true.
 import { calcPrice } from '@pydantic/genai-prices';
 import { expect, test } from 'vitest';
-import { listingOf } from '../../../src/core/analysis/cost/list-prices';
+import { listPriceOf } from '../../../src/core/analysis/cost/list-prices';
 import { runCost } from '../../../src/core/analysis/cost/run-cost';
 import type { UsageInput } from '../../../src/core/model/usage';
 import type { Inspection } from '../../../src/core/views/inspection';
@@ -60,7 +60,7 @@ test.each([
   ['us.anthropic.claude-sonnet-4-5-20250929-v1:0', 'AWS Bedrock'],
   ['bedrock/us.anthropic.claude-sonnet-4-5-20250929-v1:0', 'AWS Bedrock'],
 ])('%s has the prices of %s', (model, provider) => {
-  expect(listingOf(model, new Date(DAY))?.tariff.source).toBe(provider);
+  expect(listPriceOf(model, new Date(DAY))?.tariff.source).toBe(provider);
 });
 
 test.each([
@@ -77,7 +77,7 @@ test.each([
   'test',
   '',
 ])('"%s" has no list price', (model) => {
-  expect(listingOf(model, new Date(DAY))).toBeNull();
+  expect(listPriceOf(model, new Date(DAY))).toBeNull();
 });
 
 test('a model that the user hosts has no list price, whatever its name', () => {

@@ -3,7 +3,7 @@ import type { ModelPrice, PriceCalculation } from '@pydantic/genai-prices';
 import type * as PriceData from './price-data';
 import { type Rates, ratesOf, type Tariff } from './tariff';
 
-export interface Listing {
+export interface ListPrice {
   tariff: Tariff;
   contextWindow: number | null;
 }
@@ -73,7 +73,7 @@ export function plainName(model: string): string {
   return model.replace(LONG_WINDOW, '');
 }
 
-export function listingOf(model: string, date: Date): Listing | null {
+export function listPriceOf(model: string, date: Date): ListPrice | null {
   const entry = entryOf(plainName(model).toLowerCase().replace(PROXY, ''), date);
   // An entry without a price for input is not known to be free.
   if (!entry?.model_price.input_mtok) return null;

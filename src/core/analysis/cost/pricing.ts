@@ -4,7 +4,7 @@ import type { Trace } from '../../model/trace';
 import { startOf } from '../time/clock-time';
 import { freshTokens, promptTokens } from '../usage/context';
 import { type Charge, chargeOf, chargesOf, hasTokens, threadsWithStatedCost } from './charges';
-import { type Listing, listingOf } from './list-prices';
+import { type ListPrice, listPriceOf } from './list-prices';
 import { ownTariff, priceOf, type Rates, type Tariff } from './tariff';
 
 /** Why an estimate is missing, or short. */
@@ -39,7 +39,7 @@ function noonToday(): Date {
 export class Pricing {
   /** Null if the trace doesn't say when it ran. The latest prices then count. */
   readonly date: Date | null;
-  private readonly listings = new Map<string, Listing | null>();
+  private readonly listPrices = new Map<string, ListPrice | null>();
   private readonly tariffs = new Map<string | null, Tariff | null>();
   private priced: PricedCharge[] | undefined;
   private byThread: Map<Thread, PricedCharge[]> | undefined;
@@ -81,18 +81,18 @@ export class Pricing {
 
   /** In tokens. A prompt may be larger, where the provider offered a longer window on request. */
   contextWindowOf(model: string | null): number | null {
-    return this.listingOf(model)?.contextWindow ?? null;
+    return this.listPriceOf(model)?.contextWindow ?? null;
   }
 
-  private listingOf(model: string | null): Listing | null {
+  private listPriceOf(model: string | null): ListPrice | null {
     if (model === null || this.trace.traits.selfHosted) return null;
-    if (!this.listings.has(model)) this.listings.set(model, listingOf(model, this.date ?? noonToday()));
-    return this.listings.get(model) ?? null;
+    if (!this.listPrices.has(model)) this.listPrices.set(model, listPriceOf(model, this.date ?? noonToday()));
+    return this.listPrices.get(model) ?? null;
   }
 
   private tariffOf(model: string | null): Tariff | null {
     if (!this.tariffs.has(model))
-      this.tariffs.set(model, ownTariff(this.trace.ownPrices, model ?? '') ?? this.listingOf(model)?.tariff ?? null);
+      this.tariffs.set(model, ownTariff(this.trace.ownPrices, model ?? '') ?? this.listPriceOf(model)?.tariff ?? null);
     return this.tariffs.get(model) ?? null;
   }
 

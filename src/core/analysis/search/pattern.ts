@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { drawnTextOf } from './drawn-text';
 import { guarded } from './pattern-guard';
-import { readingOf } from './reading';
 import { causeOf } from '../../source/refusal';
 
 export const patternSchema = z.object({ text: z.string().min(1), matchCase: z.boolean(), isRegex: z.boolean() });
@@ -64,11 +64,11 @@ export class Matcher {
   /** In order. Prose is also searched as it reads, and a match that both ways find counts once. */
   *ranges({ text, isProse }: Searched): Iterable<TextRange> {
     const stored = this.rangesIn(text);
-    const reading = isProse ? readingOf(text) : null;
+    const drawn = isProse ? drawnTextOf(text) : null;
     let next = stored.next().value;
-    if (reading) {
-      for (const [from, to] of this.rangesIn(reading.text)) {
-        const [start, end] = [reading.storedAt(from), reading.storedAt(to - 1) + 1];
+    if (drawn) {
+      for (const [from, to] of this.rangesIn(drawn.text)) {
+        const [start, end] = [drawn.storedAt(from), drawn.storedAt(to - 1) + 1];
         for (; next && next[1] <= start; next = stored.next().value) yield next;
         if (!next || next[0] >= end) yield [start, end];
       }

@@ -1,5 +1,5 @@
 import { inlinePieces } from './inline';
-import { type Piece, type Shape, span } from './pieces';
+import { type ProsePiece, type Shape, span } from './pieces';
 import { tableAt } from './table';
 
 const FENCE = /^\s*(?<fence>`{3,}|~~~)(?<language>[\w+#.-]*)(?<more>[^`~^]*)$/;
@@ -27,7 +27,7 @@ class Blocks {
     this.mark = isTyped ? 'faint' : 'mark';
   }
 
-  *all(): Iterable<Piece> {
+  *all(): Iterable<ProsePiece> {
     const { lines } = this;
     let paragraph: string[] = [];
     for (let at = 0; at <= lines.length;) {
@@ -91,7 +91,7 @@ class Blocks {
     const [sign] = ITEM_SIGN.exec(this.lines[start] ?? '') ?? [];
     if (!sign) return null;
     const indent = ' '.repeat(sign.length);
-    const contentOf = (line = ''): Piece[] => {
+    const contentOf = (line = ''): ProsePiece[] => {
       const content = line.slice(sign.length);
       return LINE_OF_CODE.test(content.replace(/`;\s*$/, '')) ? [content] : inlinePieces(content, this.mark);
     };
@@ -105,6 +105,6 @@ class Blocks {
 }
 
 /** What a person typed is often pasted code, so with `isTyped` it keeps its backticks, stars and bars in sight. */
-export function proseOf(text: string, isTyped = false): Piece[] {
+export function proseOf(text: string, isTyped = false): ProsePiece[] {
   return [...new Blocks(text.split(/(?<=\n)/), isTyped).all()];
 }

@@ -1,4 +1,4 @@
-import { type Piece, type Shape, span } from './pieces';
+import { type ProsePiece, type Shape, span } from './pieces';
 
 /** Repeats are bounded, so that a line of open marks takes linear time. */
 export const CODE_SPAN = /(?<!`)(?<ticks>`{1,3})(?!`)(?<code>.{1,500}?)(?<!`)\k<ticks>(?!`)/;
@@ -11,9 +11,13 @@ const MARKUP = new RegExp([CODE_SPAN, STRONG, EMPHASIS, LINK].map(({ source }) =
 /** Backticks after these are a shell's or a template's: x=`date`, f(`a`), sql`select`. */
 const BEFORE_BACKTICKS_OF_CODE = /(?:[\w=$\\]|\w\(|= )$/;
 
-function shapeOf(match: RegExpExecArray, mark: 'mark' | 'faint'): Piece[] {
+function shapeOf(match: RegExpExecArray, mark: 'mark' | 'faint'): ProsePiece[] {
   const { ticks = '', code, strong, emphasis, label = '', target = '' } = match.groups ?? {};
-  const between = (tag: Shape['tag'], edge: Shape, children: Piece[]): Piece[] => [edge, { tag, children }, edge];
+  const between = (tag: Shape['tag'], edge: Shape, children: ProsePiece[]): ProsePiece[] => [
+    edge,
+    { tag, children },
+    edge,
+  ];
   if (code !== undefined) {
     const { input, index } = match;
     if (BEFORE_BACKTICKS_OF_CODE.test(input.slice(Math.max(0, index - 2), index))) return [match[0]];
@@ -34,8 +38,8 @@ function shapeOf(match: RegExpExecArray, mark: 'mark' | 'faint'): Piece[] {
  * Paired backticks and double stars that stand at the edges of words become `mark`. Search relies on that:
  * a word as it reads is always a word as it is stored.
  */
-export function inlinePieces(text: string, mark: 'mark' | 'faint'): Piece[] {
-  const pieces: Piece[] = [];
+export function inlinePieces(text: string, mark: 'mark' | 'faint'): ProsePiece[] {
+  const pieces: ProsePiece[] = [];
   let end = 0;
   for (const match of text.matchAll(MARKUP)) {
     pieces.push(text.slice(end, match.index), ...shapeOf(match, mark));

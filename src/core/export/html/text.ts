@@ -1,7 +1,7 @@
 // Trace text into HTML. Nothing in it can run, load or be followed.
 import type { DiffLine } from '../../rendering/diff-lines';
 import { proseOf } from '../../display/prose/blocks';
-import { isHidden, type Piece } from '../../display/prose/pieces';
+import { isHidden, type ProsePiece } from '../../display/prose/pieces';
 import { inert } from '../../display/text';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
@@ -11,7 +11,7 @@ export function escape(text: string): string {
   return inert(text).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '');
 }
 
-function pieceHtml(piece: Piece): string {
+function pieceHtml(piece: ProsePiece): string {
   if (typeof piece === 'string') return escape(piece);
   if (isHidden(piece)) return '';
   const { tag, role, hang, children } = piece;

@@ -9,7 +9,7 @@ import { endCall } from '../shared/call-ends';
 import { tokens, validate, validateOrShow } from '../shared/validate';
 import type { Permissions } from './permissions';
 import { callEndOf } from './results';
-import type { Spend } from './spend';
+import type { SessionSpend } from './spend';
 
 const promptSchema = z.object({ data: z.object({ content: z.string() }) });
 const messageSchema = z.object({ data: z.object({ toolRequests: z.array(z.unknown()).nullish() }) });
@@ -38,7 +38,7 @@ export class Agent {
 
   constructor(
     readonly builder: Builder,
-    private readonly spend: Spend,
+    private readonly spend: SessionSpend,
     private readonly permissions: Permissions,
   ) {}
 

@@ -15,7 +15,7 @@ import { validateOrShow } from '../shared/validate';
 import { Agent } from './agent';
 import { Permissions } from './permissions';
 import { outputOf } from './results';
-import { Spend } from './spend';
+import { SessionSpend } from './spend';
 
 const LATEST_VERSION = 1;
 const eventSchema = z.object({ type: z.string() });
@@ -47,7 +47,7 @@ const NOTICES = new Map<string, { marker: MarkerType; label: string; field?: str
 
 /** Sends each event to the agent that it belongs to, and reads those of the session itself. */
 export class EventReader implements RecordReader {
-  private readonly spend: Spend;
+  private readonly spend: SessionSpend;
   private readonly permissions = new Permissions();
   private readonly main: Agent;
   /** By agent id, and by the id of the call that started the agent. */
@@ -63,7 +63,7 @@ export class EventReader implements RecordReader {
 
   constructor(builder: Builder) {
     builder.trace.lineages.push(this.lineage);
-    this.spend = new Spend(builder);
+    this.spend = new SessionSpend(builder);
     this.main = new Agent(builder, this.spend, this.permissions);
   }
 

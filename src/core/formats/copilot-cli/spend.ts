@@ -18,7 +18,7 @@ const COMPACTION_NOTE = 'The requests that compacted the context are not counted
  * Responses state only their output. The rest is in running counters, which each shutdown writes out, and in newer
  * versions in a usage record for each request.
  */
-export class Spend {
+export class SessionSpend {
   /** By model, the counters as last written. */
   private readonly counters = new Map<string, Usage>();
   /** By model, what counters had reached before they started again. */

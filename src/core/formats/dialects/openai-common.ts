@@ -90,13 +90,13 @@ const STOP_LABELS: Partial<Record<StopReason, string>> = {
   interrupted: 'Aborted by the server',
 };
 
-export function stopReasonOf(word: string | null | undefined): StopReason {
+export function chatStopReasonOf(word: string | null | undefined): StopReason {
   return (word && EARLY_STOPS.find(([, words]) => words.test(word))?.[0]) || 'finished';
 }
 
 /** Ends a response for the reason that `token` gives. Returns the row that tells of an early stop, if it was one. */
 export function stopResponse(builder: Builder, round: Round, token: Node): TraceEvent | undefined {
-  const reason = stopReasonOf(token.string);
+  const reason = chatStopReasonOf(token.string);
   const label = STOP_LABELS[reason];
   const marker = label ? builder.marker(token, reason === 'refusal' ? reason : 'interruption', label) : undefined;
   builder.turn.responseEnded(round, reason, token, marker);

@@ -3,7 +3,7 @@ import type { Builder } from '../../../model/builder';
 import { alsoAt, type Round, type TraceEvent } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
 import { isObject, type Node, type Ref } from '../../../source/node';
-import { failResponse, readOpenAiUsage, stopReasonOf, stopResponse } from '../openai-common';
+import { chatStopReasonOf, failResponse, readOpenAiUsage, stopResponse } from '../openai-common';
 import { StreamOrder } from '../openai-stream-order';
 import { Choice } from './choice';
 
@@ -17,7 +17,7 @@ interface ChoiceState {
 }
 
 function isCut(finishReason: string | null): boolean {
-  const reason = stopReasonOf(finishReason);
+  const reason = chatStopReasonOf(finishReason);
   return reason === 'token-limit' || reason === 'context-limit';
 }
 
@@ -89,7 +89,7 @@ export class ChatResponse {
     const added = delta.exists && state.choice.read(delta);
     if (added && state.finishReason !== null) this.readOn(state, delta, reason);
     if (isObject(node.at('error').value)) this.fail(node.at('error'));
-    else if (stopReasonOf(reason.string) === 'failed' && !chunkError.value) this.fail(reason);
+    else if (chatStopReasonOf(reason.string) === 'failed' && !chunkError.value) this.fail(reason);
     else if (reason.string && !chunkError.value && !this.hasFailed) this.finish(state, reason);
     return added;
   }
@@ -121,7 +121,7 @@ export class ChatResponse {
     if (word === state.finishReason) return;
     if (isCut(word)) this.takeBackEnd(state);
     if (state.finishReason === null) {
-      state.choice.end(this.order.isIntact && stopReasonOf(word) === 'finished');
+      state.choice.end(this.order.isIntact && chatStopReasonOf(word) === 'finished');
       state.ended = state.choice.events.filter(({ kind }) => kind === 'call');
       this.openChoices--;
     }

@@ -1,11 +1,11 @@
 // The entries of a mapping that would read one record.
 import type { Field, MappedEvent } from '../mapping';
-import { type Found, isAmount, isId, isText, isWord, NAMES, outside, pick, unitOf } from './fields';
+import { type FoundField, isAmount, isId, isText, isWord, NAMES, outside, pick, unitOf } from './fields';
 import { isModelCall, isOfModel, isOfTools, isPiece, type Sense, toolPattern } from './kinds';
 
 /** One record, and what is known around it. */
 export interface Clues {
-  fields: Found[];
+  fields: FoundField[];
   kind: string;
   /** The field that gives the kind, if one does. */
   kindPath: string | undefined;
@@ -23,11 +23,11 @@ const TOOL_LIST =
   /^(?:tools|(?:\w+_)?(?:tools?|function)_(?:calls?|called|uses?|used|results?|outputs?|responses?|events|trace|log|history|invocations|executions|runs|steps|call_states))$/;
 const USAGE = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'cost'] as const;
 
-function paths(found: Partial<Record<Field, Found | undefined>>): MappedEvent {
+function paths(found: Partial<Record<Field, FoundField | undefined>>): MappedEvent {
   return Object.fromEntries(Object.entries(found).flatMap(([field, each]) => (each ? [[field, each.path]] : [])));
 }
 
-function durationIn(fields: readonly Found[]): MappedEvent {
+function durationIn(fields: readonly FoundField[]): MappedEvent {
   const duration = pick(fields, NAMES.duration, isAmount);
   return duration ? { duration: duration.path, durationUnit: unitOf(duration) } : {};
 }
@@ -36,7 +36,7 @@ function isFilled(value: unknown): boolean {
   return typeof value !== 'object' || Object.keys(value ?? {}).length > 0;
 }
 
-function outcomeIn({ fields, kind, kindPath }: Clues, output: Found | undefined, input?: Found): MappedEvent {
+function outcomeIn({ fields, kind, kindPath }: Clues, output: FoundField | undefined, input?: FoundField): MappedEvent {
   // An outcome is often told inside the result, but no deeper.
   const near = outside(fields, input).filter(
     ({ path, depth }) => !output || depth <= output.depth + 1 || !path.startsWith(output.path),
@@ -121,13 +121,13 @@ function usageEntry({ fields, sense }: Clues, isRoot: boolean): Draft | null {
 export function entriesOf(clues: Clues, sumsThem: boolean, holdsSteps: boolean): Draft[] {
   const { kind, kindPath, sense } = clues;
   const tool = toolEntry(clues);
-  const isInTool = ({ path }: Found): boolean =>
+  const isInTool = ({ path }: FoundField): boolean =>
     [tool?.input, tool?.output].some((own) => typeof own === 'string' && (path === own || path.startsWith(`${own}.`)));
   const fields = clues.fields.filter((field) => field.path !== kindPath && !isInTool(field));
   const text = pick(fields, NAMES.text, isText);
   const model = pick(fields, NAMES.model, isWord);
   const fragment = isPiece(kind) || /\.(?:delta|chunk|token)$/.test(text?.name ?? '') ? { fragment: true } : {};
-  const words = (as: MappedEvent['as'], found: Found | undefined, weight: number, more = {}): Draft[] =>
+  const words = (as: MappedEvent['as'], found: FoundField | undefined, weight: number, more = {}): Draft[] =>
     found
       ? [{ as, text: found.path, ...(as !== 'prompt' && as !== 'error' && paths({ model })), ...more, weight }]
       : [];

@@ -3,7 +3,7 @@ import { isObject, numberOf } from '../../../source/node';
 import type { Unit } from '../mapping';
 import { pathOf } from '../paths';
 
-export interface Found {
+export interface FoundField {
   path: string;
   /** The last two keys of its path, as `parent.some_name`. */
   name: string;
@@ -22,8 +22,8 @@ export function snakeCase(name: string): string {
 }
 
 /** The shallowest first. Lists are not entered, except for the one choice of a provider's response. */
-export function fieldsOf(record: unknown): Found[] {
-  const found: Found[] = [];
+export function fieldsOf(record: unknown): FoundField[] {
+  const found: FoundField[] = [];
   const queue = [{ keys: [] as (string | number)[], value: record, parent: '' }];
   for (const { keys, value, parent } of queue) {
     for (const [key, member] of isObject(value) && keys.length < MAX_DEPTH ? Object.entries(value) : []) {
@@ -50,10 +50,10 @@ export function named(...patterns: string[]): readonly RegExp[] {
 }
 
 export function pick(
-  fields: readonly Found[],
+  fields: readonly FoundField[],
   names: readonly RegExp[],
   fits: (value: unknown) => boolean = () => true,
-): Found | undefined {
+): FoundField | undefined {
   for (const name of names) {
     const found = fields.find((field) => name.test(field.name) && fits(field.value));
     if (found) return found;
@@ -62,12 +62,12 @@ export function pick(
 }
 
 /** The fields that are not inside any of `others`. */
-export function outside(fields: readonly Found[], ...others: (Found | undefined)[]): Found[] {
+export function outside(fields: readonly FoundField[], ...others: (FoundField | undefined)[]): FoundField[] {
   return fields.filter(({ path }) => !others.some((other) => other && path.startsWith(`${other.path}.`)));
 }
 
 /** Only a name can tell the unit of a duration. */
-export function unitOf({ name }: Found): Unit | undefined {
+export function unitOf({ name }: FoundField): Unit | undefined {
   if (/[._](?:ms|millis|milliseconds)$/.test(name)) return 'ms';
   if (/[._](?:s|secs?|seconds)$/.test(name)) return 's';
   return /_(?:us|micros)$/.test(name) ? 'us' : /_(?:ns|nanos)$/.test(name) ? 'ns' : undefined;

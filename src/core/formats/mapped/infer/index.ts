@@ -6,7 +6,7 @@ import { keysOf, listOf } from '../paths';
 import { OWN_RUN } from '../reader';
 import { timeOf } from '../values';
 import { type Draft, entriesOf } from './entries';
-import { fieldsOf, type Found, isId, isWord, NAMES, pick, snakeCase, unitOf } from './fields';
+import { fieldsOf, type FoundField, isId, isWord, NAMES, pick, snakeCase, unitOf } from './fields';
 import { type Sense, senseOf } from './kinds';
 
 export interface Inferred {
@@ -49,8 +49,8 @@ const ORDER: (Role | undefined)[] = [
 ];
 
 /** `type` alone, or with a second field that tells more kinds apart, as `role` does. */
-function kindPaths(records: readonly Found[][]): string[] {
-  const isNear = ({ depth, name }: Found): boolean => depth === 0 || (depth === 1 && ENVELOPE.test(name));
+function kindPaths(records: readonly FoundField[][]): string[] {
+  const isNear = ({ depth, name }: FoundField): boolean => depth === 0 || (depth === 1 && ENVELOPE.test(name));
   const [sure = [], weak = []] = NAMES.kind.map((name) =>
     [
       ...new Set(
@@ -91,7 +91,7 @@ function kindPaths(records: readonly Found[][]): string[] {
   return refined(best(alone(weak), Math.max(2, nextWhole(named)))) ?? named ?? sure.slice(0, 1);
 }
 
-function kindIn(fields: readonly Found[], paths: readonly string[]): string {
+function kindIn(fields: readonly FoundField[], paths: readonly string[]): string {
   const wordAt = (path: string): string => {
     const value = fields.find((field) => field.path === path)?.value;
     return value === undefined || typeof value === 'object' ? '' : `${value as string}`;
@@ -99,7 +99,7 @@ function kindIn(fields: readonly Found[], paths: readonly string[]): string {
   return paths.map(wordAt).join('/');
 }
 
-function commonest(found: readonly (Found | undefined)[]): Found | undefined {
+function commonest(found: readonly (FoundField | undefined)[]): FoundField | undefined {
   const groups = groupBy(
     found.filter((each) => each !== undefined),
     ({ path }) => path,
@@ -107,8 +107,8 @@ function commonest(found: readonly (Found | undefined)[]): Found | undefined {
   return [...groups.values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
-function timeIn(records: readonly Found[][]): Scope {
-  const isTime = (field: Found): boolean => {
+function timeIn(records: readonly FoundField[][]): Scope {
+  const isTime = (field: FoundField): boolean => {
     const { value } = field;
     return (
       timeOf({ number: numberOf(value), string: typeof value === 'string' ? value : undefined }, unitOf(field)) !== null
@@ -127,7 +127,7 @@ function timeIn(records: readonly Found[][]): Scope {
 }
 
 /** An id is no run's if it parts the tools from the rest, is left blank on a call, or parts every step from the next. */
-function runIn(records: readonly Found[][], drafts: readonly Draft[][]): Scope {
+function runIn(records: readonly FoundField[][], drafts: readonly Draft[][]): Scope {
   const isWholeRun = (own: readonly Draft[]): boolean =>
     own.some(({ as }) => as === 'prompt') && own.some(({ each }) => each);
   const found = records.map((fields) =>
@@ -159,7 +159,7 @@ function runIn(records: readonly Found[][], drafts: readonly Draft[][]): Scope {
     runs.length > records.length * 0.6 &&
     records.length > 3 &&
     !drafts.every((own) => own.some(({ as }) => as === 'prompt'));
-  const isBlank = ({ path, value }: Found): boolean => path === run.path && value === '';
+  const isBlank = ({ path, value }: FoundField): boolean => path === run.path && value === '';
   const leavesCalls = records.some((fields, index) => fields.some(isBlank) && drafts[index]?.some(isTool));
   return isParted || leavesCalls || isPerStep ? {} : { run: run.path };
 }
@@ -235,7 +235,7 @@ class Inference {
     return { kind: keepsKind ? (kind.length > 1 ? kind : kind[0]) : undefined, ...scope, events };
   }
 
-  private note({ as, weight, id, tool }: Draft, fields: readonly Found[]): void {
+  private note({ as, weight, id, tool }: Draft, fields: readonly FoundField[]): void {
     this.weights.set(as, Math.max(weight, this.weights.get(as) ?? 0));
     if (as !== 'call') return;
     this.called.add(as);
@@ -245,7 +245,7 @@ class Inference {
   }
 
   /** An entry for each list of records that holds events, by the kind of the record around it. */
-  private listsIn(records: readonly Found[][], kinds: readonly string[], around: Around): Draft[] {
+  private listsIn(records: readonly FoundField[][], kinds: readonly string[], around: Around): Draft[] {
     const lists = records.flatMap((fields, index) =>
       fields.flatMap((field) => {
         const when = kinds[index] ?? '';
