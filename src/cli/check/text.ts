@@ -1,7 +1,14 @@
 import { inert } from '../../core/display/text';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
-import { type FileReport, type FindingReport, isDoubtful, type Severity, type Verdict } from '../../core';
+import {
+  countProblems,
+  type FileReport,
+  type FindingReport,
+  isDoubtful,
+  type Severity,
+  type Verdict,
+} from '../../core';
 import { paint } from '../output';
 
 const SEVERITY_COLOURS = { error: paint.red, warning: paint.yellow, info: paint.blue };
@@ -15,9 +22,7 @@ const WIDE =
   /[\p{Emoji_Presentation}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\u3000-\u303f\uff01-\uff60]/gu;
 
 export function countSeverities(files: readonly FileReport[]): Record<Severity, number> {
-  const counts = { error: 0, warning: 0, info: 0 };
-  for (const { findings } of files) for (const { severity } of findings) counts[severity]++;
-  return counts;
+  return countProblems(files.flatMap(({ findings }) => findings));
 }
 
 export function closingLine(files: readonly FileReport[]): string {

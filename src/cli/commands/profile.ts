@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { Inspection, type Profile, runQuery } from '../../core';
 import { dotted } from '../../core/display/text';
-import { formatCount, formatShare, plural } from '../../core/display/units';
-import { estimateText, missTotalsText, partName, peakText } from '../../core/views/context/words';
+import { formatCount, formatShare } from '../../core/display/units';
+import { estimateText, missTotalsText, partName, peakText, profileTotalsText } from '../../core/views/context/words';
 import { readToShow, refusalOf, traceCommand, type TraceFlags } from '../input';
 import { paint, printLines, toJson } from '../output';
 
@@ -31,8 +31,7 @@ function* profileLines(profile: Profile): Iterable<string> {
     profile.unavailable ??
     dotted(
       agents.find(({ number }) => number === profile.agent)?.name,
-      `${plural(promptTokens ?? 0, 'input token')} in ${plural(profile.rounds, 'round')}`,
-      estimateText(profile.estimatedCostUsd, profile.costIsLowerBound),
+      profileTotalsText(profile),
     )
   );
   if (peak) yield `Fullest in round ${formatCount(peak.round)}: ${peakText(peak)}`;

@@ -60,3 +60,13 @@ export function eventsAt<T extends FileOffset>(trace: Trace, targets: readonly T
   if (targets.length > 0) for (event of eachEvent(trace)) visitAnchors(event, visit);
   return best;
 }
+
+export function eventAtOffset(trace: Trace, file: SourceFile, offset: number): Anchored | undefined {
+  const [found] = eventsAt(trace, [{ file, offset }]).values();
+  return found;
+}
+
+/** Without a path, the opened file. */
+export function fileAt({ files }: Trace, path: string | undefined): SourceFile | undefined {
+  return path === undefined ? files[0] : files.find((file) => file.path === path);
+}

@@ -5,7 +5,7 @@ import { eachEvent } from '../model/placement';
 import type { Trace } from '../model/trace';
 import { Refusal } from '../source/refusal';
 import { Scanner } from '../source/scanner';
-import { eventsAt } from './anchors';
+import { eventAtOffset, fileAt } from './anchors';
 
 export interface LinePlace {
   /** By default, the opened file. */
@@ -16,7 +16,7 @@ export interface LinePlace {
 
 /** A line between events leads to the one before it. Refuses a line that the file doesn't have. */
 export function eventOnLine(trace: Trace, { path, line, column }: LinePlace): TraceEvent {
-  const file = path === undefined ? trace.files[0] : trace.files.find((each) => each.path === path);
+  const file = fileAt(trace, path);
   if (!file) throw new Refusal('That file is no part of the trace.');
   const lines = file.positions.at(Math.max(0, file.bytes.size - 1)).line;
   if (line > lines) throw new Refusal(`There is no line ${line}: the file has ${formatCount(lines)}.`);
@@ -28,8 +28,9 @@ export function eventOnLine(trace: Trace, { path, line, column }: LinePlace): Tr
     ({ ref }) => ref.start <= offset && offset < ref.end && file.spanOf(ref).start === offset,
   );
   const exact = column === undefined ? undefined : (startsHere.find(({ kind }) => kind !== 'round') ?? startsHere[0]);
-  const [anchored] = exact ? [] : eventsAt(trace, [{ file, offset }]).values();
-  const found = exact ?? anchored?.event ?? own.findLast(({ ref }) => ref.start <= offset) ?? own[0];
+
+  const found =
+    exact ?? eventAtOffset(trace, file, offset)?.event ?? own.findLast(({ ref }) => ref.start <= offset) ?? own[0];
   if (!found) throw new Refusal('The file holds no events.');
   return found;
 }

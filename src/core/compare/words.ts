@@ -1,5 +1,5 @@
 // A comparison in words, for the editor and the CLI alike.
-import { dotted, spaced } from '../display/text';
+import { dotted, listed, spaced } from '../display/text';
 import type { TraceStatus } from '../model/values';
 import type { ComparedCall, ComparedRow, ComparisonOverview, Side, Total } from './types';
 import { costFigure, formatCost, formatCount, formatDuration, formatShare, plural } from '../display/units';
@@ -43,10 +43,6 @@ export function formatRelative({ a, difference }: Total): string {
   const share = difference / a;
   if (share >= 1) return `×${share < 9 ? Number((share + 1).toFixed(1)) : formatCount(Math.round(share + 1))}`;
   return `${share > 0 ? '+' : '−'}${formatShare(Math.abs(share))}`;
-}
-
-export function listed(words: string[]): string {
-  return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1) ?? ''}`;
 }
 
 /** "B took 3 s longer, made 2 more calls and cost 43% less." Null if none of the main totals differs. */

@@ -15,6 +15,8 @@ export const LIMITS = {
   convertedBytes: 1024 * MIB,
   /** The most that `zstd -d` accepts by default. */
   zstdWindowBytes: 128 * MIB,
+  /** VS Code hides a larger document from extensions: no hovers, no squiggles, no caret, no edits. */
+  editorBytes: 50 * MIB,
   /** Levels of objects and arrays in one record. `JSON.stringify` runs out of stack at a few thousand. */
   depth: 1000,
 } as const;

@@ -17,7 +17,7 @@ import type { RunRow } from '../runs/table/row';
 import { maskSecrets } from '../secrets/masking';
 import { runInSlices } from '../slices';
 import { runQuery } from '../views';
-import { estimateText, missTotalsText, partName, peakText } from '../views/context/words';
+import { estimateText, missTotalsText, partName, peakText, profileTotalsText } from '../views/context/words';
 import { countProblems, findingsPage } from '../views/findings';
 import type { Inspection } from '../views/inspection';
 import { labelOf } from '../views/lines';
@@ -169,10 +169,7 @@ async function profile(asking: Asking, { offset = 0 }: ToolInput<'profile'>): Pr
     );
   const lines = [
     made.unavailable ??
-      dotted(
-        `${plural(promptTokens ?? 0, 'input token')} in ${plural(made.rounds, 'round')}`,
-        estimateText(made.estimatedCostUsd, made.costIsLowerBound),
-      ),
+      profileTotalsText(made),
     ...made.notes,
     peak && `Fullest at ${citePlace(asking, peak)}: ${peakText(peak)}`,
     ...made.parts.slice(0, LISTED_PARTS).map((part) => `${partName(part)}: ${weight(part)}`),

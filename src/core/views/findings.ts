@@ -4,6 +4,7 @@ import type { Trace } from '../model/trace';
 import type { EventId, Severity } from '../model/values';
 import { canApply, titleOf } from '../repair/fixes/offer';
 import type { Finding, Judgement } from '../rules/finding';
+import { LIMITS } from '../source/limits';
 import type { Ref } from '../source/node';
 import { eventsAt } from '../analysis/anchors';
 import { fitMessage } from './excerpt';
@@ -21,8 +22,6 @@ const FINDINGS_PER_EVENT = 20;
 const FINDINGS_PER_INVARIANT = 20;
 const CAUSES_PER_REFUSAL = 3;
 const MAX_RELATED = 10;
-/** VS Code hides a larger document from extensions. */
-const MAX_EDITED_BYTES = 50 * 2 ** 20;
 
 /** Kept by reference, which outlives a check, so that a growing trace is not searched again for an old finding. */
 const searched = new WeakMap<Ref, TraceEvent | null>();
@@ -82,7 +81,7 @@ function indexOf(inspection: Inspection): FindingIndex {
 function fixOf(trace: Trace, { remedy, ref }: Finding): FindingView['fix'] {
   if (!remedy || !canApply(trace, remedy, ref)) return undefined;
   const { compressed, bytes } = ref.file;
-  const isTextEdit = !compressed && bytes.size < MAX_EDITED_BYTES && remedy.kind !== 'replace-bytes';
+  const isTextEdit = !compressed && bytes.size < LIMITS.editorBytes && remedy.kind !== 'replace-bytes';
   return { title: titleOf(remedy), isTextEdit };
 }
 
@@ -138,7 +137,7 @@ export function findingsPage(
   };
 }
 
-export function countProblems(findings: readonly Finding[]): Record<Severity, number> {
+export function countProblems(findings: readonly Pick<Finding, 'severity'>[]): Record<Severity, number> {
   const problems = { error: 0, warning: 0, info: 0 };
   for (const { severity } of findings) problems[severity]++;
   return problems;

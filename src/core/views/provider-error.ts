@@ -6,7 +6,7 @@ import { ReadWindow } from '../source/bytes';
 import { entryOf, type SourceFile } from '../source/file';
 import { findLayout } from '../source/layout';
 import { type Ref, refAt } from '../source/node';
-import { eventsAt } from '../analysis/anchors';
+import { eventAtOffset } from '../analysis/anchors';
 import { causeWordedBy } from '../rules/demands/pasted';
 import { idWordsOf } from '../rules/demands/wording';
 import type { Inspection } from './inspection';
@@ -36,18 +36,13 @@ function byCallId({ trace, check }: Inspection, words: readonly string[]): Trace
   return events.find((event) => faulty.has(event)) ?? events[0];
 }
 
-function eventAtOffset(trace: Trace, file: SourceFile, offset: number): TraceEvent | undefined {
-  const [found] = eventsAt(trace, [{ file, offset }]).values();
-  return found?.event;
-}
-
 /** The model keeps no ids of items other than calls, so these are looked for in the bytes. */
 function byItemId(trace: Trace, file: SourceFile, words: readonly string[]): TraceEvent | undefined {
   const window = new ReadWindow(file.bytes);
   for (const id of words.filter((word) => ITEM_ID.test(word)).slice(0, MAX_ITEM_IDS)) {
     for (let start = 0; start < file.bytes.size; start += SEARCH_BYTES) {
       const index = window.slice(start, start + SEARCH_BYTES + id.length + 2).indexOf(`"${id}"`);
-      const event = index < 0 ? undefined : eventAtOffset(trace, file, start + index);
+      const event = index < 0 ? undefined : eventAtOffset(trace, file, start + index)?.event;
       if (event) return event;
     }
   }
@@ -86,7 +81,7 @@ function named(event: TraceEvent | undefined, isExact: boolean): NamedEvent | nu
 function byWording({ trace, check }: Inspection, text: string): NamedEvent | null {
   const cause = causeWordedBy(trace, check.findings, text);
   if (!cause) return null;
-  const { ref, event = eventAtOffset(trace, ref.file, ref.file.spanOf(ref).start) } = cause;
+  const { ref, event = eventAtOffset(trace, ref.file, ref.file.spanOf(ref).start)?.event } = cause;
   return event ? { id: event.id, location: locationOf(ref), isExact: true } : null;
 }
 
@@ -108,5 +103,5 @@ export function eventNamedBy(inspection: Inspection, text: string): NamedEvent |
     return list === 'messages' && !namesOtherCall ? named(byCounting(trace, Number(index)), false) : null;
   }
   const place = element && (part ? refAt(element, part, Number(partIndex)) : element);
-  return place && named(eventAtOffset(trace, file, file.spanOf(place).start), true);
+  return place && named(eventAtOffset(trace, file, file.spanOf(place).start)?.event, true);
 }

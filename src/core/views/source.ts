@@ -5,10 +5,10 @@ import { eachEvent } from '../model/placement';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import { readRange, ReadWindow } from '../source/bytes';
-import type { SourceFile, Span } from '../source/file';
+import type { Span } from '../source/file';
 import type { Ref } from '../source/node';
 import { Byte } from '../source/scanner';
-import { eventsAt } from '../analysis/anchors';
+import { eventAtOffset, fileAt } from '../analysis/anchors';
 import { type Location, locationOf } from '../analysis/location';
 import type { SourcePosition } from './params';
 import { ownBodyOf } from './rows';
@@ -42,14 +42,10 @@ export function sourcePlaceOf({ ref }: TraceEvent): SourcePlace {
   return { location: locationOf(ref), lineLength, fileBytes: bytes.size, asText: !compressed };
 }
 
-function fileAt({ files }: Trace, path: string | undefined): SourceFile | undefined {
-  return path === undefined ? files[0] : files.find((file) => file.path === path);
-}
-
 export function eventAt(trace: Trace, place: SourcePosition): { id: EventId; location: Location } | null {
   const file = fileAt(trace, place.path);
   if (!file) return null;
-  const [found] = eventsAt(trace, [{ file, offset: file.positions.offsetOf(place) }]).values();
+  const found = eventAtOffset(trace, file, file.positions.offsetOf(place));
   return found ? { id: found.event.id, location: locationOf(found.ref) } : null;
 }
 

@@ -1,6 +1,7 @@
 // The one way to an event, whoever asks: a tree, a hover, Problems, a command or the inspector.
 import * as vscode from 'vscode';
 import type { EventId, Params, Result } from '../../core';
+import { LIMITS } from '../../core/source/limits';
 import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
 import { showExtract, unpackedUri } from '../source/extracts';
@@ -12,8 +13,6 @@ import type { SelectionTarget } from './selection';
 
 /** VS Code stops drawing a line at 10,000 characters, and nobody reads that far sideways. */
 const READABLE_LINE_BYTES = 10_000;
-/** Above this, VS Code hides a document from extensions: no hovers, no squiggles, no caret. */
-export const READABLE_FILE_BYTES = 50 * 1024 * 1024;
 
 export interface RevealOptions {
   /** `current` stays in the source if that is the view of the trace in front, and is the inspector otherwise. */
@@ -87,7 +86,7 @@ async function showInSource(
   const readable =
     !place ||
     options.in === 'current' ||
-    (place.asText && place.lineLength < READABLE_LINE_BYTES && place.fileBytes <= READABLE_FILE_BYTES);
+    (place.asText && place.lineLength < READABLE_LINE_BYTES && place.fileBytes <= LIMITS.editorBytes);
   if (id !== null && !readable) return showExtract(trace, id, 'record');
   const location = target.location ?? place?.location;
   if (!location) return openText(services, trace.uri);

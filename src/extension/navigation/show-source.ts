@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { EventId } from '../../core';
+import { LIMITS } from '../../core/source/limits';
 import type { Services } from '../services';
 import { showExtract } from '../source/extracts';
 import type { Trace } from '../traces/trace';
 import { rangeOf } from './ranges';
-import { openText, openTraceFile, READABLE_FILE_BYTES, reveal } from './reveal';
+import { openText, openTraceFile, reveal } from './reveal';
 import type { SelectionTarget } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
@@ -17,7 +18,7 @@ async function standInForFile(trace: Trace): Promise<EventId | undefined> {
   const id = (await firstEvent()) ?? (await trace.loaded().then(firstEvent));
   if (id === undefined) return undefined;
   const { asText, fileBytes } = await trace.query('locate', { id });
-  return asText && fileBytes <= READABLE_FILE_BYTES ? undefined : id;
+  return asText && fileBytes <= LIMITS.editorBytes ? undefined : id;
 }
 
 /** The source of the target, or of the file if there is no target. The latter leaves the selection alone. */

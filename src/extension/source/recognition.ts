@@ -1,7 +1,8 @@
 // Looks at each text tab when it first comes to the front, and again as its file grows, and hands traces to the inspector.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { openInspector, READABLE_FILE_BYTES } from '../navigation/reveal';
+import { LIMITS } from '../../core/source/limits';
+import { openInspector } from '../navigation/reveal';
 import { logFailure } from '../report';
 import type { Services } from '../services';
 import { allTabs, editorsOf, hasInspector, onDidChangeTabs, textTabsOf, textUriOf } from '../tabs';
@@ -28,7 +29,7 @@ function isUserFile(uri: vscode.Uri): boolean {
 
 /** Waits for the tab's editor, whose caret tells whether the file was opened at a place. Some files get none. */
 async function editorSettled(uri: vscode.Uri): Promise<void> {
-  const largest = vscode.env.remoteName ? REMOTE_PROMPT_BYTES : READABLE_FILE_BYTES;
+  const largest = vscode.env.remoteName ? REMOTE_PROMPT_BYTES : LIMITS.editorBytes;
   if (/\.(gz|zst|eval|zip)$/i.test(uri.path) || (await vscode.workspace.fs.stat(uri)).size > largest) return;
   const deadline = Date.now() + EDITOR_WAIT_MS;
   while (editorsOf(uri).length === 0 && Date.now() < deadline) await sleep(10);

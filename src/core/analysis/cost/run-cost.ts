@@ -1,5 +1,5 @@
 // The one figure for what a run cost, and the words that go with it.
-import { oneLine } from '../../display/text';
+import { listed, oneLine } from '../../display/text';
 import { type Cost, formatCost, plural } from '../../display/units';
 import { runTotals } from '../../model/tally';
 import { addKnown, sumKnown } from '../../model/usage';
@@ -28,9 +28,8 @@ function modelsOf(charges: readonly PricedCharge[]): string[] {
   return [...new Set(charges.flatMap(({ model }) => model ?? []))].map((model) => oneLine(model, NAME_CHARS));
 }
 
-function listed(names: readonly string[]): string {
-  const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+function namesText(names: readonly string[]): string {
+  return listed(names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names);
 }
 
 /** Sums of decimal prices pick up binary noise far below any price. */
@@ -48,8 +47,8 @@ export function basisOf({ date }: Pricing, charges: readonly PricedCharge[]): st
   const [own, makers] = [sources(true), sources(false)];
   const day = date?.toISOString().slice(0, 10);
   const prices = [
-    own.length > 0 && `your prices in ${listed(own)}`,
-    makers.length > 0 && `the ${day ? '' : 'latest '}list prices of ${listed(makers)}${day ? ` on ${day}` : ''}`,
+    own.length > 0 && `your prices in ${namesText(own)}`,
+    makers.length > 0 && `the ${day ? '' : 'latest '}list prices of ${namesText(makers)}${day ? ` on ${day}` : ''}`,
   ];
   return `Estimated at ${prices.filter(Boolean).join(', and ')}. ${SUBSCRIPTION}`;
 }
@@ -59,7 +58,7 @@ export function gapNotes(charges: readonly PricedCharge[]): string[] {
     const short = charges.filter(({ estimate }) => estimate.gap === gap);
     if (short.length === 0) return [];
     const rounds = short.filter(({ round }) => round).length;
-    return `${words(listed(modelsOf(short)))}${rounds === short.length ? ` (${plural(rounds, 'round')})` : ''}.`;
+    return `${words(namesText(modelsOf(short)))}${rounds === short.length ? ` (${plural(rounds, 'round')})` : ''}.`;
   });
 }
 
@@ -71,7 +70,7 @@ function cacheNote(charges: readonly PricedCharge[]): string[] {
     }),
   );
   return models.length > 0
-    ? [`Cached tokens of ${listed(models)} are priced as input where no cache price is set.`]
+    ? [`Cached tokens of ${namesText(models)} are priced as input where no cache price is set.`]
     : [];
 }
 

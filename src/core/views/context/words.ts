@@ -1,5 +1,6 @@
 // The context's profile in words, for the terminal and for the page, which imports this too.
 import type { PartKind } from '../../analysis/context/pieces';
+import { dotted } from '../../display/text';
 import { costFigure, formatCount, formatShare, plural } from '../../display/units';
 import type { Part, Peak, Profile } from './types';
 
@@ -31,4 +32,12 @@ export function peakText({ tokens, windowTokens }: Peak): string {
 export function missTotalsText({ count, tokens, extraCostUsd }: Profile['cacheMissTotals']): string {
   const extra = extraCostUsd ? `, ${estimateText(extraCostUsd)} extra` : '';
   return `${plural(count, 'cache miss', 'cache misses')}: ${plural(tokens, 'token')}${extra}`;
+}
+
+/** "1,200 input tokens in 3 rounds · ≈$0.02". */
+export function profileTotalsText({ promptTokens, rounds, estimatedCostUsd, costIsLowerBound }: Profile): string {
+  return dotted(
+    `${plural(promptTokens ?? 0, 'input token')} in ${plural(rounds, 'round')}`,
+    estimateText(estimatedCostUsd, costIsLowerBound),
+  );
 }
