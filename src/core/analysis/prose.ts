@@ -1,7 +1,7 @@
 // Which texts are laid out as prose, in the inspector, in exports and for a search.
 import { type Call, type Entry, statusOf } from '../model/events';
 import { isFailure, type MarkerType } from '../model/values';
-import { startsAgent } from './tools';
+import { startsAgent } from './tool-names';
 
 const PROSE_MARKERS = new Set<MarkerType | undefined>(['system', 'notification', 'info', 'compaction', 'refusal']);
 

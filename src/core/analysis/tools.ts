@@ -1,10 +1,8 @@
-// What a call does, told from its tool's name and its arguments. Agents name the same few tools in many ways.
-import { LRUCache } from 'lru-cache';
+// What a call does, told from its tool's kind and its arguments.
 import { readArguments } from '../model/body';
 import type { Call } from '../model/events';
 import { isObject } from '../source/node';
-
-export type ToolKind = ToolAction['kind'];
+import { kindByName, kindByVerb, plainToolName, type ToolKind } from './tool-names';
 
 export interface TodoItem {
   text: string;
@@ -35,35 +33,6 @@ export interface ToolUse {
   /** The arguments that the action doesn't tell. */
   rest: [name: string, value: unknown][];
 }
-
-const NAMES: [ToolKind, RegExp][] = [
-  [
-    'shell',
-    /^(?:bash|sh|powershell|terminal|js|python|exec|writestdin|codeexecution|codeinterpreter)$|shell|(?:run|exec|execute|bash)(?:command|cmd|bash|interminal|terminalcmd)|^commandexecution|bashcodeexecution/,
-  ],
-  ['patch', /(?<!dis)patch|^filechange$/],
-  ['edit', /edit|replace|^applydiff$/],
-  ['write', /^(?:write|create|save)(?:to)?(?:file)?$/],
-  ['read', /^(?:read|view|open|cat)(?:file|image|text ?file)?$|^(?:ls|list(?:dir(?:ectory)?|files))$/],
-  ['web', /^(?:google)?web(?:search|fetch)|^fetch(?:webpage|url)?$|^openpage$/],
-  ['search', /^(?:grep|glob|rg|find)|search/],
-  ['todo', /todo|^updateplan$/],
-  ['agent', /^(?:task|agent|spawnagent|runsubagent|delegatetoagent|invokeagent|newtask)$/],
-];
-
-/** `ask_question` is left out: servers use it for questions to a search engine. */
-const QUESTION_TOOL =
-  /^(?:ask(?:user|human)(?:question)?|askquestions|askfollowupquestion|question|requestuserinput|exitplanmode|planexit)$/;
-/** Every total asks this of every long call. */
-const questionTools = new LRUCache<string, boolean>({
-  max: 1000,
-  memoMethod: (name) => QUESTION_TOOL.test(plainName(name)),
-});
-
-const namedKinds = new LRUCache<string, ToolKind>({
-  max: 1000,
-  memoMethod: (name) => NAMES.find(([, pattern]) => pattern.test(plainName(name)))?.[0] ?? 'other',
-});
 
 const PATH_KEYS = [
   'file_path',
@@ -209,13 +178,6 @@ function actionOf(kind: ToolKind, args: Arguments, name: string): ToolAction | n
   }
 }
 
-/** One tool for several jobs says which in an argument: `{command: "view"}`, `{action: "write"}`. */
-function kindByVerb(name: string, values: Record<string, unknown>): ToolKind | undefined {
-  const verb = values.action ?? values.command;
-  if (typeof verb !== 'string' || !/file|edit/.test(name)) return undefined;
-  return NAMES.find(([kind, pattern]) => kind !== 'shell' && pattern.test(verb.replaceAll('_', '')))?.[0];
-}
-
 /** Only where the patch is the whole command, so that its card hides nothing. */
 function patchInHeredoc(script: string): string | null {
   const [opening, delimiter] = /^apply_patch <<-? ?['"]?(\w+)['"]?\n/.exec(script) ?? [];
@@ -236,33 +198,13 @@ function patchIn(input: unknown): string | null {
   return typeof text === 'string' && text.trimStart().startsWith('*** Begin Patch') ? text : null;
 }
 
-/** Without its server's prefix, its case and its separators. */
-function plainName(toolName: string): string {
-  return (toolName.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^(?:copilot|vscode)_|[-_ ]/g, '');
-}
-
-/** Whether the tool's whole job is to put a question or a plan to the person. */
-export function asksPerson(toolName: string): boolean {
-  return questionTools.memo(toolName);
-}
-
-/** False where the name alone rules out a command and a change of files, so that the arguments need not be read. */
-export function mayRunOrWrite(toolName: string): boolean {
-  const kind = namedKinds.memo(toolName);
-  return kind === 'other' ? /file/i.test(toolName) : ['shell', 'patch', 'edit', 'write'].includes(kind);
-}
-
 export function pathIn(input: unknown): string | null {
   return isObject(input) ? new Arguments(input).text(PATH_KEYS) : null;
 }
 
-export function startsAgent(toolName: string): boolean {
-  return namedKinds.memo(toolName) === 'agent';
-}
-
 export function toolUseOf(toolName: string, input: unknown): Omit<ToolUse, 'input'> {
-  const name = plainName(toolName);
-  const named = namedKinds.memo(toolName);
+  const name = plainToolName(toolName);
+  const named = kindByName(toolName);
   const patch = patchIn(input) ?? (named === 'patch' && typeof input === 'string' ? input : null);
   if (patch !== null) return { action: { kind: 'patch', patch, path: null }, rest: [] };
   if (!isObject(input)) {

@@ -1,8 +1,9 @@
 // What of a call is compared: its arguments and its result, without the ids and clocks that differ in every run.
+import type { ToolKind } from '../analysis/tool-names';
 import { decodeJson, readArguments, readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
-import { type ToolKind, toolUseOf } from '../analysis/tools';
+import { toolUseOf } from '../analysis/tools';
 import { isObject } from '../source/node';
 import { digestOf } from './digest';
 import type { Both } from './types';

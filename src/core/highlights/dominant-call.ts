@@ -1,6 +1,7 @@
 import { delegates } from '../analysis/prose';
 import { toolMsOf, waitingMsOf } from '../analysis/time/waits';
-import { readToolUse, type ToolKind } from '../analysis/tools';
+import type { ToolKind } from '../analysis/tool-names';
+import { readToolUse } from '../analysis/tools';
 import { formatDuration, formatShare } from '../display/units';
 import { readBody } from '../model/body';
 import { readableOf } from '../model/content';

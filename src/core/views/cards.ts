@@ -1,4 +1,5 @@
 import { parsePatch } from '../analysis/files/patch';
+import { asksPerson, type ToolKind } from '../analysis/tool-names';
 import { clip, dotted, oneLine } from '../display/text';
 import { prettyJson, readableOf } from '../model/content';
 import type { Call } from '../model/events';
@@ -6,7 +7,7 @@ import { recordedChanges } from '../model/file-changes';
 import { editLines, patchText } from '../rendering/diff-lines';
 import { isObject, valueAt } from '../source/node';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
-import { asksPerson, readToolUse, type ToolAction, type ToolKind, type ToolUse } from '../analysis/tools';
+import { readToolUse, type ToolAction, type ToolUse } from '../analysis/tools';
 import type { BodyPart, Card, Detail } from './types';
 
 const HEADLINE_CHARS = 200;

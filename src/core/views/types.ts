@@ -1,7 +1,8 @@
 // What the queries answer with. Everything here survives JSON.stringify.
 import type { RunCost } from '../analysis/cost/run-cost';
 import type { Location } from '../analysis/location';
-import type { ToolAction, ToolKind } from '../analysis/tools';
+import type { ToolKind } from '../analysis/tool-names';
+import type { ToolAction } from '../analysis/tools';
 import type { Round, Tally } from '../model/events';
 import type { Run } from '../model/run';
 import type {

@@ -1,7 +1,7 @@
 // The time that the agent spent waiting for the person, which is not the time of its tools.
 import type { Call } from '../../model/events';
 import type { Trace } from '../../model/trace';
-import { asksPerson } from '../tools';
+import { asksPerson } from '../tool-names';
 import { lengthOf, type Stretch, unite } from './stretches';
 
 /** A quicker answer came from a rule or a script, not from a person. */
