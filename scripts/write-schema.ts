@@ -1,7 +1,8 @@
 // Writes the config's JSON Schemas, and the chat's tools in package.json, from zod. Unit tests fail while they differ.
 import { writeFileSync } from 'node:fs';
 import manifest from '../package.json';
-import { configJsonSchema, hintsOf } from '../src/core/config/schema';
+import { hintsOf } from '../src/core/config/editor-hints';
+import { configJsonSchema } from '../src/core/config/schema';
 import { chatToolManifest } from '../src/core/tools/manifest';
 
 const schema = configJsonSchema();

@@ -4,7 +4,6 @@ import { mappingSchema } from '../formats/mapped/mapping';
 import { CALL_STATUSES } from '../model/values';
 import { RULES } from '../rules';
 import { BUDGETS } from '../rules/declared/declarations';
-import { isObject } from '../source/node';
 import { priceSchema } from './prices';
 
 export const CLAIMS = [...BUDGETS, 'final_status', 'never', 'eventually', 'each'] as const;
@@ -115,32 +114,4 @@ export const configSchema = z
 
 export function configJsonSchema(): unknown {
   return z.toJSONSchema(configSchema, { target: 'draft-7' });
-}
-
-const DEMANDS = new Set([
-  'type',
-  'required',
-  'additionalProperties',
-  'minimum',
-  'maximum',
-  'minLength',
-  'minItems',
-  'format',
-  'pattern',
-]);
-const SNIPPETS: Partial<Record<string, unknown[]>> = { object: [{}], array: [[]], boolean: [true, false] };
-
-/** For the editor's completion and hovers. It refuses nothing, or each mistake would get a second, vaguer row. */
-export function hintsOf(schema: unknown): unknown {
-  if (Array.isArray(schema)) return schema.map(hintsOf);
-  if (!isObject(schema)) return schema;
-  const { enum: choices, const: only, properties, additionalProperties: others, oneOf, ...rest } = schema;
-  const each = (members: object, keeps: (key: string) => boolean): object =>
-    Object.fromEntries(Object.entries(members).flatMap(([key, value]) => (keeps(key) ? [[key, hintsOf(value)]] : [])));
-  return {
-    ...each({ ...rest, ...(oneOf ? { anyOf: oneOf } : {}) }, (key) => !DEMANDS.has(key)),
-    properties: isObject(properties) ? each(properties, () => true) : undefined,
-    additionalProperties: isObject(others) ? hintsOf(others) : undefined,
-    examples: rest.examples ?? choices ?? (only === undefined ? SNIPPETS[String(rest.type)] : [only]),
-  };
 }
