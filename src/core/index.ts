@@ -51,17 +51,11 @@ export { isQueryName, type Params, type QueryName, type Result, runQuery } from 
 export type { Profile } from './views/context/types';
 export { callEntries } from './views/calls';
 export { type FileReport, type FindingReport, reportsOf } from './views/check-report';
+export type { EventPlace } from './views/event-place';
 export { countProblems } from './views/findings';
 export { Inspection } from './views/inspection';
 export { badgeOf, callLine, labelOf } from './views/lines';
-export {
-  type EventPlace,
-  highlightsOf,
-  type HighlightView,
-  type Overview,
-  overviewJson,
-  overviewOf,
-} from './views/overview';
+export { highlightsOf, type HighlightView, type Overview, overviewJson, overviewOf } from './views/overview';
 export { overviewLines } from './views/overview-lines';
 export { matchEntry, type MatchingEvent, matchingEvents } from './views/matching-events';
 export { type SearchMatch, matchesAt } from './views/search-match';

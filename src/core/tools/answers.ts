@@ -18,10 +18,11 @@ import { maskSecrets } from '../secrets/masking';
 import { runInSlices } from '../slices';
 import { runQuery } from '../views';
 import { estimateText, missTotalsText, partName, peakText, profileTotalsText } from '../views/context/words';
+import type { EventPlace } from '../views/event-place';
 import { countProblems, findingsPage } from '../views/findings';
 import type { Inspection } from '../views/inspection';
 import { labelOf } from '../views/lines';
-import { type EventPlace, overviewOf } from '../views/overview';
+import { overviewOf } from '../views/overview';
 import { summaryOf } from '../views/summary';
 import { TranscriptText } from '../views/transcript/lines';
 import { rowText, transcriptPart } from '../views/transcript/part';
@@ -168,8 +169,7 @@ async function profile(asking: Asking, { offset = 0 }: ToolInput<'profile'>): Pr
       estimateText(estimatedCostUsd),
     );
   const lines = [
-    made.unavailable ??
-      profileTotalsText(made),
+    made.unavailable ?? profileTotalsText(made),
     ...made.notes,
     peak && `Fullest at ${citePlace(asking, peak)}: ${peakText(peak)}`,
     ...made.parts.slice(0, LISTED_PARTS).map((part) => `${partName(part)}: ${weight(part)}`),

@@ -3,7 +3,8 @@ import { drawnTextOf } from '../analysis/search/drawn-text';
 import { dotted, spaced } from '../display/text';
 import { formatCount, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
-import type { EventPlace, Overview } from './overview';
+import type { EventPlace } from './event-place';
+import type { Overview } from './overview';
 
 export interface OverviewLine {
   label: string;

@@ -1,5 +1,4 @@
 // What happened in a run, in a few lines: for the top of the inspector, `agent-trace overview` and the exports.
-import { positionOf } from '../analysis/location';
 import { firstRequest, mixesRuns, ownTitleOf } from '../analysis/request';
 import { clip, oneLine } from '../display/text';
 import { findHighlights, type Found } from '../highlights';
@@ -9,10 +8,11 @@ import { readBody } from '../model/body';
 import { readableOf } from '../model/content';
 import { type Call, type Entry, statusOf, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
-import type { CallStatus, EventId, Reading, TraceStatus } from '../model/values';
+import type { CallStatus, Reading, TraceStatus } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
 import { runInSlices } from '../slices';
 import { describeCall } from './cards';
+import { type EventPlace, eventPlaceOf } from './event-place';
 import type { Inspection } from './inspection';
 
 const SHOWN_HIGHLIGHTS = 5;
@@ -20,13 +20,6 @@ const TITLE_CHARS = 100;
 const PASSAGE_CHARS = 400;
 const MAX_RELATED = 50;
 const COUNTED_BYTES = 2 ** 20;
-
-/** An event, and where it starts. */
-export interface EventPlace {
-  event: EventId;
-  path: string;
-  line: number;
-}
 
 export interface HighlightView extends EventPlace {
   kind: HighlightKind;
@@ -61,10 +54,6 @@ export interface RunSurvey {
   overview: Omit<Overview, 'highlights' | 'highlightCount'>;
   highlights: Found[];
   changes: Evidence['changes'];
-}
-
-export function placeOf(event: TraceEvent): EventPlace {
-  return { event: event.id, path: event.ref.file.path, line: positionOf(event).line };
 }
 
 /** Lines are counted when a place is first asked for, which in a large file would hold up everything else. */
@@ -121,14 +110,14 @@ export function* survey(inspection: Inspection, masks = SECRETS): Generator<void
     reading: trace.reading,
     runs: isMixed ? trace.runs.size : 1,
     request: request && oneLine(masks.message(request.event), PASSAGE_CHARS),
-    requestAt: request && placeOf(request.event),
+    requestAt: request && eventPlaceOf(request.event),
     lastAnswer: answer && oneLine(masks.message(answer), PASSAGE_CHARS),
-    lastAnswerAt: answer && placeOf(answer),
+    lastAnswerAt: answer && eventPlaceOf(answer),
     lastAction: action && {
       tool: evidence.quote(action.name),
       text: masks.headline(action),
       status: statusOf(action),
-      ...placeOf(action),
+      ...eventPlaceOf(action),
     },
     filesChanged: new Set([...evidence.changes.values()].flat()).size,
     lastTest: test
@@ -136,7 +125,7 @@ export function* survey(inspection: Inspection, masks = SECRETS): Generator<void
           outcome: test.outcome,
           words: test.words && evidence.quote(test.words),
           command: evidence.quoteFrom(test.call, test.command.text),
-          ...placeOf(test.call),
+          ...eventPlaceOf(test.call),
         }
       : null,
   };
@@ -147,8 +136,8 @@ export function overviewFrom({ overview, highlights }: RunSurvey, limit = SHOWN_
   const shown = highlights.slice(0, limit).map(({ kind, text, event, related = [] }) => ({
     kind,
     text,
-    ...placeOf(event),
-    related: related.slice(-MAX_RELATED).map(placeOf),
+    ...eventPlaceOf(event),
+    related: related.slice(-MAX_RELATED).map(eventPlaceOf),
   }));
   return { ...overview, highlights: shown, highlightCount: highlights.length };
 }

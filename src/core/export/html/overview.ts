@@ -1,5 +1,6 @@
 // What happened, above the transcript. Each statement is a link to its event.
-import type { EventPlace, Overview } from '../../views/overview';
+import type { EventPlace } from '../../views/event-place';
+import type { Overview } from '../../views/overview';
 import { overviewLines } from '../../views/overview-lines';
 import { definitions } from './parts';
 import { escape } from './text';

@@ -6,9 +6,9 @@ import { compareRequests, type RequestComparison } from '../../analysis/context/
 import type { Pricing } from '../../analysis/cost/pricing';
 import { sumKnown } from '../../model/usage';
 import type { EventId } from '../../model/values';
+import { eventPlaceOf } from '../event-place';
 import type { Inspection } from '../inspection';
 import { labelOf } from '../lines';
-import { placeOf } from '../overview';
 import type { RoundColumn } from '../usage/types';
 import { ledgersIn } from './subject';
 import type { MissView, Profile } from './types';
@@ -25,7 +25,7 @@ function missView(miss: ExplainedMiss): MissView {
   const { prompt, cause, tokens, extraUsd, difference } = miss;
   return {
     round: prompt.round.number,
-    ...placeOf(prompt.round),
+    ...eventPlaceOf(prompt.round),
     cause,
     text: causeText(miss),
     tokens,

@@ -11,8 +11,8 @@ import { groupBy } from '../../lists';
 import { isDoubtful } from '../../model/values';
 import { runInSlices } from '../../slices';
 import { describeCall } from '../cards';
+import { eventPlaceOf } from '../event-place';
 import type { Inspection } from '../inspection';
-import { placeOf } from '../overview';
 import { count } from '../params';
 import { capped } from '../usage/capped';
 import { windowOf } from './fill';
@@ -66,7 +66,7 @@ function additionOf(piece: Carried): Addition {
     label: pieceLabel(piece),
     kind,
     tool: tool && oneLine(tool),
-    ...placeOf(result ? { ...event, ref: result } : event),
+    ...eventPlaceOf(result ? { ...event, ref: result } : event),
     addedTokens: tokens,
     rounds,
     ...weightOf([piece]),
@@ -80,7 +80,13 @@ function peakOf(prompts: readonly Prompt[], pricing: Pricing): Peak {
     prompt.tokens / ((isComparable && windowTokens) || 1);
   const { prompt, windowTokens } = fills.reduce((most, each) => (fill(each) > fill(most) ? each : most));
   const { round, tokens } = prompt;
-  return { round: round.number, ...placeOf(round), model: round.model && oneLine(round.model), tokens, windowTokens };
+  return {
+    round: round.number,
+    ...eventPlaceOf(round),
+    model: round.model && oneLine(round.model),
+    tokens,
+    windowTokens,
+  };
 }
 
 function notesOf(

@@ -2,7 +2,7 @@
 import type { MissCause } from '../../analysis/context/cache-misses';
 import type { PartKind } from '../../analysis/context/pieces';
 import type { EventId } from '../../model/values';
-import type { EventPlace } from '../overview';
+import type { EventPlace } from '../event-place';
 import type { RoundColumn } from '../usage/types';
 
 /** Tokens over all the prompts that held them. The cost is null where none of those has a price. */
