@@ -7,7 +7,7 @@ import { asMarkdown } from '../display/escape';
 import { revealLine } from '../navigation/reveal';
 import type { Feature, Services } from '../services';
 import { optionsOf, pathOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { inWorkspace, workspaceRoots } from '../workspace-paths';
 
 interface Paths {
@@ -16,7 +16,7 @@ interface Paths {
 }
 
 /** The open trace that is this file, or else one that has it as a sub-agent's. */
-function openTraceOf({ traces }: Services, file: string): Trace | undefined {
+function openTraceOf({ traces }: Services, file: string): TraceHandle | undefined {
   const all = traces.all();
   return all.find(({ uri }) => pathOf(uri) === file) ?? all.find((trace) => trace.includes(vscode.Uri.file(file)));
 }

@@ -5,7 +5,7 @@ import { problemsText } from '../../core/display/words';
 import { asNotification } from '../display/escape';
 import { Cancelled } from '../../protocol/errors';
 import { CheckedRows } from '../problems/checked-rows';
-import { Tally } from '../problems/tally';
+import { ProblemTally } from '../problems/tally';
 import { command, inform, setContext } from '../report';
 import type { Services } from '../services';
 import { nameOf } from '../traces/input';
@@ -17,7 +17,7 @@ type Progress = vscode.Progress<{ message: string; increment?: number }>;
 /** One run through a folder. It has a worker of its own, which a cancellation ends in the middle of any file. */
 class FolderCheck {
   private readonly worker: OnDemandWorker;
-  private readonly tally = new Tally();
+  private readonly tally = new ProblemTally();
   private checked = 0;
   private unreadable = 0;
   private stopped = false;

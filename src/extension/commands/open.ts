@@ -9,7 +9,7 @@ import { decodeToken } from '../navigation/tokens';
 import { command } from '../report';
 import type { Services } from '../services';
 import { activeTab, editorsOf, textUriOf } from '../tabs';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { pickFile } from './pick';
 
 const SAMPLE = 'samples/broken-run.json';
@@ -18,7 +18,7 @@ const SAMPLE = 'samples/broken-run.json';
 async function withEvent(
   { traces }: Services,
   argument: unknown,
-  work: (trace: Trace, id: EventId) => Promise<void>,
+  work: (trace: TraceHandle, id: EventId) => Promise<void>,
 ): Promise<void> {
   const source = argument ?? textUriOf(activeTab());
   const token = decodeToken(source instanceof vscode.Uri ? source.query : source);
@@ -43,7 +43,7 @@ async function open(services: Services, argument: unknown): Promise<void> {
 }
 
 /** From the text of a sub-agent's file to the same place in its session. */
-async function revealInSession(services: Services, session: Trace, editor: vscode.TextEditor): Promise<void> {
+async function revealInSession(services: Services, session: TraceHandle, editor: vscode.TextEditor): Promise<void> {
   const event = await session.query('eventAt', placeIn(editor.document.uri, editor.selection.start));
   if (event) await reveal(services, session, { id: event.id }, { in: 'inspector' });
   else await openInspector(services, session.uri);

@@ -9,11 +9,11 @@ import { type Direction, type FindingSequence, indexFrom, type FilePosition } fr
 import { command } from '../report';
 import type { Services } from '../services';
 import { pathOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 const STATUS_MS = 8000;
 
-async function sequenceOf(trace: Trace): Promise<FindingSequence> {
+async function sequenceOf(trace: TraceHandle): Promise<FindingSequence> {
   const pageAt = (offset: number) => trace.query('findings', { offset, limit: 1, order: 'file' });
   return {
     total: (await pageAt(0)).total,
@@ -25,7 +25,7 @@ async function sequenceOf(trace: Trace): Promise<FindingSequence> {
 /** Where the user is, and the finding there if the last step or click led to one. */
 async function startOf(
   { selection, sources }: Services,
-  trace: Trace,
+  trace: TraceHandle,
 ): Promise<{ from: FilePosition; findingKey?: string }> {
   const { id = null, location, findingKey } = (await selection.settled(trace)) ?? {};
   const editor = vscode.window.activeTextEditor;

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import type { ExportForm } from '../../core';
 import { unpackedName } from '../../core/source/file-names';
 import { asLabel } from '../display/escape';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 export interface Choices {
   form: ExportForm;
@@ -54,7 +54,7 @@ function folderFor(uri: vscode.Uri): string {
   return vscode.workspace.workspaceFolders?.find((folder) => folder.uri.scheme === 'file')?.uri.fsPath ?? homedir();
 }
 
-export async function askChoices({ name, uri }: Trace): Promise<Choices | undefined> {
+export async function askChoices({ name, uri }: TraceHandle): Promise<Choices | undefined> {
   const title = `Export ${asLabel(name, 60)}`;
   // An inspector that has only just opened may still take the focus.
   const chosen = await vscode.window.showQuickPick(FORMS, {

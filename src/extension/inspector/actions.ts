@@ -13,10 +13,10 @@ import type { Services } from '../services';
 import { showChange, showRequests } from '../source/changes';
 import { showExtract } from '../source/extracts';
 import { uriIn } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { copyEvent } from './copy-event';
 
-export async function perform(services: Services, trace: Trace, action: Action): Promise<void> {
+export async function perform(services: Services, trace: TraceHandle, action: Action): Promise<void> {
   switch (action.name) {
     case 'showSource': {
       const finding = action.findingKey === undefined ? undefined : await findingByKey(trace, action.findingKey);

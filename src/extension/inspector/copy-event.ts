@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { CopyRequest, EventId } from '../../core';
 import { copyLink } from '../navigation/links';
 import type { Services } from '../services';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 const STATUS_MS = 4000;
 const FORMATS = [
@@ -12,7 +12,7 @@ const FORMATS = [
 const LINK = { label: 'Copy Link to Event', iconPath: new vscode.ThemeIcon('link'), request: null };
 
 /** Asks in which form, and copies the event. */
-export async function copyEvent(services: Services, trace: Trace, id: EventId): Promise<void> {
+export async function copyEvent(services: Services, trace: TraceHandle, id: EventId): Promise<void> {
   const subjects = await trace.query('copySubjects', { id });
   const choices = subjects.flatMap(({ words, nested }) =>
     FORMATS.map(({ format, name, icon }) => ({

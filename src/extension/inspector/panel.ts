@@ -4,7 +4,7 @@ import type { Channel, Methods, Peer } from '../../protocol/rpc';
 import type { SelectionTarget } from '../navigation/selection';
 import { connectPage } from '../page-connection';
 import { logFailure } from '../report';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 /** The host's end of the conversation with one inspector page. */
 export class InspectorPanel {
@@ -15,7 +15,7 @@ export class InspectorPanel {
 
   constructor(
     readonly panel: vscode.WebviewPanel,
-    readonly trace: Trace,
+    readonly trace: TraceHandle,
     channel: Channel,
     listener: Pick<Methods<InspectorHost>, 'ready' | 'select' | 'act'>,
   ) {

@@ -7,7 +7,7 @@ import { oneLine } from '../../core/display/text';
 import { command, showFailure } from '../report';
 import type { Feature, Services } from '../services';
 import { pathOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { inWorkspace } from '../workspace-paths';
 import { addressIn, linkTo } from './event-link';
 import { revealLine } from './reveal';
@@ -16,7 +16,7 @@ const STATUS_MS = 4000;
 
 const slashed = (file: string): string => file.replaceAll(path.sep, '/');
 
-export async function copyLink({ context }: Services, trace: Trace, id: EventId): Promise<void> {
+export async function copyLink({ context }: Services, trace: TraceHandle, id: EventId): Promise<void> {
   if (trace.uri.scheme !== 'file') throw new Error('Only a trace that is saved in a file has links.');
   const [{ location }, { summary }] = await Promise.all([trace.query('locate', { id }), trace.query('header', {})]);
   const own = pathOf(trace.uri);

@@ -7,7 +7,7 @@ import type { Services } from '../services';
 import { showExtract, unpackedUri } from '../source/extracts';
 import { keepInspector, textTabsOf, textUriOf, toInspectorUri, visibleTabs } from '../tabs';
 import { uriIn } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { rangeOf } from './ranges';
 import type { SelectionTarget } from './selection';
 
@@ -47,11 +47,11 @@ export async function openText(
 }
 
 /** Nothing for an event that has gone from the file, or while the trace can't be read. */
-export async function locate(trace: Trace, id: EventId | null): Promise<Result<'locate'> | undefined> {
+export async function locate(trace: TraceHandle, id: EventId | null): Promise<Result<'locate'> | undefined> {
   return id === null ? undefined : trace.query('locate', { id }).catch(() => undefined);
 }
 
-function isSourceInFront({ sources }: Services, trace: Trace): boolean {
+function isSourceInFront({ sources }: Services, trace: TraceHandle): boolean {
   const file = textUriOf(visibleTabs().find((tab) => sources.traceOfTab(tab) === trace));
   return file !== undefined && trace.includes(file);
 }
@@ -59,7 +59,7 @@ function isSourceInFront({ sources }: Services, trace: Trace): boolean {
 /** Opens one of the trace's files as text. A compressed one is unpacked for that. */
 export async function openTraceFile(
   services: Services,
-  trace: Trace,
+  trace: TraceHandle,
   path: string,
   options: vscode.TextDocumentShowOptions,
 ): Promise<void> {
@@ -76,7 +76,7 @@ export async function openTraceFile(
 
 async function showInSource(
   services: Services,
-  trace: Trace,
+  trace: TraceHandle,
   target: SelectionTarget,
   options: RevealOptions,
 ): Promise<void> {
@@ -98,14 +98,14 @@ async function showInSource(
 }
 
 /** Opens no tab, and brings none to the front. */
-export function selectInInspector(services: Services, trace: Trace, target: SelectionTarget, focus: boolean): void {
+export function selectInInspector(services: Services, trace: TraceHandle, target: SelectionTarget, focus: boolean): void {
   services.inspectors.reveal(trace, target, focus);
   services.selection.set(trace, target, 'inspector');
 }
 
 export async function reveal(
   services: Services,
-  trace: Trace,
+  trace: TraceHandle,
   target: SelectionTarget,
   options: RevealOptions,
 ): Promise<void> {

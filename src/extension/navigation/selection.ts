@@ -5,7 +5,7 @@ import type { SavedSelection } from '../../protocol/inspector';
 import { findingByKey } from '../problems/findings';
 import { logFailure } from '../report';
 import type { OpenTraces } from '../traces/open-traces';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 export type Surface = 'inspector' | 'source';
 
@@ -18,7 +18,7 @@ export interface SelectionTarget {
 }
 
 export interface SelectionChange {
-  trace: Trace;
+  trace: TraceHandle;
   target: SelectionTarget;
   /** The surface that shows the target already. It ignores the change, so that nothing echoes. */
   shownIn: Surface;
@@ -35,14 +35,14 @@ export function targetOf(finding: FindingView): SelectionTarget {
   return { id: finding.event, findingKey: finding.key, location: finding.location };
 }
 
-async function bookmarkOf(trace: Trace, id: EventId | null): Promise<Bookmark | null> {
+async function bookmarkOf(trace: TraceHandle, id: EventId | null): Promise<Bookmark | null> {
   const bookmarks = id === null ? [] : await trace.query('bookmarks', { ids: [id] }).catch(() => []);
   return bookmarks[0] ?? null;
 }
 
 /** The one selection that all views of a trace share. It stays on its event when the trace is read again. */
 export class Selection {
-  private readonly selected = new WeakMap<Trace, Selected>();
+  private readonly selected = new WeakMap<TraceHandle, Selected>();
   private readonly changed = new vscode.EventEmitter<SelectionChange>();
   private readonly found = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
@@ -54,31 +54,31 @@ export class Selection {
   }
 
   /** Nothing while the selection is being looked for in a new reading. */
-  of(trace: Trace): SelectionTarget | undefined {
+  of(trace: TraceHandle): SelectionTarget | undefined {
     const selected = this.selected.get(trace);
     return selected?.generation === trace.state.generation ? selected.target : undefined;
   }
 
   /** For commands, which can wait for a new reading. */
-  async settled(trace: Trace): Promise<SelectionTarget | undefined> {
+  async settled(trace: TraceHandle): Promise<SelectionTarget | undefined> {
     if (this.selected.has(trace) && !this.of(trace)) await trace.loaded().then(() => this.findAgain(trace));
     return this.of(trace);
   }
 
-  set(trace: Trace, target: SelectionTarget, shownIn: Surface): void {
+  set(trace: TraceHandle, target: SelectionTarget, shownIn: Surface): void {
     this.selected.set(trace, { target, generation: trace.state.generation, bookmark: bookmarkOf(trace, target.id) });
     this.changed.fire({ trace, target, shownIn });
   }
 
   /** Takes up what a page had selected before the window was reloaded, unless something is selected already. */
-  restore(trace: Trace, { bookmark, findingKey }: SavedSelection): void {
+  restore(trace: TraceHandle, { bookmark, findingKey }: SavedSelection): void {
     if (this.selected.has(trace)) return;
     const target = { id: null, findingKey: findingKey ?? undefined };
     this.selected.set(trace, { target, generation: null, bookmark: Promise.resolve(bookmark) });
     this.findAgain(trace).catch(logFailure);
   }
 
-  private async findAgain(trace: Trace): Promise<void> {
+  private async findAgain(trace: TraceHandle): Promise<void> {
     const selected = this.selected.get(trace);
     const { generation, loading, failure } = trace.state;
     if (!selected || selected.generation === generation || loading || failure !== null) return;

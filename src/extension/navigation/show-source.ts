@@ -3,13 +3,13 @@ import type { EventId } from '../../core';
 import { LIMITS } from '../../core/source/limits';
 import type { Services } from '../services';
 import { showExtract } from '../source/extracts';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { rangeOf } from './ranges';
 import { openText, openTraceFile, reveal } from './reveal';
 import type { SelectionTarget } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */
-async function standInForFile(trace: Trace): Promise<EventId | undefined> {
+async function standInForFile(trace: TraceHandle): Promise<EventId | undefined> {
   const firstEvent = (): Promise<EventId | undefined> =>
     trace.query('rows', { view: { expanded: [] }, offset: 0, limit: 1 }).then(
       (page) => page.rows[0]?.id,
@@ -24,7 +24,7 @@ async function standInForFile(trace: Trace): Promise<EventId | undefined> {
 /** The source of the target, or of the file if there is no target. The latter leaves the selection alone. */
 export async function showSource(
   services: Services,
-  trace: Trace,
+  trace: TraceHandle,
   target: SelectionTarget = { id: null },
 ): Promise<void> {
   if (target.id !== null || target.location) return reveal(services, trace, target, { in: 'source' });
@@ -34,7 +34,7 @@ export async function showSource(
 }
 
 /** The step from an event's own record to its place in the file, however large or packed that is. */
-export async function showWholeFile(services: Services, trace: Trace, id: EventId): Promise<void> {
+export async function showWholeFile(services: Services, trace: TraceHandle, id: EventId): Promise<void> {
   const { location } = await trace.query('locate', { id });
   const { start } = rangeOf(location);
   const selection = services.caret.expect(new vscode.Range(start, start));

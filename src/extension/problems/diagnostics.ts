@@ -7,13 +7,13 @@ import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';
 import { allTabs, customUriOf, hasInspector, onDidChangeTabs } from '../tabs';
 import { paced } from '../timing';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { findingByKey, worstFindings } from './findings';
 import type { RowLink } from './rows';
 
 const FINDINGS_REST_MS = 300;
 
-function publishFindings({ traces, problems }: Services, trace: Trace): vscode.Disposable {
+function publishFindings({ traces, problems }: Services, trace: TraceHandle): vscode.Disposable {
   let closed = false;
   const update = paced(FINDINGS_REST_MS, async () => {
     // Half-read, a trace has no findings yet; the old rows stay until the new ones are known.
@@ -31,7 +31,7 @@ function publishFindings({ traces, problems }: Services, trace: Trace): vscode.D
   );
 }
 
-async function targetOfLink(trace: Trace, { findingKey, related, location }: RowLink): Promise<SelectionTarget> {
+async function targetOfLink(trace: TraceHandle, { findingKey, related, location }: RowLink): Promise<SelectionTarget> {
   await trace.loaded();
   const finding = findingKey === undefined ? undefined : await findingByKey(trace, findingKey);
   if (finding && related === undefined) return targetOf(finding);

@@ -2,7 +2,7 @@ import type { Severity } from '../../core';
 import type { CheckedFile } from '../worker/checks';
 
 /** Counts the findings of many traces as Problems lists them: a mistake in a config that they share counts once. */
-export class Tally {
+export class ProblemTally {
   readonly counts: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
   private readonly seen = new Set<string>();
 

@@ -9,11 +9,11 @@ import { findingByKey, worstFindings } from '../problems/findings';
 import { command, logFailure } from '../report';
 import type { Services } from '../services';
 import { bytesOf, optionsOf, pathOf, uriIn } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 const CHANGED = 'The text has changed since it was checked, so the fix was not applied.';
 
-export async function applyFix(services: Services, trace: Trace, findingKey: string): Promise<void> {
+export async function applyFix(services: Services, trace: TraceHandle, findingKey: string): Promise<void> {
   const finding = await findingByKey(trace, findingKey);
   if (!finding) throw new Error(CHANGED);
   const { rule, message, location } = finding;
@@ -49,7 +49,7 @@ function actionOf(title: string, name: string, ...args: unknown[]): vscode.CodeA
 }
 
 async function actionsAt(
-  trace: Trace,
+  trace: TraceHandle,
   file: vscode.Uri,
   range: vscode.Range,
   { diagnostics }: vscode.CodeActionContext,

@@ -9,14 +9,14 @@ import { logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
 import { pathOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 const CARET_REST_MS = 80;
 
 type CaretMove = vscode.TextEditorSelectionChangeEvent;
 
 /** A click in Problems is known only by its effect: a command selects exactly the finding's token. */
-async function clickedFinding(trace: Trace, { textEditor, kind }: CaretMove): Promise<FindingView | undefined> {
+async function clickedFinding(trace: TraceHandle, { textEditor, kind }: CaretMove): Promise<FindingView | undefined> {
   const { document, selection } = textEditor;
   if (kind !== vscode.TextEditorSelectionChangeKind.Command || selection.isEmpty) return undefined;
   const { findings } = await worstFindings(trace);

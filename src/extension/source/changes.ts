@@ -10,7 +10,7 @@ import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
 import { keepInspector } from '../tabs';
 import { documentOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 const NAME_CHARS = 80;
 
@@ -20,7 +20,7 @@ type Side = NonNullable<Token['request']>;
 
 /** `name` only picks the language: the text is found by the token. */
 async function showDiff(
-  trace: Trace,
+  trace: TraceHandle,
   { name, title, selection }: { name: string; title: string; selection?: vscode.Range },
   tokenOf: (side: Side) => Omit<Token, 'trace'>,
 ): Promise<void> {
@@ -37,14 +37,14 @@ async function showDiff(
   await vscode.commands.executeCommand('vscode.diff', ...sides, title, { preview: true, selection });
 }
 
-export async function showChange(trace: Trace, id: EventId, nth: number): Promise<void> {
+export async function showChange(trace: TraceHandle, id: EventId, nth: number): Promise<void> {
   const { path, verb, status, extent } = await trace.query('fileChange', { id, nth });
   const name = asLabel(splitPath(path).name, NAME_CHARS).replace(/[/\\]/g, '') || 'file';
   const notes = [verb, status !== 'ok' && CALL_STATUS_WORDS[status], EXTENT_WORDS[extent]].filter(Boolean);
   await showDiff(trace, { name, title: `${name} (${notes.join(', ')})` }, (side) => ({ id, change: { nth, side } }));
 }
 
-export async function showRequests(trace: Trace, id: EventId): Promise<void> {
+export async function showRequests(trace: TraceHandle, id: EventId): Promise<void> {
   const { title, difference } = await trace.query('requestDiff', { id });
   const line = (difference?.line ?? 1) - 1;
   const shown = { name: 'request.txt', title: `Requests: ${title}`, selection: new vscode.Range(line, 0, line, 0) };

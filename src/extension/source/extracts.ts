@@ -8,7 +8,7 @@ import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
 import { keepInspector } from '../tabs';
 import { documentOf, inputOf, nameOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 /** A document crosses the host's thread in one piece, so its size is bounded. */
 const EXTRACT_CHARS = 8_000_000;
@@ -23,7 +23,7 @@ export function unpackedUri(file: vscode.Uri): vscode.Uri {
   return extractUri(unpackedName(nameOf(file)), { trace: file.toString() });
 }
 
-export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Promise<void> {
+export async function showExtract(trace: TraceHandle, id: EventId, part: BodyPart): Promise<void> {
   const title = `${trace.name} · ${part} ${id}.${await trace.query('textExtension', { id, part })}`;
   const uri = extractUri(title, { trace: trace.key, id, part });
   // VS Code keeps a closed document for a while, and the id may name another event by now.
@@ -34,7 +34,7 @@ export async function showExtract(trace: Trace, id: EventId, part: BodyPart): Pr
   await vscode.window.showTextDocument(uri, { preview: true });
 }
 
-async function partOf(trace: Trace, id: EventId, part: BodyPart): Promise<string> {
+async function partOf(trace: TraceHandle, id: EventId, part: BodyPart): Promise<string> {
   const pageAt = (offset: number) => trace.query('text', { id, part, offset });
   // A tab restored with the window may ask for an event that has not been read yet.
   let page = await pageAt(0).catch(() => trace.loaded().then(() => pageAt(0)));

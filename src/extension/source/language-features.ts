@@ -8,17 +8,17 @@ import { command, logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
 import { pathOf } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 const FOLDS_REST_MS = 1000;
 
-async function hoverAt(trace: Trace, place: SourcePosition, signal: AbortSignal): Promise<vscode.Hover | null> {
+async function hoverAt(trace: TraceHandle, place: SourcePosition, signal: AbortSignal): Promise<vscode.Hover | null> {
   await trace.loaded();
   const event = await trace.query('eventAt', place, signal);
   return event && new vscode.Hover(await eventHover(trace, event.id, signal));
 }
 
-async function fragmentRuns(trace: Trace, file: vscode.Uri, signal?: AbortSignal): Promise<vscode.FoldingRange[]> {
+async function fragmentRuns(trace: TraceHandle, file: vscode.Uri, signal?: AbortSignal): Promise<vscode.FoldingRange[]> {
   await trace.loaded();
   const folds = await trace.query('folds', { path: pathOf(file) }, signal);
   return folds.map((fold) => new vscode.FoldingRange(fold.startLine - 1, fold.endLine - 1));

@@ -4,7 +4,7 @@ import { logFailure, setContext } from '../report';
 import { allTabs, hasInspector, onDidChangeTabs, textUriOf, traceKeyOf } from '../tabs';
 import { documentOf } from '../traces/input';
 import type { Lease, OpenTraces } from '../traces/open-traces';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import type { Jobs } from '../worker/jobs';
 
 const KEPT_AS_TEXT = 'keptAsText';
@@ -57,13 +57,13 @@ export class Sources {
   }
 
   /** Notes that the user goes to the text of a file from `trace`, which may be a session that links to it. */
-  openedFrom(trace: Trace, file: vscode.Uri): void {
+  openedFrom(trace: TraceHandle, file: vscode.Uri): void {
     this.origins.set(file.toString(), trace.uri);
     this.attach(file);
   }
 
   /** The open trace that a file's text is part of. A sub-agent's file belongs to its session, unless it is inspected alone. */
-  traceOf(file: vscode.Uri): Trace | undefined {
+  traceOf(file: vscode.Uri): TraceHandle | undefined {
     const { traces } = this;
     const origin = traces.get(this.origins.get(file.toString()) ?? '');
     if (origin?.includes(file)) return origin;
@@ -71,7 +71,7 @@ export class Sources {
     return session ?? traces.get(file);
   }
 
-  traceOfTab(tab: vscode.Tab | undefined): Trace | undefined {
+  traceOfTab(tab: vscode.Tab | undefined): TraceHandle | undefined {
     const file = textUriOf(tab);
     return (file && this.traceOf(file)) ?? this.traces.get(traceKeyOf(tab) ?? '');
   }

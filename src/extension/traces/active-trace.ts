@@ -5,14 +5,14 @@ import { setContext } from '../report';
 import type { Sources } from '../source/sources';
 import { activeTab, customUriOf, onDidChangeTabs, textUriOf, visibleTabs } from '../tabs';
 import type { OpenTraces } from './open-traces';
-import type { Trace } from './trace';
+import type { TraceHandle } from './trace-handle';
 
 /**
  * The trace that the trees and the commands are about: the active tab's, else one on screen in another group.
  * While only a config is on screen, it is the last one, whose invariants are being edited.
  */
 export class ActiveTrace {
-  trace: Trace | undefined;
+  trace: TraceHandle | undefined;
   private lastKey = '';
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when another trace becomes active, and when the active one changes. */
@@ -34,13 +34,13 @@ export class ActiveTrace {
   }
 
   /** For commands that make no sense without one. */
-  require(): Trace {
+  require(): TraceHandle {
     if (!this.trace) throw new Error('Open an agent trace first.');
     return this.trace;
   }
 
   /** For a command on a title button, which passes its editor's URI. That need not be the active editor. */
-  requireFor(argument: unknown): Trace {
+  requireFor(argument: unknown): TraceHandle {
     return (argument instanceof vscode.Uri && this.traces.get(argument)) || this.require();
   }
 

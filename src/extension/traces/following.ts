@@ -5,7 +5,7 @@ import type { Services } from '../services';
 import { onDidChangeTabs, visibleTabs } from '../tabs';
 import { paced } from '../timing';
 import { documentOf, isStored, unsavedDocumentsOf } from './input';
-import type { Trace } from './trace';
+import type { TraceHandle } from './trace-handle';
 
 /** Watchers miss events, on network drives above all, and take a while to start, so files are also polled. */
 const POLL_MS = 400;
@@ -16,7 +16,7 @@ const REFRESH_REST_MS = 100;
 const TYPING_PAUSE_MS = 250;
 
 /** A virtual file can only be read whole, so it is read again only when its size or time has changed. */
-function virtualRefresh(trace: Trace): () => Promise<void> {
+function virtualRefresh(trace: TraceHandle): () => Promise<void> {
   const stampNow = (): Thenable<string> =>
     vscode.workspace.fs.stat(trace.uri).then(
       ({ size, mtime }) => `${size} ${mtime}`,
@@ -36,7 +36,7 @@ function watchFolder(folder: vscode.Uri, listener: () => void): vscode.Disposabl
   return vscode.Disposable.from(watcher, ...events.map((on) => on(listener)));
 }
 
-function followFiles({ traces, sources }: Services, trace: Trace): vscode.Disposable {
+function followFiles({ traces, sources }: Services, trace: TraceHandle): vscode.Disposable {
   const onDisk = trace.uri.scheme === 'file';
   const refresh = onDisk ? () => trace.refresh() : virtualRefresh(trace);
   const check = paced(REFRESH_REST_MS, () => refresh().catch(logFailure));
@@ -65,14 +65,14 @@ function followFiles({ traces, sources }: Services, trace: Trace): vscode.Dispos
 }
 
 /** Changes whenever the trace must be read again from documents, or from its files once more. */
-function versionsOf(trace: Trace): string {
+function versionsOf(trace: TraceHandle): string {
   // The worker can look only at files on disk, so any other document counts even when it is saved.
   const main = trace.uri.scheme === 'file' ? undefined : documentOf(trace.uri);
   const unsaved = unsavedDocumentsOf([trace.uri, ...trace.linked.values()]);
   return [...new Set([...(main ? [main] : []), ...unsaved])].map(({ uri, version }) => `${uri.path} ${version}`).join();
 }
 
-function followEdits({ traces }: Services, trace: Trace): vscode.Disposable {
+function followEdits({ traces }: Services, trace: TraceHandle): vscode.Disposable {
   let readVersions = versionsOf(trace);
   const pause = setTimeout(() => {
     const isClosedForGood = !isStored(trace.uri) && !documentOf(trace.uri);

@@ -1,31 +1,31 @@
 import * as vscode from 'vscode';
 import { asNotification } from '../display/escape';
-import { Trace } from './trace';
+import { TraceHandle } from './trace-handle';
 
 /** A tab that is replaced by another view of the same trace should not cost a second read. */
 const LINGER_MS = 1000;
 
 export interface Lease extends vscode.Disposable {
-  readonly trace: Trace;
+  readonly trace: TraceHandle;
 }
 
 interface Entry {
-  trace: Trace;
+  trace: TraceHandle;
   leases: number;
   closing?: NodeJS.Timeout;
 }
 
-async function offerReload(trace: Trace, reason: string): Promise<void> {
+async function offerReload(trace: TraceHandle, reason: string): Promise<void> {
   if (await vscode.window.showErrorMessage(asNotification(`${trace.name}: ${reason}`), 'Reload')) await trace.reload();
 }
 
 /** The open traces. All views of a file share one, which is freed with the last of them. */
 export class OpenTraces {
   private readonly entries = new Map<string, Entry>();
-  private readonly opened = new vscode.EventEmitter<Trace>();
-  private readonly changed = new vscode.EventEmitter<Trace>();
-  private readonly linked = new vscode.EventEmitter<Trace>();
-  private readonly closed = new vscode.EventEmitter<Trace>();
+  private readonly opened = new vscode.EventEmitter<TraceHandle>();
+  private readonly changed = new vscode.EventEmitter<TraceHandle>();
+  private readonly linked = new vscode.EventEmitter<TraceHandle>();
+  private readonly closed = new vscode.EventEmitter<TraceHandle>();
   readonly onDidOpen = this.opened.event;
   readonly onDidChange = this.changed.event;
   /** More linked files of the trace are known. */
@@ -34,11 +34,11 @@ export class OpenTraces {
 
   constructor(private readonly workerScript: string) {}
 
-  all(): Trace[] {
+  all(): TraceHandle[] {
     return [...this.entries.values()].map((entry) => entry.trace);
   }
 
-  get(uri: vscode.Uri | string): Trace | undefined {
+  get(uri: vscode.Uri | string): TraceHandle | undefined {
     return this.entries.get(uri.toString())?.trace;
   }
 
@@ -53,7 +53,7 @@ export class OpenTraces {
   }
 
   /** Keeps a trace open for as long as `work` takes. */
-  async using<T>(uri: vscode.Uri, work: (trace: Trace) => Promise<T>): Promise<T> {
+  async using<T>(uri: vscode.Uri, work: (trace: TraceHandle) => Promise<T>): Promise<T> {
     const lease = this.acquire(uri);
     try {
       return await work(lease.trace);
@@ -63,7 +63,7 @@ export class OpenTraces {
   }
 
   /** Runs `start` for every trace that opens, and disposes its result when the trace closes. */
-  forEach(start: (trace: Trace) => vscode.Disposable): vscode.Disposable {
+  forEach(start: (trace: TraceHandle) => vscode.Disposable): vscode.Disposable {
     const running = new Map(this.all().map((trace) => [trace, start(trace)]));
     return vscode.Disposable.from(
       this.onDidOpen((trace) => running.set(trace, start(trace))),
@@ -80,7 +80,7 @@ export class OpenTraces {
   }
 
   private open(uri: vscode.Uri): Entry {
-    const trace = new Trace(uri, this.workerScript, {
+    const trace = new TraceHandle(uri, this.workerScript, {
       onChange: (changed) => this.changed.fire(changed),
       onLinked: (changed) => this.linked.fire(changed),
       onDeath: (dead, reason) => void offerReload(dead, reason),

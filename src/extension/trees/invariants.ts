@@ -9,7 +9,7 @@ import { targetOf } from '../navigation/selection';
 import { command, logFailure } from '../report';
 import type { Services } from '../services';
 import { pathOf, uriIn } from '../traces/input';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { SEVERITY_ICONS, VERDICT_ICONS } from './icons';
 import { TraceView } from './trace-view';
 
@@ -25,7 +25,7 @@ class InvariantItem extends vscode.TreeItem {
   finding?: FindingView;
 
   constructor(
-    readonly trace: Trace,
+    readonly trace: TraceHandle,
     override readonly id: string,
     label: string,
   ) {
@@ -49,7 +49,7 @@ function findingItem(parent: InvariantItem, finding: FindingView, index: number)
   return item;
 }
 
-function invariantItem(trace: Trace, invariant: InvariantView, index: number): InvariantItem {
+function invariantItem(trace: TraceHandle, invariant: InvariantView, index: number): InvariantItem {
   const { verdict, findings, findingCount, declaration } = invariant;
   const item = new InvariantItem(trace, `${trace.key} ${verdict} ${index}`, invariant.label);
   item.invariant = invariant;
@@ -73,7 +73,7 @@ function invariantItem(trace: Trace, invariant: InvariantView, index: number): I
   return item;
 }
 
-function groupItem(trace: Trace, id: string, label: string, children: InvariantItem[]): InvariantItem {
+function groupItem(trace: TraceHandle, id: string, label: string, children: InvariantItem[]): InvariantItem {
   const group = new InvariantItem(trace, id, label);
   group.children = children;
   group.description = formatCount(children.length);
@@ -81,7 +81,7 @@ function groupItem(trace: Trace, id: string, label: string, children: InvariantI
   return group;
 }
 
-function verdictItem(trace: Trace, verdict: Verdict, all: InvariantItem[]): InvariantItem {
+function verdictItem(trace: TraceHandle, verdict: Verdict, all: InvariantItem[]): InvariantItem {
   const items = all.filter((item) => item.invariant?.verdict === verdict);
   const declared = items.filter((item) => item.invariant?.source === 'declared');
   const group = groupItem(trace, `${trace.key} ${verdict} ${declared.length > 0}`, VERDICT_WORDS[verdict], items);
@@ -118,7 +118,7 @@ class InvariantsView extends TraceView<InvariantItem> {
     return item;
   }
 
-  protected async rootsOf(trace: Trace): Promise<InvariantItem[]> {
+  protected async rootsOf(trace: TraceHandle): Promise<InvariantItem[]> {
     // Rules run only once the whole trace is read.
     if (trace.state.loading) return [];
     const invariants = await trace.query('invariants', {});

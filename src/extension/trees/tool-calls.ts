@@ -8,7 +8,7 @@ import { reveal } from '../navigation/reveal';
 import { showSource } from '../navigation/show-source';
 import { command, logFailure, setContext } from '../report';
 import type { Services } from '../services';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 import { statusIcon } from './icons';
 import { TraceView } from './trace-view';
 
@@ -31,7 +31,7 @@ const TOGGLES: Record<string, Partial<TreeOptions>> = {
 
 class CallNode {
   constructor(
-    readonly trace: Trace,
+    readonly trace: TraceHandle,
     readonly data: TreeNode,
     readonly parent: CallNode | undefined,
     readonly startsOpen = false,
@@ -120,7 +120,7 @@ class ToolCallsView extends TraceView<CallNode> {
     return item;
   }
 
-  protected async rootsOf(trace: Trace): Promise<CallNode[]> {
+  protected async rootsOf(trace: TraceHandle): Promise<CallNode[]> {
     const roots = await trace.query('tree', { options: await this.optionsFor(trace), key: null });
     const few = roots.length <= MOST_OPEN_GROUPS;
     const opens = ({ type }: TreeNode): boolean => few && (type === 'round' || (type !== 'call' && roots.length === 1));
@@ -143,7 +143,7 @@ class ToolCallsView extends TraceView<CallNode> {
     for (const [name, value] of Object.entries(this.options)) setContext(name, value);
   }
 
-  private async optionsFor(trace: Trace): Promise<TreeOptions> {
+  private async optionsFor(trace: TraceHandle): Promise<TreeOptions> {
     const groupBy = await trace.query('suitedGrouping', {});
     const follows = !this.isGroupingChosen && trace === this.active.trace;
     if (follows && groupBy !== this.options.groupBy) this.apply({ groupBy });
@@ -154,7 +154,7 @@ class ToolCallsView extends TraceView<CallNode> {
 export function toolCallsTree(services: Services): vscode.Disposable[] {
   const tree = new ToolCallsView(services);
   const showSelection = (): void => void tree.showSelection().catch(logFailure);
-  const onRow = (name: string, run: (trace: Trace, id: number | null) => Promise<void>): vscode.Disposable =>
+  const onRow = (name: string, run: (trace: TraceHandle, id: number | null) => Promise<void>): vscode.Disposable =>
     command(`toolCalls.${name}`, (node) => node instanceof CallNode && run(node.trace, node.data.event));
   return [
     tree,

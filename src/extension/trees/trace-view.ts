@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { asLabel } from '../display/escape';
 import { paced } from '../timing';
 import type { ActiveTrace } from '../traces/active-trace';
-import type { Trace } from '../traces/trace';
+import type { TraceHandle } from '../traces/trace-handle';
 
 /** A growing trace changes many times a second; a tree that redraws as often can't be used. */
 const REDRAW_REST_MS = 400;
@@ -33,7 +33,7 @@ export abstract class TraceView<Node> implements vscode.TreeDataProvider<Node> {
   }
 
   abstract getTreeItem(node: Node): vscode.TreeItem;
-  protected abstract rootsOf(trace: Trace): Promise<Node[]>;
+  protected abstract rootsOf(trace: TraceHandle): Promise<Node[]>;
   protected abstract childrenOf(node: Node): Promise<Node[]> | Node[];
   /** The message for a trace that was read without failure and has no rows. */
   protected abstract emptyMessage(): string;
@@ -58,7 +58,7 @@ export abstract class TraceView<Node> implements vscode.TreeDataProvider<Node> {
     this.changed.fire(undefined);
   }
 
-  private messageFor({ state }: Trace, roots: Node[]): string | undefined {
+  private messageFor({ state }: TraceHandle, roots: Node[]): string | undefined {
     if (state.failure !== null) return asLabel(state.failure, 300);
     if (roots.length > 0) return undefined;
     return state.loading ? 'Reading the trace…' : this.emptyMessage();

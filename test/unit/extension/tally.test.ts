@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CONFIG_NAME } from '../../../src/core/config/discovery';
-import { Tally } from '../../../src/extension/problems/tally';
+import { ProblemTally } from '../../../src/extension/problems/tally';
 import { checkFile } from '../../../src/extension/worker/checks';
 import { sampleText, scratchFolder } from '../../support/traces';
 
@@ -12,7 +12,7 @@ test("a folder check counts each trace's violation, and the config's mistakes on
     join(folder, CONFIG_NAME),
     '{ "invariants": [{ "max_tool_calls": 0 }, { "max_tool_call": 1 }, { "max_tool_call": 1 }] }',
   );
-  const tally = new Tally();
+  const tally = new ProblemTally();
   const errors: number[] = [];
   for (const name of ['a.json', 'b.json', 'c.json']) {
     const path = join(folder, name);

@@ -15,13 +15,13 @@ const UNREAD: TraceState = {
 };
 
 export interface TraceListener {
-  onChange(trace: Trace): void;
-  onLinked(trace: Trace): void;
-  onDeath(trace: Trace, reason: string): void;
+  onChange(trace: TraceHandle): void;
+  onLinked(trace: TraceHandle): void;
+  onDeath(trace: TraceHandle, reason: string): void;
 }
 
 /** The host's handle on one open trace, whose index lives in a worker of its own. */
-export class Trace {
+export class TraceHandle {
   readonly key: string;
   readonly name: string;
   state = UNREAD;
