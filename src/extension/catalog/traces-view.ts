@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { Scope, Survey, TracePage } from '../../core/catalog/views';
 import { plural } from '../../core/display/units';
+import { setContext } from '../contributions';
 import { asLabel } from '../display/escape';
 import { messageOf } from '../../protocol/errors';
-import { logFailure, setContext } from '../report';
+import { logFailure } from '../report';
 import { OnDemandWorker } from '../worker/on-demand';
 import { ageOf } from './labels';
 import { actionNode, noteNode, ProjectNode, TraceNode } from './nodes';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { openInspector } from '../navigation/reveal';
-import { command } from '../report';
+import { command } from '../contributions';
+import { openInspector } from '../navigation/open-editor';
 import type { Services } from '../services';
 import { TraceNode } from './nodes';
 import { AGENT_FOLDERS_SETTING, currentScope, setAgentFolders } from './scope';

@@ -6,8 +6,9 @@ import { CHAT_TOOLS, chatToolName, toolDefinitions } from '../../core/tools/defi
 import { asMarkdown } from '../display/escape';
 import { revealLine } from '../navigation/reveal';
 import type { Feature, Services } from '../services';
-import { optionsOf, pathOf } from '../traces/input';
+import { optionsOf } from '../traces/options';
 import type { TraceHandle } from '../traces/trace-handle';
+import { pathOf } from '../traces/uris';
 import { inWorkspace, workspaceRoots } from '../workspace-paths';
 
 interface Paths {

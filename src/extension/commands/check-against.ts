@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { command, setContext } from '../report';
+import { command, setContext } from '../contributions';
 import type { Services } from '../services';
 import { paced } from '../timing';
 import { pickFile } from './pick';

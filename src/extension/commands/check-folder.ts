@@ -2,13 +2,14 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { formatCount, plural } from '../../core/display/units';
 import { problemsText } from '../../core/display/words';
+import { command, setContext } from '../contributions';
 import { asNotification } from '../display/escape';
 import { Cancelled } from '../../protocol/errors';
 import { CheckedRows } from '../problems/checked-rows';
 import { ProblemTally } from '../problems/tally';
-import { command, inform, setContext } from '../report';
+import { inform } from '../report';
 import type { Services } from '../services';
-import { nameOf } from '../traces/input';
+import { nameOf } from '../traces/uris';
 import { OnDemandWorker } from '../worker/on-demand';
 import { pickFolder } from './pick';
 

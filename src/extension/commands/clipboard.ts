@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { command } from '../contributions';
 import { CLIPBOARD_SCHEME } from '../names';
-import { openInspector } from '../navigation/reveal';
-import { command } from '../report';
+import { openInspector } from '../navigation/open-editor';
 import type { Services } from '../services';
 
 /** Pasted requests often hold keys, so the text is kept in memory and never written anywhere. */

@@ -1,11 +1,13 @@
 // Writes the inferred mapping of a file into the config, and shows the two side by side.
 import * as vscode from 'vscode';
 import { CONFIG_NAME, findConfig } from '../../core/config/discovery';
-import { openInspector } from '../navigation/reveal';
-import { command } from '../report';
+import { command } from '../contributions';
+import { openInspector } from '../navigation/open-editor';
 import type { Services } from '../services';
 import { activeTab, customUriOf, textUriOf } from '../tabs';
-import { inputOf, nameOf, optionsOf } from '../traces/input';
+import { inputOf } from '../traces/input';
+import { optionsOf } from '../traces/options';
+import { nameOf } from '../traces/uris';
 import { pickFile } from './pick';
 
 /** The config that applies to the file, or else where one should be made: in its workspace folder, or beside it. */

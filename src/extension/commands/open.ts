@@ -1,12 +1,13 @@
 // The commands that move between a file, its inspector and its source.
 import * as vscode from 'vscode';
 import type { EventId } from '../../core';
+import { command } from '../contributions';
 import { EXTRACT_SCHEME } from '../names';
+import { openInspector } from '../navigation/open-editor';
 import { placeIn } from '../navigation/ranges';
-import { openInspector, reveal } from '../navigation/reveal';
+import { reveal } from '../navigation/reveal';
 import { showSource, showWholeFile } from '../navigation/show-source';
 import { decodeToken } from '../navigation/tokens';
-import { command } from '../report';
 import type { Services } from '../services';
 import { activeTab, editorsOf, textUriOf } from '../tabs';
 import type { TraceHandle } from '../traces/trace-handle';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { command } from '../contributions';
 import { reveal } from '../navigation/reveal';
-import { command, inform } from '../report';
+import { inform } from '../report';
 import type { Services } from '../services';
 
 const QUESTION: vscode.InputBoxOptions = {

@@ -1,15 +1,15 @@
 // Next and previous finding, in the inspector and in the source.
 import * as vscode from 'vscode';
 import { formatCount } from '../../core/display/units';
+import { command } from '../contributions';
 import { asLabel } from '../display/escape';
 import { placeIn } from '../navigation/ranges';
 import { locate, reveal } from '../navigation/reveal';
 import { targetOf } from '../navigation/selection';
 import { type Direction, type FindingSequence, indexFrom, type FilePosition } from '../navigation/step';
-import { command } from '../report';
 import type { Services } from '../services';
-import { pathOf } from '../traces/input';
 import type { TraceHandle } from '../traces/trace-handle';
+import { pathOf } from '../traces/uris';
 
 const STATUS_MS = 8000;
 

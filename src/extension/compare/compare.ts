@@ -3,10 +3,10 @@ import * as z from 'zod';
 import type { Both, Side } from '../../core';
 import { TraceNode } from '../catalog/nodes';
 import { pickTrace } from '../catalog/pick-trace';
-import { command } from '../report';
+import { command } from '../contributions';
 import type { Services } from '../services';
 import { fromInspectorUri } from '../tabs';
-import { nameOf } from '../traces/input';
+import { nameOf } from '../traces/uris';
 import { ComparisonPanel, type RunAddress } from './panel';
 import { wholeTexts } from './whole-texts';
 

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { type Destination, destinationOf, discardDraft } from '../../core/export/destination';
 import { type ExportOutcome, outcomeText } from '../../core/export/outcome';
+import { command } from '../contributions';
 import { asNotification } from '../display/escape';
 import { signalOf } from '../display/event-hover';
-import { command, showFailure } from '../report';
+import { showFailure } from '../report';
 import type { Services } from '../services';
-import { nameOf } from '../traces/input';
+import { nameOf } from '../traces/uris';
 import type { ExportRequest } from '../worker/exporting';
 import { askChoices, type Choices } from './questions';
 import { runExport } from './run';

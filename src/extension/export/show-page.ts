@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatBytes } from '../../core/display/units';
 import { asLabel } from '../display/escape';
-import { nameOf } from '../traces/input';
+import { nameOf } from '../traces/uris';
 
 /** The page crosses the host's thread in one piece. */
 const LARGEST_PAGE_BYTES = 32 * 2 ** 20;

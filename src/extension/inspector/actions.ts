@@ -3,17 +3,17 @@ import * as vscode from 'vscode';
 import type { Action } from '../../protocol/inspector';
 import { createMapping } from '../commands/create-mapping';
 import { PRICES_SETTING } from '../names';
+import { openTraceFile } from '../navigation/open-editor';
 import { findingByKey } from '../problems/findings';
 import { rangeOf } from '../navigation/ranges';
-import { openTraceFile } from '../navigation/reveal';
 import { targetOf } from '../navigation/selection';
 import { showSource } from '../navigation/show-source';
 import { applyFix } from '../repair/quick-fix';
 import type { Services } from '../services';
 import { showChange, showRequests } from '../source/changes';
 import { showExtract } from '../source/extracts';
-import { uriIn } from '../traces/input';
 import type { TraceHandle } from '../traces/trace-handle';
+import { uriIn } from '../traces/uris';
 import { copyEvent } from './copy-event';
 
 export async function perform(services: Services, trace: TraceHandle, action: Action): Promise<void> {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../core';
 import type { SourcePosition } from '../../core/views/params';
-import { pathOf } from '../traces/input';
+import { pathOf } from '../traces/uris';
 
 export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
   return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);

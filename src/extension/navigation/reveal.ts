@@ -2,12 +2,11 @@
 import * as vscode from 'vscode';
 import type { EventId, Params, Result } from '../../core';
 import { LIMITS } from '../../core/source/limits';
-import { INSPECTOR_VIEW } from '../names';
 import type { Services } from '../services';
-import { showExtract, unpackedUri } from '../source/extracts';
-import { keepInspector, textTabsOf, textUriOf, toInspectorUri, visibleTabs } from '../tabs';
-import { uriIn } from '../traces/input';
+import { showExtract } from '../source/extracts';
+import { textUriOf, visibleTabs } from '../tabs';
 import type { TraceHandle } from '../traces/trace-handle';
+import { openInspector, openText, openTraceFile } from './open-editor';
 import { rangeOf } from './ranges';
 import type { SelectionTarget } from './selection';
 
@@ -20,32 +19,6 @@ export interface RevealOptions {
   preserveFocus?: boolean;
 }
 
-/** Brings an inspector of the file to the front, and opens one only if there is none. */
-export async function openInspector(
-  { inspectors }: Services,
-  uri: vscode.Uri,
-  options: vscode.TextDocumentShowOptions = {},
-): Promise<void> {
-  const viewColumn = options.viewColumn ?? inspectors.latest(uri)?.panel.viewColumn;
-  await vscode.commands.executeCommand('vscode.openWith', toInspectorUri(uri), INSPECTOR_VIEW, {
-    preview: false,
-    ...options,
-    viewColumn,
-  });
-}
-
-/** Opens a file as text, where it already is if it is open, and keeps it from being taken over. */
-export async function openText(
-  { sources }: Services,
-  uri: vscode.Uri,
-  options: vscode.TextDocumentShowOptions = {},
-): Promise<void> {
-  sources.keepAsText(uri);
-  const tabs = textTabsOf(uri);
-  const viewColumn = (tabs.find((tab) => tab.isActive) ?? tabs[0])?.group.viewColumn ?? options.viewColumn;
-  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', { ...options, viewColumn, preview: false });
-}
-
 /** Nothing for an event that has gone from the file, or while the trace can't be read. */
 export async function locate(trace: TraceHandle, id: EventId | null): Promise<Result<'locate'> | undefined> {
   return id === null ? undefined : trace.query('locate', { id }).catch(() => undefined);
@@ -54,24 +27,6 @@ export async function locate(trace: TraceHandle, id: EventId | null): Promise<Re
 function isSourceInFront({ sources }: Services, trace: TraceHandle): boolean {
   const file = textUriOf(visibleTabs().find((tab) => sources.traceOfTab(tab) === trace));
   return file !== undefined && trace.includes(file);
-}
-
-/** Opens one of the trace's files as text. A compressed one is unpacked for that. */
-export async function openTraceFile(
-  services: Services,
-  trace: TraceHandle,
-  path: string,
-  options: vscode.TextDocumentShowOptions,
-): Promise<void> {
-  const file = uriIn(trace.uri, path);
-  const isCompressed = await trace.query('isCompressed', { path }).catch(() => false);
-  if (isCompressed) {
-    await keepInspector(trace.uri);
-    await vscode.window.showTextDocument(unpackedUri(file), options);
-  } else {
-    services.sources.openedFrom(trace, file);
-    await openText(services, file, options);
-  }
 }
 
 async function showInSource(
@@ -98,7 +53,12 @@ async function showInSource(
 }
 
 /** Opens no tab, and brings none to the front. */
-export function selectInInspector(services: Services, trace: TraceHandle, target: SelectionTarget, focus: boolean): void {
+export function selectInInspector(
+  services: Services,
+  trace: TraceHandle,
+  target: SelectionTarget,
+  focus: boolean,
+): void {
   services.inspectors.reveal(trace, target, focus);
   services.selection.set(trace, target, 'inspector');
 }

@@ -4,8 +4,9 @@ import { LIMITS } from '../../core/source/limits';
 import type { Services } from '../services';
 import { showExtract } from '../source/extracts';
 import type { TraceHandle } from '../traces/trace-handle';
+import { openText, openTraceFile } from './open-editor';
 import { rangeOf } from './ranges';
-import { openText, openTraceFile, reveal } from './reveal';
+import { reveal } from './reveal';
 import type { SelectionTarget } from './selection';
 
 /** The first event of a file that can't be shown as text. A file that could not be read at all has none. */

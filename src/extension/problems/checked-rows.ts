@@ -6,7 +6,8 @@ import { Cancelled, messageOf } from '../../protocol/errors';
 import { logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
-import { optionsOf } from '../traces/input';
+import { optionsOf } from '../traces/options';
+import { exists } from '../traces/uris';
 import type { CheckedFile, Unreadable } from '../worker/checks';
 import { OnDemandWorker } from '../worker/on-demand';
 
@@ -86,9 +87,9 @@ export class CheckedRows {
   private async recheck(): Promise<void> {
     for (const path of [...this.stale]) {
       const uri = vscode.Uri.file(path);
-      const exists = await vscode.workspace.fs.stat(uri).then(Boolean, () => false);
+      const isThere = await exists(uri);
       if (!this.stale.delete(path)) return;
-      if (exists) await this.check(path);
+      if (isThere) await this.check(path);
       else this.services.problems.clearChecked(uri);
     }
   }

@@ -1,7 +1,8 @@
 // Publishes the findings of open traces, and leads a click on one of their rows to its event.
 import * as vscode from 'vscode';
 import { FINDING_VIEW } from '../names';
-import { openInspector, selectInInspector } from '../navigation/reveal';
+import { openInspector } from '../navigation/open-editor';
+import { selectInInspector } from '../navigation/reveal';
 import { type SelectionTarget, targetOf } from '../navigation/selection';
 import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';

@@ -3,10 +3,12 @@ import * as vscode from 'vscode';
 import { CONFIG_NAME } from '../../core/config/discovery';
 import { STARTER_CONFIG } from '../../core/config/starter';
 import { pickWorkspaceFolder } from '../commands/pick';
-import { command, inform, logFailure } from '../report';
+import { command } from '../contributions';
+import { inform, logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
-import { bytesOf, documentOf, isConfig, nameOf, pathOf } from '../traces/input';
+import { bytesOf, documentOf, isConfig } from '../traces/input';
+import { exists, nameOf, pathOf } from '../traces/uris';
 
 const CHECK_REST_MS = 300;
 
@@ -22,8 +24,7 @@ async function createConfig(argument: unknown): Promise<void> {
   const folder = argument instanceof vscode.Uri ? argument : await pickWorkspaceFolder(`Folder for ${CONFIG_NAME}`);
   if (!folder) return;
   const uri = vscode.Uri.joinPath(folder, CONFIG_NAME);
-  const exists = await vscode.workspace.fs.stat(uri).then(Boolean, () => false);
-  if (exists) inform(`${nameOf(folder)} has a ${CONFIG_NAME} already, so it was opened as it is.`);
+  if (await exists(uri)) inform(`${nameOf(folder)} has a ${CONFIG_NAME} already, so it was opened as it is.`);
   else {
     const edit = new vscode.WorkspaceEdit();
     edit.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(STARTER_CONFIG) });

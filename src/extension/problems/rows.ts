@@ -8,7 +8,7 @@ import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { FINDING_SCHEME } from '../names';
 import { rangeOf } from '../navigation/ranges';
-import { pathOf, uriIn } from '../traces/input';
+import { pathOf, uriIn } from '../traces/uris';
 import type { FindingList } from './findings';
 
 const MESSAGE_LENGTH = 600;

@@ -1,15 +1,18 @@
 // One finding's fix, as an ordinary unsaved edit of the source.
 import * as vscode from 'vscode';
 import type { FindingView } from '../../core';
+import { command } from '../contributions';
 import { signalOf } from '../display/event-hover';
 import { TRACE_LANGUAGES } from '../names';
+import { openTraceFile } from '../navigation/open-editor';
 import { rangeOf } from '../navigation/ranges';
-import { openTraceFile } from '../navigation/reveal';
 import { findingByKey, worstFindings } from '../problems/findings';
-import { command, logFailure } from '../report';
+import { logFailure } from '../report';
 import type { Services } from '../services';
-import { bytesOf, optionsOf, pathOf, uriIn } from '../traces/input';
+import { bytesOf } from '../traces/input';
+import { optionsOf } from '../traces/options';
 import type { TraceHandle } from '../traces/trace-handle';
+import { pathOf, uriIn } from '../traces/uris';
 
 const CHANGED = 'The text has changed since it was checked, so the fix was not applied.';
 

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { asLabel } from '../display/escape';
 import { JSON_LANGUAGE, LINES_LANGUAGE, REPAIR_SCHEME } from '../names';
 import { allTabs } from '../tabs';
-import { nameOf } from '../traces/input';
+import { nameOf } from '../traces/uris';
 import type { Proposal } from '../worker/repairing';
 
 export interface Review extends Proposal {

@@ -8,8 +8,8 @@ import { worstFindings } from '../problems/findings';
 import { logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
-import { pathOf } from '../traces/input';
 import type { TraceHandle } from '../traces/trace-handle';
+import { pathOf } from '../traces/uris';
 
 const CARET_REST_MS = 80;
 

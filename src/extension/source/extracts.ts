@@ -7,8 +7,9 @@ import { EXTRACT_SCHEME, JSON_LANGUAGE } from '../names';
 import { decodeToken, encodeToken, type Token } from '../navigation/tokens';
 import type { Services } from '../services';
 import { keepInspector } from '../tabs';
-import { documentOf, inputOf, nameOf } from '../traces/input';
+import { documentOf, inputOf } from '../traces/input';
 import type { TraceHandle } from '../traces/trace-handle';
+import { nameOf } from '../traces/uris';
 
 /** A document crosses the host's thread in one piece, so its size is bounded. */
 const EXTRACT_CHARS = 8_000_000;

@@ -1,14 +1,15 @@
 // Hovers and folding in a trace's source text.
 import * as vscode from 'vscode';
 import type { SourcePosition } from '../../core/views/params';
+import { command } from '../contributions';
 import { eventHover, signalOf } from '../display/event-hover';
 import { TRACE_LANGUAGES } from '../names';
 import { placeIn } from '../navigation/ranges';
-import { command, logFailure } from '../report';
+import { logFailure } from '../report';
 import type { Services } from '../services';
 import { paced } from '../timing';
-import { pathOf } from '../traces/input';
 import type { TraceHandle } from '../traces/trace-handle';
+import { pathOf } from '../traces/uris';
 
 const FOLDS_REST_MS = 1000;
 

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { LIMITS } from '../../core/source/limits';
-import { openInspector } from '../navigation/reveal';
+import { openInspector } from '../navigation/open-editor';
 import { logFailure } from '../report';
 import type { Services } from '../services';
 import { allTabs, editorsOf, hasInspector, onDidChangeTabs, textTabsOf, textUriOf } from '../tabs';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { setContext } from '../contributions';
 import { JSON_LANGUAGE, LINES_LANGUAGE } from '../names';
-import { logFailure, setContext } from '../report';
+import { logFailure } from '../report';
 import { allTabs, hasInspector, onDidChangeTabs, textUriOf, traceKeyOf } from '../tabs';
 import { documentOf } from '../traces/input';
 import type { Lease, OpenTraces } from '../traces/open-traces';

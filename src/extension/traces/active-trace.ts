@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { CONFIG_NAME } from '../../core/config/discovery';
+import { setContext } from '../contributions';
 import { FINDING_VIEW } from '../names';
-import { setContext } from '../report';
 import type { Sources } from '../source/sources';
 import { activeTab, customUriOf, onDidChangeTabs, textUriOf, visibleTabs } from '../tabs';
 import type { OpenTraces } from './open-traces';

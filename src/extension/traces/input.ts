@@ -1,28 +1,13 @@
-// Where a trace's bytes come from, and how the core's paths map to URIs and back.
-import path from 'node:path';
+// Where a trace's bytes come from.
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Input, OpenOptions } from '../../core';
+import type { Input } from '../../core';
 import { CONFIG_NAME } from '../../core/config/discovery';
-import { PRICES_SETTING } from '../names';
 import { textTabsOf } from '../tabs';
+import { nameOf, pathOf } from './uris';
 
 /** The host's thread is shared with every extension, so a document is copied in slices of about this size. */
 const SLICE_CHARS = 1_000_000;
-
-export function nameOf(uri: vscode.Uri): string {
-  return path.posix.basename(uri.path);
-}
-
-/** The path by which the core knows a trace. */
-export function pathOf(uri: vscode.Uri): string {
-  return uri.scheme === 'file' ? uri.fsPath : path.resolve('/', uri.path);
-}
-
-/** The URI of a path that the core gave for a trace: the trace's own, or a file on disk beside it. */
-export function uriIn(trace: vscode.Uri, file: string): vscode.Uri {
-  return file === pathOf(trace) ? trace : vscode.Uri.file(file);
-}
 
 export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
   const key = uri.toString();
@@ -69,18 +54,4 @@ export async function inputOf(uri: vscode.Uri): Promise<Input> {
   const document = isStored(uri) ? documentOf(uri) : await vscode.workspace.openTextDocument(uri);
   if (document && (document.isDirty || !isStored(uri))) return { path: file, bytes: await bytesOf(document) };
   return uri.scheme === 'file' ? { path: file } : { path: file, bytes: await vscode.workspace.fs.readFile(uri) };
-}
-
-export function pricesSetting(): unknown {
-  // VS Code hands out a proxy, which can't be sent to a worker.
-  return JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get(PRICES_SETTING) ?? {}));
-}
-
-export function optionsOf(uri: vscode.Uri): OpenOptions {
-  const root = (vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0])?.uri;
-  return {
-    workspaceRoot: root?.scheme === 'file' ? root.fsPath : undefined,
-    linked: uri.scheme === 'file',
-    prices: pricesSetting(),
-  };
 }

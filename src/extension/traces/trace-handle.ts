@@ -4,7 +4,9 @@ import { Cancelled, messageOf } from '../../protocol/errors';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import { WorkerClient } from '../worker/client';
 import type { Jobs } from '../worker/jobs';
-import { inputOf, nameOf, optionsOf, pricesSetting, unsavedConfigs, unsavedDocumentsOf, uriIn } from './input';
+import { inputOf, unsavedConfigs, unsavedDocumentsOf } from './input';
+import { optionsOf, pricesSetting } from './options';
+import { nameOf, uriIn } from './uris';
 
 const UNREAD: TraceState = {
   revision: 0,
