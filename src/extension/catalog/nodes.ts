@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { LABEL_CHARS, type ListedTrace, type Project } from '../../core/catalog/views';
 import { formatBytes, formatClockTime, NOT_RECORDED } from '../../core/display/units';
 import { asLabel, asMarkdown } from '../display/escape';
+import { fromInspectorUri } from '../tabs';
 import { descriptionOf, iconNameOf, titleOf } from './labels';
 
 export class TraceNode extends vscode.TreeItem {
@@ -32,6 +33,14 @@ export class TraceNode extends vscode.TreeItem {
     const paragraphs = [asMarkdown(prompt ?? '', Infinity), facts.map((fact) => asMarkdown(fact, 400)).join('  \n')];
     this.tooltip = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n---\n\n'));
   }
+}
+
+/** The files among what a menu passes, from the Explorer, a tab or this view. */
+export function filesAmong(items: readonly unknown[]): vscode.Uri[] {
+  return items
+    .map((item) => (item instanceof TraceNode ? item.uri : item))
+    .filter((item) => item instanceof vscode.Uri)
+    .map(fromInspectorUri);
 }
 
 export class ProjectNode extends vscode.TreeItem {

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Scope } from '../../core';
+import { workspaceRoots } from '../workspace-paths';
 
 export const AGENT_FOLDERS_SETTING = 'agentTrace.traces.agentFolders';
 
@@ -11,10 +12,9 @@ export function setAgentFolders(isOn: boolean): Thenable<void> {
 
 /** Where traces are looked for. The home folder is named only once the user has asked for it. */
 export function currentScope(): Scope {
-  const uris = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
   const isOn = vscode.workspace.getConfiguration().get(AGENT_FOLDERS_SETTING) === true;
   return {
-    folders: uris.filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => fsPath),
+    folders: workspaceRoots(),
     machine: isOn ? { home: homedir(), platform: process.platform, env: { ...process.env } } : null,
   };
 }

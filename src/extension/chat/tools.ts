@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ToolCall, ToolDefinition, ToolInput } from '../../core';
 import { CHAT_TOOLS, chatToolName, toolDefinitions } from '../../core/tools/definitions';
+import { signalOf } from '../cancellation';
 import { asMarkdown } from '../display/escape';
 import { revealLine } from '../navigation/reveal';
 import type { Feature, Services } from '../services';
@@ -74,11 +75,10 @@ function toolOf(services: Services, name: (typeof CHAT_TOOLS)[number]): vscode.L
     async invoke({ input: given }, token) {
       const { data: input, error } = definition().input.safeParse(given);
       if (!input) throw new Error(error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('; '));
-      const stopper = new AbortController();
-      token.onCancellationRequested(() => stopper.abort());
+
       const text = await (name === 'reveal'
         ? revealEvent(services, input as ToolInput<'reveal'>)
-        : answer(services, { name, input } as ToolCall, stopper.signal));
+        : answer(services, { name, input } as ToolCall, signalOf(token)));
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
     },
   };

@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Both, Side } from '../../core';
-import { TraceNode } from '../catalog/nodes';
+import { filesAmong } from '../catalog/nodes';
 import { pickTrace } from '../catalog/pick-trace';
 import { command } from '../contributions';
 import type { Services } from '../services';
-import { fromInspectorUri } from '../tabs';
 import { nameOf } from '../traces/uris';
 import { ComparisonPanel, type RunAddress } from './panel';
 import { wholeTexts } from './whole-texts';
@@ -16,11 +15,7 @@ const savedRuns = z.object({ a: z.string(), b: z.string(), traceIds: traceIds.op
 
 /** A menu passes the item that was clicked and then the whole selection; a script may pass two files. */
 function chosenFiles(clicked: unknown, second: unknown): vscode.Uri[] {
-  const items: unknown[] = Array.isArray(second) && second.length > 0 ? second : [clicked, second];
-  return items
-    .map((item) => (item instanceof TraceNode ? item.uri : item))
-    .filter((item) => item instanceof vscode.Uri)
-    .map(fromInspectorUri);
+  return filesAmong(Array.isArray(second) && second.length > 0 ? second : [clicked, second]);
 }
 
 export function showComparison(services: Services, runs: Both<RunAddress>): void {

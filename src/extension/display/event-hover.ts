@@ -6,12 +6,6 @@ import { hoverMarkdown } from './hover-markdown';
 
 const REVEAL_COMMAND = 'agentTrace.revealInInspector';
 
-export function signalOf(token: vscode.CancellationToken): AbortSignal {
-  const controller = new AbortController();
-  token.onCancellationRequested(() => controller.abort());
-  return controller.signal;
-}
-
 /** The hover that the tree and the source share. Its link is the only command that it may run. */
 export async function eventHover(trace: TraceHandle, id: EventId, signal: AbortSignal): Promise<vscode.MarkdownString> {
   const hover = await trace.query('hover', { id }, signal);

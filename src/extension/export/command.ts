@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { type Destination, destinationOf, discardDraft } from '../../core/export/destination';
 import { type ExportOutcome, outcomeText } from '../../core/export/outcome';
+import { signalOf } from '../cancellation';
 import { command } from '../contributions';
 import { asNotification } from '../display/escape';
-import { signalOf } from '../display/event-hover';
 import { showFailure } from '../report';
 import type { Services } from '../services';
 import { nameOf } from '../traces/uris';

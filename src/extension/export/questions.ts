@@ -1,11 +1,11 @@
 // What the user is asked before an export.
-import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ExportForm } from '../../core';
 import { unpackedName } from '../../core/source/file-names';
 import { asLabel } from '../display/escape';
 import type { TraceHandle } from '../traces/trace-handle';
+import { usualFolder } from '../workspace-paths';
 
 export interface Choices {
   form: ExportForm;
@@ -51,7 +51,7 @@ const REDACTIONS = [
 /** Not an agent's own log folder, where an export would be lost or taken for a log. */
 function folderFor(uri: vscode.Uri): string {
   if (uri.scheme === 'file' && vscode.workspace.getWorkspaceFolder(uri)) return path.dirname(uri.fsPath);
-  return vscode.workspace.workspaceFolders?.find((folder) => folder.uri.scheme === 'file')?.uri.fsPath ?? homedir();
+  return usualFolder();
 }
 
 export async function askChoices({ name, uri }: TraceHandle): Promise<Choices | undefined> {

@@ -1,5 +1,4 @@
 // Repair Trace…: look the changes over, save a copy, and learn how to resume from it.
-import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { RepairReport } from '../../core';
@@ -9,9 +8,9 @@ import { discardDraft } from '../../core/export/destination';
 import { copyDestination, keepCopy } from '../../core/repair/destination';
 import { CONVERTED, errorsLeft, GROWING, verdictOf } from '../../core/repair/report';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
+import { signalOf } from '../cancellation';
 import { command } from '../contributions';
 import { asNotification } from '../display/escape';
-import { signalOf } from '../display/event-hover';
 import { REPAIR_SCHEME } from '../names';
 import { openInspector } from '../navigation/open-editor';
 import { showFailure } from '../report';
@@ -23,6 +22,7 @@ import { nameOf, pathOf } from '../traces/uris';
 import { WorkerClient } from '../worker/client';
 import type { Jobs } from '../worker/jobs';
 import type { RepairRequest } from '../worker/repairing';
+import { usualFolder } from '../workspace-paths';
 import { type Review, Reviews } from './review';
 
 const [SAVE, SAVE_AS] = ['Save Copy', 'Save As…'];
@@ -81,8 +81,7 @@ async function save(services: Services, reviews: Reviews, asksWhere: boolean): P
   if (!review) throw new Error('Run Repair Trace again to work out its changes.');
   const { uri, digest } = review;
   const isOnDisk = uri.scheme === 'file';
-  const folder = vscode.workspace.workspaceFolders?.find((one) => one.uri.scheme === 'file')?.uri.fsPath ?? homedir();
-  const defaultUri = vscode.Uri.file(isOnDisk ? review.path : path.join(folder, path.basename(review.path)));
+  const defaultUri = vscode.Uri.file(isOnDisk ? review.path : path.join(usualFolder(), path.basename(review.path)));
   const copy =
     asksWhere || !isOnDisk
       ? await vscode.window.showSaveDialog({ title: 'Save the repaired copy', defaultUri })

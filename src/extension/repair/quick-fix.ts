@@ -1,8 +1,8 @@
 // One finding's fix, as an ordinary unsaved edit of the source.
 import * as vscode from 'vscode';
 import type { FindingView } from '../../core';
+import { signalOf } from '../cancellation';
 import { command } from '../contributions';
-import { signalOf } from '../display/event-hover';
 import { TRACE_LANGUAGES } from '../names';
 import { openTraceFile } from '../navigation/open-editor';
 import { rangeOf } from '../navigation/ranges';

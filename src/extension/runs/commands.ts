@@ -2,12 +2,12 @@ import { rm } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { type RunsSource, runsSource } from '../../protocol/runs';
-import { ProjectNode, TraceNode } from '../catalog/nodes';
+import { filesAmong, ProjectNode } from '../catalog/nodes';
 import { pickFolder } from '../commands/pick';
 import { command } from '../contributions';
 import { inform } from '../report';
 import type { Services } from '../services';
-import { activeTab, fromInspectorUri, textUriOf } from '../tabs';
+import { activeTab, textUriOf } from '../tabs';
 import { cacheFolder, RunsPanel } from './panel';
 
 const VIEW_TYPE = 'agentTrace.runs';
@@ -48,10 +48,8 @@ export function runsCommands(services: Services): vscode.Disposable[] {
       Array.isArray(selection) && selection.length > 0
         ? selection
         : [clicked ?? (await pickFolder('Show Runs in Folder'))];
-    const uris = items
-      .map((item) => (item instanceof TraceNode ? item.uri : item))
-      .filter((item) => item instanceof vscode.Uri);
-    if (uris.length > 0) showRunsIn(services, uris.map(fromInspectorUri));
+    const uris = filesAmong(items);
+    if (uris.length > 0) showRunsIn(services, uris);
   }
 
   function findRunsThatChanged(clicked: unknown): void {

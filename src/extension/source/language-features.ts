@@ -1,8 +1,9 @@
 // Hovers and folding in a trace's source text.
 import * as vscode from 'vscode';
 import type { SourcePosition } from '../../core/views/params';
+import { signalOf } from '../cancellation';
 import { command } from '../contributions';
-import { eventHover, signalOf } from '../display/event-hover';
+import { eventHover } from '../display/event-hover';
 import { TRACE_LANGUAGES } from '../names';
 import { placeIn } from '../navigation/ranges';
 import { logFailure } from '../report';
@@ -19,7 +20,11 @@ async function hoverAt(trace: TraceHandle, place: SourcePosition, signal: AbortS
   return event && new vscode.Hover(await eventHover(trace, event.id, signal));
 }
 
-async function fragmentRuns(trace: TraceHandle, file: vscode.Uri, signal?: AbortSignal): Promise<vscode.FoldingRange[]> {
+async function fragmentRuns(
+  trace: TraceHandle,
+  file: vscode.Uri,
+  signal?: AbortSignal,
+): Promise<vscode.FoldingRange[]> {
   await trace.loaded();
   const folds = await trace.query('folds', { path: pathOf(file) }, signal);
   return folds.map((fold) => new vscode.FoldingRange(fold.startLine - 1, fold.endLine - 1));
