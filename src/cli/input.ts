@@ -1,42 +1,23 @@
 import { createReadStream, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Command } from 'commander';
 import {
-  causeOf,
-  type ConfigOptions,
   type Input,
   isDoubtful,
   LIMITS,
   type LoadedTrace,
   pastLimit,
-  readConfig,
   type ReadOptions,
   readTrace,
-  Refusal,
   type Trace,
 } from '../core';
 import { READING_WORDS } from '../core/display/words';
+import { configOf, type TraceFlags } from './options';
 import { warn } from './output';
 import { Progress } from './progress';
-
-export interface TraceFlags {
-  trace?: string;
-  linked?: boolean;
-  config?: string;
-}
+import { nameOf, refusalOf, refusing } from './refusals';
 
 /** Texts are read as they are printed, so `verify` refuses to go on once the file no longer holds them. */
 export type ShownTrace = LoadedTrace & { verify: () => void };
-
-/** A command that reads traces, with the options of `TraceFlags`. */
-export function traceCommand(program: Command, usage: string, description: string): Command {
-  return program
-    .command(usage)
-    .description(description)
-    .option('--trace <id>', 'pick one trace of a file that holds several')
-    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
-    .option('--no-linked', 'leave out the files of sub-agents');
-}
 
 export function isPiped(path: string): boolean {
   return path === '-' || statSync(path).isFIFO();
@@ -55,34 +36,12 @@ export async function inputOf(path: string): Promise<Input> {
   return { path, bytes: Buffer.concat(chunks) };
 }
 
-function nameOf(path: string): string {
-  return path === '-' ? 'standard input' : path;
-}
-
-export function refusalOf(path: string, cause: string): Refusal {
-  return new Refusal(`${nameOf(path)}: ${cause}`);
-}
-
-/** A mistake inside a config is a finding, but a file that an option names must at least be there. */
-export function requireOptionFile(path: string | undefined, open: (path: string) => unknown): void {
-  if (path === undefined) return;
-  try {
-    open(path);
-  } catch (error) {
-    throw refusalOf(path, causeOf(error));
-  }
-}
-
 function warnOfDamage({ damage, tails }: Trace): void {
   const [first] = [...damage, ...tails.values()];
   if (!first) return;
   const { file, start } = first.at;
   const { line, column } = file.positions.at(start);
   warn(`${file.path}:${line}:${column}: the trace is damaged (${first.message}); all that can be read is shown.`);
-}
-
-export function configOf({ config }: TraceFlags): ConfigOptions {
-  return { configPath: config, workspaceRoot: process.cwd() };
 }
 
 export async function readPath(path: string, flags: TraceFlags, options: ReadOptions = {}): Promise<LoadedTrace> {
@@ -94,10 +53,7 @@ export async function readPath(path: string, flags: TraceFlags, options: ReadOpt
 
 /** For the commands that show a trace. `check` reports damage as findings instead. */
 export async function readToShow(path: string, flags: TraceFlags): Promise<ShownTrace> {
-  requireOptionFile(flags.config, readConfig);
-  const loaded = await readPath(path, flags).catch((error: unknown) => {
-    throw refusalOf(path, causeOf(error));
-  });
+  const loaded = await readPath(path, flags).catch(refusing(path));
   warnOfDamage(loaded.trace);
   const { reading } = loaded.trace;
   if (isDoubtful(reading)) warn(`${nameOf(path)}: ${READING_WORDS[reading]?.meaning}`);

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { type FileReport, jsonPieces, lazyList, lazyObject, readConfig } from '../../core';
+import { type FileReport, jsonPieces, lazyList, lazyObject } from '../../core';
 import { plural } from '../../core/display/units';
-import { requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { requireOptionFile, traceCommand, type TraceFlags } from '../options';
 import { EXIT, printLines, printPieces, warn } from '../output';
 import { jobsOption, type ThreadFlags } from '../threads';
 import { gatherReports } from './gather';
@@ -35,7 +35,6 @@ function countUndecided(files: readonly FileReport[]): number {
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
-  requireOptionFile(flags.config, readConfig);
   requireOptionFile(flags.against, statSync);
   const { files, isRefused } = await gatherReports(paths, flags);
   const { error, warning } = countSeverities(files);

@@ -1,8 +1,8 @@
 // Checks files and folders on all cores. The reports and the warnings come in the same order as on one.
 import { dirname, resolve } from 'node:path';
 import { type FileReport, isFolder, listFiles, readFiles } from '../../core';
-import { refusalOf } from '../input';
 import { warn } from '../output';
+import { refusalOf, warnPassedOver } from '../refusals';
 import { onAllCores, type ThreadFlags } from '../threads';
 import { CHECK_JOB, type CheckSettings } from './job';
 import { Reports } from './report';
@@ -20,8 +20,9 @@ export async function gatherReports(
   const refused = new Set<string>();
   const withTraces = new Set<string>();
   const tell = (path: string, reason: string, isNamed: boolean): void => {
-    warn(isNamed ? refusalOf(path, reason).message : `${path} is passed over: ${reason}`);
-    if (isNamed) refused.add(path);
+    if (!isNamed) return warnPassedOver(path, reason);
+    warn(refusalOf(path, reason).message);
+    refused.add(path);
   };
 
   const { files, skipped } = await listFiles(paths);

@@ -11,7 +11,8 @@ import {
   Refusal,
   reportsOf,
 } from '../../core';
-import { configOf, isPiped, readPath, type TraceFlags } from '../input';
+import { isPiped, readPath } from '../input';
+import { configOf, type TraceFlags } from '../options';
 
 export interface CheckSettings extends TraceFlags {
   against?: string;

@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import { formatDuration, formatOffset } from '../../core/display/units';
 import { callEntries, callLine, isCounted, maskSecrets, type Trace } from '../../core';
-import { readToShow, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { traceCommand, type TraceFlags } from '../options';
 import { jsonArrayLines, paint, paintStatus, printLines } from '../output';
 
 const MAX_NAME_WIDTH = 28;

@@ -22,7 +22,8 @@ import {
 } from '../../core/compare/words';
 import { oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import { configOf, readToShow, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { configOf, traceCommand, type TraceFlags } from '../options';
 import { paint, paintStatus, printLines, toJson } from '../output';
 
 interface Flags extends TraceFlags {

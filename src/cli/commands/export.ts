@@ -8,10 +8,10 @@ import {
   type ExportForm,
   isSameFile,
   outcomeText,
-  readConfig,
   writeWhole,
 } from '../../core';
-import { configOf, readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { configOf, traceCommand, type TraceFlags } from '../options';
 import { warn, write } from '../output';
 import { Progress } from '../progress';
 import { discardingOnSignal } from '../signals';
@@ -39,7 +39,6 @@ async function save(destination: Destination, chunks: AsyncIterable<string>, exp
 
 async function exportTrace(file: string, flags: ExportFlags): Promise<void> {
   const { to: form, output = '-', redactPattern: patterns } = flags;
-  requireOptionFile(flags.config, readConfig);
   const redact = flags.redact ?? patterns !== undefined;
   const exporter = new Exporter(file, { form, redact, patterns, ...configOf(flags) });
   // `/dev/stdout` leads to a file that the shell has opened, and may be appending to.

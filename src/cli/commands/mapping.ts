@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { causeOf, draftMapping } from '../../core';
-import { inputOf, refusalOf } from '../input';
+import { draftMapping } from '../../core';
+import { inputOf } from '../input';
 import { write } from '../output';
+import { refusing } from '../refusals';
 
 export function addMapping(program: Command): void {
   program
@@ -9,10 +10,6 @@ export function addMapping(program: Command): void {
     .description('print a config that reads a home-made log as it was inferred, for you to correct')
     .action(async (file: string) => {
       const draft = inputOf(file).then((input) => draftMapping({ input }));
-      await write(
-        await draft.catch((error: unknown) => {
-          throw refusalOf(file, causeOf(error));
-        }),
-      );
+      await write(await draft.catch(refusing(file)));
     });
 }

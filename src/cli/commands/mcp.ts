@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { version } from '../../../package.json';
-import { causeOf, readConfig, Toolbox, type ToolCall, type ToolDefinition, toolDefinitions } from '../../core';
-import { configOf, requireOptionFile } from '../input';
+import { causeOf, Toolbox, type ToolCall, type ToolDefinition, toolDefinitions } from '../../core';
+import { configOf, configuredCommand, requireOptionFile } from '../options';
 import { warn } from '../output';
 
 const INSTRUCTIONS =
@@ -12,7 +12,6 @@ const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: 
 
 async function serve(given: string[], flags: { config?: string }): Promise<void> {
   for (const root of given) requireOptionFile(root, statSync);
-  requireOptionFile(flags.config, readConfig);
   const roots = (given.length > 0 ? given : ['.']).map((root) => resolve(root));
   const toolbox = new Toolbox({ roots, reading: configOf(flags), pool: { threadScript: process.argv[1] } });
   const { reveal: _, ...tools } = toolDefinitions(false);
@@ -39,9 +38,9 @@ async function serve(given: string[], flags: { config?: string }): Promise<void>
 }
 
 export function addMcp(program: Command): void {
-  program
-    .command('mcp [roots...]')
-    .description('serve read-only tools to a coding agent, for the traces in these folders (default: the working one)')
-    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
-    .action(serve);
+  configuredCommand(
+    program,
+    'mcp [roots...]',
+    'serve read-only tools to a coding agent, for the traces in these folders (default: the working one)',
+  ).action(serve);
 }

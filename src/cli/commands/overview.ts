@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { clip, oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import { checkTrace, type EventPlace, type Overview, overviewJson, overviewLines, overviewOf } from '../../core';
-import { configOf, readToShow, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { configOf, traceCommand, type TraceFlags } from '../options';
 import { paint, printLines, toJson } from '../output';
 
 const LABEL_WIDTH = 13;

@@ -3,8 +3,10 @@ import { Inspection, type Profile, runQuery } from '../../core';
 import { dotted } from '../../core/display/text';
 import { formatCount, formatShare } from '../../core/display/units';
 import { estimateText, missTotalsText, partName, peakText, profileTotalsText } from '../../core/views/context/words';
-import { readToShow, refusalOf, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { traceCommand, type TraceFlags } from '../options';
 import { paint, printLines, toJson } from '../output';
+import { refusalOf } from '../refusals';
 
 const LISTED_ROWS = 12;
 
@@ -29,10 +31,7 @@ function* profileLines(profile: Profile): Iterable<string> {
   const share = (tokens: number): string => formatShare(tokens / (promptTokens ?? 1));
   yield (
     profile.unavailable ??
-    dotted(
-      agents.find(({ number }) => number === profile.agent)?.name,
-      profileTotalsText(profile),
-    )
+    dotted(agents.find(({ number }) => number === profile.agent)?.name, profileTotalsText(profile))
   );
   if (peak) yield `Fullest in round ${formatCount(peak.round)}: ${peakText(peak)}`;
   yield* table(

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import {
-  causeOf,
   CONVERTED,
   copyDestination,
   type Destination,
@@ -13,7 +12,6 @@ import {
   keepCopy,
   type Leftover,
   pathBeside,
-  readConfig,
   Refusal,
   Repair,
   type RepairReport,
@@ -22,9 +20,11 @@ import {
 } from '../../core';
 import { inert, oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
-import { configOf, inputOf, refusalOf, requireOptionFile, type TraceFlags } from '../input';
+import { inputOf } from '../input';
+import { configOf, configuredCommand, type TraceFlags } from '../options';
 import { EXIT, paint, printLines, toJson, warn } from '../output';
 import { Progress } from '../progress';
+import { refusalOf, refusing } from '../refusals';
 import { discardingOnSignal } from '../signals';
 
 interface RepairFlags extends Omit<TraceFlags, 'trace'> {
@@ -79,14 +79,11 @@ async function save(repair: Repair, destination: Destination): Promise<void> {
 }
 
 async function repairTrace(file: string, flags: RepairFlags): Promise<void> {
-  requireOptionFile(flags.config, readConfig);
   // Refused before the work, which may take a while.
   const named = flags.output === undefined ? null : destinationFor(file, flags.output);
   const progress = new Progress(basename(file));
   const options = { ...configOf(flags), linked: flags.linked, onProgress: progress.update.bind(progress) };
-  const refuse = (error: unknown): never => {
-    throw refusalOf(file, causeOf(error));
-  };
+  const refuse = refusing(file);
   const input = await inputOf(file).catch(refuse);
   if (input.bytes && !named && !flags.dryRun) throw refusalOf(file, 'A copy of piped input needs a name: add -o FILE.');
   const repair = await Repair.of(input, options)
@@ -104,13 +101,11 @@ async function repairTrace(file: string, flags: RepairFlags): Promise<void> {
 }
 
 export function addRepair(program: Command): void {
-  program
-    .command('repair <file>')
-    .description('write a mended copy of a session or a request that a provider refuses')
+  configuredCommand(program, 'repair <file>', 'write a mended copy of a session or a request that a provider refuses')
     .option('-o, --output <file>', 'write the copy here instead of beside the trace')
     .option('--dry-run', 'say what would change, and write nothing')
     .option('--json', 'print JSON')
-    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
+
     .option('--no-linked', 'leave out the files of sub-agents')
     .action(repairTrace);
 }

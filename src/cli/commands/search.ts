@@ -7,13 +7,14 @@ import {
   Matcher,
   type MatchingEvent,
   matchingEvents,
-  readConfig,
   Refusal,
   searchFiles,
   type SearchPattern,
 } from '../../core';
-import { configOf, readToShow, requireOptionFile, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { configOf, traceCommand, type TraceFlags } from '../options';
 import { paint, printPieces, toJson, warn, write } from '../output';
+import { warnPassedOver } from '../refusals';
 import { jobsOption, onAllCores, type ThreadFlags } from '../threads';
 
 interface SearchFlags extends TraceFlags, ThreadFlags {
@@ -59,13 +60,12 @@ async function searchFolder(
   listing: Listing,
 ): Promise<void> {
   if (flags.trace !== undefined) throw new Refusal('--trace picks a trace of one file, and this is a folder.');
-  requireOptionFile(flags.config, readConfig);
   const { files, skipped } = await listFiles([folder]);
-  for (const { path, reason } of skipped) warn(`${path} is passed over: ${reason}`);
+  for (const { path, reason } of skipped) warnPassedOver(path, reason);
   await onAllCores(flags, async (options) => {
     for await (const file of searchFiles(files, { ...configOf(flags), linked: flags.linked, pattern }, options)) {
       if (file.kind === 'trace') await listing.add(file.events);
-      else if (file.kind === 'unreadable') warn(`${file.path} is passed over: ${file.reason}`);
+      else if (file.kind === 'unreadable') warnPassedOver(file.path, file.reason);
     }
   });
 }

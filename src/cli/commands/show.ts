@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { causeOf, eventOnLine, MIN_PART_CHARS, TranscriptText, transcriptPart } from '../../core';
-import { readToShow, refusalOf, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { traceCommand, type TraceFlags } from '../options';
 import { paint, paintStatus, printLines, printPieces } from '../output';
+import { refusalOf } from '../refusals';
 
 interface ShowFlags extends TraceFlags {
   all?: boolean;

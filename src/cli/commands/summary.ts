@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { oneLine } from '../../core/display/text';
 import { costFigure, formatCount, formatDuration, NOT_RECORDED } from '../../core/display/units';
 import { maskSecrets, type PricedSummary, summaryOf } from '../../core';
-import { readToShow, traceCommand, type TraceFlags } from '../input';
+import { readToShow } from '../input';
+import { traceCommand, type TraceFlags } from '../options';
 import { paint, printLines, toJson } from '../output';
 
 const LISTED_RUNS = 50;

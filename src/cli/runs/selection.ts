@@ -2,13 +2,14 @@
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { causeOf, collectRuns, type Folded, joinScores, readConfig, readScores, type RunSettings } from '../../core';
+import { causeOf, collectRuns, type Folded, joinScores, readScores, type RunSettings } from '../../core';
 import { quote } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { filterRuns, parseSince, type RunFilter } from '../../core/runs/table/filter';
 import type { RunQuestion, RunRow } from '../../core/runs/table/row';
-import { configOf, refusalOf, requireOptionFile, type TraceFlags } from '../input';
+import { configOf, configuredCommand, type TraceFlags } from '../options';
 import { EXIT, warn } from '../output';
+import { refusalOf } from '../refusals';
 import { jobsOption, onAllCores, type ThreadFlags } from '../threads';
 
 export interface SelectionFlags
@@ -31,9 +32,7 @@ function sinceOf(text: string): number {
 }
 
 export function selectionCommand(program: Command, usage: string, description: string): Command {
-  return program
-    .command(usage)
-    .description(description)
+  return configuredCommand(program, usage, description)
     .option('--since <when>', 'only runs that were at work since: 12h, 7d, 2w or a date', sinceOf)
     .option('--model <text>', 'only runs of a model with TEXT in its name')
     .addOption(new Option('--status <status>', 'only runs that ended so').choices(STATUSES))
@@ -41,7 +40,7 @@ export function selectionCommand(program: Command, usage: string, description: s
     .option('--ran <regex>', 'only runs with a shell command that matches')
     .option('--text <text>', 'only runs that hold TEXT, in any case')
     .option('--scores <file>', 'join the scores of a JSON object, keyed by path or run id')
-    .option('--config <file>', 'use this config instead of the nearest .agent-trace.json')
+
     .option('--no-linked', 'count the files of sub-agents as runs of their own')
     .addOption(jobsOption());
 }
@@ -91,7 +90,6 @@ export async function select(
   paths: readonly string[],
   flags: SelectionFlags & { baseline?: string[]; baselineScores?: string },
 ): Promise<{ current: Selection; baseline: Selection | undefined }> {
-  requireOptionFile(flags.config, readConfig);
   // The rows stay in memory, and V8 would let garbage pile up to three times their size on top.
   setFlagsFromString('--heap-growing-percent=80');
   const [score, scoreBaseline] = [scorerOf(flags.scores), scorerOf(flags.baselineScores)];
