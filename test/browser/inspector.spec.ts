@@ -84,10 +84,6 @@ test('a finding stands on its event, explains its rule, and leads to the related
   await page.getByRole('button', { name: /^\d+ errors?/ }).click();
   const list = page.getByRole('region', { name: 'Findings' });
 
-  await list.getByRole('button', { name: /^The run failed/ }).click();
-  await expect(selected(page)).toHaveAccessibleName('Run failed');
-  await expect(selected(page)).toBeInViewport();
-
   await list.getByRole('button', { name: /"call_03" has no result/ }).click();
   await expect(selected(page)).toHaveAccessibleName(/^Grep .*no result/);
   const finding = selected(page).getByRole('list', { name: 'Findings' });

@@ -85,10 +85,12 @@ test('a problem leads to its event, by click, by keyboard and by double click', 
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
   await expect(tabsOf(workbench)).toHaveCount(1);
 
-  // Errors come first, and the row between these two is the first one's related place.
+  // Errors come first, and the rows between these two are the first one's related places.
   await keyboard.press('ArrowDown');
   await expect(selectedEvent(workbench)).not.toContainText(UNANSWERED);
   await expect(tabsOf(workbench)).toHaveCount(1);
+  await keyboard.press('ArrowDown');
+  await expect(selectedEvent(workbench)).toHaveAccessibleName('Run failed');
   await keyboard.press('ArrowDown');
   await expect(selectedEvent(workbench)).toContainText('record-mismatch');
   await expect(tabsOf(workbench)).toHaveCount(1);
@@ -96,11 +98,9 @@ test('a problem leads to its event, by click, by keyboard and by double click', 
   await keyboard.press('Enter');
   await expect(selectedEvent(workbench)).toBeFocused();
   await keyboard.press('F8');
-  await expect(selectedEvent(workbench)).toContainText('The run failed');
-  await keyboard.press('F8');
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
   await keyboard.press('Shift+F8');
-  await expect(selectedEvent(workbench)).toContainText('The run failed');
+  await expect(selectedEvent(workbench)).toContainText('record-mismatch');
 
   await (await problemRow(workbench, UNANSWERED)).dblclick({ delay: 60 });
   await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
@@ -112,14 +112,15 @@ test('with the source open, a problem leads to its token, and the tree follows',
   const file = await openBrokenRun(workbench, 'in-source');
   const tree = await traceTree(workbench, 'Tool Calls');
   await workbench.runCommand('Agent Trace: Show Source');
-  await expect(workbench.page.locator('.editor-instance .squiggly-warning').first()).toBeAttached();
+  await expect(workbench.page.locator('.editor-instance .view-line').first()).toBeAttached();
   await (await problemRow(workbench, UNANSWERED)).click();
+  await expect(workbench.page.locator('.editor-instance .squiggly-error').first()).toBeAttached();
   await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"call_03"'));
   await expect(tree.getByRole('treeitem', { selected: true })).toContainText('Grep');
 
   await workbench.page.keyboard.press('Enter');
   await workbench.page.keyboard.press('Shift+F8');
-  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"error"'));
+  await expect(caretPosition(workbench)).toHaveText(/^Ln 938,/);
 
   await (await problemRow(workbench, UNANSWERED)).click();
   await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"call_03"'));

@@ -24,11 +24,11 @@ test('a log is opened, a call timed, and a problem followed to its source, by ke
   await walkToRead(keyboard, inspector);
   await expect(inspector.getByRole('tooltip')).toContainText(/12 ms.*Round 1/s);
 
-  await expect(workbench.page.getByRole('button', { name: 'Errors: 2, Warnings: 2' })).toBeVisible();
+  await expect(workbench.page.getByRole('button', { name: 'Errors: 2, Warnings: 1' })).toBeVisible();
   await choose(workbench, '>Problems: Focus on Problems View', 'Focus on Problems View');
   const focusedProblem = workbench.page.locator('.markers-panel .monaco-list:focus .monaco-list-row.focused');
   await expect(focusedProblem).toContainText('has no result');
-  for (const problem of ['The conversation goes on here', 'record-mismatch']) {
+  for (const problem of ['The conversation goes on here', 'Refused here', 'record-mismatch']) {
     await keyboard.press('ArrowDown');
     await expect(focusedProblem).toContainText(problem);
   }

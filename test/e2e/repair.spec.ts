@@ -12,6 +12,9 @@ test('a stuck session gets a mended copy, and its source an unsaved fix', async 
   await page.getByRole('button', { name: 'Save Copy' }).click();
   await expect(page.locator('.notification-toast', { hasText: 'Saved' })).toContainText('claude --resume');
   expect(readFileSync(file.replace(/jsonl$/, 'repaired.jsonl'), 'utf8')).toContain('"is_error":true');
+  // The copy's inspector takes the focus once it has loaded, which would close the palette.
+  await expect(workbench.activeTab).toContainText('session.repaired.jsonl');
+  await expect(workbench.inspector().getByRole('article', { name: /^Bash/ })).toContainText('interrupted');
 
   await workbench.closeAllEditors();
   await workbench.openFile(file);

@@ -1,5 +1,5 @@
 // Builds the records of synthetic Codex rollouts.
-import { jsonLines, read, type Reading } from './traces';
+import { jsonLines } from './json-lines';
 
 export const START = Date.parse('2026-03-02T09:00:00Z');
 
@@ -41,8 +41,4 @@ export const count = (last: number, total: number): Line =>
 /** The records are stamped one second apart. */
 export function rollout(...lines: (Line | Line[])[]): string {
   return jsonLines(lines.flat().map((line, index) => ({ timestamp: new Date(START + index * 1000), ...line })));
-}
-
-export function readRollout(...lines: (Line | Line[])[]): Reading {
-  return read(rollout(meta(), ...lines));
 }

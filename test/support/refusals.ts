@@ -1,7 +1,7 @@
 // Synthetic sessions that a provider has refused, and the things in them that it refuses.
 import { assistant, type Fields, log, text, user } from './claude-records';
 import { event, type Line, meta, prompt, rollout } from './codex';
-import { jsonLines } from './traces';
+import { jsonLines } from './json-lines';
 
 export const apiError = (words: string): Fields =>
   assistant('error', text(`API Error: 400 ${words}`), { model: '<synthetic>' }, { isApiErrorMessage: true });
@@ -41,6 +41,15 @@ export const piSession = (...messages: Fields[]): string =>
       parentId: index === 0 ? null : `e${index - 1}`,
       message,
     })),
+  ]);
+
+/** A proxy's record of a request that was refused with these words. */
+export const refusedRequest = (words: string, body: object, path = 'messages'): string =>
+  jsonLines([
+    {
+      request: { timestamp: 1, method: 'POST', url: `https://example.com/v1/${path}`, body },
+      response: { timestamp: 2, status_code: 400, body: { error: { message: words } } },
+    },
   ]);
 
 export const base64 = (bytes: string): string => Buffer.from(bytes, 'latin1').toString('base64');

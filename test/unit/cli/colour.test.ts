@@ -8,7 +8,7 @@ const UNSET = { CI: undefined, FORCE_COLOR: undefined, NO_COLOR: undefined, TERM
 
 function checkBrokenRun(variables: NodeJS.ProcessEnv): string {
   const { stdout } = cli(['check', 'samples/broken-run.json'], undefined, { ...UNSET, ...variables });
-  expect(stdout).toContain('[provider-error]');
+  expect(stdout).toContain('[unanswered-call]');
   return stdout;
 }
 

@@ -138,7 +138,7 @@ test('totals differ by B minus A, and an unknown one has no difference', () => {
   expect(totalsOf('healthy-run.json', 'broken-run.json')).toMatchObject({
     durationMs: ['−2.67 s', '−9.3%'],
     toolCalls: ['same', ''],
-    findings: ['+4', ''],
+    findings: ['+3', ''],
     cost: ['−$0.0044', '−16%'],
   });
   expect(totalsOf('healthy-run.json', 'formats/messages.json')).toMatchObject({

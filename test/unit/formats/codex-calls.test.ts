@@ -15,9 +15,9 @@ import {
   meta,
   output,
   prompt,
-  readRollout,
   rollout,
 } from '../../support/codex';
+import { readRollout } from '../../support/read-rollout';
 import { type Reading, readPath, scratchFolder, type Shown } from '../../support/traces';
 
 const calls = ({ events }: Reading): Shown[] => events.filter(({ kind }) => kind === 'call');

@@ -14,11 +14,11 @@ import {
   meta,
   output,
   prompt,
-  readRollout,
   rollout,
   START,
   usage,
 } from '../../support/codex';
+import { readRollout } from '../../support/read-rollout';
 import { jsonLines, read, type Reading, readSample } from '../../support/traces';
 
 type Lines = (Line | Line[])[];

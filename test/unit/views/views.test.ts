@@ -69,7 +69,6 @@ test('each finding of the broken sample leads to its event', async () => {
     (await runQuery(broken.inspection, 'hover', { id: event })).title,
   ]);
   expect(await Promise.all(titles)).toEqual([
-    ['provider-error', 'Run failed'],
     ['unanswered-call', 'Grep'],
     ['fragments-mismatch', 'Reasoning'],
     ['record-mismatch', 'Write'],
