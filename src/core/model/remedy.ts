@@ -19,8 +19,8 @@ export type Remedy =
   | { kind: 'renew-id'; id: Ref }
   /** Makes a block the first of its message. `what` completes "Move … to the front". */
   | { kind: 'move-first'; what: string; block: Ref }
-  /** Puts a note in place of an image's block. `reason` completes "Image removed: …". */
-  | { kind: 'replace-image'; image: Ref; reason: string }
+  /** Puts a note in place of each image's block. `reason` completes "Image removed: …". */
+  | { kind: 'replace-images'; images: Ref[]; reason: string }
   /** Points a parent id at the record before its own. */
   | { kind: 'relink'; parent: Ref }
   /** Removes the escapes of half a character. */

@@ -41,11 +41,9 @@ export async function quickFix(input: Input, shown: Shown, options: RepairOption
   let edited = new EditedBytes(bytes).with(edits);
   const key = mendingOf(trace)?.numberKey;
   if (key && !isForDamage(finding.remedy)) edited = edited.with(await runInSlices(renumber(edited, key, first.start)));
-  return edited
-    .edits()
-    .map(({ start, end, bytes: text }) => ({
-      from: positions.at(start),
-      to: positions.at(end),
-      text: text.toString(),
-    }));
+  return edited.edits().map(({ start, end, bytes: text }) => ({
+    from: positions.at(start),
+    to: positions.at(end),
+    text: text.toString(),
+  }));
 }

@@ -1,6 +1,6 @@
 import { oneLine, quote } from '../display/text';
 import { type Ref, refAt } from '../source/node';
-import { type Breach, needsRequestOrRefusal, type Wording } from './demands/demand';
+import { type Breach, needsRequestOrRefusal, NO_REFUSAL, type Wording } from './demands/demand';
 import type { History } from './demands/history';
 import { isPrompt, type Message } from './demands/messages';
 import { names } from './demands/wording';
@@ -14,19 +14,19 @@ function remedyOf(pair: Ref[], between: readonly Message[]): Breach['remedy'] {
 }
 
 /** The results of the client's own tools may come in between: the provider then goes on in its next response. */
-export function* brokenHostedCalls({ messages }: History, refusal: Wording | null): Iterable<Breach> {
+export function* brokenHostedCalls({ messages }: History, refusal: Wording): Iterable<Breach> {
   const results = new Map<string | undefined, { ref: Ref; index: number }>();
   for (const [index, { parts }] of messages.entries())
     for (const part of parts) if (part.kind === 'result') results.set(part.id, { ref: part.ref, index });
 
   for (const [index, { parts, isPaused }] of messages.entries()) {
     for (const call of parts) {
-      if (call.kind !== 'call' || !call.isHosted || (refusal?.namesAnId && !names(refusal, call.id))) continue;
+      if (call.kind !== 'call' || !call.isHosted || (refusal.namesAnId && !names(refusal, call.id))) continue;
       const result = results.get(call.id);
       const between = messages.slice(index + 1, result?.index).filter(isPrompt);
       const subject = `hosted ${oneLine(call.name ?? 'tool', 60)} call ${quote(call.id ?? '')}`;
       const [first] = between;
-      if (!first || (isPaused && !refusal)) continue;
+      if (!first || (isPaused && refusal === NO_REFUSAL)) continue;
       yield result
         ? {
             ref: first.isCommand ? refAt(first.ref, 'subtype') : first.content,

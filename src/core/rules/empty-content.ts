@@ -1,4 +1,5 @@
-import { type Breach, needsRequestOrRefusal, type Wording } from './demands/demand';
+import { Node } from '../source/node';
+import { type Breach, droppingAll, needsRequestOrRefusal, NO_REFUSAL, type Wording } from './demands/demand';
 import type { History } from './demands/history';
 import { type Message, partsIn, responsesIn, type TextPart } from './demands/messages';
 import type { Rule } from './rule';
@@ -8,11 +9,11 @@ function isBlank({ parts }: Message): boolean {
 }
 
 /** An empty text inside a result is accepted by some hosts, so it is blamed only when nothing else can be. */
-export function emptyTexts({ messages }: History, refusal: Wording | null): Breach[] {
+export function emptyTexts({ messages }: History, refusal: Wording): Breach[] {
   const empty = partsIn(messages, 'text').filter(({ holds }) => holds === 'nothing');
   const topmost = new Set(messages.flatMap(({ parts }) => parts));
   const outside = empty.filter((part) => topmost.has(part));
-  return (outside.length === 0 && refusal ? empty : outside).map(({ ref, token }) => ({
+  return (outside.length === 0 && refusal !== NO_REFUSAL ? empty : outside).map(({ ref, token }) => ({
     ref: token,
     message: 'This text block is empty',
     remedy: { kind: 'drop', what: 'the empty text block', targets: [ref] },
@@ -34,17 +35,37 @@ function filling({ token }: Pick<TextPart, 'token'>): Breach['remedy'] {
 }
 
 /** An empty message of the model's is often accepted, so it is blamed only by a refusal that is about one. */
-export function emptyMessages({ messages }: History, refusal: Wording | null): Breach[] {
-  const isEmpty = ({ parts }: Message): boolean => parts.length === 0;
-  const blamesModel = refusal !== null && !/user messages|text content blocks/.test(refusal.text);
+export function emptyMessages({ messages }: History, refusal: Wording): Breach[] {
+  // In a chat, reasoning is sent beside the content, and not as part of it.
+  const isChat = refusal.text.includes('tool_calls');
+  const isEmpty = ({ parts }: Message): boolean => parts.every(({ kind }) => isChat && kind === 'thinking');
+  const blamesModel = refusal !== NO_REFUSAL && !/user messages|text content blocks/.test(refusal.text);
+  const prompts = isChat ? [] : messages.filter((message) => message.role === 'user' && isEmpty(message));
   const answers = blamesModel ? responsesIn(messages).filter((turn) => turn.every(isEmpty)) : [];
-  return [...messages.filter((message) => message.role === 'user' && isEmpty(message)), ...answers.flat()].map(
-    ({ ref, role, content }) => ({
+  return [...prompts, ...answers.flat()].map(({ ref, role, content }) => ({
+    ref: content,
+    message: `This ${role} message has no content`,
+    remedy: { kind: 'drop', what: 'the empty message', targets: [ref] },
+  }));
+}
+
+export function nullContents({ messages }: History): Breach[] {
+  return messages
+    .filter(({ content, parts }) => !Node.from(content).exists && !parts.some(({ kind }) => kind === 'call'))
+    .map(({ content }) => ({
       ref: content,
-      message: `This ${role} message has no content`,
-      remedy: { kind: 'drop', what: 'the empty message', targets: [ref] },
-    }),
-  );
+      message: 'The content of this message is null',
+      remedy: filling({ token: content }),
+    }));
+}
+
+/** One with no signature is marked there, where `missing-signature` marks it too. */
+export function emptyThinking({ messages }: History): Breach[] {
+  const blocks = partsIn(messages, 'thinking')
+    .map((block) => ({ ...block, text: Node.from(block.ref).at('thinking') }))
+    .filter(({ text }) => text.string?.trim() === '')
+    .map(({ ref, token, text, isSigned }) => ({ ref, token: isSigned ? text.ref() : token }));
+  return droppingAll(blocks, 'This thinking block has no text', 'the empty thinking');
 }
 
 export function emptyErrors({ messages }: History): Breach[] {
@@ -63,7 +84,7 @@ export const emptyContent: Rule = {
   label: 'No block or message is empty',
   help: {
     meaning:
-      'The history holds an empty text block, a message with nothing but whitespace or nothing at all, or an error result with no text.',
+      'The history holds an empty text or thinking block, a message with nothing but whitespace or nothing at all, or an error result with no text.',
     cause:
       'An image was pasted without a caption, a response was stopped as it began, or a filter left nothing of a text.',
     fix: 'Repair the trace, or rewind to before the marked record. In a harness, leave out empty blocks before sending.',

@@ -30,6 +30,7 @@ import { recordMismatch } from './record-mismatch';
 import { refusedAttachment } from './refused-attachment';
 import { refusedCallId } from './refused-call-id';
 import { refusedField } from './refused-field';
+import { refusedOrder } from './refused-order';
 import { refusedReasoning } from './refused-reasoning';
 import { refusedToolName } from './refused-tool-name';
 import { repeatedCall } from './repeated-call';
@@ -79,6 +80,7 @@ export const RULES: readonly Rule[] = [
   misplacedThinking,
   missingReasoning,
   refusedReasoning,
+  refusedOrder,
   refusedField,
   responseStopped,
   truncatedCallRan,

@@ -1,6 +1,6 @@
 import { oneLine } from '../display/text';
 import { Node, refAt } from '../source/node';
-import { type Breach, MAX_LINKED, needsRequestOrRefusal, type Wording } from './demands/demand';
+import { type Breach, MAX_LINKED, needsRequestOrRefusal, NO_REFUSAL, type Wording } from './demands/demand';
 import type { History } from './demands/history';
 import { currentTurn, isPrompt, type Message, partsIn, responsesIn } from './demands/messages';
 import { names } from './demands/wording';
@@ -10,13 +10,13 @@ import type { Rule } from './rule';
 const NO_SIGNATURE = 'skip_thought_signature_validator';
 
 /** A request that ends in a prompt starts a new turn, and one that ends in an answer is a saved transcript. */
-function stepsOf({ messages }: History, refusal: Wording | null): Message[][] {
+function stepsOf({ messages }: History, refusal: Wording): Message[][] {
   const last = messages.at(-1);
   const isMidTurn = last?.role === 'user' && !isPrompt(last);
-  return refusal || isMidTurn ? responsesIn(currentTurn(messages)) : [];
+  return refusal !== NO_REFUSAL || isMidTurn ? responsesIn(currentTurn(messages)) : [];
 }
 
-export function* unsignedCalls(history: History, refusal: Wording | null): Iterable<Breach> {
+export function* unsignedCalls(history: History, refusal: Wording): Iterable<Breach> {
   const api = history.request?.api;
   for (const step of stepsOf(history, refusal)) {
     const [call] = partsIn(step, 'call');
@@ -35,13 +35,13 @@ export function* unsignedCalls(history: History, refusal: Wording | null): Itera
   }
 }
 
-export function unreasonedCalls(history: History, refusal: Wording | null): Breach[] {
+export function unreasonedCalls(history: History, refusal: Wording): Breach[] {
   const lacksReasoning = (step: Message[]): boolean =>
     partsIn(step, 'call').length > 0 &&
     partsIn(step, 'thinking').length === 0 &&
     !step.some(({ hasReasoningKey }) => hasReasoningKey);
   // Newer models ask for the reasoning of earlier turns too.
-  const steps = refusal && history.request ? responsesIn(history.messages) : stepsOf(history, refusal);
+  const steps = refusal !== NO_REFUSAL && history.request ? responsesIn(history.messages) : stepsOf(history, refusal);
   const lacking = steps.filter(lacksReasoning).flat();
   const targets = lacking.map(({ ref }) => refAt(ref, 'reasoning_content'));
   const others = lacking
@@ -59,12 +59,12 @@ export function unreasonedCalls(history: History, refusal: Wording | null): Brea
 }
 
 /** It is the id that ties an item to stored reasoning, so without its id the item stands alone. */
-export function* itemsWithoutReasoning({ messages }: History, refusal: Wording | null): Iterable<Breach> {
+export function* itemsWithoutReasoning({ messages }: History, refusal: Wording): Iterable<Breach> {
   const message = 'This item is sent back without the reasoning item that it came with';
   for (const { ref } of messages.filter(({ role }) => role === 'assistant')) {
     const item = Node.from(ref);
     const id = item.at('id');
-    if (refusal && names(refusal, id.value) && item.at('type').value !== 'reasoning')
+    if (names(refusal, id.value) && item.at('type').value !== 'reasoning')
       yield { ref: id.ref(), message, remedy: { kind: 'drop', what: "the item's id", targets: [id.ref()] } };
   }
 }

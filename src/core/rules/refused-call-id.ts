@@ -26,16 +26,16 @@ export function foreignCallIds(history: History): Breach[] {
   return refusedIds(history, (id) => !allowed.test(id) && 'has characters other than letters, digits, "_" and "-"');
 }
 
-export function longCallIds(history: History, refusal: Wording | null): Breach[] {
-  const stated = /(?:maximum length|or equal to) (\d+)/.exec(refusal?.text ?? '')?.[1];
-  const isChat = history.request?.api === 'chat' || refusal?.text.includes('messages[');
+export function longCallIds(history: History, refusal: Wording): Breach[] {
+  const stated = /(?:maximum length|or equal to) (\d+)/.exec(refusal.text)?.[1];
+  const isChat = history.request?.api === 'chat' || refusal.text.includes('messages[');
   const limit = Number(stated ?? (isChat ? MAX_IN_CHAT : MAX_IN_RESPONSES));
   return refusedIds(history, ({ length }) => length > limit && `has ${length} characters, above the limit of ${limit}`);
 }
 
 /** The ids that a repair writes are longer than Mistral's. */
-export function mistralCallIds(history: History, refusal: Wording | null): Breach[] {
-  const isNamed = (id: string): boolean => refusal?.text.includes(`was ${id} but`) === true;
+export function mistralCallIds(history: History, refusal: Wording): Breach[] {
+  const isNamed = (id: string): boolean => refusal.text.includes(`was ${id} but`);
   return refusedIds(history, (id) => isNamed(id) && 'is not nine letters or digits').map(({ ref, message }) => ({
     ref,
     message,

@@ -15,6 +15,20 @@ export function foreignThinking({ messages }: History): Breach[] {
   return droppingAll(partsIn(foreign, 'thinking'), message, "the other model's thinking");
 }
 
+/**
+ * Signatures that look sound can't be checked here, so the refusal's own path must lead to one. The others were made
+ * the same way, and would be refused one by one.
+ */
+export function staleThinking({ messages }: History, { text }: Wording): Breach[] {
+  const blocks = partsIn(messages, 'thinking');
+  if (blocks.some(({ isSigned }) => !isSigned) || messages.some(({ model }) => isForeign(model))) return [];
+  const [, turn, index] = /messages\.(\d+)\.content\.(\d+)/.exec(text) ?? [];
+  const named = responsesIn(messages)[(Number(turn) - 1) / 2]?.flatMap(({ parts }) => parts)[Number(index)];
+  if (named?.kind !== 'thinking') return [];
+  const others = blocks.filter((block) => block !== named);
+  return droppingAll([named, ...others], 'The signature of this thinking block is no longer accepted', 'the thinking');
+}
+
 export function changedThinking({ messages }: History): Breach[] {
   const blocks = partsIn(responsesIn(messages).at(-1) ?? [], 'thinking');
   return droppingAll(
@@ -31,18 +45,18 @@ function isQuoted({ text }: Wording, value: string | undefined): boolean {
 }
 
 /** What is true of the named item is true of the others of its kind, which would be refused one by one. */
-export function unverifiedItems({ messages }: History, refusal: Wording | null): Breach[] {
+export function unverifiedItems({ messages }: History, refusal: Wording): Breach[] {
   const items = messages
     .filter(({ parts }) => parts[0]?.kind === 'other')
     .map(({ ref, model }) => {
       const item = Node.from(ref);
       const [id, sealed, type] = [item.at('id').string, item.at('encrypted_content').string, item.at('type')];
-      const isNamed = refusal !== null && (names(refusal, id) || isQuoted(refusal, id) || isQuoted(refusal, sealed));
+      const isNamed = names(refusal, id) || isQuoted(refusal, id) || isQuoted(refusal, sealed);
       return { ref, token: type.ref(), isNamed, type: type.string, kind: [model, type.string, Boolean(sealed)].join() };
     });
   const named = items.find(({ isNamed }) => isNamed);
   if (!named) return [];
-  const fault = refusal?.text.includes('not found')
+  const fault = refusal.text.includes('not found')
     ? 'is not stored by the provider'
     : 'was encrypted for another account or provider';
   // A compaction stands for all that came before it, so dropping it would lose the session.

@@ -18,8 +18,8 @@ export function namelessCalls(history: History): Breach[] {
 }
 
 /** The limits differ between providers and over time, so only a refusal's own counts. */
-export function* unfitNames(history: History, refusal: Wording | null): Iterable<Breach> {
-  const text = refusal?.text ?? '';
+export function* unfitNames(history: History, refusal: Wording): Iterable<Breach> {
+  const text = refusal.text;
   const limit = Number(/(?:maximum length|at most|or equal to) (\d{2,})/.exec(text)?.[1] ?? Infinity);
   const allowed = /pattern.{0,20}\[[\w-]*\./.test(text) ? /^[\w.-]*$/ : /^[\w-]*$/;
   for (const call of partsIn(history.messages, 'call')) {
@@ -51,8 +51,8 @@ export function* repeatedTools({ request }: History): Iterable<Breach> {
 }
 
 /** A search for tools leaves references to them in the history, which outlive a server that disconnects. */
-export function staleReferences({ messages }: History, refusal: Wording | null): Breach[] {
-  const name = /Tool reference (\S+)/.exec(refusal?.text ?? '')?.[1] ?? '';
+export function staleReferences({ messages }: History, refusal: Wording): Breach[] {
+  const name = /Tool reference (\S+)/.exec(refusal.text)?.[1] ?? '';
   const references = partsIn(messages, 'result')
     .map(({ content }) => Node.from(content))
     .flatMap((content) => [...content.items(), ...content.at('tool_references').items()])

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assistant, type Fields, log, result, text, use, user } from '../../support/claude-records';
 import { call, output } from '../../support/codex';
-import { apiError, piAnswer, piSession, png, stuck, stuckRollout } from '../../support/refusals';
+import { apiError, image, piAnswer, piSession, png, stuck, stuckRollout } from '../../support/refusals';
 import { checked, history, text as block, user as sentUser } from '../../support/runs';
 import { jsonLines } from '../../support/traces';
 import { eventNamedBy } from '../../../src/core/views/provider-error';
@@ -43,6 +43,17 @@ describe('in a log', () => {
   test('a refusal that names another fault, or came before the record, blames nothing', () => {
     expect(outline(log([faulty, apiError('Could not process image')]))).toEqual(['provider-error@2']);
     expect(outline(log([go, apiError(EMPTY), faulty]))).toEqual(['provider-error@2']);
+  });
+
+  test.each([
+    ['a request that is too large for its text', 'Request too large (max 20MB).'],
+    ['a signature where the history has no thinking', 'messages.3.content.0: Invalid `signature` in `thinking` block'],
+    ['a block that the log does not hold', "messages.1.content.0: Input tag 'reasoning' found using 'type'"],
+    ['a value that the agent translates', "Invalid value: 'text'. Supported values are: 'input_text'."],
+  ])('nothing is blamed for %s', (_, words) => {
+    const thinking = assistant('m1', { type: 'thinking', thinking: 'Hm.', signature: 'c2ln' });
+    const records = [user([text('Look.'), image(png(9))]), thinking, done('m1'), go, done(), go, apiError(words)];
+    expect(outline(log(records))).toEqual(['provider-error@7']);
   });
 
   test("a sub-agent's refusal is not about its caller's records", () => {

@@ -76,8 +76,8 @@ export class Fixes {
         return this.rename(remedy);
       case 'move-first':
         return this.withSpots([remedy.block], (block) => this.moveFirst(block));
-      case 'replace-image':
-        return this.withSpots([remedy.image], (image) =>
+      case 'replace-images':
+        return this.withSpots(remedy.images, (image) =>
           draft.replace(image, this.mending?.textBlock(`[Image removed: ${remedy.reason}]`)),
         );
       case 'relink':

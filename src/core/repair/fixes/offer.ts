@@ -35,8 +35,10 @@ export function titleOf(remedy: Remedy): string {
       return 'Give the record a new id';
     case 'move-first':
       return `Move ${remedy.what} to the front`;
-    case 'replace-image':
-      return 'Replace the image by a note';
+    case 'replace-images':
+      return remedy.images.length > 1
+        ? `Replace ${remedy.images.length} images by notes`
+        : 'Replace the image by a note';
     case 'relink':
       return 'Link the record to the one before it';
     case 'remove-half':

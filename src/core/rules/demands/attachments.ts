@@ -47,7 +47,8 @@ const DATA_URL = /^data:([\w.+/-]+);base64,/;
 
 function longestSideOf(bytes: Buffer, type: string): number | null {
   try {
-    const size = IMAGE_TYPES.get(type)?.calculate(bytes);
+    // A copy, since the library reads past the end of a small Buffer into the pool that it shares with others.
+    const size = IMAGE_TYPES.get(type)?.calculate(new Uint8Array(bytes));
     return size ? Math.max(size.width, size.height) : null;
   } catch {
     // The header is cut short.

@@ -14,6 +14,9 @@ export interface Wording {
   namesAnId: boolean;
 }
 
+/** For a request that is judged although nothing has refused it. */
+export const NO_REFUSAL: Wording = { text: '', words: new Set(), namesAnId: false };
+
 export interface Refusal extends Wording {
   failure: Failure;
   /** The id of its event. */
@@ -33,7 +36,7 @@ export interface Demand {
   /** Whether a request is held to it although no refusal names it. */
   binds?: (request: RequestFacts) => boolean;
   /** Without it, the rule finds the breach in any trace, and a refusal is only linked to it. */
-  breaches?: (history: History, refusal: Wording | null) => Iterable<Breach>;
+  breaches?: (history: History, refusal: Wording) => Iterable<Breach>;
   /** It is about a call and its result, whose faults one refusal may word from either side. */
   isPairing?: boolean;
 }

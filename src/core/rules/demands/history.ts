@@ -80,11 +80,12 @@ function messageOfCall(call: Call, isResult: boolean): Message {
   const { ref, name, callId, idRef, output } = call;
   const facts = { id: callId ?? undefined, isHosted: false };
   const [content = ref] = refsOf(output);
-  const part: Part = isResult
-    ? { ...facts, kind: 'result', ref: content, content, isError: false, parts: partsOf(Node.from(content), [], true) }
-    : { ...facts, kind: 'call', ref, idToken: idRef ?? ref, name, nameToken: ref, hasThoughtSignature: true };
   // OpenCode keeps a result's images beside its text.
-  if (part.kind === 'result') part.parts.push(...partsOf(Node.from(ref).at('state', 'attachments'), [], true));
+  const attachments = Node.from(ref).at('state', 'attachments');
+  const parts = isResult ? partsOf(attachments.at(0).exists ? attachments : Node.from(content), [], true) : [];
+  const part: Part = isResult
+    ? { ...facts, kind: 'result', ref: content, content, isError: false, parts }
+    : { ...facts, kind: 'call', ref, idToken: idRef ?? ref, name, nameToken: ref, hasThoughtSignature: true };
   const role = isResult ? 'user' : 'assistant';
   return { ref, role, content: ref, parts: [part], cacheMarks: [], hasReasoningKey: true };
 }

@@ -203,12 +203,15 @@ export function messageOf(node: Node): Message | undefined {
 
 export type PartOf<Kind> = Extract<Part, { kind: Kind }>;
 
-/** The parts of one kind, in order, also from inside results. */
-export function partsIn<Kind extends Part['kind']>(messages: readonly Message[], kind: Kind): PartOf<Kind>[] {
+/** In order, also from inside results. */
+export function allParts(messages: readonly Message[]): Part[] {
   return messages
     .flatMap(({ parts }) => parts)
-    .flatMap((part) => (part.kind === 'result' ? [part, ...part.parts] : part))
-    .filter((part): part is PartOf<Kind> => part.kind === kind);
+    .flatMap((part) => (part.kind === 'result' ? [part, ...part.parts] : part));
+}
+
+export function partsIn<Kind extends Part['kind']>(messages: readonly Message[], kind: Kind): PartOf<Kind>[] {
+  return allParts(messages).filter((part): part is PartOf<Kind> => part.kind === kind);
 }
 
 /** Something that the person or the client said, rather than only the results of calls. */

@@ -8,13 +8,13 @@ import { isPrompt, type Message, responsesIn } from './messages';
 import { names } from './wording';
 
 /** A refusal that names no id can only be about the last response: the provider accepted all that came before. */
-function suspectsOf({ events }: History, refusal: Wording | null): Call[] {
+function suspectsOf({ events }: History, refusal: Wording): Call[] {
   const calls = events
     .filter((event) => event.kind === 'call')
     .filter(({ extra }) => !extra?.hosted && !extra?.uncounted);
   const last = events.filter((event) => event.kind === 'round').findLast(({ status }) => status !== 'failed');
-  const named = calls.filter(({ callId }) => refusal && names(refusal, callId));
-  return named.length > 0 || refusal?.namesAnId ? named : calls.filter(({ round }) => round === last);
+  const named = calls.filter(({ callId }) => names(refusal, callId));
+  return named.length > 0 || refusal.namesAnId ? named : calls.filter(({ round }) => round === last);
 }
 
 function promptBetween(messages: readonly Message[], call: Ref, result: Ref): Message | undefined {
@@ -23,11 +23,11 @@ function promptBetween(messages: readonly Message[], call: Ref, result: Ref): Me
   );
 }
 
-export function* abortedCalls(history: History, refusal: Wording | null): Iterable<Breach> {
+export function* abortedCalls(history: History, refusal: Wording): Iterable<Breach> {
   for (const call of suspectsOf(history, refusal)) {
     const { ref, resultRef, callId, name } = call;
     const place = { ref: tokenOf(call), event: call };
-    const prompt = resultRef && refusal?.namesAnId && promptBetween(history.messages, ref, resultRef);
+    const prompt = resultRef && refusal.namesAnId && promptBetween(history.messages, ref, resultRef);
     if (!resultRef) {
       const message = `${nameOf(call)} was left without a result when its response or turn was aborted`;
       yield { ...place, message, remedy: { kind: 'answer-call', call: ref, callId, name } };
@@ -43,7 +43,7 @@ export function* abortedCalls(history: History, refusal: Wording | null): Iterab
 }
 
 /** The client leaves an aborted response out of the history, but not the results of its calls. */
-export function* resultsOfAbortedCalls(history: History, refusal: Wording | null): Iterable<Breach> {
+export function* resultsOfAbortedCalls(history: History, refusal: Wording): Iterable<Breach> {
   for (const call of suspectsOf(history, refusal)) {
     if (!call.resultRef || !call.round || call.round.status === 'completed') continue;
     yield {
@@ -56,10 +56,10 @@ export function* resultsOfAbortedCalls(history: History, refusal: Wording | null
 }
 
 /** A response that was stopped while the model reasoned. pi keeps the item, with its id, in place of a signature. */
-export function* abortedReasoning({ messages }: History, refusal: Wording | null): Iterable<Breach> {
+export function* abortedReasoning({ messages }: History, refusal: Wording): Iterable<Breach> {
   for (const response of responsesIn(messages)) {
     const last = response.at(-1)?.parts.at(-1);
-    if (!refusal || (last?.kind !== 'thinking' && last?.kind !== 'other')) continue;
+    if (last?.kind !== 'thinking' && last?.kind !== 'other') continue;
     const id = Node.from(last.ref).first('thinkingSignature', 'id');
     if (!names(refusal, /\brs_\w+/.exec(id.string ?? '')?.[0])) continue;
     yield {

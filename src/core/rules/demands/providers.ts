@@ -5,11 +5,11 @@ const MAKERS = [
   ['DeepSeek', /deepseek/i],
   ['Kimi', /kimi|moonshot/i],
   ['Mistral', /[a-z]stral/i],
-  ['another provider', /glm|qwen|minimax|grok|llama|gemma|mimo|gpt-oss|nova-/i],
+  ['the provider', /glm|qwen|minimax|grok|llama|gemma|mimo|gpt-oss|nova-/i],
   ['OpenAI', /(?:^|\/)(?:gpt-|chatgpt|o\d|codex)/i],
 ] as const;
 
-/** Bedrock hosts many makers' models, and has wordings of its own. */
+/** Bedrock hosts many makers' models, and has wordings of its own. `the provider` stands for any other. */
 export type Provider = (typeof MAKERS)[number][0] | 'Bedrock';
 
 export function providerOf(model: string | null | undefined): Provider | undefined {

@@ -1,15 +1,24 @@
 // What each provider demands of a history, and how it words a refusal. A wording is matched anywhere in a message that
 // has lost its quotes, so that it is also found inside a gateway's, Bedrock's or Vertex AI's.
 import { brokenHostedCalls } from '../broken-hosted-call';
-import { blankMessages, emptyErrors, emptyMessages, emptyTexts } from '../empty-content';
-import { surplusMarks } from '../excess-cache-marks';
-import { lateThinking } from '../misplaced-thinking';
+import { blankMessages, emptyErrors, emptyMessages, emptyTexts, emptyThinking, nullContents } from '../empty-content';
+import { lateLongMarks, surplusMarks } from '../excess-cache-marks';
+import { closingThinking, lateThinking, unwantedThinking } from '../misplaced-thinking';
 import { itemsWithoutReasoning, unreasonedCalls, unsignedCalls } from '../missing-reasoning';
 import { unsignedThinking } from '../missing-signature';
-import { mislabelledImages, oversizedImages, refusedPdfs } from '../refused-attachment';
+import {
+  bulkyImages,
+  imagesInErrors,
+  mislabelledImages,
+  oversizedImages,
+  refusedPdfs,
+  surplusImages,
+  unsupportedImages,
+} from '../refused-attachment';
 import { foreignCallIds, longCallIds, mistralCallIds } from '../refused-call-id';
-import { refusedFields } from '../refused-field';
-import { changedThinking, foreignThinking, unverifiedItems } from '../refused-reasoning';
+import { refusedFields, syntheticResponseId, unknownBlocks } from '../refused-field';
+import { closingResponse, closingWhitespace, unpromptedCalls } from '../refused-order';
+import { changedThinking, foreignThinking, staleThinking, unverifiedItems } from '../refused-reasoning';
 import { namelessCalls, repeatedTools, staleReferences, unfitNames } from '../refused-tool-name';
 import type { Demand, Wording } from './demand';
 import type { RequestFacts } from './history';
@@ -69,10 +78,17 @@ export const DEMANDS: readonly Demand[] = [
       Bedrock: /content field in the Message object .{0,40}is empty/i,
       Gemini: /parts must not be empty|must include at least one parts field/i,
       Kimi: /message at position \d+ with role \w+ must not be empty/i,
+      DeepSeek: /content or tool_calls must be set/i,
     },
     binds: isClaude,
     breaches: emptyMessages,
   },
+  {
+    rule: 'empty-content',
+    wordings: { OpenAI: /content: expected a string, got null|\]\.content: expected .{0,60}but got null/i },
+    breaches: nullContents,
+  },
+  { rule: 'empty-content', wordings: { Claude: /each thinking block must contain/i }, breaches: emptyThinking },
   {
     rule: 'empty-content',
     wordings: {
@@ -112,11 +128,36 @@ export const DEMANDS: readonly Demand[] = [
     },
     breaches: refusedPdfs,
   },
+  { rule: 'refused-attachment', wordings: { Claude: /Too much media/i }, breaches: surplusImages },
+  {
+    rule: 'refused-attachment',
+    wordings: { Claude: /request_too_large|Request too large(?! for)|Request exceeds the maximum size/i },
+    breaches: bulkyImages,
+  },
+  {
+    rule: 'refused-attachment',
+    wordings: { Claude: /must be type text if is_error is true/i },
+    breaches: imagesInErrors,
+  },
+  {
+    rule: 'refused-attachment',
+    wordings: {
+      'the provider':
+        /support image input|unknown variant image_url|image_url is only supported by certain models|not a multimodal model/i,
+    },
+    breaches: unsupportedImages,
+  },
   {
     rule: 'excess-cache-marks',
     wordings: { Claude: /maximum of \d+ blocks with cache_control/i },
     binds: isClaude,
     breaches: surplusMarks,
+  },
+  {
+    rule: 'excess-cache-marks',
+    wordings: { Claude: /ttl=1h cache_control block must not come after/i },
+    binds: isClaude,
+    breaches: lateLongMarks,
   },
   {
     rule: 'refused-call-id',
@@ -183,6 +224,7 @@ export const DEMANDS: readonly Demand[] = [
   },
   { rule: 'missing-signature', wordings: { Claude: BAD_SIGNATURE }, breaches: unsignedThinking },
   { rule: 'refused-reasoning', wordings: { Claude: BAD_SIGNATURE }, breaches: foreignThinking },
+  { rule: 'refused-reasoning', wordings: { Claude: BAD_SIGNATURE }, breaches: staleThinking },
   {
     rule: 'refused-reasoning',
     wordings: { Claude: /blocks in the latest assistant message cannot be modified/i },
@@ -203,6 +245,31 @@ export const DEMANDS: readonly Demand[] = [
     breaches: lateThinking,
   },
   {
+    rule: 'misplaced-thinking',
+    wordings: { Claude: /final block in an assistant message cannot be thinking/i },
+    breaches: closingThinking,
+  },
+  {
+    rule: 'misplaced-thinking',
+    wordings: { Claude: /in the final position cannot contain thinking/i },
+    breaches: unwantedThinking,
+  },
+  {
+    rule: 'refused-order',
+    wordings: { Claude: /conversation must end with a user message/i, Mistral: /Expected last role User or Tool/i },
+    breaches: closingResponse,
+  },
+  {
+    rule: 'refused-order',
+    wordings: { Claude: /final assistant content cannot end with trailing whitespace/i },
+    breaches: closingWhitespace,
+  },
+  {
+    rule: 'refused-order',
+    wordings: { Gemini: /function call turn comes immediately after a user turn/i },
+    breaches: unpromptedCalls,
+  },
+  {
     rule: 'missing-reasoning',
     wordings: { Gemini: /missing a thought_signature/i },
     binds: (request) => isDirect('Gemini')(request) && /gemini-[3-9](?!.*image)/.test(request.model),
@@ -211,7 +278,7 @@ export const DEMANDS: readonly Demand[] = [
   {
     rule: 'missing-reasoning',
     wordings: {
-      DeepSeek: /Missing reasoning_content field|reasoning_content in the thinking mode must be passed back/i,
+      DeepSeek: /Missing reasoning_content field|in the thinking mode must be passed back/i,
       Kimi: /reasoning_content is missing in assistant tool call/i,
     },
     binds: isDeepSeekThinking,
@@ -225,11 +292,22 @@ export const DEMANDS: readonly Demand[] = [
   {
     rule: 'refused-field',
     wordings: {
-      OpenAI: /Invalid (?:input|messages)\[\d+\]|Unknown parameter: input\[\d+\]/i,
+      OpenAI:
+        /Invalid (?:input|messages)\[\d+\]|(?:Unknown|Missing required) parameter: (?:input|messages)\[\d+\]|Invalid value: \S+ Supported values/i,
       Claude:
-        /messages\.\d+\.content\.\d+\.[\w.]+: (?:Extra inputs are not|Input should be (?:a valid dict|an object)|String should match)/i,
+        /messages\.\d+\.content\.\d+\.[\w.]+: (?:Extra inputs are not|Field required|Input should be (?:a valid dict|an object)|String should match)/i,
     },
     breaches: refusedFields,
+  },
+  {
+    rule: 'refused-field',
+    wordings: { Claude: /\.content\.\d+: Input tag \S+ found using type/i },
+    breaches: unknownBlocks,
+  },
+  {
+    rule: 'refused-field',
+    wordings: { Claude: /previous_message_id: must be the id from a prior/i },
+    breaches: syntheticResponseId,
   },
   {
     rule: 'unanswered-call',
@@ -291,7 +369,8 @@ export const DEMANDS: readonly Demand[] = [
   {
     rule: 'invalid-arguments',
     wordings: {
-      'another provider': /function\.arguments .{0,60}must be in JSON format|invalid function arguments json/i,
+      'the provider':
+        /function\.arguments .{0,60}must be in JSON format|Failed to parse tool call arguments as JSON|invalid function arguments json/i,
     },
   },
 ];

@@ -7,7 +7,7 @@ import type { Ref } from '../../source/node';
 import { EventLocator } from '../causes/reach';
 import type { Report, RuleContext } from '../rule';
 import { tokenOf } from '../support/calls';
-import type { Demand, Refusal } from './demand';
+import { type Demand, NO_REFUSAL, type Refusal } from './demand';
 import { activeContext } from './history';
 import { Refusals, requestBefore, type Submission, submissionsOf } from './refusals';
 import { DEMANDS } from './table';
@@ -42,7 +42,7 @@ function* breachesOf(demand: Demand, { history, refusals }: Submission): Iterabl
     }
   }
   if (naming.length > 0 || !request || !binds?.(request)) return;
-  for (const breach of breaches(history, null)) {
+  for (const breach of breaches(history, NO_REFUSAL)) {
     const message = `${breach.message}; ${request.provider ?? 'the provider'} is likely to refuse the request.`;
     yield { rule, report: { ...breach, message, severity: 'warning' }, refusals: [] };
   }

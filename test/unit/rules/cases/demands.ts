@@ -1,6 +1,15 @@
 import * as code from '../../../support/claude-records';
 import { answer, call, item, output } from '../../../support/codex';
-import { base64, image, piAnswer, piSession, png, stuck, stuckRollout } from '../../../support/refusals';
+import {
+  base64,
+  image,
+  piAnswer,
+  piSession,
+  png,
+  refusedRequest,
+  stuck,
+  stuckRollout,
+} from '../../../support/refusals';
 import { assistant, history, result, text, use, user } from '../../../support/runs';
 import type { Cases } from './case';
 
@@ -8,6 +17,7 @@ const go = code.user('Go.');
 const done = code.assistant('done', code.text('Done.'));
 const SVG = base64('<svg xmlns="http://www.w3.org/2000/svg"/>');
 const mark = { cache_control: { type: 'ephemeral' } };
+const longMark = { cache_control: { type: 'ephemeral', ttl: '1h' } };
 const marked = (count: number): object[] => Array.from({ length: count }, () => ({ ...text('A.'), ...mark }));
 const thinking = { type: 'thinking', thinking: 'Hm.', signature: 'c2ln' };
 const search = { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: {} };
@@ -101,6 +111,38 @@ export const DEMAND_CASES: Cases = {
         ),
         on: '""',
       },
+      'thinking with no text': {
+        trace: stuck(
+          'messages.1.content.0.thinking: each thinking block must contain thinking',
+          go,
+          code.assistant('m1', { ...thinking, thinking: '' }),
+          code.assistant('m1', code.text('Done.')),
+        ),
+        on: '""',
+      },
+      'a result that is null': {
+        trace: refusedRequest(
+          "Invalid value for 'content': expected a string, got null.",
+          chat('gpt-5', [
+            { role: 'assistant', content: null, tool_calls: [chatCall('c1')] },
+            { role: 'tool', tool_call_id: 'c1', content: null },
+          ]),
+          'chat/completions',
+        ),
+        on: 'null',
+      },
+      'a response of nothing but reasoning, in a chat': {
+        trace: piSession(
+          piAnswer([{ type: 'thinking', thinking: 'Hm.' }], { model: 'deepseek-v4' }),
+          { role: 'user', content: 'Go on.' },
+          piAnswer([], {
+            model: 'deepseek-v4',
+            stopReason: 'error',
+            errorMessage: '400 Invalid assistant message: content or tool_calls must be set',
+          }),
+        ),
+        on: '[{"type":"thinking","thinking":"Hm."}]',
+      },
       'whitespace in a request': {
         trace: history(assistant(text('A.')), user(text(' '))),
         on: '" "',
@@ -162,6 +204,36 @@ export const DEMAND_CASES: Cases = {
         ),
         on: '"image/jpeg"',
       },
+      'an image for a model that takes only text': {
+        trace: stuck('No endpoints found that support image input', ...read(image(png(9)), image(png(9)))),
+        on: '"image/png"',
+        says: 'so the provider refuses',
+      },
+      'an image in an error result': {
+        trace: stuck(
+          'messages.2.content.0.tool_result: all content must be type `text` if `is_error` is true',
+          go,
+          code.assistant('m1', code.use('c1')),
+          code.result('c1', {}, { content: [image(png(9))], is_error: true }),
+        ),
+        on: '"image/png"',
+      },
+      'too many images': {
+        trace: stuck(
+          'Too much media: 0 document pages + 3 images > 2',
+          ...read(...[1, 2, 3].map((side) => image(png(side)))),
+        ),
+        on: '"image/png"',
+        says: 'oldest of 3',
+      },
+      'images that are too large together': {
+        trace: stuck(
+          'Request too large (max 1MB). Try with a smaller file.',
+          ...read(image(png(9, 300_000)), image(png(9, 400_000))),
+        ),
+        on: '"image/png"',
+        says: 'this is the largest',
+      },
       'a wide image in a request': { trace: history(user(image(png(8001)))), on: '"image/png"', severity: 'warning' },
       'a data URL of another type': {
         trace: chat('gpt-5', [
@@ -191,8 +263,16 @@ export const DEMAND_CASES: Cases = {
         on: '"cache_control"',
         severity: 'warning',
       },
+      'a one-hour mark after a five-minute one': {
+        trace: { ...history(user({ ...text('A.'), ...longMark })), system: marked(1) },
+        on: '"1h"',
+        severity: 'warning',
+      },
     },
     quiet: {
+      'a one-hour mark before a five-minute one': {
+        trace: { ...history(user(...marked(1))), system: [{ ...text('A.'), ...longMark }] },
+      },
       'a property and an argument of that name': {
         trace: {
           ...history(user(...marked(4)), assistant(use('c1', 'ls', mark)), user(result('c1'))),
@@ -317,6 +397,23 @@ export const DEMAND_CASES: Cases = {
   'misplaced-thinking': {
     fires: {
       'a call before the thinking': { trace: late('enabled'), on: '"thinking"', severity: 'warning' },
+      'a response that ends in thinking': {
+        trace: stuck(
+          'messages.1: The final block in an assistant message cannot be `thinking`.',
+          go,
+          code.assistant('m1', code.text('Well.')),
+          code.assistant('m1', thinking),
+          go,
+        ),
+        on: '"thinking"',
+      },
+      'thinking in the last response, with thinking off': {
+        trace: refusedRequest(
+          'When thinking is disabled, an `assistant` message in the final position cannot contain `thinking`.',
+          history(assistant(thinking, text('Well.'))),
+        ),
+        on: '"thinking"',
+      },
       'words before the thinking, but not a blank': {
         trace: stuck(
           'messages.3.content.0.type: Expected `thinking` or `redacted_thinking`, but found `text`.',
@@ -399,6 +496,18 @@ export const DEMAND_CASES: Cases = {
         on: '"c2ln"',
         says: 'written by glm-5',
       },
+      "Claude's own signature, where the refusal's path leads to it": {
+        trace: stuck(
+          'messages.3.content.0: Invalid `signature` in `thinking` block',
+          go,
+          done,
+          go,
+          code.assistant('m1', thinking),
+          code.assistant('m1', code.text('Done.')),
+        ),
+        on: '"c2ln"',
+        says: 'no longer accepted',
+      },
       'changed thinking': {
         trace: stuck(
           'messages.1.content.0: `thinking` or `redacted_thinking` blocks in the latest\nassistant message cannot be modified.',
@@ -422,8 +531,81 @@ export const DEMAND_CASES: Cases = {
       },
     },
   },
+  'refused-order': {
+    fires: {
+      'a history that ends with a response': {
+        trace: refusedRequest(
+          'This model does not support assistant message prefill. The conversation must end with a user message.',
+          history(assistant(text('Well.'))),
+        ),
+        on: '"assistant"',
+      },
+      'a prefill that ends in whitespace': {
+        trace: refusedRequest(
+          'messages: final assistant content cannot end with trailing whitespace',
+          history(assistant(text('Well, '))),
+        ),
+        on: '"Well, "',
+      },
+      'a history that was trimmed to start with a call': {
+        trace: refusedRequest(
+          'Please ensure that function call turn comes immediately after a user turn or after a function response turn.',
+          { model: 'gemini-2.5-pro', messages: step([chatCall('c1')]) },
+          'chat/completions',
+        ),
+        on: '"ls"',
+      },
+    },
+    quiet: { 'a saved transcript that ends with a response': { trace: history(assistant(text('Well, '))) } },
+  },
   'refused-field': {
     fires: {
+      'a value that is not supported': {
+        trace: stuckRollout(
+          JSON.stringify({
+            error: {
+              message: "Invalid value: 'other'. Supported values are: 'search' and 'open_page'.",
+              param: 'input[3].action.type',
+            },
+          }),
+          item({ type: 'web_search_call', status: 'completed', action: { type: 'other' } }),
+          answer('Done.'),
+        ),
+        on: '"other"',
+      },
+      "the model's text as input": {
+        trace: stuckRollout(
+          "Invalid value: 'input_text'. Supported values are: 'output_text' and 'refusal'.",
+          item({ type: 'message', role: 'assistant', content: [{ type: 'input_text', text: 'Done.' }] }),
+        ),
+        on: '"input_text"',
+      },
+      'a field that is missing': {
+        trace: stuckRollout(
+          "Missing required parameter: 'input[2].encrypted_content'.",
+          reasoning({ encrypted_content: null }),
+          answer('Done.'),
+        ),
+        on: 'null',
+      },
+      'a block that the host does not know': {
+        trace: stuck(
+          "messages.2.content.0.tool_result.content.0: Input tag 'tool_reference' found using 'type' does not match any of the expected tags: 'image', 'text'",
+          ...read({ type: 'tool_reference', tool_name: 'Sync' }),
+        ),
+        on: '"tool_reference"',
+      },
+      "the id of a notice of Claude Code's own": {
+        trace: stuck(
+          'diagnostics.previous_message_id: must be the `id` from a prior /v1/messages response (starts with `msg_`)',
+          go,
+          done,
+          go,
+          code.assistant('b1c2', code.text('No response requested.'), { model: '<synthetic>' }),
+          go,
+        ),
+        on: '"b1c2"',
+      },
       'an id of the wrong kind': {
         trace: stuckRollout(
           "Invalid 'input[7].id': 'fc_08d2'. Expected an ID that begins with 'ctc'.",
