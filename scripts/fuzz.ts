@@ -2,7 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fork } from 'node:child_process';
-import { exercise, exerciseRepair, fuzzCase } from '../test/support/fuzz';
+import { exercise } from '../test/support/fuzz';
+import { fuzzCase } from '../test/support/fuzz-cases';
 
 type Progress = { seed: number; failure?: string };
 
@@ -13,13 +14,10 @@ const [seconds = 120, firstSeed = Date.now() % 1e9] = process.argv.slice(2).map(
 async function work(tell: (progress: Progress) => Promise<void>): Promise<void> {
   for (let seed = firstSeed, end = Date.now() + seconds * 1000; Date.now() < end; seed++) {
     await tell({ seed });
-    const { bytes } = fuzzCase(seed);
-    await exercise(bytes)
-      .then(() => exerciseRepair(bytes))
-      .catch((error: unknown) => {
-        const failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
-        return tell({ seed, failure: failure.split('\n').slice(0, 3).join('\n') });
-      });
+    await exercise(fuzzCase(seed)).catch((error: unknown) => {
+      const failure = error instanceof Error ? (error.stack ?? error.message) : String(error);
+      return tell({ seed, failure: failure.split('\n').slice(0, 4).join('\n') });
+    });
   }
   process.disconnect();
 }
@@ -28,12 +26,13 @@ function supervise(): void {
   const seen = new Set<string>();
   let current = firstSeed;
   const report = (failure: string): void => {
-    const { sample, bytes } = fuzzCase(current);
+    const { name, bytes, configText } = fuzzCase(current);
     if (seen.has(failure)) return;
     seen.add(failure);
-    const path = join(FOLDER, `${current}-${sample}`);
+    const path = join(FOLDER, `${current}-${name}`);
     mkdirSync(FOLDER, { recursive: true });
     writeFileSync(path, bytes);
+    if (configText) writeFileSync(`${path}.config.json`, configText);
     console.log(`${path}\n${failure}\n`);
   };
 

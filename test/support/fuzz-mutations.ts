@@ -38,7 +38,7 @@ const ODD_VALUES: unknown[] = [
   JSON.parse('{"__proto__":{"type":"text"}}'),
 ];
 
-function damageBytes(bytes: Buffer, dice: Dice): Buffer {
+export function damageBytes(bytes: Buffer, dice: Dice): Buffer {
   const at = dice.below(bytes.length + 1);
   const end = at + 1 + dice.below(dice.pick([1, 8, 200, 2000]));
   const around = (...middle: Buffer[]): Buffer[] => [bytes.subarray(0, at), ...middle, bytes.subarray(end)];
@@ -98,7 +98,7 @@ function damageValue(records: unknown[], dice: Dice): void {
   ])();
 }
 
-function damageValues(text: string, shape: Shape, dice: Dice): string {
+export function damageValues(text: string, shape: Shape, dice: Dice): string {
   const records: unknown[] = [];
   eachRecord(text, shape, (json) => String(records.push(JSON.parse(json))));
   for (let count = 1 + dice.below(5); count > 0; count--) damageValue(records, dice);

@@ -1,32 +1,24 @@
-// Takes one damaged trace through loading, checking and the queries, and throws if a promise is broken.
+// Takes one damaged trace through loading, checking, the queries and a repair, and throws if a promise is broken.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { previewOf, Repair } from '../../src/core';
+import {
+  draftMapping,
+  type Inspection,
+  type Input,
+  previewOf,
+  type ReadOptions,
+  Refusal,
+  Repair,
+  checkTrace,
+  readTrace,
+} from '../../src/core';
 import { eachEvent } from '../../src/core/model/placement';
 import type { Trace } from '../../src/core/model/trace';
-import { callEntry } from '../../src/core/views/calls';
-import { Inspection } from '../../src/core/views/inspection';
-import { Checker } from '../../src/core/rules/checker';
-import { loadTrace } from '../../src/core/session/loader';
+import { eachRun } from '../../src/core/session/each-run';
 import { isLoss } from '../../src/core/source/damage';
 import { isObject } from '../../src/core/source/node';
-import { Refusal } from '../../src/core/source/refusal';
-import { Dice, mutate } from './fuzz-mutations';
+import { callEntry } from '../../src/core/views/calls';
+import { type FuzzCase, FUZZED_PATH } from './fuzz-cases';
 import { answerTo, questionsAbout } from './questions';
-import { shapeOf } from './saved-forms';
-
-const FOLDER = join(import.meta.dirname, '../../samples/formats');
-const SAMPLES = readdirSync(FOLDER, { withFileTypes: true })
-  .filter((entry) => entry.isFile())
-  .map(({ name }) => ({ name, text: readFileSync(join(FOLDER, name), 'utf8') }))
-  .sort((a, b) => (a.name < b.name ? -1 : 1));
-
-/** The samples take turns, so any run of seeds covers every reader. */
-export function fuzzCase(seed: number): { sample: string; bytes: Buffer } {
-  const { name, text } = SAMPLES[seed % SAMPLES.length] ?? assert.fail('There are no samples.');
-  return { sample: name, bytes: mutate(text, shapeOf(name), new Dice(seed)) };
-}
 
 /** Every number is one, and every range lies on the lines that the file has. */
 function checkAnswer(what: string, answer: unknown, lines: readonly string[]): void {
@@ -35,7 +27,9 @@ function checkAnswer(what: string, answer: unknown, lines: readonly string[]): v
     if (typeof value === 'number') assert(Number.isFinite(value), `${what} holds ${value}`);
     if (typeof value !== 'object' || value === null) continue;
     for (const member of Object.values(value)) values.push(member);
-    if (!isObject(value) || typeof value.line !== 'number' || typeof value.column !== 'number') continue;
+    // A config's mistakes lie in the config.
+    if (!isObject(value) || (value.path ?? FUZZED_PATH) !== FUZZED_PATH) continue;
+    if (typeof value.line !== 'number' || typeof value.column !== 'number') continue;
     const { line, column } = value;
     const [endLine, endColumn] = [Number(value.endLine ?? line), Number(value.endColumn ?? column)];
     const isInside = (at: number, unit: number): boolean => unit >= 1 && unit <= (lines[at - 1]?.length ?? -1) + 1;
@@ -44,53 +38,66 @@ function checkAnswer(what: string, answer: unknown, lines: readonly string[]): v
   }
 }
 
-function load(bytes: Buffer): Trace | null {
+async function inspect(input: Input, options: ReadOptions): Promise<Inspection | null> {
   try {
-    return loadTrace({ path: 'trace', bytes }, { linked: false });
+    return await checkTrace(await readTrace(input, options), options);
   } catch (error) {
     if (error instanceof Refusal) return null;
     throw error;
   }
 }
 
-export async function exercise(bytes: Buffer): Promise<'read' | 'refused'> {
-  const trace = load(bytes);
-  const file = trace?.files[0];
-  if (!trace || !file) return 'refused';
-  const check = new Checker(trace).run({ growing: false });
+async function askEverything(inspection: Inspection): Promise<void> {
+  const { trace, check } = inspection;
+  const file = trace.files[0] ?? assert.fail('the trace has no file');
   for (const { cause } of trace.facts.saw.readerErrors) assert.fail(cause);
   for (const { message } of check.findings) assert(!message.startsWith('The rule failed'), message);
 
   const { size } = file.bytes;
   const lines = file.text({ start: 0, end: size }).split(/\n|\r(?!\n)/);
   const events = [...eachEvent(trace)];
-  for (const { ref } of [...events, ...check.findings]) {
+  for (const { ref } of [...events, ...check.findings].filter(({ ref }) => ref.file === file)) {
     assert(ref.start >= 0 && ref.start <= ref.end && ref.end <= size, 'a reference lies outside the file');
   }
   for (const event of events) if (event.kind === 'call') checkAnswer('calls', callEntry(trace, event), lines);
 
-  const inspection = new Inspection(trace, check);
   const ids = events.map(({ id }) => id);
   for (const question of questionsAbout(events, ids)) {
     checkAnswer(question[0], await answerTo(inspection, question), lines);
   }
-  return 'read';
+}
+
+function lossesIn({ damage, tails }: Trace): number {
+  return [...damage, ...tails.values()].filter(isLoss).length;
 }
 
 /** A repair adds no damage, and leaves nothing for a second one. */
-export async function exerciseRepair(bytes: Buffer): Promise<void> {
-  const trace = load(bytes);
-  if (!trace) return;
-  const repair = await Repair.of({ path: 'trace', bytes }, { linked: false });
+async function repairTwice(input: Input, trace: Trace, options: ReadOptions): Promise<void> {
+  const repair = await Repair.of(input, options);
   if (!repair.isNeeded) return;
   previewOf(repair.original, repair.edits('copy'), repair.report('copy').changes);
-  const copy = Buffer.concat([...repair.chunks('copy')]);
-  const lossesIn = ({ damage, tails }: Trace): number => [...damage, ...tails.values()].filter(isLoss).length;
-  assert(lossesIn(load(copy) ?? assert.fail('the copy is no trace')) <= lossesIn(trace), 'the repair did damage');
-  const again = await Repair.of({ path: 'trace', bytes: copy }, { linked: false });
-  assert.deepEqual(
-    again.report(null).changes.map(({ fix }) => fix),
-    [],
-    'a second repair has work to do',
-  );
+  const copy = { ...input, bytes: Buffer.concat([...repair.chunks('copy')]) };
+  const mended = (await inspect(copy, options)) ?? assert.fail('the copy is no trace');
+  assert(lossesIn(mended.trace) <= lossesIn(trace), 'the repair did damage');
+  const fixes = (await Repair.of(copy, options)).report(null).changes.map(({ fix }) => fix);
+  assert(fixes.length === 0, `a second repair has work to do: ${fixes.join(', ')}`);
+}
+
+/** Resolves to the id of the format that read it, or null if it was refused. */
+export async function exercise({ bytes, configText }: FuzzCase): Promise<string | null> {
+  const [input, options] = [
+    { path: FUZZED_PATH, bytes },
+    { linked: false, configText },
+  ];
+  const inspection = await inspect(input, options);
+  if (!inspection) return null;
+  const { trace, check } = inspection;
+  await askEverything(inspection);
+  if (trace.runs.size > 1) for await (const run of eachRun(input, options)) await askEverything(run);
+  if (trace.reading === 'inferred') {
+    const drafted = await inspect(input, { ...options, configText: draftMapping({ input }) });
+    assert.equal(drafted?.trace.calls.length, trace.calls.length, 'the drafted mapping reads other calls');
+  }
+  if (check.findings.some(({ remedy }) => remedy)) await repairTwice(input, trace, options);
+  return trace.format;
 }

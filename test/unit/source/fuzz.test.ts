@@ -1,17 +1,20 @@
 import { expect, test } from 'vitest';
-import { exercise, fuzzCase } from '../../support/fuzz';
+import { FORMATS } from '../../../src/core/formats';
+import { exercise } from '../../support/fuzz';
+import { fuzzCase } from '../../support/fuzz-cases';
 
-const CASES = 500;
+const CASES = 540;
 
-test('seeded damage to the samples breaks no reader, rule or query', async () => {
-  let read = 0;
+test('seeded damage reaches every reader, and breaks no reader, rule, query or repair', async () => {
+  const formats: (string | null)[] = [];
   for (let seed = 0; seed < CASES; seed++) {
-    const { sample, bytes } = fuzzCase(seed);
-    const outcome = await exercise(bytes).catch((cause: unknown) => {
-      throw new Error(`Seed ${seed}, from ${sample}, failed.`, { cause });
+    const fuzzed = fuzzCase(seed);
+    const format = await exercise(fuzzed).catch((cause: unknown) => {
+      throw new Error(`Seed ${seed}, from ${fuzzed.name}, failed.`, { cause });
     });
-    if (outcome === 'read') read++;
+    formats.push(format);
   }
   // A fuzzer whose cases are all refused would try nothing.
-  expect(read).toBeGreaterThan(CASES * 0.8);
+  expect(formats.filter((format) => format === null).length).toBeLessThan(CASES * 0.2);
+  expect([...FORMATS.map(({ id }) => id), 'inferred', 'mapped'].filter((id) => !formats.includes(id))).toEqual([]);
 });

@@ -78,7 +78,7 @@ describe('nesting', () => {
       ['Not read: this value is nested past the limit of 1000 levels.', '['],
     ]);
     expect(summary).toEqual({ ...read(healthy).summary, damaged: true });
-    if (depth < 1e6) expect(await exercise(Buffer.from(text))).toBe('read');
+    if (depth < 1e6) expect(await exercise({ name: 'deep', bytes: Buffer.from(text) })).toBe(summary.format);
   });
 
   test('is counted exactly, and not inside strings', () => {
