@@ -1,6 +1,6 @@
 import { cacheMissesIn, type ExplainedMiss, explainMiss, type MissCause } from '../analysis/context/cache-misses';
 import { ledgersOf } from '../analysis/context/ledger';
-import { causeText, lossText } from '../analysis/context/miss-words';
+import { causeText, extraText, lossText } from '../analysis/context/miss-words';
 import { tokensIn } from '../analysis/context/pieces';
 import { Pricing } from '../analysis/cost/pricing';
 import { formatCount } from '../display/units';
@@ -38,10 +38,12 @@ export const cacheMiss: Highlight = {
       const largest = alike.reduce((most, each) => (each.tokens > most.tokens ? each : most));
       const cause = causeText(largest, (text) => evidence.quote(text));
       const { round } = largest.prompt;
+      // The price comes early, as At a glance may have room only for the start.
+      const [extra, loss] = [extraText(usd), lossText(tokens, null)];
       const text =
         alike.length === 1
-          ? `Cache miss in ${round.thread.parent ? "a sub-agent's " : ''}round ${formatCount(round.number)}: ${cause}; ${lossText(tokens, usd)}`
-          : `${formatCount(alike.length)} cache misses, ${lossText(tokens, usd)}; in the largest, ${cause}`;
+          ? `Cache miss in ${round.thread.parent ? "a sub-agent's " : ''}round ${formatCount(round.number)}${extra}: ${cause}; ${loss}`
+          : `${formatCount(alike.length)} cache misses${extra}: in the largest, ${cause}; ${loss} in all`;
       const related = alike.filter((miss) => miss !== largest).map(({ prompt }) => prompt.round);
       yield {
         text,

@@ -49,6 +49,8 @@ export interface Extra {
   sumsRequests?: boolean;
   /** For a round, or for a note before it: the request that it answered, as it was sent. */
   request?: Ref;
+  /** For a round: its system prompt, where that is logged apart from the request. */
+  instructions?: Ref;
   /** The tokens of a recorded start and duration, for a finding. */
   startRef?: Ref;
   durationRef?: Ref;

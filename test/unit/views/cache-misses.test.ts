@@ -6,7 +6,8 @@ import { assistant, type Fields, log, text, user } from '../../support/claude-re
 import { builtRun } from '../../support/built-run';
 import { SONNET } from '../../support/context-run';
 import { requestLog } from '../../support/request-log';
-import { read } from '../../support/traces';
+import { CHAT, span } from '../../support/spans';
+import { jsonLines, read } from '../../support/traces';
 
 interface Second {
   read?: number;
@@ -74,7 +75,9 @@ test('a prompt that was never cached is no miss, and an automatic cache gives no
 test('a miss is a highlight and is in the hover of its round, unless a compaction caused it', async () => {
   const run = twoRounds({ seconds: 480 });
   const words = 'the cache expired after 8 min; 40,000 tokens paid for again (≈$0.14 extra)';
-  expect(await highlighted(run)).toEqual([`Cache miss in round 2: ${words}`]);
+  expect(await highlighted(run)).toEqual([
+    'Cache miss in round 2 (≈$0.14 extra): the cache expired after 8 min; 40,000 tokens paid for again',
+  ]);
   const { facts } = await runQuery(run, 'hover', { id: run.trace.rounds[1]?.id });
   expect(facts).toContainEqual({ label: 'Cache miss', value: words });
   expect(await highlighted(twoRounds({ between: COMPACTION }))).toEqual([]);
@@ -92,4 +95,39 @@ test('logged requests show the first line that differs', async () => {
 test('new messages, a moved cache mark and another token limit are no change of the prefix', async () => {
   const { inspection } = read(requestLog(['10:00', '10:00', '10:00']));
   expect(await missesOf(inspection)).toMatchObject([{ round: 3, cause: 'unknown', firstDifference: null }]);
+});
+
+test('a request that continues a stored response is not whole, so it is not compared', async () => {
+  const { inspection } = read(requestLog().replaceAll('"max_tokens"', '"previous_response_id":"resp_1","max_tokens"'));
+  expect(await missesOf(inspection)).toMatchObject([{ round: 3, firstDifference: null }]);
+});
+
+/** Two chat spans, of which the second reads nothing from the cache. */
+function chatSpans(instructions: string, question: string): string {
+  const parts = (content: string): object[] => [{ type: 'text', content }];
+  const said = (role: string, content: string): object => ({ role, parts: parts(content) });
+  const chat = (system: string, messages: object[], cached: number): object => ({
+    ...CHAT,
+    'gen_ai.request.model': SONNET,
+    'gen_ai.system_instructions': JSON.stringify(parts(system)),
+    'gen_ai.input.messages': JSON.stringify(messages),
+    'gen_ai.usage.input_tokens': 30_000 + messages.length,
+    'gen_ai.usage.cache_read.input_tokens': cached,
+  });
+  const history = [said('user', question), said('assistant', 'Low.'), said('user', 'And later?')];
+  return jsonLines([
+    span('a', '', [0, 10], chat('It is 10:00.', [said('user', 'The tide?')], 30_000)),
+    span('b', '', [20, 30], chat(instructions, history, 0)),
+  ]);
+}
+
+test.each([
+  ['It is 10:01.', 'The tide?', 'system[0].content: "It is 10:01."'],
+  ['It is 10:00.', 'The wind?', 'messages[0].parts[0].content: "The wind?"'],
+])('spans that hold their input show the first line that differs: %s %s', async (instructions, question, line) => {
+  const { inspection } = read(chatSpans(instructions, question));
+  const [miss] = await missesOf(inspection);
+  expect(miss).toMatchObject({ round: 2, cause: 'prefix-changed' });
+  const { after, difference } = await runQuery(inspection, 'requestDiff', { id: miss?.event });
+  expect(after.split('\n')[(difference?.line ?? 0) - 1]).toBe(line);
 });

@@ -24,6 +24,10 @@ export function causeText(
   }
 }
 
+export function extraText(extraUsd: number | null): string {
+  return extraUsd ? ` (≈${formatCost(extraUsd)} extra)` : '';
+}
+
 export function lossText(tokens: number, extraUsd: number | null): string {
-  return `${plural(tokens, 'token')} paid for again${extraUsd ? ` (≈${formatCost(extraUsd)} extra)` : ''}`;
+  return `${plural(tokens, 'token')} paid for again${extraText(extraUsd)}`;
 }

@@ -11,6 +11,8 @@ const PROMPT_MEMBERS = [
   ['messages', 'input', 'contents'],
 ];
 const [, , HISTORY_MEMBERS = []] = PROMPT_MEMBERS;
+/** With one of these the provider keeps the history, and the request holds only what is new. */
+const STORED_HISTORY = ['previous_response_id', 'previous_interaction_id', 'conversation'];
 
 interface Line {
   path: string;
@@ -28,8 +30,10 @@ export interface RequestComparison {
 function membersOf({ round, events }: Prompt): [string, unknown][] {
   const note = events.findLast(({ kind, extra }) => kind === 'note' && extra?.request);
   const stored = decodeJson(readBody((note ?? round).extra?.request ?? null));
-  const request = Array.isArray(stored) ? { messages: stored } : stored;
+  const system = decodeJson(readBody(round.extra?.instructions ?? null));
+  const request = Array.isArray(stored) ? { system, messages: stored } : stored;
   if (!isObject(request) || !HISTORY_MEMBERS.some((name) => name in request)) return [];
+  if (STORED_HISTORY.some((name) => request[name])) return [];
   return PROMPT_MEMBERS.flat().map((name) => [name, request[name]]);
 }
 

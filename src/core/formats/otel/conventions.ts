@@ -10,6 +10,12 @@ const MODEL_NAMES = [
   'llm.request.model_name',
 ];
 
+export const MESSAGE_NAMES = {
+  instructions: ['gen_ai.system_instructions'],
+  input: ['gen_ai.input.messages', 'gen_ai.prompt', 'ai.prompt.messages', 'gcp.vertex.agent.llm_request'],
+  output: ['gen_ai.output.messages', 'gen_ai.completion', 'gen_ai.output', 'gcp.vertex.agent.llm_response'],
+} as const;
+
 export const NAMES = {
   model: [...MODEL_NAMES, 'ai.response.model', 'ai.model.id'],
   agent: ['gen_ai.agent.name', 'agent.name', 'agent_name'],
@@ -34,6 +40,8 @@ export const NAMES = {
     'output.value',
     'traceloop.entity.output',
   ],
+  instructions: MESSAGE_NAMES.instructions,
+  history: MESSAGE_NAMES.input,
   input: ['input.value', 'traceloop.entity.input', 'llm.prompts'],
   output: ['output.value', 'traceloop.entity.output', 'final_result', 'gen_ai.retrieval.documents'],
   finishReason: [
@@ -42,12 +50,6 @@ export const NAMES = {
     'llm.finish_reason',
     'ai.response.finishReason',
   ],
-} as const;
-
-export const MESSAGE_NAMES = {
-  instructions: ['gen_ai.system_instructions'],
-  input: ['gen_ai.input.messages', 'gen_ai.prompt', 'ai.prompt.messages', 'gcp.vertex.agent.llm_request'],
-  output: ['gen_ai.output.messages', 'gen_ai.completion', 'gen_ai.output', 'gcp.vertex.agent.llm_response'],
 } as const;
 
 export const ERROR_NAMES = ['otel.status_description', 'exception.message', 'error.message', 'error.type'];

@@ -19,8 +19,11 @@ export type Role = 'model' | 'tool' | 'agent' | 'step' | 'chain' | 'other';
 
 /** `status` is the token that says that the span failed, and `error` the text that says why. */
 export type SpanField = 'traceId' | 'id' | 'parentId' | 'name' | 'start' | 'end' | 'duration' | 'status' | 'error';
+/** The two parts of a request that was not logged as one value. */
+type RequestField = 'instructions' | 'history';
 /** Where `messages` finds none, they are looked for in `input` and `output`. */
-export type WorkField = 'model' | 'finishReason' | 'agent' | 'tool' | 'callId' | 'arguments' | 'result' | Side;
+export type WorkField =
+  'model' | 'finishReason' | 'agent' | 'tool' | 'callId' | 'arguments' | 'result' | RequestField | Side;
 
 /** One span while its record is in hand. */
 export interface OpenSpan {

@@ -169,7 +169,8 @@ export class Transcript {
 
     const round = builder.round(span.ref, { model: layers.get('model')?.string });
     this.annotate(builder, round, span, echoes);
-    amend(round, { request: layers.get('input')?.ref() });
+    const request = (layers.get('input') ?? layers.get('history'))?.ref();
+    if (request) amend(round, { request, instructions: layers.get('instructions')?.ref() });
     if ([branch, ...echoes].some(({ countsUsage }) => countsUsage)) builder.setUsage(round, usageIn(builder, layers));
     this.enter(scope, span.end);
     const output = messagesOf(layers, 'output');
