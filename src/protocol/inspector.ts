@@ -52,6 +52,8 @@ export const INSPECTOR_SCHEMAS = {
   /** The user selected an event. Never called in answer to `reveal`. */
   select: eventId,
   act: action,
+  /** The user has set a filter or a search, which would be lost with a preview tab. */
+  keepOpen: z.null(),
 };
 export type InspectorHost = ApiOf<typeof INSPECTOR_SCHEMAS>;
 

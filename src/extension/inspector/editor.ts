@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { INSPECTOR_VIEW, PRICES_SETTING } from '../names';
 import { logFailure, showFailure } from '../report';
 import type { Services } from '../services';
-import { fromInspectorUri } from '../tabs';
+import { fromInspectorUri, keepInspector } from '../tabs';
 import { perform } from './actions';
 import { InspectorPanel } from './panel';
 import { loadPage } from './page';
@@ -15,6 +15,7 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
     ready: (saved) => selection.restore(trace, saved),
     select: (id) => selection.set(trace, { id }, 'inspector'),
     act: (action) => void perform(services, trace, action).catch(showFailure),
+    keepOpen: () => void keepInspector(uri).catch(logFailure),
   });
   const subscriptions = vscode.Disposable.from(
     lease,

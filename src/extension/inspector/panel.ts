@@ -17,7 +17,7 @@ export class InspectorPanel {
     readonly panel: vscode.WebviewPanel,
     readonly trace: TraceHandle,
     channel: Channel,
-    listener: Pick<Methods<InspectorHost>, 'ready' | 'select' | 'act'>,
+    listener: Pick<Methods<InspectorHost>, 'ready' | 'select' | 'act' | 'keepOpen'>,
   ) {
     const methods: Methods<InspectorHost> = {
       ...listener,

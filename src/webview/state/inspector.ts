@@ -51,6 +51,7 @@ export class Inspector {
       search: () => shown.then(() => this.openSearch()),
       reveal: (target) => shown.then(() => this.show(target.id, target)),
     });
+    this.keepOpenOnceNarrowed();
     const { bookmarks, selected, selectedFinding: findingKey } = this.view.value;
     this.host.notify('ready', { bookmark: bookmarks.find(({ id }) => id === selected) ?? null, findingKey });
   }
@@ -94,6 +95,16 @@ export class Inspector {
     // Ids name other events in another trace.
     this.view.update({ ...INITIAL_VIEW, tab: this.view.value.tab, isGlanceOpen: this.view.value.isGlanceOpen });
     this.act({ name: 'pickTrace', traceId });
+  }
+
+  /** As an edit does for a text: any click in Problems replaces a preview tab. */
+  private keepOpenOnceNarrowed(): void {
+    const stop = this.view.subscribe(() => {
+      const { filter, search } = this.view.value;
+      if (!filter && !search.text) return;
+      stop();
+      this.host.notify('keepOpen', null);
+    });
   }
 
   private show(id: EventId | null, { findingKey, focus = true }: RevealOptions): void {

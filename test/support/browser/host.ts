@@ -48,6 +48,7 @@ export class ServedInspector implements PageHost {
       ready: () => this.update(),
       query: (query, call) => this.worker.call('query', query, call),
       select: (id) => void this.selections.push(id),
+      keepOpen: () => undefined,
       act: (action) => {
         if (action.name === 'pickTrace') this.read(action.traceId ?? undefined);
         else if (action.name === 'reload') this.read();
