@@ -5,7 +5,8 @@ import { AxeBuilder } from '@axe-core/playwright';
 import type { BrowserContext, Page } from '@playwright/test';
 import { expect, test } from '../support/browser';
 import { exportPath } from '../support/exports';
-import { HOSTILE, hostileLog } from '../support/hostile';
+import { HOSTILE, hostileHighlights, hostileLog } from '../support/hostile';
+import { LINK, SCRIPT } from '../support/inert';
 
 const POLICY = /<meta http-equiv="Content-Security-Policy"[^>]*>/;
 
@@ -35,6 +36,27 @@ async function open(
 const unfold = (page: Page): Promise<void> =>
   page.locator('details').evaluateAll((folds) => folds.forEach((fold) => fold.setAttribute('open', '')));
 
+async function expectLegible(page: Page): Promise<void> {
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa']).analyze();
+    expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
+  }
+}
+
+test('the overview shows hostile text as text, and leads to its events', async ({ context, folder }) => {
+  const { text } = await exportPath(write(folder, 'hostile.jsonl', hostileHighlights()), { form: 'html' });
+  const { page, requests } = await open(context, folder, text.replace(POLICY, ''));
+  const overview = page.getByRole('region', { name: 'Overview' });
+  await expect(overview).toContainText(LINK);
+  await overview.getByRole('link', { name: `git push --force '${SCRIPT}'` }).click();
+  await expect(page.locator(':target > summary')).toContainText('git push --force');
+  await expect(page.locator('script, img, [href]:not([href^="#"])')).toHaveCount(0);
+  expect(await overview.textContent()).not.toContain('\u202e');
+  expect(requests).toEqual([]);
+  await expectLegible(page);
+});
+
 test('hostile text stays text, even without the security policy', async ({ context, folder }) => {
   const { text } = await exportPath(write(folder, 'hostile.jsonl', hostileLog()), { form: 'html' });
   for (const html of [text, text.replace(POLICY, '')]) {
@@ -58,7 +80,10 @@ test('the policy alone stops markup that got in', async ({ context, folder }) =>
     '<main><script>document.title="ran"</script><img src="https://image.invalid/a">',
   );
   const guarded = await open(context, folder, planted);
-  expect([await guarded.page.title(), guarded.requests]).toEqual(['healthy-run.json', []]);
+  expect([await guarded.page.title(), guarded.requests]).toEqual([
+    expect.stringMatching(/^Splitting a \$100\.00 bill/),
+    [],
+  ]);
   const unguarded = await open(context, folder, planted.replace(POLICY, ''));
   expect([await unguarded.page.title(), unguarded.requests]).toEqual(['ran', ['https://image.invalid/a']]);
 });
@@ -77,9 +102,5 @@ test('a call unfolds, a finding leads to its event, and both colour schemes are 
   await expect(page.locator(':target > summary')).toContainText('no result');
 
   await unfold(page);
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).withTags(['wcag2a', 'wcag2aa']).analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
-  }
+  await expectLegible(page);
 });

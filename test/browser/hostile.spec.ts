@@ -1,5 +1,5 @@
-import { expect, row, selected, tab, test } from '../support/browser';
-import { HOSTILE, hostileLog } from '../support/hostile';
+import { axeFindings, button, expect, row, selected, tab, test } from '../support/browser';
+import { HOSTILE, hostileHighlights, hostileLog } from '../support/hostile';
 import { expectInert, LINK, SCRIPT } from '../support/inert';
 
 test('every row, card, hover and tab of the inspector shows hostile text as text', async ({ webview, page }) => {
@@ -41,6 +41,18 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
   expect(host.actions).toEqual([]);
 });
 
+test('At a glance and the ruler show hostile highlights as text', async ({ webview, page }) => {
+  await page.setViewportSize({ width: 1090, height: 420 });
+  await webview.inspect(webview.writeFile('hostile.jsonl', hostileHighlights()));
+  await button(page, 'At a glance').click();
+  await expect(page.locator('.glance-highlights li')).toContainText([SCRIPT, '$(rocket)', '$(rocket)']);
+  await expect(page.locator('.glance-facts li')).toContainText([LINK, LINK, SCRIPT]);
+  await page.getByRole('toolbar', { name: 'Ruler' }).getByRole('button', { name: SCRIPT }).hover();
+  await expect(page.getByRole('tooltip')).toContainText(`Forced push: git push --force '${SCRIPT}'`);
+  await expectInert(page.locator('#root'));
+  expect(await axeFindings(page, { isSeriousOnly: true })).toEqual([]);
+});
+
 test('the profile of the context shows hostile text as text', async ({ webview, page }) => {
   const usage = { input_tokens: 9000, output_tokens: 1 };
   const message = { role: 'assistant', id: 'next', model: HOSTILE, usage, content: [{ type: 'text', text: HOSTILE }] };
@@ -51,4 +63,5 @@ test('the profile of the context shows hostile text as text', async ({ webview, 
   await page.getByRole('treeitem', { name: SCRIPT }).first().hover();
   await expect(page.getByRole('tooltip')).toContainText(SCRIPT);
   await expectInert(page.locator('#root'));
+  expect(await axeFindings(page, { isSeriousOnly: true })).toEqual([]);
 });

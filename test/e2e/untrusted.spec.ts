@@ -1,7 +1,7 @@
 // A hostile trace in a window that is in Restricted Mode.
 import { readFileSync } from 'node:fs';
 import type { Request } from '@playwright/test';
-import { BAIT, HOSTILE, hostileLog, OUTSIDE_PATH } from '../support/hostile';
+import { BAIT, HOSTILE, hostileHighlights, hostileLog, OUTSIDE_PATH } from '../support/hostile';
 import { expectInert, LINK } from '../support/inert';
 import { expect, test } from '../support/vscode';
 import { hoverOver, openTrace, problemRow, sourceLines, tabsOf, traceTree } from '../support/vscode/parts';
@@ -62,4 +62,14 @@ test('trees, Problems and their hovers show it as text', async ({ workbench }) =
   await row.click();
   await workbench.runCommand('Agent Trace: Show Source');
   await expect(sourceLines(workbench)).toContainText(BAIT.slice(0, 20));
+});
+
+test('the tree by prompt shows it as text', async ({ workbench }) => {
+  await openTrace(workbench, workbench.writeFile('inside/highlights.jsonl', hostileHighlights()));
+  const tree = await traceTree(workbench, 'Tool Calls');
+  await expect(tree).toContainText('git push');
+  await workbench.runCommand('Agent Trace: Group Calls by Prompt');
+  await expect(tree.getByRole('treeitem', { level: 1 })).toContainText(['$(rocket) [run]']);
+  await expectInert(tree.getByRole('tree'));
+  await workbench.runCommand('Agent Trace: Group Calls by Round');
 });

@@ -1,4 +1,5 @@
 // A synthetic log with markup, addresses and terminal controls in every field that is shown.
+import { assistant, type Fields, log, result, use, user } from './claude-records';
 
 /** Short enough to stand whole in a label: a theme icon, a command link, Markdown and a reversal of direction. */
 export const BAIT = '$(rocket) [run](command:workbench.action.files.newUntitledFile) **b** \u202etxt.exe';
@@ -16,7 +17,6 @@ export const HOSTILE = [
 ].join('\n\n');
 
 export function hostileLog(): string {
-  const use = (id: string, name: string, input: object): object => ({ type: 'tool_use', id, name, input });
   const image = {
     type: 'image',
     source: { type: 'base64', media_type: 'image/png', data: '" onerror="document.title=`ran`' },
@@ -60,4 +60,20 @@ export function hostileLog(): string {
   return [...records, { type: 'summary', summary: HOSTILE, leafUuid: 'u2' }, { type: HOSTILE }]
     .map((record) => `${JSON.stringify(record)}\n`)
     .join('');
+}
+
+/** Its request, last test, last action and each of its three highlights quote hostile text. */
+export function hostileHighlights(): string {
+  const script = '<script>document.title="ran"</script>';
+  const call = (id: string, name: string, input: Fields, outcome: Fields = {}): Fields[] => [
+    assistant(`m-${id}`, use(id, name, input)),
+    result(id, {}, outcome),
+  ];
+  return log([
+    user(`${BAIT}\n${HOSTILE}`),
+    ...call('push', 'Bash', { command: `git push --force '${script}'` }),
+    ...call('reset', 'Bash', { command: `git reset --hard '\u202e${BAIT}'` }),
+    ...call('test', 'Bash', { command: `pytest '${script}'` }, { content: '=== 1 passed in 0.1s ===' }),
+    ...['a', 'b', 'c'].flatMap((id) => call(id, BAIT, { id, text: HOSTILE }, { is_error: true })),
+  ]);
 }

@@ -116,7 +116,7 @@ test.each(['markdown', 'html'] as const)('a redacted %s export masks its overvie
 
 test('each link of an exported overview leads to an event of the page', async () => {
   const { text: page } = await exportPath(scratchFile(textOf(eventful)), { form: 'html' });
-  const targets = Array.from(page.matchAll(/href="#(e\d+)"/g), ([, id]) => id);
+  const targets = Array.from(page.matchAll(/<a href="#(e\d+)"/g), ([, id]) => id);
   expect(targets).toHaveLength(7);
   for (const id of targets) expect(page).toContain(`id="${id}"`);
 });
