@@ -6,7 +6,7 @@ import { appearance, closeTrace, framesASecond, launchEditor, loaded, takeLonges
 import { borrowed, type FileName, generated } from '../files';
 import { FIRST_PROMPT } from '../generators/claude-code';
 import { Random } from '../generators/random';
-import { median, medianRatio, timed } from '../measure';
+import { median, timed } from '../measure';
 import { duration, type Row, times } from '../table';
 
 const OPENINGS = 5;
@@ -14,6 +14,18 @@ const APPENDS = 7;
 const JUMPS = 20;
 const STEPS = 250_000;
 const MAX_NODES = 3000;
+const SWEEPS = 5;
+
+/** A median with its range: "41 ms (30 ms to 77 ms)". */
+function spread(values: readonly number[], show: (value: number) => string): string {
+  return `${show(median(values))} (${show(Math.min(...values))} to ${show(Math.max(...values))})`;
+}
+
+async function frameRate(name: string, measure: () => Promise<number>): Promise<Row> {
+  const rates: number[] = [];
+  for (let count = 0; count < SWEEPS; count++) rates.push(await measure());
+  return { name, measured: `${spread(rates, (rate) => rate.toFixed(0))} frames a second` };
+}
 
 async function firstScreen(workbench: Workbench): Promise<Row> {
   const [small, large]: [number[], number[]] = [[], []];
@@ -26,11 +38,11 @@ async function firstScreen(workbench: Workbench): Promise<Row> {
     small.push(await open('claude-150kb.jsonl'));
     large.push(await open('claude-1gb.jsonl'));
   }
-  const ratio = medianRatio(large, small);
+  const ratios = large.map((ms, index) => ms / (small[index] ?? NaN));
   return {
     name: 'First readable screen, 1 GB against 150 KB',
-    measured: `${times(ratio)} (${duration(median(large))} against ${duration(median(small))})`,
-    target: { text: '2×', isMet: ratio <= 2 },
+    measured: `${spread(ratios, times)}; ${duration(median(large))} against ${duration(median(small))}`,
+    target: { text: '2×', isMet: median(ratios) <= 2 },
   };
 }
 
@@ -60,7 +72,7 @@ async function appendedRecord(workbench: Workbench): Promise<Row> {
   const slowest = Math.max(...large);
   return {
     name: 'An appended record on screen, 1 GB against 150 KB',
-    measured: `${duration(median(large))} against ${duration(median(small))}; at most ${duration(slowest)}`,
+    measured: `${spread(large, duration)} against ${spread(small, duration)}`,
     target: { text: '1 s', isMet: slowest <= 1000 },
   };
 }
@@ -98,16 +110,53 @@ async function* jumps(workbench: Workbench): AsyncIterable<Row> {
   const [slowest, nodes] = [Math.max(...delays), Math.max(...results.map((result) => result.nodes))];
   yield {
     name: 'Jump to any of 500,000 events',
-    measured: `${duration(median(delays))}; at most ${duration(slowest)} and ${nodes} DOM nodes`,
+    measured: `${spread(delays, duration)}; at most ${nodes} DOM nodes`,
     target: { text: `200 ms; ${MAX_NODES} nodes`, isMet: slowest <= 200 && nodes <= MAX_NODES },
   };
-  const rate = await framesASecond(inspector.getByRole('feed'));
-  yield { name: 'Scrolling among 500,000 events', measured: `${rate.toFixed(0)} frames a second` };
+  yield await frameRate('Scrolling among 500,000 events', () => framesASecond(inspector.getByRole('feed')));
   await closeTrace(workbench);
 }
 
+/** Turns the wheel over the lanes in every frame: a second of zooming in, one of panning, and one of zooming out. */
+function sweepLanes(lanes: Locator): Promise<number> {
+  return lanes.evaluate(async (area) => {
+    const { left, width } = area.getBoundingClientRect();
+    const start = await new Promise(requestAnimationFrame);
+    let [frames, now] = [0, start];
+    for (const [across, down] of [
+      [0, -2],
+      [2, 0],
+      [0, 2],
+    ] as const) {
+      if (across && !area.hasAttribute('data-zoomed')) throw new Error('The timeline did not zoom.');
+      for (const end = now + 1000; now < end; frames++) {
+        const before = now;
+        now = await new Promise(requestAnimationFrame);
+        const deltas = { deltaX: across * (now - before), deltaY: down * (now - before) };
+        const turn = { ...deltas, clientX: left + width / 2, ctrlKey: true, bubbles: true, cancelable: true };
+        area.dispatchEvent(new WheelEvent('wheel', turn));
+      }
+    }
+    return (frames * 1000) / (now - start);
+  });
+}
+
+async function timelineFrames(workbench: Workbench): Promise<Row> {
+  await timeOpening(workbench, generated('steps-50000.jsonl'), 'Count.');
+  await loaded(workbench);
+  const inspector = workbench.inspector();
+  await inspector.getByRole('tab', { name: 'Timeline' }).click();
+  await appearance(inspector.locator('.lane-bar'));
+  const row = await frameRate('Zooming and panning a timeline of 100,000 spans', () =>
+    sweepLanes(inspector.locator('.lanes')),
+  );
+  await closeTrace(workbench);
+  return row;
+}
+
 export async function* editor(): AsyncIterable<Row> {
-  for (const name of ['claude-150kb.jsonl', 'claude-1gb.jsonl', 'steps-250000.jsonl'] as const) generated(name);
+  for (const name of ['claude-150kb.jsonl', 'claude-1gb.jsonl', 'steps-50000.jsonl', 'steps-250000.jsonl'] as const)
+    generated(name);
   const workbench = await launchEditor();
   try {
     // The first file also starts VS Code's JSON support, and fills the browser's cache.
@@ -117,6 +166,7 @@ export async function* editor(): AsyncIterable<Row> {
     yield await firstScreen(workbench);
     yield await appendedRecord(workbench);
     yield* jumps(workbench);
+    yield await timelineFrames(workbench);
     const { blockMs, delayMs } = takeLongestBlock(workbench);
     yield {
       name: "Longest block of the extension host's thread in all this",
