@@ -13,7 +13,8 @@ import { activeTab, editorsOf, textUriOf } from '../tabs';
 import type { TraceHandle } from '../traces/trace-handle';
 import { pickFile } from './pick';
 
-const SAMPLE = 'samples/broken-run.json';
+/** The walkthrough's links name these. */
+const SAMPLES = ['broken-run.json', 'eventful-session.jsonl', 'stuck-session.jsonl'] as const;
 
 /** Runs `work` on the event that a link's token, or the URI of an extract, names. */
 async function withEvent(
@@ -62,7 +63,10 @@ export function openCommands(services: Services): vscode.Disposable[] {
       const uri = await pickFile('Open Trace');
       if (uri) await openInspector(services, uri);
     }),
-    command('openSample', () => openInspector(services, vscode.Uri.joinPath(context.extensionUri, SAMPLE))),
+    command('openSample', (name) => {
+      const sample = SAMPLES.find((each) => each === name) ?? SAMPLES[0];
+      return openInspector(services, vscode.Uri.joinPath(context.extensionUri, 'samples', sample));
+    }),
     command('revealInInspector', (token) => revealInInspector(services, token)),
     command('showSource', async (uri) => {
       const trace = active.requireFor(uri);
