@@ -42,7 +42,7 @@ test('a folder is summed, sorted, grouped and filtered, and stays so after a rel
   const { folder, fileOf } = writeRuns(webview);
   const host = await webview.showRuns([folder]);
   await expect(total(page, 'Runs')).toHaveText('Runs 5 (1 copy folded)');
-  await expect(total(page, 'Total cost')).toHaveText('Total cost ≥ ≈$3.20 (4 known)');
+  await expect(total(page, 'Total cost')).toHaveText('Total cost ≈$3.20+ (4 known)');
   await expect(total(page, 'Median cost')).toHaveText('Median cost ≈$0.55 (4 known)');
 
   await button(page, 'Cost').click();

@@ -67,9 +67,11 @@ export function costOfSpend(spend: { costUsd: number | null; estimatedUsd: numbe
   return { usd, isEstimate: estimatedUsd !== null, isLowerBound: lacksCost };
 }
 
-/** "$5.32", "≈$5.32", "≥ ≈$5.32". Null if there is no figure. */
+/** "$5.32" or "≈$5.32"; as a lower bound, "≥ $5.32" or "≈$5.32+". Null if there is no figure. */
 export function costFigure({ usd, isEstimate, isLowerBound }: Cost): string | null {
-  return usd === null ? null : `${isLowerBound ? '≥ ' : ''}${isEstimate ? '≈' : ''}${formatCost(usd)}`;
+  if (usd === null) return null;
+  if (isEstimate) return `≈${formatCost(usd)}${isLowerBound ? '+' : ''}`;
+  return `${isLowerBound ? '≥ ' : ''}${formatCost(usd)}`;
 }
 
 export function formatBytes(bytes: number | null): string {

@@ -72,12 +72,13 @@ function* jsonOf(trace: Trace, events: readonly TraceEvent[], nested: boolean, i
 }
 
 export function copyText(inspection: Inspection, { id, format, nested }: CopyRequest): string {
-  const { trace } = inspection;
+  const { trace, pricing } = inspection;
   const event = inspection.event(id);
   const events = eventsOf(trace, event);
   const isList = nested || event.kind === 'round' || event.kind === 'fold';
+  const pieces = format === 'json' ? jsonOf(trace, events, nested, isList) : markdownOf(events, pricing, { nested });
   let text = '';
-  for (const piece of format === 'json' ? jsonOf(trace, events, nested, isList) : markdownOf(events, { nested })) {
+  for (const piece of pieces) {
     text += piece;
     if (text.length > MAX_COPY_CHARS) {
       throw new Error(`That is more than ${formatCount(MAX_COPY_CHARS)} characters, too much to copy.`);

@@ -1,6 +1,6 @@
 // A whole trace as Markdown: what the run was, what is wrong with it, and then its events.
 import { basename } from 'node:path';
-import { dotted } from '../display/text';
+import { dotted, spaced } from '../display/text';
 import { formatCount } from '../display/units';
 import { problemsText, READING_WORDS } from '../display/words';
 import { childrenOf, type TraceEvent } from '../model/events';
@@ -44,7 +44,7 @@ function headBlocks(material: Material, overview: Overview): string[] {
   return [
     `# ${inline(overview.title ?? material.fileName)}`,
     inline(about),
-    inline(costCaveat(summary.cost)),
+    inline(spaced(costCaveat(summary.cost), material.partsNote)),
     ...overviewBlocks(material, overview),
     ...sectionBlocks(material.sections),
     total > 0 ? `**Findings${total > LISTED_FINDINGS ? `, ${LISTED_FINDINGS} of ${formatCount(total)}` : ''}**` : '',
@@ -60,5 +60,5 @@ export function* markdownPage(material: Material): Iterable<string> {
     return material.event(event.kind === 'note' ? { ...event, body: null } : event);
   };
   const remarks = (event: TraceEvent): string[] => [findingList(material.findingsOn(event))];
-  yield* markdownOf(material.trace.main.events, { notes: false, show, remarks });
+  yield* markdownOf(material.trace.main.events, material.pricing, { notes: false, show, remarks });
 }

@@ -1,4 +1,6 @@
 // Events as Markdown, a block at a time, so that a whole trace is never held in memory.
+import type { Pricing } from '../analysis/cost/pricing';
+import { roundCost } from '../analysis/cost/run-cost';
 import { isReport } from '../analysis/prose';
 import { sectionsOf } from '../analysis/sections';
 import { dotted } from '../display/text';
@@ -100,7 +102,7 @@ export function* sectionBlocks(sections: readonly Section[]): Iterable<string> {
   }
 }
 
-function titleOf(event: TraceEvent): string {
+function titleOf(event: TraceEvent, figures: string[]): string {
   const { durationMs, basis, extra } = event;
   const time = durationMs !== null && formatDuration(durationMs) + (basis === 'elapsed' ? ' elapsed' : '');
   const named = (text: string | undefined): string | undefined => text && inline(text);
@@ -108,22 +110,22 @@ function titleOf(event: TraceEvent): string {
   if (event.kind === 'fold') parts = ['Bookkeeping', plural(event.children.length, 'record')];
   else if (event.kind === 'call') parts = [named(event.name), CALL_STATUS_WORDS[statusOf(event)], time];
   else if (event.kind !== 'round') parts = [named(event.label), named(extra?.sealed), time];
-  else
-    parts = [
-      named(`${event.label} ${event.number}`),
-      event.status !== 'completed' && event.status,
-      ...roundFigures(event),
-    ];
+  else parts = [named(`${event.label} ${event.number}`), event.status !== 'completed' && event.status, ...figures];
   return dotted(...parts, named(qualifiersOf(event)), event.abandoned && 'rewound');
 }
 
 /** The events and what hangs under them. Each block ends in a blank line, so the blocks are simply joined. */
-export function* markdownOf(events: readonly TraceEvent[], options: MarkdownOptions = {}): Iterable<string> {
+export function* markdownOf(
+  events: readonly TraceEvent[],
+  pricing: Pricing,
+  options: MarkdownOptions = {},
+): Iterable<string> {
   const { show = (event) => event, remarks, nested = true, notes = true } = options;
   for (const { event: original, depth } of walk(events, ({ kind }) => (kind === 'fold' ? notes : nested))) {
     const event = show(original);
     const level = (event.kind === 'round' || event.kind === 'user' ? 2 : 3) + 2 * depth;
-    const blocks = [`${'#'.repeat(Math.min(level, MAX_HEADING_LEVEL))} ${titleOf(event)}`];
+    const figures = original.kind === 'round' ? roundFigures(original, roundCost(pricing, original)) : [];
+    const blocks = [`${'#'.repeat(Math.min(level, MAX_HEADING_LEVEL))} ${titleOf(event, figures)}`];
     if (notes || event.kind !== 'note') {
       const own = event.kind === 'call' ? callBlocks(event) : 'body' in event ? entryBlocks(event) : [];
       for (const block of own) blocks.push(block);

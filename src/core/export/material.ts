@@ -1,5 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { basename } from 'node:path';
+import type { Pricing } from '../analysis/cost/pricing';
+import { partsNote } from '../analysis/cost/run-cost';
 import { sectionsOf } from '../analysis/sections';
 import { slowestToolMs } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
@@ -34,6 +36,8 @@ export class Material {
   readonly fileName: string;
   readonly sections: Section[];
   readonly summary: PricedSummary;
+  readonly pricing: Pricing;
+  readonly partsNote: string | null;
   readonly slowestToolMs: number;
   imagesLeftOut = 0;
   private reached = 0;
@@ -52,7 +56,9 @@ export class Material {
     this.fileName = path === '-' ? 'trace' : this.label(basename(path));
     this.sections = this.sectionsLike(trace.sections);
     this.slowestToolMs = slowestToolMs(trace);
-    const summary = summaryOf(trace);
+    this.pricing = inspection.pricing;
+    const summary = summaryOf(trace, this.pricing);
+    this.partsNote = this.label(partsNote(this.pricing, summary.cost));
     this.summary = {
       ...summary,
       title: trace.title === null ? null : oneLine(this.label(trace.title)),

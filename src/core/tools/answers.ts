@@ -26,7 +26,7 @@ import { overviewOf } from '../views/overview';
 import { summaryOf } from '../views/summary';
 import { TranscriptText } from '../views/transcript/lines';
 import { rowText, transcriptPart } from '../views/transcript/part';
-import { summaryLine } from '../views/words';
+import { costCaveat, summaryLine } from '../views/words';
 import type { ToolInput } from './definitions';
 import { fitting, paged, type Reply } from './reply';
 
@@ -74,6 +74,7 @@ async function overview(asking: Asking, { offset = 0 }: ToolInput<'overview'>): 
   const { requestAt, lastAnswerAt, lastAction, lastTest } = told;
   const facts = [
     dotted(summaryLine(summary), `${formatCount(summary.failedCalls)} failed`, `findings: ${verdict(asking)}`),
+    costCaveat(summary.cost),
     requestAt && `Request (${at(requestAt)}): ${told.request}`,
     lastAnswerAt && `Last answer (${at(lastAnswerAt)}): ${told.lastAnswer}`,
     lastAction &&

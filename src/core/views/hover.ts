@@ -1,3 +1,4 @@
+import { roundCost } from '../analysis/cost/run-cost';
 import { sectionsOf } from '../analysis/sections';
 import { clockTimeOf } from '../analysis/time/clock-time';
 import { isWait, totalToolMs, waitingMsOf } from '../analysis/time/waits';
@@ -13,7 +14,7 @@ import { usageOf } from '../model/usage';
 import type { Fact } from '../model/values';
 import { describeCall } from './cards';
 import { contextFacts } from './context/hover';
-import { roundCost, subAgentCost } from './hover-cost';
+import { roundCostFact, subAgentCostFacts } from './hover-cost';
 import type { Inspection } from './inspection';
 import { badgeOf, labelOf } from './lines';
 import { ancestorsOf } from './row-list';
@@ -81,12 +82,16 @@ function alongside(trace: Trace, call: Call): Fact {
 function callFacts({ trace, pricing }: Inspection, call: Call): Fact[] {
   const { round, subAgent } = call;
   const facts = [{ label: 'Outcome', value: CALL_STATUS_WORDS[statusOf(call)] }, ...timeFacts(trace, call)];
-  if (round) facts.push({ label: 'Asked for by', value: [labelOf(round), ...roundFigures(round)].join(' · ') });
+  if (round)
+    facts.push({
+      label: 'Asked for by',
+      value: dotted(labelOf(round), ...roundFigures(round, roundCost(pricing, round))),
+    });
   if (trace.firstAt !== null) facts.push(alongside(trace, call));
   if (subAgent) facts.push({ label: 'Sub-agent', value: totalsLine(ownTally(subAgent)) });
   if (subAgent?.subAgents.length)
     facts.push({ label: 'With its sub-agents', value: totalsLine(rolledUpTally(subAgent)) });
-  if (subAgent) facts.push(...subAgentCost(pricing, subAgent));
+  if (subAgent) facts.push(...subAgentCostFacts(pricing, subAgent));
   return facts;
 }
 
@@ -106,7 +111,7 @@ function roundFacts({ trace, pricing }: Inspection, round: Round): Fact[] {
     ...(cacheReadTokens ? [tokens('Cache read', cacheReadTokens, accounting)] : []),
     ...(cacheWriteTokens ? [tokens('Cache write', cacheWriteTokens, accounting)] : []),
     tokens('Output', outputTokens),
-    roundCost(pricing, round),
+    roundCostFact(pricing, round),
   ];
 }
 

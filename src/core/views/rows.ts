@@ -1,3 +1,4 @@
+import { roundCost } from '../analysis/cost/run-cost';
 import { isFiltering } from '../analysis/filter';
 import { delegates, hasProseBody } from '../analysis/prose';
 import { isWait, slowestToolMs, toolMsOf } from '../analysis/time/waits';
@@ -52,7 +53,7 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
     case 'fold':
       return { ...base, kind: 'fold', label: foldLabel(event) };
     case 'round':
-      return { ...roundLine(trace, event), ...base, kind: 'round' };
+      return { ...roundLine(trace, event), ...base, kind: 'round', cost: roundCost(inspection.pricing, event) };
     case 'call': {
       const toolMs = toolMsOf(event);
       const slowestMs = inspection.remember('slowest tool', () => slowestToolMs(trace));

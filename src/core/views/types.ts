@@ -3,6 +3,7 @@ import type { RunCost } from '../analysis/cost/run-cost';
 import type { Location } from '../analysis/location';
 import type { ToolKind } from '../analysis/tool-names';
 import type { ToolAction } from '../analysis/tools';
+import type { Cost } from '../display/units';
 import type { Round, Tally } from '../model/events';
 import type { Run } from '../model/run';
 import type {
@@ -179,6 +180,7 @@ export interface CallRow extends RowBase, CallLine {
 }
 
 export interface RoundRow extends RowBase, RoundLine {
+  cost: Cost;
   kind: 'round';
 }
 

@@ -2,7 +2,7 @@
 import type { RunCost } from '../analysis/cost/run-cost';
 import type { Extent } from '../analysis/files/replay';
 import { dotted } from '../display/text';
-import { costFigure, formatCost, formatCount, formatDuration, plural } from '../display/units';
+import { type Cost, costFigure, formatCost, formatCount, formatDuration, plural } from '../display/units';
 import type { Tally } from '../model/events';
 import type { PricedSummary, RoundLine } from './types';
 
@@ -48,13 +48,14 @@ export function costCaveat({ isEstimate, unpricedModels, notes }: RunCost): stri
 }
 
 /** A round's time, output and cost, leaving out what is unknown. */
-export function roundFigures(round: Pick<RoundLine, 'durationMs' | 'usage' | 'outputIsLowerBound'>): string[] {
-  const { durationMs, usage, outputIsLowerBound } = round;
+export function roundFigures(
+  { durationMs, usage, outputIsLowerBound }: Pick<RoundLine, 'durationMs' | 'usage' | 'outputIsLowerBound'>,
+  cost: Cost,
+): string[] {
   const outputTokens = usage?.outputTokens ?? null;
-  const costUsd = usage?.costUsd ?? null;
   return [
-    durationMs !== null && formatDuration(durationMs),
-    outputTokens !== null && atLeast(outputIsLowerBound, `${plural(outputTokens, 'token')} out`),
-    costUsd !== null && formatCost(costUsd),
-  ].filter((figure) => figure !== false);
+    durationMs === null ? null : formatDuration(durationMs),
+    outputTokens === null ? null : atLeast(outputIsLowerBound, `${plural(outputTokens, 'token')} out`),
+    costFigure(cost),
+  ].filter((figure) => figure !== null);
 }

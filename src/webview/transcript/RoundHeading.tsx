@@ -1,12 +1,11 @@
 import './RoundHeading.css';
 import type { ReactNode } from 'react';
-import { oneLine } from '../../core/display/text';
+import { dotted, oneLine } from '../../core/display/text';
 import type { RoundStatus } from '../../core/model/values';
 import type { RoundRow } from '../../core/views/types';
 import { roundFigures } from '../../core/views/words';
 import type { Tone } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
-
 import { EventFindings } from '../findings/EventFindings';
 import { NestedRows } from './NestedRows';
 import { Qualifiers, RowLine } from './RowLine';
@@ -21,14 +20,12 @@ const STATUS_TAGS: Record<Exclude<RoundStatus, 'completed'>, { text: string; ton
 
 export function RoundHeading({ row, showModel }: { row: RoundRow; showModel: boolean }): ReactNode {
   const { status } = row;
-  const figures = [...roundFigures(row), showModel && row.model];
+  const figures = dotted(...roundFigures(row, row.cost), showModel && row.model);
   return (
     <>
       <RowLine row={row}>
         <h2 className="row-label ellipsis">{oneLine(row.label)}</h2>
-        {figures.some(Boolean) && (
-          <span className="muted ellipsis">{oneLine(figures.filter(Boolean).join(' · '))}</span>
-        )}
+        {figures && <span className="muted ellipsis">{oneLine(figures)}</span>}
         {status !== 'completed' && <Tag {...STATUS_TAGS[status]} />}
         <Qualifiers row={row} />
         <span className="round-rule" />

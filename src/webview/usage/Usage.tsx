@@ -102,16 +102,16 @@ function AgentPicker({ agents, chosen }: { agents: AgentRow[]; chosen: AgentChoi
   return <Dropdown label="Whose rounds to chart" value={String(chosen)} options={options} onChange={choose} />;
 }
 
-function CostNotes({ cost, partsBasis, priceMistakes }: UsageTables): ReactNode {
+function CostNotes({ cost, partsNote, priceMistakes }: UsageTables): ReactNode {
   const inspector = useInspector();
   const figure = costFigure(cost);
-  const isAllRecorded = figure !== null && !cost.isEstimate && cost.notes.length === 1 && partsBasis === null;
+  const isAllRecorded = figure !== null && !cost.isEstimate && cost.notes.length === 1 && partsNote === null;
   if (isAllRecorded && priceMistakes.length === 0) return null;
   return (
     <div className="cost-notes" role="note" aria-label="About the cost">
       <p className="aside">
         {figure !== null && <strong>Whole run: {figure}. </strong>}
-        {spaced(...cost.notes, partsBasis && `Its parts, marked ≈, are not recorded. ${partsBasis}`)}{' '}
+        {spaced(...cost.notes, partsNote)}{' '}
         <LinkButton onClick={() => inspector.act({ name: 'openPrices' })}>Set your own prices</LinkButton>
       </p>
       {priceMistakes.map((mistake) => (

@@ -41,7 +41,7 @@ export function plotsOf({ columns, total, peakContextTokens }: UsageSeries, acco
           tokens('Cache', read === null ? null : `${plural(read, 'token')} read`, ...CACHE_LAYERS),
         ]
       : [
-          tokens('Context', peak, ...CACHE_LAYERS, {
+          tokens(peak ? 'Context' : 'Input', peak, ...CACHE_LAYERS, {
             label: 'Uncached input',
             fill: 'fill-input',
             field: 'freshTokens',

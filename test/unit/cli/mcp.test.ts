@@ -102,6 +102,11 @@ test('a long event and a long list come whole, in pages', async () => {
   expect(list.join('').match(/語\d+語/g)).toEqual(words.slice(0, 400));
 });
 
+test('an estimated cost comes with its prices', async () => {
+  const path = write('priced.jsonl', failingCommit().replaceAll('claude-a', 'claude-sonnet-4-5'));
+  expect(await answer('overview', { path })).toMatch(/≈\$[^]*Estimated at the list prices of Anthropic on 2026-01-01/);
+});
+
 test('a log is read on as it grows', async () => {
   const path = write('growing.jsonl', failingCommit());
   await answer('overview', { path });

@@ -65,6 +65,10 @@ test('max_context_tokens judges the largest request, with its cached tokens', ()
   expect([1000, 999].map((limit) => judged({ max_context_tokens: limit }, run)[0])).toEqual(['held', 'violated']);
 });
 
+test('max_context_tokens does not take the sum of a turn for one request', () => {
+  expect(judged({ max_context_tokens: 1 }, sampleText('formats/codex-exec.jsonl'))).toEqual(['not-evaluated']);
+});
+
 test('final_status waits for the end of the run', () => {
   expect(judged({ final_status: ['failed', 'interrupted'] }, timed)[0]).toBe('violated');
   expect(judged({ final_status: 'completed' }, running)).toEqual(['not-evaluated']);

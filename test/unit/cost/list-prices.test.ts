@@ -3,6 +3,7 @@ import { calcPrice } from '@pydantic/genai-prices';
 import { expect, test } from 'vitest';
 import { listPriceOf } from '../../../src/core/analysis/cost/list-prices';
 import { runCost } from '../../../src/core/analysis/cost/run-cost';
+import { amend } from '../../../src/core/model/events';
 import type { UsageInput } from '../../../src/core/model/usage';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { builtRun } from '../../support/built-run';
@@ -47,6 +48,10 @@ test("prices are those of the run's day, and a long prompt's tier is not a total
   const total = runOf('claude-opus-4-6', {});
   total.trace.main.tally.usage.inputTokens = long.inputTokens;
   expect(runCost(total.pricing).usd).toBe(2);
+
+  const turn = runOf('claude-opus-4-6', long);
+  for (const round of turn.trace.rounds) amend(round, { sumsRequests: true });
+  expect(runCost(turn.pricing).usd).toBe(2);
 });
 
 test.each([

@@ -5,6 +5,7 @@ import { costFigure } from '../../../src/core/display/units';
 import { billedAs, usageOf } from '../../../src/core/model/usage';
 import { runQuery } from '../../../src/core/views';
 import { summaryOf } from '../../../src/core/views/summary';
+import { TranscriptText } from '../../../src/core/views/transcript/lines';
 import type { PricedSummary } from '../../../src/core/views/types';
 import { type Agent, builtRun } from '../../support/built-run';
 
@@ -24,6 +25,19 @@ describe('the figure', () => {
     const { figure, cost, usage } = priced((main) => main.spend(USAGE));
     expect([figure, usage.costUsd]).toEqual(['≈$71.00', null]);
     expect(cost.notes).toContain('Estimated at your prices in agentTrace.prices. A subscription pays differently.');
+  });
+
+  test('heads a round too, and a shown run says at which prices if it records only its whole cost', async () => {
+    const fill = (main: Agent): void => {
+      main.spend(USAGE);
+      main.builder.recordTotals({ costUsd: 9 });
+    };
+    const run = builtRun(fill, 'separate', PRICES);
+    const { rows } = await runQuery(run, 'rows', { view: { expanded: [] }, offset: 0, limit: 1 });
+    expect(rows).toMatchObject([{ cost: { usd: 71, isEstimate: true } }]);
+    expect([...new TranscriptText(run.trace).whole()].join('\n')).toMatch(
+      /\$9\.00\n.*marked ≈, are not recorded\. Estimated at your prices[^]*Round 1 .* ≈\$71\.00/,
+    );
   });
 
   test('takes a recorded cost first, while estimatedCostUsd prices all of the run', () => {
@@ -53,13 +67,13 @@ describe('the figure', () => {
       main.spend(USAGE, 'home-made');
       main.spend({ inputTokens: 0, outputTokens: 0 }, 'placeholder');
     });
-    expect(partly).toMatchObject({ figure: '≥ ≈$71.00', cost: { unpricedModels: ['home-made'] } });
+    expect(partly).toMatchObject({ figure: '≈$71.00+', cost: { unpricedModels: ['home-made'] } });
     expect(partly.cost.notes).toContain('No price is known for home-made (1 round).');
     expect(priced((main) => main.spend(USAGE, 'home-made'))).toMatchObject({ figure: null, estimatedCostUsd: null });
   });
 
   test('is a lower bound where a count is missing', () => {
-    expect(priced((main) => main.spend({ outputTokens: M })).figure).toBe('≥ ≈$40.00');
+    expect(priced((main) => main.spend({ outputTokens: M })).figure).toBe('≈$40.00+');
   });
 });
 
@@ -78,7 +92,7 @@ describe('a total', () => {
       main.spend({ outputTokens: M }, 'small');
       main.builder.recordTotals({ inputTokens: 3 * M }, true);
     };
-    expect(priced(fill).figure).toBe('≥ ≈$42.00');
+    expect(priced(fill).figure).toBe('≈$42.00+');
     const byModel = priced((main) => {
       fill(main);
       const { usageByModel } = main.builder.trace;
@@ -102,7 +116,7 @@ describe('a total', () => {
       main.builder.addUsage(USAGE);
       main.builder.trace.models.add('advisor');
     });
-    expect(run.figure).toBe('≥ ≈$71.00');
+    expect(run.figure).toBe('≈$71.00+');
   });
 });
 

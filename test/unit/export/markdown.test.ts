@@ -7,7 +7,9 @@ import { expect, test } from 'vitest';
 import { markdownOf } from '../../../src/core/export/markdown';
 import { codeSpan, fenced, inline, prose } from '../../../src/core/export/markdown-text';
 import { assistant, log, result, text, use, user } from '../../support/claude-records';
-import { formatSamples, read, readSample } from '../../support/traces';
+import { exportPath } from '../../support/exports';
+import { hostileHighlights } from '../../support/hostile';
+import { formatSamples, read, readSample, scratchFile } from '../../support/traces';
 
 interface Tree {
   type: string;
@@ -78,15 +80,15 @@ test.each(['> out.txt', '1. or 2.', '- x', '+ x', '# x', '__a__ 2*3*4 C:\\.x'])(
 );
 
 test('a call comes with its result, without control sequences', () => {
-  const { trace } = read(log([assistant('m', use('a')), result('a', {}, { content: '\x1b[31m```\x07' })]));
-  expect([...markdownOf(trace.calls)].join('')).toBe(
+  const { trace, inspection } = read(log([assistant('m', use('a')), result('a', {}, { content: '\x1b[31m```\x07' })]));
+  expect([...markdownOf(trace.calls, inspection.pricing)].join('')).toBe(
     '### Bash · succeeded · 1 s elapsed\n\n```bash\necho a\n```\n\nResult:\n\n````text\n```<U+0007>\n````\n\n',
   );
 });
 
 test('an event can be replaced, and followed by remarks', () => {
-  const { trace } = read(log([user('hush'), assistant('m', text('Yes.'))]));
-  const blocks = markdownOf(trace.main.events, {
+  const { trace, inspection } = read(log([user('hush'), assistant('m', text('Yes.'))]));
+  const blocks = markdownOf(trace.main.events, inspection.pricing, {
     show: (event) => (event.kind === 'user' ? { ...event, label: 'Someone', body: null } : event),
     remarks: ({ kind }) => (kind === 'user' ? ['A remark.'] : []),
   });
@@ -94,8 +96,15 @@ test('an event can be replaced, and followed by remarks', () => {
 });
 
 test.each(formatSamples())('%s has a heading for each event, and nothing live', (name) => {
-  const { trace, events } = readSample(name);
-  const blocks = [...markdownOf(trace.main.events)];
+  const { trace, events, inspection } = readSample(name);
+  const blocks = [...markdownOf(trace.main.events, inspection.pricing)];
   expect(blocks.filter((block) => block.startsWith('#'))).toHaveLength(events.length);
   expect(render(blocks.join('')).types.filter(isLive)).toEqual([]);
+});
+
+test('hostile text in the title, the overview and the highlights makes nothing live', async () => {
+  const { text: page } = await exportPath(scratchFile(hostileHighlights()), { form: 'markdown' });
+  const { types, html } = render(page);
+  expect(html).toMatch(/<li>Forced push: git push --force .*&lt;script&gt;/);
+  expect(types.filter(isLive)).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readableOf } from '../../../src/core/model/content';
 import { readBody } from '../../../src/core/model/body';
-import { roundFigures } from '../../../src/core/views/words';
 import { assistant, type Fields, log, result, text, use, user } from '../../support/claude-records';
 import { jsonLines, read, readSample, underlined } from '../../support/traces';
 
@@ -51,7 +50,10 @@ describe('responses', () => {
       log([ask, assistant('m1', text('a'), usage(1)), ask, assistant('m2', text('b'), usage(7, 'end_turn'))]),
     );
     expect(summary.usageIsLowerBound).toBe(true);
-    expect(trace.rounds.map((round) => roundFigures(round).at(-1))).toEqual(['≥ 1 token out', '7 tokens out']);
+    expect(trace.rounds).toMatchObject([
+      { usage: { outputTokens: 1 }, outputIsLowerBound: true },
+      { usage: { outputTokens: 7 }, outputIsLowerBound: false },
+    ]);
   });
 
   test('replayed records count once', () => {

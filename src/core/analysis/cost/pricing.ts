@@ -2,7 +2,7 @@ import { groupBy } from '../../lists';
 import type { Round, Thread } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import { startOf } from '../time/clock-time';
-import { freshTokens, promptTokens } from '../usage/context';
+import { contextOf, freshTokens, promptTokens } from '../usage/context';
 import { type Charge, chargeOf, chargesOf, hasTokens, threadsWithStatedCost } from './charges';
 import { type ListPrice, listPriceOf } from './list-prices';
 import { ownTariff, priceOf, type Rates, type Tariff } from './tariff';
@@ -72,8 +72,7 @@ export class Pricing {
   /** Dollars a token, in the round's tier. Its `cacheWrite` is the mean of its short and its one-hour writes. */
   ratesOf(round: Round): Rates | null {
     const { model, usage, hourCacheWriteTokens } = chargeOf(round);
-    const size = promptTokens(usage, this.trace.traits.cacheAccounting);
-    const rates = this.tariffOf(model)?.ratesAt(size ?? 0);
+    const rates = this.tariffOf(model)?.ratesAt(contextOf(this.trace, round) ?? 0);
     if (!rates || !usage.cacheWriteTokens) return rates ?? null;
     const share = Math.min(1, hourCacheWriteTokens / usage.cacheWriteTokens);
     return { ...rates, cacheWrite: rates.cacheWrite * (1 - share) + rates.hourCacheWrite * share };
@@ -106,7 +105,8 @@ export class Pricing {
     const fresh = freshTokens(usage, accounting);
 
     // A total doesn't tell how large its requests were, so it gets the lowest tier.
-    const rates = tariff.ratesAt(round ? (promptTokens(usage, accounting) ?? 0) : 0);
+    const isOneRequest = round && !round.extra?.sumsRequests;
+    const rates = tariff.ratesAt(isOneRequest ? (promptTokens(usage, accounting) ?? 0) : 0);
     const written = usage.cacheWriteTokens ?? 0;
     const hourCacheWrite = Math.min(written, hourCacheWriteTokens);
     const used = {

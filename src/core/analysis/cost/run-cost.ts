@@ -1,9 +1,10 @@
 // The one figure for what a run cost, and the words that go with it.
 import { listed, oneLine } from '../../display/text';
-import { type Cost, formatCost, plural } from '../../display/units';
+import { type Cost, costOfSpend, formatCost, plural } from '../../display/units';
+import type { Round } from '../../model/events';
 import { runTotals } from '../../model/tally';
 import { addKnown, sumKnown } from '../../model/usage';
-import type { Gap, PricedCharge, Pricing } from './pricing';
+import { type Gap, type PricedCharge, type Pricing, withoutStatedCost } from './pricing';
 import { spendOf } from './spend';
 
 export interface RunCost extends Cost {
@@ -37,7 +38,7 @@ export function tidyCost(usd: number | null): number | null {
   return usd === null ? null : Number(usd.toFixed(12));
 }
 
-/** "Estimated at Anthropic list prices of 3 Mar 2026." Null if none of `charges` has an estimate. */
+/** "Estimated at the list prices of Anthropic on 2026-03-03." Null if none of `charges` has an estimate. */
 export function basisOf({ date }: Pricing, charges: readonly PricedCharge[]): string | null {
   const tariffs = [...new Set(charges.flatMap(({ estimate }) => estimate.tariff ?? []))];
   if (tariffs.length === 0) return null;
@@ -96,6 +97,20 @@ export function runCost(pricing: Pricing): RunCost {
     notes: [recorded, basisOf(pricing, open) ?? [], gapNotes(open), cacheNote(open)].flat(),
     unpricedModels: modelsOf(open.filter(({ estimate }) => estimate.gap === 'no-price')),
   };
+}
+
+/** Which prices a run's rounds and rows use, where its own cost is recorded only as a whole. */
+export function partsNote(pricing: Pricing, { isEstimate }: RunCost): string | null {
+  if (isEstimate) return null;
+  const estimated = withoutStatedCost(pricing.charges).filter(({ isRecorded }) => !isRecorded);
+  const basis = basisOf(pricing, estimated);
+  return basis && `The costs of its parts, marked ≈, are not recorded. ${basis}`;
+}
+
+export function roundCost(pricing: Pricing, round: Round): Cost {
+  const charge = pricing.ofRound(round);
+  const cost = costOfSpend(spendOf([charge]));
+  return { ...cost, isLowerBound: cost.isLowerBound || (round.outputIsLowerBound && !charge.isRecorded) };
 }
 
 /** The whole run at the user's prices or the list's, whatever it records. */

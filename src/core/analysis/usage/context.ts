@@ -1,5 +1,5 @@
 // How large each prompt was.
-import { type Round, type Thread } from '../../model/events';
+import type { Round, Thread } from '../../model/events';
 import { eachEvent } from '../../model/placement';
 import type { Trace } from '../../model/trace';
 import { addKnown } from '../../model/usage';
@@ -17,6 +17,11 @@ export function freshTokens(usage: Usage, accounting: CacheAccounting): number |
   const cached = (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
   if (usage.inputTokens === null || accounting === 'separate' || cached === 0) return usage.inputTokens;
   return accounting === 'included' ? Math.max(0, usage.inputTokens - cached) : null;
+}
+
+/** The size of the round's prompt. Null for a round that stands for several requests. */
+export function contextOf({ traits }: Trace, { usage, extra }: Round): number | null {
+  return usage && !extra?.sumsRequests ? promptTokens(usage, traits.cacheAccounting) : null;
 }
 
 export interface ContextPoint {
@@ -38,8 +43,7 @@ export function contextPoints(
     if (!compactions.has(thread)) continue;
     if (extra?.marker === 'compaction') compactions.set(thread, compactions.get(thread) ?? id);
     if (event.kind !== 'round') continue;
-    const context = event.usage && promptTokens(event.usage, trace.traits.cacheAccounting);
-    points.push({ round: event, context, compaction: compactions.get(thread) });
+    points.push({ round: event, context: contextOf(trace, event), compaction: compactions.get(thread) });
     compactions.set(thread, undefined);
   }
   return { points, lastCompaction: [...compactions.values()].find((id) => id !== undefined) ?? null };

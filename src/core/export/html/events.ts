@@ -1,6 +1,7 @@
+import { roundCost } from '../../analysis/cost/run-cost';
 import { sectionsOf } from '../../analysis/sections';
 import { dotted, oneLine } from '../../display/text';
-import { formatDuration, plural } from '../../display/units';
+import { type Cost, formatDuration, plural } from '../../display/units';
 import { readBody } from '../../model/body';
 import { readableOf } from '../../model/content';
 import { childrenOf, type Entry, type Round, type TraceEvent } from '../../model/events';
@@ -22,8 +23,8 @@ const MAX_NESTING = 12;
 /** What stands before an event's children, and after them. */
 type Frame = [opening: string, closing: string];
 
-function roundHtml(round: Round, showsModel: boolean): string {
-  const figures = dotted(showsModel && round.model, ...roundFigures(round));
+function roundHtml(round: Round, cost: Cost, showsModel: boolean): string {
+  const figures = dotted(showsModel && round.model, ...roundFigures(round, cost));
   const tags = span('tag', round.status !== 'completed' && round.status) + span('tag', round.abandoned && 'rewound');
   return `<h2 id="e${round.id}">${escape(labelOf(round))} ${span('muted', figures)}${tags}</h2>`;
 }
@@ -62,8 +63,11 @@ function frameOf(material: Material, original: TraceEvent): Frame {
   const sections = event.kind === 'note' ? '' : sectionsHtml(sectionsOf(event));
   const hasChildren = childrenOf(event).length > 0;
   switch (event.kind) {
-    case 'round':
-      return [roundHtml(event, material.summary.models.length > 1) + sections, findings];
+    case 'round': {
+      // The masked round may have lost its model's name, and so its price.
+      const cost = roundCost(material.pricing, original as Round);
+      return [roundHtml(event, cost, material.summary.models.length > 1) + sections, findings];
+    }
     case 'fold': {
       const line = span('name', plural(event.children.length, 'bookkeeping record'));
       return [

@@ -66,7 +66,8 @@ export function* htmlPieces(material: Material): Iterable<string> {
     READING_WORDS[summary.reading]?.tag,
     problemsText(material.problems, isDoubtful(summary.reading)),
   );
-  const usageNotes = { title: 'How the totals were reached', items: [...summary.usageNotes, ...summary.cost.notes] };
+  const items = [summary.usageNotes, summary.cost.notes, material.partsNote ?? []].flat();
+  const usageNotes = { title: 'How the totals were reached', items };
   yield `<!doctype html>
 <html lang="en">
 <head>
@@ -89,7 +90,7 @@ ${findingsFold(material)}
 `;
   yield* eventPieces(material);
   yield `</main>
-<footer>Exported from ${escape(fileName)} by Agent Trace Inspector. ≈ marks time between two timestamps, which may include a wait for approval.</footer>
+<footer>Exported from ${escape(fileName)} by Agent Trace Inspector. ≈ marks an estimate, or a time between two timestamps, which may include a wait for approval.</footer>
 </body>
 </html>
 `;

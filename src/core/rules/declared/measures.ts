@@ -1,7 +1,7 @@
 // What each budget measures.
 import { Pricing } from '../../analysis/cost/pricing';
 import { runCost } from '../../analysis/cost/run-cost';
-import { promptTokens } from '../../analysis/usage/context';
+import { contextOf } from '../../analysis/usage/context';
 import { formatCost, formatCount, formatDuration, plural } from '../../display/units';
 import { type Call, isCounted, type Round, type TraceEvent } from '../../model/events';
 import { runTotals } from '../../model/tally';
@@ -53,10 +53,6 @@ function failedCalls({ calls }: Trace): Call[] {
 /** A result with no verdict may be a failure. */
 function lacksOutcome(call: Call): boolean {
   return isCounted(call) && call.status === 'unknown';
-}
-
-function contextOf({ traits }: Trace, { usage }: Round): number | null {
-  return usage && promptTokens(usage, traits.cacheAccounting);
 }
 
 function spend(field: 'outputTokens' | 'costUsd', show: Measure['show'], absence: string): Measure {

@@ -1,7 +1,9 @@
 // The transcript as lines of plain text, for a terminal or a model.
+import { Pricing } from '../../analysis/cost/pricing';
+import { partsNote, roundCost } from '../../analysis/cost/run-cost';
 import { sectionsOf } from '../../analysis/sections';
 import { readToolUse, type ToolAction } from '../../analysis/tools';
-import { inert, type Maybe, oneLine } from '../../display/text';
+import { inert, type Maybe, oneLine, spaced } from '../../display/text';
 import { formatDuration, NOT_RECORDED, plural } from '../../display/units';
 import { CALL_STATUS_WORDS } from '../../display/words';
 import { readBody } from '../../model/body';
@@ -42,12 +44,14 @@ export class TranscriptText {
   readonly paint: typeof UNPAINTED;
   private readonly mask: Paint;
   private readonly showsAll: boolean;
+  private readonly pricing: Pricing;
 
   constructor(
     readonly trace: Trace,
     { showsAll = false, paint = UNPAINTED, mask = asIs }: TextOptions = {},
   ) {
     [this.showsAll, this.paint, this.mask] = [showsAll, paint, mask];
+    this.pricing = new Pricing(trace);
   }
 
   rows(): Iterable<TextRow> {
@@ -55,9 +59,9 @@ export class TranscriptText {
   }
 
   *whole(): Iterable<string> {
-    const summary = summaryOf(this.trace);
+    const summary = summaryOf(this.trace, this.pricing);
     yield this.heading(summary.title ?? summary.formatLabel, summaryLine(summary));
-    const caveat = costCaveat(summary.cost);
+    const caveat = spaced(costCaveat(summary.cost), partsNote(this.pricing, summary.cost));
     if (caveat) yield this.paint.dim(this.mask(caveat));
     yield* this.sectionLines(this.trace.sections);
     for (const row of this.rows()) {
@@ -81,7 +85,8 @@ export class TranscriptText {
     if (event.abandoned) yield paint.dim('(rewound)');
     if (event.kind === 'round') {
       const status = event.status !== 'completed' && event.status;
-      yield paint.cyan(`── ${this.heading(labelOf(event), status, ...roundFigures(event))}`);
+      const figures = roundFigures(event, roundCost(this.pricing, event));
+      yield paint.cyan(`── ${this.heading(labelOf(event), status, ...figures)}`);
     } else if (event.kind === 'call') yield* this.callLines(event);
     else if (event.kind === 'fold') yield paint.dim(`(${foldLabel(event)})`);
     else if (event.kind === 'note' && !showsAll) yield paint.dim(`(${labelOf(event)})`);

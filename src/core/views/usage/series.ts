@@ -47,7 +47,7 @@ function columnOf(
     cacheReadTokens: tokens(spend.cacheReadTokens),
     cacheWriteTokens: tokens(spend.cacheWriteTokens),
     freshTokens: tokens(freshTokens(spend, cacheAccounting)),
-    contextTokens: tokens(promptTokens(spend, cacheAccounting)),
+    contextTokens: round.extra?.sumsRequests ? null : tokens(promptTokens(spend, cacheAccounting)),
     costUsd: mean(spend.costUsd),
     estimatedUsd: mean(spend.estimatedUsd),
     lacksCost: spend.lacksCost,

@@ -1,6 +1,6 @@
 // Usage by model and by agent.
 import { type Pricing, withoutStatedCost } from '../../analysis/cost/pricing';
-import { basisOf, runCost } from '../../analysis/cost/run-cost';
+import { partsNote, runCost } from '../../analysis/cost/run-cost';
 import { type Spend, spendOf } from '../../analysis/cost/spend';
 import { oneLine } from '../../display/text';
 import { groupBy } from '../../lists';
@@ -76,11 +76,6 @@ function agentRows(pricing: Pricing): Capped<AgentRow> {
 export function usageTables({ pricing }: Inspection): UsageTables {
   const priceMistakes = pricing.trace.ownPrices.mistakes.slice(0, MAX_MISTAKES);
   const cost = runCost(pricing);
-  const partsBasis = cost.isEstimate
-    ? null
-    : basisOf(
-        pricing,
-        withoutStatedCost(pricing.charges).filter(({ isRecorded }) => !isRecorded),
-      );
-  return { partsBasis, models: modelRows(pricing), agents: agentRows(pricing), cost, priceMistakes };
+  const [models, agents] = [modelRows(pricing), agentRows(pricing)];
+  return { models, agents, cost, partsNote: partsNote(pricing, cost), priceMistakes };
 }

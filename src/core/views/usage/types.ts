@@ -97,7 +97,7 @@ export interface UsageTables {
   agents: Capped<AgentRow>;
   cost: RunCost;
   /** Which prices its rounds and rows used, where the run's cost is recorded only as a whole. */
-  partsBasis: string | null;
+  partsNote: string | null;
   /** What is wrong with the setting, a sentence each. */
   priceMistakes: string[];
 }
