@@ -154,3 +154,18 @@ test('trace text stays text in the tree and its hover', async ({ workbench }) =>
   await expect(hover.locator('a')).toHaveText(['Open in inspector']);
   await expect(workbench.page.locator('.codicon-bug')).toHaveCount(0);
 });
+
+test('a filter in a preview outlives a click in Problems', async ({ workbench }) => {
+  await workbench.setSettings({ 'workbench.editor.enablePreviewFromQuickOpen': true });
+  await openBrokenRun(workbench, 'preview');
+  const label = workbench.activeTab.locator('.monaco-icon-label');
+  await expect(label).toHaveClass(/italic/);
+  const inspector = workbench.inspector();
+  await inspector.getByRole('button', { name: 'Filter', exact: true }).click();
+  const calls = inspector.getByRole('button', { name: /^Tool calls/ });
+  await calls.click();
+  await expect(label).not.toHaveClass(/italic/);
+  await (await problemRow(workbench, UNANSWERED)).click();
+  await expect(selectedEvent(workbench)).toContainText(UNANSWERED);
+  await expect(calls).toHaveAttribute('aria-pressed', 'true');
+});
