@@ -39,6 +39,25 @@ test('a long run says what happened, leads to it, and stays folded over a reload
   await expect(glance(page)).not.toContainText('Request');
 });
 
+test('a run that failed leads with its error, and so to its repair', async ({ webview, page }) => {
+  await webview.inspect('samples/stuck-session.jsonl');
+  await glance(page)
+    .getByRole('button', { name: /has no result/ })
+    .click();
+  await expect(selected(page).getByRole('button', { name: 'Repair Trace…' })).toBeVisible();
+  await expect(selected(page)).toContainText('Usual cause');
+});
+
+test('a call that was jumped to has its hover, with what it added to the context', async ({ webview, page }) => {
+  await webview.inspect('samples/eventful-session.jsonl');
+  await glance(page)
+    .getByRole('button', { name: /counts as ok/ })
+    .click();
+  await expect(selected(page)).toBeFocused();
+  await selected(page).getByText('Bash', { exact: true }).hover();
+  await expect(page.getByRole('tooltip')).toContainText(/added ≈\d+ tokens, carried for 18 rounds/);
+});
+
 test('a short run takes one line, which leads to its files', async ({ webview, page }) => {
   await webview.inspect('samples/healthy-run.json');
   const changed = glance(page).getByRole('button', { name: /^Changed \d+ files?/ });

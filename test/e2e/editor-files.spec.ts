@@ -63,11 +63,11 @@ test('two views follow a renamed checkpoint, and each keeps its own place', asyn
   const file = workbench.writeFile('checkpoint.json', checkpoint(STEPS.slice(0, 2)));
   await openTrace(workbench, file);
   await workbench.runCommand('View: Split Editor Right');
-  await workbench.inspector(0).getByText('npm run lint').click();
-  await workbench.inspector(1).getByText('npm run migrate').click();
+  await workbench.inspector(0).getByRole('feed').getByText('npm run lint').click();
+  await workbench.inspector(1).getByRole('feed').getByText('npm run migrate').click();
   renameSync(workbench.writeFile('checkpoint.json.partial', checkpoint()), file);
   for (const [index, selected] of ['npm run lint', 'npm run migrate'].entries()) {
-    await expect(workbench.inspector(index).getByText('npm run deploy')).toBeVisible();
+    await expect(workbench.inspector(index).getByRole('feed').getByText('npm run deploy')).toBeVisible();
     await expect(selectedEvent(workbench, index)).toContainText(selected);
   }
 });

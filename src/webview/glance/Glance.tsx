@@ -1,13 +1,12 @@
 import './Glance.css';
 import { type ReactNode, useState } from 'react';
 import { formatCount } from '../../core/display/units';
-import type { Overview } from '../../core/views/overview';
 import type { Summary } from '../../core/views/types';
 import { Chevron, Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { useInspector, useIsLoading, useStore, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
-import { briefOf, factsOf, highlightsIn, nothingWords, type Statement } from './statements';
+import { briefOf, factsOf, type GlanceData, nothingWords, noticesIn, type Statement } from './statements';
 
 /** From this many calls, a run can't be taken in by scrolling through it. */
 const LONG_RUN_CALLS = 20;
@@ -37,7 +36,10 @@ export function Glance({ summary }: { summary: Summary }): ReactNode {
   const isOpen = useView((view) => view.isGlanceOpen) ?? isLong;
   const [limit, setLimit] = useState<number>();
   const isLoading = useIsLoading();
-  const { data, error } = useQuery('overview', isLoading ? null : { limit }, { paced: true, keepPrevious: true });
+  const options = { paced: true, keepPrevious: true };
+  const { data: overview, error } = useQuery('overview', isLoading ? null : { limit }, options);
+  const worst = useQuery('findings', summary.status === 'failed' ? { offset: 0, limit: 1, order: 'severity' } : null);
+  const data = overview && { ...overview, fault: worst.data?.findings.find(({ severity }) => severity === 'error') };
 
   return (
     <section
@@ -69,9 +71,9 @@ export function Glance({ summary }: { summary: Summary }): ReactNode {
   );
 }
 
-function Folded({ overview }: { overview: Overview }): ReactNode {
+function Folded({ overview }: { overview: GlanceData }): ReactNode {
   const { view } = useInspector();
-  const others = overview.highlightCount - 1;
+  const others = overview.highlightCount - (overview.fault ? 0 : 1);
   return (
     <div className="glance-brief">
       <Statements statements={briefOf(overview)} />
@@ -82,14 +84,15 @@ function Folded({ overview }: { overview: Overview }): ReactNode {
   );
 }
 
-function Open({ overview, onMore }: { overview: Overview; onMore: (() => void) | null }): ReactNode {
+function Open({ overview, onMore }: { overview: GlanceData; onMore: (() => void) | null }): ReactNode {
   const others = overview.highlightCount - overview.highlights.length;
+  const notices = noticesIn(overview);
   return (
     <div className="glance-body">
       <Statements className="glance-facts" statements={factsOf(overview)} />
-      {overview.highlightCount > 0 && (
+      {notices.length > 0 && (
         <div className="glance-highlights">
-          <Statements statements={highlightsIn(overview)} />
+          <Statements statements={notices} />
           {others > 0 && onMore && <LinkButton onClick={onMore}>{formatCount(others)} more</LinkButton>}
         </div>
       )}
@@ -101,13 +104,15 @@ function Statements({ statements, className = '' }: { statements: Statement[]; c
   const inspector = useInspector();
   return (
     <ul className={`plain-list ${className}`} data-count={statements.length}>
-      {statements.map(({ label, text, target, icon, tone }, index) => (
+      {statements.map(({ label, text, target, findingKey, icon, tone }, index) => (
         <li key={index}>
           <button
             type="button"
             className="glance-statement"
             title={text}
-            onClick={() => (target === 'files' ? inspector.view.update({ tab: 'files' }) : inspector.reveal(target))}
+            onClick={() =>
+              target === 'files' ? inspector.view.update({ tab: 'files' }) : inspector.reveal(target, { findingKey })
+            }
           >
             {label && <span className="glance-label muted">{label}</span>}{' '}
             {icon ? <Icon name={icon} tone={tone} /> : <span className="glance-diamond" />}

@@ -1,20 +1,28 @@
 // The overview's facts in words. Each statement leads to its evidence.
 import { inlinePieces } from '../../core/display/prose/inline';
 import { isHidden, type ProsePiece } from '../../core/display/prose/pieces';
-import { dotted } from '../../core/display/text';
+import { dotted, oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { CALL_STATUS_ICONS, CALL_STATUS_WORDS } from '../../core/display/words';
 import type { EventId } from '../../core/model/values';
 import type { Overview } from '../../core/views/overview';
+import type { FindingView } from '../../core/views/types';
 import { CALL_STATUS_TONES, type Tone } from '../controls/Icon';
 
 export interface Statement {
   label: string;
   text: string;
-  target: EventId | 'files';
+  /** Null for a finding that belongs to no event. */
+  target: EventId | 'files' | null;
+  findingKey?: string;
   /** A highlight has none: it takes its shape from the ruler. */
   icon?: string;
   tone?: Tone;
+}
+
+/** The overview, with the first error of a run that failed. */
+export interface GlanceData extends Overview {
+  fault: FindingView | undefined;
 }
 
 const TEST_LOOKS = {
@@ -71,17 +79,22 @@ export function factsOf(overview: Overview): Statement[] {
   return [request, ending, changes, lastTest].flatMap((word) => word(overview) ?? []);
 }
 
-export function highlightsIn({ highlights }: Overview): Statement[] {
-  return highlights.map(({ text, event }) => ({ label: '', text, target: event }));
+/** The error comes before the highlights. */
+export function noticesIn({ fault, highlights }: GlanceData): Statement[] {
+  const notices = highlights.map(({ text, event }) => ({ label: '', text, target: event }));
+  if (!fault) return notices;
+  const { message, event: target, key: findingKey } = fault;
+  return [{ label: '', text: oneLine(message, 400), target, findingKey, icon: 'error', tone: 'bad' }, ...notices];
 }
 
 export function nothingWords({ runs }: Overview): string {
   return runs > 1 ? 'Pick one run to see how it went.' : 'There is no request, answer or call to tell of.';
 }
 
-/** For one line: the top highlight, or else what the title doesn't tell already. */
-export function briefOf(overview: Overview): Statement[] {
-  if (overview.highlightCount > 0) return highlightsIn(overview).slice(0, 1);
+/** For one line: the top notice, or else what the title doesn't tell already. */
+export function briefOf(overview: GlanceData): Statement[] {
+  const [notice] = noticesIn(overview);
+  if (notice) return [notice];
   const facts = [lastTest, changes, ending].flatMap((word) => word(overview) ?? []);
   return facts.length > 0 ? facts : factsOf(overview);
 }
