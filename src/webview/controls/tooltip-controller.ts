@@ -35,7 +35,11 @@ export class TooltipController extends Store<{ tip: Tip | null }> {
 
   /** The pointer or the focus has left `owner`. */
   leave(owner: unknown): void {
-    if (owner !== this.owner) return;
+    if (owner === this.owner) this.reset();
+  }
+
+  /** Closes the tooltip. The next move of the pointer may open it again. */
+  reset(): void {
     this.dismiss();
     this.owner = null;
   }

@@ -98,7 +98,7 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
     if (isToEnd && !landing.focus) tooltips.dismiss();
     if (!landing.focus) return;
     // A tooltip would cover the card that a reveal has just opened.
-    return focusSelectedRow(scroller.current, () => landing.how === 'reveal' && tooltips.dismiss());
+    return focusSelectedRow(scroller.current, () => landing.how === 'reveal' && tooltips.reset());
   }, [landing, feed, tooltips]);
 
   // A new reading can give the focused row's id, and so its element, to another event.
