@@ -46,7 +46,7 @@ test('At a glance and the ruler show hostile highlights as text', async ({ webvi
   await webview.inspect(webview.writeFile('hostile.jsonl', hostileHighlights()));
   await button(page, 'At a glance').click();
   await expect(page.locator('.glance-highlights li')).toContainText([SCRIPT, '$(rocket)', '$(rocket)']);
-  await expect(page.locator('.glance-facts li')).toContainText([LINK, LINK, SCRIPT]);
+  await expect(page.locator('.glance-facts li')).toContainText([LINK, SCRIPT, SCRIPT]);
   await page.getByRole('toolbar', { name: 'Ruler' }).getByRole('button', { name: SCRIPT }).hover();
   await expect(page.getByRole('tooltip')).toContainText(`Forced push: git push --force '${SCRIPT}'`);
   await expectInert(page.locator('#root'));

@@ -165,6 +165,15 @@ describe('lanes', () => {
   });
 });
 
+test("of a sub-agent's calls that overlap, only one that is not covered has a label", () => {
+  const run = builtRun((main) => {
+    const helper = main.subAgent(main.call(0, 1000));
+    for (const at of [0, 10, 20]) helper.call(at, 500);
+  });
+  const lane = lanesIn(run, { window: null, pixels: 1000 }).find(({ track }) => track === 'agents');
+  expect(lane?.marks.map(({ label }) => label)).toEqual([undefined, undefined, 'Bash']);
+});
+
 describe('rows', () => {
   test('a window lists what overlaps it', () => {
     const run = builtRun((main) => [main.round(0, 100), main.call(100, 300), main.call(500, 10), main.call(null, 5)]);

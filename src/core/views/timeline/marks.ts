@@ -82,10 +82,11 @@ function labelFor({ event }: PlacedSpan, widthPx: number): string {
 export function marksOf(lanes: readonly SpanLane[], scale: TimeScale, window: Stretch, pixels: number): Lane[] {
   const pixel = Math.max(Number.EPSILON, (scale.position(window.toMs) - scale.position(window.fromMs)) / pixels);
 
-  function markOf({ lead, count, left, right, fromMs, toMs }: Cluster): Mark {
+  function markOf({ lead, count, left, right, fromMs, toMs }: Cluster, index: number, lane: Cluster[]): Mark {
     const mark: Mark = { id: lead.event.id, kind: lead.kind, fromMs, toMs, count };
     if (lead.flag) mark.flag = lead.flag;
-    const widthPx = (right - left) / pixel;
+    // In a sub-agent's one lane, the next bar may cover part of this one.
+    const widthPx = (Math.min(right, lane[index + 1]?.left ?? right) - left) / pixel;
     if (count === 1 && widthPx >= LABEL_PX) mark.label = labelFor(lead, widthPx);
     return mark;
   }
