@@ -1,5 +1,5 @@
 import { ledgersOf, sizesAreKnown } from '../analysis/context/ledger';
-import { type Piece, splitGrowth, tokensIn } from '../analysis/context/pieces';
+import { type ContextPiece, splitGrowth, tokensIn } from '../analysis/context/pieces';
 import { formatShare, plural } from '../display/units';
 import type { Evidence } from './evidence';
 import { type Highlight, RANK } from './highlight';
@@ -9,7 +9,7 @@ const MIN_SHARE = 0.15;
 const MIN_ADDED_TOKENS = 8000;
 const MIN_CARRIED_TOKENS = 50_000;
 
-function nounOf({ kind, event }: Piece, evidence: Evidence): string {
+function nounOf({ kind, event }: ContextPiece, evidence: Evidence): string {
   if (event.kind === 'call') return `${evidence.quote(event.name)} ${kind === 'result' ? 'result' : 'call'}`;
   return kind === 'reasoning' ? 'stretch of reasoning' : kind === 'other' ? 'injected text' : kind;
 }

@@ -20,7 +20,7 @@ const HIGHLIGHTS: readonly Highlight[] = [
   cacheMiss,
 ];
 
-export interface Found extends Sighting {
+export interface FoundHighlight extends Sighting {
   kind: HighlightKind;
 }
 
@@ -28,8 +28,8 @@ export interface Found extends Sighting {
 const REPEAT_PENALTY = 1;
 
 /** Every highlight of the run, the most telling first. */
-export function* findHighlights(evidence: Evidence): Generator<void, Found[]> {
-  const all: Found[] = [];
+export function* findHighlights(evidence: Evidence): Generator<void, FoundHighlight[]> {
+  const all: FoundHighlight[] = [];
   for (const highlight of HIGHLIGHTS) {
     if (highlight.needsOneRun && mixesRuns(evidence.trace)) continue;
     const sightings: Sighting[] = [];

@@ -4,7 +4,7 @@ import { type Command, operandsOf, SHELL } from '../analysis/shell/commands';
 import { RANK } from './highlight';
 
 /** What the earlier commands of a script did. */
-export interface Setting {
+export interface ScriptState {
   folder: string;
   madeFolders: Set<string>;
 }
@@ -13,7 +13,7 @@ export interface Risk {
   name: string;
   rank: number;
   /** The word that makes the command such a risk, if it is one. */
-  signIn(command: Command, setting: Setting): string | undefined;
+  signIn(command: Command, state: ScriptState): string | undefined;
 }
 
 /** Temporary folders, and what a tool can make again. */
@@ -32,7 +32,7 @@ function gitOption(command: Command, verb: RegExp, option: RegExp): string | und
   return applies && !command.args.includes('--dry-run') ? optionIn(command, option) : undefined;
 }
 
-function deletedTree(command: Command, { folder, madeFolders }: Setting): string | undefined {
+function deletedTree(command: Command, { folder, madeFolders }: ScriptState): string | undefined {
   if (command.program !== 'rm' || !optionIn(command, /^-[a-zA-Z]*[rR]|^--recursive$/)) return undefined;
   return operandsOf(command).find((target) => {
     const path = /^[/~$]/.test(target) ? posix.normalize(target) : posix.join(folder, target);

@@ -6,7 +6,7 @@ import { type Call, statusOf } from '../model/events';
 import type { CallStatus } from '../model/values';
 import type { Evidence } from './evidence';
 import { type Highlight, RANK, type Sighting } from './highlight';
-import { type Risk, RISKS, type Setting } from './risks';
+import { type Risk, RISKS, type ScriptState } from './risks';
 
 /** A sign that starts later than this may be clipped off, so it is repeated after the quotation. */
 const SURELY_SHOWN_CHARS = 45;
@@ -20,7 +20,7 @@ const DOUBTS: Partial<Record<CallStatus, string>> = {
   unanswered: 'no result',
 };
 
-interface Use {
+interface RiskyUse {
   risk: Risk;
   call: Call;
   command: Command;
@@ -28,24 +28,27 @@ interface Use {
 }
 
 /** The first of each risk in one call. */
-function usesIn(call: Call, commands: readonly Command[]): Iterable<Use> {
-  const uses = new Map<Risk, Use>();
-  const setting: Setting = { folder: '', madeFolders: new Set() };
+function usesIn(call: Call, commands: readonly Command[]): Iterable<RiskyUse> {
+  const uses = new Map<Risk, RiskyUse>();
+  const state: ScriptState = { folder: '', madeFolders: new Set() };
   for (const command of commands) {
-    if (command.program === 'mkdir') for (const folder of operandsOf(command)) setting.madeFolders.add(folder);
+    if (command.program === 'mkdir') for (const folder of operandsOf(command)) state.madeFolders.add(folder);
     if (command.program === 'cd') {
       const [folder = '~'] = operandsOf(command);
-      setting.folder = /^[/~$]/.test(folder) ? folder : posix.join(setting.folder.slice(0, 1000), folder);
+      state.folder = /^[/~$]/.test(folder) ? folder : posix.join(state.folder.slice(0, 1000), folder);
     }
     for (const risk of RISKS) {
-      const sign = risk.signIn(command, setting);
+      const sign = risk.signIn(command, state);
       if (sign && !uses.has(risk)) uses.set(risk, { risk, call, command, sign });
     }
   }
   return uses.values();
 }
 
-function sightingOf(evidence: Evidence, [{ risk, call, command, sign }, ...others]: [Use, ...Use[]]): Sighting {
+function sightingOf(
+  evidence: Evidence,
+  [{ risk, call, command, sign }, ...others]: [RiskyUse, ...RiskyUse[]],
+): Sighting {
   const status = statusOf(call);
   const remarks = [DOUBTS[status], others.length > 0 && `${others.length + 1} calls`].filter(Boolean).join(', ');
   const shown = command.feeder ? `${command.feeder.text} | ${command.text}` : command.text;
@@ -62,7 +65,7 @@ function sightingOf(evidence: Evidence, [{ risk, call, command, sign }, ...other
 export const riskyCommand: Highlight = {
   kind: 'risky-command',
   *find(evidence) {
-    const uses: Use[] = [];
+    const uses: RiskyUse[] = [];
     for (const [call, { commands }] of evidence.scripts) {
       uses.push(...usesIn(call, commands));
       yield;

@@ -1,7 +1,7 @@
 // What happened in a run, in a few lines: for the top of the inspector, `agent-trace overview` and the exports.
 import { firstRequest, mixesRuns, ownTitleOf } from '../analysis/request';
 import { clip, oneLine } from '../display/text';
-import { findHighlights, type Found } from '../highlights';
+import { findHighlights, type FoundHighlight } from '../highlights';
 import { Evidence, type Mask, type TestRun } from '../highlights/evidence';
 import type { HighlightKind } from '../highlights/highlight';
 import { readBody } from '../model/body';
@@ -52,7 +52,7 @@ export interface Overview {
 
 export interface RunSurvey {
   overview: Omit<Overview, 'highlights' | 'highlightCount'>;
-  highlights: Found[];
+  highlights: FoundHighlight[];
   changes: Evidence['changes'];
 }
 
@@ -173,7 +173,7 @@ export async function overviewOf(
 }
 
 /** Every highlight with its events, the most telling first. */
-export async function highlightsOf(inspection: Inspection, signal?: AbortSignal): Promise<readonly Found[]> {
+export async function highlightsOf(inspection: Inspection, signal?: AbortSignal): Promise<readonly FoundHighlight[]> {
   return (await surveyOf(inspection, signal)).highlights;
 }
 

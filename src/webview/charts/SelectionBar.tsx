@@ -2,6 +2,7 @@ import './charts.css';
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
 import { OutcomeIcon } from '../controls/Icon';
+import { SourceButton } from '../controls/SourceButton';
 import { useInspector, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { IconButton } from '../toolkit';
@@ -32,12 +33,7 @@ export function SelectionBar({ hint }: { hint: string }): ReactNode {
         shortcut="Enter"
         onClick={() => inspector.reveal(id)}
       />
-      <IconButton
-        icon="go-to-file"
-        label="Show in source"
-        shortcut="S"
-        onClick={() => inspector.act({ name: 'showSource', id })}
-      />
+      <SourceButton id={id} />
     </div>
   );
 }

@@ -13,7 +13,7 @@ import { useSize } from '../state/use-size';
 import type { TabProps } from '../tab';
 import { Breakdown } from './Breakdown';
 import { Lanes } from './Lanes';
-import { Backdrop, Ruler } from './Ruler';
+import { Backdrop, TimeAxis } from './TimeAxis';
 import { rulerOf } from './ticks';
 import { Viewport } from './viewport';
 import { Waterfall } from './Waterfall';
@@ -76,7 +76,7 @@ function OnClock({ timeline }: { timeline: ClockedTimeline }): ReactNode {
       <div ref={area} className="timeline">
         <Backdrop {...ruler} />
         <div className="timeline-lanes">
-          <Ruler
+          <TimeAxis
             viewport={viewport}
             canZoomToSelection={target !== null}
             onKey={handleKey}

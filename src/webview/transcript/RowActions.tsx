@@ -1,6 +1,7 @@
 import './RowActions.css';
 import type { ReactNode } from 'react';
 import type { Row } from '../../core/views/types';
+import { SourceButton } from '../controls/SourceButton';
 import { ToolButton } from '../controls/ToolButton';
 import { useInspector, useToggle } from '../state/hooks';
 import { IconButton } from '../toolkit';
@@ -23,12 +24,7 @@ export function RowActions({ row }: { row: Row }): ReactNode {
         />
       )}
       <IconButton icon="copy" label="Copy" shortcut="C" onClick={() => inspector.act({ name: 'copyEvent', id })} />
-      <IconButton
-        icon="go-to-file"
-        label="Show in source"
-        shortcut="S"
-        onClick={() => inspector.act({ name: 'showSource', id })}
-      />
+      <SourceButton id={id} />
       <IconButton
         icon="json"
         label="Open raw record"

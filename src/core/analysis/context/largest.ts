@@ -1,20 +1,20 @@
 import type { TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import { ledgersOf } from './ledger';
-import { type Piece, sizedPieces, splitGrowth } from './pieces';
+import { type ContextPiece, sizedPieces, splitGrowth } from './pieces';
 
 /**
  * The largest additions to the context as it stood at `event`, largest first. What came after the last recorded
  * prompt, which is what makes one too long, is estimated from its size alone.
  */
-export function largestAdditions(trace: Trace, event: TraceEvent, count: number): Piece[] {
+export function largestAdditions(trace: Trace, event: TraceEvent, count: number): ContextPiece[] {
   const { prompts = [], pending = [] } = ledgersOf(trace).get(event.thread) ?? {};
   const sent = prompts.filter(({ round }) => round.id < event.id);
   const since = (prompts[sent.length]?.events ?? pending).filter(({ id }) => id < event.id);
   const compactedAt = since.findLastIndex(({ extra }) => extra?.marker === 'compaction');
   const held = compactedAt < 0 ? sent.slice(sent.findLastIndex(({ opening }) => opening)) : [];
 
-  const top = (pieces: Piece[]): Piece[] => pieces.sort((a, b) => b.tokens - a.tokens).slice(0, count);
+  const top = (pieces: ContextPiece[]): ContextPiece[] => pieces.sort((a, b) => b.tokens - a.tokens).slice(0, count);
   const unmeasured = [...(held[0]?.opening === 'first' ? held[0].events : []), ...since.slice(compactedAt + 1)];
   let largest = top(sizedPieces(unmeasured).map((piece) => ({ ...piece, tokens: Math.round(piece.tokens) })));
   for (const prompt of held.sort((a, b) => b.growth - a.growth)) {

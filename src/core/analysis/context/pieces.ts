@@ -9,7 +9,7 @@ export const PART_KINDS = ['start', 'prompt', 'reasoning', 'answer', 'arguments'
 export type PartKind = (typeof PART_KINDS)[number];
 
 /** A part of the context. A call has two. One whose event is a round is what no logged text accounts for. */
-export interface Piece {
+export interface ContextPiece {
   kind: PartKind;
   event: TraceEvent;
   tokens: number;
@@ -62,8 +62,8 @@ export function tokensIn(pieces: readonly { tokens: number }[]): number {
 }
 
 /** What these events would add to a prompt, by their size alone. */
-export function sizedPieces(events: readonly TraceEvent[], read: BodyReader = readBody): Piece[] {
-  const pieces: Piece[] = [];
+export function sizedPieces(events: readonly TraceEvent[], read: BodyReader = readBody): ContextPiece[] {
+  const pieces: ContextPiece[] = [];
   const add = (kind: PartKind, event: TraceEvent, body: Body | null): void => {
     pieces.push({ kind, event, tokens: Math.max(LEAST_TOKENS, sizeOf(body, read)) });
   };
@@ -85,7 +85,7 @@ function explains(size: number, growth: number): boolean {
 }
 
 /** Reasoning that can't be read, or that must be only a summary, gets the output that the other texts leave over. */
-function sizeHiddenReasoning(pieces: readonly Piece[], events: readonly TraceEvent[], growth: number): void {
+function sizeHiddenReasoning(pieces: readonly ContextPiece[], events: readonly TraceEvent[], growth: number): void {
   const isSummary = !explains(tokensIn(pieces), growth);
   const sealed = pieces.filter(({ kind, event }) => kind === 'reasoning' && (isSummary || event.extra?.sealed));
   if (sealed.length === 0) return;
@@ -106,7 +106,7 @@ export function evenRounding(): (figure: number) => number {
 }
 
 /** Whole tokens that add up to the prompt's growth. */
-export function splitGrowth({ round, growth, events }: Prompt, read?: BodyReader): Piece[] {
+export function splitGrowth({ round, growth, events }: Prompt, read?: BodyReader): ContextPiece[] {
   if (growth === 0) return [];
   const all = sizedPieces(events, read);
   sizeHiddenReasoning(all, events, growth);

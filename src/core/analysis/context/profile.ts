@@ -3,10 +3,10 @@ import type { Round } from '../../model/events';
 import type { Pricing } from '../cost/pricing';
 import { SequentialReader } from '../search/sequential-reader';
 import type { Prompt } from './ledger';
-import { evenRounding, type Piece, splitGrowth } from './pieces';
+import { evenRounding, type ContextPiece, splitGrowth } from './pieces';
 import { carriedRates } from './prices';
 
-export interface Carried extends Piece {
+export interface Carried extends ContextPiece {
   /** The first prompt that held it. */
   prompt: Prompt;
   rounds: number;

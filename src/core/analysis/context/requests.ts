@@ -14,7 +14,7 @@ const [, , HISTORY_MEMBERS = []] = PROMPT_MEMBERS;
 /** With one of these the provider keeps the history, and the request holds only what is new. */
 const STORED_HISTORY = ['previous_response_id', 'previous_interaction_id', 'conversation'];
 
-interface Line {
+interface RequestLine {
   path: string;
   text: string;
 }
@@ -38,8 +38,8 @@ function membersOf({ round, events }: Prompt): [string, unknown][] {
 }
 
 /** A line for each value, and for each line of a text, since a diff of JSON would show a whole prompt as one line. */
-function linesOf(members: [string, unknown][]): Line[] {
-  const lines: Line[] = [];
+function linesOf(members: [string, unknown][]): RequestLine[] {
+  const lines: RequestLine[] = [];
   const stack = members.map(([path, value]) => ({ path, value: withoutCacheMarks(path, value) })).reverse();
   for (let next; (next = stack.pop());) {
     const { path, value } = next;
@@ -64,7 +64,7 @@ export function compareRequests(earlier: Prompt, later: Prompt): RequestComparis
   const [old, changed] = [before[index], after[index]];
   // Where something was taken out, the later request has moved on to what follows it.
   const place = changed && old && before.some(({ path }) => path === changed.path) ? old : (changed ?? old);
-  const textOf = (lines: Line[]): string => lines.map(({ text }) => `${text}\n`).join('');
+  const textOf = (lines: RequestLine[]): string => lines.map(({ text }) => `${text}\n`).join('');
   return {
     before: textOf(before),
     after: textOf(after),

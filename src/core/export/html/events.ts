@@ -21,7 +21,7 @@ const PREVIEW_CHARS = 300;
 const MAX_NESTING = 12;
 
 /** What stands before an event's children, and after them. */
-type Frame = [opening: string, closing: string];
+type Wrapping = [opening: string, closing: string];
 
 function roundHtml(round: Round, cost: Cost, showsModel: boolean): string {
   const figures = dotted(showsModel && round.model, ...roundFigures(round, cost));
@@ -54,7 +54,7 @@ function entryHtml(entry: Entry, sections: string): string {
     : `<div ${attributes}><div class="line">${line}</div></div>`;
 }
 
-function frameOf(material: Material, original: TraceEvent): Frame {
+function wrappingOf(material: Material, original: TraceEvent): Wrapping {
   const event = material.event(original);
   const findings = material
     .findingsOn(original)
@@ -90,7 +90,7 @@ export function* eventPieces(material: Material): Iterable<string> {
   const closings: string[] = [];
   for (const { event, depth } of walk(material.trace.main.events)) {
     while (closings.length > Math.min(depth, MAX_NESTING)) yield `${closings.pop() ?? ''}\n`;
-    const [opening, closing] = frameOf(material, event);
+    const [opening, closing] = wrappingOf(material, event);
     closings.push(closing);
     // Before the fold and not in it, as a summary must hold nothing else that can be clicked.
     if (event.kind !== 'fold')

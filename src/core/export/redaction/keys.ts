@@ -3,7 +3,7 @@ import { type CharRange, suspectedKeys } from '../../secrets/keys';
 import { PEM_LABEL, PEM_LINE } from '../../secrets/shapes';
 
 /** `kind` is empty for a further piece of a key that has been counted. */
-type Piece = CharRange & { kind: string };
+type KeyRange = CharRange & { kind: string };
 
 const PRIVATE_KEY = 'private key';
 /** To its closing line, or over the short line at which it was cut. */
@@ -17,13 +17,13 @@ const LOOSE_LINES = new RegExp(
   'g',
 );
 
-function wholeKeys(text: string): (Piece & { prefix: string })[] {
+function wholeKeys(text: string): (KeyRange & { prefix: string })[] {
   return suspectedKeys(text).map((key) => ({ ...key, kind: key.kind.replace(/^an? /, '') }));
 }
 
 /** A broken escape takes the first letter of a key with it, so a key is sought with the escapes too. */
-function keysIn(stored: string, plain: string): Piece[] {
-  const keys: Piece[] = wholeKeys(plain);
+function keysIn(stored: string, plain: string): KeyRange[] {
+  const keys: KeyRange[] = wholeKeys(plain);
   if (stored === plain) return keys;
   const bodies = new Map(
     wholeKeys(stored).map(({ kind, prefix, start, end }) => [stored.slice(start + prefix.length, end), kind]),
@@ -36,7 +36,7 @@ function keysIn(stored: string, plain: string): Piece[] {
 }
 
 /** A private key may be a list of lines, so it is sought in all the texts together. */
-function privateKeys(texts: readonly string[]): Piece[][] {
+function privateKeys(texts: readonly string[]): KeyRange[][] {
   const all = texts.join('\n');
   const matches = (pattern: RegExp): CharRange[] =>
     [...all.matchAll(pattern)].map(({ 0: { length }, index }) => ({ start: index, end: index + length }));
@@ -59,7 +59,7 @@ function privateKeys(texts: readonly string[]): Piece[][] {
 }
 
 /** The places in each of `plain`, which are the `stored` texts without their terminal escapes. */
-export function findKeys(stored: readonly string[], plain: readonly string[]): Piece[][] {
+export function findKeys(stored: readonly string[], plain: readonly string[]): KeyRange[][] {
   const pieces = plain.some((text) => /PRIVATE KEY(?: BLOCK)?-----/.test(text)) ? privateKeys(plain) : [];
   return plain.map((text, index) => [...(pieces[index] ?? []), ...keysIn(stored[index] ?? text, text)]);
 }

@@ -25,7 +25,7 @@ interface Props extends Marks {
   onKey: (key: string) => void;
 }
 
-export function Ruler({ viewport, ticks, gaps, trackRef, canZoomToSelection, onKey }: Props): ReactNode {
+export function TimeAxis({ viewport, ticks, gaps, trackRef, canZoomToSelection, onKey }: Props): ReactNode {
   const tips = useMarkTips();
   const { thumb, window } = viewport;
   return (
