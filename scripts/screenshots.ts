@@ -9,14 +9,17 @@ const VIEWPORT = { width: 1280, height: 800 };
 // Outside the test runner, its configured timeout doesn't apply.
 const expect = expectSoon.configure({ timeout: 45_000 });
 
+const EVENTFUL = 'samples/eventful-session.jsonl';
+
+// In this order, since the side bar and the panel stay as the scene before left them.
 const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
-  async transcript(workbench) {
-    await openTrace(workbench, 'samples/healthy-run.json');
-    await expect(await traceTree(workbench, 'Tool Calls')).toContainText('Grep');
+  async overview(workbench) {
+    await openTrace(workbench, EVENTFUL);
+    const tree = await traceTree(workbench, 'Tool Calls');
     await (await traceTree(workbench, 'Traces')).getByRole('treeitem').first().waitFor();
-    const inspector = workbench.inspector();
-    await inspector.getByRole('article', { name: /^Grep/ }).getByText('38 ms').hover();
-    await expect(inspector.getByRole('tooltip')).toContainText('Round 1');
+    await workbench.inspector().getByRole('region', { name: 'At a glance' }).getByText('hooks bypassed').waitFor();
+    await expect(tree).toContainText('Good. Commit it.');
+    await workbench.page.mouse.move(0, 0);
   },
 
   async timeline(workbench) {
@@ -31,6 +34,32 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
     await openTrace(workbench, 'samples/broken-run.json');
     await (await problemRow(workbench, 'has no result')).click();
     await expect(selectedEvent(workbench)).toContainText('has no result');
+  },
+
+  async context(workbench) {
+    await workbench.runCommand('View: Toggle Panel Visibility');
+    await workbench.runCommand('View: Toggle Primary Side Bar Visibility');
+    await openTrace(workbench, EVENTFUL);
+    const inspector = workbench.inspector();
+    await inspector.getByRole('tab', { name: 'Context' }).click();
+    await inspector.getByRole('button', { name: 'Dollars' }).click();
+    await expect(inspector.getByRole('treeitem', { name: /^Tool results/ })).toContainText('$');
+  },
+
+  async runs(workbench) {
+    await workbench.runCommand('Agent Trace: Show All Runs as a Table');
+    const page = workbench.inspector();
+    await page.locator('.dots').waitFor();
+    await expect(page.getByRole('progressbar')).toBeHidden();
+    await page.getByRole('button', { name: 'Cost', exact: true }).click();
+    await expect(page.getByRole('treegrid').getByRole('rowgroup').getByRole('row').first()).toContainText('ferry');
+  },
+
+  async repair(workbench) {
+    await openTrace(workbench, 'samples/stuck-session.jsonl');
+    await workbench.runCommand('Agent Trace: Repair Trace…');
+    await workbench.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
+    await workbench.page.getByRole('button', { name: 'Save Copy' }).waitFor();
   },
 };
 
