@@ -21,7 +21,8 @@ import { type RunSurvey, survey } from '../views/overview';
 import { shownRun } from '../views/runs';
 import { summaryOf } from '../views/summary';
 import { failureMessage, MESSAGE_CHARS, patternOf } from './failure-message';
-import { hashOf, type Step } from './history';
+import { hashOf } from './folding/hashes';
+import type { Step } from './folding/history';
 import type { ChangedFile, FailedCall, RunRow, Spot, ToolCount } from './table/row';
 
 const PROMPT_CHARS = 200;

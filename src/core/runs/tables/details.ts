@@ -3,7 +3,7 @@ import type { Call, Round } from '../../model/events';
 import { eachRun } from '../../session/each-run';
 import { causeOf } from '../../source/refusal';
 import type { Inspection } from '../../views/inspection';
-import { stepsOf } from '../history';
+import { stepsOf } from '../folding/history';
 import type { Job } from '../pool';
 import type { RunSettings } from '../read-runs';
 import { CALL_COLUMNS, type Cell, cellsOf, FINDING_COLUMNS, ROUND_COLUMNS, type TableName } from './schema';

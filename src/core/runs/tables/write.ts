@@ -6,7 +6,7 @@ import { groupBy } from '../../lists';
 import { makeFolder, openFile } from '../../source/disk';
 import { causeOf, Refusal } from '../../source/refusal';
 import type { CollectOptions } from '../collect';
-import type { Folded } from '../fold';
+import type { Folded } from '../folding/fold';
 import { Pool } from '../pool';
 import type { RunSettings } from '../read-runs';
 import { DETAILS_JOB } from './details';

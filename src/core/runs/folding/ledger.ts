@@ -1,12 +1,12 @@
 // What each step adds to its run's totals, so that history which another run has paid for can be taken off.
-import { clockTimeOf } from '../analysis/time/clock-time';
-import { promptTokens } from '../analysis/usage/context';
-import { addKnown } from '../model/usage';
-import type { Inspection } from '../views/inspection';
+import { clockTimeOf } from '../../analysis/time/clock-time';
+import { promptTokens } from '../../analysis/usage/context';
+import { addKnown } from '../../model/usage';
+import type { Inspection } from '../../views/inspection';
 import type { Step } from './history';
-import { shown } from './row-of';
-import { tidy } from './table/figures';
-import type { RunRow } from './table/row';
+import { shown } from '../row-of';
+import { tidy } from '../table/figures';
+import type { RunRow } from '../table/row';
 
 const AMOUNTS = [
   'rounds',
