@@ -8,7 +8,7 @@ const KEY_CHARS = 20;
 
 function fed(parts: readonly unknown[]): Hash {
   const hash = createHash('sha1');
-  for (const part of parts) hash.update(`${typeof part === 'object' ? prettyJson(part) : String(part as string)}\0`);
+  for (const part of parts) hash.update(`${typeof part === 'string' ? part : prettyJson(part ?? null)}\0`);
   return hash;
 }
 

@@ -9,9 +9,10 @@ import type { CollectOptions } from '../collect';
 import type { Folded } from '../folding/fold';
 import { Pool } from '../pool';
 import type { RunSettings } from '../read-runs';
+import { type Cell, cellsOf } from './columns';
 import { DETAILS_JOB } from './details';
 import { type Encoder, ENCODERS, type TableForm } from './encoders';
-import { type Cell, cellsOf, RUN_COLUMNS, SCHEMA_VERSION, type TableName, TABLES } from './schema';
+import { RUN_COLUMNS, SCHEMA_VERSION, type TableName, TABLES } from './schema';
 
 const BATCH_ROWS = 10_000;
 
