@@ -32,6 +32,7 @@ export {
   type Reading,
   type Section,
   type Severity,
+  TRACE_STATUSES,
   type Verdict,
 } from './model/values';
 export type { SourceFile } from './source/file';

@@ -1,6 +1,6 @@
 // `runs --format csv`: the comparison, the failures, the groups or the runs, whichever was asked for.
 import { placeOf, type RunsReport } from './report';
-import { shown } from './row-of';
+import { maskedLine } from './row-of';
 import { type FailureGroup, failureGroups } from './table/failures';
 import { FIGURE_NAMES } from './table/figures';
 import type { Compared } from './table/gate';
@@ -32,7 +32,7 @@ const FAILURE_COLUMNS: Columns<FailureGroup['events'][number]> = {
   tool: text(({ failure }) => failure.tool),
   error_pattern: text(({ failure }) => failure.pattern),
   error: text(({ failure }) => failure.message),
-  path: text(({ row, failure }) => shown(placeOf(row, failure).path, Infinity)),
+  path: text(({ row, failure }) => maskedLine(placeOf(row, failure).path, Infinity)),
   line: integer(({ failure }) => failure.line),
   run_key: text(({ row }) => row.key),
 };

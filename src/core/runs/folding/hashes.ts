@@ -8,7 +8,7 @@ const KEY_CHARS = 20;
 
 function fed(parts: readonly unknown[]): Hash {
   const hash = createHash('sha1');
-  for (const part of parts) hash.update(`${typeof part === 'string' ? part : prettyJson(part ?? null)}\0`);
+  for (const part of parts) hash.update(`${typeof part === 'string' ? part : prettyJson(part)}\0`);
   return hash;
 }
 

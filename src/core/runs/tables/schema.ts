@@ -10,7 +10,7 @@ import { isFailure } from '../../model/values';
 import type { Finding } from '../../rules/finding';
 import { describeCall } from '../../views/cards';
 import { patternOf } from '../failure-message';
-import { messageOf, shown } from '../row-of';
+import { whyFailed, maskedLine } from '../row-of';
 import { FIGURES } from '../table/figures';
 import type { RunRow } from '../table/row';
 import { type Column, type Columns, columnsOf, flag, integer, number, text, time } from './columns';
@@ -27,7 +27,7 @@ export interface Numbered<T> {
 }
 
 export const RUN_COLUMNS: Columns<RunRow> = {
-  path: text((row) => shown(row.path, Infinity)),
+  path: text((row) => maskedLine(row.path, Infinity)),
   trace_id: text((row) => row.runId),
   format: text((row) => row.format),
   reading: text((row) => row.reading),
@@ -59,22 +59,22 @@ export const RUN_COLUMNS: Columns<RunRow> = {
   warnings: integer((row) => row.warnings),
   highlight: text((row) => row.highlight?.text),
   copies: integer((row) => row.copies.length),
-  continues_path: text(({ continues }) => continues && shown(continues.path, Infinity)),
+  continues_path: text(({ continues }) => continues && maskedLine(continues.path, Infinity)),
 };
 
 const EVENT_COLUMNS: Columns<Numbered<TraceEvent>> = {
-  agent: text(({ item }) => shown(item.thread.name)),
+  agent: text(({ item }) => maskedLine(item.thread.name)),
   started_at: time(({ item, trace }) => clockTimeOf(trace, item.at)),
   start_ms: number(({ item, trace }) => trace.offsetOf(item.at)),
   duration_ms: number(({ item }) => item.durationMs),
   duration_basis: text(({ item }) => item.basis),
-  path: text(({ item }) => shown(item.ref.file.path, Infinity)),
+  path: text(({ item }) => maskedLine(item.ref.file.path, Infinity)),
   line: integer(({ item }) => positionOf(item).line),
 };
 
 export const ROUND_COLUMNS: Columns<Numbered<Round>> = {
   round: integer(({ position }) => position),
-  model: text(({ item }) => item.model && shown(item.model)),
+  model: text(({ item }) => item.model && maskedLine(item.model)),
   status: text(({ item }) => item.status),
   prompt_tokens: integer(({ item, trace }) => item.usage && promptTokens(item.usage, trace.traits.cacheAccounting)),
   input_tokens: integer(({ item }) => item.usage?.inputTokens),
@@ -89,22 +89,22 @@ export const ROUND_COLUMNS: Columns<Numbered<Round>> = {
 export const CALL_COLUMNS: Columns<Numbered<Call>> = {
   call: integer(({ position }) => position),
   round: integer(({ item, roundNumbers }) => roundNumbers.get(item.round)),
-  call_id: text(({ item }) => item.callId && shown(item.callId)),
-  tool: text(({ item }) => shown(item.name)),
+  call_id: text(({ item }) => item.callId && maskedLine(item.callId)),
+  tool: text(({ item }) => maskedLine(item.name)),
   kind: text(({ item }) => readToolUse(item).action.kind),
-  headline: text(({ item }) => shown(describeCall(item).headline, Infinity)),
+  headline: text(({ item }) => maskedLine(describeCall(item).headline, Infinity)),
   status: text(({ item }) => statusOf(item)),
   failed: flag(({ item }) => isFailure(item.status)),
-  error: text(({ item }) => (isFailure(item.status) ? messageOf(item) : null)),
-  error_pattern: text(({ item }) => (isFailure(item.status) ? patternOf(messageOf(item)) : null)),
+  error: text(({ item }) => (isFailure(item.status) ? whyFailed(item) : null)),
+  error_pattern: text(({ item }) => (isFailure(item.status) ? patternOf(whyFailed(item)) : null)),
   ...EVENT_COLUMNS,
 };
 
 export const FINDING_COLUMNS: Columns<Finding> = {
   rule: text(({ rule }) => rule),
   severity: text(({ severity }) => severity),
-  message: text(({ message }) => shown(message, Infinity)),
-  path: text(({ ref }) => shown(ref.file.path, Infinity)),
+  message: text(({ message }) => maskedLine(message, Infinity)),
+  path: text(({ ref }) => maskedLine(ref.file.path, Infinity)),
   line: integer(({ ref }) => tokenOf(ref).line),
 };
 
