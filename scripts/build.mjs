@@ -60,7 +60,7 @@ const targets = {
       supported: { 'dynamic-import': false },
     },
   },
-  'cli-scan': { entry: 'src/cli/scan-thread.ts', options: forNode },
+  ahead: { entry: 'src/core/ahead/main.ts', options: forNode },
   'cli-mcp': { entry: 'src/cli/mcp-sdk.ts', options: { ...forNode, plugins: [] } },
   library: { entry: 'src/library/index.ts', options: forNode },
   prices: { entry: 'src/core/analysis/cost/price-data.ts', options: { ...forNode, plugins: [] } },
@@ -98,8 +98,8 @@ function optionsFor(name) {
 const asked = positionals.length > 0 ? positionals : Object.keys(targets);
 const hasCli = asked.some((name) => name.startsWith('cli'));
 const needed = [
-  ...(hasCli ? ['cli', 'cli-main', 'cli-scan', 'cli-mcp'] : []),
-  ...(hasCli || asked.includes('worker') || asked.includes('library') ? ['prices'] : []),
+  ...(hasCli ? ['cli', 'cli-main', 'cli-mcp'] : []),
+  ...(hasCli || asked.includes('worker') || asked.includes('library') ? ['prices', 'ahead'] : []),
 ];
 const builds = [...new Set([...asked, ...needed])].map(optionsFor);
 if (hasCli) removeCodeCaches(dist);

@@ -44,6 +44,8 @@ const LAYERS = {
   'core/model': { values: [...BASICS, 'core/source'] },
   'core/secrets': { values: FACTS },
   'core/formats': { values: FACTS },
+  // This thread starts with every large file, so its bundle takes no reader.
+  'core/ahead': { values: [...FACTS, 'core/formats/claude-code/abridging'] },
   'core/analysis': { values: FACTS },
   'core/rendering': { values: BASICS, types: ['core/analysis'] },
   'core/rules': { values: [...FACTS, 'core/analysis'] },
@@ -51,7 +53,7 @@ const LAYERS = {
   'core/config': { values: [...FACTS, 'core/formats', 'core/rules'] },
   'core/repair/fixes': { values: [...FACTS, 'core/formats'] },
   'core/views': { values: [...ANSWERS, 'core/repair/fixes/offer'] },
-  'core/session': { values: [...ANSWERS, 'core/formats', 'core/config'] },
+  'core/session': { values: [...ANSWERS, 'core/ahead', 'core/formats', 'core/config'] },
   'core/catalog': { values: [...FACTS, 'core/formats', 'core/analysis', 'core/session'] },
   'core/compare': { values: [...ANSWERS, 'core/session'] },
   'core/export': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session'] },
@@ -59,8 +61,6 @@ const LAYERS = {
   'core/repair': { values: [...ANSWERS, 'core/formats', 'core/config', 'core/session', 'core/export/destination'] },
   'core/tools': { values: [...ANSWERS, 'core/session', 'core/compare', 'core/runs'] },
   'core/index': { values: ['core'] },
-  // This thread starts with every large check, so its bundle takes nothing else.
-  'cli/scan-thread': { values: ['core/secrets/scan-ahead'] },
   cli: { values: THROUGH_ENTRY },
   library: { values: ['core/index'] },
   protocol: { values: [...IN_BROWSER, 'core/views/params', 'core/analysis/bookmarks'], types: ['core'] },

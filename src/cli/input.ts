@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import {
   type Input,
   isDoubtful,
@@ -46,7 +46,14 @@ function warnOfDamage({ damage, tails }: Trace): void {
 
 export async function readPath(path: string, flags: TraceFlags, options: ReadOptions = {}): Promise<LoadedTrace> {
   const progress = new Progress(basename(path));
-  const reading: ReadOptions = { ...options, traceId: flags.trace, linked: flags.linked, ...configOf(flags) };
+  const aheadScript = join(__dirname, 'ahead.js');
+  const reading: ReadOptions = {
+    ...options,
+    aheadScript,
+    traceId: flags.trace,
+    linked: flags.linked,
+    ...configOf(flags),
+  };
   if (process.stderr.isTTY) reading.onProgress = (bytes) => progress.update(bytes);
   return readTrace(await inputOf(path), reading).finally(() => progress.end());
 }

@@ -1,5 +1,4 @@
 // The check of one file, as any thread does it.
-import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import {
   causeOf,
@@ -25,13 +24,11 @@ export type Checked =
   /** Only the main thread can read what is `piped`. */
   | { kind: 'other' | 'piped' };
 
-const scanScript = join(__dirname, 'cli-scan.js');
-
 async function checkFile({ path: found, isNamed }: FoundFile, settings: CheckSettings): Promise<FileReport[]> {
   const { against } = settings;
   // Bare, that name would mean standard input.
   const path = found === '-' && !isNamed ? './-' : found;
-  const loaded = await readPath(path, settings, { against, scanScript });
+  const loaded = await readPath(path, settings, { against });
   if (isNamed && against !== undefined && !loaded.trace.traits.scripted) {
     throw new Refusal('--against judges a conformance case, and this is none.');
   }

@@ -1,5 +1,6 @@
 import type { Builder } from '../model/builder';
 import type { Link, Traits } from '../model/trace';
+import type { Decoder } from '../source/decoders';
 import type { JsonDocument } from '../source/document';
 import type { Head } from '../source/head';
 import type { Node } from '../source/node';
@@ -45,6 +46,11 @@ export interface Format {
   readDocument?: (document: JsonDocument, context: ReadContext) => Iterable<void>;
   /** Reads every other layout, and a document too if there is no `readDocument`. */
   readRecords?: (context: ReadContext) => RecordReader;
+  /**
+   * Gives a line's record without what the reader never looks at, or null. It may change the record. A second thread
+   * runs it on a large file, so `ahead/main.ts` must import it.
+   */
+  readonly abridge?: Decoder;
   /** Called once for each file that has links, so the finder may keep a cache. */
   linkFinder?(path: string): LinkFinder;
   /** For a producer that keeps its logs in folders of its own. */

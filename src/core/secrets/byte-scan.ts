@@ -87,14 +87,12 @@ export class FileScan {
     this.file.bytes.release();
   }
 
-  /** Leaves out the end of the file, where what is appended later could complete something. */
-  markQuiet(marks: Uint8Array): void {
-    const window = new ReadWindow(this.file.bytes);
-    for (let from = 0; from + SLICE_BYTES + MARGIN_BYTES <= this.file.bytes.size; from += SLICE_BYTES) {
-      this.secrets.length = this.halves.length = 0;
-      this.scanSlice(window, from);
-      if (this.secrets.length + this.halves.length === 0) marks[from / SLICE_BYTES] = 1;
-    }
+  /** Whether the slice holds nothing. Never the end of the file, where what is appended could complete something. */
+  isQuiet(window: ReadWindow, from: number): boolean {
+    if (from + SLICE_BYTES + MARGIN_BYTES > this.file.bytes.size) return false;
+    this.secrets.length = this.halves.length = 0;
+    this.scanSlice(window, from);
+    return this.secrets.length + this.halves.length === 0;
   }
 
   private scanSlice(window: ReadWindow, from: number): void {

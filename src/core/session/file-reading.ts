@@ -2,10 +2,11 @@ import { oneLine } from '../display/text';
 import type { Format, ReadContext, RecordReader } from '../formats/format';
 import type { Builder } from '../model/builder';
 import { cutCompression, type Damage, isLoss, syntaxDamage } from '../source/damage';
+import type { Decoder } from '../source/decoders';
 import { OutlineParser, ScannedDocument } from '../source/document';
 import type { SourceFile, Span } from '../source/file';
 import type { Layout } from '../source/layout';
-import { LineFramer } from '../source/lines';
+import { type AbridgedRecords, LineFramer } from '../source/lines';
 import type { Node, Ref } from '../source/node';
 import type { Outline } from '../source/outline';
 import { causeOf, Refusal } from '../source/refusal';
@@ -42,6 +43,12 @@ export class FileReading {
     return this.lines?.framer.offset ?? this.parser?.parsedBytes ?? 0;
   }
 
+  /** Only a file with a record on each line has any to abridge. */
+  get abridge(): Decoder | undefined {
+    const { layout } = this.recognised;
+    return layout.kind === 'lines' && !layout.isIndented && !layout.isSse ? this.format.abridge : undefined;
+  }
+
   /** Whether `readOn` can take up bytes that were appended. */
   get isResumable(): boolean {
     // More records may tell a better format, and reading a small file again costs nothing.
@@ -49,8 +56,8 @@ export class FileReading {
     return this.lines !== null && !this.lines.reader.finish && this.recognised.layout.kind === 'lines';
   }
 
-  read(): Iterable<void> {
-    return this.clearingTotals(this.readAll());
+  read(abridged: AbridgedRecords | null = null): Iterable<void> {
+    return this.clearingTotals(this.readAll(abridged));
   }
 
   readOn(): Iterable<void> {
@@ -67,15 +74,15 @@ export class FileReading {
     rolledUp.clear();
   }
 
-  private *readAll(): Iterable<void> {
+  private *readAll(abridged: AbridgedRecords | null): Iterable<void> {
     const { layout } = this.recognised;
     this.showText(0, layout.start, 'Text before the data');
-    yield* layout.kind === 'single' ? this.readSingle(layout.outline) : this.readLines(layout);
+    yield* layout.kind === 'single' ? this.readSingle(layout.outline) : this.readLines(layout, abridged);
     const { tails } = this.builder.trace;
     if (this.stored.isCut) tails.set(this.file, cutCompression(this.file, tails.get(this.file)));
   }
 
-  private *readLines(layout: Layout & { kind: 'lines' }): Iterable<void> {
+  private *readLines(layout: Layout & { kind: 'lines' }, abridged: AbridgedRecords | null): Iterable<void> {
     const reader = this.newReader();
     const sink = {
       record: (node: Node) => this.feed(reader, node),
@@ -84,7 +91,9 @@ export class FileReading {
     };
     const framer = new LineFramer(this.file, layout.start, sink, { ...layout, chunkBytes: this.chunkBytes });
     this.lines = { framer, reader };
+    framer.abridged = abridged;
     yield* this.readNewLines();
+    framer.abridged = null;
     this.finish(reader);
   }
 

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
+import { ReadAhead } from '../ahead/read-ahead';
 import type { Format, LinkFinder } from '../formats/format';
 import { Builder } from '../model/builder';
 import { amend } from '../model/events';
 import { type Link, Trace } from '../model/trace';
+import { runAtOnce } from '../slices';
 import { Refusal } from '../source/refusal';
 import { isWithin } from '../source/roots';
 import { type Change, type Input, StoredFile } from '../source/storage';
@@ -22,6 +24,8 @@ export interface LoadOptions extends MappingOptions {
   against?: string;
   /** A linked file is not read unless it is in one of these folders. */
   roots?: readonly string[];
+  /** The bundle with which a second thread reads ahead in a large file. No result may depend on it. */
+  aheadScript?: string;
   /** How much is read from storage at once. No result may depend on it. */
   chunkBytes?: number;
 }
@@ -86,8 +90,14 @@ export class Loader {
     return this.waitingLinks.some((link) => this.find(link) !== null);
   }
 
-  *read(): Iterable<void> {
-    yield* this.readings[0]?.read() ?? [];
+  /** Null where a second thread would not pay. Pass it to `read`, and stop it afterwards. */
+  startAhead(script: string): ReadAhead | null {
+    const [reading] = this.readings;
+    return reading ? ReadAhead.start(reading.file, reading.abridge, script) : null;
+  }
+
+  *read(ahead?: ReadAhead | null): Iterable<void> {
+    yield* this.readings[0]?.read(ahead) ?? [];
     const { traceId, runs } = this.trace;
     if (traceId !== null && !runs.has(traceId)) {
       const known = [...runs.keys()].slice(0, 5);
@@ -205,8 +215,7 @@ export class Loader {
 export function loadTrace(input: Input, options?: LoadOptions): Trace {
   const loader = new Loader(input, options);
   try {
-    const steps = loader.read()[Symbol.iterator]();
-    while (!steps.next().done);
+    runAtOnce(loader.read());
     return loader.trace;
   } finally {
     loader.release();

@@ -2,7 +2,6 @@
 import { ownPricesOf } from '../config/prices';
 import type { ConfigOptions } from '../config/read';
 import { Checker } from '../rules/checker';
-import { scanAhead } from '../secrets/scan-ahead';
 import type { Input } from '../source/storage';
 import { Inspection } from '../views/inspection';
 import { Loader, type LoadOptions } from './loader';
@@ -13,19 +12,17 @@ export interface ReadOptions extends LoadOptions {
   signal?: AbortSignal;
   /** Called every few milliseconds. */
   onProgress?: (progress: Loader['progress']) => void;
-  /** The bundle with which a second thread scans a large file for the rules. No result may depend on it. */
-  scanScript?: string;
 }
 
 /** Texts are read from the files on demand, which opens them: call `release` when done with them. */
 export type LoadedTrace = Pick<Loader, 'trace' | 'release' | 'isRewritten'>;
 
-export async function runLoader(loader: Loader, { signal, onProgress, scanScript }: ReadOptions): Promise<void> {
-  const stopScanning = scanAhead(loader.trace.files[0], scanScript);
+export async function runLoader(loader: Loader, { signal, onProgress, aheadScript }: ReadOptions): Promise<void> {
+  const ahead = aheadScript === undefined ? null : loader.startAhead(aheadScript);
   try {
-    await runInSlices(loader.read(), signal, onProgress && (() => onProgress(loader.progress)));
+    await runInSlices(loader.read(ahead), signal, onProgress && (() => onProgress(loader.progress)));
   } finally {
-    stopScanning();
+    ahead?.stop();
     loader.release();
   }
 }

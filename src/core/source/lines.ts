@@ -17,6 +17,11 @@ export interface RecordSink {
   prose?(line: Span): void;
 }
 
+/** Shorter texts for some sound records, which their reader takes for the same. Ask in the file's order. */
+export interface AbridgedRecords {
+  textOf(record: Span): string | undefined;
+}
+
 export interface LineOptions {
   isSse: boolean;
   /** Records are spread over lines. */
@@ -37,6 +42,7 @@ const OPENING_BYTES = 200;
 export class LineFramer {
   /** What is wrong with the bytes after `offset`, if the file ends there for good. */
   tail: Damage | null = null;
+  abridged: AbridgedRecords | null = null;
   private scanner: Scanner;
   private isPastFence = false;
   private runawayScans = 0;
@@ -125,11 +131,12 @@ export class LineFramer {
   }
 
   /** Passes the record on if it parses, and else says why not. */
-  private emit({ start, end }: Span): SyntaxFault | null {
-    const text = this.scanner.window.text(start, end);
+  private emit(span: Span): SyntaxFault | null {
+    const { start, end } = span;
+    const text = this.abridged?.textOf(span) ?? this.scanner.window.text(start, end);
     const parsed = parseRecord(text);
     if (parsed.fault) return parsed.fault;
-    const damage = damageInParsed(this.file, { start, end }, text, parsed);
+    const damage = damageInParsed(this.file, span, text, parsed);
     this.sink.record(new Node(parsed.value, this.file, start, end));
     if (damage) this.sink.damage(damage);
     return null;

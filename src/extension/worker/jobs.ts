@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { quote } from '../../core/display/text';
 import {
   type CopyRequest,
@@ -53,7 +54,8 @@ export function createJobs(onChange: (state: TraceState) => void) {
 
   return {
     /** Opens the trace, or reads it again with other input or options. */
-    read: async (reading: { input: Input; options: OpenOptions }): Promise<TraceState> => {
+    read: async ({ input, options }: { input: Input; options: OpenOptions }): Promise<TraceState> => {
+      const reading = { input, options: { ...options, aheadScript: join(__dirname, 'ahead.js') } };
       if (trace) await trace.reload(reading);
       else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
       return trace.state;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isObject, valueAt } from '../../source/node';
 import { type Discovery, homeFolder } from '../discovery';
 import type { Format } from '../format';
+import { ABRIDGE } from './abridging';
 import { AgentFiles } from './agent-files';
 import { LogReader } from './log';
 import { mending } from './mending';
@@ -35,6 +36,7 @@ export const claudeCode: Format = {
   traits: { cacheAccounting: 'separate', epochClock: true, resumesByParents: true },
   recognise: ({ records }) => records.some(isLogRecord),
   readRecords: (context) => new LogReader(context),
+  abridge: ABRIDGE,
   linkFinder(path) {
     const files = new AgentFiles(path);
     return (link) => files.logOf(link);

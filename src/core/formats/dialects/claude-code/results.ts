@@ -28,6 +28,14 @@ const REFUSAL = new RegExp(
   ].join('|')})`,
 );
 const AGENT_TRAILER = /^agentId: ([\w-]+) \((?:use|for|internal) /m;
+const AGENT_LAUNCH = 'Async agent launched';
+
+/** False where `detailOf` would find nothing in the words of a result, whatever its call. */
+export function mayTellOfAgent(record: Fields, block: Fields): boolean {
+  if (record.toolUseResult) return false;
+  const { text } = readableOf(block.content);
+  return text.startsWith(AGENT_LAUNCH) || text.includes('agentId: ');
+}
 
 /** The tool's structured output. A sub-agent's log often lacks it, and then an agent's result says the same in words. */
 export function detailOf(record: Fields, block: Fields, call: Call | undefined): Fields {
@@ -36,7 +44,7 @@ export function detailOf(record: Fields, block: Fields, call: Call | undefined):
   if (call?.name.startsWith('mcp__')) return {};
   if (stored !== undefined || !call || !isAgentCall(call)) return fieldsOf(stored);
   const { text } = readableOf(block.content);
-  const status = text.startsWith('Async agent launched') ? 'async_launched' : undefined;
+  const status = text.startsWith(AGENT_LAUNCH) ? 'async_launched' : undefined;
   return { agentId: AGENT_TRAILER.exec(text)?.[1], status };
 }
 
