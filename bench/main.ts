@@ -5,6 +5,7 @@ import { messageOf } from '../src/protocol/errors';
 import { catalog, compare } from './cases/across-runs';
 import { check, documents } from './cases/check';
 import { editor } from './cases/editor';
+import { formats, spans } from './cases/formats';
 import { limits } from './cases/limits';
 import { many } from './cases/many';
 import { others } from './cases/others';
@@ -18,6 +19,7 @@ type Case = () => Iterable<Row> | AsyncIterable<Row>;
 const USUAL: Record<string, Case> = {
   check,
   documents,
+  spans,
   editor,
   append,
   overview,
@@ -30,6 +32,7 @@ const USUAL: Record<string, Case> = {
 };
 /** These take minutes, need 4 GB more of disk, or install packages. */
 const ON_REQUEST: Record<string, Case> = {
+  formats,
   many,
   'runs-cache': runsCache,
   'runs-table': runsTable,
