@@ -24,7 +24,7 @@ const MAX_PATH_DEPTH = 16;
 function visitAnchors(event: TraceEvent, visit: (ref: Ref) => void): void {
   if (event.kind === 'fold') return;
   visit(event.ref);
-  event.extra?.also?.forEach(visit);
+  event.also.forEach(visit);
   if (event.kind === 'round') return;
   refsOf(event.kind === 'call' ? event.input : event.body).forEach(visit);
   if (event.kind === 'call' && event.resultRef) visit(event.resultRef);

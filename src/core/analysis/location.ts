@@ -45,6 +45,6 @@ export function tokenOf(ref: Ref): Location {
 }
 
 /** Where an event starts in its file. */
-export function positionOf({ ref }: TraceEvent): { line: number; column: number } {
+export function positionOf({ ref }: Pick<TraceEvent, 'ref'>): { line: number; column: number } {
   return ref.file.positions.at(ref.file.spanOf(ref).start);
 }

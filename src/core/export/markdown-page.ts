@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { dotted, spaced } from '../display/text';
 import { formatCount } from '../display/units';
 import { problemsText, READING_WORDS } from '../display/words';
-import { childrenOf, type TraceEvent } from '../model/events';
+import { changed, childrenOf, type TraceEvent } from '../model/events';
 import { isDoubtful } from '../model/values';
 import type { Overview } from '../views/overview';
 import { overviewLines } from '../views/overview-lines';
@@ -57,7 +57,7 @@ export function* markdownPage(material: Material): Iterable<string> {
   const show = (event: TraceEvent): TraceEvent => {
     // Bookkeeping is only counted, so what it holds is neither read nor reported as masked.
     if (event.kind === 'fold') material.advance(childrenOf(event).length);
-    return material.event(event.kind === 'note' ? { ...event, body: null } : event);
+    return material.event(event.kind === 'note' ? changed(event, { body: null }) : event);
   };
   const remarks = (event: TraceEvent): string[] => [findingList(material.findingsOn(event))];
   yield* markdownOf(material.trace.main.events, material.pricing, { notes: false, show, remarks });

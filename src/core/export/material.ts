@@ -7,7 +7,7 @@ import { slowestToolMs } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
 import { type Body, Literal, readArguments, readBody } from '../model/body';
 import { isImage, isTextBlock, readableOf } from '../model/content';
-import type { Call, Extra, TraceEvent } from '../model/events';
+import { type Call, changed, type Extra, type TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { Section, Severity } from '../model/values';
 import { constant } from '../source/decoders';
@@ -161,24 +161,22 @@ export class Material {
       case 'fold':
         return event;
       case 'round':
-        return { ...event, extra, model: this.label(event.model) };
+        return changed(event, { extra, model: this.label(event.model) });
       case 'call':
-        return {
-          ...event,
+        return changed(event, {
           extra,
           name: this.label(event.name),
           callId: this.label(event.callId),
           input: event.input && new Literal(this.input(event.input)),
           output: event.output && new Literal(this.content(event.output)),
           subAgent: event.subAgent && { ...event.subAgent, name: this.label(event.subAgent.name) },
-        };
+        });
       default:
-        return {
-          ...event,
+        return changed(event, {
           extra,
           label: this.label(event.label),
           body: event.body && new Literal(this.content(event.body)),
-        };
+        });
     }
   }
 

@@ -23,6 +23,10 @@ export type Body = Ref | Fragments | Literal;
 /** What a reader hands over: the value is at hand now, and only its place is kept. */
 export type Content = Node | Literal;
 
+export function isRef(body: Body | null): body is Ref {
+  return body !== null && !(body instanceof Fragments) && !(body instanceof Literal);
+}
+
 export function bodyOf(content: Content | null | undefined): Body | null {
   if (content?.value === undefined) return null;
   return content instanceof Node ? content.ref() : content;

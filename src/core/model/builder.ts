@@ -2,7 +2,7 @@ import { withItem } from '../lists';
 import { Node } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
-import { type Call, type Entry, type Extra, type Round, Thread, type TraceEvent } from './events';
+import { amend, Call, Entry, type Extra, Round, Thread, type TraceEvent } from './events';
 import type { StreamFault, TotalClaim } from './facts';
 import { fingerprintOf } from './fingerprint';
 import { type CallInput, type Origin, refOf, type ResultInput } from './inputs';
@@ -79,7 +79,9 @@ export class Builder {
 
   /** A streamed text turns out to have been reasoning. It came as text, so its length is not counted. */
   recastAsReasoning(entry: Entry, extra: Extra): void {
-    Object.assign(entry, { kind: 'reasoning', label: 'Reasoning', extra: { ...entry.extra, ...extra } });
+    entry.kind = 'reasoning';
+    entry.label = 'Reasoning';
+    amend(entry, extra);
   }
 
   /** Something that happened to the conversation. A `command` is the person's doing. */
@@ -127,29 +129,12 @@ export class Builder {
   /** A `streamed` round is expected to be ended by an event of its own. */
   round(origin: Origin, options: { model?: string | null; noun?: string; streamed?: boolean } = {}): Round {
     const { trace, thread } = this;
-    const round: Round = {
-      id: trace.events.length,
-      kind: 'round',
-      ref: refOf(origin),
-      thread,
-      parent: null,
-      at: this.clock.now,
-      durationMs: null,
-      basis: null,
-      abandoned: false,
-      extra: null,
-      number: ++thread.tally.rounds,
-      label: options.noun ?? 'Round',
-      model: null,
-      status: options.streamed ? 'open' : 'completed',
-      usage: null,
-      hourCacheWriteTokens: 0,
-      webSearches: 0,
-      outputIsLowerBound: false,
-      calls: [],
-    };
+    const round = new Round(trace.events.length, refOf(origin), thread, this.clock.now);
+    round.number = ++thread.tally.rounds;
+    if (options.noun) round.label = options.noun;
     this.setModel(round, options.model);
     if (options.streamed) {
+      round.status = 'open';
       trace.facts.openStreams.add(round);
       trace.facts.streams++;
     }
@@ -191,29 +176,15 @@ export class Builder {
 
   call(origin: Origin, { id, name, input, expectsResult = true, round = this.current, extra }: CallInput): Call {
     const { trace, thread } = this;
-    const call: Call = {
-      id: trace.events.length,
-      kind: 'call',
-      ref: refOf(origin),
-      thread,
-      parent: null,
-      at: this.clock.now,
-      durationMs: null,
-      basis: null,
-      abandoned: false,
-      extra: extra ?? null,
-      callId: (id instanceof Node ? id.string : id) || null,
-      idRef: id instanceof Node ? id.ref() : null,
-      name: trace.intern(name),
-      round,
-      status: expectsResult ? 'pending' : 'unknown',
-      input: bodyOf(input),
-      fingerprint: fingerprintOf(input?.value),
-      output: null,
-      resultRef: null,
-      subAgent: null,
-      children: null,
-    };
+    const call = new Call(trace.events.length, refOf(origin), thread, this.clock.now);
+    call.extra = extra ?? null;
+    call.callId = (id instanceof Node ? id.string : id) || null;
+    call.idRef = id instanceof Node ? id.ref() : null;
+    call.name = trace.intern(name);
+    call.round = round;
+    call.status = expectsResult ? 'pending' : 'unknown';
+    call.input = bodyOf(input);
+    call.fingerprint = fingerprintOf(input?.value);
     this.clock.markWork(call.at);
     if (!extra?.uncounted) thread.tally.toolCalls++;
     if (round) round.calls = withItem(round.calls, call);
@@ -292,21 +263,11 @@ export class Builder {
   }
 
   private entry(kind: Entry['kind'], origin: Origin, label: string, content: Content | null, extra?: Extra): Entry {
-    const entry: Entry = {
-      id: this.trace.events.length,
-      kind,
-      ref: refOf(origin),
-      thread: this.thread,
-      parent: null,
-      at: this.clock.now,
-      durationMs: null,
-      basis: null,
-      abandoned: false,
-      extra: extra ?? null,
-      label: this.trace.intern(label),
-      body: bodyOf(content),
-      chars: 0,
-    };
+    const entry = new Entry(this.trace.events.length, refOf(origin), this.thread, this.clock.now);
+    entry.kind = kind;
+    entry.extra = extra ?? null;
+    entry.label = this.trace.intern(label);
+    entry.body = bodyOf(content);
     return place(this.trace, entry, this.host);
   }
 
@@ -325,8 +286,7 @@ export class Builder {
   private settle(call: Call, { ref, status, output, at, durationMs, basis }: Outcome): void {
     this.pairing.close(call);
     this.setStatus(call, status);
-    call.resultRef = ref;
-    call.output = output;
+    call.setResult(ref, output);
     this.clock.markWork(at);
     if (durationMs !== null) this.clock.time(call, { durationMs, basis, ref });
     else if (at !== null && call.at !== null && call.basis !== 'measured') {

@@ -1,7 +1,8 @@
-import { withItem } from '../lists';
 import type { Decoder } from '../source/decoders';
+import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
 import type { Body } from './body';
+import { pack, type Packed, type PackedList, refsIn, unpack, withRef } from './packing';
 import { type Surcharges, usageOf } from './usage';
 import type {
   CallStatus,
@@ -31,8 +32,6 @@ export interface Extra {
   pieces?: { ref: Ref; count: number };
   /** Makes the detail from the event's own value, on demand. */
   describe?: Decoder<Section[]>;
-  /** Other records that tell of the same event, so that the source leads here from them too. */
-  also?: Ref[];
   /** For a compaction: the first of the earlier events that stay in the context. */
   keptFrom?: EventId;
   /** For a call: its closed line, where the format has a better one than the arguments. */
@@ -56,66 +55,148 @@ export interface Extra {
   durationRef?: Ref;
 }
 
-interface EventBase {
-  readonly id: EventId;
-  readonly ref: Ref;
-  readonly thread: Thread;
+/** Its references are packed, so each is a new object when it is asked for. Copy an event with `changed`. */
+abstract class EventBase {
   /** The call or fold that it is shown under. */
-  parent: Call | Fold | null;
-  /** Milliseconds on the trace's clock. */
-  at: number | null;
-  durationMs: number | null;
-  basis: DurationBasis | null;
+  parent: Call | Fold | null = null;
+  durationMs: number | null = null;
+  basis: DurationBasis | null = null;
   /** On a branch that was rewound. */
-  abandoned: boolean;
-  extra: Extra | null;
+  abandoned = false;
+  extra: Extra | null = null;
+  protected readonly file: SourceFile;
+  protected readonly start: number;
+  protected readonly end: number;
+  private readonly origin: Packed<Ref>;
+  private mentions: PackedList | null = null;
+
+  constructor(
+    readonly id: EventId,
+    ref: Ref,
+    readonly thread: Thread,
+    /** Milliseconds on the trace's clock. */
+    public at: number | null,
+  ) {
+    this.file = ref.file;
+    this.start = ref.start;
+    this.end = ref.end;
+    this.origin = this.packed(ref);
+  }
+
+  get ref(): Ref {
+    return this.unpacked(this.origin);
+  }
+
+  /** Other records that tell of the same event, so that the source leads here from them too. */
+  get also(): Ref[] {
+    return refsIn(this.mentions, this.file);
+  }
+
+  alsoAt(ref: Ref): void {
+    this.mentions = withRef(this.mentions, ref, this.file);
+  }
+
+  protected packed<T extends Body | null>(body: T): Packed<T> {
+    return pack(body, this.file, this.start, this.end);
+  }
+
+  protected unpacked<T>(packed: Packed<T>): T | Ref {
+    return unpack(packed, this.file, this.start, this.end);
+  }
 }
 
 /** A `result` is one that no call claims; a `step` is work that is neither a round nor a call. */
-export interface Entry extends EventBase {
-  readonly kind: 'user' | 'reasoning' | 'text' | 'result' | 'marker' | 'step' | 'note';
-  label: string;
-  body: Body | null;
+export class Entry extends EventBase {
+  kind: 'user' | 'reasoning' | 'text' | 'result' | 'marker' | 'step' | 'note' = 'note';
+  label = '';
   /** Code points, counted for reasoning only. */
-  chars: number;
+  chars = 0;
+  private content: Packed<Body | null> = null;
+
+  get body(): Body | null {
+    return this.unpacked(this.content);
+  }
+
+  set body(body: Body | null) {
+    this.content = this.packed(body);
+  }
 }
 
 /** One request to a model and its response. */
-export interface Round extends EventBase, Surcharges {
-  readonly kind: 'round';
+export class Round extends EventBase implements Surcharges {
+  readonly kind = 'round' as const;
   /** From 1 within its thread. */
-  readonly number: number;
-  label: string;
-  model: string | null;
-  status: RoundStatus;
-  usage: Usage | null;
+  number = 0;
+  label = 'Round';
+  model: string | null = null;
+  status: RoundStatus = 'completed';
+  usage: Usage | null = null;
+  hourCacheWriteTokens = 0;
+  webSearches = 0;
   /** Its output was counted before the response had ended. */
-  outputIsLowerBound: boolean;
-  calls: Call[];
+  outputIsLowerBound = false;
+  calls: Call[] = [];
 }
 
-export interface Call extends EventBase {
-  readonly kind: 'call';
-  callId: string | null;
-  idRef: Ref | null;
-  name: string;
-  round: Round | null;
+export class Call extends EventBase {
+  readonly kind = 'call' as const;
+  callId: string | null = null;
+  name = '';
+  round: Round | null = null;
   /** Change it through the builder, and read it through `statusOf`. */
-  status: CallStatus;
-  /** The arguments: a value, or a text that may be JSON. */
-  input: Body | null;
+  status: CallStatus = 'pending';
   /** Equal for equal arguments, so that most calls can be told apart without being read again. */
-  readonly fingerprint: number;
-  output: Body | null;
-  resultRef: Ref | null;
-  subAgent: Thread | null;
-  children: TraceEvent[] | null;
+  fingerprint = 0;
+  subAgent: Thread | null = null;
+  children: TraceEvent[] | null = null;
+  private idToken: Packed<Ref | null> = null;
+  private arguments: Packed<Body | null> = null;
+  private resultStart = 0;
+  private resultEnd = 0;
+  private result: Packed<Ref | null> = null;
+  private returned: Packed<Body | null> = null;
+
+  get idRef(): Ref | null {
+    return this.unpacked(this.idToken);
+  }
+
+  set idRef(ref: Ref | null) {
+    this.idToken = this.packed(ref);
+  }
+
+  /** The arguments: a value, or a text that may be JSON. */
+  get input(): Body | null {
+    return this.unpacked(this.arguments);
+  }
+
+  set input(body: Body | null) {
+    this.arguments = this.packed(body);
+  }
+
+  get resultRef(): Ref | null {
+    return unpack(this.result, this.file, this.resultStart, this.resultEnd);
+  }
+
+  get output(): Body | null {
+    return unpack(this.returned, this.file, this.resultStart, this.resultEnd);
+  }
+
+  set output(body: Body | null) {
+    this.returned = pack(body, this.file, this.resultStart, this.resultEnd);
+  }
+
+  setResult(ref: Ref, output: Body | null): void {
+    this.resultStart = ref.start;
+    this.resultEnd = ref.end;
+    this.result = pack(ref, this.file, ref.start, ref.end);
+    this.output = output;
+  }
 }
 
 /** A run of notes. */
-export interface Fold extends EventBase {
-  readonly kind: 'fold';
-  readonly children: TraceEvent[];
+export class Fold extends EventBase {
+  readonly kind = 'fold' as const;
+  children: TraceEvent[] = [];
 }
 
 export type TraceEvent = Entry | Round | Call | Fold;
@@ -187,7 +268,7 @@ export function amend(event: TraceEvent, extra: Extra): void {
   event.extra = { ...event.extra, ...extra };
 }
 
-export function alsoAt(event: TraceEvent, ref: Ref): void {
-  if (event.extra) event.extra.also = withItem(event.extra.also, ref);
-  else event.extra = { also: [ref] };
+/** A copy for showing, which is no part of the trace. */
+export function changed<T extends TraceEvent>(event: T, changes: Partial<T>): T {
+  return Object.assign(Object.create(Object.getPrototypeOf(event) as T) as T, event, changes);
 }

@@ -1,4 +1,4 @@
-import { type Call, type Fold, type Thread, type TraceEvent } from './events';
+import { type Call, Fold, type Thread, type TraceEvent } from './events';
 import type { Trace } from './trace';
 
 /** Gives the event its id's slot and its row, under `host` or in its thread. Neighbouring notes share a fold. */
@@ -17,19 +17,10 @@ export function place<T extends TraceEvent>(trace: Trace, event: T, host: Call |
 }
 
 function foldAround(trace: Trace, first: TraceEvent, thread: Thread): Fold {
-  const fold: Fold = {
-    id: trace.events.length,
-    kind: 'fold',
-    ref: first.ref,
-    thread,
-    parent: first.parent,
-    at: first.at,
-    durationMs: null,
-    basis: null,
-    abandoned: first.abandoned,
-    extra: null,
-    children: [first],
-  };
+  const fold = new Fold(trace.events.length, first.ref, thread, first.at);
+  fold.parent = first.parent;
+  fold.abandoned = first.abandoned;
+  fold.children = [first];
   first.parent = fold;
   trace.events.push(fold);
   return fold;

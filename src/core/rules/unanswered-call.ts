@@ -20,8 +20,8 @@ function remedyFor({ ref: call, resultRef: result, callId, name }: Call): Remedy
 }
 
 /** A round may be told of in several places; the one that follows the call shows the gap. */
-function placeAfter(call: Call, { ref, extra }: TraceEvent): Ref {
-  const later = [ref, ...(extra?.also ?? [])].filter(({ start }) => start >= call.ref.start);
+function placeAfter(call: Call, { ref, also }: TraceEvent): Ref {
+  const later = [ref, ...also].filter(({ start }) => start >= call.ref.start);
   return later.sort((a, b) => a.start - b.start)[0] ?? ref;
 }
 

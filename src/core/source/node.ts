@@ -34,8 +34,9 @@ export class Node {
 
   /** The node at a path. It need not exist: its value is then undefined, and its place the nearest parent's. */
   at(key: Key, ...deeper: Key[]): Node {
-    const node = this.member(key);
-    return deeper.length === 0 ? node : deeper.reduce((parent, next) => parent.member(next), node);
+    let node = this.member(key);
+    for (let index = 0; index < deeper.length; index++) node = node.member(deeper[index] ?? '');
+    return node;
   }
 
   /** The first of these members that exists, for a field that has several names. Failing that, the last. */

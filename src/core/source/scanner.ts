@@ -67,7 +67,8 @@ export class Scanner {
   }
 
   trimmed(from: number, to: number): Span {
-    let [start, end] = [from, to];
+    let start = from;
+    let end = to;
     while (start < end && isSpace(this.byteAt(start))) start++;
     while (end > start && isSpace(this.byteAt(end - 1))) end--;
     return { start, end };

@@ -9,6 +9,6 @@ export interface EventPlace {
   line: number;
 }
 
-export function eventPlaceOf(event: TraceEvent): EventPlace {
+export function eventPlaceOf(event: Pick<TraceEvent, 'id' | 'ref'>): EventPlace {
   return { event: event.id, path: event.ref.file.path, line: positionOf(event).line };
 }

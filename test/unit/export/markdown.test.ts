@@ -6,6 +6,7 @@ import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
 import { markdownOf } from '../../../src/core/export/markdown';
 import { codeSpan, fenced, inline, prose } from '../../../src/core/export/markdown-text';
+import { changed } from '../../../src/core/model/events';
 import { assistant, log, result, text, use, user } from '../../support/claude-records';
 import { exportPath } from '../../support/exports';
 import { hostileHighlights } from '../../support/hostile';
@@ -89,7 +90,7 @@ test('a call comes with its result, without control sequences', () => {
 test('an event can be replaced, and followed by remarks', () => {
   const { trace, inspection } = read(log([user('hush'), assistant('m', text('Yes.'))]));
   const blocks = markdownOf(trace.main.events, inspection.pricing, {
-    show: (event) => (event.kind === 'user' ? { ...event, label: 'Someone', body: null } : event),
+    show: (event) => (event.kind === 'user' ? changed(event, { label: 'Someone', body: null }) : event),
     remarks: ({ kind }) => (kind === 'user' ? ['A remark.'] : []),
   });
   expect([...blocks].slice(0, 2)).toEqual(['## Someone\n\n', 'A remark.\n\n']);

@@ -342,9 +342,7 @@ describe('captured traffic', () => {
   ])('no event of %s leads to a header', (_, content) => {
     const { trace, events, problems } = read(content);
     expect([trace.rounds.map(({ durationMs }) => durationMs), problems]).toEqual([[250, 250], ['provider-error']]);
-    const stored = trace.events
-      .flatMap(({ ref, extra }) => [ref, ...(extra?.also ?? [])])
-      .map((ref) => ref.file.stored(ref));
+    const stored = trace.events.flatMap(({ ref, also }) => [ref, ...also]).map((ref) => ref.file.stored(ref));
     expect(JSON.stringify([stored, events, trace.sections])).not.toContain(PRIVATE);
   });
 

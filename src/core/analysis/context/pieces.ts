@@ -1,5 +1,6 @@
 // Which events a prompt's growth is owed to. The growth is measured; its split by size is an estimate.
-import { type Body, Fragments, readBody } from '../../model/body';
+import { type Body, readBody } from '../../model/body';
+import { BodyCache } from '../../model/body-cache';
 import { isImage, isTextBlock } from '../../model/content';
 import type { TraceEvent } from '../../model/events';
 import type { MarkerType } from '../../model/values';
@@ -27,8 +28,7 @@ const UNLOGGED_TOKENS = 500;
 
 const SENT_MARKERS = new Set<MarkerType | undefined>(['system', 'command', 'notification', 'compaction']);
 
-/** Kept by body, which outlives a revision, so that a growing trace has only its new texts read. */
-const sizes = new WeakMap<Body, number>();
+const sizes = new BodyCache<number>();
 
 function sizeOfBlock(block: unknown): number {
   if (block === undefined || block === null) return 0;
@@ -39,10 +39,7 @@ function sizeOfBlock(block: unknown): number {
 
 function sizeOf(body: Body | null, read: BodyReader): number {
   if (!body) return 0;
-  const size = sizes.get(body) ?? [read(body)].flat().reduce<number>((sum, block) => sum + sizeOfBlock(block), 0);
-  // Fragments can still grow.
-  if (!(body instanceof Fragments)) sizes.set(body, size);
-  return size;
+  return sizes.get(body, () => [read(body)].flat().reduce<number>((sum, block) => sum + sizeOfBlock(block), 0));
 }
 
 function textKindOf({ kind, extra }: TraceEvent): PartKind | null {

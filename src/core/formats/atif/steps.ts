@@ -1,7 +1,7 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Call, type Round, type TraceEvent } from '../../model/events';
+import type { Call, Round, TraceEvent } from '../../model/events';
 import type { ResultInput } from '../../model/inputs';
 import type { UsageInput } from '../../model/usage';
 import { CALL_STATUSES } from '../../model/values';
@@ -203,7 +203,7 @@ export class Steps {
     const result: ResultInput = { status, output: contentOf(content), durationMs: null };
 
     // A call's content and its sub-agent may be given as two results.
-    if (call?.resultRef && !content.exists) alsoAt(call, node.ref());
+    if (call?.resultRef && !content.exists) call.alsoAt(node.ref());
     else if (call && call === only && !call.output) builder.finish(call, node, result);
     else if (id.string) return builder.result(node, id, result);
     else if (content.exists) builder.step(node, 'Observation', contentOf(content));

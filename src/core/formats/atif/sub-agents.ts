@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Call } from '../../model/events';
+import type { Call } from '../../model/events';
 import type { Link } from '../../model/trace';
 import { isFile } from '../../source/disk';
 import type { JsonDocument } from '../../source/document';
@@ -64,7 +64,7 @@ export class SubAgents {
     const path = reference.at('trajectory_path').string;
     const document = this.byId.get(id.string ?? '');
     if (document && this.unread.delete(document)) {
-      if (call) alsoAt(call, reference.ref());
+      if (call) call.alsoAt(reference.ref());
       return this.start(document, call);
     }
 

@@ -3,7 +3,6 @@ import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
 import { readableOf } from '../../model/content';
-import { alsoAt } from '../../model/events';
 import { Lineage } from '../../model/lineage';
 import { type Node, type Ref, valueAt } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
@@ -97,7 +96,7 @@ export class LogReader implements RecordReader {
       showRecord(builder, node, type);
     }
     // A backup is made for each edit; a row for each would break up the turn.
-    else if (fields.isSnapshotUpdate === true && builder.current) alsoAt(builder.current, node.ref());
+    else if (fields.isSnapshotUpdate === true && builder.current) builder.current.alsoAt(node.ref());
     else builder.note(node, 'File backup');
   }
 

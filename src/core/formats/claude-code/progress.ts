@@ -1,5 +1,5 @@
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Call } from '../../model/events';
+import type { Call } from '../../model/events';
 import { type Node, valueAt } from '../../source/node';
 import type { Agent } from '../dialects/claude-code/agent';
 import { type Fields, fieldsOf, labelOf } from '../dialects/claude-code/records';
@@ -26,7 +26,7 @@ export class Progress {
     if (type === 'agent_progress') this.subAgents.identify(call.callId ?? '', agentId);
     const copy = type === 'agent_progress' && valueAt(message, 'message', 'content') ? this.copyOf(owner, call) : null;
     // Most lines of a long log may be progress, so it gets no row where its call can stand for it.
-    if (!copy || !readCopy(copy, record.at('data', 'message'))) alsoAt(call, record.ref());
+    if (!copy || !readCopy(copy, record.at('data', 'message'))) call.alsoAt(record.ref());
   }
 
   private copyOf(owner: Agent, call: Call): Copy | null {

@@ -1,6 +1,6 @@
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Call } from '../../model/events';
+import type { Call } from '../../model/events';
 import type { Node } from '../../source/node';
 import { Agent } from '../dialects/claude-code/agent';
 import { type Fields, fieldsOf, labelOf, showRecord } from '../dialects/claude-code/records';
@@ -51,7 +51,7 @@ export class StreamReader implements RecordReader {
     else if (type === 'result') this.readResult(node);
     else if (type === 'stream_event') {
       responses.readEvent(node.at('event'));
-      if (builder.current) alsoAt(builder.current, node.ref());
+      if (builder.current) builder.current.alsoAt(node.ref());
       else builder.note(node, labelOf(type));
     } else if (type === 'conversation_reset') {
       builder.marker(node, 'info', 'Conversation cleared');
@@ -78,7 +78,7 @@ export class StreamReader implements RecordReader {
 
   /** A record about a call needs no row of its own. */
   private attach(builder: Builder, record: Node, call: Call | undefined, type: unknown): void {
-    if (call) alsoAt(call, record.ref());
+    if (call) call.alsoAt(record.ref());
     else builder.note(record, labelOf(type));
   }
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../../lists';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Call, type Round } from '../../model/events';
+import type { Call, Round } from '../../model/events';
 import { Node } from '../../source/node';
 import { readBlock } from '../dialects/anthropic/blocks';
 import { validateOrShow } from '../shared/validate';
@@ -80,7 +80,7 @@ export class Conversation {
     const isTimed = position !== undefined && position >= this.rounds.length;
     if (isTimed) this.readRoundsUpTo(position);
     const round = (isTimed && this.rounds[position]) || builder.round(message, { model: plan.model });
-    if (isTimed) alsoAt(round, message.ref());
+    if (isTimed) round.alsoAt(message.ref());
     builder.turn.movedOn(round);
   }
 

@@ -1,7 +1,7 @@
 // `tool_trace` holds a second copy of each finished call, with its times.
 import { isDeepStrictEqual } from 'node:util';
 import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call } from '../../model/events';
+import { amend, type Call } from '../../model/events';
 import type { CallCopies } from '../../model/observations';
 import type { CallStatus } from '../../model/values';
 import type { Node, Ref } from '../../source/node';
@@ -58,7 +58,7 @@ export function finishFromEntry(builder: Builder, call: Call, entry: Node): void
 
 /** Joins the two copies of a call, and notes the first field in which they differ. */
 export function joinCopies(builder: Builder, call: Call, entry: Node, use: Node, result: Node | null): void {
-  alsoAt(call, entry.ref());
+  call.alsoAt(entry.ref());
   const copies = {
     name: use.at('name'),
     input: use.at('input'),

@@ -3,7 +3,7 @@ import { sentenceCase } from '../../display/words';
 import { addFragment, AS_JSON, Fragments } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Call } from '../../model/events';
+import type { Call } from '../../model/events';
 import type { UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
@@ -87,7 +87,7 @@ export class ClineView implements RecordReader {
   }
 
   private readOutput(call: Call, message: Node, text: Node): void {
-    if (call.resultRef) alsoAt(call, message.ref());
+    if (call.resultRef) call.alsoAt(message.ref());
     const output = call.output instanceof Fragments ? call.output : new Fragments();
     addFragment(output, text);
     this.builder.finish(call, call.resultRef ?? message, { status: 'unknown' });

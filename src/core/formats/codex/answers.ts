@@ -1,5 +1,5 @@
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Entry } from '../../model/events';
+import type { Entry } from '../../model/events';
 import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
 import { sealOf } from '../dialects/openai-responses/items';
@@ -35,13 +35,13 @@ export class Answers {
     const text = textOf(content.value);
     const written = this.awaitingEvent.get(kind);
     if (written && text && written.id > (this.builder.current?.id ?? -1) && includesText(written, text)) {
-      alsoAt(written, record.ref());
+      written.alsoAt(record.ref());
       return;
     }
     this.awaitingEvent.delete(kind);
     const round = this.rounds.streaming(record);
     const shown = this.shownIn(round.id, kind);
-    if (!text) alsoAt(round, record.ref());
+    if (!text) round.alsoAt(record.ref());
     else if (shown) this.builder.append(shown, content.via(AS.nextParagraph), PARAGRAPH_BREAK.length);
     else this.awaitingItem.set(kind, this.builder[kind](record, content.via(CONTENT.text)));
   }
@@ -59,7 +59,7 @@ export class Answers {
     else {
       const shown = this.shownIn(this.rounds.item(record).id, 'reasoning');
       this.awaitingItem.delete('reasoning');
-      if (shown) alsoAt(shown, record.ref());
+      if (shown) shown.alsoAt(record.ref());
       else this.builder.reasoning(record, null, { sealed: sealOf(item) });
     }
   }
@@ -74,7 +74,7 @@ export class Answers {
     this.awaitingItem.delete(kind);
     if (shown) {
       this.builder.replace(shown, content);
-      alsoAt(shown, record.ref());
+      shown.alsoAt(record.ref());
     } else this.awaitingEvent.set(kind, this.builder[kind](record, content));
   }
 

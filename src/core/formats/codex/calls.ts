@@ -1,6 +1,6 @@
 import { AS_JSON, decodeJson, readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call } from '../../model/events';
+import { amend, type Call } from '../../model/events';
 import { recordChanges } from '../../model/file-changes';
 import { isFailure } from '../../model/values';
 import { asString, type Node, valueAt } from '../../source/node';
@@ -59,7 +59,7 @@ export class Calls {
     const first = builder.findCall(id.string);
     if (first && JSON.stringify(readBody(first.input)) === JSON.stringify(input?.value) && !first.abandoned) {
       if (first.resultRef) this.copied.add(id.string ?? '');
-      alsoAt(first, record.ref());
+      first.alsoAt(record.ref());
       return;
     }
 
@@ -127,7 +127,7 @@ export class Calls {
     const { builder } = this;
     const id = report.first('call_id', 'event_id', 'id').string ?? '';
     const known = builder.findCall(id);
-    if (known) alsoAt(known, record.ref());
+    if (known) known.alsoAt(record.ref());
     const call = known ?? this.nest(record, report, type, id);
     if (!call) return false;
 

@@ -2,7 +2,7 @@ import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Entry } from '../../model/events';
+import type { Entry } from '../../model/events';
 import { decoders } from '../../source/decoders';
 import { Node, type Ref, valueAt } from '../../source/node';
 import { standaloneLabelOf } from '../dialects/openai-responses/items';
@@ -78,7 +78,7 @@ export class Prompts {
     const shown = this.unanswered(this.awaitingItem);
     if (shown && texts.some((text) => includesText(shown, text))) {
       builder.replace(shown, content);
-      alsoAt(shown, record.ref());
+      shown.alsoAt(record.ref());
       this.awaitingItem = null;
       return;
     }
@@ -104,7 +104,7 @@ export class Prompts {
     this.hasEvents ||= !isInjected;
 
     if (isInjected) this.builder.note(record, 'Injected context', content);
-    else if (written) alsoAt(written, record.ref());
+    else if (written) written.alsoAt(record.ref());
     else if (folded && this.unanswered(folded.note) && includesText(folded.note, text)) {
       folded.note.label = 'Prompt, as sent to the model';
       this.show(record, Node.from(folded.content));

@@ -1,5 +1,5 @@
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Round } from '../../model/events';
+import type { Round } from '../../model/events';
 import type { UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
 
@@ -52,7 +52,7 @@ export class Rounds {
 
   charge(record: Node, usage: UsageInput): void {
     const round = this.uncharged ?? this.start(record);
-    if (round.ref.start !== record.start) alsoAt(round, record.ref());
+    if (round.ref.start !== record.start) round.alsoAt(record.ref());
     if (this.hasItems) this.open = null;
     else this.extend(round);
     this.builder.setUsage(round, usage);
@@ -70,7 +70,7 @@ export class Rounds {
     const last = this.builder.thread.events.at(-1);
     const isFolded = last?.kind === 'note' || last?.kind === 'fold';
     const owner = this.open ?? (isFolded ? undefined : last);
-    if (owner) alsoAt(owner, record.ref());
+    if (owner) owner.alsoAt(record.ref());
     else this.builder.note(record, label);
   }
 

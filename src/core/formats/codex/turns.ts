@@ -1,7 +1,7 @@
 import { oneLine } from '../../display/text';
 import { plural } from '../../display/units';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Entry } from '../../model/events';
+import type { Entry } from '../../model/events';
 import type { Ending } from '../../model/turns';
 import type { Node } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
@@ -111,7 +111,7 @@ export class Turns {
   fail(record: Node, error: Node): void {
     if (REFUSED_REQUESTS.has(stateOf(error.at('codex_error_info').value)))
       this.builder.marker(record, 'info', 'Warning', error.at('message'));
-    else if (this.failure) alsoAt(this.failure, record.ref());
+    else if (this.failure) this.failure.alsoAt(record.ref());
     else {
       this.failure = failTurn(this.builder, record, error);
       this.tellSpawn('failed');
@@ -150,7 +150,7 @@ export class Turns {
 
   /** The event, or the item, that tells of a compaction again. */
   compactionNotice(record: Node): void {
-    if (this.compaction) alsoAt(this.compaction, record.ref());
+    if (this.compaction) this.compaction.alsoAt(record.ref());
     const marker = this.compaction ?? this.builder.marker(record, 'compaction', 'Context compacted');
     const span = spanOf(record);
     if (span) this.builder.clock.time(marker, { ...span, basis: 'measured' });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Round } from '../../model/events';
+import type { Round } from '../../model/events';
 import type { JsonDocument } from '../../source/document';
 import type { Node } from '../../source/node';
 import type { Format, ReadContext } from '../format';
@@ -35,7 +35,7 @@ function readStep(builder: Builder, step: Node): Round {
   for (const event of events) stream.event(event);
 
   const round = rounds[position] ?? builder.round(step, { noun: 'Response' });
-  alsoAt(round, step.ref());
+  round.alsoAt(step.ref());
   validate(builder, step, stepSchema, 'script step', round);
   if (opensNoStream && events.some((event) => event.at('type').value === 'error'))
     builder.turn.responseEnded(round, 'failed');

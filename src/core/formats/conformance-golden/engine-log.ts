@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Entry, type Round } from '../../model/events';
+import type { Entry, Round } from '../../model/events';
 import type { CallStatus } from '../../model/values';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
@@ -71,10 +71,10 @@ export class EngineLog implements RecordReader {
       case 'message_started':
       case 'thinking_started':
         this.prose = null;
-        return alsoAt(this.openRequest(node), node.ref());
+        return this.openRequest(node).alsoAt(node.ref());
       case 'message_complete':
       case 'thinking_complete':
-        if (builder.current) return alsoAt(this.prose ?? builder.current, node.ref());
+        if (builder.current) return (this.prose ?? builder.current).alsoAt(node.ref());
         break;
       case 'response_delta':
         return this.readDelta(node);
@@ -136,7 +136,7 @@ export class EngineLog implements RecordReader {
     const { builder, soFar } = this;
     const round = this.openRequest(node);
     this.request = null;
-    alsoAt(round, node.ref());
+    round.alsoAt(node.ref());
     builder.saw.failures.add(null);
     const usage = validate(builder, node.at('usage'), usageSchema, 'usage', round);
     soFar.hasOtherSpend ||= !usage;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { formatDuration } from '../../display/units';
 import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Round } from '../../model/events';
+import { amend, type Round } from '../../model/events';
 import type { StopReason } from '../../model/values';
 import { constant } from '../../source/decoders';
 import type { Node, Ref } from '../../source/node';
@@ -67,8 +67,8 @@ export class Agent {
   endTurn(event: Node): void {
     const { builder } = this;
     const { current, thread } = builder;
-    if (this.opening) alsoAt(builder.note(this.opening.ref, 'Round without a response'), event.ref());
-    else if (current) alsoAt(current, event.ref());
+    if (this.opening) builder.note(this.opening.ref, 'Round without a response').alsoAt(event.ref());
+    else if (current) current.alsoAt(event.ref());
     else builder.note(event, 'End of a round');
     if (thread.status === 'running' && !this.opening && !current?.calls.length) builder.turn.responded(true);
     this.opening = this.round = null;
@@ -123,7 +123,7 @@ export class Agent {
     }
     if (!isLate) this.round = null;
     const round = (this.metered = (isLate && builder.current) || this.roundFor(event));
-    if (isLate) alsoAt(round, event.ref());
+    if (isLate) round.alsoAt(event.ref());
     builder.setUsage(round, usage);
     builder.setModel(round, round.model ?? record.at('model').string);
     const finish = record.at('finishReason');
@@ -140,7 +140,7 @@ export class Agent {
     const data = event.at('data');
     const call = builder.findCall(id);
     if (call) {
-      alsoAt(call, event.ref());
+      call.alsoAt(event.ref());
       if (!call.resultRef) call.at = builder.clock.now;
       this.permissions.started = call;
     } else {
@@ -177,11 +177,11 @@ export class Agent {
     const apiCallId = event.at('data', 'apiCallId').string;
     const isAnother = apiCallId !== undefined && this.apiCallId !== undefined && apiCallId !== this.apiCallId;
     let round = isAnother ? null : this.round;
-    if (round) alsoAt(round, event.ref());
+    if (round) round.alsoAt(event.ref());
     else {
       round = builder.round(event);
       round.at = opening?.at ?? lastWorkAt ?? now;
-      if (opening) alsoAt(round, opening.ref);
+      if (opening) round.alsoAt(opening.ref);
       builder.turn.movedOn(round);
       builder.saw.failures.add(null);
       this.hasReasoning = false;

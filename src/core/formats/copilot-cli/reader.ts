@@ -3,7 +3,6 @@ import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt } from '../../model/events';
 import { Lineage } from '../../model/lineage';
 import type { MarkerType } from '../../model/values';
 import type { Node } from '../../source/node';
@@ -155,7 +154,7 @@ export class EventReader implements RecordReader {
       case 'subagent.started':
         builder.clock.markWork(builder.clock.now);
         if (!builder.thread.call) break;
-        alsoAt(builder.thread.call, event.ref());
+        builder.thread.call.alsoAt(event.ref());
         return;
       case 'subagent.completed':
         builder.turn.ended(data.at('cancelled').value === true ? 'interrupted' : 'completed');

@@ -1,6 +1,6 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Call, type Entry } from '../../model/events';
+import type { Call, Entry } from '../../model/events';
 import type { Node } from '../../source/node';
 import { isInvocation, readInvocation } from './invocations';
 import { AS, pathOf } from './text';
@@ -58,7 +58,7 @@ export function readParts(builder: Builder, parts: readonly Node[]): void {
     const kind = part.at('kind').string;
     if (text && !(BARE_FENCE.test(text.string ?? '') && (isEdit(index - 1) || isEdit(index + 1)))) {
       if (prose || text.string?.trim()) builder.append((prose ??= builder.text(part, null)), text);
-      if (prose && text.ref().decode) alsoAt(prose, part.ref());
+      if (prose && text.ref().decode) prose.alsoAt(part.ref());
     } else if (isInvocation(part)) {
       builder.host = calls.get(part.at('subAgentInvocationId').string) ?? null;
       const call = readInvocation(builder, part);

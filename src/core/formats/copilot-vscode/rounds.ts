@@ -3,7 +3,7 @@ import { oneLine } from '../../display/text';
 import { AS_JSON } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Round } from '../../model/events';
+import type { Round } from '../../model/events';
 import type { Node } from '../../source/node';
 import { type CallEnd, endCall } from '../shared/call-ends';
 import { validateOrShow } from '../shared/validate';
@@ -98,7 +98,7 @@ export class RoundsReader {
     const result = nodeOf(this.results.at(id.string ?? ''));
     const output = result.at('content').via(AS.resultBlocks);
     const end = (shown && failureOf(shown)) ?? (result.exists ? endIn(output.at(0, 'text').string ?? '') : null);
-    if (shown) alsoAt(call, shown.ref());
+    if (shown) call.alsoAt(shown.ref());
     if (end)
       endCall(builder, call, result.exists ? result : (shown ?? node), {
         ...end,

@@ -1,7 +1,7 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Entry, type Round } from '../../model/events';
+import type { Entry, Round } from '../../model/events';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, RecordReader } from '../format';
 import { endInFailure } from '../shared/failure';
@@ -66,7 +66,7 @@ class StreamReader implements RecordReader {
   private readThinking(event: Node): void {
     const { builder } = this;
     const round = this.enterRound(event);
-    if (!event.at('text').string) alsoAt(round, event.ref());
+    if (!event.at('text').string) round.alsoAt(event.ref());
     else {
       if (this.streamed?.kind !== 'reasoning') this.streamed = builder.reasoning(event, null);
       builder.append(this.streamed, event.at('text'));
@@ -82,7 +82,7 @@ class StreamReader implements RecordReader {
     const open = this.streamed?.kind === 'text' ? this.streamed : null;
     this.streamed = isFragment ? (open ?? builder.text(event, null)) : null;
     if (this.streamed) builder.append(this.streamed, content.at(0, 'text'));
-    else if (open) alsoAt(open, event.ref());
+    else if (open) open.alsoAt(event.ref());
     else builder.text(event, content);
   }
 

@@ -1,7 +1,7 @@
 // Bedrock's blocks and stream events have no type: their one key decides.
 import * as z from 'zod';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Call, type Round } from '../../model/events';
+import type { Call, Round } from '../../model/events';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { isObject, type Node, type Ref, valueAt } from '../../source/node';
 import { tokenCountsAt } from '../shared/token-counts';
@@ -90,7 +90,7 @@ class Converse implements Conversation {
     else if (key === 'metadata' && builder.current) this.readMetadata(builder.current, documentOf(body));
     else if (key === 'messageStart' || BLOCK_EVENT.test(key)) {
       const open = key === 'messageStart' ? null : dialogue.streaming;
-      if (open) alsoAt(open, event.ref());
+      if (open) open.alsoAt(event.ref());
       else this.calls.clear();
       if (!open && (key !== 'contentBlockStop' || !builder.current)) dialogue.response(event, undefined, true);
       this.readBlockEvent(event, key, body);
@@ -99,7 +99,7 @@ class Converse implements Conversation {
       dialogue.stop(body.at('stopReason'));
       const isWhole = /^(?:tool_use|end_turn)$/.test(body.at('stopReason').string ?? '') && !dialogue.hasLoss;
       for (const { call, json, end } of isWhole ? this.calls.values() : []) builder.saw.argumentText(call, json, end);
-      alsoAt(round, event.ref());
+      round.alsoAt(event.ref());
     } else if (event.exists) builder.unknown(event, key);
   }
 

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Call, type Entry, type Round, type TraceEvent } from '../../model/events';
+import type { Call, Entry, Round, TraceEvent } from '../../model/events';
 import { type Origin, refOf, type ResultInput } from '../../model/inputs';
 import type { MarkerType, StopReason } from '../../model/values';
 import { isLoss } from '../../source/damage';
@@ -71,7 +71,7 @@ export class Dialogue {
     this.builder.turn.stated('unknown');
     this.prose.clear();
     if (!isFromModel) this.modelTurn = null;
-    else if (this.modelTurn) alsoAt(this.modelTurn, message.ref());
+    else if (this.modelTurn) this.modelTurn.alsoAt(message.ref());
     else this.modelTurn = this.round(message, this.model, 'Round', false);
   }
 

@@ -1,6 +1,5 @@
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt } from '../../model/events';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import { amountOf } from '../shared/validate';
@@ -88,7 +87,7 @@ class Ollama implements Conversation {
     const { builder, dialogue } = this;
     const now = (builder.clock.now = epochMs(chunk.get('created_at').value));
     const isDone = chunk.get('done').value === true;
-    if (dialogue.streaming) alsoAt(dialogue.streaming, chunk.ref);
+    if (dialogue.streaming) dialogue.streaming.alsoAt(chunk.ref);
     const round = dialogue.streaming ?? dialogue.response(chunk, chunk.get('model').string, !isDone);
     // `/api/generate` has the texts at the top, and `/api/chat` in a message.
     const [thinking, text] = [chunk.get('thinking'), chunk.get('response')];

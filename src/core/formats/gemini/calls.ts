@@ -3,7 +3,7 @@ import { oneLine } from '../../display/text';
 import { readBody } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Call, type Round } from '../../model/events';
+import type { Call, Round } from '../../model/events';
 import { type FileChange, recordChanges } from '../../model/file-changes';
 import { decoders } from '../../source/decoders';
 import { type Node, stringAt, valueAt } from '../../source/node';
@@ -43,7 +43,7 @@ export class Calls {
       const known = builder.findCall(entry.at('id').string);
       if (index < alreadyRead && !known) continue;
       if (known && (index < alreadyRead || this.isCopy(known, entry))) {
-        alsoAt(known, entry.ref());
+        known.alsoAt(entry.ref());
         this.settle(known, entry);
         continue;
       }
@@ -59,7 +59,7 @@ export class Calls {
     const response = part.at('functionResponse');
     const [id, error] = [response.at('id'), response.at('response', 'error')];
     const call = builder.findCall(id.string);
-    if (call?.resultRef) alsoAt(call, response.ref());
+    if (call?.resultRef) call.alsoAt(response.ref());
     else if (error.value === LOST_RESULT || (!call && (!id.string || builder.current?.calls.length))) {
       if (call) builder.turn.callsDropped([call]);
       builder.note(response, 'Tool result, as sent');

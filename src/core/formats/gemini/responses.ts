@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Entry, type Round } from '../../model/events';
+import type { Entry, Round } from '../../model/events';
 import { addKnown } from '../../model/usage';
 import type { StopReason } from '../../model/values';
 import { Node, type Ref } from '../../source/node';
@@ -69,7 +69,7 @@ export class Responses {
   }
 
   update(response: Response, message: Node): void {
-    alsoAt(response.round, message.ref());
+    response.round.alsoAt(message.ref());
     this.fill(response, message);
   }
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type TraceEvent } from '../../model/events';
+import type { TraceEvent } from '../../model/events';
 import type { Node } from '../../source/node';
 import type { ReadContext, RecordReader } from '../format';
 import { describeSession } from '../shared/session-facts';
@@ -71,7 +71,7 @@ export class Session implements RecordReader {
     const known = id === undefined ? undefined : this.byId.get(id);
     this.builder.clock.now = epochMs(node.at('timestamp').value);
     if (known?.response) this.responses.update(known.response, node);
-    else if (known?.event) alsoAt(known.event, node.ref());
+    else if (known?.event) known.event.alsoAt(node.ref());
     const message = known ?? this.insert(node);
     if (!known) this.live.push(message);
     if (id !== undefined) this.byId.set(id, message);
@@ -129,7 +129,7 @@ export class Session implements RecordReader {
     const messages = changes.at('messages');
     const last = this.live.at(-1)?.event ?? builder.current;
     if (Array.isArray(messages.value)) this.replaceAll(record, messages.items());
-    else if (last && !changes.at('summary').exists) alsoAt(last, record.ref());
+    else if (last && !changes.at('summary').exists) last.alsoAt(record.ref());
     else builder.note(record, 'Session updated');
   }
 

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Call, type Round } from '../../model/events';
+import type { Call, Round } from '../../model/events';
 import { sumKnown, type UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
 import { stopResponse } from '../dialects/openai-common';
@@ -102,7 +102,7 @@ export class Sample {
     const round = builder.round(isInConversation ? message : (request ?? message), { model, noun });
     if (isInConversation) builder.turn.movedOn(round);
     if (request) {
-      if (isInConversation) alsoAt(round, request.ref());
+      if (isInConversation) round.alsoAt(request.ref());
       builder.clock.time(round, timingOf(request));
       builder.clock.now = epochMs(request.at('completed').value);
       // Inspect's own cache answered, so nothing was spent.

@@ -3,7 +3,6 @@ import { oneLine } from '../../display/text';
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt } from '../../model/events';
 import type { Node } from '../../source/node';
 import type { RecordReader } from '../format';
 import { type CallEnd, endCall } from '../shared/call-ends';
@@ -44,7 +43,7 @@ function readEvent(builder: Builder, event: Node): void {
     builder.setUsage(round, tokenCountsAt(payload.at('token_usage'), TOKEN_KEYS));
     if (clock.now !== null && round.at !== null)
       clock.time(round, { durationMs: clock.now - round.at, basis: 'elapsed' });
-    alsoAt(round, event.ref());
+    round.alsoAt(event.ref());
     turn.responded(round.calls.length === 0);
   } else if (type === 'StepInterrupted') {
     builder.marker(event, 'interruption', 'Interrupted');

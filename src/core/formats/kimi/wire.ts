@@ -2,7 +2,7 @@
 import { sentenceCase } from '../../display/words';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Entry } from '../../model/events';
+import type { Entry } from '../../model/events';
 import { addKnown } from '../../model/usage';
 import type { StopReason } from '../../model/values';
 import type { Node } from '../../source/node';
@@ -53,13 +53,13 @@ export class WireReader implements RecordReader {
     else if (type === 'context.append_loop_event') this.readLoopEvent(record.at('event'));
     else if (type === 'llm.request' && record.at('kind').value === 'loop' && current) {
       builder.setModel(current, record.at('model').string);
-      alsoAt(current, record.ref());
+      current.alsoAt(record.ref());
     } else if (type === 'usage.record') {
       // The step's end states the same figures.
       const round = record.at('usageScope').value === 'session' ? null : current;
       if (round) builder.setUsage(round, tokenCountsAt(record.at('usage'), TOKEN_KEYS));
       else builder.addUsage(tokenCountsAt(record.at('usage'), TOKEN_KEYS));
-      alsoAt(round ?? builder.note(record, label), record.ref());
+      (round ?? builder.note(record, label)).alsoAt(record.ref());
     } else if (type === 'context.apply_compaction' || type === 'context.clear') {
       builder.marker(
         record,
@@ -98,7 +98,7 @@ export class WireReader implements RecordReader {
     const origin = message.at('origin', 'kind').value ?? 'user';
     if (message.at('role').value !== 'user') readMessage(builder, message);
     else if (unrepeated && origin !== 'injection') {
-      alsoAt(unrepeated, record.ref());
+      unrepeated.alsoAt(record.ref());
       this.unrepeated = null;
     } else if (origin === 'user') readMessage(builder, message);
     else builder.note(record, 'Injected context', message.at('content'));
@@ -122,7 +122,7 @@ export class WireReader implements RecordReader {
         amountOf(event.at('llmFirstTokenLatencyMs')),
         amountOf(event.at('llmStreamDurationMs')),
       );
-      alsoAt(round, event.ref());
+      round.alsoAt(event.ref());
       builder.setUsage(round, tokenCountsAt(event.at('usage'), TOKEN_KEYS));
       builder.clock.time(round, { durationMs, basis: 'measured' });
       turn.responded(round.calls.length === 0);

@@ -1,7 +1,7 @@
 // Tells the builder what each mapped record says. One instance reads one run.
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { alsoAt, type Call, type Entry, type Round } from '../../model/events';
+import type { Call, Entry, Round } from '../../model/events';
 import { fingerprintOf } from '../../model/fingerprint';
 import type { UsageInput } from '../../model/usage';
 import type { Node } from '../../source/node';
@@ -140,7 +140,7 @@ export class MappedConversation {
       streamed.length += text.string.length;
     } else {
       // Many logs close a stream with its whole text.
-      if (open && open.length === text.string?.length) alsoAt(open.entry, matched.record.ref());
+      if (open && open.length === text.string?.length) open.entry.alsoAt(matched.record.ref());
       else builder[kind](matched.record, text);
       if (open) this.streamed = null;
     }
@@ -187,7 +187,7 @@ export class MappedConversation {
     const call = isRepeat
       ? earlier
       : builder.call(record, { id, name, input, expectsResult: this.expectsResults, round: this.round });
-    if (isRepeat) alsoAt(call, record.ref());
+    if (isRepeat) call.alsoAt(record.ref());
     this.lastCall = call;
     this.streamed = null;
     if (hasOutcome) {

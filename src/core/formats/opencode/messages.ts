@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Entry } from '../../model/events';
+import type { Entry } from '../../model/events';
 import type { Node, Ref } from '../../source/node';
 import { markModelChange } from '../shared/model-change';
 import { validateOrShow } from '../shared/validate';
@@ -94,7 +94,7 @@ export class Messages {
   private readSummary(part: Node): void {
     const marker = this.compaction ?? this.builder.marker(part, 'compaction', 'Context compacted');
     this.builder.replace(marker, part.at('text'));
-    alsoAt(marker, part.ref());
+    marker.alsoAt(part.ref());
     this.compaction = null;
   }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type TraceEvent } from '../../model/events';
+import type { TraceEvent } from '../../model/events';
 import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
 import { validateOrShow } from '../shared/validate';
@@ -43,7 +43,7 @@ export function readPart(builder: Builder, part: Node, owner: TraceEvent | null)
   } else if (type === 'text') {
     if (!isSpoken(part.value)) builder.note(part, 'Injected context', text);
     else if (text.string || !owner) builder.text(part, text);
-    else alsoAt(owner, part.ref());
+    else owner.alsoAt(part.ref());
   } else if (type === 'retry') {
     const error = part.at('error', 'data', 'message');
     builder.marker(part, 'error', 'API error, trying again', error.exists ? error : part.at('error'));
@@ -51,7 +51,7 @@ export function readPart(builder: Builder, part: Node, owner: TraceEvent | null)
   else if (type === 'file') {
     if (isInlineImage(part.value)) builder.text(part, part);
     else builder.note(part, `File: ${oneLine(part.at('filename').string ?? 'unnamed', 60)}`);
-  } else if (owner && (type === 'step-start' || type === 'step-finish')) alsoAt(owner, part.ref());
+  } else if (owner && (type === 'step-start' || type === 'step-finish')) owner.alsoAt(part.ref());
   else builder.unknown(part, NOTE_LABELS.get(type ?? '') ?? oneLine(type ?? 'Part without a type', 60));
 }
 

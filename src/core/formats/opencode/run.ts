@@ -1,7 +1,7 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
 import { epochMs } from '../../model/clock';
-import { alsoAt, type Round } from '../../model/events';
+import type { Round } from '../../model/events';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Format, RecordReader } from '../format';
 import { endInFailure } from '../shared/failure';
@@ -47,7 +47,7 @@ class RunReader implements RecordReader {
   private finishStep(round: Round, event: Node, at: number | null): void {
     const { builder } = this;
     const part = event.at('part');
-    alsoAt(round, event.ref());
+    round.alsoAt(event.ref());
     builder.setUsage(round, spendOf(builder, part, true));
     const end = round.calls[0]?.at ?? at;
     if (round.at !== null && end !== null) builder.clock.time(round, { durationMs: end - round.at, basis: 'elapsed' });

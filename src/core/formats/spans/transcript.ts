@@ -1,6 +1,6 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
-import { alsoAt, amend, type Call, type TraceEvent } from '../../model/events';
+import { amend, type Call, type TraceEvent } from '../../model/events';
 import { Node } from '../../source/node';
 import { layered, type MessagePart, type OpenSpan, type Side, type SpanAdapter } from './adapter';
 import { Conversation } from './conversation';
@@ -119,8 +119,8 @@ export class Transcript {
     const durationMs = millisecondsBetween(span.start, span.end);
     builder.clock.time(event, { durationMs, basis: 'measured', ref: span.endRef });
     amend(event, { describe: detailOf(this.adapter, span) });
-    if (span.updateRef) alsoAt(event, span.updateRef);
-    for (const echo of echoes) alsoAt(event, echo.span.ref);
+    if (span.updateRef) event.alsoAt(span.updateRef);
+    for (const echo of echoes) event.alsoAt(echo.span.ref);
     if (span.failure !== null && (event.kind === 'step' || event.kind === 'note')) amend(event, { badge: 'failed' });
   }
 

@@ -104,7 +104,7 @@ export function historyOfLog(events: readonly TraceEvent[]): History {
     if (event.kind === 'round') model = event.model ?? undefined;
     const own = { event, model, ref: event.ref, role: 'own' };
     const result = event.kind === 'call' && event.resultRef ? [{ ...own, ref: event.resultRef, role: 'result' }] : [];
-    return [own, ...result, ...(event.extra?.also ?? []).map((ref) => ({ ...own, ref, role: 'copy' }))];
+    return [own, ...result, ...event.also.map((ref) => ({ ...own, ref, role: 'copy' }))];
   });
 
   let last: { start: number; isRead: boolean } | undefined;

@@ -1,4 +1,5 @@
 import { largestAdditions } from '../../analysis/context/largest';
+import { changed } from '../../model/events';
 import type { Trace } from '../../model/trace';
 import type { Finding } from '../finding';
 import { activeContext, historyOfLog, historyOfRequest } from './history';
@@ -13,7 +14,7 @@ export function causeWordedBy(
 ): Pick<Finding, 'ref' | 'event'> | undefined {
   const last = trace.main.events.at(-1);
   if (last && TOO_LONG.test(message)) {
-    const [largest] = largestAdditions(trace, { ...last, id: trace.events.length }, 1);
+    const [largest] = largestAdditions(trace, changed(last, { id: trace.events.length }), 1);
     return largest && { ref: largest.event.ref, event: largest.event };
   }
   const wording = wordingOf(message);

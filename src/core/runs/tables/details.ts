@@ -3,11 +3,10 @@ import type { Call, Round } from '../../model/events';
 import { eachRun } from '../../session/each-run';
 import { causeOf } from '../../source/refusal';
 import type { Inspection } from '../../views/inspection';
-import { stepsOf } from '../folding/history';
+import { stepsOf } from '../history';
 import type { Job } from '../pool';
 import type { RunSettings } from '../read-runs';
-import { type Cell, cellsOf } from './columns';
-import { CALL_COLUMNS, FINDING_COLUMNS, ROUND_COLUMNS, type TableName } from './schema';
+import { CALL_COLUMNS, type Cell, cellsOf, FINDING_COLUMNS, ROUND_COLUMNS, type TableName } from './schema';
 
 export interface WantedRun {
   key: string;
@@ -24,7 +23,7 @@ function detailsOf({ trace, pricing, check }: Inspection, { key, repeated }: Wan
   const roundNumbers = new Map(rounds.map((round, index) => [round, index + 1]));
   const numbered = <T extends Round | Call>(item: T, index: number) => ({
     item,
-    position: index + 1,
+    number: index + 1,
     trace,
     pricing,
     roundNumbers,

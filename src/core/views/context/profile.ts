@@ -66,7 +66,7 @@ function additionOf(piece: Carried): Addition {
     label: pieceLabel(piece),
     kind,
     tool: tool && oneLine(tool),
-    ...eventPlaceOf(result ? { ...event, ref: result } : event),
+    ...eventPlaceOf({ id: event.id, ref: result || event.ref }),
     addedTokens: tokens,
     rounds,
     ...weightOf([piece]),

@@ -1,7 +1,8 @@
 // Usage by tool.
 import { isWait, toolMsOf } from '../../analysis/time/waits';
 import { groupBy } from '../../lists';
-import { type Body, readBody } from '../../model/body';
+import { readBody } from '../../model/body';
+import { BodyCache } from '../../model/body-cache';
 import { readableOf } from '../../model/content';
 import { type Call, statusOf } from '../../model/events';
 import type { Trace } from '../../model/trace';
@@ -11,8 +12,7 @@ import { labelOf } from '../lines';
 import { capped } from './capped';
 import type { Capped, OutputSize, ToolRow } from './types';
 
-/** Kept by body, which outlives a revision, so that a growing trace has only its new outputs read. */
-const measured = new WeakMap<Body, number>();
+const measured = new BodyCache<number>();
 
 function median(sorted: readonly number[]): number | null {
   const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
@@ -54,9 +54,7 @@ function* measureOutputs(trace: Trace): Generator<void, OutputSize[]> {
   for (const { id, name, output } of trace.calls.slice()) {
     const tool = toolIds.get(name);
     if (!output || tool === undefined) continue;
-    const bytes = measured.get(output) ?? Buffer.byteLength(readableOf(readBody(output)).text);
-    // Fragments can still grow.
-    if (!('refs' in output)) measured.set(output, bytes);
+    const bytes = measured.get(output, () => Buffer.byteLength(readableOf(readBody(output)).text));
     const size = sizes.get(tool) ?? { tool, bytes: 0, largest: id, largestBytes: bytes };
     size.bytes += bytes;
     if (bytes > size.largestBytes) Object.assign(size, { largest: id, largestBytes: bytes });

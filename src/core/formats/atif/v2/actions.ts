@@ -2,7 +2,7 @@ import { oneLine } from '../../../display/text';
 import { Fragments, refsOf } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import { epochMs } from '../../../model/clock';
-import { alsoAt, type Call, type Round } from '../../../model/events';
+import type { Call, Round } from '../../../model/events';
 import type { UsageInput } from '../../../model/usage';
 import { decoders } from '../../../source/decoders';
 import { type Node, valueAt } from '../../../source/node';
@@ -76,7 +76,7 @@ export class Actions {
     const isRefused = /^(?:rejected|timeout)$/.test(action.at('approval', 'decision').string ?? '');
     const failed = action.at('errored').value === true || call.status === 'error';
     const end = epochMs(action.at('end_time').string) ?? (output ? at : null);
-    if (!output && !isRefused && !failed && end === null) return at === null ? undefined : alsoAt(call, action.ref());
+    if (!output && !isRefused && !failed && end === null) return at === null ? undefined : call.alsoAt(action.ref());
 
     const { output: earlier, resultRef } = call;
     const status = isRefused || call.status === 'denied' ? 'denied' : failed ? 'error' : 'ok';
@@ -87,7 +87,7 @@ export class Actions {
       durationMs,
       basis: action.at('start_time').exists ? 'measured' : 'elapsed',
     });
-    if (resultRef) alsoAt(call, resultRef);
+    if (resultRef) call.alsoAt(resultRef);
     if (!output) call.output = earlier;
     else if (earlier && output.string !== undefined) {
       const fragments = (call.output = earlier instanceof Fragments ? earlier : new Fragments());

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import { Builder } from '../../../model/builder';
 import { epochMs } from '../../../model/clock';
-import { alsoAt, type Entry, type Round } from '../../../model/events';
+import type { Entry, Round } from '../../../model/events';
 import type { StopReason, TraceStatus } from '../../../model/values';
 import type { Node } from '../../../source/node';
 import { Numbering } from '../../shared/numbering';
@@ -160,7 +160,7 @@ export class Trajectory {
     const { builder } = this;
     const [step, round] = [row.at('step'), this.roundOf(row)];
     const [metrics, stop] = [step.at('metrics'), step.at('stop_reason')];
-    if (round.ref.start !== step.ref().start) alsoAt(round, step.ref());
+    if (round.ref.start !== step.ref().start) round.alsoAt(step.ref());
     builder.setModel(round, step.at('model', 'name').string);
     const unplaced = new Set(step.at('actions').items());
     for (const part of step.at('content').items()) {

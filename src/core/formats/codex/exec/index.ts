@@ -1,6 +1,6 @@
 import { sentenceCase } from '../../../display/words';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Round } from '../../../model/events';
+import { amend, type Round } from '../../../model/events';
 import { addUsage, subtractUsage, usageOf } from '../../../model/usage';
 import type { Usage } from '../../../model/values';
 import { asString, type Node, valueAt } from '../../../source/node';
@@ -61,7 +61,7 @@ class ExecReader implements RecordReader {
   private complete(record: Node): void {
     const { builder } = this;
     const turn = this.turn ?? this.startTurn(record);
-    alsoAt(turn, record.ref());
+    turn.alsoAt(record.ref());
     this.turn = null;
     builder.turn.ended('completed');
     builder.saw.failures.add(null);

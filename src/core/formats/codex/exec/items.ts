@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { sentenceCase } from '../../../display/words';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { amend, type Call, type Entry } from '../../../model/events';
 import { recordChanges } from '../../../model/file-changes';
 import { decoders } from '../../../source/decoders';
 import { type Node, valueAt } from '../../../source/node';
@@ -59,7 +59,7 @@ export class Items {
       if (!builder.result(record, item.at('id'), { status, output })) return call;
       if (badge) amend(call, { badge });
       this.subAgents.read(call, item);
-    } else if (known) alsoAt(known, record.ref());
+    } else if (known) known.alsoAt(record.ref());
     // A search starts before its query is known.
     if (input.exists) call.input = input.ref();
     return call;
@@ -69,7 +69,7 @@ export class Items {
     const input = record.at('item', 'items').via(AS.plan);
     if (known) {
       known.input = input.ref();
-      alsoAt(known, record.ref());
+      known.alsoAt(record.ref());
       return known;
     }
     const id = record.at('item', 'id');
@@ -82,7 +82,7 @@ export class Items {
     const text = record.at('item', type === 'error' ? 'message' : 'text');
     if (known) {
       if (text.exists) builder.replace(known, text);
-      alsoAt(known, record.ref());
+      known.alsoAt(record.ref());
       return known;
     }
     if (/^(?:agent_message|assistant_message|plan)$/.test(type)) return builder.text(record, text);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type TraceEvent } from '../../../model/events';
+import type { TraceEvent } from '../../../model/events';
 import { documentOf, type JsonDocument } from '../../../source/document';
 import type { Node } from '../../../source/node';
 import type { Conversation, RecordKind } from '../dialect';
@@ -127,7 +127,7 @@ export class History implements Conversation {
 
   private assistant(message: Node): void {
     const { builder } = this;
-    if (this.assistantTurn) alsoAt(this.assistantTurn.round, message.ref());
+    if (this.assistantTurn) this.assistantTurn.round.alsoAt(message.ref());
     const turn = (this.assistantTurn ??= new ResponseReader(
       builder,
       builder.round(message, { model: message.at('model').string ?? this.model }),

@@ -1,7 +1,7 @@
 // What a response has in common whether it comes whole or as a stream.
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Call, type Entry, type Round, type TraceEvent } from '../../../model/events';
+import { amend, type Call, type Entry, type Round, type TraceEvent } from '../../../model/events';
 import type { Section } from '../../../model/values';
 import { decoders, withArgs } from '../../../source/decoders';
 import { type Node, type Ref, valueAt } from '../../../source/node';
@@ -97,7 +97,7 @@ export class ResponseReader {
     const isCited = block.at('citations').exists;
     const carriesOn = prose !== null && (isCited || prose.isCited);
     const entry = carriesOn ? prose.entry : builder.text(block, isStreamed ? null : block.at('text'));
-    if (carriesOn) alsoAt(entry, block.ref());
+    if (carriesOn) entry.alsoAt(block.ref());
     if (carriesOn || isStreamed) builder.append(entry, block.at('text'));
     for (const citation of block.at('citations').items()) this.cite(entry, citation);
     this.prose = { entry, isCited };

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type Round } from '../../../model/events';
+import type { Round } from '../../../model/events';
 import type { StopReason } from '../../../model/values';
 import { isLoss } from '../../../source/damage';
 import { isObject, type Node, refAt } from '../../../source/node';
@@ -55,7 +55,7 @@ export class AnthropicStream {
     else if (type === 'message_delta') this.messageDelta(frame);
     else if (isLateStop) builder.note(frame, 'Late message_stop');
     else if (type === 'message_stop') this.stop(frame);
-    else if (type === 'ping' && builder.current) alsoAt(builder.current, frame.ref());
+    else if (type === 'ping' && builder.current) builder.current.alsoAt(frame.ref());
     else if (type === 'error') {
       readProviderError(builder, frame, frame.at('error'));
       this.end('failed');
@@ -144,7 +144,7 @@ export class AnthropicStream {
 
   private messageDelta(frame: Node): void {
     const open = this.responseFor(frame);
-    alsoAt(open.round, frame.ref());
+    open.round.alsoAt(frame.ref());
     open.usage(frame.at('usage'));
     open.readStopReason(frame.at('delta'));
   }
@@ -153,7 +153,7 @@ export class AnthropicStream {
     const { builder } = this;
     // Gateways send one after an error, or two in a row; no client minds.
     const round = this.openRound ?? builder.current;
-    if (round) alsoAt(round, frame.ref());
+    if (round) round.alsoAt(frame.ref());
     else builder.note(frame, 'message_stop');
     if (!this.open) return;
     this.end(this.open.stopReason ?? 'finished');

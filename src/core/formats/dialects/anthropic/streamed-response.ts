@@ -1,6 +1,6 @@
 import { oneLine } from '../../../display/text';
 import { isJson } from '../../../model/body';
-import { alsoAt, type TraceEvent } from '../../../model/events';
+import type { TraceEvent } from '../../../model/events';
 import type { Related } from '../../../model/facts';
 import type { StopReason } from '../../../model/values';
 import { asString, type Node, type Ref, refAt } from '../../../source/node';
@@ -56,7 +56,7 @@ export class StreamedResponse extends ResponseReader {
     }
     const content = frame.at('content_block');
     const event = this.block(content, true);
-    if (event) alsoAt(event, frame.ref());
+    if (event) event.alsoAt(frame.ref());
     this.open(frame, index, event && familyOf(content.at('type').string), event);
   }
 
@@ -85,7 +85,7 @@ export class StreamedResponse extends ResponseReader {
 
   stopBlock(frame: Node, index: number): void {
     const block = this.blocks.get(index);
-    alsoAt(block?.event ?? this.round, frame.ref());
+    (block?.event ?? this.round).alsoAt(frame.ref());
     // The provider says that it left the block unfinished, so its arguments are not due to be JSON.
     if (block?.event?.kind === 'call' && frame.at('incomplete').value === true) {
       block.json = '';
@@ -145,7 +145,7 @@ export class StreamedResponse extends ResponseReader {
       block.json += piece.string;
       block.lastFragment = piece.ref();
     } else if (piece?.string && 'body' in event) this.append(event, piece);
-    else alsoAt(event, frame.ref());
+    else event.alsoAt(frame.ref());
 
     if (piece && piece.string === undefined) {
       this.hasLoss = true;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { formatCount } from '../../../display/units';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { amend, type Call, type Entry } from '../../../model/events';
 import { asString, type Node, valueAt } from '../../../source/node';
 import { numberOf } from '../../../source/json';
 import { contentSchema, readBlock } from '../anthropic/blocks';
@@ -114,7 +114,7 @@ export class Agent {
   private readSummary(record: Node, content: Node): void {
     const marker = this.boundary ?? this.compact(record);
     this.builder.replace(marker, content);
-    alsoAt(marker, record.ref());
+    marker.alsoAt(record.ref());
     this.boundary = null;
   }
 

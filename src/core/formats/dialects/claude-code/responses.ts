@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { readBody } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
 import { readableOf } from '../../../model/content';
-import { alsoAt, type Call, type Round } from '../../../model/events';
+import type { Call, Round } from '../../../model/events';
 import { IdMap } from '../../../model/id-index';
 import { type Node, valueAt } from '../../../source/node';
 import { isSideStep, readBlock, readUsage } from '../anthropic/blocks';
@@ -125,7 +125,7 @@ export class Responses {
     const fields = fieldsOf(block.value);
     const isClaude = round.model?.includes('claude') ?? true;
     if (fields.type === 'text' && typeof fields.text === 'string' && !/\S/.test(fields.text)) {
-      alsoAt(round, block.ref());
+      round.alsoAt(block.ref());
       return;
     }
     if (fields.type === 'tool_use' && typeof fields.id === 'string') {
@@ -134,7 +134,7 @@ export class Responses {
       const mayRepeat = earlier?.round === round || (!isClaude && RANDOM_ID.test(fields.id));
       if (earlier && mayRepeat && repeatsCall(block, earlier)) {
         this.repeatedCalls.add(fields.id);
-        alsoAt(earlier, block.ref());
+        earlier.alsoAt(block.ref());
         return;
       }
       // Other providers' models, behind a gateway, number their calls anew in each response.

@@ -1,5 +1,4 @@
 import type { Builder } from '../../../model/builder';
-import { alsoAt } from '../../../model/events';
 import { documentOf, type JsonDocument } from '../../../source/document';
 import { isObject, type Node, valueAt } from '../../../source/node';
 import type { Conversation, Dialect, RecordKind } from '../dialect';
@@ -93,7 +92,7 @@ class GeminiConversation implements Conversation {
     const goesOn = this.last && (id && this.last.id ? id === this.last.id : isOpen);
     const round =
       (goesOn && builder.current) || dialogue.response(chunk.ref, member(chunk, 'modelVersion').string, streamed);
-    if (goesOn) alsoAt(round, chunk.ref);
+    if (goesOn) round.alsoAt(chunk.ref);
     this.last = { id };
     for (const candidate of candidates) {
       const index = candidate.at('index').number;

@@ -1,5 +1,5 @@
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Call, type Round } from '../../../model/events';
+import { amend, type Call, type Round } from '../../../model/events';
 import { addKnown } from '../../../model/usage';
 import { documentOf, type JsonDocument } from '../../../source/document';
 import { type Node, valueAt } from '../../../source/node';
@@ -84,7 +84,7 @@ class Interactions implements Conversation {
       type === 'interaction.created' || (type === 'step.start' && !dialogue.streaming) || !builder.current;
     const round =
       (!isStart && builder.current) || dialogue.response(event, event.at('interaction', 'model').string, true);
-    alsoAt(round, event.ref());
+    round.alsoAt(event.ref());
     const open = calls.get(index);
     if (type === 'interaction.completed') this.end(round, documentOf(event.at('interaction')));
     else if (type === 'step.start') {

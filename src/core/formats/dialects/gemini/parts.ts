@@ -1,7 +1,7 @@
 // Gemini's parts have no type: the key decides. The REST API spells keys in camel case, and the SDKs' dumps in snake case.
 import type { Builder } from '../../../model/builder';
 import { isImage } from '../../../model/content';
-import { alsoAt, type Call } from '../../../model/events';
+import type { Call } from '../../../model/events';
 import { addKnown, type UsageInput } from '../../../model/usage';
 import type { JsonDocument } from '../../../source/document';
 import { isObject, type Node } from '../../../source/node';
@@ -88,7 +88,7 @@ export class Parts {
       else dialogue.say(part.at('thought').value === true ? 'reasoning' : 'text', part, text, label);
     } else if (isImage(part.value)) builder[label === null ? 'user' : 'text'](part, part);
     else if (member(part, 'inlineData').exists || member(part, 'fileData').exists) builder.note(part, 'Attached file');
-    else if (builder.current && member(part, 'thoughtSignature').exists) alsoAt(builder.current, part.ref());
+    else if (builder.current && member(part, 'thoughtSignature').exists) builder.current.alsoAt(part.ref());
     else builder.missed(part, builder.note(part, 'Unknown part'));
   }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Entry, type TraceEvent } from '../../../model/events';
+import { amend, type Entry, type TraceEvent } from '../../../model/events';
 import { looksLikeConversation } from '../../../model/likeness';
 import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
@@ -88,7 +88,7 @@ export class Choice {
       if (READ_FIELDS.has(key) || !(hasMembers(value) || (typeof value === 'string' && THOUGHT_FIELD.test(key))))
         continue;
       const known = this.notes.get(key);
-      if (known) alsoAt(known, delta.at(key).ref());
+      if (known) known.alsoAt(delta.at(key).ref());
       else {
         const note = builder.note(delta.at(key), oneLine(key, 60));
         this.notes.set(key, note);
@@ -154,7 +154,7 @@ export class Choice {
     const key = tool.at('index').number ?? Symbol();
     const label = `Provider ran ${oneLine(tool.at('name').string ?? tool.at('type').string ?? 'a tool', 60)}`;
     const step = this.notes.get(key) ?? this.builder.step(tool, label, tool.at('arguments'), { hosted: true });
-    if (this.notes.has(key)) alsoAt(step, tool.ref());
+    if (this.notes.has(key)) step.alsoAt(tool.ref());
     this.notes.set(key, step);
     if (tool.at('output').string) this.builder.replace(step, tool.via(AS.executedTool));
   }

@@ -1,5 +1,5 @@
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Entry } from '../../../model/events';
+import { amend, type Entry } from '../../../model/events';
 import type { Node } from '../../../source/node';
 
 /** The fields of a delta or a message that may carry reasoning as a string, in order of preference. */
@@ -41,7 +41,7 @@ export class Reasoning {
       this.block = null;
     } else if (detail.at('signature').string) {
       // A signature may come alone, after the answer has begun.
-      if (this.block) alsoAt(this.block.entry, detail.ref());
+      if (this.block) this.block.entry.alsoAt(detail.ref());
       else this.block = { entry: builder.reasoning(detail, null, { sealed: 'hidden' }), isSummary: false };
     } else if (type !== 'reasoning.text' && type !== 'reasoning.summary') builder.unknown(detail, 'Reasoning detail');
   }

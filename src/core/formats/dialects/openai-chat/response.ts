@@ -1,6 +1,6 @@
 import { quote } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type Round, type TraceEvent } from '../../../model/events';
+import type { Round, TraceEvent } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
 import { isObject, type Node, type Ref } from '../../../source/node';
 import { chatStopReasonOf, failResponse, readOpenAiUsage, stopResponse } from '../openai-common';
@@ -64,7 +64,7 @@ export class ChatResponse {
     if (usage) readOpenAiUsage(builder, round, usage);
     if (error.value) this.fail(error);
     else if (this.source === 'response') this.close();
-    if (!added.includes(true) && chunk.ref.start !== round.ref.start) alsoAt(round, chunk.ref);
+    if (!added.includes(true) && chunk.ref.start !== round.ref.start) round.alsoAt(chunk.ref);
   }
 
   /** The stream says that it is over, with or without finish reasons. */

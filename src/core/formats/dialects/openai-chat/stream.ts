@@ -1,5 +1,4 @@
 import type { Builder } from '../../../model/builder';
-import { alsoAt } from '../../../model/events';
 import { documentOf } from '../../../source/document';
 import type { Node } from '../../../source/node';
 import { REASONING_FIELDS } from './reasoning';
@@ -49,7 +48,7 @@ export class ChatStream {
 
   done(node: Node): void {
     if (!this.response) this.builder.note(node, 'End of stream');
-    else alsoAt(this.response.round, node.ref());
+    else this.response.round.alsoAt(node.ref());
     this.response?.close();
     this.response = null;
   }

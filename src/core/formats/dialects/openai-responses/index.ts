@@ -1,6 +1,5 @@
 import { oneLine } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt } from '../../../model/events';
 import type { JsonDocument } from '../../../source/document';
 import { STREAM_DONE } from '../../../source/sse';
 import { isObject, type Node } from '../../../source/node';
@@ -67,7 +66,7 @@ class ResponsesConversation implements Conversation {
     const streamed = this.lanes.get(event.at('stream_id').string);
     const type = typeOfItem(event.value);
     if (event.value === undefined) for (const { order } of this.lanes.values()) order.noteLoss();
-    else if (event.value === STREAM_DONE && streamed) alsoAt(streamed.round, event.ref());
+    else if (event.value === STREAM_DONE && streamed) streamed.round.alsoAt(event.ref());
     else if (type && STEERING_EVENT.test(type)) this.readSteering(event, type, streamed);
     else if (type?.startsWith(EVENT_PREFIX)) this.readEvent(event, type.slice(EVENT_PREFIX.length));
     else if (type === 'error' || (type === undefined && event.at('error').exists)) this.readEvent(event, 'error');

@@ -2,7 +2,7 @@
 import { oneLine } from '../../../display/text';
 import { bodyOf, Fragments, readBody, refsOf } from '../../../model/body';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, amend, type Call, type Entry } from '../../../model/events';
+import { amend, type Call, type Entry } from '../../../model/events';
 import { asString, type Node, type Ref } from '../../../source/node';
 import type { StreamOrder } from '../openai-stream-order';
 import { inputOf } from './calls';
@@ -62,7 +62,7 @@ export class StreamedItem {
 
   /** Lets a record that adds nothing lead to this item. */
   attach(ref: Ref): void {
-    if (this.first) alsoAt(this.first, ref);
+    if (this.first) this.first.alsoAt(ref);
     else this.early.push(ref);
   }
 
@@ -71,7 +71,7 @@ export class StreamedItem {
     const part = this.partOf(target, index, delta);
     const isOpen = !this.isDone && (part.length === null || STRUCTURED_CALLS.has(this.type));
     if (isOpen) this.builder.append(part.event, delta);
-    else alsoAt(part.event, delta.ref());
+    else part.event.alsoAt(delta.ref());
     return isOpen;
   }
 
@@ -105,7 +105,7 @@ export class StreamedItem {
       if (!SETTINGS.test(type)) builder.passOver(item, this.first);
     }
     this.first ??= builder.note(item, 'Empty message');
-    for (const ref of this.early.splice(0)) alsoAt(this.first, ref);
+    for (const ref of this.early.splice(0)) this.first.alsoAt(ref);
   }
 
   private finishCall(call: Call, item: Node): void {
@@ -146,14 +146,14 @@ export class StreamedItem {
     if (this.placeholder) amend(event, { sealed: undefined, badge: kind === 'summary' ? 'summary' : undefined });
     this.placeholder = null;
     this.first ??= event;
-    for (const ref of this.early.splice(0)) alsoAt(event, ref);
+    for (const ref of this.early.splice(0)) event.alsoAt(ref);
     const part = { event, length: null };
     this.parts.set(key, part);
     return part;
   }
 
   private replace(event: Entry | Call, content: Node): void {
-    for (const ref of refsOf(event.kind === 'call' ? event.input : event.body)) alsoAt(event, ref);
+    for (const ref of refsOf(event.kind === 'call' ? event.input : event.body)) event.alsoAt(ref);
     if (event.kind === 'call') event.input = bodyOf(content);
     else this.builder.replace(event, content);
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oneLine, quote } from '../../../display/text';
 import type { Builder } from '../../../model/builder';
-import { alsoAt, type Round } from '../../../model/events';
+import type { Round } from '../../../model/events';
 import { documentOf } from '../../../source/document';
 import type { Node } from '../../../source/node';
 import { failResponse } from '../openai-common';
@@ -56,7 +56,7 @@ export class StreamedResponse {
     const response = event.at('response');
     this.id = response.at('id').string ?? this.id;
     if (OPENING_EVENTS.has(name) || CLOSING_EVENTS.has(name) || name === 'error') {
-      if (event.ref().start !== round.ref.start) alsoAt(round, event.ref());
+      if (event.ref().start !== round.ref.start) round.alsoAt(event.ref());
       if (round.model === null) builder.setModel(round, response.at('model').string);
       if (CLOSING_EVENTS.has(name)) this.close(response, name);
       else if (name === 'error' && round.status !== 'failed')
