@@ -37,9 +37,10 @@ function supervise(): void {
   };
 
   const child = fork(process.argv[1] ?? '', [String(seconds), String(firstSeed), '--child']);
-  const watchdog = setTimeout(() => child.kill('SIGKILL'), HANG_MS);
+  // It starts with the first case, since a busy machine takes long to load the code.
+  let watchdog: NodeJS.Timeout | undefined;
   child.on('message', ({ seed, failure }: Progress) => {
-    watchdog.refresh();
+    watchdog = watchdog?.refresh() ?? setTimeout(() => child.kill('SIGKILL'), HANG_MS);
     current = seed;
     if (failure) report(failure);
   });

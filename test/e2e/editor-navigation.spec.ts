@@ -120,7 +120,7 @@ test('with the source open, a problem leads to its token, and the tree follows',
 
   await workbench.page.keyboard.press('Enter');
   await workbench.page.keyboard.press('Shift+F8');
-  await expect(caretPosition(workbench)).toHaveText(/^Ln 938,/);
+  await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"Wrote test/split.test.ts"'));
 
   await (await problemRow(workbench, UNANSWERED)).click();
   await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"call_03"'));

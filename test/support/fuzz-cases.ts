@@ -6,8 +6,8 @@ import { draftMapping } from '../../src/core';
 import { DEMAND_CASES } from '../unit/rules/cases/demands';
 import { ENDING_CASES } from '../unit/rules/cases/endings';
 import { damageBytes, damageValues, Dice, mutate } from './fuzz-mutations';
+import { textOf } from './histories';
 import { jsonLines } from './json-lines';
-import { textOf } from './runs';
 import { shapeOf } from './saved-forms';
 
 export interface FuzzCase {

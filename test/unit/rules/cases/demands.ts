@@ -10,7 +10,7 @@ import {
   stuck,
   stuckRollout,
 } from '../../../support/refusals';
-import { assistant, history, result, text, use, user } from '../../../support/runs';
+import { assistant, history, result, text, use, user } from '../../../support/histories';
 import type { Cases } from './case';
 
 const go = code.user('Go.');

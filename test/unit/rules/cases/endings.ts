@@ -1,7 +1,7 @@
 import { assistant, type Fields, log, result, text, use, user } from '../../../support/claude-records';
 import { answer, count, event, meta, prompt, rollout } from '../../../support/codex';
 import { codexTurn } from '../../../support/refusals';
-import { conversation, type Step, streamedText } from '../../../support/runs';
+import { conversation, type Step, streamedText } from '../../../support/histories';
 import type { Cases } from './case';
 
 const go = user('Go.');
