@@ -5,11 +5,12 @@ import type { Thread, TraceEvent } from '../model/events';
 import type { Related } from '../model/facts';
 import type { Failure } from '../model/observations';
 import type { Trace } from '../model/trace';
-import { isAnswer, TOO_LONG } from './demands/wording';
+import { gistOf, isAnswer, TOO_LONG } from './demands/wording';
 import type { Report, Rule } from './rule';
 import { recordsEndings } from './support/calls';
 
 const LINKED_ADDITIONS = 3;
+const BAD_REQUEST = /\b400\b|invalid_request/;
 const PIECES: Partial<Record<TraceEvent['kind'], string>> = {
   user: 'a prompt',
   text: 'an answer',
@@ -42,9 +43,11 @@ class Overflows {
   }
 }
 
-function isAnsweredBetween(trace: Trace, from: TraceEvent, to: TraceEvent): boolean {
+/** Nothing in between has changed the history that was refused: no answer, no compaction and no rewind. */
+function isRetry(trace: Trace, from: TraceEvent, to: TraceEvent): boolean {
+  if (from.abandoned !== to.abandoned) return false;
   const between = trace.events.slice(from.id, to.id).filter(({ thread }) => thread === to.thread);
-  return between.some((event) =>
+  return !between.some((event) =>
     event.kind === 'round' ? isAnswer(trace, event) : event.extra?.marker === 'compaction',
   );
 }
@@ -63,21 +66,22 @@ export const providerError: Rule = {
   cannotJudge: (context) => (recordsEndings(context) ? null : 'This trace does not record how its requests ended.'),
   check({ trace, keep }) {
     const reports: Report[] = [];
-    const overflows = new Map<Thread, { latest: TraceEvent; related: Related[] }>();
+    const lastRefusals = new Map<Thread, { event: TraceEvent; gist: string; related: Related[] }>();
     // Runs that are shown together share a thread, but no context.
     const hasOneContext = trace.runs.size <= 1 || trace.traceId !== null;
     for (const failure of trace.facts.saw.failures.unusual) {
-      const { ref, event, text = '' } = failure;
+      const { ref, event, code = '', text = '' } = failure;
       const report: Report = { ref, event, message: messageOf(failure) };
-      if (event && hasOneContext && TOO_LONG.test(text)) {
-        const earlier = overflows.get(event.thread);
-        const isRetry = earlier && !isAnsweredBetween(trace, earlier.latest, event);
-        report.related = isRetry ? earlier.related : keep(Overflows).largestBefore(event);
-        overflows.set(event.thread, { latest: event, related: report.related });
-        if (isRetry) {
-          report.related.push({ ref, event, isRefusal: true, message: 'Refused again' });
+      const isTooLong = TOO_LONG.test(text);
+      if (event && hasOneContext && (isTooLong || BAD_REQUEST.test(`${code} ${text}`))) {
+        const [last, gist] = [lastRefusals.get(event.thread), isTooLong ? 'too long' : gistOf(text)];
+        if (last?.gist === gist && isRetry(trace, last.event, event)) {
+          last.related.push({ ref, event, isRefusal: isTooLong, message: 'Refused again' });
+          last.event = event;
           continue;
         }
+        report.related = isTooLong ? keep(Overflows).largestBefore(event) : [];
+        lastRefusals.set(event.thread, { event, gist, related: report.related });
       }
       reports.push(report);
     }

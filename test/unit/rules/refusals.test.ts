@@ -56,6 +56,19 @@ describe('in a log', () => {
     expect(outline(log(records))).toEqual(['provider-error@7']);
   });
 
+  test('the retries of a refusal with no cause in sight are one finding, until something is answered', () => {
+    const [first, again, later] = [1, 2, 3].map((id) => apiError(`Unheard of. {"request_id":"req_${id}"}`)) as [
+      Fields,
+      Fields,
+      Fields,
+    ];
+    const { findings } = checked(log([go, first, go, again, go, done(), go, later]));
+    expect(findings.map(({ location, related }) => [location.line, related.map((one) => one.location.line)])).toEqual([
+      [2, [4]],
+      [8, []],
+    ]);
+  });
+
   test("a sub-agent's refusal is not about its caller's records", () => {
     const side = { isSidechain: true };
     const records = [

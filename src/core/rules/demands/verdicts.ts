@@ -11,7 +11,7 @@ import { type Demand, NO_REFUSAL, type Refusal } from './demand';
 import { activeContext } from './history';
 import { Refusals, requestBefore, type Submission, submissionsOf } from './refusals';
 import { DEMANDS } from './table';
-import { names } from './wording';
+import { gistOf, names } from './wording';
 
 interface Found {
   rule: string;
@@ -31,8 +31,8 @@ function* breachesOf(demand: Demand, { history, refusals }: Submission): Iterabl
   const { request } = history;
   if (!breaches) return;
   const naming = refusals.filter(({ demands }) => demands.has(demand));
-  // Retries differ in their request ids, and may name different calls or limits.
-  const alike = groupBy(naming, ({ text }) => text.replace(/req(?:uest.id\W*|_)\w+/gi, ''));
+  // Refusals of one kind may name different calls or limits.
+  const alike = groupBy(naming, ({ text }) => gistOf(text));
   for (const own of alike.values()) {
     const refuser = request?.provider ?? own[0].demands.get(demand);
     for (const breach of breaches(history, own[0])) {
@@ -126,7 +126,7 @@ export class Verdicts {
     }
     for (const refusal of refusals.filter(({ namesAnId }) => namesAnId)) {
       const failure = failures.get(refusal.failure.ref);
-      if (failure && !failure.explainedBy) failure.related ??= this.callNamedBy(refusal);
+      if (failure && !failure.explainedBy) failure.related = [...this.callNamedBy(refusal), ...(failure.related ?? [])];
     }
   }
 

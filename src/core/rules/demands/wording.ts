@@ -29,6 +29,11 @@ export function wordingOf(message: string): Wording {
   };
 }
 
+/** The same for the retries of one refusal, which differ in their request ids. */
+export function gistOf(text: string): string {
+  return text.replace(/req(?:uest.id\W*|_)\w+/gi, '');
+}
+
 /** pi joins a call's id and its item's with a bar, and a refusal names only one of them. */
 export function names({ words }: Wording, id: unknown): boolean {
   return typeof id === 'string' && [id, ...id.split('|')].some((part) => words.has(part));
