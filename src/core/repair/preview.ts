@@ -23,8 +23,12 @@ interface Hunk extends Span {
 
 const WHOLE_BYTES = 2 ** 20;
 const PREVIEW_CHARS = 4_000_000;
+const MESSAGE_CHARS = 400;
 /** What is shown around an edit where its line is not. */
 const MARGIN_BYTES = 40;
+/** An image or a signature. Only its start is shown, which leaves room for all the other changes. */
+const LONG_BASE64 = /([\w+/]{60})[\w+/]{340}[\w+/]*/g;
+const HEADING_LINE = /.{1,56}(?: |$)|\S+ ?/g;
 
 function surroundingsOf(file: SourceFile, scanner: Scanner, { start, end, bytes }: Edit): Span {
   const isNumber = /^\d+$/.test(bytes.toString('latin1', 0, MARGIN_BYTES));
@@ -57,6 +61,18 @@ function sidesOf(file: SourceFile, { start, end, edits }: Hunk): string[] {
   return [file.text({ start, end: Math.min(end, start + WHOLE_BYTES) }), edited.text({ start, end: end + growth })];
 }
 
+function forDisplay(side: string): string {
+  return maskKeys(side).replace(LONG_BASE64, '$1…');
+}
+
+/** Wrapped, since each side of a diff editor is narrow. */
+function headingOf({ line, fix, message }: Change): string {
+  const reason = oneLine(message, MESSAGE_CHARS).match(HEADING_LINE) ?? [];
+  return [`Line ${line}: ${oneLine(fix)}`, ...reason.map((words) => `  ${words.trimEnd()}`)]
+    .map((text) => `// ${text}\n`)
+    .join('');
+}
+
 /** The lines that differ. Both sides are spread out, or else neither. */
 function spreadOut(sides: string[]): string[] {
   const [before = [], after = []] = sides.map((side) => side.split(/\r\n|\r|\n/).filter((line) => line.trim() !== ''));
@@ -71,7 +87,7 @@ function spreadOut(sides: string[]): string[] {
 export function previewOf(file: SourceFile, edits: Edit[], changes: Change[]): Preview {
   const { size } = file.bytes;
   if (size <= WHOLE_BYTES && findLayout(file.bytes, size)?.kind === 'single' && file.positions.at(size).line > 2) {
-    const [before = '', after = ''] = sidesOf(file, { start: 0, end: size, edits }).map(maskKeys);
+    const [before = '', after = ''] = sidesOf(file, { start: 0, end: size, edits }).map(forDisplay);
     return { before, after, isWhole: true };
   }
   const preview = { before: '', after: '' };
@@ -81,10 +97,9 @@ export function previewOf(file: SourceFile, edits: Edit[], changes: Change[]): P
     if (preview.before.length + preview.after.length > PREVIEW_CHARS) break;
     const { line } = file.positions.at(hunk.end - 1);
     const titles = new Set<string>();
-    for (let change; (change = waiting.at(-1)) && change.line <= line; waiting.pop())
-      titles.add(`// Line ${change.line}: ${oneLine(change.fix)}\n`);
+    for (let change; (change = waiting.at(-1)) && change.line <= line; waiting.pop()) titles.add(headingOf(change));
     const heading = `${shown > 0 ? '\n' : ''}${[...titles].join('') || `// Line ${line}: Follows from another change\n`}`;
-    const [before = '', after = ''] = spreadOut(sidesOf(file, hunk)).map(maskKeys);
+    const [before = '', after = ''] = spreadOut(sidesOf(file, hunk)).map(forDisplay);
     preview.before += heading + before;
     preview.after += heading + after;
     shown += hunk.edits.length;

@@ -4,6 +4,7 @@ import { previewOf, quickFix, Repair } from '../../../src/core';
 import { INTERRUPTED } from '../../../src/core/formats/mending/mending';
 import { assistant, log, result, text, use, user } from '../../support/claude-records';
 import { FAKE_KEY } from '../../support/mutations';
+import { image, png, stuck } from '../../support/refusals';
 import { chainOf, recordsOf, repaired } from '../../support/repairs';
 import { jsonLines, read, sampleText } from '../../support/traces';
 
@@ -170,7 +171,20 @@ describe('a Quick Fix', () => {
 it('previews only the records that change, with their keys masked', async () => {
   const repair = await Repair.of({ path: 'trace', bytes: Buffer.from(lostResult.replace('More.', FAKE_KEY)) });
   const { before, after } = previewOf(repair.original, repair.edits('copy'), repair.report('copy').changes);
-  expect(after.match(/^\/\/.*/gm)).toEqual(['// Line 2: Answer the call as interrupted', '// Line 4: Mask the key']);
+  expect(after.match(/^\/\/ Line.*/gm)).toEqual([
+    '// Line 2: Answer the call as interrupted',
+    '// Line 4: Mask the key',
+  ]);
+  expect(after).toContain('//   Bash call "a" has no result');
   expect([before, after].map((side) => side.includes('"is_error": true'))).toEqual([false, true]);
   expect(before + after).not.toMatch(new RegExp(`Done|${FAKE_KEY}`));
+});
+
+it('previews every one of many large images that go', async () => {
+  const images = Array.from({ length: 8 }, () => user([image(png(9, 700_000))]));
+  const bytes = Buffer.from(stuck('No endpoints found that support image input', ...images));
+  const repair = await Repair.of({ path: 'trace', bytes });
+  const { before, after } = previewOf(repair.original, repair.edits('copy'), repair.report('copy').changes);
+  expect([before.match(/"image\/png"/g)?.length, after.match(/Image removed/g)?.length]).toEqual([8, 8]);
+  expect(before.length).toBeLessThan(10_000);
 });
