@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Dice } from '../../support/fuzz-mutations';
-import { type MutationName, MUTATIONS, Specimen } from '../../support/mutations';
-import { assertMended, repaired } from '../../support/repairs';
+import { type Mutant, type MutationName, MUTATIONS, Specimen } from '../../support/mutations';
+import { assertMended, chainOf, repaired } from '../../support/repairs';
 import { read, sampleText } from '../../support/traces';
 
 const LOGS = ['formats/claude-code.jsonl', 'claude-code-session.jsonl', 'formats/codex.jsonl', 'formats/pi.jsonl'];
@@ -17,6 +17,20 @@ const IN_ANY: MutationName[] = [
   'plant half an emoji',
 ];
 const IN_LOGS: MutationName[] = [...IN_ANY, 'drop a record', 'tear a record', 'tear the file'];
+
+const replacingEach = (text: string, pattern: RegExp, by: (found: string) => string): Mutant[] =>
+  [...text.matchAll(pattern)].map(({ 0: found, index }) => ({
+    site: `byte ${index}`,
+    text: text.slice(0, index) + by(found) + text.slice(index + found.length),
+  }));
+const PARENT = /(?<="parent(?:Uuid|Id)": ?)"[^"]*"/g;
+
+/** Faults of a log's lines and of its chain of parents. */
+const OF_LINES: Record<string, (log: string) => Mutant[]> = {
+  'join two records': (log) => replacingEach(log, /\n(?=\{)/g, () => ''),
+  'name a parent that is gone': (log) => replacingEach(log, PARENT, () => '"gone"'),
+  'close a loop of parents': (log) => replacingEach(log, PARENT, () => JSON.stringify(chainOf(log).ids.at(-1))),
+};
 
 /** About how many places each fault is planted at. */
 const SITES = 6;
@@ -39,8 +53,11 @@ describe.each(CASES)('repairing $name', ({ name, faults }) => {
     const specimen = new Specimen(healthy);
     const dice = new Dice(1);
     let mended = 0;
-    for (const fault of faults) {
-      const mutants = MUTATIONS[fault](specimen, 0.6);
+    const planted = [
+      ...faults.map((fault) => [fault, MUTATIONS[fault](specimen, 0.6)] as const),
+      ...Object.entries(specimen.isLineBased ? OF_LINES : {}).map(([fault, plant]) => [fault, plant(healthy)] as const),
+    ];
+    for (const [fault, mutants] of planted) {
       for (const { site, text } of mutants.filter(() => dice.below(mutants.length) < SITES)) {
         const { report } = await assertMended(healthy, text).catch((error: Error) =>
           expect.fail(`${fault}, ${site}: ${error.message}`),

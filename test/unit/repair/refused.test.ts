@@ -41,9 +41,36 @@ const renaming = (refusal: string, id: string): Fault => ({
   },
 });
 
+const [SVG, BAD_IMAGE] = [base64('<svg/>'), 'Could not process image'];
+
 const FAULTS = {
+  "a false image in pi's shape": adding(BAD_IMAGE, 'user', { type: 'image', mimeType: 'image/png', data: SVG }),
+  'a false image in an item': adding('The image data does not represent a valid image.', 'user', {
+    type: 'input_image',
+    image_url: `data:image/png;base64,${SVG}`,
+  }),
+  "a false image in Bedrock's shape": adding('', 'user', { image: { format: 'png', source: { bytes: SVG } } }),
+  "a false image in Gemini's shape": {
+    refusal: '',
+    isSite: ({ role, parts }) => role === 'user' && Array.isArray(parts),
+    plant: ({ parts }) => (parts as unknown[]).push({ inlineData: { mimeType: 'image/png', data: SVG } }),
+  },
+  'an image for a text-only model': adding('No endpoints found that support image input', 'user', image(png(9))),
+  'an unknown block': adding("messages.1.content.1: Input tag 'memo' found using 'type'", 'assistant', {
+    type: 'memo',
+  }),
+  'empty thinking': {
+    refusal: 'messages.1.content.0.thinking: each thinking block must contain thinking',
+    isSite: ({ type }) => type === 'thinking',
+    plant: (site) => (site.thinking = ''),
+  },
+  'broken arguments': {
+    refusal: 'Failed to parse tool call arguments as JSON',
+    isSite: (part) => typeof part.arguments === 'string',
+    plant: (site) => (site.arguments = '{"path": '),
+  },
   'an empty text': adding('messages: text content blocks must be non-empty', 'user', { type: 'text', text: '' }),
-  'a false image': adding('Could not process image', 'user', image(base64('<svg/>'))),
+  'a false image': adding(BAD_IMAGE, 'user', image(SVG)),
   'a huge image': adding('image dimensions exceed max allowed size: 8000 pixels', 'user', image(png(9000))),
   'a hosted call with no result': {
     ...adding(
@@ -97,15 +124,21 @@ const BY_CLAUDE = [
   'a foreign id',
   'unsigned thinking',
 ] as const;
-const BY_OPENAI = ['a long id', 'a nameless call'] as const;
+const BY_OPENAI = ['a long id', 'a nameless call', 'broken arguments'] as const;
 
 describe.each<[string, readonly (keyof typeof FAULTS)[], Refuse?]>([
-  ['claude-code.jsonl', BY_CLAUDE, inClaudeCode],
+  [
+    'claude-code.jsonl',
+    [...BY_CLAUDE, 'an image for a text-only model', 'an unknown block', 'empty thinking'],
+    inClaudeCode,
+  ],
   ['anthropic.request.json', [...BY_CLAUDE, 'cache marks everywhere']],
-  ['pi.jsonl', ['an empty text', 'a foreign id'], inPi],
-  ['codex.jsonl', BY_OPENAI, inCodex],
+  ['pi.jsonl', ['an empty text', 'a foreign id', "a false image in pi's shape", 'empty thinking'], inPi],
+  ['codex.jsonl', [...BY_OPENAI, 'a false image in an item'], inCodex],
   ['openai-responses.json', BY_OPENAI],
   ['openai-chat.json', BY_OPENAI],
+  ['bedrock.request.json', ["a false image in Bedrock's shape"]],
+  ['gemini-api.request.json', ["a false image in Gemini's shape"]],
 ])('repairing %s', (name, faults, refuse) => {
   const sample = sampleText(`formats/${name}`);
   const healthy = name.startsWith('openai') ? sample.replace(/"model": "[^"]*"/, '"model": "gpt-5"') : sample;
