@@ -27,7 +27,7 @@ export interface Shown extends Position {
 export async function quickFix(input: Input, shown: Shown, options: RepairOptions = {}): Promise<TextEdit[]> {
   const { trace, check } = await checkTrace(await readTrace(input, { ...options, linked: false }), options);
   const finding = check.findings.find(({ rule, message, ref }) => {
-    // The loss of history is told only of a session's own log, and a sub-agent's is read here as one.
+    // A sub-agent's log is read here as a session of its own, which may add that history is lost to the message.
     if (rule !== shown.rule || !message.startsWith(shown.message)) return false;
     const { line, column } = tokenOf(ref);
     return line === shown.line && column === shown.column;

@@ -6,7 +6,7 @@ import { isPrompt, type Message } from './demands/messages';
 import { names } from './demands/wording';
 import type { Rule } from './rule';
 
-/** A local command can go, but the person's words are worth more than the call. */
+/** A local command in between is dropped. A prompt is kept, and the call goes instead. */
 function remedyOf(pair: Ref[], between: readonly Message[]): Breach['remedy'] {
   return between.every(({ isCommand }) => isCommand)
     ? { kind: 'drop', what: 'the local command', targets: between.map(({ ref }) => ref) }

@@ -3,12 +3,12 @@ import { quote } from '../display/text';
 import type { Remedy } from '../model/remedy';
 import type { Ref } from '../source/node';
 import type { Rule } from './rule';
+import { holderOf } from './support/holder';
 
 /** An item's id is the provider's, so no new one can be made up. */
 function remedyForItem(id: Ref, firstId: Ref): Remedy {
-  const itemOf = (ref: Ref): Ref => ({ ...ref, path: ref.path.parent ?? ref.path });
-  return isDeepStrictEqual(id.file.read(itemOf(id)), firstId.file.read(itemOf(firstId)))
-    ? { kind: 'drop', what: 'the repeated item', targets: [itemOf(id)] }
+  return isDeepStrictEqual(id.file.read(holderOf(id)), firstId.file.read(holderOf(firstId)))
+    ? { kind: 'drop', what: 'the repeated item', targets: [holderOf(id)] }
     : { kind: 'drop', what: 'the repeated id', targets: [id] };
 }
 

@@ -2,6 +2,7 @@ import { Node, type Ref } from '../source/node';
 import { type Breach, droppingAll } from './demands/demand';
 import type { History } from './demands/history';
 import type { Rule } from './rule';
+import { holderOf } from './support/holder';
 
 const MAX_MARKS = 4;
 
@@ -29,9 +30,7 @@ export function surplusMarks(history: History): Breach[] {
   const marks = marksOf(history);
   const excess = marks.slice(MAX_MARKS);
   // Bedrock's mark is a block of its own, which must go whole.
-  const targets = excess.map((ref) =>
-    ref.path.key === 'cachePoint' ? { ...ref, path: ref.path.parent ?? ref.path } : ref,
-  );
+  const targets = excess.map((ref) => (ref.path.key === 'cachePoint' ? holderOf(ref) : ref));
   return excess.slice(0, 1).map((ref) => ({
     ref,
     message: `This is the fifth of ${marks.length} cache marks, and ${MAX_MARKS} are allowed`,

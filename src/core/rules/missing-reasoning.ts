@@ -58,7 +58,7 @@ export function unreasonedCalls(history: History, refusal: Wording): Breach[] {
   }));
 }
 
-/** It is the id that ties an item to stored reasoning, so without its id the item stands alone. */
+/** OpenAI looks up an item's reasoning by the item's id, so dropping the id mends it. */
 export function* itemsWithoutReasoning({ messages }: History, refusal: Wording): Iterable<Breach> {
   const message = 'This item is sent back without the reasoning item that it came with';
   for (const { ref } of messages.filter(({ role }) => role === 'assistant')) {

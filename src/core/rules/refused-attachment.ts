@@ -19,7 +19,7 @@ function imagesIn(messages: readonly Message[]): Attached[] {
   return partsIn(messages, 'attachment').filter(({ declared }) => declared !== PDF);
 }
 
-/** What came after the last response is all that the provider has never accepted. */
+/** The provider accepted everything before its last response, so only these messages can be new to it. */
 function newest(messages: readonly Message[]): Message[] {
   return messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
 }
@@ -32,7 +32,7 @@ function removal({ ref, token }: Attached, fault: string): Breach {
   };
 }
 
-/** A media type, and no other text of the trace, goes into a message or a note. */
+/** The words go into a note that the model will read, so only a well-formed media type is quoted. */
 function typeOf({ declared }: Attached): string {
   return /^[\w.+/-]{1,40}$/.test(declared) ? declared : 'an image';
 }
@@ -69,7 +69,7 @@ export function mislabelledImages({ messages }: History, refusal: Wording): Brea
 
 /** The limits are lower for a request with many images, and differ between hosts, so a refusal's own figure counts. */
 export function* oversizedImages({ messages }: History, refusal: Wording): Iterable<Breach> {
-  const text = refusal.text;
+  const { text } = refusal;
   const side = Number(/(\d{3,5}) ?(?:px|pixels)/.exec(text)?.[1] ?? MAX_SIDE);
   const megabytes = Number(/(?:exceeds|limit \(?) ?(\d+) ?MB/.exec(text)?.[1] ?? MAX_MEGABYTES);
   const isAboutBytes = refusal !== NO_REFUSAL && !/dimension/.test(text);

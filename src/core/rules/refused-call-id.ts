@@ -33,7 +33,7 @@ export function longCallIds(history: History, refusal: Wording): Breach[] {
   return refusedIds(history, ({ length }) => length > limit && `has ${length} characters, above the limit of ${limit}`);
 }
 
-/** The ids that a repair writes are longer than Mistral's. */
+/** No fix is offered, since the ids that a repair writes are too long for Mistral. */
 export function mistralCallIds(history: History, refusal: Wording): Breach[] {
   const isNamed = (id: string): boolean => refusal.text.includes(`was ${id} but`);
   return refusedIds(history, (id) => isNamed(id) && 'is not nine letters or digits').map(({ ref, message }) => ({

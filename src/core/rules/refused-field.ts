@@ -5,6 +5,7 @@ import { type Breach, droppingAll, needsRequestOrRefusal, type Wording } from '.
 import type { History } from './demands/history';
 import { allParts, partsIn } from './demands/messages';
 import type { Rule } from './rule';
+import { holderOf } from './support/holder';
 
 const OPENAI_PATH = /(?:input|messages)\[(\d+)\]((?:\.\w+|\[\d+\])+)/;
 const ANTHROPIC_PATH = /\.(\w+)\.(\w+): (?:Extra|Input|String|Field)/;
@@ -76,8 +77,11 @@ export function refusedFields(history: History, { text }: Wording): Breach[] {
   if (textType)
     breach.remedy = { kind: 'set', title: `Declare the text as ${textType}`, targets: broken, value: textType };
   else if (name.endsWith('.image_url')) {
-    const images = broken.map((ref) => ({ ...ref, path: ref.path.parent ?? ref.path }));
-    breach.remedy = { kind: 'replace-images', images, reason: 'the provider refused its address' };
+    breach.remedy = {
+      kind: 'replace-images',
+      images: broken.map(holderOf),
+      reason: 'the provider refused its address',
+    };
   } else if (!constraint.isOptional && (name !== 'id' || text.includes('Missing'))) breach.remedy = undefined;
   return [breach];
 }

@@ -44,7 +44,7 @@ function isQuoted({ text }: Wording, value: string | undefined): boolean {
   return Boolean(head && tail && value?.startsWith(head) && value.endsWith(tail));
 }
 
-/** What is true of the named item is true of the others of its kind, which would be refused one by one. */
+/** The other items of the same model and type go too, as they would be refused one by one. */
 export function unverifiedItems({ messages }: History, refusal: Wording): Breach[] {
   const items = messages
     .filter(({ parts }) => parts[0]?.kind === 'other')

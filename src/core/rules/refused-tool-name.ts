@@ -19,7 +19,7 @@ export function namelessCalls(history: History): Breach[] {
 
 /** The limits differ between providers and over time, so only a refusal's own counts. */
 export function* unfitNames(history: History, refusal: Wording): Iterable<Breach> {
-  const text = refusal.text;
+  const { text } = refusal;
   const limit = Number(/(?:maximum length|at most|or equal to) (\d{2,})/.exec(text)?.[1] ?? Infinity);
   const allowed = /pattern.{0,20}\[[\w-]*\./.test(text) ? /^[\w.-]*$/ : /^[\w-]*$/;
   for (const call of partsIn(history.messages, 'call')) {

@@ -1,7 +1,7 @@
 import type { Ref } from '../source/node';
 import type { Report, Rule } from './rule';
 
-/** One event out of place also puts its neighbours out. An SSE event takes three lines. */
+/** One misplaced event makes its neighbours look misplaced too. An SSE event takes three lines. */
 const DERAILED_LINES = 6;
 
 function followsClosely(earlier: Ref, later: Ref): boolean {

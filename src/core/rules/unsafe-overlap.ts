@@ -29,7 +29,7 @@ function overlapsIn(calls: Interval<Call>[]): Report[] {
   for (const call of calls.sort((a, b) => a.start - b.start)) {
     const running = writes(call) ? longest : longestWriter;
     const sharedMs = running ? Math.min(running.end, call.end) - call.start : 0;
-    // An entry that was written twice is no second call.
+    // An entry that was written twice would overlap itself.
     const isCopy = call.event.callId !== null && call.event.callId === running?.event.callId;
     if (running && !isCopy && sharedMs > ROUNDING_MS && !reports.has(running.event)) {
       const writer = writes(call) ? call : running;

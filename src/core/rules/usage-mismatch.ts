@@ -24,7 +24,7 @@ export const usageMismatch: Rule = {
     for (const claim of trace.facts.totalClaims) {
       const { what, ref, total, sum, mayExceed } = claim;
       if (total > sum && mayExceed) continue;
-      // One part too many or too few puts every total of a record out.
+      // One part too many or too few makes every total of a record wrong, so they share a finding.
       const record = `${ref.file.path}:${ref.start}:${total < sum}`;
       if (reported.has(record)) continue;
       reported.add(record);

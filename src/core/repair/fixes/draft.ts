@@ -79,11 +79,12 @@ export class Draft {
       else this.cutLine(spot);
     }
     for (const holder of holders) this.rearrange(holder);
+    // Of those that start together, insertions come first, and then the longest.
     const rank = ({ start, end }: Edit): number => (start === end ? Number.MAX_SAFE_INTEGER : end);
-    let reached = 0;
-    return this.rewrites
-      .sort((a, b) => a.start - b.start || rank(b) - rank(a))
-      .filter(({ start, end }) => start >= reached && (reached = end) >= 0);
+    const edits: Edit[] = [];
+    for (const edit of this.rewrites.sort((a, b) => a.start - b.start || rank(b) - rank(a)))
+      if (edit.start >= (edits.at(-1)?.end ?? 0)) edits.push(edit);
+    return edits;
   }
 
   private rearrange(holder: Spot): void {

@@ -1,13 +1,13 @@
 // Turns remedies into byte edits of one file.
-import { createHash } from 'node:crypto';
 import type { Mending } from '../../formats/mending/mending';
 import type { Remedy } from '../../model/remedy';
 import { sureKeyAt } from '../../secrets/keys';
-import { ReadWindow, readRange, type Span } from '../../source/bytes';
+import { readRange, type Span } from '../../source/bytes';
 import type { Edit } from '../../source/edited';
 import type { SourceFile } from '../../source/file';
 import { type Ref, valueAt } from '../../source/node';
 import { Scanner } from '../../source/scanner';
+import { callIdFrom, mentionsOf } from './call-ids';
 import { Draft } from './draft';
 import { Entries, type Line } from './entries';
 import { Links } from './links';
@@ -19,7 +19,7 @@ type Of<K extends Remedy['kind']> = Extract<Remedy, { kind: K }>;
 const MAX_KEY_BYTES = 64 * 1024;
 const MASK = '[masked]';
 
-/** Takes any number of remedies, and makes one set of edits of them, in which none undoes another. */
+/** Collects remedies, and makes one set of edits that do not overlap. */
 export class Fixes {
   private readonly draft: Draft;
   private history: { entries: Entries; links?: Links; results: Results } | undefined;
@@ -168,27 +168,15 @@ export class Fixes {
   }
 
   private rename({ call, callId, within }: Of<'rename-call'>): boolean {
-    const seed = within ? `${callId} at ${this.file.spanOf(call).start}` : callId;
-    const id = `call_${createHash('sha256').update(seed).digest('hex').slice(0, 24)}`;
+    const id = callIdFrom(within ? `${callId} at ${this.file.spanOf(call).start}` : callId);
     if (within) return this.withSpots(within, (spot) => this.renameIn(spot, callId, id));
     this.renamed.set(callId, id);
     return true;
   }
 
-  /** Only the values of members that are named as ids, so that no text or argument changes by chance. */
-  private renameIn({ start, end }: Span, callId: string, id: string): void {
-    const token = Buffer.from(JSON.stringify(callId));
-    const window = new ReadWindow(this.file.bytes);
-    for (let from = start; from < end; from += MAX_KEY_BYTES) {
-      const slice = window.slice(from, Math.min(end, from + MAX_KEY_BYTES + token.length - 1));
-      for (let index = -1; (index = slice.indexOf(token, index + 1)) >= 0;) {
-        const spot = this.history?.entries.spotAt(from + index);
-        const isArgument = spot?.lineage.some(
-          ({ key, holder }) => holder?.at('name') && /^(?:input|args|arguments)$/.test(String(key)),
-        );
-        if (spot?.start === from + index && /id$/i.test(String(spot.key)) && !isArgument) this.draft.replace(spot, id);
-      }
-    }
+  private renameIn(span: Span, callId: string, id: string): void {
+    const { history, file, draft } = this;
+    for (const spot of history ? mentionsOf(callId, file, history.entries, span) : []) draft.replace(spot, id);
   }
 
   private mask({ start }: Ref, prefix: string): boolean {

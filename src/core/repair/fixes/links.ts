@@ -61,7 +61,7 @@ export class Links {
     if (line.parentId && this.lacksParent(line)) {
       return void this.successors.set(line.parentId, { after: -1, id: this.idBefore(line) });
     }
-    // A loop is the fault of the link that points ahead.
+    // Parents come before their children, so the wrong link of a loop is the one that points ahead.
     let culprit = line;
     for (let parent; (parent = this.byId.get(culprit.parentId ?? '')) && parent.index < culprit.index;)
       culprit = parent;
@@ -111,7 +111,7 @@ export class Links {
     return parentId !== undefined && !this.byId.has(parentId);
   }
 
-  /** A copy of an earlier record is passed over, as its id stands for the first. */
+  /** Skips a replayed record, since its id would lead to the first copy. */
   private idBefore(line: Line, lane = line.lane): string | null {
     for (let index = line.index - 1, before; (before = this.entries.lines[index]); index--) {
       const isInLane = before.lane !== null && before.lane === (lane ?? before.lane);

@@ -8,7 +8,7 @@ import type { Ref } from '../../source/node';
 
 const LAYOUT_BYTES = 4096;
 
-/** A stream tells of each thing in several events, and no agent resumes from one. */
+/** Streams are not mended: each block is spread over several events, and no agent resumes from one. */
 export function mendingOf(trace: Trace): Mending | undefined {
   return trace.facts.streams > 0 ? undefined : FORMATS.find(({ id }) => id === trace.format)?.mending;
 }

@@ -50,7 +50,7 @@ function failedCalls({ calls }: Trace): Call[] {
   return calls.filter((call) => isCounted(call) && isFailure(call.status));
 }
 
-/** A result with no verdict may be a failure. */
+/** A call whose outcome is not recorded may have failed. */
 function lacksOutcome(call: Call): boolean {
   return isCounted(call) && call.status === 'unknown';
 }

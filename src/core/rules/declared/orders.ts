@@ -79,7 +79,7 @@ function withoutPartner(
       else alone.push(subject);
     }
     const partner = partnerOf.get(call);
-    // A partner whose arguments are recorded, but lack the one that must be the same, is no partner.
+    // A call whose recorded arguments lack the one that must be the same can't be a partner.
     if (partner && (partner.key !== null || !call.input)) {
       (partner.isCertain && partner.key !== null ? certain : possible).add(partner.key);
     }

@@ -13,7 +13,7 @@ export interface TextPart extends Placed {
   holds: 'nothing' | 'whitespace' | 'words' | 'removal-note';
 }
 
-export interface ThinkingPart extends Placed {
+interface ThinkingPart extends Placed {
   kind: 'thinking';
   /** Its signature if it has that member, and else its type. */
   token: Ref;
@@ -31,7 +31,7 @@ export interface CallPart extends Placed {
   hasThoughtSignature: boolean;
 }
 
-export interface ResultPart extends Placed {
+interface ResultPart extends Placed {
   kind: 'result';
   id: string | undefined;
   isHosted: boolean;

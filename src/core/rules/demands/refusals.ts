@@ -65,7 +65,7 @@ function standing(trace: Trace, thread: Thread, refusals: readonly Refusal[]): R
     const asked = rounds[countWhile(rounds, ({ id }) => id <= at) - 1];
     const [worded] = demands.values();
     const refuser = (asked?.status === 'failed' && providerOf(asked.model)) || worded;
-    // Gateways and imitators borrow wordings, so the provider that a log never names is not told from any other.
+    // Gateways borrow others' wordings. If the log has no model of the wording's provider, any answer counts.
     const isKnown = refuser === 'Claude' || rounds.some(({ model }) => providerOf(model) === refuser);
     const answeredAt = isKnown ? [lastAnswers.get(refuser), lastAnswers.get(undefined)] : [answers.at(-1)?.id];
     return answeredAt.every((id) => id === undefined || id < at);
