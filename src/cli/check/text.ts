@@ -26,6 +26,7 @@ export function countSeverities(files: readonly FileReport[]): Record<Severity, 
 }
 
 export function closingLine(files: readonly FileReport[]): string {
+  if (files.length === 0) return 'no traces were checked';
   const doubtful = files.filter(({ reading }) => reading && isDoubtful(reading)).length;
   const [problems, checked] = [problemsText(countSeverities(files), doubtful > 0), plural(files.length, 'file')];
   return doubtful > 0

@@ -45,6 +45,11 @@ test('a folder gives its traces, whatever their names, and passes over the rest'
   expect(cli(['check', folder])).toMatchObject({ status: 1, stderr: '' });
 });
 
+test('a folder without traces is not said to have no problems', () => {
+  const { status, stdout } = cli(['check', folderOf({ 'package.json': '{"name":"x"}' })]);
+  expect([status, stdout.trim()]).toEqual([0, 'no traces were checked']);
+});
+
 test('a linked file has one entry, after the named files', () => {
   const folder = folderOf({ 'z.json': healthy });
   for (const name of ['claude-code-session', 'claude-code-session.jsonl'])
