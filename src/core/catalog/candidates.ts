@@ -4,6 +4,7 @@ import type { LogFolder } from '../formats/discovery';
 import { filesIn, statOrNull } from '../source/disk';
 import { hasPossibleName } from '../source/file-names';
 import { causeOf } from '../source/refusal';
+import type { UnlistedFolder } from './views';
 
 export interface Candidate {
   path: string;
@@ -16,9 +17,9 @@ const FOREIGN_FOLDER = /^(?:\.?venv|site-packages|__pycache__|\.(?:mypy_cache|to
 
 type Test = (path: string) => boolean;
 
-async function collect(root: string, isWanted: Test, enters: Test, problems: string[]): Promise<Candidate[]> {
+async function collect(root: string, isWanted: Test, enters: Test, unlisted: UnlistedFolder[]): Promise<Candidate[]> {
   const found: Candidate[] = [];
-  const onUnreadable = (path: string, cause: string): void => void problems.push(`${path}: ${cause}`);
+  const onUnreadable = (path: string, reason: string): void => void unlisted.push({ path, reason });
   try {
     for await (const path of filesIn(root, { enters, onUnreadable })) {
       const stats = isWanted(path) ? statOrNull(path) : null;
@@ -32,9 +33,9 @@ async function collect(root: string, isWanted: Test, enters: Test, problems: str
   return found;
 }
 
-export function candidatesInFolder(folder: string, problems: string[]): Promise<Candidate[]> {
+export function candidatesInFolder(folder: string, unlisted: UnlistedFolder[]): Promise<Candidate[]> {
   const enters: Test = (path) => !FOREIGN_FOLDER.test(basename(path));
-  return collect(folder, hasPossibleName, enters, problems);
+  return collect(folder, hasPossibleName, enters, unlisted);
 }
 
 /** The names between a log folder's root and a path below it. */
@@ -42,9 +43,9 @@ export function stepsBelow({ root }: LogFolder, path: string): string[] {
   return path.slice(root.length + 1).split(sep);
 }
 
-export function logsIn(folder: LogFolder, problems: string[]): Promise<Candidate[]> {
+export function logsIn(folder: LogFolder, unlisted: UnlistedFolder[]): Promise<Candidate[]> {
   const isLog: Test = (path) => folder.logs.test(stepsBelow(folder, path).join('/'));
-  return collect(folder.root, isLog, (path) => stepsBelow(folder, path).length <= folder.depth, problems);
+  return collect(folder.root, isLog, (path) => stepsBelow(folder, path).length <= folder.depth, unlisted);
 }
 
 export function newestFirst(a: Candidate, b: Candidate): number {

@@ -7,7 +7,7 @@ import { type Candidate, newestFirst } from './candidates';
 import { headOfTrace } from './head';
 import { tellApart } from './naming';
 import { type Group, Projects } from './projects';
-import type { ListedTrace, Scope, Survey, TraceHead, TracePage } from './views';
+import type { ListedTrace, Scope, Survey, TraceHead, TracePage, UnlistedFolder } from './views';
 
 const ENDING_BYTES = 256;
 
@@ -37,9 +37,9 @@ export class Catalog {
   private surveyed: { scope: string; groups: Promise<Group[]> } | null = null;
 
   async survey(scope: Scope): Promise<Survey> {
-    const problems: string[] = [];
-    const groups = await this.findGroups(scope, problems);
-    return { projects: groups.map(({ key, name, folder, isCurrent }) => ({ key, name, folder, isCurrent })), problems };
+    const unlisted: UnlistedFolder[] = [];
+    const groups = await this.findGroups(scope, unlisted);
+    return { projects: groups.map(({ key, name, folder, isCurrent }) => ({ key, name, folder, isCurrent })), unlisted };
   }
 
   /** The newest traces of a project, as of the last survey. */
@@ -66,20 +66,20 @@ export class Catalog {
   }: {
     scope: Scope;
     project: string | null;
-  }): Promise<{ paths: string[]; problems: string[] }> {
-    const problems: string[] = [];
-    const groups = (await this.findGroups(scope, problems)).filter(({ key }) => project === null || key === project);
+  }): Promise<{ paths: string[]; unlisted: UnlistedFolder[] }> {
+    const unlisted: UnlistedFolder[] = [];
+    const groups = (await this.findGroups(scope, unlisted)).filter(({ key }) => project === null || key === project);
     return {
       paths: groups
         .flatMap(({ candidates }) => candidates)
         .sort(newestFirst)
         .map(({ path }) => path),
-      problems,
+      unlisted,
     };
   }
 
-  private findGroups(scope: Scope, problems: string[] = []): Promise<Group[]> {
-    this.surveyed = { scope: JSON.stringify(scope), groups: this.projects.find(scope, problems) };
+  private findGroups(scope: Scope, unlisted: UnlistedFolder[] = []): Promise<Group[]> {
+    this.surveyed = { scope: JSON.stringify(scope), groups: this.projects.find(scope, unlisted) };
     return this.surveyed.groups;
   }
 

@@ -6,7 +6,7 @@ import type { Discovery, LogFolder } from '../formats/discovery';
 import { groupBy } from '../lists';
 import { isUnder } from '../source/roots';
 import { type Candidate, candidatesInFolder, logsIn, newestFirst, stepsBelow } from './candidates';
-import type { Project, Scope } from './views';
+import type { Project, Scope, UnlistedFolder } from './views';
 import { projectNamedBy, workingFolderIn } from './working-folder';
 
 export interface Group extends Project {
@@ -22,7 +22,7 @@ export class Projects {
   /** A log's folder never changes, so it is read again only where an earlier, shorter version didn't say. */
   private readonly workingFolders = new Map<string, { folder: string | null; bytes: number }>();
 
-  async find({ folders, machine }: Scope, problems: string[]): Promise<Group[]> {
+  async find({ folders, machine }: Scope, unlisted: UnlistedFolder[]): Promise<Group[]> {
     const groups = new Map<string, Group>();
     function groupOf(folder: string | null): Group {
       const key = asEditorPath(folder ?? '');
@@ -53,12 +53,12 @@ export class Projects {
       for (const usual of discovery.folders(machine)) {
         // The editor compares these paths with its own.
         const logFolder = { ...usual, root: asEditorPath(resolve(usual.root)) };
-        const logs = (await logsIn(logFolder, problems)).sort(newestFirst);
+        const logs = (await logsIn(logFolder, unlisted)).sort(newestFirst);
         for (const [folder, candidates] of this.byProject(discovery, logFolder, logs, spellings))
           add(folder, candidates);
       }
     }
-    for (const folder of innermostFirst) add(folder, await candidatesInFolder(folder, problems));
+    for (const folder of innermostFirst) add(folder, await candidatesInFolder(folder, unlisted));
 
     for (const { candidates } of groups.values()) candidates.sort(newestFirst);
     const latest = ({ candidates }: Group): number => candidates[0]?.modifiedMs ?? 0;

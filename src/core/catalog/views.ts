@@ -41,9 +41,14 @@ export interface TracePage {
   hasMore: boolean;
 }
 
+/** A folder that exists but can't be listed. */
+export interface UnlistedFolder {
+  path: string;
+  reason: string;
+}
+
 export interface Survey {
   /** The current ones first, then by their latest log. */
   projects: Project[];
-  /** A sentence on each folder that exists but can't be listed. */
-  problems: string[];
+  unlisted: UnlistedFolder[];
 }

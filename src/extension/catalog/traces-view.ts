@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Scope, Survey, TracePage } from '../../core/catalog/views';
+import type { Scope, Survey, TracePage, UnlistedFolder } from '../../core/catalog/views';
 import { plural } from '../../core/display/units';
 import { setContext } from '../contributions';
 import { asLabel } from '../display/escape';
@@ -20,9 +20,10 @@ function signatureOf({ traces, hasMore }: TracePage): string {
   return JSON.stringify([hasMore, traces.map((trace) => [trace.path, trace.prompt, trace.model, ageOf(trace)])]);
 }
 
-function problemsText([first, ...others]: string[]): string | undefined {
+function unlistedText([first, ...others]: UnlistedFolder[]): string | undefined {
   if (first === undefined) return undefined;
-  return `Not listed: ${asLabel(first, 300)}${others.length > 0 ? ` And ${plural(others.length, 'more folder')}.` : ''}`;
+  const named = asLabel(`${first.path}: ${first.reason}`, 300);
+  return `Not listed: ${named}${others.length > 0 ? ` And ${plural(others.length, 'more folder')}.` : ''}`;
 }
 
 /** Does nothing until VS Code asks for its rows, and looks for changes only while it is on screen. */
@@ -85,7 +86,7 @@ export class TracesView implements vscode.TreeDataProvider<vscode.TreeItem> {
   private async roots(): Promise<vscode.TreeItem[]> {
     this.signatures.clear();
     const { scope, survey } = await (this.shown ??= this.survey());
-    this.view.message = problemsText(survey.problems);
+    this.view.message = unlistedText(survey.unlisted);
     const [only, ...others] = survey.projects;
     const isFlat = only?.isCurrent && others.length === 0;
     const rows = isFlat ? await this.rowsOf(only.key, false) : survey.projects.map((each) => new ProjectNode(each));

@@ -259,9 +259,9 @@ test('a folder that cannot be listed is named, and the rest is still listed', as
   const home = new Home();
   const blocked = home.write('.codex/sessions', 'a file where a folder should be');
   home.write('.claude/projects/p/a.jsonl', claudeLog('/srv/shop'));
-  const { projects, problems } = await home.catalog.survey(home.scope({}));
+  const { projects, unlisted } = await home.catalog.survey(home.scope({}));
   expect(projects.map(({ name }) => name)).toEqual(['work', 'shop']);
-  expect(problems).toEqual([expect.stringContaining(blocked)]);
+  expect(unlisted).toMatchObject([{ path: blocked }]);
 });
 
 test('ages are rounded down, and a clock that is ahead reads as now', () => {

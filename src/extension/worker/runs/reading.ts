@@ -19,12 +19,8 @@ export interface RunsOrder {
 }
 
 async function listTraces(catalog: Catalog, wanted: Parameters<Catalog['files']>[0]): ReturnType<typeof listFiles> {
-  const { paths, problems } = await catalog.files(wanted);
-  const skipped = problems.map((problem) => {
-    const [path = '', ...reason] = problem.split(': ');
-    return { path, reason: reason.join(': ') };
-  });
-  return { files: paths.map((path) => ({ path, isNamed: false })), skipped };
+  const { paths, unlisted } = await catalog.files(wanted);
+  return { files: paths.map((path) => ({ path, isNamed: false })), skipped: unlisted };
 }
 
 /** One pass over a page's files. What it has so far can be looked at any time. */
