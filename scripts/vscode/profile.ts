@@ -18,6 +18,7 @@ const QUIET_SETTINGS: Settings = {
   'telemetry.telemetryLevel': 'off',
   'update.mode': 'none',
   // Native dialogs and menus are out of a browser driver's reach.
+  'files.simpleDialog.enable': true,
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
   'window.titleBarStyle': 'custom',
@@ -52,7 +53,7 @@ export class Profile {
 
   /** A new profile that is deleted when this process ends. */
   static temporary(): Profile {
-    const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'agent-trace-')));
+    const folder = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'agent-trace-')));
     atExit(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
     return new Profile(folder);
   }

@@ -37,7 +37,7 @@ test('the title bar exports a redacted page, and tells what it masked', async ({
   await expect(toast(workbench, 'Exported run.html')).toContainText(
     'Masked 1 home-folder name, 1 match of your patterns, 1 Anthropic API key.',
   );
-  expect(target).toBe(path.join(workbench.folder, 'leaky/run.html'));
+  expect(path.relative(workbench.folder, target)).toBe(path.join('leaky', 'run.html'));
   expect(readFileSync(target, 'utf8')).toContain('in /home/USER/app for [REDACTED] with [REDACTED-KEY]');
 });
 

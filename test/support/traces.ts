@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -30,9 +30,9 @@ export function sampleText(name: string): string {
 
 export { jsonLines } from './json-lines';
 
-/** A folder that is removed when the test ends. */
+/** A folder that is removed when the test ends, by its real path: macOS links to it, and Windows shortens it. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'agent-trace-'));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'agent-trace-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

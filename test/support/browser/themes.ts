@@ -29,7 +29,8 @@ export async function ensureThemes(): Promise<void> {
     const themes: Record<string, ThemeStyles> = {};
     for (const theme of THEME_NAMES) {
       await workbench.setTheme(theme);
-      const body = workbench.inspector().locator(`body[data-vscode-theme-id="${THEMES[theme].name}"]`);
+      const ending = THEMES[theme].name.replace('Default ', '');
+      const body = workbench.inspector().locator(`body[data-vscode-theme-id$="${ending}"]`);
       themes[theme] = await body.evaluate(({ className }: HTMLElement) => ({
         variables: document.documentElement.style.cssText,
         bodyClass: className,

@@ -4,10 +4,13 @@ import { expect, type FrameLocator, type Locator, type Page } from '@playwright/
 import type { Settings } from '../../../scripts/vscode/profile';
 import { START_TIMEOUT_MS, type VSCodeWindow } from './windows';
 
-/** Each theme's setting, and the class that the workbench has once the theme's own colours are loaded. */
+/**
+ * Each theme's setting, and the class that the workbench has once the theme's own colours are loaded.
+ * Later versions of VS Code drop "Default" from some names, and still accept it.
+ */
 export const THEMES = {
-  dark: { name: 'Dark Modern', cssClass: /dark_modern/ },
-  light: { name: 'Light Modern', cssClass: /light_modern/ },
+  dark: { name: 'Default Dark Modern', cssClass: /dark_modern/ },
+  light: { name: 'Default Light Modern', cssClass: /light_modern/ },
   'high-contrast': { name: 'Default High Contrast', cssClass: /hc_black/ },
   'high-contrast-light': { name: 'Default High Contrast Light', cssClass: /hc_light/ },
 };
