@@ -4,6 +4,7 @@ export default defineConfig({
   cacheDir: '.cache/vitest',
   test: {
     include: ['test/unit/**/*.test.{ts,tsx}'],
+    globalSetup: 'test/support/scratch-root.ts',
     // Loading the core anew for each file would take longer than most of their tests. None mocks a module.
     isolate: false,
     restoreMocks: true,

@@ -1,7 +1,6 @@
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { inject } from 'vitest';
 import { readArguments, readBody } from '../../src/core/model/body';
 import { readableOf } from '../../src/core/model/content';
 import { statusOf, type TraceEvent } from '../../src/core/model/events';
@@ -30,11 +29,9 @@ export function sampleText(name: string): string {
 
 export { jsonLines } from './json-lines';
 
-/** A folder that is removed when the test ends, by its real path: macOS links to it, and Windows shortens it. */
+/** A new folder, which is removed when the tests end. */
 export function scratchFolder(): string {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'agent-trace-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(inject('scratchRoot'), 'test-'));
 }
 
 export function scratchFile(content: string | Uint8Array, name = 'trace'): string {

@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { openTrace, readRuns } from '../../src/library';
 import { failingCommit } from '../support/failing-commit';
+import { scratchFolder } from '../support/traces';
 
-const folder = mkdtempSync(join(tmpdir(), 'library-'));
+const folder = scratchFolder();
 const path = join(folder, 'run.jsonl');
 writeFileSync(path, failingCommit());
-afterAll(() => rmSync(folder, { recursive: true }));
 
 const budget = (most: number): { config: object } => ({ config: { invariants: [{ max_tool_calls: most }] } });
 

@@ -1,14 +1,4 @@
-import {
-  appendFileSync,
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, cpSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import manifest from '../../../package.json';
@@ -19,9 +9,10 @@ import { cliArguments } from '../../support/cli';
 import { failingCommit } from '../../support/failing-commit';
 import { connect, type Server } from '../../support/mcp';
 import { keyOf, leaksIn, privateKey } from '../../support/secrets';
+import { scratchFolder } from '../../support/traces';
 
 const MAX_BYTES = 12_000;
-const scratch = mkdtempSync(join(tmpdir(), 'mcp-'));
+const scratch = scratchFolder();
 const root = join(scratch, 'project');
 let server: Server;
 
@@ -52,10 +43,7 @@ beforeAll(async () => {
   server = await connect(cliArguments(['mcp']), root);
 }, 60_000);
 
-afterAll(async () => {
-  await server.client.close();
-  rmSync(scratch, { recursive: true });
-});
+afterAll(() => server.client.close());
 
 test('the tools are read-only', async () => {
   const { tools } = await server.client.listTools();

@@ -1,21 +1,20 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
-import { afterAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { destinationOf } from '../../../src/core/export/destination';
 import { runExport } from '../../../src/extension/export/run';
 import { Cancelled } from '../../../src/protocol/errors';
+import { scratchFolder } from '../../support/traces';
 
-const folder = mkdtempSync(path.join(tmpdir(), 'agent-trace-export-'));
+const folder = scratchFolder();
 const script = path.join(folder, 'worker.cjs');
 const entryPoints = ['src/extension/worker/main.ts'];
 buildSync({ entryPoints, outfile: script, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 function exportOverOldFile(signal: AbortSignal): { target: string; draft: string; done: Promise<unknown> } {
-  const target = path.join(mkdtempSync(path.join(folder, 'out-')), 'run.html');
+  const target = path.join(scratchFolder(), 'run.html');
   writeFileSync(target, 'old');
   const destination = destinationOf(target);
   const input = { path: path.resolve('samples/healthy-run.json') };

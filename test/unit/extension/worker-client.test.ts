@@ -1,11 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
-import { afterAll, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Cancelled } from '../../../src/protocol/errors';
 import { WorkerClient } from '../../../src/extension/worker/client';
 import { OnDemandWorker } from '../../../src/extension/worker/on-demand';
+import { scratchFolder } from '../../support/traces';
 
 // A real thread that misbehaves as the query's name tells it to.
 const SCRIPT = `
@@ -25,10 +24,9 @@ new Peer(channelOf(parentPort), {
   },
 });`;
 
-const folder = mkdtempSync(path.join(tmpdir(), 'agent-trace-worker-'));
+const folder = scratchFolder();
 const script = path.join(folder, 'worker.cjs');
 buildSync({ stdin: { contents: SCRIPT, resolveDir: process.cwd() }, bundle: true, platform: 'node', outfile: script });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 const asking = (name: string) => ({ name, params: {} });
 
