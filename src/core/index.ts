@@ -32,6 +32,7 @@ export {
   type Reading,
   type Section,
   type Severity,
+  TRACE_STATUSES,
   type Verdict,
 } from './model/values';
 export type { SourceFile } from './source/file';
@@ -76,7 +77,7 @@ export type { Both, ComparedCall, ComparedRow, DiffRow, WordRun, Side } from './
 export { type CollectOptions, collectRuns } from './runs/collect';
 export { runsCsv } from './runs/csv';
 export { type FoundFile, listFiles, readFiles } from './runs/files';
-export { type Folded, foldRuns } from './runs/fold';
+export { type Folded, foldRuns } from './runs/folding/fold';
 export { type Job, Pool, type PoolOptions, servePool } from './runs/pool';
 export { type FileRuns, readRuns, RUNS_JOB, type RunSettings } from './runs/read-runs';
 export { placeOf, runsJson, type RunsReport } from './runs/report';

@@ -1,7 +1,8 @@
 // What the Runs page can ask of the extension host. The rows stay in a worker, and the page takes only types from here.
 import * as z from 'zod';
+import { TRACE_STATUSES } from '../core/model/values';
 import type { ToolTotal } from '../core/runs/table/failures';
-import type { Figure, Marks } from '../core/runs/table/figures';
+import { type Figure, FIGURE_NAMES, type Marks } from '../core/runs/table/figures';
 import type { Spreads } from '../core/runs/table/groups';
 import type { RunRow, SkippedFile } from '../core/runs/table/row';
 import { count, page } from '../core/views/params';
@@ -18,18 +19,17 @@ export type RunsSource = z.infer<typeof runsSource>;
 /** As typed. An empty text asks nothing. */
 const filter = z.object({
   words: z.string(),
-  status: z.enum(['any', 'completed', 'failed', 'interrupted', 'running', 'unknown']),
+  status: z.enum(['any', ...TRACE_STATUSES]),
   changed: z.string(),
   since: z.string(),
 });
 export type PageFilter = z.infer<typeof filter>;
 
 const groupBy = z.enum(['none', 'model', 'task', 'folder', 'day']);
-const figures = ['score', 'duration', 'cost', 'tokens', 'calls', 'failures'] as const;
 const listing = z.object({
   filter,
   groupBy,
-  sortBy: z.enum([...figures, 'prompt', 'path', 'model', 'status', 'start', 'findings']),
+  sortBy: z.enum([...FIGURE_NAMES, 'prompt', 'path', 'model', 'status', 'start', 'findings']),
   order: z.enum(['ascending', 'descending']),
   /** The ids of the groups, and of the runs with copies, that are unfolded. */
   unfolded: z.array(z.string()),

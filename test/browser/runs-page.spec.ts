@@ -171,7 +171,7 @@ test('hostile text stays text, and keys are masked', async ({ webview, page }) =
   async function expectSafe(sign: string): Promise<void> {
     await expect(page.getByRole('tabpanel')).toContainText(sign);
     await expectInert(root);
-    expect(leaksIn(await root.innerHTML(), key)).toEqual([]);
+    expect(leaksIn(await page.content(), key)).toEqual([]);
   }
   await line(page, /hostile.jsonl/)
     .getByRole('gridcell')

@@ -127,6 +127,7 @@ test('the Runs page finds the runs that changed a file, outlives a reload, and o
   await workbench.closeAllEditors();
 
   await workbench.openFile(workbench.writeFile('invoices.jsonl', conversations(3)));
+  await workbench.runCommand('Agent Trace: Open in Inspector');
   await workbench.inspector().getByRole('button', { name: 'Trace: All 3 traces' }).click();
   await workbench
     .inspector()

@@ -2,24 +2,24 @@
 import { placeOf } from '../../core';
 import { clip, dotted, oneLine, spaced } from '../../core/display/text';
 import { formatCount, formatShare, plural } from '../../core/display/units';
-import { READING_WORDS } from '../../core/display/words';
+import { READING_WORDS, sentenceCase } from '../../core/display/words';
 import { failureGroups, toolTotals } from '../../core/runs/table/failures';
 import { type Figure, FIGURE_NAMES, type Spread } from '../../core/runs/table/figures';
 import { changeOf } from '../../core/runs/table/filter';
 import { type Grouping, groupRuns, localTime, type RunGroup, spreadsOf } from '../../core/runs/table/groups';
 import type { RunRow, Spot } from '../../core/runs/table/row';
-import { figureText, findingsText, rangeText, typicalText, valueText } from '../../core/runs/table/words';
+import {
+  figureText,
+  findingsText,
+  rangeText,
+  totalMarks,
+  typicalName,
+  typicalText,
+  valueText,
+} from '../../core/runs/table/words';
+import { atLeast } from '../../core/views/words';
 import type { Selection } from './selection';
 import { type Block, type Sheet, type SheetColumn, sheetOf } from './sheet';
-
-export const FIGURE_TITLES: Record<Figure, string> = {
-  cost: 'Cost',
-  duration: 'Duration',
-  tokens: 'Tokens',
-  calls: 'Calls',
-  failures: 'Failed',
-  score: 'Score',
-};
 
 const PROMPT_CHARS = 100;
 const BRIEF_FAILURES = 5;
@@ -54,7 +54,7 @@ function runsSheet(rows: readonly RunRow[], changed: string | undefined): Sheet 
     { title: 'Model', cell: ({ model }) => model && clip(model, 32) },
     { title: 'Outcome', cell: ({ status }) => (status === 'unknown' ? null : status) },
     ...FIGURE_NAMES.map((figure) => ({
-      title: FIGURE_TITLES[figure],
+      title: sentenceCase(figure),
       cell: (row: RunRow) => figureText(row, figure),
       isNumber: true,
     })),
@@ -70,7 +70,7 @@ function runsSheet(rows: readonly RunRow[], changed: string | undefined): Sheet 
   ]);
 }
 
-/** "$0.0072 ($0.0051–$0.0090; 5 of 7 runs)". */
+/** "$0.0072 ($0.0051–$0.0090; 5 of 7)". */
 function spreadText(figure: Figure, spread: Spread, runs: number): string {
   const aside = [figure !== 'score' && rangeText(figure, spread), spread.known < runs && `${spread.known} of ${runs}`];
   const words = aside.filter(Boolean).join('; ');
@@ -82,20 +82,21 @@ export function groupText(label: string | null): string {
 }
 
 function groupsSheet(groups: readonly RunGroup[], by: Grouping): Sheet {
-  const total = (figure: Figure, title: string): SheetColumn<RunGroup> => ({
+  const total = (figure: Figure, title = sentenceCase(figure)): SheetColumn<RunGroup> => ({
     title,
-    cell: ({ spreads: { [figure]: spread } }) => spread && valueText(figure, spread.total, spread),
+    cell: ({ spreads: { [figure]: spread }, rows }) =>
+      spread && valueText(figure, spread.total, totalMarks(spread, rows.length)),
     isNumber: true,
   });
   const typical = (figure: Figure): SheetColumn<RunGroup> => ({
-    title: `${figure === 'score' ? 'Mean' : 'Median'} ${figure}`,
+    title: sentenceCase(typicalName(figure)),
     cell: ({ spreads: { [figure]: spread }, rows }) => spread && spreadText(figure, spread, rows.length),
   });
   return sheetOf(groups, [
-    { title: by.charAt(0).toUpperCase() + by.slice(1), cell: ({ label }) => groupText(label) },
+    { title: sentenceCase(by), cell: ({ label }) => groupText(label) },
     { title: 'Runs', cell: ({ rows }) => formatCount(rows.length), isNumber: true },
-    total('calls', 'Calls'),
-    total('failures', 'Failed'),
+    total('calls'),
+    total('failures'),
     ...(by === 'tool'
       ? []
       : [total('cost', 'Total cost'), ...(['score', 'cost', 'duration', 'tokens'] as const).map(typical)]),
@@ -108,14 +109,16 @@ function totalsText({ rows, filteredOut, skipped, otherFiles }: Selection): stri
   const copies = rows.reduce((sum, row) => sum + row.copies.length, 0);
   const typical = (['cost', 'duration', 'score'] as const).map((figure) => {
     const spread = spreads[figure];
-    return spread && `${figure === 'score' ? 'mean' : 'median'} ${figure} ${spreadText(figure, spread, rows.length)}`;
+    return spread && `${typicalName(figure)} ${spreadText(figure, spread, rows.length)}`;
   });
   const lines = [
     dotted(
       rows.length > 0 ? plural(rows.length, 'run') : filteredOut > 0 ? 'No run fits the filters' : 'No runs were found',
       cost &&
         `${valueText('cost', cost.total, cost)} in all${cost.known < rows.length ? ` for the ${formatCount(cost.known)} with a cost` : ''}`,
-      calls && `${plural(calls.total, 'call')}, ${formatCount(failures?.total ?? 0)} failed`,
+      calls &&
+        failures &&
+        `${atLeast(calls.isLowerBound, plural(calls.total, 'call'))}, ${valueText('failures', failures.total, failures)} failed`,
     ),
     rows.length > 1 && dotted(...typical),
     dotted(

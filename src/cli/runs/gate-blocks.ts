@@ -3,7 +3,7 @@ import { formatCount, formatShare, plural } from '../../core/display/units';
 import type { Spread } from '../../core/runs/table/figures';
 import type { Compared, Gate } from '../../core/runs/table/gate';
 import type { RunRow } from '../../core/runs/table/row';
-import { typicalText, valueText } from '../../core/runs/table/words';
+import { typicalName, typicalText, valueText } from '../../core/runs/table/words';
 import { groupText } from './blocks';
 import { type Block, sheetOf } from './sheet';
 
@@ -45,7 +45,7 @@ export function gateBlocks(
   const { comparisons } = gate;
   const sheet = sheetOf(comparisons, [
     { title: 'Group', cell: ({ group }) => (isGrouped ? groupText(group) : null) },
-    { title: 'Figure', cell: ({ figure }) => `${figure === 'score' ? 'mean' : 'median'} ${figure}` },
+    { title: 'Figure', cell: ({ figure }) => typicalName(figure) },
     { title: 'Baseline', cell: (each) => sideText(each, each.baseline), isNumber: true },
     { title: 'Now', cell: (each) => sideText(each, each.current), isNumber: true },
     { title: 'Change', cell: changeText, isNumber: true },

@@ -2,7 +2,15 @@
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { causeOf, collectRuns, type Folded, joinScores, readScores, type RunSettings } from '../../core';
+import {
+  causeOf,
+  collectRuns,
+  type Folded,
+  joinScores,
+  readScores,
+  type RunSettings,
+  TRACE_STATUSES,
+} from '../../core';
 import { quote } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { filterRuns, parseSince, type RunFilter } from '../../core/runs/table/filter';
@@ -23,8 +31,6 @@ export interface Selection extends Folded {
   filteredOut: number;
 }
 
-const STATUSES = ['completed', 'failed', 'interrupted', 'running', 'unknown'];
-
 function sinceOf(text: string): number {
   const ms = parseSince(text, Date.now());
   if (ms === null) throw new InvalidArgumentError('Give an age such as 12h, 7d or 2w, or a date such as 2026-03-01.');
@@ -35,7 +41,7 @@ export function selectionCommand(program: Command, usage: string, description: s
   return configuredCommand(program, usage, description)
     .option('--since <when>', 'only runs that were at work since: 12h, 7d, 2w or a date', sinceOf)
     .option('--model <text>', 'only runs of a model with TEXT in its name')
-    .addOption(new Option('--status <status>', 'only runs that ended so').choices(STATUSES))
+    .addOption(new Option('--status <status>', 'only runs that ended so').choices(TRACE_STATUSES))
     .option('--changed <path>', 'only runs that wrote or edited this file, or one in this folder')
     .option('--ran <regex>', 'only runs with a shell command that matches')
     .option('--text <text>', 'only runs that hold TEXT, in any case')
@@ -70,6 +76,7 @@ function scorerOf(path: string | undefined): (rows: readonly RunRow[]) => void {
 }
 
 async function read(paths: readonly string[], flags: SelectionFlags): Promise<Folded> {
+  if (paths.includes('-')) throw refusalOf('-', 'Runs are read from files and folders, so save it to a file first.');
   const folded = await onAllCores(flags, (options) => collectRuns(paths, settingsOf(flags), options));
   const named = new Set(paths.map((path) => resolve(path)));
   for (const { path, reason } of folded.skipped) {

@@ -2,7 +2,8 @@
 
 export type EventId = number;
 
-export type TraceStatus = 'running' | 'completed' | 'failed' | 'interrupted' | 'unknown';
+export const TRACE_STATUSES = ['completed', 'failed', 'interrupted', 'running', 'unknown'] as const;
+export type TraceStatus = (typeof TRACE_STATUSES)[number];
 
 export const CALL_STATUSES = ['ok', 'error', 'denied', 'pending', 'unanswered', 'not-run', 'unknown'] as const;
 export type CallStatus = (typeof CALL_STATUSES)[number];

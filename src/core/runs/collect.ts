@@ -1,6 +1,6 @@
 import { isWithin } from '../source/roots';
 import { listFiles } from './files';
-import { type Folded, foldRuns } from './fold';
+import { type Folded, foldRuns } from './folding/fold';
 import type { PoolOptions } from './pool';
 import { type FileRuns, readRuns, type RunSettings } from './read-runs';
 

@@ -19,6 +19,9 @@ const MESSAGE_PATHS = [
   ['stdout'],
 ];
 const WRAPPER_TAG = /<\/?(?:[a-z]+_)*(?:error|output|stderr|stdout)>/g;
+/** Quoted code may span lines, and the cause may follow it. */
+const QUOTED_CODE = /(?<= `)[^`]+(?=` )/g;
+const QUOTED_CHARS = 80;
 const EXIT_CODE =
   /^\W*(?:error: )?(?:(?:the )?(?:command|process) (?:exited|failed|finished) with )?(?:exit(?:ed)?|return)? ?(?:code|status)\W*-?\d+/i;
 const HEADING =
@@ -45,7 +48,7 @@ const VARYING_PARTS: [RegExp, string][] = [
 /** A name in backticks tells what went wrong, but quoted code differs each time. */
 const QUOTED_NAME = /^`[\w./\\-]+`$/;
 
-/** Cut shorter than the message, whose end lies elsewhere for each length of path. */
+/** It is cut shorter than the message, or messages with paths of different lengths would end differently. */
 export function patternOf(message: string): string {
   const plain = VARYING_PARTS.reduce(
     (text, [part, name]) => text.replace(part, (found) => (QUOTED_NAME.test(found) ? found : name)),
@@ -66,6 +69,7 @@ export function failureMessage(output: unknown): string {
   const edges = text.length > 2 * EDGE_CHARS ? `${headOf(text, EDGE_CHARS)}\n${tailOf(text, EDGE_CHARS)}` : text;
   const lines = withoutEscapes(edges)
     .replace(WRAPPER_TAG, '')
+    .replace(QUOTED_CODE, (code) => oneLine(maskSecrets(code), QUOTED_CHARS))
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter((line) => !HEADING.test(line));

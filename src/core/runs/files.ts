@@ -11,7 +11,7 @@ import type { SkippedFile } from './table/row';
 
 export interface FoundFile {
   path: string;
-  /** It was asked for itself, so it is no mere neighbour of traces. */
+  /** It was named by the user, not found in a folder. */
   isNamed: boolean;
 }
 
@@ -34,7 +34,7 @@ export async function listFiles(paths: readonly string[]): Promise<{ files: Foun
   return { files: [...files.values()], skipped };
 }
 
-/** `other-json` is sound JSON that is no trace, and `other` any other neighbour of traces. Neither is a fault. */
+/** `other-json` is sound JSON that is no trace, and `other` any other file in a folder. Neither is an error. */
 export type Unread = { kind: 'unreadable'; reason: string } | { kind: 'other-json' | 'other' };
 
 /** Gives a file to `read` if it may be a trace, and turns a failure into its cause. */

@@ -1,6 +1,6 @@
 // `runs --format json`. Its lists are made as they are written.
 import { type LazyJson, lazyList, lazyObject } from '../export/json';
-import type { Folded } from './fold';
+import type { Folded } from './folding/fold';
 import { type FailureGroup, failureGroups, toolTotals } from './table/failures';
 import type { Gate } from './table/gate';
 import { type Grouping, groupRuns, type RunGroup, spreadsOf } from './table/groups';

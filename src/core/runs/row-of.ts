@@ -21,15 +21,16 @@ import { type RunSurvey, survey } from '../views/overview';
 import { shownRun } from '../views/runs';
 import { summaryOf } from '../views/summary';
 import { failureMessage, MESSAGE_CHARS, patternOf } from './failure-message';
-import { hashOf, type Step } from './history';
+import { keyFrom } from './folding/hashes';
+import type { Step } from './folding/history';
 import type { ChangedFile, FailedCall, RunRow, Spot, ToolCount } from './table/row';
 
 const PROMPT_CHARS = 200;
 /** Enough for any secret that starts in the part that is kept. */
 const MASKED_CHARS = 8000;
 
-/** A copy, too: a text cut from a longer one would keep all of that alive. */
-export function shown(text: string, length?: number): string {
+/** It is copied through a buffer, because a slice of a long text would keep all of that text in memory. */
+export function maskedLine(text: string, length?: number): string {
   return Buffer.from(oneLine(maskSecrets(text.trimStart().slice(0, MASKED_CHARS)), length)).toString();
 }
 
@@ -42,7 +43,7 @@ function mainModel({ rounds, main, models }: Trace): string | null {
   const own = rounds.filter(({ thread, model }) => thread === main && model !== null);
   const [most] = [...groupBy(own, ({ model }) => model)].sort(([, a], [, b]) => b.length - a.length);
   const model = most?.[0] ?? [...models][0];
-  return model === undefined ? null : shown(model);
+  return model === undefined ? null : maskedLine(model);
 }
 
 function toolsOf(steps: readonly Step[]): ToolCount[] {
@@ -51,18 +52,17 @@ function toolsOf(steps: readonly Step[]): ToolCount[] {
     ({ name }) => name,
   );
   return [...byName].map(([name, own]) => ({
-    name: shown(name),
+    name: maskedLine(name),
     calls: own.length,
     failed: own.filter(({ status }) => isFailure(status)).length,
   }));
 }
 
-/** Of a call that failed. */
-export function messageOf({ output, extra, status }: Call): string {
+export function whyFailed({ output, extra, status }: Call): string {
   // Its result may be only the note that it was started.
   if (extra?.wasCutShort) return 'The sub-agent failed or was stopped';
   const said = failureMessage(readBody(output)) || extra?.badge;
-  return shown(said ?? (status === 'denied' ? 'Denied' : 'No message was recorded'), MESSAGE_CHARS);
+  return maskedLine(said ?? (status === 'denied' ? 'Denied' : 'No message was recorded'), MESSAGE_CHARS);
 }
 
 function failuresOf(trace: Trace, steps: readonly Step[]): FailedCall[] {
@@ -70,8 +70,8 @@ function failuresOf(trace: Trace, steps: readonly Step[]): FailedCall[] {
     calls
       .filter(({ status }) => isFailure(status))
       .map((call) => {
-        const message = messageOf(call);
-        return { tool: shown(call.name), message, pattern: patternOf(message), step, ...spotOf(trace, call) };
+        const message = whyFailed(call);
+        return { tool: maskedLine(call.name), message, pattern: patternOf(message), step, ...spotOf(trace, call) };
       }),
   );
 }
@@ -84,7 +84,7 @@ function changedFiles(trace: Trace, changes: RunSurvey['changes']): ChangedFile[
   const folder =
     discovery && [...firsts.keys()].some(isRelative) && workingFolderIn(trace.files[0]?.path ?? '', discovery);
   return [...firsts].map(([file, call]) => ({
-    file: shown(folder && isRelative(file) ? posix.join(folder, file) : file, 1000),
+    file: maskedLine(folder && isRelative(file) ? posix.join(folder, file) : file, 1000),
     ...spotOf(trace, call),
   }));
 }
@@ -105,12 +105,12 @@ export async function rowOf(
   return {
     ...file,
     ...summary,
-    title: trace.title === null ? null : shown(trace.title),
-    models: summary.models.map((model) => shown(model)),
+    title: trace.title === null ? null : maskedLine(trace.title),
+    models: summary.models.map((model) => maskedLine(model)),
     traces: [],
-    runId: run && shown(run.id),
-    prompt: name === undefined ? null : shown(name, PROMPT_CHARS),
-    taskKey: request === undefined ? null : hashOf([request.trim()]),
+    runId: run && maskedLine(run.id),
+    prompt: name === undefined ? null : maskedLine(name, PROMPT_CHARS),
+    taskKey: request === undefined ? null : keyFrom([request.trim()]),
     model: mainModel(trace),
     startedMs: epochMs(summary.startedAt),
     endedMs: clockTimeOf(trace, trace.lastAt),
@@ -118,7 +118,7 @@ export async function rowOf(
     isTorn: trace.traceId === null && trace.damage.some(isLoss),
     errors: error,
     warnings: warning,
-    highlight: top ? { kind: top.kind, text: shown(top.text), at: spotOf(trace, top.event) } : null,
+    highlight: top ? { kind: top.kind, text: maskedLine(top.text), at: spotOf(trace, top.event) } : null,
     tools: toolsOf(steps),
     failures: failuresOf(trace, steps),
     changed: changedFiles(trace, changes),

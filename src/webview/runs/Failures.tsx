@@ -14,7 +14,7 @@ import { nameOf } from './words';
 const PAGE_KINDS = 50;
 const PAGE_CALLS = 10;
 /** What stands in a pattern for the parts that vary. */
-const PLACEHOLDER = /(<(?:n|id|path|url)>)/;
+const PLACEHOLDER = /(<(?:n|id|path|url|code)>)/;
 
 export function Failures(): ReactNode {
   const filter = useRunsView((view) => view.listing.filter);

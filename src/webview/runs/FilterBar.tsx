@@ -2,6 +2,7 @@ import '../controls/search-field.css';
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { NOT_RECORDED } from '../../core/display/units';
 import { sentenceCase } from '../../core/display/words';
+import { TRACE_STATUSES } from '../../core/model/values';
 import { Chevron, Icon } from '../controls/Icon';
 import { Dropdown } from '../toolkit';
 import { useRuns, useRunsView } from './runs';
@@ -9,7 +10,7 @@ import { questionsAsked } from './view';
 
 const OUTCOMES = [
   { value: 'any', label: 'Any outcome' } as const,
-  ...(['completed', 'failed', 'interrupted', 'running', 'unknown'] as const).map((value) => ({
+  ...TRACE_STATUSES.map((value) => ({
     value,
     label: sentenceCase(value === 'unknown' ? NOT_RECORDED : value),
   })),

@@ -4,7 +4,7 @@ import { Button, IconButton } from '../toolkit';
 import { PathText } from './cells';
 import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
-import { placeOf } from './words';
+import { fileText } from './words';
 
 /** The runs that are picked for a comparison, which may have scrolled away or been filtered out. */
 export function PickBar(): ReactNode {
@@ -32,5 +32,5 @@ export function PickBar(): ReactNode {
 
 function Picked({ id }: { id: string }): ReactNode {
   const run = useLatest('run', { id });
-  return <PathText path={run ? placeOf(run) : '…'} />;
+  return <PathText path={run ? fileText(run) : '…'} />;
 }

@@ -12,7 +12,7 @@ import { PathText, ProblemCounts, Unknown } from './cells';
 import { figuresShown } from './columns';
 import { findingsOf, RunHover } from './hovers';
 import { useRuns } from './runs';
-import { marked, nameOf, placeOf } from './words';
+import { marked, nameOf, fileText } from './words';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });
 const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
@@ -57,7 +57,7 @@ export function RunCells({ run, hasScores, isUnfolded, isPicked }: Props): React
           )}
         </div>
         <div role="gridcell" className="cell-path" {...pointer}>
-          <PathText path={placeOf(run)} />
+          <PathText path={fileText(run)} />
         </div>
         <div role="gridcell" className="cell-model" title={oneLine(models.join(', '), 400)}>
           {model === null ? <Unknown /> : <span className="ellipsis">{splitPath(oneLine(model)).name}</span>}

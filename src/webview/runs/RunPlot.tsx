@@ -3,6 +3,7 @@ import './RunPlot.css';
 import { memo, type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import { oneLine } from '../../core/display/text';
 import { formatCount, formatDuration, NOT_RECORDED, plural } from '../../core/display/units';
+import { sentenceCase } from '../../core/display/words';
 import type { Dot, Plot } from '../../protocol/runs';
 import { useTooltipController } from '../controls/Tooltip';
 import { useSize } from '../state/use-size';
@@ -10,7 +11,7 @@ import { DotHover } from './hovers';
 import { LogAxis, ROUND_DURATIONS } from './log-axis';
 import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
-import { FIGURE_LABELS, marked } from './words';
+import { marked } from './words';
 
 const LEFT_PX = 62;
 const BOTTOM_PX = 18;
@@ -33,7 +34,7 @@ export function RunPlot({ runs }: { runs: number }): ReactNode {
   if (plot.plotted === 0)
     return <p className="no-plot aside">There is no plot, as no run has both a duration and a cost or tokens.</p>;
   const { figure, series, dots, plotted } = plot;
-  const title = `${FIGURE_LABELS[figure]} against duration`;
+  const title = `${sentenceCase(figure)} against duration`;
   const labels = series.map((label) =>
     groupBy === 'task' || label === null ? oneLine(label ?? NOT_RECORDED, 32) : oneLine(splitPath(label).name, 32),
   );
@@ -90,8 +91,8 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
     );
     const dots = plot.dots.map((dot) => ({
       ...dot,
-      x: LEFT_PX + across.placeOf(dot.durationMs),
-      y: bottom - up.placeOf(dot.value),
+      x: LEFT_PX + across.pixelOf(dot.durationMs),
+      y: bottom - up.pixelOf(dot.value),
     }));
     return { across, up, dots };
   }, [plot, width, bottom]);
@@ -130,7 +131,7 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
           onClick={handleClick}
         >
           {up.ticks(18).map((value) => (
-            <g key={value} transform={`translate(0 ${bottom - up.placeOf(value)})`}>
+            <g key={value} transform={`translate(0 ${bottom - up.pixelOf(value)})`}>
               <line x1={LEFT_PX} x2={width} />
               <text x={LEFT_PX - 8} dy="0.35em" textAnchor="end">
                 {marked(plot.figure, value).replace(/\.0+$|(?<=\.0+\d)0$/, '')}
@@ -138,7 +139,7 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
             </g>
           ))}
           {across.ticks(64, ROUND_DURATIONS).map((ms) => (
-            <g key={ms} transform={`translate(${LEFT_PX + across.placeOf(ms)} 0)`}>
+            <g key={ms} transform={`translate(${LEFT_PX + across.pixelOf(ms)} 0)`}>
               <line y2={bottom} />
               <text y={height - 4} textAnchor="middle">
                 {formatDuration(ms)}
@@ -148,7 +149,7 @@ function Scatter({ plot, label }: { plot: Plot; label: string }): ReactNode {
           {medians && (
             <path
               className="medians"
-              d={`M${LEFT_PX + across.placeOf(medians.durationMs)} 0V${bottom}M${LEFT_PX} ${bottom - up.placeOf(medians.value)}H${width}`}
+              d={`M${LEFT_PX + across.pixelOf(medians.durationMs)} 0V${bottom}M${LEFT_PX} ${bottom - up.pixelOf(medians.value)}H${width}`}
             />
           )}
           <Dots dots={dots} />

@@ -4,14 +4,14 @@ import { Icon } from '../controls/Icon';
 import { rowForKey } from '../controls/list-keys';
 import { useSize } from '../state/use-size';
 import { pageAt, RowScroll } from '../timeline/row-scroll';
-import { type Column, COLUMN_LABELS, figuresShown, WORD_COLUMNS } from './columns';
+import { type Column, figuresShown, labelOf, WORD_COLUMNS } from './columns';
 import { lineElementId, TableLine } from './TableLine';
 import { type Runs, useRuns, useRunsView, useStatus } from './runs';
 import { useLatest } from './use-latest';
 
 /** In pixels, as in RunTable.css. Where room is short, a run's figures go under its words. */
 const LAYOUTS = { wide: { line: 44, head: 28 }, stacked: { line: 64, head: 44 } };
-const WIDE_PX = 980;
+const WIDE_PX = 900;
 const KEYS = /^(?:Arrow\w+|Page\w+|Home|End|Enter| |h)$/;
 
 /** The worker knows where a line is, as it may lie outside the page's window of them. */
@@ -48,8 +48,8 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
   const layout = size.width < WIDE_PX ? 'stacked' : 'wide';
   const { line: linePx, head } = LAYOUTS[layout];
   const height = Math.max(0, size.height - head);
-  const window = useLatest('lines', { listing, ...pageAt(firstRow, height, linePx) });
-  const { total = 0, offset = 0, items = [] } = window ?? {};
+  const slice = useLatest('lines', { listing, ...pageAt(firstRow, height, linePx) });
+  const { total = 0, offset = 0, items = [] } = slice ?? {};
   // While rows still come in, there is room for the place that the table had before a reload.
   const length = isReading ? Math.max(total, Math.ceil(firstRow && firstRow + height / linePx)) : total;
   const scroll = new RowScroll(length, height, linePx);
@@ -59,7 +59,7 @@ export function RunTable({ hasScores }: { hasScores: boolean }): ReactNode {
   const keys = useRef(Promise.resolve());
 
   // The saved row is the truth, and the scroll bar follows it.
-  const wantedTop = window && height > 0 ? scroll.scrollTopOf(firstRow) : null;
+  const wantedTop = slice && height > 0 ? scroll.scrollTopOf(firstRow) : null;
   useLayoutEffect(() => {
     const element = table.current;
     if (element && wantedTop !== null && Math.abs(element.scrollTop - wantedTop) > 1) element.scrollTop = wantedTop;
@@ -124,7 +124,7 @@ function Heading({ column }: { column: Column }): ReactNode {
   return (
     <div role="columnheader" className={`cell-${column}`} aria-sort={order}>
       <button type="button" onClick={() => runs.list({ sortBy: column, order: ascends ? 'ascending' : 'descending' })}>
-        {COLUMN_LABELS[column]}
+        {labelOf(column)}
         {order && <Icon name={order === 'ascending' ? 'arrow-up' : 'arrow-down'} />}
       </button>
     </div>

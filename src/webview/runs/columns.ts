@@ -1,18 +1,12 @@
+import { sentenceCase } from '../../core/display/words';
 import type { Figure } from '../../core/runs/table/figures';
 import type { Listing } from '../../protocol/runs';
-import { FIGURE_LABELS } from './words';
 
 export type Column = Listing['sortBy'];
 
-export const COLUMN_LABELS: Record<Column, string> = {
-  prompt: 'Prompt',
-  path: 'File',
-  model: 'Model',
-  status: 'Outcome',
-  start: 'Start',
-  ...FIGURE_LABELS,
-  findings: 'Findings',
-};
+export function labelOf(column: Column): string {
+  return column === 'path' ? 'File' : column === 'status' ? 'Outcome' : sentenceCase(column);
+}
 
 /** A first click sorts these from A to Z, and any other column from its largest. */
 export const WORD_COLUMNS: Column[] = ['prompt', 'path', 'model', 'status'];

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import type { Figure, Spread } from '../../core/runs/table/figures';
 import { oneLine } from '../../core/display/text';
 import { formatClockTime, plural } from '../../core/display/units';
-import { problemsText, READING_WORDS } from '../../core/display/words';
+import { problemsText, READING_WORDS, sentenceCase } from '../../core/display/words';
 import { type Fact, isDoubtful } from '../../core/model/values';
 import type { RunLine } from '../../protocol/runs';
 import { Facts } from '../controls/Facts';
 import { useLatest } from './use-latest';
-import { FIGURE_LABELS, marked, nameOf, placeOf, totalOf } from './words';
+import { marked, nameOf, fileText, totalOf } from './words';
 
 const ESTIMATED = '≈ marks a cost worked out from tokens and prices.';
 
@@ -20,8 +20,7 @@ export function SpreadHover({
   spread: Spread | null;
   runs: number;
 }): ReactNode {
-  const name = FIGURE_LABELS[figure].toLowerCase();
-  if (!spread) return <p>No run records its {name}.</p>;
+  if (!spread) return <p>No run records its {figure}.</p>;
   const between = (from: number, to: number): string => `${marked(figure, from)} to ${marked(figure, to)}`;
   const facts: Fact[] = [
     { label: 'Median', value: marked(figure, spread.median, spread) },
@@ -33,7 +32,7 @@ export function SpreadHover({
   return (
     <>
       <p>
-        <b>{FIGURE_LABELS[figure]}</b> of {plural(spread.known, 'run')}
+        <b>{sentenceCase(figure)}</b> of {plural(spread.known, 'run')}
       </p>
       <Facts facts={facts} />
       {spread.known < runs && <p>Left out as unknown: {plural(runs - spread.known, 'run')}.</p>}
@@ -49,11 +48,11 @@ export function findingsOf({ errors, warnings, reading }: RunLine): string {
 export function RunHover({ run }: { run: RunLine }): ReactNode {
   const { figures, models, startedMs, highlight, continues } = run;
   const figureFacts = (['duration', 'cost'] as const).map((figure) => ({
-    label: FIGURE_LABELS[figure],
+    label: sentenceCase(figure),
     value: figures[figure] && marked(figure, figures[figure].value, figures[figure]),
   }));
   const facts: Fact[] = [
-    { label: 'File', value: placeOf(run), note: run.formatLabel },
+    { label: 'File', value: fileText(run), note: run.formatLabel },
     { label: models.length > 1 ? 'Models' : 'Model', value: models.join(', ') || null },
     { label: 'Started', value: startedMs === null ? null : formatClockTime(startedMs) },
     ...figureFacts,

@@ -25,18 +25,18 @@ export class LogAxis {
     this.span = most - least + 2 * margin;
   }
 
-  placeOf(value: number): number {
+  pixelOf(value: number): number {
     return ((Math.log10(value) - this.from) / this.span) * this.pixels;
   }
 
   /** Those of the round values that lie on the axis, at least `gap` pixels apart. Powers of ten go first. */
   ticks(gap: number, round: readonly number[] = ROUND_NUMBERS): number[] {
-    const inside = round.filter((value) => this.placeOf(value) >= 0 && this.placeOf(value) <= this.pixels);
+    const inside = round.filter((value) => this.pixelOf(value) >= 0 && this.pixelOf(value) <= this.pixels);
     const powers = round === ROUND_NUMBERS ? inside.filter((value) => round.indexOf(value) % 3 === 0) : [];
     const ticks: number[] = [];
     for (const value of this.pixels / this.span < 3.4 * gap && powers.length > 1 ? powers : inside) {
       const last = ticks.at(-1);
-      if (last === undefined || this.placeOf(value) - this.placeOf(last) >= gap) ticks.push(value);
+      if (last === undefined || this.pixelOf(value) - this.pixelOf(last) >= gap) ticks.push(value);
     }
     return ticks;
   }

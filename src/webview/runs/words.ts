@@ -2,7 +2,7 @@
 import type { Figure, Marks, Spread } from '../../core/runs/table/figures';
 import { dotted, oneLine, spaced } from '../../core/display/text';
 import { formatCost } from '../../core/display/units';
-import { valueText } from '../../core/runs/table/words';
+import { totalMarks, valueText } from '../../core/runs/table/words';
 import { atLeast } from '../../core/views/words';
 import type { RunLine } from '../../protocol/runs';
 
@@ -12,16 +12,7 @@ const COMPACT = new Intl.NumberFormat('en', {
   roundingMode: 'trunc',
 });
 
-export const FIGURE_LABELS: Record<Figure, string> = {
-  score: 'Score',
-  duration: 'Duration',
-  cost: 'Cost',
-  tokens: 'Tokens',
-  calls: 'Calls',
-  failures: 'Failures',
-};
-
-/** As the CLI writes it, but for tokens, whose digits would crowd a column. Cutting keeps a lower bound true. */
+/** As the CLI writes it, but for tokens, whose digits would crowd a column. They are rounded down, so a lower bound stays true. */
 export function marked(figure: Figure, value: number, marks?: Marks): string {
   return figure === 'tokens' ? atLeast(marks?.isLowerBound, COMPACT.format(value)) : valueText(figure, value, marks);
 }
@@ -39,15 +30,14 @@ export function shortRange(figure: Figure, { low, high }: Spread): string | null
   return from === to ? null : spaced(`${from}–${to.replace('$', '')}`, unit);
 }
 
-/** A sum that leaves out runs is a lower bound. */
 export function totalOf(figure: Figure, spread: Spread, runs: number): string {
-  return marked(figure, spread.total, { ...spread, isLowerBound: spread.isLowerBound || spread.known < runs });
+  return marked(figure, spread.total, totalMarks(spread, runs));
 }
 
 export function nameOf({ prompt, file }: Pick<RunLine, 'prompt' | 'file'>): string {
   return oneLine(prompt ?? file, 300);
 }
 
-export function placeOf({ file, traceId }: RunLine): string {
+export function fileText({ file, traceId }: RunLine): string {
   return oneLine(dotted(file, traceId), 400);
 }

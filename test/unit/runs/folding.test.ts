@@ -66,6 +66,52 @@ test('a session that resumes from the middle of another repeats only that part',
   expect(rows.map(({ rounds }) => rounds)).toEqual([4, 2]);
 });
 
+test('a checkpoint is folded wherever it was cut, even before its first answer', async () => {
+  const lines = sessionOf(FIRST, SECOND).split(/(?<=\n)/);
+  const cuts = lines.map((_, index) => [`${index}.jsonl`, lines.slice(0, index + 1).join('')] as const);
+  const { rows } = await runsOf(Object.fromEntries(cuts));
+  expect(rows).toMatchObject([{ rounds: 4, copies: { length: lines.length - 1 } }]);
+});
+
+test('a session that resumes in the middle of a turn repeats only that part', async () => {
+  const resumed = sessionOf(SECOND, THIRD).replace(/^.*\n/, '');
+  const { rows } = await runsOf({ 'a.jsonl': sessionOf(FIRST, SECOND), 'b.jsonl': resumed });
+  expect(rows.map(({ rounds }) => rounds)).toEqual([4, 2]);
+});
+
+test('sessions that a script gave the same ids and times, but other prompts, stay apart', async () => {
+  const { rows } = await runsOf({ 'a.jsonl': sessionOf(FIRST), 'b.jsonl': sessionOf({ ...FIRST, prompt: 'Other.' }) });
+  expect(rows.map(({ rounds, copies }) => [rounds, copies])).toEqual(Array(2).fill([2, []]));
+});
+
+test('two answers to one history are two runs', async () => {
+  const call = { id: 'call_abcdefghijklmnopqrst', type: 'function', function: { name: 'ls', arguments: '{}' } };
+  const endingIn = (content: string): object => [
+    { role: 'user', content: 'Look.' },
+    { role: 'assistant', tool_calls: [call] },
+    { role: 'tool', tool_call_id: call.id, content: 'a.txt' },
+    { role: 'assistant', content },
+  ];
+  const { rows } = await runsOf({ 'a.json': endingIn('One file.'), 'b.json': endingIn('There is a.txt.') });
+  expect(rows.map(({ toolCalls }) => toolCalls)).toEqual([1, 0]);
+});
+
+test('with no ids and no clock, a file that another only appends to is a checkpoint', async () => {
+  const row = (content: string): object => ({
+    messages: [
+      { role: 'user', content },
+      { role: 'assistant', content: 'Hello' },
+    ],
+  });
+  const folds = await foldsOf({
+    'early.jsonl': jsonLines(['a', 'b'].map(row)),
+    'late.jsonl': jsonLines(['a', 'b', 'c'].map(row)),
+    'other.jsonl': jsonLines(['a', 'z'].map(row)),
+  });
+  const both = ['late.jsonl', 'early.jsonl'];
+  expect(folds).toEqual([both, both, ['late.jsonl'], ['other.jsonl'], ['other.jsonl']]);
+});
+
 test('trials with scripted ids stay apart, whatever little they differ in', async () => {
   const { rows } = await runsOf({
     'a.json': trialOf({ rounds: [100, 200], costUsd: 1 }),
@@ -145,6 +191,16 @@ test.each(['a.jsonl', 'z.jsonl'])("a sub-agent's file counts only within its ses
   });
   for (const paths of [[folder], [join(folder, 'agent-x1.jsonl'), join(folder, name)]])
     expect((await collectRuns(paths)).rows).toMatchObject([{ path: join(folder, name), toolCalls: 2, subAgents: 1 }]);
+});
+
+test("a copy of a sub-agent's log is folded under the session that started it", async () => {
+  const agent = sessionOf(SECOND).replaceAll('"sessionId"', '"isSidechain":true,"sessionId"');
+  const session = sessionOf({ ...FIRST, tool: ['Task', { prompt: 'Do second.' }], error: undefined }).replace(
+    '"uuid":"first-2"',
+    '"toolUseResult":{"agentId":"x1"},"uuid":"first-2"',
+  );
+  const { rows } = await runsOf({ 's.jsonl': session, 'agent-x1.jsonl': agent, 'kept/helper.jsonl': agent });
+  expect(rows).toMatchObject([{ rounds: 4, subAgents: 1, copies: [expect.stringContaining('helper.jsonl')] }]);
 });
 
 test('a key stays the same when its file is moved or grows', async () => {

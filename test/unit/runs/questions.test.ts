@@ -121,6 +121,7 @@ test.each<[unknown, string]>([
     'Cannot open <path>. Job <id> failed',
   ],
   ['`old_str` `a = b + 1` is not in sqlite3', '`old_str` <code> is not in sqlite3'],
+  ['Not replaced: `if (a)\n  b();` is not in a.c', 'Not replaced: <code> is not in <path>'],
 ])('the failure %j reads %j', (output, pattern) => {
   expect(patternOf(failureMessage(output))).toBe(pattern);
 });

@@ -51,7 +51,7 @@ export interface Spread extends Marks {
 }
 
 /** Sums of decimal prices pick up binary noise. */
-export function tidy(value: number): number {
+export function rounded(value: number): number {
   return Number(value.toFixed(12));
 }
 
@@ -59,7 +59,7 @@ export function tidy(value: number): number {
 function quantile(sorted: Float64Array, share: number): number {
   const position = (sorted.length - 1) * share;
   const [below = NaN, above = below] = sorted.subarray(Math.floor(position));
-  return tidy(below + (above - below) * (position % 1));
+  return rounded(below + (above - below) * (position % 1));
 }
 
 /** Null if no run records the figure. */
@@ -70,8 +70,8 @@ export function spreadOf(rows: readonly RunRow[], figure: Figure): Spread | null
   const total = values.reduce((sum, value) => sum + value, 0);
   return {
     known: known.length,
-    total: tidy(total),
-    mean: tidy(total / known.length),
+    total: rounded(total),
+    mean: rounded(total / known.length),
     min: quantile(values, 0),
     low: quantile(values, 0.25),
     median: quantile(values, 0.5),

@@ -1,5 +1,5 @@
 // Whether a set of runs got worse than a baseline.
-import { type Figure, FIGURE_NAMES, type Spread, tidy } from './figures';
+import { type Figure, FIGURE_NAMES, type Spread, rounded } from './figures';
 import { type Grouping, groupRuns, spreadsOf, type RunGroup } from './groups';
 import type { RunRow } from './row';
 import { typicalOf } from './words';
@@ -49,8 +49,8 @@ function judge(
   const before = typicalOf(figure, baseline);
   const rise = typicalOf(figure, current) - before;
   const allowed = tolerance ? tolerance.amount * (tolerance.isShare ? Math.abs(before) : 1) : Infinity;
-  const isPast = tidy((tolerance?.direction === 'decrease' ? -rise : rise) - allowed) > 0;
-  const change = rise === 0 ? 0 : before === 0 ? null : tidy(rise / Math.abs(before));
+  const isPast = rounded((tolerance?.direction === 'decrease' ? -rise : rise) - allowed) > 0;
+  const change = rise === 0 ? 0 : before === 0 ? null : rounded(rise / Math.abs(before));
   return { change, verdict: isPast ? 'exceeded' : 'within' };
 }
 

@@ -25,6 +25,15 @@ export function typicalOf(figure: Figure, spread: Spread): number {
   return figure === 'score' ? spread.mean : spread.median;
 }
 
+export function typicalName(figure: Figure): string {
+  return `${figure === 'score' ? 'mean' : 'median'} ${figure}`;
+}
+
+/** A sum that leaves out some of the runs is a lower bound. */
+export function totalMarks(spread: Spread, runs: number): Marks {
+  return { isEstimate: spread.isEstimate, isLowerBound: spread.isLowerBound || spread.known < runs };
+}
+
 export function typicalText(figure: Figure, spread: Spread): string {
   return valueText(figure, typicalOf(figure, spread), spread);
 }

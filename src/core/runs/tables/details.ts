@@ -3,10 +3,11 @@ import type { Call, Round } from '../../model/events';
 import { eachRun } from '../../session/each-run';
 import { causeOf } from '../../source/refusal';
 import type { Inspection } from '../../views/inspection';
-import { stepsOf } from '../history';
+import { stepsOf } from '../folding/history';
 import type { Job } from '../pool';
 import type { RunSettings } from '../read-runs';
-import { CALL_COLUMNS, type Cell, cellsOf, FINDING_COLUMNS, ROUND_COLUMNS, type TableName } from './schema';
+import { type Cell, cellsOf } from './columns';
+import { CALL_COLUMNS, FINDING_COLUMNS, ROUND_COLUMNS, type TableName } from './schema';
 
 export interface WantedRun {
   key: string;
@@ -23,7 +24,7 @@ function detailsOf({ trace, pricing, check }: Inspection, { key, repeated }: Wan
   const roundNumbers = new Map(rounds.map((round, index) => [round, index + 1]));
   const numbered = <T extends Round | Call>(item: T, index: number) => ({
     item,
-    number: index + 1,
+    position: index + 1,
     trace,
     pricing,
     roundNumbers,

@@ -1,5 +1,5 @@
 // Rows to the bytes of a file, a batch at a time. The libraries start only when they are asked for.
-import type { Cell, Column, ColumnType } from './schema';
+import type { Cell, Column, ColumnType } from './columns';
 
 export const TABLE_FORMS = ['parquet', 'csv'] as const;
 export type TableForm = (typeof TABLE_FORMS)[number];

@@ -6,12 +6,13 @@ import { groupBy } from '../../lists';
 import { makeFolder, openFile } from '../../source/disk';
 import { causeOf, Refusal } from '../../source/refusal';
 import type { CollectOptions } from '../collect';
-import type { Folded } from '../fold';
+import type { Folded } from '../folding/fold';
 import { Pool } from '../pool';
 import type { RunSettings } from '../read-runs';
+import { type Cell, cellsOf } from './columns';
 import { DETAILS_JOB } from './details';
 import { type Encoder, ENCODERS, type TableForm } from './encoders';
-import { type Cell, cellsOf, RUN_COLUMNS, SCHEMA_VERSION, type TableName, TABLES } from './schema';
+import { RUN_COLUMNS, SCHEMA_VERSION, type TableName, TABLES } from './schema';
 
 const BATCH_ROWS = 10_000;
 

@@ -3,7 +3,7 @@ import type { Catalog } from '../../../core';
 import type { CallContext, ResultOf } from '../../../protocol/rpc';
 import type { RunsQueries, RunTarget } from '../../../protocol/runs';
 import { type RunsOrder, RunsReading } from './reading';
-import { RunSheet } from './sheet';
+import { RunsSnapshot } from './snapshot';
 
 const PROGRESS_MS = 300;
 /** Folding, sorting and summing take time for each run, so a long table is renewed less often while it grows. */
@@ -11,24 +11,24 @@ const REST_MS_PER_RUN = 0.1;
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
 export function runsJobs(catalog: Catalog) {
-  let sheet: RunSheet | undefined;
+  let snapshot: RunsSnapshot | undefined;
   let latest: { stop: AbortController; ended: Promise<unknown> } | undefined;
 
-  function shown(): RunSheet {
-    return (sheet ??= new RunSheet());
+  function current(): RunsSnapshot {
+    return (snapshot ??= new RunsSnapshot());
   }
 
   async function read(order: RunsOrder, signal: AbortSignal, onProgress: (share: number) => void): Promise<number> {
     const reading = new RunsReading(order);
     let renewed = { done: 0, restsUntil: 0 };
     function renew(): void {
-      sheet = new RunSheet(reading);
-      renewed = { done: reading.done, restsUntil: performance.now() + sheet.size * REST_MS_PER_RUN };
+      snapshot = new RunsSnapshot(reading);
+      renewed = { done: reading.done, restsUntil: performance.now() + snapshot.size * REST_MS_PER_RUN };
     }
     // By the clock, so that the rows so far are shown while a large file is being read.
     const ticker = setInterval(() => {
       if (signal.aborted) return;
-      if (sheet?.reading !== reading || (reading.done > renewed.done && performance.now() > renewed.restsUntil))
+      if (snapshot?.reading !== reading || (reading.done > renewed.done && performance.now() > renewed.restsUntil))
         renew();
       onProgress(reading.done / (reading.files?.length || 1));
     }, PROGRESS_MS);
@@ -61,8 +61,8 @@ export function runsJobs(catalog: Catalog) {
     }: {
       name: keyof RunsQueries;
       argument: unknown;
-    }): ResultOf<RunsQueries[keyof RunsQueries]> => shown()[name](argument as never),
-    placeOfRun: (target: RunTarget) => shown().placeOf(target),
-    skippedPath: (index: number) => shown().skippedFiles[index]?.path,
+    }): ResultOf<RunsQueries[keyof RunsQueries]> => current()[name](argument as never),
+    placeOfRun: (target: RunTarget) => current().placeOf(target),
+    skippedPath: (index: number) => current().skippedFiles[index]?.path,
   };
 }

@@ -1,12 +1,12 @@
 // What each step adds to its run's totals, so that history which another run has paid for can be taken off.
-import { clockTimeOf } from '../analysis/time/clock-time';
-import { promptTokens } from '../analysis/usage/context';
-import { addKnown } from '../model/usage';
-import type { Inspection } from '../views/inspection';
+import { clockTimeOf } from '../../analysis/time/clock-time';
+import { promptTokens } from '../../analysis/usage/context';
+import { addKnown } from '../../model/usage';
+import type { Inspection } from '../../views/inspection';
 import type { Step } from './history';
-import { shown } from './row-of';
-import { tidy } from './table/figures';
-import type { RunRow } from './table/row';
+import { maskedLine } from '../row-of';
+import { rounded } from '../table/figures';
+import type { RunRow } from '../table/row';
 
 const AMOUNTS = [
   'rounds',
@@ -46,14 +46,14 @@ export function ledgerOf({ trace, pricing }: Inspection, steps: readonly Step[],
       cost: (charge?.isRecorded ? usage?.costUsd : charge?.estimate.usd) ?? null,
     };
     const opener = asked === steps[index - 1]?.asked ? lead : (asked ?? lead);
-    const tools = calls.map(({ name }) => toolIndex.get(name) ?? toolIndex.get(shown(name)) ?? -1);
+    const tools = calls.map(({ name }) => toolIndex.get(name) ?? toolIndex.get(maskedLine(name)) ?? -1);
     return [clockTimeOf(trace, opener.at), AMOUNTS.map((name) => amounts[name]), tools];
   });
   return JSON.stringify(charges);
 }
 
 function less(total: number | null, part: number | null): number | null {
-  return total === null ? null : Math.max(0, tidy(total - (part ?? 0)));
+  return total === null ? null : Math.max(0, rounded(total - (part ?? 0)));
 }
 
 /** The row for the steps that are not `repeated`. The sums of time that can't be told apart become unknown. */

@@ -42,7 +42,7 @@ function sliceOf<T, Shown>(
 }
 
 /** The runs of a reading as they were at one moment, and every answer that the page needs of them. */
-export class RunSheet implements RunsQueries {
+export class RunsSnapshot implements RunsQueries {
   readonly skippedFiles: SkippedFile[];
   private readonly rows: RunRow[];
   private readonly byKey: Map<string, RunRow>;

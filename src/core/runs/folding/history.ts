@@ -1,71 +1,55 @@
 // What a run did, as a list of hashes. Copies, checkpoints and forks are told by the steps that they share.
-import { createHash } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
-import { clockTimeOf } from '../analysis/time/clock-time';
-import { FORMATS } from '../formats';
-import { isUniqueId } from '../formats/containers/threading';
-import { type Body, readBody } from '../model/body';
-import { prettyJson } from '../model/content';
-import { type Call, type Entry, isCounted, type Round } from '../model/events';
-import { walk } from '../model/placement';
-import type { Trace } from '../model/trace';
-import { valueAt } from '../source/node';
+import { clockTimeOf } from '../../analysis/time/clock-time';
+import { FORMATS } from '../../formats';
+import { isUniqueId } from '../../formats/containers/threading';
+import { type Body, readBody } from '../../model/body';
+import { type Call, type Entry, isCounted, type Round, type Thread } from '../../model/events';
+import { walk } from '../../model/placement';
+import type { Trace } from '../../model/trace';
+import { valueAt } from '../../source/node';
+import { hashAt, hashOf } from './hashes';
 
 /** A round with its texts and calls, or a call that belongs to no round. */
 export interface Step {
   lead: Round | Call;
-  /** The last thing that the person said before it. */
+  /** Its agent's latest prompt, unless a compaction came after that. */
   asked: Entry | null;
   texts: Entry[];
   calls: Call[];
 }
 
-/** Thousands of these are held at once, so the lists are packed into strings. */
 export interface History {
-  /** A hash for each step. */
+  /** Packed: a hash for each step. */
   steps: string;
-  /** A hash of how each step began, which holds while the step is still being written. */
+  /** Packed: a hash of each step's prompt and start, which are known before the step is whole. */
   openings: string;
   /** The first step that no other run could have made, as it has a provider's id or a time to the millisecond. */
   firstUnique: number | null;
   /** The first step whose duration was measured. */
   firstMeasured: number | null;
-  /** For a run with no unique step: a hash of its file. */
-  fileHash: string | null;
+  /** Its first step has no prompt, as in a session that was resumed in the middle of a turn. */
+  startsMidTurn: boolean;
   /** Hashes that the same run has in another format too: of its calls' unique ids, and of its session's folder. */
   aliases: string[];
 }
 
-const HASH_CHARS = 10;
-const KEY_CHARS = 20;
 /** A longer record holds more than one response. */
 const RESPONSE_RECORD_BYTES = 2 ** 20;
-
-export function hashOf(parts: readonly unknown[], length = HASH_CHARS): string {
-  const hash = createHash('sha1');
-  for (const part of parts) hash.update(`${typeof part === 'object' ? prettyJson(part) : String(part as string)}\0`);
-  return hash.digest(length === HASH_CHARS ? 'base64url' : 'hex').slice(0, length);
-}
-
-export function hashAt(packed: string, index: number): string {
-  return packed.slice(index * HASH_CHARS, (index + 1) * HASH_CHARS);
-}
-
-export function unpack(packed: string): string[] {
-  return Array.from({ length: packed.length / HASH_CHARS }, (_, index) => hashAt(packed, index));
-}
 
 /** In reading order, with those of sub-agents. */
 export function stepsOf(trace: Trace): Step[] {
   const steps = new Map<Round | Call, Step>();
-  let [asked, latest]: [Entry | null, Step | undefined] = [null, undefined];
+  const prompts = new Map<Thread, Entry>();
+  let latest: Step | undefined;
   const stepOf = (lead: Round | Call): Step => {
-    const step = steps.get(lead) ?? { lead, asked, texts: [], calls: [] };
+    const step = steps.get(lead) ?? { lead, asked: prompts.get(lead.thread) ?? null, texts: [], calls: [] };
     steps.set(lead, step);
     return step;
   };
   for (const { event } of walk(trace.main.events, ({ kind }) => kind !== 'fold')) {
-    if (event.kind === 'user' && !event.thread.parent) asked = event;
+    if (event.kind === 'user') prompts.set(event.thread, event);
+    else if (event.extra?.marker === 'compaction') prompts.delete(event.thread);
     else if (event.kind === 'round') latest = stepOf(event);
     else if (event.kind === 'call' && isCounted(event)) stepOf(event.round ?? event).calls.push(event);
     else if (event.kind === 'text' || event.kind === 'reasoning') latest?.texts.push(event);
@@ -103,32 +87,40 @@ function aliasesOf({ calls, main, files: [file] }: Trace): string[] {
   ];
 }
 
-export function historyOf(trace: Trace, steps: readonly Step[], fileHash: () => string): History {
+export function historyOf(trace: Trace, steps: readonly Step[]): History {
   const prompts = new Map<Entry | null, string>();
   const hashed = steps.map((step) => {
     const { lead, asked, calls } = step;
     const clockTime = clockTimeOf(trace, lead.at);
+    const model = lead.kind === 'round' && lead.model;
     const prompt = prompts.get(asked) ?? hashOf([readBody(asked?.body ?? null)]);
     prompts.set(asked, prompt);
-    const opening = hashOf([prompt, clockTime ?? lead.at, lead.kind === 'round' && lead.model]);
-    const id = calls.map(({ callId }) => callId).find(isUniqueId) ?? (lead.kind === 'round' && responseIdOf(lead));
-    // Scripts, and trials that start together, share whole seconds.
-    const isUnique = isUniqueId(id) || (clockTime !== null && clockTime % 1000 !== 0);
-    return { opening, isUnique, hash: hashOf([opening, id, ...(isUniqueId(id) ? [] : contentOf(step))]) };
+    const opening = hashOf(clockTime === null ? [prompt, lead.at, model] : [prompt, clockTime]);
+    const call = calls.find(({ callId }) => isUniqueId(callId));
+    const id = call?.callId ?? (lead.kind === 'round' && responseIdOf(lead));
+    if (!isUniqueId(id)) {
+      // Scripts, and trials that start together, share whole seconds.
+      const isUnique = clockTime !== null && clockTime % 1000 !== 0;
+      return { opening, isUnique, hash: hashOf([opening, model, id, ...contentOf(step)]) };
+    }
+    // The time tells a copy from a replay. A call's is its own, while a round's may come from the record before it.
+    const time = clockTimeOf(trace, call?.at ?? lead.at);
+    return { opening, isUnique: true, hash: hashOf([id, model, time ?? opening]) };
   });
   const found = (index: number): number | null => (index < 0 ? null : index);
-  const firstUnique = found(hashed.findIndex(({ isUnique }) => isUnique));
   return {
     steps: hashed.map(({ hash }) => hash).join(''),
     openings: hashed.map(({ opening }) => opening).join(''),
-    firstUnique,
+    firstUnique: found(hashed.findIndex(({ isUnique }) => isUnique)),
     firstMeasured: found(steps.findIndex(({ lead }) => lead.basis === 'measured' && lead.durationMs !== 0)),
-    fileHash: firstUnique === null ? fileHash() : null,
+    startsMidTurn: steps[0]?.asked === null,
     aliases: aliasesOf(trace),
   };
 }
 
-/** From the run's first own step that is unique, so it stays the same when the file is moved or grows. */
-export function keyOf({ steps, firstUnique, fileHash }: History, traceId: string | null, firstOwn = 0): string {
-  return hashOf([fileHash ?? hashAt(steps, Math.max(firstOwn, firstUnique ?? 0)), traceId], KEY_CHARS);
+/** What tells a run from others for as long as it grows: its first unique step from `firstOwn` on. */
+export function identityOf({ steps, openings, firstUnique }: History, firstOwn = 0): string | null {
+  if (firstUnique === null) return null;
+  const index = Math.max(firstOwn, firstUnique);
+  return hashAt(steps, index) + hashAt(openings, index);
 }
