@@ -32,7 +32,7 @@ export class Branch {
   echoOf: Branch | null = null;
 
   constructor(
-    readonly span: Span,
+    public span: Span,
     readonly number: number,
   ) {}
 
@@ -57,31 +57,33 @@ export function byOrder(a: { order: bigint }, b: { order: bigint }): number {
   return a.order < b.order ? -1 : a.order > b.order ? 1 : 0;
 }
 
-function withoutRepeats(builder: Builder, adapter: SpanAdapter, spans: readonly Span[], repeats: Span[]): Span[] {
-  const kept: Span[] = [];
-  const positions = new Map<string | null, number>();
+interface Distinct {
+  branches: Branch[];
+  /** The first span that has each id. */
+  byId: Map<string | null, Branch>;
+  repeats: Span[];
+}
+
+function withoutRepeats(builder: Builder, adapter: SpanAdapter, spans: readonly Span[]): Distinct {
+  const { branches, byId, repeats }: Distinct = { branches: [], byId: new Map(), repeats: [] };
   for (const span of spans) {
-    const position = positions.get(span.id) ?? -1;
-    const first = kept[position];
-    if (first?.name === span.name && first.start === span.start) {
-      repeats.push(first);
-      kept[position] = span;
+    const first = byId.get(span.id);
+    if (first?.span.name === span.name && first.span.start === span.start) {
+      repeats.push(first.span);
+      first.span = span;
       continue;
     }
-    if (span.id !== null) {
-      builder.saw.id((first && reopen(adapter, span).get('id')) ?? span.ref, span.id, 'span', first?.ref);
-      if (!first) positions.set(span.id, kept.length);
-    }
-    kept.push(span);
+    const branch = new Branch(span, branches.length);
+    branches.push(branch);
+    if (span.id === null) continue;
+    builder.saw.id((first && reopen(adapter, span).get('id')) ?? span.ref, span.id, 'span', first?.span.ref);
+    if (!first) byId.set(span.id, branch);
   }
-  return kept;
+  return { branches, byId, repeats };
 }
 
 /** A missing parent is routine and makes a root. So does the link that closes a loop, which is reported. */
-function link(builder: Builder, branches: readonly Branch[]): void {
-  const byId = new Map<string | null, Branch>();
-  for (const branch of branches) if (branch.span.id && !byId.has(branch.span.id)) byId.set(branch.span.id, branch);
-
+function link(builder: Builder, { branches, byId }: Distinct): void {
   const lineage = new Lineage();
   lineage.expectsParents = false;
   builder.trace.lineages.push(lineage);
@@ -161,13 +163,12 @@ function joinToolLayers(branches: readonly Branch[]): void {
 }
 
 export function treeOf(builder: Builder, spans: readonly Span[], adapter: SpanAdapter): Tree {
-  const repeats: Span[] = [];
-  const unordered = withoutRepeats(builder, adapter, spans, repeats).map((span, index) => new Branch(span, index));
-  link(builder, unordered);
-  const branches = parentsFirst(unordered);
+  const distinct = withoutRepeats(builder, adapter, spans);
+  link(builder, distinct);
+  const branches = parentsFirst(distinct.branches);
   branches.toReversed().forEach(passUp);
   branches.sort(byOrder);
   joinModelLayers(branches);
   joinToolLayers(branches);
-  return { branches, repeats };
+  return { branches, repeats: distinct.repeats };
 }
