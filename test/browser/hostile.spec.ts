@@ -42,7 +42,6 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
 });
 
 test('At a glance and the ruler show hostile highlights as text', async ({ webview, page }) => {
-  await page.setViewportSize({ width: 1090, height: 420 });
   await webview.inspect(webview.writeFile('hostile.jsonl', hostileHighlights()));
   await button(page, 'At a glance').click();
   await expect(page.locator('.glance-highlights li')).toContainText([SCRIPT, '$(rocket)', '$(rocket)']);

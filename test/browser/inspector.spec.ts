@@ -129,7 +129,10 @@ for (const theme of THEME_NAMES) {
     await webview.setTheme(theme);
     await webview.inspect('samples/broken-run.json');
     await page.getByRole('button', { name: /^\d+ errors?/ }).click();
-    await page.getByRole('button', { name: /"call_03" has no result/ }).click();
+    await page
+      .getByRole('region', { name: 'Findings' })
+      .getByRole('button', { name: /"call_03" has no result/ })
+      .click();
     await expect(selected(page)).toContainText('What to do');
 
     expect(await axeFindings(page, { isSeriousOnly: true })).toEqual([]);

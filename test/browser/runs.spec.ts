@@ -9,6 +9,6 @@ test('one of 100,000 conversations is found by its prompt and read alone', async
   await picker.getByRole('textbox').fill('invoice 87654 come');
   await expect(picker.getByRole('listitem')).toHaveCount(2);
   await picker.getByRole('button', { name: /invoice 87654/ }).click();
-  await expect(page.getByText(/^It comes to/)).toHaveText(['It comes to 175308.']);
+  await expect(page.getByRole('feed').getByText(/^It comes to/)).toHaveText(['It comes to 175308.']);
   await expect(page.getByRole('list', { name: 'Totals' }).getByRole('listitem').first()).toHaveText('Score 0');
 });

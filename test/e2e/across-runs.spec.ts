@@ -62,7 +62,7 @@ test("the Traces view lists the workspace, and the agents' folders only on reque
   await expect(view.getByRole('treeitem').nth(1)).toHaveAccessibleName(/Asked in this project, growing/);
 
   await workbench.runCommand('Agent Trace: Open Latest Trace');
-  await expect(workbench.inspector().getByText('Asked in this project')).toBeVisible();
+  await expect(workbench.inspector().getByRole('feed').getByText('Asked in this project')).toBeVisible();
 
   await row('Asked in this project').click();
   await row('A new workspace log').click({ modifiers: ['ControlOrMeta'] });
@@ -136,5 +136,10 @@ test('the Runs page finds the runs that changed a file, outlives a reload, and o
   await expect(lines).toHaveCount(3);
   await workbench.reload();
   await lines.getByText('invoice 1 come').click();
-  await expect(workbench.inspector().getByText(/^It comes to/)).toHaveText(['It comes to 2.']);
+  await expect(
+    workbench
+      .inspector()
+      .getByRole('feed')
+      .getByText(/^It comes to/),
+  ).toHaveText(['It comes to 2.']);
 });

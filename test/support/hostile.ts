@@ -74,6 +74,7 @@ export function hostileHighlights(): string {
     ...call('push', 'Bash', { command: `git push --force '${script}'` }),
     ...call('reset', 'Bash', { command: `git reset --hard '\u202e${BAIT}'` }),
     ...call('test', 'Bash', { command: `pytest '${script}'` }, { content: '=== 1 passed in 0.1s ===' }),
-    ...['a', 'b', 'c'].flatMap((id) => call(id, BAIT, { id, text: HOSTILE }, { is_error: true })),
+    // Enough rows for a ruler.
+    ...'abcdefghijkl'.split('').flatMap((id) => call(id, BAIT, { id, text: HOSTILE }, { is_error: true })),
   ]);
 }
