@@ -19,7 +19,7 @@ body {
   font: 15px/1.55 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
 }
 footer { margin-top: 3rem; padding-top: 1rem; border-top: 1px solid var(--line); color: var(--muted); font-size: 12px; }
-h1 { margin: 0; font-size: 1.5rem; line-height: 1.25; }
+h1 { margin: 0; font-size: clamp(1.1rem, 4vw, 1.5rem); line-height: 1.25; }
 h2 { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 .75rem; margin: 1.75rem 0 .5rem; font-size: 14px; }
 h2::after { content: ""; flex: 1; align-self: center; border-top: 1px solid var(--line); }
 a { color: var(--accent); }
@@ -27,15 +27,16 @@ img { display: block; max-width: 100%; margin: .5rem 0; border: 1px solid var(--
 :target { outline: 2px solid var(--accent); outline-offset: 2px; scroll-margin: 4rem; }
 .anchor { float: left; width: 1rem; margin-left: -1rem; color: var(--muted); font-size: 12px; line-height: 30px; text-decoration: none; }
 .anchor:has(+ h2) { margin-top: 1.2rem; }
-.anchor:has(+ .user) { margin-top: 1.4rem; }
+.user + .anchor:has(+ h2) { margin-top: .75rem; }
+.anchor:has(+ .user) { margin-top: 1.65rem; }
 .anchor:has(+ .note) { line-height: 24px; }
 .anchor:hover, .anchor:has(+ :target) { color: var(--accent); font-weight: 700; }
 .muted, .about { color: var(--muted); font-weight: 400; }
 .about { margin: .35rem 0 0; font-size: 14px; }
 .tag { flex: none; padding: 0 .5em; border: 1px solid var(--line); border-radius: 1em; color: var(--muted); font-size: 12px; font-weight: 400; }
 
-.totals { display: grid; grid-template-columns: repeat(auto-fit, minmax(7.5rem, 1fr)); gap: .5rem; margin: 1.25rem 0 .75rem; }
-.totals > div { padding: .6rem .8rem; border-radius: 8px; background: var(--panel); }
+.totals { display: flex; flex-wrap: wrap; gap: .5rem; margin: 1.25rem 0 .75rem; }
+.totals > div { flex: 1 0 7.5rem; white-space: nowrap; padding: .6rem .8rem; border-radius: 8px; background: var(--panel); }
 .totals dt, .totals .muted { color: var(--muted); font-size: 12px; }
 .totals dd { display: grid; margin: 0; }
 .figure { font-size: 1.15rem; font-weight: 600; font-variant-numeric: tabular-nums; }
