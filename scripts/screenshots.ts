@@ -1,4 +1,5 @@
 // Takes the pictures of the README and the walkthrough: a real VS Code, on the synthetic samples.
+// Afterwards run `pngquant --nofs --force --ext .png media/screenshots/*`, which keeps the package under 3 MB.
 import path from 'node:path';
 import { expect as expectSoon } from '@playwright/test';
 import { launchWorkbench, type Workbench } from '../test/support/vscode';
@@ -17,8 +18,12 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
     await openTrace(workbench, EVENTFUL);
     const tree = await traceTree(workbench, 'Tool Calls');
     await (await traceTree(workbench, 'Traces')).getByRole('treeitem').first().waitFor();
-    await workbench.inspector().getByRole('region', { name: 'At a glance' }).getByText('hooks bypassed').waitFor();
-    await expect(tree).toContainText('Good. Commit it.');
+    await expect(tree).toContainText('Round 1');
+    await workbench.runCommand('Agent Trace: Group Calls by Prompt');
+    await expect(tree).toContainText('Night sailings');
+    await workbench.inspector().getByRole('region', { name: 'At a glance' }).getByText('failed 4 times').click();
+    await expect(selectedEvent(workbench)).toContainText('pre-commit hook failed');
+    await expect(tree.getByRole('treeitem', { selected: true })).toContainText('git commit');
     await workbench.page.mouse.move(0, 0);
   },
 
@@ -52,7 +57,9 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
     await page.locator('.dots').waitFor();
     await expect(page.getByRole('progressbar')).toBeHidden();
     await page.getByRole('button', { name: 'Cost', exact: true }).click();
-    await expect(page.getByRole('treegrid').getByRole('rowgroup').getByRole('row').first()).toContainText('ferry');
+    await expect(page.getByRole('treegrid').getByRole('rowgroup').getByRole('row').first()).toContainText(
+      'Night sailings',
+    );
   },
 
   async repair(workbench) {
@@ -60,6 +67,7 @@ const SCENES: Record<string, (workbench: Workbench) => Promise<void>> = {
     await workbench.runCommand('Agent Trace: Repair Trace…');
     await workbench.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
     await workbench.page.getByRole('button', { name: 'Save Copy' }).waitFor();
+    await workbench.page.mouse.move(0, 0);
   },
 };
 
