@@ -28,7 +28,7 @@ const MESSAGE_CHARS = 400;
 const MARGIN_BYTES = 40;
 /** An image or a signature. Only its start is shown, which leaves room for all the other changes. */
 const LONG_BASE64 = /([\w+/]{60})[\w+/]{340}[\w+/]*/g;
-const HEADING_LINE = /.{1,56}(?: |$)|\S+ ?/g;
+const HEADING_LINE = /.{1,46}(?: |$)|\S+ ?/g;
 
 function surroundingsOf(file: SourceFile, scanner: Scanner, { start, end, bytes }: Edit): Span {
   const isNumber = /^\d+$/.test(bytes.toString('latin1', 0, MARGIN_BYTES));
