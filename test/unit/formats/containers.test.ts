@@ -2,7 +2,7 @@ import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { glance } from '../../../src/core/session/recognise';
 import { callsOf, sse, statusesOf, textsOf } from '../../support/openai';
-import { jsonLines, read, type Reading, readPath, readSample, scratchFile } from '../../support/traces';
+import { jsonLines, read, type Reading, readPath, readSample, sampleText, scratchFile } from '../../support/traces';
 
 const user = (content: unknown): object => ({ role: 'user', content });
 const answer = (content: unknown): object => ({ role: 'assistant', content });
@@ -287,6 +287,12 @@ describe('captured traffic', () => {
   ])('a stream is read from %s', (_, content) => {
     const reading = read(archive(entry(1, request(user('Hi')), content)));
     expect([textsOf(reading, 'text'), reading.problems]).toEqual([['Hello'], []]);
+  });
+
+  test('a method may be in lower case, and a request that is not JSON makes the reading partial', () => {
+    const sample = sampleText('formats/har.har');
+    expect(read(sample.replaceAll('"POST"', '"post"')).summary).toEqual(read(sample).summary);
+    expect(read(sample.replace(/"text": ?"\{/, '"text": "')).summary.reading).toBe('partial');
   });
 
   test('a refused request and its retry are one conversation, in the order of time', () => {

@@ -5,7 +5,7 @@ import { epochMs } from '../../model/clock';
 import { decoders } from '../../source/decoders';
 import { documentOf } from '../../source/document';
 import { LIMITS } from '../../source/limits';
-import { isObject, Node, type Ref, valueAt } from '../../source/node';
+import { isObject, Node, type Ref, stringAt, valueAt } from '../../source/node';
 import type { Format } from '../format';
 import { bodyAt, bodyOf, dialectOfExchange, readTimedReply } from './exchange';
 import { PayloadLog } from './payloads';
@@ -33,9 +33,13 @@ const unpacked = new LRUCache<string, string>({ max: 4, memoMethod: unpack });
 
 const AS = decoders('har', { unpacked: (text: unknown) => (typeof text === 'string' ? unpacked.memo(text) : text) });
 
+function isPost(entry: unknown): boolean {
+  return stringAt(entry, 'request', 'method')?.toUpperCase() === 'POST';
+}
+
 function isModelEntry(entry: unknown): boolean {
   const [url, text] = [valueAt(entry, 'request', 'url'), valueAt(entry, 'request', 'postData', 'text')];
-  if (typeof url !== 'string' || valueAt(entry, 'request', 'method') !== 'POST') return false;
+  if (typeof url !== 'string' || !isPost(entry)) return false;
   const reply = bodyOf(valueAt(entry, 'response', 'content', 'text'));
   return dialectOfExchange(url, bodyOf(text), reply) !== undefined || (text === '' && MODEL_PATH.test(url));
 }
@@ -51,6 +55,8 @@ function readEntry(log: PayloadLog, entry: Node): void {
   if (!dialect) return;
   const at = epochMs(entry.at('startedDateTime').value);
   if (dialect.holdsRequest(documentOf(request))) log.request(documentOf(request), request, dialect, { at, url });
+  else if (request.string)
+    log.run.builder.missed(request, log.run.builder.note(request, 'Unreadable request', request));
   readTimedReply(
     log.run,
     { body, status: entry.at('response', 'status') },
@@ -74,7 +80,7 @@ export const har: Format = {
     const posts: { ref: Ref; at: number }[] = [];
     for (const entry of document.member('log').items('entries')) {
       const at = epochMs(entry.at('startedDateTime').value) ?? posts.at(-1)?.at ?? 0;
-      if (entry.at('request', 'method').value === 'POST') posts.push({ ref: entry.ref(), at });
+      if (isPost(entry.value)) posts.push({ ref: entry.ref(), at });
       yield;
     }
     // The format leaves the order of its entries open.
