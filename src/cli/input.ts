@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import {
   type Input,
   isDoubtful,
+  isFolder,
   LIMITS,
   type LoadedTrace,
   pastLimit,
@@ -60,6 +61,8 @@ export async function readPath(path: string, flags: TraceFlags, options: ReadOpt
 
 /** For the commands that show a trace. `check` reports damage as findings instead. */
 export async function readToShow(path: string, flags: TraceFlags): Promise<ShownTrace> {
+  if (path !== '-' && isFolder(path))
+    throw refusalOf(path, 'This is a folder, not a file. "agent-trace runs" lists the runs in it.');
   const loaded = await readPath(path, flags).catch(refusing(path));
   warnOfDamage(loaded.trace);
   const { reading } = loaded.trace;

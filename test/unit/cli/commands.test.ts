@@ -46,7 +46,7 @@ test('a damaged trace is shown, and said to be damaged', () => {
 test.each([
   [['summary', 'package.json'], /package\.json: This file is not an agent trace/],
   [['calls', 'nowhere.json'], /nowhere\.json: The file does not exist/],
-  [['show', 'samples'], /samples: This is a folder/],
+  [['show', 'samples'], /samples: This is a folder.*agent-trace runs/],
   [['summary', HEALTHY, '--trace', 'x'], /no trace "x"/],
   [['summary', HEALTHY, '--jsno'], /unknown option/],
   [['sumary'], /unknown command/],
