@@ -8,7 +8,7 @@ import { Dialogue } from './dialects/dialogue';
 import { member, Parts, readUsage } from './dialects/gemini/parts';
 import type { Format, RecordReader } from './format';
 import { wholeRecord } from './shared/nodes';
-import { factOf, filled } from './shared/sections';
+import { addSection, factOf } from './shared/sections';
 
 const SESSION_FIELDS = { id: 'Session', appName: 'App', userId: 'User' };
 
@@ -39,7 +39,7 @@ class Events implements RecordReader {
 
   *readSession(session: JsonDocument): Iterable<void> {
     const facts = Object.entries(SESSION_FIELDS).flatMap(([key, label]) => factOf(label, member(session, key).value));
-    this.builder.trace.sections.push(...filled([{ title: 'Session', facts }]));
+    addSection(this.builder.trace, 'Session', facts);
     for (const event of session.items('events')) yield this.record(event);
   }
 

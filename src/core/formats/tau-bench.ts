@@ -14,7 +14,7 @@ import { readOpenAiUsage, readPrompt } from './dialects/openai-common';
 import type { Format, RecordReader } from './format';
 import { endInFailure } from './shared/failure';
 import { wholeRecord } from './shared/nodes';
-import { factOf, factsOf, filled } from './shared/sections';
+import { addSection, factOf, factsOf } from './shared/sections';
 import { validateOrShow } from './shared/validate';
 
 const messageSchema = z.object({ role: z.string() });
@@ -103,7 +103,7 @@ class Results implements RecordReader {
       ...factOf('Domain', info.at('environment_info', 'domain_name').value),
       ...factOf('Simulated user', info.at('user_info', 'llm').value),
     ];
-    this.builder.trace.sections.push(...filled([{ title: 'Evaluation', facts }]));
+    addSection(this.builder.trace, 'Evaluation', facts);
     for (const simulation of results.items('simulations')) yield this.record(simulation);
   }
 

@@ -8,7 +8,7 @@ import { Runs } from '../containers/runs';
 import type { Format, RecordReader } from '../format';
 import { endInFailure } from '../shared/failure';
 import { membersOf, wholeRecord } from '../shared/nodes';
-import { factOf, factsOf, filled } from '../shared/sections';
+import { addSection, factOf, factsOf } from '../shared/sections';
 import { Sample } from './sample';
 
 /** Inspect's own values for correct, partly correct, incorrect and no answer. */
@@ -93,7 +93,7 @@ class Log implements RecordReader {
       ...factOf('Status', log.get('status').value),
       ...metrics,
     ];
-    trace.sections.push(...filled([{ title: 'Evaluation', facts }]));
+    addSection(trace, 'Evaluation', facts);
     for (const sample of log.items('samples')) yield this.record(sample);
     // A sample that failed tells the same error itself.
     if (error.exists && trace.traceId === null && !log.count('samples'))

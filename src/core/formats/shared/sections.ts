@@ -1,4 +1,5 @@
 // Turns a file's own descriptive fields into sections, leaving out what the file doesn't have.
+import type { Trace } from '../../model/trace';
 import type { Fact, Section } from '../../model/values';
 import { valueAt } from '../../source/node';
 
@@ -25,4 +26,8 @@ export function factsOf(holder: unknown, labels: Record<string, string>): Fact[]
 
 export function filled(sections: Section[]): Section[] {
   return sections.filter(({ facts, items }) => Boolean(facts?.length) || Boolean(items?.length));
+}
+
+export function addSection({ sections }: Trace, title: string, facts: Fact[]): void {
+  if (facts.length > 0) sections.push({ title, facts });
 }

@@ -1,7 +1,7 @@
 import type { Head } from '../../source/head';
 import { asString, valueAt } from '../../source/node';
 import type { Format } from '../format';
-import { factsOf, filled } from '../shared/sections';
+import { addSection, factsOf } from '../shared/sections';
 import { readExit } from './exit';
 import { MiniMessages } from './mini';
 import { readTrajectory } from './trajectory';
@@ -38,7 +38,7 @@ export const sweAgent: Format = {
       ...factsOf({ task: document.get('instance_id').value ?? document.get('environment').value }, { task: 'Task' }),
       ...factsOf(info.value, { exit_status: 'Exit status', mini_version: 'Version', swe_agent_version: 'Version' }),
     ];
-    builder.trace.sections.push(...filled([{ title: 'Run', facts }]));
+    addSection(builder.trace, 'Run', facts);
     if (document.count('trajectory') === null) {
       const reader = new MiniMessages(builder, info.at('config', 'model', 'model_name').string);
       for (const message of document.items('messages')) yield reader.record(message);
