@@ -48,6 +48,8 @@ export interface Summary {
   cacheAccounting: 'included' | 'separate' | 'unknown';
   promptTokens: number | null;
   estimatedCostUsd: number | null;
+  /** The figure that the views show: the recorded cost, or else an estimate. */
+  cost: { usd: number | null; isEstimate: boolean; isLowerBound: boolean; notes: string[]; unpricedModels: string[] };
   score: number | null;
   traces: { id: string; label: string; score?: number }[];
   traceId: string | null;

@@ -19,7 +19,7 @@ const AS = decoders('codex.answers', {
 });
 
 /**
- * What the model includesText is written twice: as an event for the screen, and as an item for the history. The event
+ * What the model says is written twice: as an event for the screen, and as an item for the history. The event
  * usually comes first, and alone if the turn is aborted, so it makes the row and the item then fills it.
  */
 export class Answers {
