@@ -14,7 +14,7 @@ test('a stuck session gets a mended copy, and its source an unsaved fix', async 
   expect(readFileSync(file.replace(/jsonl$/, 'repaired.jsonl'), 'utf8')).toContain('"is_error":true');
   // The copy's inspector takes the focus once it has loaded, which would close the palette.
   await expect(workbench.activeTab).toContainText('session.repaired.jsonl');
-  await expect(workbench.inspector().getByRole('article', { name: /^Bash/ })).toContainText('interrupted');
+  await expect(workbench.inspector().getByRole('article', { name: /^Bash/ })).toContainText('failed');
 
   await workbench.closeAllEditors();
   await workbench.openFile(file);
