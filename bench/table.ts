@@ -19,6 +19,11 @@ export function times(ratio: number): string {
   return `${ratio.toFixed(2)}×`;
 }
 
+/** From the least to the greatest. */
+export function range(values: readonly number[], show: (value: number) => string): string {
+  return `${show(Math.min(...values))} to ${show(Math.max(...values))}`;
+}
+
 export function markdownTable(rows: readonly Row[]): string {
   const head = ['Case', 'Measured', 'Target', 'Result'];
   const body = rows.map(({ name, measured, target }) => [

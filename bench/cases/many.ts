@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { currentFolder, MB } from '../files';
 import { claudeCodeLog } from '../generators/claude-code';
 import { codexLog } from '../generators/codex';
-import { CLI, median, medianRatio, type Run, runNode } from '../measure';
-import { duration, megabytes, type Row, times } from '../table';
+import { CLI, median, type Run, runNode } from '../measure';
+import { duration, megabytes, range, type Row, times } from '../table';
 
-const TRACES = 5000;
+export const TRACES = 5000;
 const MIN_SPEEDUP = 1.6;
 const MAX_MB = 400;
 const PAIRS = 3;
@@ -55,11 +55,12 @@ function speedup(name: string, ...args: string[]): Row {
   const run = (cores: string): Run => onCores(cores, () => runNode(CLI, ...args));
   const pairs = Array.from({ length: PAIRS }, () => ({ one: run('0'), two: run('0,1') }));
   const [one, two] = [pairs.map((pair) => pair.one.ms), pairs.map((pair) => pair.two.ms)];
-  const ratio = medianRatio(one, two);
+  const ratios = pairs.map((pair) => pair.one.ms / pair.two.ms);
+  const ratio = median(ratios);
   const peakBytes = Math.max(...pairs.map((pair) => pair.two.peakBytes));
   return {
     name: `\`${name}\`, ${TRACES.toLocaleString('en')} logs, two cores against one`,
-    measured: `${times(ratio)} as fast (${duration(median(two))} against ${duration(median(one))}); ${megabytes(peakBytes)}`,
+    measured: `${times(ratio)} as fast (${range(ratios, times)}; ${duration(median(two))} against ${duration(median(one))}); ${megabytes(peakBytes)}`,
     target: { text: `${MIN_SPEEDUP}×; ${MAX_MB} MB`, isMet: ratio >= MIN_SPEEDUP && peakBytes <= MAX_MB * MB },
   };
 }
@@ -82,13 +83,15 @@ function flatCodexFolder(parent: string, count: number): string {
 }
 
 function flatFolderRow(scratch: string): Row {
-  const [few = NaN, many = NaN] = [450, 4500].map(
-    (count) => runNode(CLI, 'check', '--jobs', '1', flatCodexFolder(scratch, count)).ms,
-  );
+  const [few, many] = [flatCodexFolder(scratch, 450), flatCodexFolder(scratch, 4500)];
+  const check = (folder: string): number => runNode(CLI, 'check', '--jobs', '1', folder).ms;
+  const pairs = Array.from({ length: PAIRS }, () => ({ few: check(few), many: check(many) }));
+  const ratios = pairs.map((pair) => pair.many / pair.few);
+  const timeOf = (side: 'few' | 'many'): string => duration(median(pairs.map((pair) => pair[side])));
   return {
     name: '`check` on one thread, a flat folder of 4,500 Codex logs against 450',
-    measured: `${times(many / few)} (${duration(many)} against ${duration(few)})`,
-    target: { text: '10×', isMet: many / few <= 10 },
+    measured: `${times(median(ratios))} (${range(ratios, times)}; ${timeOf('many')} against ${timeOf('few')})`,
+    target: { text: '10×', isMet: median(ratios) <= 10 },
   };
 }
 

@@ -10,8 +10,8 @@ import { AGENT, CHAT, span, spent } from '../../test/support/spans';
 import { appearance, framesASecond } from '../editor';
 import { Random } from '../generators/random';
 import { median, timed } from '../measure';
-import { duration, type Row, times } from '../table';
-import { manyTraces } from './many';
+import { duration, range, type Row, times } from '../table';
+import { manyTraces, TRACES } from './many';
 
 const WORKER = join(root, 'dist', 'worker.js');
 const ROWS = 100_000;
@@ -36,24 +36,31 @@ async function timeOpening(folder: string, cacheFolder: string): Promise<{ ms: n
   }
 }
 
-export async function* runsCache(): AsyncIterable<Row> {
-  const folder = manyTraces();
+async function openTwice(folder: string): Promise<{ firstMs: number; ms: number; opened: number }> {
   const grown = join(folder, 'project-0', '0.jsonl');
   const { size } = statSync(grown);
   const cacheFolder = mkdtempSync(join(tmpdir(), 'agent-trace-bench-'));
   try {
     const first = await timeOpening(folder, cacheFolder);
     appendFileSync(grown, '\n');
-    const { ms, opened } = await timeOpening(folder, cacheFolder);
-    yield {
-      name: `Opening ${first.opened.toLocaleString('en')} runs again after one has grown, against the first time`,
-      measured: `${times(ms / first.ms)} (${duration(ms)} against ${duration(first.ms)}); ${opened} read`,
-      target: { text: '0.1×; 1 read', isMet: ms <= first.ms / 10 && opened === 1 },
-    };
+    return { firstMs: first.ms, ...(await timeOpening(folder, cacheFolder)) };
   } finally {
     truncateSync(grown, size);
     rmSync(cacheFolder, { recursive: true });
   }
+}
+
+export async function* runsCache(): AsyncIterable<Row> {
+  const folder = manyTraces();
+  const pairs = [await openTwice(folder), await openTwice(folder), await openTwice(folder)];
+  const ratios = pairs.map(({ ms, firstMs }) => ms / firstMs);
+  const timeOf = (side: 'ms' | 'firstMs'): string => duration(median(pairs.map((pair) => pair[side])));
+  const opened = Math.max(...pairs.map((pair) => pair.opened));
+  yield {
+    name: `Opening ${TRACES.toLocaleString('en')} runs again after one has grown, against the first time`,
+    measured: `${times(median(ratios))} (${range(ratios, times)}; ${timeOf('ms')} against ${timeOf('firstMs')}); ${opened} read`,
+    target: { text: '0.1×; 1 read', isMet: median(ratios) <= 0.1 && opened === 1 },
+  };
 }
 
 /** An export of spans whose runs differ in time and cost, so that the plot is full. */
@@ -76,7 +83,7 @@ async function measureTable(webview: Webview): Promise<Row[]> {
   await table.and(page.locator(`[aria-rowcount="${ROWS + 1}"]`)).waitFor({ timeout: 300_000 });
   await page.locator('.dots').waitFor();
   await sleep(2000);
-  const rate = await framesASecond(table);
+  const rates = [await framesASecond(table), await framesASecond(table), await framesASecond(table)];
 
   const jumps: number[] = [];
   for (let count = 1; count <= JUMPS; count++) {
@@ -103,8 +110,8 @@ async function measureTable(webview: Webview): Promise<Row[]> {
   return [
     {
       name: `Scrolling among ${rows}`,
-      measured: `${rate.toFixed(0)} frames a second`,
-      target: { text: '50', isMet: rate >= 50 },
+      measured: `${median(rates).toFixed(0)} frames a second (${range(rates, (rate) => rate.toFixed(0))})`,
+      target: { text: '50', isMet: median(rates) >= 50 },
     },
     { name: `Jump to any of ${rows}`, measured: `${duration(median(jumps))}; at most ${duration(Math.max(...jumps))}` },
     { name: `Sorting ${rows}`, measured: duration(sortMs) },
