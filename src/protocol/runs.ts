@@ -125,7 +125,6 @@ export interface RunTotals {
   progress: { read: number; files: number | null };
   /** Before the filter. */
   allRuns: number;
-  hasScores: boolean;
   skipped: number;
   runs: number;
   copies: number;

@@ -50,7 +50,7 @@ function Page(): ReactNode {
     return (
       <>
         {showsPlot && <RunPlot runs={totals.runs} />}
-        <RunTable hasScores={totals.hasScores} />
+        <RunTable hasScores={totals.spreads.score !== null} />
         <PickBar />
       </>
     );

@@ -89,7 +89,6 @@ export class RunsSnapshot implements RunsQueries {
     return {
       progress: { read: this.reading?.done ?? 0, files: this.reading?.files?.length ?? null },
       allRuns: this.rows.length,
-      hasScores: this.rows.some(({ score }) => score !== null),
       skipped: this.skippedFiles.length,
       runs: rows.length,
       copies: rows.reduce((sum, { copies }) => sum + copies.length, 0),
