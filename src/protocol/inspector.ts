@@ -30,6 +30,7 @@ const action = z.discriminatedUnion('name', [
   z.object({ name: z.literal('compareRequests'), id: eventId }),
   // Null picks all the traces of the file.
   z.object({ name: z.literal('pickTrace'), traceId: z.string().nullable() }),
+  z.object({ name: z.literal('showRuns') }),
   // One finding's fix, as an unsaved edit of the source.
   z.object({ name: z.literal('fix'), findingKey: z.string() }),
   // The whole of one file, which may be a sub-agent's.

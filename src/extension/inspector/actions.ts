@@ -9,6 +9,7 @@ import { rangeOf } from '../navigation/ranges';
 import { targetOf } from '../navigation/selection';
 import { showSource } from '../navigation/show-source';
 import { applyFix } from '../repair/quick-fix';
+import { showRunsIn } from '../runs/commands';
 import type { Services } from '../services';
 import { showChange, showRequests } from '../source/changes';
 import { showExtract } from '../source/extracts';
@@ -40,6 +41,8 @@ export async function perform(services: Services, trace: TraceHandle, action: Ac
       return showRequests(trace, action.id);
     case 'pickTrace':
       return trace.reload({ traceId: action.traceId ?? undefined });
+    case 'showRuns':
+      return showRunsIn(services, [trace.uri]);
     case 'fix':
       return applyFix(services, trace, action.findingKey);
     case 'repair':

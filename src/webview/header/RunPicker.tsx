@@ -4,6 +4,7 @@ import { oneLine } from '../../core/display/text';
 import { formatCount } from '../../core/display/units';
 import type { HeaderData } from '../../core/views/types';
 import { Icon } from '../controls/Icon';
+import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { Pager } from '../controls/Pager';
 import { stepThrough } from '../controls/step-through';
@@ -27,6 +28,11 @@ export function RunPicker({ total, shown }: HeaderData['runs']): ReactNode {
     if (runId !== (shown?.id ?? null)) inspector.pickTrace(runId);
   }
 
+  function showTable(): void {
+    popover.current?.hidePopover();
+    inspector.act({ name: 'showRuns' });
+  }
+
   return (
     <>
       <button type="button" className="run-button" popoverTarget={id} aria-label={`Trace: ${current}`} title={current}>
@@ -43,6 +49,11 @@ export function RunPicker({ total, shown }: HeaderData['runs']): ReactNode {
         onToggle={({ newState }) => setOpen(newState === 'open')}
       >
         {isOpen && <RunList all={all} shownId={shown?.id ?? null} onPick={pick} />}
+        {isOpen && (
+          <p>
+            <LinkButton onClick={showTable}>Show as a table</LinkButton>
+          </p>
+        )}
       </div>
     </>
   );
