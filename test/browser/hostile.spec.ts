@@ -44,7 +44,7 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
 test('At a glance and the ruler show hostile highlights as text', async ({ webview, page }) => {
   await webview.inspect(webview.writeFile('hostile.jsonl', hostileHighlights()));
   await button(page, 'At a glance').click();
-  await expect(page.locator('.glance-highlights li')).toContainText([SCRIPT, '$(rocket)', '$(rocket)']);
+  await expect(page.locator('.glance-highlights li')).toContainText(['$(rocket)', SCRIPT, '$(rocket)']);
   await expect(page.locator('.glance-facts li')).toContainText([LINK, SCRIPT, SCRIPT]);
   await page.getByRole('toolbar', { name: 'Ruler' }).getByRole('button', { name: SCRIPT }).hover();
   await expect(page.getByRole('tooltip')).toContainText(`Forced push: git push --force '${SCRIPT}'`);
