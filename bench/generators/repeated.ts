@@ -51,7 +51,9 @@ function* copiesOf(records: unknown[], calls: Call[], words?: string): Iterable<
   const text = new Text(random);
   const isId = (key: string): boolean => ID_KEY.test(key) && !LASTING_ID_KEY.test(key);
   const ids = new Set(leavesOf(records).flatMap(([key, leaf]) => (isId(key) && !/^parent/.test(key) ? [leaf] : [])));
-  const numbers = new Set(records.map((record) => valueAt(record, 'step_id') ?? valueAt(record, 'order') ?? valueAt(record, 'id')));
+  const numbers = new Set(
+    records.map((record) => valueAt(record, 'step_id') ?? valueAt(record, 'order') ?? valueAt(record, 'id')),
+  );
   const stride = Math.max(...[...numbers].map(Number)) - Math.min(...[...numbers].map(Number)) + 1 || 0;
   const lastId = valueAt(records.at(-1), 'id');
   for (let copy = 0; ; copy++) {
@@ -61,8 +63,10 @@ function* copiesOf(records: unknown[], calls: Call[], words?: string): Iterable<
       if (typeof value !== 'string') return later(value, copy * MS_PER_COPY);
       if (ids.has(value) && (isId(key) || value.length > 4)) return `${value}-${copy}`;
       if (key === 'parentId' && copy > 0) return `${String(lastId)}-${copy - 1}`;
-      if (value && inputs.has(value)) return value.startsWith('{"') ? `{"copy":${copy},${value.slice(1)}` : `${value}${copy}`;
-      if (words && value.includes(words)) return value.replace(words, () => words + JSON.stringify(padding).slice(1, -1));
+      if (value && inputs.has(value))
+        return value.startsWith('{"') ? `{"copy":${copy},${value.slice(1)}` : `${value}${copy}`;
+      if (words && value.includes(words))
+        return value.replace(words, () => words + JSON.stringify(padding).slice(1, -1));
       return value && results.has(value) ? `${value}\n${padding}` : later(value, copy * MS_PER_COPY);
     };
     for (const record of records) yield JSON.stringify(record, renewed);
@@ -73,7 +77,8 @@ function* copiesOf(records: unknown[], calls: Call[], words?: string): Iterable<
 export function* repeatedSample(sample: string, recipe: Recipe, bytes: number): Iterable<string> {
   const { list = [], opening = 0, closing = 0, without = [] } = recipe;
   const file = path.join(root, 'samples', 'formats', sample);
-  const parse = (json: string): unknown => JSON.parse(json, (key, value: unknown) => (without.includes(key) ? undefined : value));
+  const parse = (json: string): unknown =>
+    JSON.parse(json, (key, value: unknown) => (without.includes(key) ? undefined : value));
   const stored = readFileSync(file, 'utf8');
   const isLines = /\.(?:jsonl|sse)$/.test(sample);
   const whole = isLines ? stored.match(/(?<=^(?:data: )?)\{.*/gm)?.map(parse) : parse(stored);
