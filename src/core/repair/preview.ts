@@ -29,6 +29,11 @@ const MARGIN_BYTES = 40;
 /** An image or a signature. Only its start is shown, which leaves room for all the other changes. */
 const LONG_BASE64 = /([\w+/]{60})[\w+/]{340}[\w+/]*/g;
 const HEADING_LINE = /.{1,46}(?: |$)|\S+ ?/g;
+/** With a shorter heading, the diff editor would pair the record with a new one before it that has the same parent. */
+const FOLLOWING = {
+  fix: 'Follows from another change',
+  message: 'Parents, ids and numbers are kept in step with the records that are added or removed.',
+};
 
 function surroundingsOf(file: SourceFile, scanner: Scanner, { start, end, bytes }: Edit): Span {
   const isNumber = /^\d+$/.test(bytes.toString('latin1', 0, MARGIN_BYTES));
@@ -66,7 +71,7 @@ function forDisplay(side: string): string {
 }
 
 /** Wrapped, since each side of a diff editor is narrow. */
-function headingOf({ line, fix, message }: Change): string {
+function headingOf({ line, fix, message }: Pick<Change, 'line' | 'fix' | 'message'>): string {
   const reason = oneLine(message, MESSAGE_CHARS).match(HEADING_LINE) ?? [];
   return [`Line ${line}: ${oneLine(fix)}`, ...reason.map((words) => `  ${words.trimEnd()}`)]
     .map((text) => `// ${text}\n`)
@@ -98,7 +103,7 @@ export function previewOf(file: SourceFile, edits: Edit[], changes: Change[]): P
     const { line } = file.positions.at(hunk.end - 1);
     const titles = new Set<string>();
     for (let change; (change = waiting.at(-1)) && change.line <= line; waiting.pop()) titles.add(headingOf(change));
-    const heading = `${shown > 0 ? '\n' : ''}${[...titles].join('') || `// Line ${line}: Follows from another change\n`}`;
+    const heading = `${shown > 0 ? '\n' : ''}${[...titles].join('') || headingOf({ line, ...FOLLOWING })}`;
     const [before = '', after = ''] = spreadOut(sidesOf(file, hunk)).map(forDisplay);
     preview.before += heading + before;
     preview.after += heading + after;
