@@ -156,6 +156,8 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
       ref={scroller}
       className="row-list"
       role="feed"
+      // The list tells of a scroll's end only after a pause.
+      onClickCapture={() => feed.savePosition()}
       aria-label="Transcript"
       aria-description="The arrow keys move and Enter opens. C copies, P shows plain text, S the source, and R the raw record."
     >

@@ -95,9 +95,14 @@ export class RowFeed extends Store<Listing> {
   settled(): void {
     const { first: index, offset } = this.viewport;
     const { windowStart, total } = this.value;
-    this.inspector.view.update({ position: this.position() });
+    this.savePosition();
     if (!this.wish && windowStartFor(index, windowStart, total ?? 0) !== windowStart)
       this.goTo({ index, how: 'top', offset });
+  }
+
+  /** Only a saved position gets a bookmark, and so outlives a rewrite of the file. */
+  savePosition(): void {
+    this.inspector.view.update({ position: this.position() });
   }
 
   /** A landing that takes the focus by a key also selects its row. */
@@ -244,7 +249,12 @@ export class RowFeed extends Store<Listing> {
         ? 2 * AHEAD_ROWS
         : 0;
     if (margin === 0) return null;
-    return this.load(source, first - margin, last + margin).then((loaded) => this.keepPlace(source, loaded, null));
+    return this.load(source, first - margin, last + margin).then((loaded) => {
+      this.keepPlace(source, loaded, null);
+      // The scroll ended before its top row had come.
+      const { index, id } = this.inspector.view.value.position;
+      if (id === undefined && index === this.viewport.first) this.savePosition();
+    });
   }
 
   private load(source: Source, from: number, to: number): Promise<Loaded> {
