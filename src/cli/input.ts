@@ -47,10 +47,10 @@ function warnOfDamage({ damage, tails }: Trace): void {
 
 export async function readPath(path: string, flags: TraceFlags, options: ReadOptions = {}): Promise<LoadedTrace> {
   const progress = new Progress(basename(path));
-  const aheadScript = join(__dirname, 'ahead.js');
+  const ahead = { script: join(__dirname, 'ahead.js') };
   const reading: ReadOptions = {
     ...options,
-    aheadScript,
+    ahead,
     traceId: flags.trace,
     linked: flags.linked,
     ...configOf(flags),

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** The longest that other work on the thread, such as a query, has to wait. */
-const SLICE_MS = 12;
+const SLICE_MS = 5;
 
 /** Runs `steps` to their end, pausing for the event loop after each slice. Rejects once `signal` is aborted. */
 export async function runInSlices<T>(steps: Iterable<void, T>, signal?: AbortSignal, onPause?: () => void): Promise<T> {
@@ -17,6 +17,9 @@ export async function runInSlices<T>(steps: Iterable<void, T>, signal?: AbortSig
 }
 
 /** Runs `steps` to their end with no pause, as inside one record. */
-export function runAtOnce(steps: Iterable<void>): void {
-  for (const iterator = steps[Symbol.iterator](); !iterator.next().done;);
+export function runAtOnce<T>(steps: Iterable<void, T>): T {
+  for (const iterator = steps[Symbol.iterator](); ;) {
+    const step = iterator.next();
+    if (step.done) return step.value;
+  }
 }

@@ -10,10 +10,20 @@ import type { Batch, Order } from './thread';
 
 /** A smaller file is read before a thread has paid for its start. */
 const MIN_BYTES = 32 * 2 ** 20;
+/** The thread keeps next to nothing, but V8 would let its garbage take 48 MB. */
+const YOUNG_HEAP_MB = 6;
+
+export interface AheadOptions {
+  /** The bundle of `main.ts`. */
+  script: string;
+  /** How long the other cores are left alone. */
+  delayMs?: number;
+}
 
 export class ReadAhead implements AbridgedRecords {
   readonly order: Order;
   private readonly port: MessagePort;
+  private timer: NodeJS.Timeout | undefined;
   private thread: Worker | undefined;
   private batch: Batch = { starts: [], ends: [], texts: [] };
   private next = 0;
@@ -27,17 +37,11 @@ export class ReadAhead implements AbridgedRecords {
     this.order = { path: file.path, abridge, port: port2, quiet, reader };
   }
 
-  /** `script` is the bundle of `main.ts`. Null where a thread would not pay. */
-  static start(file: SourceFile, abridge: Decoder | undefined, script: string): ReadAhead | null {
+  /** Null where a thread would not pay. */
+  static start(file: SourceFile, abridge: Decoder | undefined, { script, delayMs }: AheadOptions): ReadAhead | null {
     if (!file.bytes.isOnDisk || file.bytes.size < MIN_BYTES || availableParallelism() < 2) return null;
     const ahead = new ReadAhead(file, abridge);
-    ahead.thread = new Worker(script, {
-      workerData: ahead.order,
-      transferList: [ahead.order.port],
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 6 },
-    });
-    ahead.thread.on('error', () => undefined).unref();
+    ahead.timer = setTimeout(() => ahead.startThread(script), delayMs);
     return ahead;
   }
 
@@ -50,8 +54,16 @@ export class ReadAhead implements AbridgedRecords {
   }
 
   stop(): void {
+    clearTimeout(this.timer);
     this.port.close();
     void this.thread?.terminate();
+  }
+
+  private startThread(script: string): void {
+    const { order } = this;
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
+    this.thread = new Worker(script, { workerData: order, transferList: [order.port], execArgv: [], resourceLimits });
+    this.thread.on('error', () => undefined).unref();
   }
 
   private enter(slice: number, start: number): void {

@@ -1,5 +1,4 @@
 import { cacheMissesIn, type ExplainedMiss, explainMiss, type MissCause } from '../analysis/context/cache-misses';
-import { ledgersOf } from '../analysis/context/ledger';
 import { causeText, extraText, lossText } from '../analysis/context/miss-words';
 import { tokensIn } from '../analysis/context/pieces';
 import { Pricing } from '../analysis/cost/pricing';
@@ -24,7 +23,7 @@ export const cacheMiss: Highlight = {
   needsOneRun: true,
   *find(evidence) {
     const pricing = new Pricing(evidence.trace);
-    const all = [...ledgersOf(evidence.trace).values()].flatMap(({ prompts }) => cacheMissesIn(prompts));
+    const all = evidence.ledgers.flatMap(({ prompts }) => cacheMissesIn(prompts));
     const misses: ExplainedMiss[] = [];
     // A compaction empties the cache on purpose.
     for (const miss of all.filter(({ prompt }) => prompt.opening !== 'compaction')) {

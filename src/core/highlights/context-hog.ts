@@ -1,4 +1,4 @@
-import { ledgersOf, sizesAreKnown } from '../analysis/context/ledger';
+import { sizesAreKnown } from '../analysis/context/ledger';
 import { type ContextPiece, splitGrowth, tokensIn } from '../analysis/context/pieces';
 import { formatShare, plural } from '../display/units';
 import type { Evidence } from './evidence';
@@ -19,7 +19,7 @@ export const contextHog: Highlight = {
   needsOneRun: true,
   *find(evidence) {
     if (!sizesAreKnown(evidence.trace)) return;
-    const prompts = [...ledgersOf(evidence.trace).values()].flatMap((ledger) => ledger.prompts);
+    const prompts = evidence.ledgers.flatMap((ledger) => ledger.prompts);
     const total = tokensIn(prompts);
     const least = Math.max(MIN_CARRIED_TOKENS, total * MIN_SHARE);
     for (const prompt of prompts) {

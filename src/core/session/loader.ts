@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { ReadAhead } from '../ahead/read-ahead';
+import { type AheadOptions, ReadAhead } from '../ahead/read-ahead';
 import type { Format, LinkFinder } from '../formats/format';
 import { Builder } from '../model/builder';
 import { amend } from '../model/events';
@@ -24,8 +24,8 @@ export interface LoadOptions extends MappingOptions {
   against?: string;
   /** A linked file is not read unless it is in one of these folders. */
   roots?: readonly string[];
-  /** The bundle with which a second thread reads ahead in a large file. No result may depend on it. */
-  aheadScript?: string;
+  /** Lets a second thread read ahead in a large file. No result may depend on it. */
+  ahead?: AheadOptions;
   /** How much is read from storage at once. No result may depend on it. */
   chunkBytes?: number;
 }
@@ -91,9 +91,10 @@ export class Loader {
   }
 
   /** Null where a second thread would not pay. Pass it to `read`, and stop it afterwards. */
-  startAhead(script: string): ReadAhead | null {
+  startAhead(): ReadAhead | null {
     const [reading] = this.readings;
-    return reading ? ReadAhead.start(reading.file, reading.abridge, script) : null;
+    const { ahead } = this.options;
+    return reading && ahead ? ReadAhead.start(reading.file, reading.abridge, ahead) : null;
   }
 
   *read(ahead?: ReadAhead | null): Iterable<void> {

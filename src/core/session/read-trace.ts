@@ -17,8 +17,8 @@ export interface ReadOptions extends LoadOptions {
 /** Texts are read from the files on demand, which opens them: call `release` when done with them. */
 export type LoadedTrace = Pick<Loader, 'trace' | 'release' | 'isRewritten'>;
 
-export async function runLoader(loader: Loader, { signal, onProgress, aheadScript }: ReadOptions): Promise<void> {
-  const ahead = aheadScript === undefined ? null : loader.startAhead(aheadScript);
+export async function runLoader(loader: Loader, { signal, onProgress }: ReadOptions): Promise<void> {
+  const ahead = loader.startAhead();
   try {
     await runInSlices(loader.read(ahead), signal, onProgress && (() => onProgress(loader.progress)));
   } finally {

@@ -5,6 +5,7 @@ import { runCost } from '../analysis/cost/run-cost';
 import { eventOnLine } from '../analysis/event-on-line';
 import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
+import { runInSlices } from '../slices';
 import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
 import { contextFill, fillParams } from './context/fill';
 import { contextFlame, flameParams } from './context/flame';
@@ -82,7 +83,10 @@ function headerOf(inspection: Inspection): HeaderData {
 const QUERIES = {
   header: labels(none, headerOf),
   overview: query(z.object({ limit: count.optional() }), overviewOf),
-  cost: labels(none, ({ pricing }) => runCost(pricing)),
+  cost: labels(none, async ({ pricing }, _, signal) => {
+    await runInSlices(pricing.prepare(), signal);
+    return runCost(pricing);
+  }),
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),

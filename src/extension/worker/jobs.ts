@@ -42,6 +42,9 @@ function pathsOf({ trace }: Inspection): string[] {
   return [...new Set([...trace.files, ...trace.links].flatMap(({ path }) => path ?? []))];
 }
 
+/** Until the first screen is drawn, the page needs the other core more. */
+const AHEAD = { script: join(__dirname, 'ahead.js'), delayMs: 1500 };
+
 /** Everything that a worker can do. It holds at most one open trace. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
 export function createJobs(onChange: (state: TraceState) => void) {
@@ -55,9 +58,11 @@ export function createJobs(onChange: (state: TraceState) => void) {
   return {
     /** Opens the trace, or reads it again with other input or options. */
     read: async ({ input, options }: { input: Input; options: OpenOptions }): Promise<TraceState> => {
-      const reading = { input, options: { ...options, aheadScript: join(__dirname, 'ahead.js') } };
+      const reading = { input, options: { ...options, ahead: AHEAD } };
       if (trace) await trace.reload(reading);
       else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
+      // The first rows need the price list, which can load while their page starts. Its own query tells of a failure.
+      setImmediate(() => void trace?.query('cost', {}).catch(() => undefined));
       return trace.state;
     },
     refresh: (unsavedConfigs: OpenOptions['unsavedConfigs']) => opened().refresh(unsavedConfigs),

@@ -2,10 +2,12 @@
 import type { Round, Thread, TraceEvent } from '../../model/events';
 import { eachEvent } from '../../model/placement';
 import type { Trace } from '../../model/trace';
+import { runAtOnce } from '../../slices';
 import { promptTokens } from '../usage/context';
 
 /** A prompt that falls below this share of the one before was built anew, whether or not the log says so. */
 const REBUILT_SHARE = 0.5;
+const EVENTS_PER_STEP = 2048;
 
 /** Why a prompt counts as starting context, whole. */
 export type Opening = 'first' | 'compaction' | 'rewind' | 'shrunk';
@@ -65,7 +67,7 @@ export function sizesAreKnown({ rounds, traits: { cacheAccounting } }: Trace): b
 }
 
 /** The main agent's comes first. */
-export function ledgersOf(trace: Trace): Map<Thread, Ledger> {
+export function* drawUpLedgers(trace: Trace): Generator<void, Map<Thread, Ledger>> {
   const ledgers = new Map<Thread, Ledger>([[trace.main, { prompts: [], pending: [] }]]);
   for (const event of eachEvent(trace)) {
     let ledger = ledgers.get(event.thread);
@@ -77,6 +79,7 @@ export function ledgersOf(trace: Trace): Map<Thread, Ledger> {
       ledger.pending = [];
     }
     if (event.kind !== 'fold') ledger.pending.push(event);
+    if (event.id % EVENTS_PER_STEP === 0) yield;
   }
   for (const { prompts } of ledgers.values()) {
     let next: Prompt | undefined;
@@ -89,4 +92,8 @@ export function ledgersOf(trace: Trace): Map<Thread, Ledger> {
     }
   }
   return ledgers;
+}
+
+export function ledgersOf(trace: Trace): Map<Thread, Ledger> {
+  return runAtOnce(drawUpLedgers(trace));
 }

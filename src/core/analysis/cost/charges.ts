@@ -27,7 +27,7 @@ export function hasTokens(usage: Usage): boolean {
   return TOKEN_FIELDS.some((field) => usage[field]);
 }
 
-function beyond(total: Usage, parts: readonly Usage[]): Usage {
+function beyond(total: Usage, parts: readonly (Usage | null)[]): Usage {
   const rest = { ...total };
   for (const part of parts) subtractUsage(rest, part);
   for (const field of USAGE_FIELDS) if (total[field] === null || (rest[field] ?? 0) < TOLERANCE) rest[field] = null;
@@ -57,7 +57,7 @@ function byStatedModels({ main, usageByModel }: Trace, rest: Usage, known: reado
 }
 
 function onlyOf(models: Iterable<string | null>): string | null {
-  const [only = null, ...others] = new Set([...models].flatMap((model) => (model ? plainName(model) : [])));
+  const [only = null, ...others] = new Set([...new Set(models)].flatMap((model) => (model ? plainName(model) : [])));
   return others.length === 0 ? only : null;
 }
 
@@ -74,7 +74,7 @@ export function chargesOf(trace: Trace): Charge[] {
   // Sub-agents come first, so the main agent's totals are shared out last.
   for (const [thread, tally] of tallies) {
     const rounds = roundsByThread.get(thread) ?? [];
-    const parts = [...rounds, ...thread.subAgents.map((each) => tallies.get(each))].flatMap((of) => of?.usage ?? []);
+    const parts = [...rounds, ...thread.subAgents.map((each) => tallies.get(each))].map((of) => of?.usage ?? null);
     const total = beyond(tally.usage, parts);
     const shares = thread === trace.main && trace.usageByModel.size > 0 ? byStatedModels(trace, total, charges) : [];
     const usage = beyond(

@@ -1,6 +1,7 @@
 import { groupBy } from '../../lists';
 import type { Round, Thread } from '../../model/events';
 import type { Trace } from '../../model/trace';
+import { runAtOnce } from '../../slices';
 import { startOf } from '../time/clock-time';
 import { contextOf, freshTokens, promptTokens } from '../usage/context';
 import { type Charge, chargeOf, chargesOf, hasTokens, threadsWithStatedCost } from './charges';
@@ -22,6 +23,14 @@ export interface PricedCharge extends Charge {
   isRecorded: boolean;
 }
 
+const CHARGES_PER_STEP = 1024;
+
+/** Spelled out, since a spread with further fields is ten times slower, and a run may have 100,000 rounds. */
+function pricedAs(charge: Charge, estimate: Estimate, isRecorded: boolean): PricedCharge {
+  const { thread, model, round, usage, hourCacheWriteTokens, webSearches } = charge;
+  return { thread, model, round, usage, hourCacheWriteTokens, webSearches, estimate, isRecorded };
+}
+
 /** For rows among which a stated total can't be shared out: each gets its estimate instead. */
 export function withoutStatedCost(charges: readonly PricedCharge[]): PricedCharge[] {
   return charges.flatMap((charge) => {
@@ -41,7 +50,8 @@ export class Pricing {
   readonly date: Date | null;
   private readonly listPrices = new Map<string, ListPrice | null>();
   private readonly tariffs = new Map<string | null, Tariff | null>();
-  private priced: PricedCharge[] | undefined;
+  private readonly priced: PricedCharge[] = [];
+  private steps: Iterable<void> | undefined;
   private byThread: Map<Thread, PricedCharge[]> | undefined;
 
   constructor(readonly trace: Trace) {
@@ -51,7 +61,13 @@ export class Pricing {
 
   /** All of the run's usage, each token once. */
   get charges(): readonly PricedCharge[] {
-    return (this.priced ??= this.priceCharges());
+    runAtOnce(this.prepare());
+    return this.priced;
+  }
+
+  /** Works out `charges` in steps. Several callers can take turns at them. */
+  prepare(): Iterable<void> {
+    return (this.steps ??= this.priceCharges());
   }
 
   /** An agent's own work by itself, without a total that it shares with other agents. */
@@ -66,7 +82,7 @@ export class Pricing {
   /** A round by itself: unlike in `charges`, a total that covers it does not count as its recorded cost. */
   ofRound(round: Round): PricedCharge {
     const charge = chargeOf(round);
-    return { ...charge, estimate: this.estimate(charge), isRecorded: charge.usage.costUsd !== null };
+    return pricedAs(charge, this.estimate(charge), charge.usage.costUsd !== null);
   }
 
   /** Dollars a token, in the round's tier. Its `cacheWrite` is the mean of its short and its one-hour writes. */
@@ -124,18 +140,22 @@ export class Pricing {
     return { usd: priceOf(used, rates), gap, tariff };
   }
 
-  private priceCharges(): PricedCharge[] {
+  private *priceCharges(): Iterable<void> {
     const charges = chargesOf(this.trace);
+    yield;
     const paid = threadsWithStatedCost(this.trace, charges);
     const withTotals = new Set(
       charges.filter(({ round, usage }) => !round && hasTokens(usage)).map(({ thread }) => thread),
     );
-    return charges.map((charge) => {
+    for (const charge of charges) {
       const estimate = this.estimate(charge);
       // The counts that a round lacks are in the total.
       if (estimate.gap === 'no-counts' && (withTotals.has(charge.thread) || withTotals.has(this.trace.main)))
         estimate.gap = null;
-      return { ...charge, estimate, isRecorded: charge.usage.costUsd !== null || paid.has(charge.thread) };
-    });
+      const count = this.priced.push(
+        pricedAs(charge, estimate, charge.usage.costUsd !== null || paid.has(charge.thread)),
+      );
+      if (count % CHARGES_PER_STEP === 0) yield;
+    }
   }
 }

@@ -26,7 +26,9 @@ const GAP_WORDS: Record<Gap, (models: string) => string> = {
 };
 
 function modelsOf(charges: readonly PricedCharge[]): string[] {
-  return [...new Set(charges.flatMap(({ model }) => model ?? []))].map((model) => oneLine(model, NAME_CHARS));
+  return [...new Set(charges.map(({ model }) => model))].flatMap((model) =>
+    model === null ? [] : oneLine(model, NAME_CHARS),
+  );
 }
 
 function namesText(names: readonly string[]): string {
@@ -40,7 +42,7 @@ export function tidyCost(usd: number | null): number | null {
 
 /** "Estimated at the list prices of Anthropic on 2026-03-03." Null if none of `charges` has an estimate. */
 export function basisOf({ date }: Pricing, charges: readonly PricedCharge[]): string | null {
-  const tariffs = [...new Set(charges.flatMap(({ estimate }) => estimate.tariff ?? []))];
+  const tariffs = [...new Set(charges.map(({ estimate }) => estimate.tariff))].filter((tariff) => tariff !== null);
   if (tariffs.length === 0) return null;
   const sources = (isOwn: boolean): string[] => [
     ...new Set(tariffs.filter((tariff) => tariff.isOwn === isOwn).map(({ source }) => source)),
