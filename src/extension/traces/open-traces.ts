@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { SpareWorker } from '../worker/spare';
 import { asNotification } from '../display/escape';
 import { TraceHandle } from './trace-handle';
 
@@ -32,7 +33,7 @@ export class OpenTraces {
   readonly onDidLink = this.linked.event;
   readonly onDidClose = this.closed.event;
 
-  constructor(private readonly workerScript: string) {}
+  constructor(private readonly workers: SpareWorker) {}
 
   all(): TraceHandle[] {
     return [...this.entries.values()].map((entry) => entry.trace);
@@ -80,7 +81,7 @@ export class OpenTraces {
   }
 
   private open(uri: vscode.Uri): Entry {
-    const trace = new TraceHandle(uri, this.workerScript, {
+    const trace = new TraceHandle(uri, this.workers, {
       onChange: (changed) => this.changed.fire(changed),
       onLinked: (changed) => this.linked.fire(changed),
       onDeath: (dead, reason) => void offerReload(dead, reason),

@@ -2,7 +2,8 @@ import type * as vscode from 'vscode';
 import type { Input, OpenOptions, Params, QueryName, Result, TraceState } from '../../core';
 import { Cancelled, messageOf } from '../../protocol/errors';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
-import { WorkerClient } from '../worker/client';
+import type { WorkerClient } from '../worker/client';
+import type { SpareWorker } from '../worker/spare';
 import type { Jobs } from '../worker/jobs';
 import { inputOf, unsavedConfigs, unsavedDocumentsOf } from './input';
 import { optionsOf, pricesSetting } from './options';
@@ -40,7 +41,7 @@ export class TraceHandle {
 
   constructor(
     readonly uri: vscode.Uri,
-    private readonly workerScript: string,
+    private readonly workers: SpareWorker,
     private readonly listener: TraceListener,
   ) {
     this.key = uri.toString();
@@ -126,7 +127,7 @@ export class TraceHandle {
 
   private startWorker(): WorkerClient {
     this.workerGeneration = -1;
-    return new WorkerClient(this.workerScript, {
+    return this.workers.take({
       onState: (state) => this.accept(state),
       onDeath: (reason) => {
         this.fail(reason);

@@ -3,7 +3,7 @@ import { WorkerClient } from './client';
 import type { Jobs } from './jobs';
 
 /** Long enough to serve someone who browses files, without keeping a thread all day. */
-const IDLE_MS = 120_000;
+export const IDLE_MS = 120_000;
 
 /** A worker for jobs that belong to no open trace. It starts when needed, also after a crash, and ends when idle. */
 export class OnDemandWorker {
