@@ -4,7 +4,7 @@ import { IDLE_MS } from './on-demand';
 /** By then the trace that took the last one has shown its first screen. */
 const START_AFTER_MS = 2500;
 
-/** Whoever opens a trace often opens another, so its worker is started ahead. That is a sixth of the time to open. */
+/** Whoever opens a trace often opens another, so the worker for that is started ahead. */
 export class SpareWorker {
   private spare: { client: WorkerClient; listener: WorkerListener } | undefined;
   private timer: NodeJS.Timeout | undefined;
