@@ -99,7 +99,8 @@ it('keeps the selection, the open rows and the top row on their events when line
   await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ headline: 'echo 20' });
   feed.scrolled({ first: feed.value.landing!.index + 2, last: 40, offset: 7, atEnd: false });
   feed.settled();
-  await expect.poll(() => inspector.view.value.bookmarks.length, WAIT).toBe(3);
+  const marked = new Set([fold.id, call, inspector.view.value.position.id]);
+  await expect.poll(() => new Set(inspector.view.value.bookmarks.map(({ id }) => id)), WAIT).toEqual(marked);
 
   writeFileSync(file, PROMPT + steps(0, 12) + NOTES + steps(12, 40));
   await trace.refresh();
