@@ -117,13 +117,7 @@ export function Calls({ comparison }: { comparison: NamedComparison }): ReactNod
               />
             ))}
           </ol>
-          <Pager
-            offset={page.offset}
-            shown={rows.length}
-            total={page.total}
-            onPrevious={() => turnTo(Math.max(0, page.offset - PAGE_ROWS))}
-            onNext={() => turnTo(page.offset + PAGE_ROWS)}
-          />
+          <Pager offset={page.offset} shown={rows.length} total={page.total} size={PAGE_ROWS} onTurn={turnTo} />
         </div>
       )}
     </section>

@@ -28,13 +28,7 @@ export function FileCalls({ file, count }: { file: number; count: number }): Rea
           <CallLine key={`${call.id} ${call.nth}`} call={call} />
         ))}
       </ol>
-      <Pager
-        offset={offset}
-        shown={data.calls.length}
-        total={data.total}
-        onPrevious={() => setOffset(offset - PAGE)}
-        onNext={() => setOffset(offset + PAGE)}
-      />
+      <Pager offset={offset} shown={data.calls.length} total={data.total} size={PAGE} onTurn={setOffset} />
     </div>
   );
 }

@@ -42,7 +42,6 @@ export function Files(): ReactNode {
         message="This trace records no call that read, wrote, edited or patched a file by its path. What shell commands did to files is not tracked."
       />
     );
-  const turnTo = (to: number): void => update({ offset: Math.max(0, to), scrollTop: 0 });
 
   return (
     <div ref={scroller} className="files" onScrollEnd={(event) => update({ scrollTop: event.currentTarget.scrollTop })}>
@@ -69,8 +68,8 @@ export function Files(): ReactNode {
         offset={offset}
         shown={files.length}
         total={total}
-        onPrevious={() => turnTo(offset - PAGE)}
-        onNext={() => turnTo(offset + PAGE)}
+        size={PAGE}
+        onTurn={(to) => update({ offset: to, scrollTop: 0 })}
       />
     </div>
   );

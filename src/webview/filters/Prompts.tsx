@@ -57,13 +57,7 @@ function PromptList(): ReactNode {
           </li>
         ))}
       </ol>
-      <Pager
-        offset={offset}
-        shown={prompts.length}
-        total={total}
-        onPrevious={() => setOffset(offset - PAGE)}
-        onNext={() => setOffset(offset + PAGE)}
-      />
+      <Pager offset={offset} shown={prompts.length} total={total} size={PAGE} onTurn={setOffset} />
     </>
   );
 }

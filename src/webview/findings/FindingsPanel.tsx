@@ -60,13 +60,7 @@ export function FindingsPanel(): ReactNode {
       {page.total > 5 && (
         <div className="findings-controls">
           <span className="caption">{plural(page.total, 'finding')}</span>
-          <Pager
-            offset={offset}
-            shown={page.findings.length}
-            total={page.total}
-            onPrevious={() => setOffset(offset - PAGE)}
-            onNext={() => setOffset(offset + PAGE)}
-          />
+          <Pager offset={offset} shown={page.findings.length} total={page.total} size={PAGE} onTurn={setOffset} />
           <Dropdown
             label="Order of findings"
             value={order}

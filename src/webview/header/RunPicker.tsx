@@ -113,8 +113,8 @@ function RunList({ all, shownId, onPick }: ListProps): ReactNode {
         offset={offset}
         shown={data?.runs.length ?? 0}
         total={data?.total ?? 0}
-        onPrevious={() => setPage({ text, offset: offset - PAGE })}
-        onNext={() => setPage({ text, offset: offset + PAGE })}
+        size={PAGE}
+        onTurn={(to) => setPage({ text, offset: to })}
       />
     </>
   );

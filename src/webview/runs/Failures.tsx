@@ -5,8 +5,8 @@ import { oneLine } from '../../core/display/text';
 import { formatCount, formatShare, plural } from '../../core/display/units';
 import type { FailureKind, Slice } from '../../protocol/runs';
 import { Chevron } from '../controls/Icon';
+import { Pager } from '../controls/Pager';
 import { PathText } from './cells';
-import { SlicePager } from './SlicePager';
 import { useRuns, useRunsView } from './runs';
 import { useLatest } from './use-latest';
 import { nameOf } from './words';
@@ -32,7 +32,7 @@ export function Failures(): ReactNode {
             <Kind key={`${kind.tool}\n${kind.pattern}`} kind={kind} />
           ))}
         </ul>
-        <SlicePager slice={kinds} size={PAGE_KINDS} onTurn={setOffset} />
+        <Pager {...kinds} shown={kinds.items.length} size={PAGE_KINDS} onTurn={setOffset} />
       </section>
       {tools.total > 0 && <Tools tools={tools} />}
     </div>
@@ -83,7 +83,7 @@ function FailedCalls({ kind: { tool, pattern } }: { kind: FailureKind }): ReactN
           </li>
         ))}
       </ul>
-      <SlicePager slice={calls} size={PAGE_CALLS} onTurn={setOffset} />
+      <Pager {...calls} shown={calls.items.length} size={PAGE_CALLS} onTurn={setOffset} />
     </div>
   );
 }

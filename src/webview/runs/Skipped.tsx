@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { oneLine } from '../../core/display/text';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
+import { Pager } from '../controls/Pager';
 import { useRuns } from './runs';
-import { SlicePager } from './SlicePager';
 import { useLatest } from './use-latest';
 
 const PAGE = 100;
@@ -32,7 +32,7 @@ export function Skipped(): ReactNode {
           </li>
         ))}
       </ul>
-      <SlicePager slice={files} size={PAGE} onTurn={setOffset} />
+      <Pager {...files} shown={files.items.length} size={PAGE} onTurn={setOffset} />
     </div>
   );
 }

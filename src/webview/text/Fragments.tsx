@@ -41,8 +41,8 @@ export function Fragments({ id }: { id: EventId }): ReactNode {
         offset={offset}
         shown={page.fragments.length}
         total={page.total}
-        onPrevious={() => setOffsets(offsets.slice(0, -1))}
-        onNext={() => setOffsets([...offsets, offset + page.fragments.length])}
+        size={page.fragments.length}
+        onTurn={(to) => setOffsets(to > offset ? [...offsets, to] : offsets.slice(0, -1))}
       />
       <ol className="fragments code plain-list" aria-label="Fragments">
         {page.fragments.map((fragment, index) => (
