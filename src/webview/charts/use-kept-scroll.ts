@@ -6,13 +6,13 @@ export function useKeptScroll(
   tab: 'usage' | 'context',
   isLaidOut: boolean,
 ): { ref: RefObject<HTMLDivElement | null>; onScroll: (event: UIEvent) => void } {
-  const { view } = useInspector();
+  const inspector = useInspector();
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (isLaidOut) ref.current?.scrollTo({ top: view.value[tab].scrollTop });
-  }, [view, tab, isLaidOut]);
+    if (isLaidOut) ref.current?.scrollTo({ top: inspector.view.value[tab].scrollTop });
+  }, [inspector, tab, isLaidOut]);
   function onScroll({ currentTarget: { scrollTop } }: UIEvent): void {
-    if (isLaidOut) view.update({ [tab]: { ...view.value[tab], scrollTop } });
+    if (isLaidOut) inspector.updatePart(tab, { scrollTop });
   }
   return { ref, onScroll };
 }

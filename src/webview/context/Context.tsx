@@ -12,7 +12,6 @@ import { useKeptScroll } from '../charts/use-kept-scroll';
 import { EmptyState, InlineError } from '../controls/Notice';
 import { useInspector, useIsLoading, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
-import type { ViewState } from '../state/view-state';
 import { Dropdown, Spinner } from '../toolkit';
 import { LargestTable, MissTable } from './ContextTables';
 import { FillChart } from './FillChart';
@@ -50,7 +49,7 @@ export function Context(): ReactNode {
 }
 
 function Report({ profile }: { profile: Profile }): ReactNode {
-  const { view } = useInspector();
+  const inspector = useInspector();
   const { agent, agents, promptTokens, rounds, estimatedCostUsd, costIsLowerBound, peak } = profile;
   const zoom = useView(({ context }) => context.zoom);
   const by = useView(({ context }) => (estimatedCostUsd ? context.by : 'tokens'));
@@ -59,8 +58,6 @@ function Report({ profile }: { profile: Profile }): ReactNode {
   const flame = useQuery('contextFlame', { agent, by, zoom }, { keepPrevious: true });
   const fill = useQuery('contextFill', columns ? { agent, columns } : null, { keepPrevious: true });
   const page = useKeptScroll('context', flame.data !== undefined && fill.data !== undefined);
-  const change = (to: Partial<ViewState['context']>): void =>
-    view.update({ context: { ...view.value.context, ...to } });
   const [error, cost] = [flame.error ?? fill.error, estimateText(estimatedCostUsd, costIsLowerBound)];
 
   return (
@@ -81,7 +78,7 @@ function Report({ profile }: { profile: Profile }): ReactNode {
                 label="Whose context to profile"
                 value={String(agent)}
                 options={agents.map(({ number, name }) => ({ value: String(number), label: oneLine(name, 48) }))}
-                onChange={(value) => change({ agent: Number(value), zoom: [] })}
+                onChange={(value) => inspector.updatePart('context', { agent: Number(value), zoom: [] })}
               />
             )}
             {Boolean(estimatedCostUsd) && (
@@ -91,7 +88,7 @@ function Report({ profile }: { profile: Profile }): ReactNode {
                     key={measure.by}
                     type="button"
                     aria-pressed={measure.by === by}
-                    onClick={() => change({ by: measure.by })}
+                    onClick={() => inspector.updatePart('context', { by: measure.by })}
                   >
                     {measure.label}
                   </button>
@@ -104,7 +101,9 @@ function Report({ profile }: { profile: Profile }): ReactNode {
             split among events is an estimate.
           </p>
           {error !== null && <InlineError message={error} />}
-          {flame.data && <Flame root={flame.data} by={by} onZoom={(to) => change({ zoom: to })} />}
+          {flame.data && (
+            <Flame root={flame.data} by={by} onZoom={(to) => inspector.updatePart('context', { zoom: to })} />
+          )}
           <KindLegend kinds={profile.kinds} by={by} />
         </section>
         <section ref={charts} className="context-fill">

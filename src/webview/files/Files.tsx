@@ -10,7 +10,6 @@ import { stepThrough } from '../controls/step-through';
 import { Tag } from '../controls/Tag';
 import { useInspector, useIsLoading, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
-import type { ViewState } from '../state/view-state';
 import { FileCalls } from './FileCalls';
 
 const PAGE = 100;
@@ -24,8 +23,6 @@ export function Files(): ReactNode {
   const isLoading = useIsLoading();
   const { data, error } = useQuery('files', isLoading ? null : { offset, limit: PAGE }, { keepPrevious: true });
   const scroller = useRef<HTMLDivElement>(null);
-  const update = (change: Partial<ViewState['files']>): void =>
-    inspector.view.update({ files: { ...inspector.view.value.files, ...change } });
 
   const hasData = data !== undefined;
   useLayoutEffect(() => {
@@ -44,7 +41,11 @@ export function Files(): ReactNode {
     );
 
   return (
-    <div ref={scroller} className="files" onScrollEnd={(event) => update({ scrollTop: event.currentTarget.scrollTop })}>
+    <div
+      ref={scroller}
+      className="files"
+      onScrollEnd={(event) => inspector.updatePart('files', { scrollTop: event.currentTarget.scrollTop })}
+    >
       <header>
         <h2>
           {plural(total, 'path')}, {changed > 0 ? formatCount(changed) : 'none'} changed
@@ -59,7 +60,7 @@ export function Files(): ReactNode {
               key={line.file}
               line={line}
               isOpen={isOpen}
-              onToggle={() => update({ open: { ...open, [line.path]: !isOpen } })}
+              onToggle={() => inspector.updatePart('files', { open: { ...open, [line.path]: !isOpen } })}
             />
           );
         })}
@@ -69,7 +70,7 @@ export function Files(): ReactNode {
         shown={files.length}
         total={total}
         size={PAGE}
-        onTurn={(to) => update({ offset: to, scrollTop: 0 })}
+        onTurn={(to) => inspector.updatePart('files', { offset: to, scrollTop: 0 })}
       />
     </div>
   );

@@ -6,7 +6,6 @@ import { InlineError } from '../controls/Notice';
 import { ToolButton } from '../controls/ToolButton';
 import { useInspector, useStore, useView } from '../state/hooks';
 import { IconButton } from '../toolkit';
-import { updateSearch } from './search-state';
 import { type Search, useSearch } from './use-search';
 
 /** Ctrl+F, or Cmd+F, from anywhere on the page. */
@@ -28,7 +27,7 @@ export function useSearchShortcut(): void {
 export function SearchButton(): ReactNode {
   const inspector = useInspector();
   const isOpen = useView((view) => view.search.isOpen);
-  const toggle = (): void => (isOpen ? updateSearch(inspector, { isOpen: false }) : inspector.openSearch());
+  const toggle = (): void => (isOpen ? inspector.updatePart('search', { isOpen: false }) : inspector.openSearch());
   return <ToolButton icon="search" label="Search" expanded={isOpen} onClick={toggle} />;
 }
 
@@ -74,7 +73,7 @@ function OpenSearchBar(): ReactNode {
   function close(): void {
     const row = bar.current?.parentElement?.querySelector<HTMLElement>('.row[aria-current]');
     row?.focus({ preventScroll: true });
-    updateSearch(inspector, { isOpen: false });
+    inspector.updatePart('search', { isOpen: false });
   }
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -5,13 +5,9 @@ import { toggleKey, type ViewState } from '../state/view-state';
 /** A match this near the start of its text shows without "Show all". */
 const NEAR = { lines: 3, chars: 250 };
 
-export function updateSearch(inspector: Inspector, change: Partial<ViewState['search']>): void {
-  inspector.view.update({ search: { ...inspector.view.value.search, ...change } });
-}
-
 /** Changes the search, and leads the transcript to the match that is then current. */
 export function jumpToMatch(inspector: Inspector, change: Partial<ViewState['search']>): void {
-  updateSearch(inspector, change);
+  inspector.updatePart('search', change);
   inspector.matches.update({ jumps: inspector.matches.value.jumps + 1 });
 }
 

@@ -12,7 +12,9 @@ import { fromSaved, INITIAL_VIEW, toggleKey, toSaved, TRANSCRIPT_TAB, type ViewS
 /** Enough for the cards of several screens, so that a row scrolled back in has its height at once. */
 const ANSWERS_KEPT = 200;
 
-export interface RevealOptions {
+type ViewPart = 'search' | 'files' | 'timeline' | 'usage' | 'context';
+
+interface RevealOptions {
   findingKey?: string;
   /** Whether the keyboard's focus moves to the event. It does by default. */
   focus?: boolean;
@@ -75,6 +77,10 @@ export class Inspector {
   reveal(id: EventId | null, options: RevealOptions = {}): void {
     if (id !== null) this.select(id);
     this.show(id, options);
+  }
+
+  updatePart<Part extends ViewPart>(part: Part, change: Partial<ViewState[Part]>): void {
+    this.view.update({ [part]: { ...this.view.value[part], ...change } });
   }
 
   openSearch(): void {

@@ -38,10 +38,6 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
   const current = rows.find(({ id }) => id === selected);
   const isReady = page !== undefined && height > 0;
 
-  function save(change: { firstRow?: number; followed?: number | null }): void {
-    inspector.view.update({ timeline: { ...inspector.view.value.timeline, ...change } });
-  }
-
   // The saved row is the truth, and the scroll bar follows it: after a reload, a key, or growth.
   const scrollTop = scroll.scrollTopOf(firstRow);
   useLayoutEffect(() => {
@@ -57,7 +53,10 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
     if (isNewSelection && selectedIndex === null && window) return setWindow(inspector, null);
     followedWindow.current = windowKey;
     const listed = new RowScroll(Math.max(total, (selectedIndex ?? 0) + 1), height);
-    save({ followed: selected, firstRow: selectedIndex == null ? 0 : listed.showing(selectedIndex, firstRow) });
+    inspector.updatePart('timeline', {
+      followed: selected,
+      firstRow: selectedIndex == null ? 0 : listed.showing(selectedIndex, firstRow),
+    });
   });
   const isLocated = isReady && (selected === null || selectedIndex !== undefined);
   useEffect(() => {
@@ -77,7 +76,7 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
     const row = rows[index - offset] ?? (await inspector.query('spans', { window, offset: index, limit: 1 })).rows[0];
     if (!row) return;
     selectMark(inspector, row.id);
-    save({ followed: row.id, firstRow: scroll.showing(index, firstRow) });
+    inspector.updatePart('timeline', { followed: row.id, firstRow: scroll.showing(index, firstRow) });
     setIsKeyed(true);
   }
 
@@ -112,7 +111,7 @@ export function Waterfall({ window, placeOf, onKey }: Props): ReactNode {
         aria-activedescendant={current && elementId(current.id)}
         onScroll={({ currentTarget }) => {
           if (isReady && Math.abs(currentTarget.scrollTop - scrollTop) >= 1)
-            save({ firstRow: scroll.firstRowAt(currentTarget.scrollTop) });
+            inspector.updatePart('timeline', { firstRow: scroll.firstRowAt(currentTarget.scrollTop) });
         }}
         onKeyDown={handleKey}
         onPointerDown={stopKeying}

@@ -14,7 +14,7 @@ const DRAG_PX = 4;
 const ASK_EVERY_MS = 120;
 
 export function setWindow(inspector: Inspector, window: Stretch | null): void {
-  inspector.view.update({ timeline: { ...inspector.view.value.timeline, window } });
+  inspector.updatePart('timeline', { window });
 }
 
 /** The window that a key leads to, or undefined if it is no such key. `target` is the selected span. */

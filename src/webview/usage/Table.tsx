@@ -42,9 +42,8 @@ export function Table<Row extends { name: string; id: EventId | null }>(props: P
   const rows = sorted ? table.rows.toSorted((a, b) => rankOf(a) - rankOf(b)) : table.rows;
 
   function sortBy(by: string): void {
-    const { usage } = inspector.view.value;
     const next = { by, ascending: sort.by === by && !sort.ascending };
-    inspector.view.update({ usage: { ...usage, sorts: { ...usage.sorts, [noun]: next } } });
+    inspector.updatePart('usage', { sorts: { ...inspector.view.value.usage.sorts, [noun]: next } });
   }
 
   function linked(content: ReactNode, id: EventId | null, linkTitle: string): ReactNode {

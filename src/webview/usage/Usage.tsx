@@ -97,7 +97,7 @@ function AgentPicker({ agents, chosen }: { agents: AgentRow[]; chosen: AgentChoi
   options.push({ choice: 'all', value: 'all', label: 'All agents' });
   function choose(value: string): void {
     const agent = options.find((option) => option.value === value)?.choice ?? 'main';
-    inspector.view.update({ usage: { ...inspector.view.value.usage, agent } });
+    inspector.updatePart('usage', { agent });
   }
   return <Dropdown label="Whose rounds to chart" value={String(chosen)} options={options} onChange={choose} />;
 }
