@@ -7,11 +7,11 @@ import type { HeaderData } from '../core/views/types';
 import { Boundary } from './controls/Boundary';
 import { Icon } from './controls/Icon';
 import { EmptyState } from './controls/Notice';
+import { isFindKey, usePageKey } from './controls/page-keys';
 import { Header } from './header/Header';
 import { OpenPanel } from './header/Panels';
 import { tabElementId } from './controls/TabList';
 import { Toolbar } from './header/Toolbar';
-import { useSearchShortcut } from './search/SearchBar';
 import { useInspector, useIsLoading, useStore, useView } from './state/hooks';
 import { useQuery } from './state/use-query';
 import { TABS } from './tabs';
@@ -51,8 +51,9 @@ function NoTrace({ problem }: { problem: string | null }): ReactNode {
 }
 
 function Trace({ header, problem }: { header: HeaderData; problem: string | null }): ReactNode {
+  const inspector = useInspector();
   const tab = useView((view) => TABS.find(({ id }) => id === view.tab) ?? TABS[0]);
-  useSearchShortcut();
+  usePageKey(isFindKey, () => inspector.openSearch());
   return (
     <>
       <Header header={header} />

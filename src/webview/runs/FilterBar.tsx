@@ -1,9 +1,10 @@
 import '../controls/search-field.css';
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, useId, useRef, useState } from 'react';
 import { NOT_RECORDED } from '../../core/display/units';
 import { sentenceCase } from '../../core/display/words';
 import { TRACE_STATUSES } from '../../core/model/values';
 import { Chevron, Icon } from '../controls/Icon';
+import { isFindKey, usePageKey } from '../controls/page-keys';
 import { Dropdown } from '../toolkit';
 import { useRuns, useRunsView } from './runs';
 import { questionsAsked } from './view';
@@ -23,15 +24,7 @@ export function FilterBar({ isSinceValid }: { isSinceValid: boolean }): ReactNod
   const isOpen = useRunsView((view) => view.showsQuestions);
   const asked = useRunsView(questionsAsked);
   const words = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    function find(event: KeyboardEvent): void {
-      if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      words.current?.focus();
-    }
-    addEventListener('keydown', find);
-    return () => removeEventListener('keydown', find);
-  }, []);
+  usePageKey(isFindKey, () => words.current?.focus());
   return (
     <div role="search" className="runs-filters">
       <div className="runs-filter-line">

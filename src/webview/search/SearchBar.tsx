@@ -3,26 +3,11 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { formatCount } from '../../core/display/units';
 import { Icon } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';
+import { usePageKey } from '../controls/page-keys';
 import { ToolButton } from '../controls/ToolButton';
 import { useInspector, useStore, useView } from '../state/hooks';
 import { IconButton } from '../toolkit';
 import { type Search, useSearch } from './use-search';
-
-/** Ctrl+F, or Cmd+F, from anywhere on the page. */
-export function useSearchShortcut(): void {
-  const inspector = useInspector();
-  useEffect(() => {
-    function onKeyDown(event: globalThis.KeyboardEvent): void {
-      if (event.key.toLowerCase() !== 'f' || event.ctrlKey === event.metaKey || event.shiftKey || event.altKey) return;
-      event.preventDefault();
-      // VS Code would run its own binding too, late enough to select what has been typed by then.
-      event.stopPropagation();
-      inspector.openSearch();
-    }
-    document.addEventListener('keydown', onKeyDown);
-    return () => document.removeEventListener('keydown', onKeyDown);
-  }, [inspector]);
-}
 
 export function SearchButton(): ReactNode {
   const inspector = useInspector();
@@ -59,16 +44,10 @@ function OpenSearchBar(): ReactNode {
     inspector.searchFocus.update({ pending: false });
   }, [inspector, wantsFocus]);
 
-  useEffect(() => {
-    function onKeyDown(event: globalThis.KeyboardEvent): void {
-      if (event.key !== 'F3') return;
-      event.preventDefault();
-      event.stopPropagation();
-      step(event.shiftKey ? -1 : 1);
-    }
-    document.addEventListener('keydown', onKeyDown);
-    return () => document.removeEventListener('keydown', onKeyDown);
-  }, [step]);
+  usePageKey(
+    ({ key }) => key === 'F3',
+    ({ shiftKey }) => step(shiftKey ? -1 : 1),
+  );
 
   function close(): void {
     const row = bar.current?.parentElement?.querySelector<HTMLElement>('.row[aria-current]');
