@@ -16,8 +16,8 @@ const CHAR_PX = 7;
 
 /** Beneath its tool, a call needs no name, nor the sign that its path was shortened. */
 function captionOf({ frame: { label }, parent }: Bar): string {
-  const tool = `${parent?.frame.zoom?.[1]} `;
-  return label.startsWith(tool) ? label.slice(tool.length).replace(/^…[/\\]/, '') : label;
+  const tool = parent?.frame.zoom?.[1];
+  return tool && label.startsWith(`${tool} `) ? label.slice(tool.length + 1).replace(/^…[/\\]/, '') : label;
 }
 
 interface Props {
