@@ -9,9 +9,8 @@ import { acquireHost } from './state/host';
 import { Inspector } from './state/inspector';
 
 const inspector = new Inspector(acquireHost());
-const container = document.getElementById('root') ?? document.body.appendChild(document.createElement('div'));
 
-createRoot(container).render(
+createRoot(document.getElementById('root') as HTMLElement).render(
   <InspectorContext value={inspector}>
     <TooltipProvider>
       <Boundary what="The inspector">

@@ -122,7 +122,7 @@ function ToolInput({ id, card }: { id: EventId; card: Card }): ReactNode {
   switch (card.kind) {
     case 'shell':
       return (
-        <div className="with-icon card-command">
+        <div className="with-icon">
           <Icon name="terminal" tone="muted" label="Command" />
           <div>
             <Code id={id} excerpt={card.command} language={card.language} />

@@ -17,7 +17,7 @@ const HEADROOM = 1.06;
 /** A limit further above the tallest column than this would flatten the chart, so it is not drawn. */
 const MAX_LIMIT_RATIO = 2;
 
-export interface ChartLayer<Column> {
+interface ChartLayer<Column> {
   label: string;
   fill: string;
   read: (column: Column) => number | null | undefined;

@@ -24,7 +24,7 @@ export function handleMarkKey(key: string, inspector: Inspector, id: EventId | n
   return true;
 }
 
-export interface MarkTips {
+interface MarkTips {
   /** Handlers for the mark that `owner` names. */
   pointer(owner: string, content: ReactNode): { onPointerMove(event: PointerEvent): void; onPointerLeave(): void };
   /** For a mark that the keyboard has reached. */

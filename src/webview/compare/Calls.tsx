@@ -8,6 +8,7 @@ import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { Pager } from '../controls/Pager';
+import { toggled } from '../state/toggled';
 import { useAnswer } from './ask';
 import { CallRow } from './CallRow';
 import { SideMark, SIDES } from './SideMark';
@@ -31,7 +32,7 @@ export function Calls({ comparison }: { comparison: NamedComparison }): ReactNod
   const { counts, firstDivergence, tools, names } = comparison;
   const [view, setView] = useState({ offset: 0, differencesOnly: false });
   const { data: page, error } = useAnswer('rows', { ...view, limit: PAGE_ROWS });
-  const [openRows, setOpenRows] = useState<ReadonlySet<number>>(new Set());
+  const [openRows, setOpenRows] = useState<number[]>([]);
   const [current, setCurrent] = useState<number | null>(null);
   const section = useRef<HTMLElement>(null);
   /** The row to focus once its page is drawn. */
@@ -48,13 +49,7 @@ export function Calls({ comparison }: { comparison: NamedComparison }): ReactNod
   function goToDivergence(row: number): void {
     landing.current = row;
     setView({ ...view, offset: view.differencesOnly ? 0 : row - (row % PAGE_ROWS) });
-    setOpenRows(new Set(openRows).add(row));
-  }
-
-  function toggle(row: number): void {
-    const next = new Set(openRows);
-    if (!next.delete(row)) next.add(row);
-    setOpenRows(next);
+    setOpenRows([...openRows, row]);
   }
 
   function turnTo(offset: number): void {
@@ -109,10 +104,10 @@ export function Calls({ comparison }: { comparison: NamedComparison }): ReactNod
               <CallRow
                 key={row.row}
                 row={row}
-                isOpen={openRows.has(row.row)}
+                isOpen={openRows.includes(row.row)}
                 isDivergence={row.row === firstDivergence?.row}
                 isTabStop={row.row === tabStop}
-                onToggle={() => toggle(row.row)}
+                onToggle={() => setOpenRows(toggled(openRows, row.row))}
                 onFocus={() => setCurrent(row.row)}
               />
             ))}

@@ -14,7 +14,7 @@ export function PairDetail({ row }: { row: ComparedRow }): ReactNode {
   const { a, b, changes } = row;
   if (error !== undefined) return <InlineError message={error} />;
   return (
-    <div className="pair-detail" aria-busy={!diff}>
+    <div aria-busy={!diff}>
       {a && b && changes.includes('tool') && <Fact label="Tool" a={a.name} b={b.name} />}
       {a && b && changes.includes('outcome') && (
         <Fact label="Outcome" a={CALL_STATUS_WORDS[a.status]} b={CALL_STATUS_WORDS[b.status]} />

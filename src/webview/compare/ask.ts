@@ -30,7 +30,7 @@ export function useAnswer<N extends Name>(name: N, params: ArgumentOf<Comparison
   return answer;
 }
 
-export type Act = <N extends 'reveal' | 'openDiff'>(name: N, params: ArgumentOf<ComparisonHost[N]>) => void;
+type Act = <N extends 'reveal' | 'openDiff'>(name: N, params: ArgumentOf<ComparisonHost[N]>) => void;
 
 /** For what only the host can do. `error` is why the last attempt failed. */
 export function useAction(): { act: Act; error: string | null } {

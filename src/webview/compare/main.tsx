@@ -7,10 +7,9 @@ import { acquireHost } from '../state/host';
 import { HostContext } from './ask';
 import { ComparisonPage } from './ComparisonPage';
 
-const container = document.getElementById('root') ?? document.body.appendChild(document.createElement('div'));
 const host = acquireHost();
 
-createRoot(container).render(
+createRoot(document.getElementById('root') as HTMLElement).render(
   <HostContext value={new Peer(host, {})}>
     <Boundary what="The comparison">
       <ComparisonPage host={host} />

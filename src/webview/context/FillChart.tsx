@@ -7,7 +7,7 @@ import { PART_WORDS, peakText } from '../../core/views/context/words';
 import { ColumnChart } from '../charts/ColumnChart';
 import { LinkButton } from '../controls/LinkButton';
 import { useInspector } from '../state/hooks';
-import { formatShort } from '../usage/figures';
+import { formatShort } from '../short-counts';
 
 const KINDS = Object.keys(PART_WORDS) as PartKind[];
 

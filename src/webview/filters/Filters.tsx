@@ -7,10 +7,11 @@ import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
 import { InlineError } from '../controls/Notice';
 import { useInspector, useView } from '../state/hooks';
+import { toggled } from '../state/toggled';
 import { useQuery } from '../state/use-query';
 import { Dropdown } from '../toolkit';
 import { Drawer, DrawerButton } from './Drawer';
-import { changed, conditionsOf, KIND_WORDS, toggled } from './filter-words';
+import { changed, conditionsOf, KIND_WORDS } from './filter-words';
 
 const DURATIONS_MS = [10, 100, 500, 1000, 2000, 5000, 10_000, 30_000, 60_000, 300_000];
 const ANY = 'any';

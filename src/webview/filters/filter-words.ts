@@ -38,7 +38,3 @@ export function changed(filter: Filter | null, change: Filter): Filter | null {
   const next = { ...filter, ...change };
   return conditionsOf(next).length > 0 ? next : null;
 }
-
-export function toggled<T>(list: readonly T[] | undefined, item: T): T[] {
-  return list?.includes(item) ? list.filter((other) => other !== item) : [...(list ?? []), item];
-}

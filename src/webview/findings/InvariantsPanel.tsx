@@ -31,7 +31,7 @@ function Invariant({ invariant }: { invariant: InvariantView }): ReactNode {
   const { declaration: location, findings, findingCount } = invariant;
   const { icon, tone, word } = VERDICTS[invariant.verdict];
   return (
-    <li className="with-icon invariant">
+    <li className="with-icon">
       <Icon name={icon} tone={tone} />
       <div>
         <p className="invariant-line">

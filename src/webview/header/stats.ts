@@ -5,6 +5,7 @@ import type { Run } from '../../core/model/run';
 import type { Fact } from '../../core/model/values';
 import type { Summary } from '../../core/views/types';
 import { atLeast } from '../../core/views/words';
+import { formatCut } from '../short-counts';
 import type { Answer } from '../state/use-query';
 
 /** One figure of the header, with the tooltip that says how it was reached. */
@@ -25,15 +26,9 @@ function known<T>(value: T | null, format: (value: T) => string): string | null 
   return value === null ? null : format(value);
 }
 
-const COMPACT = new Intl.NumberFormat('en', {
-  notation: 'compact',
-  maximumSignificantDigits: 3,
-  roundingMode: 'trunc',
-});
-
-/** The tooltip has the exact figure. Cutting, not rounding, keeps a lower bound true. */
+/** The tooltip has the exact figure. */
 function shortCount(count: number): string {
-  return count < 1_000_000 ? formatCount(count) : COMPACT.format(count);
+  return count < 1_000_000 ? formatCount(count) : formatCut(count);
 }
 
 export function statsOf(summary: Summary, run: Run | null, spent: Answer<RunCost>): Stat[] {

@@ -1,16 +1,8 @@
 // Parts that the lines of runs and of groups share.
 import type { ReactNode } from 'react';
 import { oneLine } from '../../core/display/text';
-import { formatCount, NOT_RECORDED } from '../../core/display/units';
+import { formatCount } from '../../core/display/units';
 import { SeverityIcon } from '../controls/Icon';
-
-export function Unknown({ words = NOT_RECORDED }: { words?: string }): ReactNode {
-  return (
-    <span role="img" className="muted" aria-label={words} title={words}>
-      –
-    </span>
-  );
-}
 
 /** A long one loses its start. */
 export function PathText({ path }: { path: string }): ReactNode {

@@ -10,7 +10,7 @@ import { RunsPage } from './RunsPage';
 const runs = new Runs(acquireHost());
 void runs.start();
 
-createRoot(document.getElementById('root') ?? document.body).render(
+createRoot(document.getElementById('root') as HTMLElement).render(
   <RunsContext value={runs}>
     <TooltipProvider>
       <Boundary what="The runs">

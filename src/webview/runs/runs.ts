@@ -5,7 +5,8 @@ import type { About, Listing, PageFilter, RunsHost, RunsPage, RunTarget } from '
 import { useStore } from '../state/hooks';
 import type { Host } from '../state/host';
 import { Store } from '../state/store';
-import { FIRST_VIEW, type Question, type RunsView, toggled } from './view';
+import { toggled } from '../state/toggled';
+import { FIRST_VIEW, type Question, type RunsView } from './view';
 
 interface Status {
   about: About | null;

@@ -36,7 +36,3 @@ export const FIRST_VIEW: RunsView = {
 export function questionsAsked({ listing: { filter }, question }: RunsView): number {
   return [filter.changed, filter.since, question.ran, question.text].filter(Boolean).length;
 }
-
-export function toggled(ids: readonly string[], id: string): string[] {
-  return ids.includes(id) ? ids.filter((each) => each !== id) : [...ids, id];
-}

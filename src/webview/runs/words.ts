@@ -5,16 +5,11 @@ import { formatCost } from '../../core/display/units';
 import { totalMarks, valueText } from '../../core/runs/table/words';
 import { atLeast } from '../../core/views/words';
 import type { RunLine } from '../../protocol/runs';
+import { formatCut } from '../short-counts';
 
-const COMPACT = new Intl.NumberFormat('en', {
-  notation: 'compact',
-  maximumSignificantDigits: 3,
-  roundingMode: 'trunc',
-});
-
-/** As the CLI writes it, but for tokens, whose digits would crowd a column. They are rounded down, so a lower bound stays true. */
+/** As the CLI writes it, but for tokens, whose digits would crowd a column. */
 export function marked(figure: Figure, value: number, marks?: Marks): string {
-  return figure === 'tokens' ? atLeast(marks?.isLowerBound, COMPACT.format(value)) : valueText(figure, value, marks);
+  return figure === 'tokens' ? atLeast(marks?.isLowerBound, formatCut(value)) : valueText(figure, value, marks);
 }
 
 const ROUGH = new Intl.NumberFormat('en', { notation: 'compact' });

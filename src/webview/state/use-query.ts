@@ -10,7 +10,7 @@ export interface Answer<T> {
   error: string | null;
 }
 
-export interface QueryOptions {
+interface QueryOptions {
   /** Keep the answer to the previous params until the new one comes, as a pager wants. */
   keepPrevious?: boolean;
   /** For large answers that growth can't change: asked once for each reading of the file, and not kept. */

@@ -40,7 +40,7 @@ const PARTS = [
 export function Breakdown({ parts }: { parts: Parts }): ReactNode {
   const tips = useMarkTips();
   return (
-    <section className="breakdown" aria-labelledby="breakdown-title">
+    <section aria-labelledby="breakdown-title">
       <h2 id="breakdown-title" className="caption">
         Where the time went
       </h2>

@@ -5,7 +5,7 @@ import { SourceButton } from '../controls/SourceButton';
 import { ToolButton } from '../controls/ToolButton';
 import { useInspector, useToggle } from '../state/hooks';
 import { IconButton } from '../toolkit';
-import { hasProse, togglePlain } from './keys';
+import { hasProse, togglePlain } from './row-body';
 
 /** The buttons of the selected or hovered row. */
 export function RowActions({ row }: { row: Row }): ReactNode {

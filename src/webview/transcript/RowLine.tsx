@@ -4,7 +4,7 @@ import type { Row } from '../../core/views/types';
 import { Chevron } from '../controls/Icon';
 import { Tag } from '../controls/Tag';
 import { useToggle } from '../state/hooks';
-import { opening } from './keys';
+import { opening } from './row-body';
 import { RowContext } from './row-context';
 import { RowActions } from './RowActions';
 
@@ -20,7 +20,7 @@ export function RowLine({ row, end, children }: { row: Row; end?: ReactNode; chi
   );
 }
 
-export interface Opening {
+interface Opening {
   open: boolean;
   /** Missing when the row has nothing to open. */
   toggle?: () => void;

@@ -1,36 +1,10 @@
 import type { Row } from '../../core/views/types';
+import { handleMarkKey } from '../charts/marks';
 import { rowForKey } from '../controls/list-keys';
 import type { Inspector } from '../state/inspector';
 import { toggleKey } from '../state/view-state';
+import { hasProse, opening, togglePlain } from './row-body';
 import type { RowFeed } from './row-feed';
-
-/** Whether a row has a body to open, and whether that starts open. */
-export function opening(row: Row): 'open' | 'closed' | 'none' {
-  switch (row.kind) {
-    case 'round':
-    case 'fold':
-      return 'none';
-    case 'call':
-      return 'closed';
-    case 'user':
-    case 'text':
-    case 'reasoning':
-      return row.text || row.hasSections ? 'open' : 'none';
-    default:
-      if (!row.text && !row.hasSections) return 'none';
-      return row.marker === 'error' || row.marker === 'refusal' ? 'open' : 'closed';
-  }
-}
-
-export function hasProse(row: Row): boolean {
-  return 'isProse' in row && row.isProse && (row.kind === 'call' || row.text !== null);
-}
-
-/** Switches between prose and the text as it was written, and opens the row to show it. */
-export function togglePlain(inspector: Inspector, id: Row['id']): void {
-  inspector.setToggle(id, 'plain', !inspector.view.value.toggles[toggleKey(id, 'plain')]);
-  inspector.setToggle(id, 'open', true);
-}
 
 /** Acts on a key pressed in the transcript, and says whether it was one of its keys. */
 export function handleKey(key: string, inspector: Inspector, feed: RowFeed): boolean {
@@ -74,13 +48,7 @@ function handleRowKey(key: string, inspector: Inspector, row: Row): boolean {
     case 'p':
       if (hasProse(row)) togglePlain(inspector, id);
       return true;
-    case 's':
-      inspector.act({ name: 'showSource', id });
-      return true;
-    case 'r':
-      inspector.act({ name: 'openRecord', id });
-      return true;
     default:
-      return false;
+      return handleMarkKey(key, inspector, id);
   }
 }

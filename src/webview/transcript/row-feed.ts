@@ -14,7 +14,7 @@ const KEPT_ROWS = 300;
 const SCREEN_ROWS = 25;
 
 /** The rows on screen. `offset` is how many pixels of the first are scrolled away. */
-export interface Viewport {
+interface VisibleRows {
   first: number;
   last: number;
   offset: number;
@@ -30,7 +30,7 @@ export interface Landing {
   focus?: boolean;
 }
 
-export interface Listing {
+interface RowListing {
   /** Null until the first page has come. */
   total: number | null;
   rows: ReadonlyMap<number, Row>;
@@ -52,10 +52,10 @@ interface Source {
  * Keeps the rows near the screen loaded. When the trace or the view changes, the old rows stay until
  * the new ones are all there, so nothing flickers. It does one thing at a time, the latest wish first.
  */
-export class RowFeed extends Store<Listing> {
+export class RowFeed extends Store<RowListing> {
   /** The rows on screen, for the ruler. Apart from the listing, so that scrolling doesn't draw the list again. */
   readonly screen = new Store({ first: 0, last: 0 });
-  private viewport: Viewport;
+  private viewport: VisibleRows;
   private shown: Source | null = null;
   private triedKey: string | null = null;
   private wish: Landing | null = null;
@@ -80,11 +80,11 @@ export class RowFeed extends Store<Listing> {
     };
   }
 
-  get visible(): Viewport {
+  get visible(): VisibleRows {
     return this.viewport;
   }
 
-  scrolled(viewport: Viewport): void {
+  scrolled(viewport: VisibleRows): void {
     this.viewport = viewport;
     this.screen.update({ first: viewport.first, last: viewport.last });
     if (viewport.atEnd && this.value.unseen > 0) this.update({ unseen: 0 });

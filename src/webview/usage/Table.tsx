@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { NOT_RECORDED, plural } from '../../core/display/units';
+import { plural } from '../../core/display/units';
 import type { EventId } from '../../core/model/values';
 import type { Capped } from '../../core/views/usage/types';
 import { Icon } from '../controls/Icon';
 import { LinkButton } from '../controls/LinkButton';
+import { Unknown } from '../controls/Unknown';
 import { useInspector, useView } from '../state/hooks';
 
 export interface Field<Row> {
@@ -57,12 +58,7 @@ export function Table<Row extends { name: string; id: EventId | null }>(props: P
 
   function cell({ value, text, link }: Field<Row>, row: Row): ReactNode {
     const known = value(row);
-    if (known !== null) return linked(text(known, row), link?.to(row) ?? null, link?.title ?? '');
-    return (
-      <span className="muted" role="img" aria-label={NOT_RECORDED} title={NOT_RECORDED}>
-        –
-      </span>
-    );
+    return known === null ? <Unknown /> : linked(text(known, row), link?.to(row) ?? null, link?.title ?? '');
   }
 
   return (

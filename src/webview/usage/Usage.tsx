@@ -34,8 +34,8 @@ function Report({ summary, tables }: { summary: Summary; tables: UsageTables }):
   const { data: series, error } = useQuery('usageSeries', columns ? { agent, columns } : null, {
     keepPrevious: true,
   });
-  const { data: tools } = useQuery('toolUsage', {});
-  const page = useKeptScroll('usage', series !== undefined && tools !== undefined);
+  const tools = useQuery('toolUsage', {});
+  const page = useKeptScroll('usage', series !== undefined && tools.data !== undefined);
 
   const { cacheAccounting, usage } = summary;
   const plots = series ? plotsOf(series, cacheAccounting) : [];
@@ -68,7 +68,7 @@ function Report({ summary, tables }: { summary: Summary; tables: UsageTables }):
         </section>
         <ModelTable table={tables.models} note={modelNote(tables.models, summary)} />
         <AgentTable table={tables.agents} />
-        <ToolTable />
+        <ToolTable answer={tools} />
       </div>
       <SelectionBar hint={plots.length > 0 ? 'Double-click a bar to open its round.' : 'Each link opens its event.'} />
     </>

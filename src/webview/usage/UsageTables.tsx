@@ -4,7 +4,7 @@ import type { AgentRow, Capped, ModelRow, SpendRow, ToolRow } from '../../core/v
 import { Icon } from '../controls/Icon';
 import { InlineError } from '../controls/Notice';
 import { useIsLoading } from '../state/hooks';
-import { useQuery } from '../state/use-query';
+import { type Answer, useQuery } from '../state/use-query';
 import { costText } from './figures';
 import { type Field, Table } from './Table';
 
@@ -48,8 +48,7 @@ export function AgentTable({ table }: { table: Capped<AgentRow> }): ReactNode {
   );
 }
 
-export function ToolTable(): ReactNode {
-  const { data: table, error } = useQuery('toolUsage', {});
+export function ToolTable({ answer: { data: table, error } }: { answer: Answer<Capped<ToolRow>> }): ReactNode {
   // Measuring reads every result, which would slow the first reading of the file.
   const { data: sizes, error: sizeError } = useQuery('outputSizes', useIsLoading() ? null : {});
   if (!table) return error !== null && <InlineError message={error} />;

@@ -6,13 +6,6 @@ import type { CacheAccounting, Fact } from '../../core/model/values';
 import type { Capped, Column, ModelRow } from '../../core/views/usage/types';
 import type { Summary } from '../../core/views/types';
 
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
-
-/** For an axis: "150k", "1.5M". */
-export function formatShort(count: number): string {
-  return compact.format(count).replace('K', 'k');
-}
-
 export function costText(spend: Spend): string | null {
   return costFigure(costOfSpend(spend));
 }

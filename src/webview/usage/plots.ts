@@ -2,16 +2,17 @@
 import { formatCost, formatCount, plural } from '../../core/display/units';
 import type { CacheAccounting } from '../../core/model/values';
 import type { UsageSeries } from '../../core/views/usage/types';
-import { costText, formatShort } from './figures';
+import { formatShort } from '../short-counts';
+import { costText } from './figures';
 
-export interface Layer {
+interface Layer {
   label: string;
   fill: string;
   field:
     'inputTokens' | 'freshTokens' | `${'cacheRead' | 'cacheWrite' | 'output'}Tokens` | `${'cost' | 'estimated'}Usd`;
 }
 
-export interface Plot {
+interface Plot {
   title: string;
   figure: string | null;
   /** From the bottom up. */
