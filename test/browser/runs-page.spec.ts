@@ -206,3 +206,11 @@ test('it fits 400 px, and axe finds nothing serious in any theme', async ({ webv
   await button(page, /^2× Bash/).click();
   expect(await axeFindings(page, { isSeriousOnly: true })).toEqual([]);
 });
+
+test('Ctrl+F leads to the filter, and with Alt it does not', async ({ webview, page }) => {
+  await webview.showRuns([writeRuns(webview).folder]);
+  await table(page).press('ControlOrMeta+Alt+f');
+  await expect(table(page)).toBeFocused();
+  await table(page).press('ControlOrMeta+f');
+  await expect(page.getByRole('textbox', { name: 'Filter the runs' })).toBeFocused();
+});
