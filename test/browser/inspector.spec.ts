@@ -59,6 +59,8 @@ test('Tab passes the header once, and arrows go on through the rows', async ({ w
 test('the keyboard reaches a call, its timing, its card and its source', async ({ webview, page }) => {
   const host = await webview.inspect('samples/healthy-run.json');
   const { keyboard } = page;
+  // While the file is still being read, End leads to the last row so far.
+  await expect(page.getByRole('article').last()).toContainText('Fixed.');
   await row(page, /^User/).focus();
   await keyboard.press('End');
   await expect(selected(page)).toContainText('Fixed.');
