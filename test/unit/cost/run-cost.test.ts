@@ -1,9 +1,11 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { runCost } from '../../../src/core/analysis/cost/run-cost';
 import { ownPricesOf, pricesIn } from '../../../src/core/config/prices';
 import { costFigure } from '../../../src/core/display/units';
 import { billedAs, usageOf } from '../../../src/core/model/usage';
+import { runInSlices } from '../../../src/core/slices';
 import { runQuery } from '../../../src/core/views';
+import type { Inspection } from '../../../src/core/views/inspection';
 import { summaryOf } from '../../../src/core/views/summary';
 import { TranscriptText } from '../../../src/core/views/transcript/lines';
 import type { PricedSummary } from '../../../src/core/views/types';
@@ -174,4 +176,48 @@ test("a round's rate for cache writes is the mean of its short and its one-hour 
     prices,
   );
   expect(pricing.ratesOf(trace.rounds[0]!)!.cacheWrite * M).toBeCloseTo(25, 9);
+});
+
+describe('the charges of a long run', () => {
+  const ROUNDS = 3000;
+  const longRun = (): Inspection =>
+    builtRun(
+      (main) => {
+        for (let round = 1; round < ROUNDS; round++) main.spend(USAGE);
+        main.spend(USAGE, 'small');
+      },
+      'separate',
+      PRICES,
+    );
+  const WHOLE_USD = 71 * (ROUNDS - 1) + 3;
+
+  test('are whole after a caller has stopped early', () => {
+    const { pricing } = longRun();
+    const taken: unknown[] = [];
+    for (const step of pricing.prepare()) if (taken.push(step) === 2) break;
+    expect(runCost(pricing).usd).toBe(WHOLE_USD);
+  });
+
+  test('count once when callers take turns', async () => {
+    const { pricing } = longRun();
+    const first = pricing.prepare()[Symbol.iterator]();
+    first.next();
+    first.next();
+    await runInSlices(pricing.prepare());
+    expect([first.next().done, runCost(pricing).usd]).toEqual([true, WHOLE_USD]);
+  });
+
+  test('fail for every caller while one cannot be priced', () => {
+    const { pricing, trace } = longRun();
+    pricing.ofRound(trace.rounds[0]!);
+    const { ownPrices } = trace;
+    const prices = vi.fn<() => typeof ownPrices>(() => {
+      throw new Error('No prices.');
+    });
+    Object.defineProperty(trace, 'ownPrices', { get: prices });
+    expect(() => runCost(pricing)).toThrow('No prices.');
+    expect(() => runCost(pricing)).toThrow('No prices.');
+    prices.mockReturnValue(ownPrices);
+    expect(runCost(pricing).usd).toBe(WHOLE_USD);
+  });
 });

@@ -51,7 +51,8 @@ export class Pricing {
   private readonly listPrices = new Map<string, ListPrice | null>();
   private readonly tariffs = new Map<string | null, Tariff | null>();
   private readonly priced: PricedCharge[] = [];
-  private steps: Iterable<void> | undefined;
+  /** What `priced` is made from, in the same order. Emptied once all are priced. */
+  private unpriced: Charge[] | undefined;
   private byThread: Map<Thread, PricedCharge[]> | undefined;
 
   constructor(readonly trace: Trace) {
@@ -65,9 +66,25 @@ export class Pricing {
     return this.priced;
   }
 
-  /** Works out `charges` in steps. Several callers can take turns at them. */
-  prepare(): Iterable<void> {
-    return (this.steps ??= this.priceCharges());
+  /** Works out `charges` in steps. Callers share the progress but not the steps, so each can stop or fail alone. */
+  *prepare(): Iterable<void> {
+    const { trace, priced } = this;
+    const charges = (this.unpriced ??= chargesOf(trace));
+    if (charges.length === 0) return;
+    yield;
+    const paid = threadsWithStatedCost(trace, charges);
+    const withTotals = new Set(
+      charges.filter(({ round, usage }) => !round && hasTokens(usage)).map(({ thread }) => thread),
+    );
+    for (let charge; (charge = charges[priced.length]);) {
+      const estimate = this.estimate(charge);
+      // The counts that a round lacks are in the total.
+      if (estimate.gap === 'no-counts' && (withTotals.has(charge.thread) || withTotals.has(trace.main)))
+        estimate.gap = null;
+      priced.push(pricedAs(charge, estimate, charge.usage.costUsd !== null || paid.has(charge.thread)));
+      if (priced.length % CHARGES_PER_STEP === 0) yield;
+    }
+    this.unpriced = [];
   }
 
   /** An agent's own work by itself, without a total that it shares with other agents. */
@@ -138,24 +155,5 @@ export class Pricing {
     else if (webSearches > 0 && rates.webSearch === null) gap = 'no-search-price';
     else if (round && (usage.inputTokens === null || usage.outputTokens === null)) gap = 'no-counts';
     return { usd: priceOf(used, rates), gap, tariff };
-  }
-
-  private *priceCharges(): Iterable<void> {
-    const charges = chargesOf(this.trace);
-    yield;
-    const paid = threadsWithStatedCost(this.trace, charges);
-    const withTotals = new Set(
-      charges.filter(({ round, usage }) => !round && hasTokens(usage)).map(({ thread }) => thread),
-    );
-    for (const charge of charges) {
-      const estimate = this.estimate(charge);
-      // The counts that a round lacks are in the total.
-      if (estimate.gap === 'no-counts' && (withTotals.has(charge.thread) || withTotals.has(this.trace.main)))
-        estimate.gap = null;
-      const count = this.priced.push(
-        pricedAs(charge, estimate, charge.usage.costUsd !== null || paid.has(charge.thread)),
-      );
-      if (count % CHARGES_PER_STEP === 0) yield;
-    }
   }
 }
