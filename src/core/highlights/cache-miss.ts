@@ -1,7 +1,6 @@
 import { cacheMissesIn, type ExplainedMiss, explainMiss, type MissCause } from '../analysis/context/cache-misses';
 import { causeText, extraText, lossText } from '../analysis/context/miss-words';
 import { tokensIn } from '../analysis/context/pieces';
-import { Pricing } from '../analysis/cost/pricing';
 import { formatCount } from '../display/units';
 import { groupBy } from '../lists';
 import { sumKnown } from '../model/usage';
@@ -22,12 +21,11 @@ export const cacheMiss: Highlight = {
   kind: 'cache-miss',
   needsOneRun: true,
   *find(evidence) {
-    const pricing = new Pricing(evidence.trace);
     const all = evidence.ledgers.flatMap(({ prompts }) => cacheMissesIn(prompts));
     const misses: ExplainedMiss[] = [];
     // A compaction empties the cache on purpose.
     for (const miss of all.filter(({ prompt }) => prompt.opening !== 'compaction')) {
-      misses.push(explainMiss(miss, pricing));
+      misses.push(explainMiss(miss, evidence.pricing));
       yield;
     }
     for (const alike of groupBy(misses, ({ cause }) => cause).values()) {

@@ -1,5 +1,6 @@
 // What the highlights and the overview share, read in one pass. It holds commands' text, so it is not kept.
-import { drawUpLedgers, type Ledger } from '../analysis/context/ledger';
+import type { Ledger } from '../analysis/context/ledger';
+import type { Pricing } from '../analysis/cost/pricing';
 import { operationsOfAction } from '../analysis/files/operation';
 import { pathKey } from '../analysis/files/touches';
 import { SequentialReader } from '../analysis/search/sequential-reader';
@@ -51,8 +52,6 @@ function testRunOf(call: Call, commands: Command[], reader: SequentialReader): T
 export type Mask = (text: string) => string;
 
 export class Evidence {
-  /** How each agent's prompt grew. */
-  ledgers: Ledger[] = [];
   /** Of all agents: in the order of their starts if each has one, or else in reading order. */
   readonly calls: Call[] = [];
   readonly scripts = new Map<Call, Script>();
@@ -63,11 +62,12 @@ export class Evidence {
 
   constructor(
     readonly trace: Trace,
+    readonly pricing: Pricing,
+    readonly ledgers: readonly Ledger[],
     private readonly mask: Mask,
   ) {}
 
   *read(): Iterable<void> {
-    this.ledgers = [...(yield* drawUpLedgers(this.trace)).values()];
     const { calls, trace } = this;
     for (const { event } of walk(trace.main.events, ({ kind }) => kind !== 'fold')) {
       if (event.kind === 'call') calls.push(event);

@@ -1,6 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import { drawUpLedgers, type Ledger } from '../analysis/context/ledger';
 import { Pricing } from '../analysis/cost/pricing';
-import type { TraceEvent } from '../model/events';
+import { mixesRuns } from '../analysis/request';
+import type { Thread, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId } from '../model/values';
 import type { CheckResult } from '../rules/finding';
@@ -11,6 +13,7 @@ const KEPT_RESULTS = 16;
 export class Inspection {
   private readonly derived = new LRUCache<string, { value: unknown }>({ max: KEPT_RESULTS });
   private prices: Pricing | undefined;
+  private drawnUp: Map<Thread, Ledger> | undefined;
 
   constructor(
     readonly trace: Trace,
@@ -20,6 +23,11 @@ export class Inspection {
 
   get pricing(): Pricing {
     return (this.prices ??= new Pricing(this.trace));
+  }
+
+  /** None where several runs are shown together, as neighbouring rounds may then share no context. */
+  *ledgers(): Generator<void, Map<Thread, Ledger>> {
+    return (this.drawnUp ??= mixesRuns(this.trace) ? new Map() : yield* drawUpLedgers(this.trace));
   }
 
   event(id: EventId): TraceEvent {

@@ -95,8 +95,8 @@ function endingOf({ main }: Trace): { answer: Entry | null; action: Call | null 
 }
 
 export function* survey(inspection: Inspection, masks = SECRETS): Generator<void, RunSurvey> {
-  const { trace } = inspection;
-  const evidence = new Evidence(trace, masks.text);
+  const { trace, pricing } = inspection;
+  const evidence = new Evidence(trace, pricing, [...(yield* inspection.ledgers()).values()], masks.text);
   yield* evidence.read();
   const highlights = yield* findHighlights(evidence);
   const isMixed = mixesRuns(trace);

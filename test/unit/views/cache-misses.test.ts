@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runQuery } from '../../../src/core/views';
+import { ledgersIn } from '../../../src/core/views/context/subject';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { highlightsOf } from '../../../src/core/views/overview';
 import { assistant, type Fields, log, text, user } from '../../support/claude-records';
@@ -130,4 +131,14 @@ test.each([
   expect(miss).toMatchObject({ round: 2, cause: 'prefix-changed' });
   const { after, difference } = await runQuery(inspection, 'requestDiff', { id: miss?.event });
   expect(after.split('\n')[(difference?.line ?? 0) - 1]).toBe(line);
+});
+
+test("the highlights use the inspection's prices, and leave it their ledgers", async () => {
+  const inspection = twoRounds({ seconds: 600 });
+  const ratesOf = vi.spyOn(inspection.pricing, 'ratesOf');
+  expect(await highlightsOf(inspection)).toMatchObject([{ kind: 'cache-miss' }]);
+  expect(ratesOf).toHaveBeenCalledWith(inspection.trace.rounds[1]);
+  // Ledgers that were drawn up anew would lack this round.
+  inspection.trace.rounds[1]!.usage = null;
+  expect(ledgersIn(inspection).get(inspection.trace.main)?.prompts).toHaveLength(2);
 });

@@ -1,6 +1,7 @@
 import type { TraceEvent } from '../../model/events';
 import type { Trace } from '../../model/trace';
-import { ledgersOf } from './ledger';
+import { runAtOnce } from '../../slices';
+import { drawUpLedgers } from './ledger';
 import { type ContextPiece, sizedPieces, splitGrowth } from './pieces';
 
 /**
@@ -8,7 +9,8 @@ import { type ContextPiece, sizedPieces, splitGrowth } from './pieces';
  * prompt, which is what makes one too long, is estimated from its size alone.
  */
 export function largestAdditions(trace: Trace, event: TraceEvent, count: number): ContextPiece[] {
-  const { prompts = [], pending = [] } = ledgersOf(trace).get(event.thread) ?? {};
+  // Rules ask this while the trace grows, before there is an inspection whose ledgers it could share.
+  const { prompts = [], pending = [] } = runAtOnce(drawUpLedgers(trace)).get(event.thread) ?? {};
   const sent = prompts.filter(({ round }) => round.id < event.id);
   const since = (prompts[sent.length]?.events ?? pending).filter(({ id }) => id < event.id);
   const compactedAt = since.findLastIndex(({ extra }) => extra?.marker === 'compaction');

@@ -2,7 +2,6 @@
 import type { Round, Thread, TraceEvent } from '../../model/events';
 import { eachEvent } from '../../model/placement';
 import type { Trace } from '../../model/trace';
-import { runAtOnce } from '../../slices';
 import { promptTokens } from '../usage/context';
 
 /** A prompt that falls below this share of the one before was built anew, whether or not the log says so. */
@@ -92,8 +91,4 @@ export function* drawUpLedgers(trace: Trace): Generator<void, Map<Thread, Ledger
     }
   }
   return ledgers;
-}
-
-export function ledgersOf(trace: Trace): Map<Thread, Ledger> {
-  return runAtOnce(drawUpLedgers(trace));
 }

@@ -1,12 +1,12 @@
 // Whose context a query is about, and what is kept of it until the trace changes.
 import * as z from 'zod';
-import { type Ledger, ledgersOf, type Prompt, sizesAreKnown } from '../../analysis/context/ledger';
+import { type Ledger, type Prompt, sizesAreKnown } from '../../analysis/context/ledger';
 import { type ContextProfile, profileOf } from '../../analysis/context/profile';
 import { mixesRuns } from '../../analysis/request';
 import { plural } from '../../display/units';
 import type { Thread } from '../../model/events';
 import { runTotals } from '../../model/tally';
-import { runInSlices } from '../../slices';
+import { runAtOnce, runInSlices } from '../../slices';
 import type { Inspection } from '../inspection';
 import { count } from '../params';
 
@@ -21,10 +21,8 @@ export interface Subject {
   prompts: Prompt[];
 }
 
-/** None where several runs are shown together, as neighbouring rounds may then share no context. */
 export function ledgersIn(inspection: Inspection): Map<Thread, Ledger> {
-  const { trace } = inspection;
-  return inspection.remember('ledgers', () => (mixesRuns(trace) ? new Map<Thread, Ledger>() : ledgersOf(trace)));
+  return runAtOnce(inspection.ledgers());
 }
 
 export function subjectsIn(inspection: Inspection): Subject[] {
