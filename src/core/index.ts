@@ -39,6 +39,7 @@ export type { SourceFile } from './source/file';
 export { isObject } from './source/node';
 
 // Ask about it.
+export { loadPriceList } from './analysis/cost/list-prices';
 export { eventOnLine } from './analysis/event-on-line';
 export { type Location, locationOf, positionOf, tokenOf } from './analysis/location';
 export { Matcher, type SearchPattern } from './analysis/search/pattern';

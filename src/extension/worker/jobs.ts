@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { quote } from '../../core/display/text';
 import {
   type CopyRequest,
@@ -9,6 +10,7 @@ import {
   type Input,
   type Inspection,
   isQueryName,
+  loadPriceList,
   type OpenOptions,
   OpenTrace,
   quickFix,
@@ -60,9 +62,13 @@ export function createJobs(onChange: (state: TraceState) => void) {
     read: async ({ input, options }: { input: Input; options: OpenOptions }): Promise<TraceState> => {
       const reading = { input, options: { ...options, ahead: AHEAD } };
       if (trace) await trace.reload(reading);
-      else await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
-      // The first rows need the price list, which can load while their page starts. Its own query tells of a failure.
-      setImmediate(() => void trace?.query('cost', {}).catch(() => undefined));
+      else {
+        await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
+        // The first rows need the price list, which can load while their page starts. Their query tells of a failure.
+        nextTurn()
+          .then(loadPriceList)
+          .catch(() => undefined);
+      }
       return trace.state;
     },
     refresh: (unsavedConfigs: OpenOptions['unsavedConfigs']) => opened().refresh(unsavedConfigs),

@@ -19,10 +19,13 @@ const FAST_MODE = /-fast$/;
 
 let data: typeof PriceData | undefined;
 
-function lookUp(name: string, timestamp: Date, providerId?: string): PriceCalculation | null {
+export function loadPriceList(): typeof PriceData {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, by callers that can't wait
-  data ??= require('@pydantic/genai-prices') as typeof PriceData;
-  const found = data.calcPrice({}, name, { providerId, timestamp });
+  return (data ??= require('@pydantic/genai-prices') as typeof PriceData);
+}
+
+function lookUp(name: string, timestamp: Date, providerId?: string): PriceCalculation | null {
+  const found = loadPriceList().calcPrice({}, name, { providerId, timestamp });
   // The list matches many names by their start, but a fast mode costs several times as much.
   return found && FAST_MODE.test(name) && !found.model.id.includes('fast') ? null : found;
 }
