@@ -51,7 +51,8 @@ export const brokenHostedCall: Rule = {
     meaning:
       'A tool that the provider runs itself has no result although a later turn follows, or a command or prompt stands between the two.',
     cause: 'The response was interrupted during a search, or a slash command was typed while the tool ran.',
-    fix: 'Repair the trace, or rewind to before the call. In a harness, keep a response in one piece, and drop a hosted call that got no result.',
+    fix: 'Rewind to before the call. In a harness, keep a response in one piece, and drop a hosted call that got no result.',
+    repair: 'A repair drops the call, or a local command that splits it from its result.',
   },
   yieldsTo: ['loss'],
   cannotJudge: needsRequestOrRefusal,

@@ -23,7 +23,8 @@ export const duplicateCallId: Rule = {
   help: {
     meaning: 'Two tool calls have one id where the format needs them to differ, so a result could answer either.',
     cause: 'The model or a gateway numbers calls from zero each time, or a retry appended the same response twice.',
-    fix: 'To get the session back, repair it: a repeated call is dropped, and another gets a new id. In a harness, make ids unique, and replace a retried response instead of appending it.',
+    fix: 'In a harness, make ids unique, and replace a retried response instead of appending it.',
+    repair: 'To get the session back, repair it: a repeated call is dropped, and another gets a new id.',
   },
   yieldsTo: ['stream-order', 'sequence-order'],
   isScriptable: true,

@@ -19,7 +19,8 @@ export const duplicateEventId: Rule = {
   help: {
     meaning: 'Different events have the same id, so a reference to it could mean either.',
     cause: 'Two runs were merged into one file, or a counter started again.',
-    fix: 'To get the session back, repair it: the later record gets an id of its own. In a writer, keep separate runs in separate files.',
+    fix: 'In a writer, keep separate runs in separate files.',
+    repair: 'To get the session back, repair it: the later record gets an id of its own.',
   },
   cannotJudge: ({ trace }) =>
     trace.lineages.length + trace.facts.saw.ids.count > 0 ? null : 'The records have no ids of their own.',

@@ -9,7 +9,8 @@ export const duplicateResult: Rule = {
   help: {
     meaning: 'A tool call gets a second result. Providers refuse such a history.',
     cause: 'A cancellation and the real result were both recorded, or a retry appended its results again.',
-    fix: 'To get the session back, repair it: the second result is dropped. In a harness, ignore a result that arrives after its call was closed.',
+    fix: 'In a harness, ignore a result that arrives after its call was closed.',
+    repair: 'To get the session back, repair it: the second result is dropped.',
   },
   isScriptable: true,
   yieldsTo: ['loss'],

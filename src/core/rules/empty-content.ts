@@ -87,7 +87,8 @@ export const emptyContent: Rule = {
       'The history holds an empty text or thinking block, a message with nothing but whitespace or nothing at all, or an error result with no text.',
     cause:
       'An image was pasted without a caption, a response was stopped as it began, or a filter left nothing of a text.',
-    fix: 'Repair the trace, or rewind to before the marked record. In a harness, leave out empty blocks before sending.',
+    fix: 'Rewind to before the marked record. In a harness, leave out empty blocks before sending.',
+    repair: 'A repair drops or fills what is empty.',
   },
   yieldsTo: ['loss'],
   cannotJudge: needsRequestOrRefusal,

@@ -47,7 +47,8 @@ export const excessCacheMarks: Rule = {
     meaning:
       'A request to Claude has more than four cache marks across its tools, system prompt and messages, or a one-hour mark after a five-minute one.',
     cause: 'Marks of earlier turns stayed in the history, or both the client and a gateway add their own.',
-    fix: 'Repair the request, or turn off caching in either the client or the gateway. In a harness, take the old marks off before adding new ones.',
+    fix: 'Turn off caching in either the client or the gateway. In a harness, take the old marks off before adding new ones.',
+    repair: 'A repair drops the marks after the fourth.',
   },
   cannotJudge: ({ trace }) => (trace.facts.saw.requests.length > 0 ? null : 'The trace holds no request.'),
 };

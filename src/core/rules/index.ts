@@ -35,7 +35,7 @@ import { refusedReasoning } from './refused-reasoning';
 import { refusedToolName } from './refused-tool-name';
 import { repeatedCall } from './repeated-call';
 import { responseStopped } from './response-stopped';
-import type { Rule, RuleHelp } from './rule';
+import type { Rule } from './rule';
 import { scriptedHazard } from './scripted-hazard';
 import { secretExposed } from './secret-exposed';
 import { sequenceOrder } from './sequence-order';
@@ -102,7 +102,3 @@ export const RULES: readonly Rule[] = [
   invalidInvariant,
   scriptedHazard,
 ];
-
-export function helpOf(ruleId: string): RuleHelp | null {
-  return RULES.find(({ id }) => id === ruleId)?.help ?? null;
-}

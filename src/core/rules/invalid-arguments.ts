@@ -20,7 +20,8 @@ export const invalidArguments: Rule = {
   help: {
     meaning: "A call's arguments are not valid JSON, although its response ended normally.",
     cause: 'The model wrote broken JSON, or fragments were lost or merged into the wrong call.',
-    fix: 'If a provider refuses the history, repair it: the text is wrapped in valid JSON. In a harness, merge fragments by their index, and answer a broken call with an error result.',
+    fix: 'In a harness, merge fragments by their index, and answer a broken call with an error result.',
+    repair: 'If a provider refuses the history, repair it: the text is wrapped in valid JSON.',
   },
   yieldsTo: ['loss', 'stream-incomplete', 'stream-order', 'output-truncated'],
   isScriptable: true,

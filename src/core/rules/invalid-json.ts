@@ -25,7 +25,8 @@ export const invalidJson: Rule = {
       'A record is not valid JSON in UTF-8, or is past the limit on size or nesting. The whole records around it are still read.',
     cause:
       'Two writers shared the file, it was copied while being written, or the machine stopped before its data reached the disk.',
-    fix: 'If this is a copy, take it again once the run has ended. Otherwise repair the session: joined records are parted, and a torn one is dropped. In a writer, append each record with one write.',
+    fix: 'If this is a copy, take it again once the run has ended. In a writer, append each record with one write.',
+    repair: 'A repair parts joined records, replaces stray bytes, or drops a torn record.',
   },
   seesDamage: true,
   survivesGuess: true,

@@ -27,7 +27,8 @@ export const loneSurrogate: Rule = {
     meaning:
       'A string holds one half of a surrogate pair, such as half an emoji. Providers refuse a request that contains it.',
     cause: 'Text was cut to a length in UTF-16 units, in the middle of a character.',
-    fix: 'To get the session back, repair it: the half is removed. In a harness, cut text at code points, or pass it through toWellFormed().',
+    fix: 'In a harness, cut text at code points, or pass it through toWellFormed().',
+    repair: 'To get the session back, repair it: the half is removed.',
   },
   survivesGuess: true,
   cannotJudge: () => null,

@@ -66,7 +66,8 @@ export const misplacedThinking: Rule = {
       "Claude's thinking is enabled, but the last response does not start with its thinking block. Or, as a refusal says, a response ends in thinking, or holds some although thinking is off.",
     cause:
       'The harness put the blocks together in another order, a response was stopped while the model thought, or thinking was turned on or off in the middle of a turn.',
-    fix: 'Repair the trace, or turn thinking off for one turn. In a harness, replay the blocks in the order in which they came.',
+    fix: 'Turn thinking off for one turn. In a harness, replay the blocks in the order in which they came.',
+    repair: 'A repair moves the thinking to the front, or drops it.',
   },
   yieldsTo: ['loss'],
   cannotJudge: needsRequestOrRefusal,

@@ -13,7 +13,9 @@ export const missingParent: Rule = {
     meaning:
       'A record names a parent that is not in the file. It is an error where the format promises a closed set of events.',
     cause: 'A line was lost or deleted, or the file was cut out of a longer one.',
-    fix: 'Restore the missing record if you have it. Otherwise repair the session: the child is linked to the record before it, which brings the earlier history back.',
+    fix: 'Restore the missing record if you have it.',
+    repair:
+      'Otherwise repair the session: the child is linked to the record before it, which brings the earlier history back.',
   },
   yieldsTo: ['loss', 'orphan-result', 'unanswered-call', 'duplicate-event-id'],
   cannotJudge({ trace, growing }) {

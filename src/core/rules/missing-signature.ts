@@ -19,7 +19,8 @@ export const missingSignature: Rule = {
   help: {
     meaning: 'An Anthropic thinking block is sent back without its signature, which the provider refuses.',
     cause: 'The harness ignored the signature delta, or kept only the text of the block.',
-    fix: 'Repair the trace, which drops the block. In a harness, store and replay thinking blocks unchanged, or leave them out.',
+    fix: 'In a harness, store and replay thinking blocks unchanged, or leave them out.',
+    repair: 'A repair drops the block.',
   },
   isScriptable: true,
   cannotJudge: ({ trace }) => (trace.facts.saw.signatures.count > 0 ? null : 'The trace replays no signed thinking.'),

@@ -18,7 +18,8 @@ export const orphanReasoning: Rule = {
     meaning:
       'A Responses reasoning item is sent back without the message or call that it came with, which the provider refuses.',
     cause: 'Filtering the history dropped the following item, or its id.',
-    fix: 'To get the request through, repair it: the reasoning item is dropped. In a harness, keep or drop it together with its following item, with their ids.',
+    fix: 'In a harness, keep or drop it together with its following item, with their ids.',
+    repair: 'To get the request through, repair it: the reasoning item is dropped.',
   },
   yieldsTo: ['loss', 'orphan-result'],
   isScriptable: true,

@@ -56,7 +56,8 @@ export const orphanResult: Rule = {
   help: {
     meaning: 'A tool result names a call that is not in the active context. Providers refuse such a history.',
     cause: 'Compaction or trimming cut between a call and its result, or an id was rewritten on one side only.',
-    fix: 'To get the session back, repair it: the result is dropped, or joined to its call. In a harness, keep or drop a call and its result together, and pass the id back unchanged.',
+    fix: 'In a harness, keep or drop a call and its result together, and pass the id back unchanged.',
+    repair: 'To get the session back, repair it: the result is dropped, or joined to its call.',
   },
   yieldsTo: ['loss'],
   isScriptable: true,

@@ -8,7 +8,8 @@ export const parentCycle: Rule = {
   help: {
     meaning: 'Following parent ids leads back to the same record. Every event is still shown, in file order.',
     cause: 'An id was used again, or parents were rewritten when a session was resumed or merged.',
-    fix: 'To get the session back, repair it: the record that points ahead is linked to the one before it.',
+    fix: 'In a writer, name only an earlier record as a parent.',
+    repair: 'To get the session back, repair it: the record that points ahead is linked to the one before it.',
   },
   cannotJudge: ({ trace }) => (trace.lineages.some(({ links }) => links > 0) ? null : 'The records name no parents.'),
   check: ({ trace }) =>

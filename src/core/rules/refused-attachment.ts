@@ -152,7 +152,8 @@ export const refusedAttachment: Rule = {
       'An image is not of its declared type or is too large. Or, as a refusal says, images are too many or too large together, the model takes none, one is in an error result, or a PDF is unfit. They are sent again with every request.',
     cause:
       'The type was taken from a file name, a download saved an error page, or a screenshot took in a whole long page.',
-    fix: 'Repair the trace, or rewind to before the attachment; then convert or shrink the file. In a harness, take the type from the bytes, and scale images down.',
+    fix: 'Rewind to before the attachment; then convert or shrink the file. In a harness, take the type from the bytes, and scale images down.',
+    repair: "A repair corrects an image's type, replaces it by a note, or drops the PDF.",
   },
   cannotJudge: needsRequestOrRefusal,
 };

@@ -49,7 +49,8 @@ export const refusedCallId: Rule = {
   help: {
     meaning: "A call's id has characters that Claude refuses, is too long for OpenAI, or is not in Mistral's form.",
     cause: "The session began with another provider's model, which makes ids in its own way.",
-    fix: 'Repair the trace, or switch back to the model that made the call. In a harness, rewrite the ids of calls and results when the provider changes.',
+    fix: 'Switch back to the model that made the call. In a harness, rewrite the ids of calls and results when the provider changes.',
+    repair: 'A repair gives the call a new id.',
   },
   cannotJudge: needsRequestOrRefusal,
 };

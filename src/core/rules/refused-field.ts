@@ -116,7 +116,8 @@ export const refusedField: Rule = {
     meaning:
       'A refusal names a field and what it must be, and this record breaks that: an id of the wrong kind, a value that is too long or not allowed, a field that is missing, a field or a block that the provider does not know.',
     cause: 'Another provider, a gateway or another version of the client wrote the record.',
-    fix: 'Repair the trace where the field can be left out, or rewind to before the record. In a harness, send only the fields that the provider defines.',
+    fix: 'Rewind to before the record. In a harness, send only the fields that the provider defines.',
+    repair: 'A repair corrects the field, or leaves it out.',
   },
   cannotJudge: needsRequestOrRefusal,
 };

@@ -73,7 +73,8 @@ export const refusedReasoning: Rule = {
     meaning:
       'The provider refused reasoning in the history: another model wrote it, it was changed, or it can no longer be decrypted or found.',
     cause: 'The model, the account or the gateway changed during the session.',
-    fix: 'Repair the trace, which drops that reasoning and keeps the rest, or switch back. In a harness, replay reasoning unchanged, and only to its maker.',
+    fix: 'Switch back to the model that wrote the reasoning. In a harness, replay reasoning unchanged, and only to its maker.',
+    repair: 'A repair drops that reasoning and keeps the rest.',
   },
   cannotJudge: needsRequestOrRefusal,
 };

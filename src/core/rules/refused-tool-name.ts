@@ -74,7 +74,8 @@ export const refusedToolName: Rule = {
       'A finished call has no name, or one that the provider refused; a result refers to a tool that is gone; or a request declares two tools of one name.',
     cause:
       "A gateway lost the fragment with the name, the model wrote its arguments into the name, or an MCP server disconnected or repeats another server's tool.",
-    fix: 'Repair the trace, or rewind to before the call. In a harness, check a name before the call joins the history.',
+    fix: 'Rewind to before the call. In a harness, check a name before the call joins the history.',
+    repair: 'A repair drops the call and its result, or the second declaration.',
   },
   yieldsTo: ['loss'],
   cannotJudge: needsRequestOrRefusal,

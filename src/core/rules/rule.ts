@@ -37,7 +37,10 @@ export interface Declared extends Omit<Judgement, 'source' | 'findings'> {
 export interface RuleHelp {
   meaning: string;
   cause: string;
+  /** Holds for every format, so it never speaks of a repair. */
   fix: string;
+  /** Follows `fix` where a repair can mend the rule's findings. */
+  repair?: string;
 }
 
 export interface Rule {

@@ -12,7 +12,8 @@ export const secretExposed: Rule = {
     meaning:
       'The trace holds a well-known kind of key or token, or a private key. Whoever gets the file gets the secret.',
     cause: 'A tool printed the environment or a credentials file, or a key was pasted into a prompt.',
-    fix: 'Revoke the key. A repair masks it in a copy that the agent can resume; to share the trace, export it with redaction.',
+    fix: 'Revoke the key. To share the trace, export it with redaction.',
+    repair: 'A repair masks the key in a copy of the trace.',
   },
   // A key in a damaged record has leaked all the same.
   seesDamage: true,

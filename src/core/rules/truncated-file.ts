@@ -7,7 +7,8 @@ export const truncatedFile: Rule = {
   help: {
     meaning: 'The file ends in the middle of a record or of its compressed data, and is not growing.',
     cause: 'The writer was killed, the disk filled up, or a copy or download stopped early.',
-    fix: 'Get the whole file again, or wait for the run to end. If its agent has died, repair the session: the half record is dropped.',
+    fix: 'Get the whole file again, or wait for the run to end.',
+    repair: 'If its agent has died, repair the session: the half record is dropped.',
   },
   seesDamage: true,
   survivesGuess: true,

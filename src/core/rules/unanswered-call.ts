@@ -79,7 +79,8 @@ export const unansweredCall: Rule = {
   help: {
     meaning: 'The conversation goes on past a tool call that has no result. Providers refuse such a history.',
     cause: 'The harness was interrupted or threw while the tool ran, or trimming the history dropped the result.',
-    fix: 'To get the session back, repair it: the call is answered as interrupted. In a harness, give every call a result before the next request.',
+    fix: 'In a harness, give every call a result before the next request.',
+    repair: 'To get the session back, repair it: the call is answered as interrupted.',
   },
   yieldsTo: ['loss', 'sequence-order'],
   isScriptable: true,

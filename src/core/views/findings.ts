@@ -3,6 +3,7 @@ import type { TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import type { EventId, Severity } from '../model/values';
 import { canApply, titleOf } from '../repair/fixes/offer';
+import { RULES } from '../rules';
 import type { Finding, Judgement } from '../rules/finding';
 import { LIMITS } from '../source/limits';
 import type { Ref } from '../source/node';
@@ -10,7 +11,7 @@ import { eventsAt } from '../analysis/anchors';
 import { fitMessage } from './excerpt';
 import type { Inspection } from './inspection';
 import { tokenOf } from '../analysis/location';
-import type { FindingView, InvariantView } from './types';
+import type { FindingView, InvariantView, RuleHelp } from './types';
 
 interface FindingAnchor {
   ref: Ref;
@@ -83,6 +84,16 @@ function fixOf(trace: Trace, { remedy, ref }: Finding): FindingView['fix'] {
   const { compressed, bytes } = ref.file;
   const isTextEdit = !compressed && bytes.size < LIMITS.editorBytes && remedy.kind !== 'replace-bytes';
   return { title: titleOf(remedy), isTextEdit };
+}
+
+/** It is shown beside any of the rule's findings, so it advises a repair only if that can mend them all. */
+export function helpOf({ trace, check }: Inspection, ruleId: string): RuleHelp | null {
+  const rule = RULES.find(({ id }) => id === ruleId);
+  if (!rule) return null;
+  const { repair, ...help } = rule.help;
+  const findings = check.findings.filter((finding) => finding.rule === ruleId);
+  const isMendable = repair && findings.length > 0 && findings.every((finding) => fixOf(trace, finding));
+  return isMendable ? { ...help, fix: `${help.fix} ${repair}` } : help;
 }
 
 function viewOf(inspection: Inspection, finding: Finding): FindingView {

@@ -3,7 +3,6 @@ import * as z from 'zod';
 import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
 import { runCost } from '../analysis/cost/run-cost';
 import { eventOnLine } from '../analysis/event-on-line';
-import { helpOf } from '../rules';
 import { maskLabels } from '../secrets/masking';
 import { runInSlices } from '../slices';
 import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
@@ -14,7 +13,7 @@ import { profileParams, profileView } from './context/profile';
 import { copySubjects } from './copy-subjects';
 import { fileCalls, fileChange, filesPage } from './files';
 import { filterChoices } from './filter-choices';
-import { countProblems, findingsPage, invariantView } from './findings';
+import { countProblems, findingsPage, helpOf, invariantView } from './findings';
 import { hoverOf } from './hover';
 import type { Inspection } from './inspection';
 import { promptsPage } from './outline';
@@ -116,7 +115,7 @@ const QUERIES = {
   fileChange: query(z.object({ id: eventId, nth: count }), fileChange),
 
   findings: query(z.object({ offset: count, limit: count, order: z.enum(['file', 'severity']) }), findingsPage),
-  ruleHelp: query(z.object({ rule: z.string() }), (_, { rule }) => helpOf(rule)),
+  ruleHelp: query(z.object({ rule: z.string() }), (inspection, { rule }) => helpOf(inspection, rule)),
   invariants: query(none, (inspection) => inspection.check.judgements.map((each) => invariantView(inspection, each))),
   providerError: query(z.object({ text: z.string() }), (inspection, { text }) =>
     eventNamedBy(inspection, text.slice(0, MAX_PASTED_LENGTH)),

@@ -33,6 +33,8 @@ describe.each(RULES)('$id', ({ id, severity, help }) => {
     expect(Object.keys(quiet)).not.toHaveLength(0);
     const entry = manual.split(/^##+ /m).find((section) => section.startsWith(`${id}\n`));
     for (const words of [`**${severity}**`, help.meaning, help.cause, help.fix]) expect(entry).toContain(words);
+    expect(/^- Repair: (.*)/m.exec(entry ?? '')?.[1]).toBe(help.repair);
+    expect(`${help.meaning} ${help.cause} ${help.fix}`).not.toMatch(/repair/i);
   });
 
   test.each(Object.entries(fires))(
