@@ -1,8 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { ownPricesOf } from '../../../src/core/config/prices';
 import { Checker } from '../../../src/core/rules/checker';
 import { Loader } from '../../../src/core/session/loader';
+import { runQuery } from '../../../src/core/views';
+import { Inspection } from '../../../src/core/views/inspection';
 import { argue, callBlock, openCall, response, say, sse, start, textBlock } from '../../support/anthropic-events';
 import {
   read,
@@ -37,6 +40,25 @@ function beside(golden: string): { path: string; goldenPath: string } {
 }
 
 describe('a conformance case on its own', () => {
+  it.each([
+    ['the list', undefined],
+    ['the user', { '*': { input: 1, output: 1 } }],
+  ])('gets no price from %s, as nothing was spent', async (_, prices) => {
+    const { trace } = read(CASE.replaceAll('synthetic-model', 'claude-sonnet-4-5'));
+    trace.ownPrices = ownPricesOf(undefined, prices);
+    const inspection = new Inspection(trace);
+    const note = 'The responses are scripted, so nothing was spent.';
+    expect(await runQuery(inspection, 'cost', {})).toEqual({
+      usd: null,
+      isEstimate: false,
+      isLowerBound: false,
+      notes: ['The trace records no cost.', note],
+      unpricedModels: [],
+    });
+    const profile = await runQuery(inspection, 'profile', {});
+    expect([profile.estimatedCostUsd, profile.notes.at(-1)]).toEqual([null, note]);
+  });
+
   it('shows its responses assembled, marks the bait and judges nothing', () => {
     const reading = read(CASE);
     expect(reading.events.map(({ kind }) => kind)).toEqual(['user', 'round', 'call', 'marker', 'round', 'text']);

@@ -123,13 +123,15 @@ export class Pricing {
   }
 
   private tariffOf(model: string | null): Tariff | null {
+    if (this.trace.traits.scripted) return null;
     if (!this.tariffs.has(model))
       this.tariffs.set(model, ownTariff(this.trace.ownPrices, model ?? '') ?? this.listPriceOf(model)?.tariff ?? null);
     return this.tariffs.get(model) ?? null;
   }
 
   private estimate({ usage, model, round, hourCacheWriteTokens, webSearches }: Charge): Estimate {
-    if (!hasTokens(usage) && webSearches === 0) return { usd: null, gap: null, tariff: null };
+    if (this.trace.traits.scripted || (!hasTokens(usage) && webSearches === 0))
+      return { usd: null, gap: null, tariff: null };
     const tariff = this.tariffOf(model);
     if (!tariff) return { usd: null, gap: model === null ? 'no-model' : 'no-price', tariff };
     const { cacheAccounting } = this.trace.traits;

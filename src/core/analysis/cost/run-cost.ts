@@ -15,6 +15,7 @@ export interface RunCost extends Cost {
 
 const NAME_CHARS = 80;
 const MAX_NAMED = 12;
+export const SCRIPTED = 'The responses are scripted, so nothing was spent.';
 const SUBSCRIPTION = 'A subscription pays differently.';
 
 const GAP_WORDS: Record<Gap, (models: string) => string> = {
@@ -96,7 +97,13 @@ export function runCost(pricing: Pricing): RunCost {
     usd,
     isEstimate,
     isLowerBound: usd !== null && (usageIsLowerBound || trace.inputIsLowerBound || lacksCost || lacksSide),
-    notes: [recorded, basisOf(pricing, open) ?? [], gapNotes(open), cacheNote(open)].flat(),
+    notes: [
+      recorded,
+      trace.traits.scripted ? SCRIPTED : [],
+      basisOf(pricing, open) ?? [],
+      gapNotes(open),
+      cacheNote(open),
+    ].flat(),
     unpricedModels: modelsOf(open.filter(({ estimate }) => estimate.gap === 'no-price')),
   };
 }

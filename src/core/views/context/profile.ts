@@ -3,7 +3,7 @@ import type { Prompt } from '../../analysis/context/ledger';
 import { tokensIn } from '../../analysis/context/pieces';
 import type { Carried, ContextProfile } from '../../analysis/context/profile';
 import type { Pricing } from '../../analysis/cost/pricing';
-import { basisOf } from '../../analysis/cost/run-cost';
+import { basisOf, SCRIPTED } from '../../analysis/cost/run-cost';
 import { oneLine } from '../../display/text';
 import { plural } from '../../display/units';
 import { READING_WORDS } from '../../display/words';
@@ -117,10 +117,12 @@ function notesOf(
     priced.some(({ usage }) => usage.costUsd !== null) &&
       'Where a round records its cost, the prices only divide that.',
     basisOf(pricing, priced),
-    counted(
-      unpriced.length,
-      (rounds) => `No cost is given for ${rounds}: no price is known for ${oneLine(models.join(', '), 200)}.`,
-    ),
+    trace.traits.scripted
+      ? SCRIPTED
+      : counted(
+          unpriced.length,
+          (rounds) => `No cost is given for ${rounds}: no price is known for ${oneLine(models.join(', '), 200)}.`,
+        ),
     isDoubtful(trace.reading) && READING_WORDS[trace.reading]?.meaning,
   ].filter((note) => typeof note === 'string');
 }
