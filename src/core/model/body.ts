@@ -33,8 +33,8 @@ export function bodyOf(content: Content | null | undefined): Body | null {
 }
 
 export function refsOf(body: Body | null): readonly Ref[] {
-  if (!body || body instanceof Literal) return [];
-  return body instanceof Fragments ? body.refs : [body];
+  if (isRef(body)) return [body];
+  return body instanceof Fragments ? body.refs : [];
 }
 
 export function readFragment(ref: Ref): string {
