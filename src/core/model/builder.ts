@@ -18,6 +18,7 @@ import { type CallStatus, isFailure, type MarkerType } from './values';
 
 /** Costs are sums of decimals in binary. */
 const TOTAL_TOLERANCE = 1e-9;
+const SIDES = ['inputTokens', 'outputTokens'] as const;
 
 /** What readers talk to: one for each conversation. It keeps the tallies, the pairing and the times in step. */
 export class Builder {
@@ -152,6 +153,11 @@ export class Builder {
     subtractUsage(total, round.usage);
     round.usage = overlayUsage(round.usage, usage);
     addUsage(total, round.usage);
+    for (const side of SIDES) {
+      const lacking = round.thread.roundsLacking[side];
+      if (round.usage[side] === null && Object.values(round.usage).some(Boolean)) lacking.add(round);
+      else if (lacking.size > 0) lacking.delete(round);
+    }
     round.hourCacheWriteTokens = usage.hourCacheWriteTokens ?? round.hourCacheWriteTokens;
     round.webSearches = usage.webSearches ?? round.webSearches;
   }
@@ -159,6 +165,14 @@ export class Builder {
   /** Spend that belongs to no round. */
   addUsage(usage: UsageInput): void {
     addUsage(this.thread.tally.usage, usageOf(usage));
+  }
+
+  /** For a total that went to `addUsage`: it holds the counts that `rounds` lack, by default all so far. */
+  cover(total: UsageInput, rounds?: readonly Round[]): void {
+    for (const side of SIDES) {
+      const lacking = this.thread.roundsLacking[side];
+      if (typeof total[side] === 'number') for (const round of rounds ?? lacking) lacking.delete(round);
+    }
   }
 
   /** Totals that the file states; their known fields count instead of the rounds' sum. */

@@ -214,6 +214,9 @@ export interface Tally extends Counts {
   /** A sub-agent's log is missing, so there may be more rounds and calls. */
   countsAreLowerBound: boolean;
   usageIsLowerBound: boolean;
+  /** A round's usage lacks this count, and no total makes up for it. A recorded cost is whole all the same. */
+  lacksInput: boolean;
+  lacksOutput: boolean;
 }
 
 /** One agent's conversation: the main one, or a sub-agent's. Its tally is kept up as it is read. */
@@ -231,6 +234,8 @@ export class Thread {
   lacksOwnLog = false;
   /** Its rounds whose output was counted before their end. */
   unfinishedRounds = 0;
+  /** Its rounds that spent something, but whose usage lacks this count. */
+  readonly roundsLacking = { inputTokens: new Set<Round>(), outputTokens: new Set<Round>() };
 
   constructor(
     readonly name: string,

@@ -3,13 +3,15 @@ import type { Trace } from './trace';
 import { addUsage, overlayUsage } from './usage';
 
 /** Without its sub-agents. */
-export function ownTally({ tally, recorded, subAgents, lacksOwnLog, unfinishedRounds }: Thread): Tally {
+export function ownTally({ tally, recorded, subAgents, lacksOwnLog, unfinishedRounds, roundsLacking }: Thread): Tally {
   const stated = recorded && !(recorded.includesSubAgents && subAgents.length > 0) ? recorded.usage : null;
   return {
     ...tally,
     usage: overlayUsage(tally.usage, stated ?? {}),
     countsAreLowerBound: lacksOwnLog,
     usageIsLowerBound: (lacksOwnLog || unfinishedRounds > 0) && (stated?.outputTokens ?? null) === null,
+    lacksInput: roundsLacking.inputTokens.size > 0 && (stated?.inputTokens ?? null) === null,
+    lacksOutput: roundsLacking.outputTokens.size > 0 && (stated?.outputTokens ?? null) === null,
   };
 }
 
@@ -27,6 +29,8 @@ export function rolledUpTally(root: Thread, tallies = new Map<Thread, Tally>()):
       const part = tallies.get(subAgent) ?? ownTally(subAgent);
       total.countsAreLowerBound ||= part.countsAreLowerBound;
       total.usageIsLowerBound ||= part.usageIsLowerBound;
+      total.lacksInput ||= part.lacksInput;
+      total.lacksOutput ||= part.lacksOutput;
       total.rounds += part.rounds;
       total.toolCalls += part.toolCalls;
       total.failedCalls += part.failedCalls;
@@ -36,6 +40,8 @@ export function rolledUpTally(root: Thread, tallies = new Map<Thread, Tally>()):
     if (thread.recorded?.includesSubAgents) {
       total.usage = overlayUsage(total.usage, thread.recorded.usage);
       total.usageIsLowerBound &&= thread.recorded.usage.outputTokens === null;
+      total.lacksInput &&= thread.recorded.usage.inputTokens === null;
+      total.lacksOutput &&= thread.recorded.usage.outputTokens === null;
     }
     tallies.set(thread, total);
   }

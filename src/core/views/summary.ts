@@ -27,7 +27,10 @@ export function threadsUnder(agent: Thread): Thread[] {
 
 /** For a trace that is opening: it needs neither the price list nor a pass over the rounds. */
 export function unpricedSummaryOf(trace: Trace): Summary {
-  const { usage, ...counts } = runTotals(trace);
+  const { usage, lacksInput, lacksOutput, ...counts } = runTotals(trace);
+  // A count that no round has is unknown, which is no bound.
+  const isInputShort = lacksInput && usage.inputTokens !== null;
+  const isOutputShort = lacksOutput && usage.outputTokens !== null;
   const { duration, main, traits } = trace;
   const threads = threadsOf(trace);
   const subAgents = threads.length - 1;
@@ -37,6 +40,8 @@ export function unpricedSummaryOf(trace: Trace): Summary {
   if (usageNotes.length === 0 && usage.outputTokens !== null) usageNotes.push('Totals are the sum over all rounds.');
   if (counts.usageIsLowerBound && threads.some(({ unfinishedRounds }) => unfinishedRounds > 0))
     usageNotes.push(UNFINISHED);
+  if (isInputShort) usageNotes.push('Some rounds lack their input count, so the input total is a lower bound.');
+  if (isOutputShort) usageNotes.push('Some rounds lack their output count, so the output total is a lower bound.');
   if (rolledUpTally(main).countsAreLowerBound) usageNotes.push(MISSING_LOG);
   else if (subAgents > 0) usageNotes.push('The work of sub-agents is included.');
   return {
@@ -56,9 +61,9 @@ export function unpricedSummaryOf(trace: Trace): Summary {
     cacheAccounting: traits.cacheAccounting,
     promptTokens: promptTokens(usage, traits.cacheAccounting),
     usageNotes,
-    usageIsLowerBound: counts.usageIsLowerBound || trace.inputIsLowerBound,
-    inputIsLowerBound: trace.inputIsLowerBound || lacksRequests,
-    outputIsLowerBound: counts.usageIsLowerBound,
+    usageIsLowerBound: counts.usageIsLowerBound || trace.inputIsLowerBound || isInputShort || isOutputShort,
+    inputIsLowerBound: trace.inputIsLowerBound || lacksRequests || isInputShort,
+    outputIsLowerBound: counts.usageIsLowerBound || isOutputShort,
     reading: trace.reading,
     score: shownRun(trace)?.score ?? null,
     subAgents,

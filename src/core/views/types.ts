@@ -21,7 +21,7 @@ import type {
 } from '../model/values';
 import type { Finding, Judgement } from '../rules/finding';
 
-export interface Summary extends Tally {
+export interface Summary extends Omit<Tally, 'lacksInput' | 'lacksOutput'> {
   format: string;
   formatLabel: string;
   title: string | null;

@@ -20,12 +20,13 @@ export function atLeast(isLowerBound: boolean | undefined, figure: string): stri
 
 /** An agent's work in one line. */
 export function totalsLine(totals: Tally): string {
-  const { rounds, toolCalls, failedCalls, usage, countsAreLowerBound, usageIsLowerBound } = totals;
+  const { rounds, toolCalls, failedCalls, usage, countsAreLowerBound, usageIsLowerBound, lacksOutput } = totals;
   return dotted(
     rounds > 0 && atLeast(countsAreLowerBound, plural(rounds, 'round')),
     atLeast(countsAreLowerBound, plural(toolCalls, 'call')),
     failedCalls > 0 && `${formatCount(failedCalls)} failed`,
-    usage.outputTokens !== null && atLeast(usageIsLowerBound, `${plural(usage.outputTokens, 'token')} out`),
+    usage.outputTokens !== null &&
+      atLeast(usageIsLowerBound || lacksOutput, `${plural(usage.outputTokens, 'token')} out`),
     usage.costUsd !== null && atLeast(usageIsLowerBound, formatCost(usage.costUsd)),
   );
 }

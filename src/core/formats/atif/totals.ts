@@ -41,4 +41,5 @@ export function addUnitemised(builder: Builder, metrics: Node): void {
     builder.trace.usageNotes.add('What no step records is taken from "final_metrics".');
   }
   builder.addUsage(missing);
+  builder.cover(missing);
 }

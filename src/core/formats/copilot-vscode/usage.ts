@@ -49,6 +49,7 @@ export function readUsage(builder: Builder, request: Stored, rounds: readonly Ro
   if (!last) builder.addUsage(ofLast);
   else if ((ofLast.inputTokens ?? ofLast.outputTokens) !== null) builder.setUsage(last, ofLast);
   if (!only) builder.addUsage({ outputTokens: total });
+  builder.cover({ outputTokens: total }, rounds);
   for (const summary of summaries) {
     const [inputTokens, outputTokens] = ['prompt_tokens', 'completion_tokens'].map((key) =>
       countIn(builder, summary.at('usage', key)),

@@ -5,9 +5,12 @@ import { type Usage, USAGE_FIELDS } from '../../model/values';
 /** For a run that states its totals, beside others in one file. Make it before the run's first round. */
 export class StatedSpend {
   private readonly before: Usage;
+  /** The index of the first round that no total has reached. */
+  private nextRound: number;
 
   constructor(private readonly builder: Builder) {
     this.before = { ...builder.thread.tally.usage };
+    this.nextRound = builder.trace.rounds.length;
   }
 
   /** Counts what the total has beyond the run's rounds so far. A running total may be given again as it grows. */
@@ -19,5 +22,8 @@ export class StatedSpend {
       if (stated !== null) rest[field] = Math.max(0, stated - ((usage[field] ?? 0) - (this.before[field] ?? 0)));
     }
     this.builder.addUsage(rest);
+    const { rounds } = this.builder.trace;
+    this.builder.cover(total, rounds.slice(this.nextRound));
+    this.nextRound = rounds.length;
   }
 }

@@ -60,7 +60,10 @@ function spend(field: 'outputTokens' | 'costUsd', show: Measure['show'], absence
     show,
     total: (trace) => runTotals(trace).usage[field] ?? absence,
     crossing: (trace, limit) => roundPassing(trace, limit, ({ usage }) => usage?.[field]),
-    isLowerBound: (trace) => runTotals(trace).usageIsLowerBound,
+    isLowerBound(trace) {
+      const { usageIsLowerBound, lacksOutput } = runTotals(trace);
+      return usageIsLowerBound || (field === 'outputTokens' && lacksOutput);
+    },
   };
 }
 
