@@ -10,8 +10,10 @@ interface Outcome {
   script: string;
   hasPassed: boolean;
   seconds: number;
+  output: string;
 }
 
+const REPEATED_CHARS = 6000;
 const outcomes: Outcome[] = [];
 
 const resultLine = ({ script, hasPassed, seconds }: Outcome): string =>
@@ -26,9 +28,10 @@ async function stage(script: string, ...args: string[]): Promise<boolean> {
   const output: Buffer[] = [];
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data: Buffer) => output.push(data));
   const hasPassed = (await new Promise((resolve) => child.once('close', resolve))) === 0;
-  const outcome = { script, hasPassed, seconds: Math.round((Date.now() - start) / 1000) };
+  const seconds = Math.round((Date.now() - start) / 1000);
+  const outcome = { script, hasPassed, seconds, output: Buffer.concat(output).toString() };
   outcomes.push(outcome);
-  console.log(`\n== ${resultLine(outcome)}\n${Buffer.concat(output).toString()}`);
+  console.log(`\n== ${resultLine(outcome)}\n${outcome.output}`);
   return hasPassed;
 }
 
@@ -54,6 +57,9 @@ runScript(async () => {
   }
   await Promise.all([inVSCode(), onProcessor()]);
 
+  const failed = outcomes.filter(({ hasPassed }) => !hasPassed);
+  // Again, since many a log keeps only its end.
+  for (const { script, output } of failed) console.log(`== The end of ${script}\n${output.slice(-REPEATED_CHARS)}`);
   console.log(outcomes.map(resultLine).join('\n'));
-  if (outcomes.some(({ hasPassed }) => !hasPassed)) process.exitCode = 1;
+  if (failed.length > 0) process.exitCode = 1;
 });
