@@ -112,7 +112,8 @@ test('with the source open, a problem leads to its token, and the tree follows',
   const file = await openBrokenRun(workbench, 'in-source');
   const tree = await traceTree(workbench, 'Tool Calls');
   await workbench.runCommand('Agent Trace: Show Source');
-  await expect(workbench.page.locator('.editor-instance .view-line').first()).toBeAttached();
+  // The rows lead to the inspector until they have moved to the text, whose tab then counts them.
+  await expect(tabsOf(workbench).last().getByLabel('3 problems in this file')).toBeVisible();
   await (await problemRow(workbench, UNANSWERED)).click();
   await expect(workbench.page.locator('.editor-instance .squiggly-error').first()).toBeAttached();
   await expect(caretPosition(workbench)).toHaveText(selecting(workbench, file, '"call_03"'));
