@@ -1,4 +1,5 @@
-import { axeFindings, expect, row, selected, test, THEME_NAMES } from '../support/browser';
+import { axeFindings, button, expect, row, selected, test, THEME_NAMES } from '../support/browser';
+import { PROMPT, steps } from '../support/counting-log';
 import { walkToRead } from '../support/keyboard';
 
 test('a log opens as a document with its totals, and each call opens as its card', async ({ webview, page }) => {
@@ -140,3 +141,14 @@ for (const theme of THEME_NAMES) {
     expect(await axeFindings(page, { isSeriousOnly: true })).toEqual([]);
   });
 }
+
+test('the invariants are marked as held only if all of them were evaluated', async ({ webview, page }) => {
+  const file = webview.writeFile('counted.jsonl', PROMPT + steps(0, 2));
+  const held = { max_model_requests: 30 };
+  webview.writeFile('.agent-trace.json', JSON.stringify({ invariants: [held, { max_cost_usd: 1 }] }));
+  await webview.inspect(file);
+  await expect(button(page, '2 invariants').locator('.codicon-circle-large')).toBeVisible();
+  webview.writeFile('.agent-trace.json', JSON.stringify({ invariants: [held] }));
+  await webview.inspect(file);
+  await expect(button(page, '1 invariant').locator('.codicon-pass')).toBeVisible();
+});

@@ -35,7 +35,8 @@ function usePanels(header: HeaderData): Panel[] {
   const look = problemsLook(header, useIsLoading());
   const panels: Panel[] = [{ name: 'findings', title: 'Findings', ...look, content: <FindingsPanel /> }];
 
-  const verdict = (['violated', 'held', 'not-evaluated'] as const).find((each) =>
+  // Green says that all of them held.
+  const verdict = (['violated', 'not-evaluated', 'held'] as const).find((each) =>
     invariants.some((invariant) => invariant.verdict === each),
   );
   if (verdict) {
