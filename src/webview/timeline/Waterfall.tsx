@@ -6,10 +6,10 @@ import { clicksOf, handleMarkKey, selectMark, useMarkTips } from '../charts/mark
 import { EventHover } from '../controls/EventHover';
 import { rowForKey } from '../controls/list-keys';
 import { InlineError } from '../controls/Notice';
+import { pageAt, RowScroll } from '../controls/row-scroll';
 import { useInspector, useView } from '../state/hooks';
 import { useQuery } from '../state/use-query';
 import { useSize } from '../state/use-size';
-import { pageAt, RowScroll } from './row-scroll';
 import { type BarPlace, nameOf, SpanLine } from './SpanLine';
 import { setWindow } from './zoom';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Axis } from '../../../src/core/rendering/time-scale';
-import { ROW_PX, RowScroll } from '../../../src/webview/timeline/row-scroll';
+import { ROW_PX, RowScroll } from '../../../src/webview/controls/row-scroll';
 import { formatTick, rulerOf } from '../../../src/webview/timeline/ticks';
 import { Viewport } from '../../../src/webview/timeline/viewport';
 
