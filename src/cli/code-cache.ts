@@ -11,8 +11,11 @@ type Bundle = (require: (name: string) => unknown, folder: string) => void;
 const SLOW_MODULES = /^node:(?:child_process|crypto|fs\/promises|v8|worker_threads|zlib)$/;
 
 function lazily(load: (name: string) => object): (name: string) => unknown {
-  return (name) =>
-    SLOW_MODULES.test(name) ? new Proxy({}, { get: (_, key): unknown => Reflect.get(load(name), key) }) : load(name);
+  return (name) => {
+    if (!SLOW_MODULES.test(name)) return load(name);
+    let module: object | undefined;
+    return new Proxy({}, { get: (_, key): unknown => Reflect.get((module ??= load(name)), key) });
+  };
 }
 
 /** Compiled code suits only the Node that made it. Any other finds no cache, and compiles as usual. */

@@ -2,6 +2,7 @@ import { holdsKeyPrefix, prefixesIn } from '../secrets/keys';
 import { MAX_PREFIX_LENGTH } from '../secrets/shapes';
 import { decoders } from '../source/decoders';
 import { Node, type Ref } from '../source/node';
+import { parseNatively } from '../source/parse';
 
 /** A text that came in pieces, each in a record of its own. */
 export class Fragments {
@@ -51,22 +52,13 @@ export function readBody(body: Body | null): unknown {
 /** JSON inside a string becomes its value; free text and broken JSON stay text. */
 export function decodeJson(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return parseNatively(value)?.value ?? value;
 }
 
 export const AS_JSON = decoders('body', { decodeJson }).decodeJson;
 
 export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return parseNatively(text) !== null;
 }
 
 export function readArguments(input: Body | null): unknown {

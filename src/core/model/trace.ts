@@ -46,6 +46,8 @@ export interface Link {
   isLast?: boolean;
 }
 
+const MAX_WORDS = 4096;
+
 /** The index of one trace: facts and places, no payloads. Readers fill it through a `Builder`. */
 export class Trace {
   /** The file that was opened, then the linked ones. */
@@ -130,8 +132,11 @@ export class Trace {
   /** One copy of each label, tool name and model name, however often the file repeats it. */
   intern(word: string): string {
     const known = this.words.get(word);
-    if (known === undefined) this.words.set(word, word);
-    return known ?? word;
+    if (known !== undefined) return known;
+    // Labels that number their runs never repeat, and would slow every look-up.
+    if (this.words.size >= MAX_WORDS) this.words.clear();
+    this.words.set(word, word);
+    return word;
   }
 
   /** Milliseconds since the start of the run. */

@@ -77,7 +77,8 @@ function parseTolerantly(text: string): Parsed {
   };
 }
 
-function parseNatively(text: string): Parsed | null {
+/** Null for a text that is not strict JSON. */
+export function parseNatively(text: string): Parsed | null {
   try {
     return { value: JSON.parse(text), fault: null };
   } catch {

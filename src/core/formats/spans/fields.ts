@@ -1,10 +1,11 @@
 // What the adapters of plain JSON exports have in common.
 import { oneLine } from '../../display/text';
-import { decodeJson, isJson } from '../../model/body';
+import { decodeJson } from '../../model/body';
 import { prettyJson } from '../../model/content';
 import type { Fact, Section, Usage } from '../../model/values';
 import { decoders } from '../../source/decoders';
 import { isObject, type Node } from '../../source/node';
+import { parseNatively } from '../../source/parse';
 import { firstAt, type Path } from '../shared/nodes';
 import type { SpanField, WorkField } from './adapter';
 
@@ -61,5 +62,5 @@ export const { ownFields, unquoted, unpacked } = decoders('spans.fields', {
 });
 
 function unquote(text: unknown): unknown {
-  return typeof text === 'string' && text.startsWith('"') && isJson(text) ? JSON.parse(text) : text;
+  return typeof text === 'string' && text.startsWith('"') ? (parseNatively(text)?.value ?? text) : text;
 }

@@ -205,9 +205,14 @@ export type PartOf<Kind> = Extract<Part, { kind: Kind }>;
 
 /** In order, also from inside results. */
 export function allParts(messages: readonly Message[]): Part[] {
-  return messages
-    .flatMap(({ parts }) => parts)
-    .flatMap((part) => (part.kind === 'result' ? [part, ...part.parts] : part));
+  const all: Part[] = [];
+  for (const { parts } of messages) {
+    for (const part of parts) {
+      all.push(part);
+      if (part.kind === 'result') for (const inner of part.parts) all.push(inner);
+    }
+  }
+  return all;
 }
 
 export function partsIn<Kind extends Part['kind']>(messages: readonly Message[], kind: Kind): PartOf<Kind>[] {
