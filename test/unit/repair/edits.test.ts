@@ -152,6 +152,17 @@ describe.each([
   });
 });
 
+it('moves nothing in a request whose JSON is invalid', async () => {
+  const late = says('assistant', [use('a'), { type: 'thinking', thinking: 'Hm.', signature: 'c2ln' }]);
+  const body = { ...request(says('user', 'Go.'), late, says('user', [answer('a')])), thinking: { type: 'enabled' } };
+  const saved = `/* Saved by hand. */\n${JSON.stringify(body, null, 2)}`;
+  // An overlapping paste, which starts the message again in the middle of a string.
+  const broken = saved.replace(/("role": "assistant",[^]*?"tool_)/, '$1 $1');
+  const { copy, report } = await repaired(broken);
+  expect(copy).toBe(broken);
+  expect(report.left.map(({ rule }) => rule).sort()).toEqual(['invalid-json', 'misplaced-thinking']);
+});
+
 describe('a Quick Fix', () => {
   const [{ rule, message, location }] = read(lostResult).findings as [ReturnType<typeof read>['findings'][number]];
   const fixIn = (source: string) =>

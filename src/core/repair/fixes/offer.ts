@@ -3,6 +3,7 @@ import { FORMATS } from '../../formats';
 import type { Mending } from '../../formats/mending/mending';
 import type { Remedy } from '../../model/remedy';
 import type { Trace } from '../../model/trace';
+import type { SourceFile } from '../../source/file';
 import { findLayout } from '../../source/layout';
 import type { Ref } from '../../source/node';
 
@@ -54,6 +55,15 @@ export function titleOf(remedy: Remedy): string {
   }
 }
 
+function isLog(file: SourceFile): boolean {
+  return findLayout(file.bytes, LAYOUT_BYTES)?.kind === 'lines';
+}
+
+/** After one stray quote, brackets no longer tell where an edit belongs. A log loses only that line. */
+function isBrokenDocument({ damage }: Trace, file: SourceFile): boolean {
+  return damage.length > 0 && !isLog(file) && damage.some(({ kind }) => kind === 'syntax');
+}
+
 /** `ref` is the place of the finding that names the remedy. */
 export function canApply(trace: Trace, remedy: Remedy, ref: Ref): boolean {
   const { kind } = remedy;
@@ -63,7 +73,8 @@ export function canApply(trace: Trace, remedy: Remedy, ref: Ref): boolean {
   if (kind === 'remove-half' || kind === 'mask-key') return trace.facts.streams === 0;
   const mending = mendingOf(trace);
   if (!mending) return false;
-  if (kind === 'drop-damage') return findLayout(file.bytes, LAYOUT_BYTES)?.kind === 'lines';
+  if (kind === 'drop-damage') return isLog(file);
+  if (isBrokenDocument(trace, file)) return false;
   if (kind === 'relink' || kind === 'renew-id') return mending.chain !== undefined;
   if (mending.isEntry?.(file.stored(file.refTo(start, end))) === false) return false;
   return kind !== 'answer-call' || mending.resultFor({ ...remedy, value: file.stored(remedy.call) }) !== null;
