@@ -7,7 +7,7 @@ import { intendedCalls, nameOf, needsCalls, tokenOf } from './support/calls';
 /** `resultId` is what a result that has no call names, where this call's result was due. */
 function remedyFor(call: Call, first: Call, resultId: string | undefined): Remedy | undefined {
   const { ref, idRef, resultRef, callId } = call;
-  if (resultId && idRef)
+  if (resultId && resultId !== callId && idRef)
     return { kind: 'set', title: "Give the call its result's id", targets: [idRef], value: resultId };
   const unanswered = [call, first].find((one) => !one.resultRef);
   if (unanswered && call.name === first.name && call.fingerprint === first.fingerprint)

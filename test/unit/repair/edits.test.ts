@@ -49,6 +49,11 @@ describe('in a log', () => {
     expect(chainOf(copy).ids).toEqual(['u0', 'u3']);
   });
 
+  it('drops the comma with a record that was copied from a list', async () => {
+    const lines = log([user('Go.'), assistant('m', text('Hm.')), result('x')]).replaceAll('\n', ',\n');
+    expect((await repaired(lines)).copy).toBe(without(lines, 2));
+  });
+
   it('takes a dropped record out of what a compaction keeps', async () => {
     const compactMetadata = { preservedMessages: { uuids: ['u1', 'u2'] } };
     const boundary = { type: 'system', subtype: 'compact_boundary', logicalParentUuid: 'u2', compactMetadata };
@@ -150,6 +155,16 @@ describe.each([
     );
     expect(copy).toBe(saved(request(...opening, says('user', [answer('a'), text('Hm.')]), last)));
   });
+});
+
+it('drops a repeated call whose id a stray result has too', async () => {
+  const call = (id: string): object => ({ id, type: 'function', function: { name: 'ls', arguments: '{}' } });
+  const asks = (...ids: string[]): object => ({ role: 'assistant', tool_calls: ids.map(call) });
+  const told = { role: 'tool', tool_call_id: 'b', content: 'ok' };
+  const messages = [says('user', 'Go.'), asks('a'), told, asks('b', 'b'), told];
+  const { report } = await repaired(JSON.stringify({ model: 'gpt-5', messages }));
+  expect(report.changes.map(({ fix }) => fix)).toContain('Drop the repeated call');
+  expect(report.left).toEqual([]);
 });
 
 it('moves nothing in a request whose JSON is invalid', async () => {

@@ -63,10 +63,10 @@ export class Draft {
     this.rewrites.push({ start: spot.end, end: spot.end, bytes });
   }
 
-  /** Takes out a stretch, and its line if nothing else is on it. */
+  /** Takes out a stretch, and its line if no more than its comma is left on it. */
   cutLine({ start, end }: Span): void {
     const indent = this.indentAt(start);
-    const rest = /^[ \t]*(?:\r?\n|\r|$)/.exec(this.file.text({ start: end, end: end + MARGIN_BYTES }))?.[0];
+    const rest = /^[ \t,]*(?:\r?\n|\r|$)/.exec(this.file.text({ start: end, end: end + MARGIN_BYTES }))?.[0];
     const isAlone = indent !== null && rest !== undefined;
     this.rewrite(isAlone ? { start: start - indent.length, end: end + rest.length } : { start, end }, '');
   }
