@@ -167,6 +167,48 @@ it('drops a repeated call whose id a stray result has too', async () => {
   expect(report.left).toEqual([]);
 });
 
+it.each([
+  ['Claude Code', log([user('Go.'), assistant('m', use('')), user('Well?')])],
+  ['Anthropic', JSON.stringify(request(says('user', 'Go.'), says('assistant', [use('')]), says('user', 'Well?')))],
+  [
+    'Bedrock',
+    JSON.stringify({
+      modelId: 'claude-a',
+      messages: [
+        says('user', [{ text: 'Go.' }]),
+        says('assistant', [{ toolUse: { toolUseId: '', name: 'ls', input: {} } }]),
+        says('user', [{ text: 'Well?' }]),
+      ],
+    }),
+  ],
+  [
+    'OpenAI Chat',
+    JSON.stringify({
+      model: 'gpt-5',
+      messages: [
+        says('user', 'Go.'),
+        { role: 'assistant', tool_calls: [{ id: '', type: 'function', function: { name: 'ls', arguments: '{}' } }] },
+        says('user', 'Well?'),
+      ],
+    }),
+  ],
+  [
+    'OpenAI Responses',
+    JSON.stringify({
+      model: 'gpt-5',
+      input: [
+        says('user', 'Go.'),
+        { type: 'function_call', call_id: '', name: 'ls', arguments: '{}' },
+        says('user', 'Well?'),
+      ],
+    }),
+  ],
+])('gives no answer to a call of %s that has no id to answer by', async (_, trace) => {
+  const { copy, report } = await repaired(trace);
+  expect(copy).not.toContain(INTERRUPTED);
+  expect(report.left).not.toEqual([]);
+});
+
 it('moves nothing in a request whose JSON is invalid', async () => {
   const late = says('assistant', [use('a'), { type: 'thinking', thinking: 'Hm.', signature: 'c2ln' }]);
   const body = { ...request(says('user', 'Go.'), late, says('user', [answer('a')])), thinking: { type: 'enabled' } };

@@ -51,7 +51,7 @@ export interface Mending {
   /** False for a record of the same format that no agent would load, such as an event that it printed. */
   isEntry?(record: unknown): boolean;
   textBlock(text: string): unknown;
-  /** A result that says the call was interrupted. Null for a kind of call whose result can't say so. */
+  /** A result that says the call was interrupted. Null if its kind can't say so, or needs an id that it lacks. */
   resultFor(call: OpenCall): unknown;
   /** For a request whose results are blocks of one message. */
   results?: {

@@ -26,7 +26,7 @@ export const anthropicMending = {
   ...REQUEST,
   ...JOINED,
   resultFor: ({ value, callId }: OpenCall) =>
-    valueAt(value, 'type') === 'tool_use'
+    callId && valueAt(value, 'type') === 'tool_use'
       ? { type: 'tool_result', tool_use_id: callId, content: INTERRUPTED, is_error: true }
       : null,
   results: {
@@ -40,7 +40,8 @@ export const bedrockMending: Mending = {
   ...REQUEST,
   ...JOINED,
   textBlock: (text) => ({ text }),
-  resultFor: ({ callId }) => ({ toolResult: { toolUseId: callId, content: [{ text: INTERRUPTED }], status: 'error' } }),
+  resultFor: ({ callId }) =>
+    callId && { toolResult: { toolUseId: callId, content: [{ text: INTERRUPTED }], status: 'error' } },
   results: { ...anthropicMending.results, isCall: hasAny('toolUse'), isResult: hasAny('toolResult') },
 };
 
@@ -67,10 +68,11 @@ export const geminiMending: Mending = {
 export const chatMending: Mending = {
   ...REQUEST,
   contentKeys: ['content', 'tool_calls', 'function_call'],
-  resultFor: ({ callId, name }) =>
-    callId === null
-      ? { role: 'function', name, content: INTERRUPTED }
-      : { role: 'tool', tool_call_id: callId, content: INTERRUPTED },
+  resultFor({ value, callId, name }) {
+    if (callId) return { role: 'tool', tool_call_id: callId, content: INTERRUPTED };
+    // Only the older `function_call` is answered by name.
+    return valueAt(value, 'function') ? null : { role: 'function', name, content: INTERRUPTED };
+  },
 };
 
 export const ollamaMending: Mending = {
@@ -107,18 +109,13 @@ export const responsesMending = {
   textBlock: (text: string) => ({ type: 'input_text', text }),
   resultFor({ value, callId }: OpenCall) {
     const output = OUTPUTS.get(valueAt(value, 'type'));
-    return output ? { type: output[0], call_id: callId, ...output[1] } : null;
+    return callId && output ? { type: output[0], call_id: callId, ...output[1] } : null;
   },
 } satisfies Mending;
 
 export const interactionsMending: Mending = {
   ...responsesMending,
   textBlock: REQUEST.textBlock,
-  resultFor: ({ callId, name }) => ({
-    type: 'function_result',
-    call_id: callId,
-    name,
-    result: INTERRUPTED,
-    is_error: true,
-  }),
+  resultFor: ({ callId, name }) =>
+    callId && { type: 'function_result', call_id: callId, name, result: INTERRUPTED, is_error: true },
 };

@@ -22,13 +22,14 @@ export const mending: Mending = {
     return typeof type !== 'string' || valueAt(record, 'id') !== undefined || !EVENT_TYPE.test(type);
   },
   textBlock: (text) => ({ type: 'text', text }),
-  resultFor: ({ callId, name }) => ({
-    role: 'toolResult',
-    toolCallId: callId,
-    toolName: name,
-    content: [{ type: 'text', text: INTERRUPTED }],
-    isError: true,
-  }),
+  resultFor: ({ callId, name }) =>
+    callId && {
+      role: 'toolResult',
+      toolCallId: callId,
+      toolName: name,
+      content: [{ type: 'text', text: INTERRUPTED }],
+      isError: true,
+    },
   recordFor: (result, neighbour, link) => ({
     type: 'message',
     ...link,
