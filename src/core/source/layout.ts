@@ -18,6 +18,7 @@ const SSE_FIELD = /^(?:data|event):/;
 const JSON_START = /^(?:\{\s*(?:["}/]|$)|\[\s*(?:[{\]/]|\[\s*[[{]|$))/;
 /** A tuple that names its payload first, as `["values", {…}]` or `[["graph"], "values", {…}]`. */
 const TUPLE_START = /^(?:\[\s*){1,2}(?:(?:"[^"]*"|\[[^[\]{]*\])\s*,\s*){1,2}(?:\[\s*)?\{/;
+const RECORD_START = /^\{ ?"/;
 const TORN_RECORD = /^[^{](?=.*\}$).*"\s*:/;
 const BANNER_THEN_OBJECT = /^[^{}"=(]+\{$/;
 /** Lines that say nothing about what the file is: fences, comments, and HTTP headers. */
@@ -66,6 +67,16 @@ function hasRecordOnSecondLine(scanner: Scanner, start: number): boolean {
   return ending(firstEnd).endsWith('}') || ending(scanner.lineEnd(second)).endsWith('}');
 }
 
+/** A whole object on the first line and another further down make a log, whatever was printed between them. */
+function hasRecordPastStrayLines(scanner: Scanner, { start, end, isArray, closed }: Outline): boolean {
+  if (isArray || !closed || end > scanner.lineEnd(start)) return false;
+  for (let line = start, lines = 0; line < scanner.limit && lines < MAX_WRAPPING_LINES; lines++) {
+    line = scanner.skipSpace(scanner.lineEnd(line));
+    if (RECORD_START.test(scanner.text(line, line + 3))) return true;
+  }
+  return false;
+}
+
 /** Null if the first `limit` bytes hold neither JSON nor an event stream. */
 export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): Layout | null {
   const scanner = new Scanner(bytes, Math.min(limit, bytes.size), chunkBytes);
@@ -82,7 +93,8 @@ export function findLayout(bytes: Bytes, limit: number, chunkBytes?: number): La
   if (scanner.byteAt(next) === Byte.comma) next = scanner.skipSpace(next + 1);
   const isListALine =
     outline.isArray && outline.end <= scanner.lineEnd(start) && scanner.byteAt(next) === Byte.openArray;
-  if (!isListALine && (outline.isArray || scanner.byteAt(next) !== Byte.openObject))
+  const isObjectNext = !outline.isArray && scanner.byteAt(next) === Byte.openObject;
+  if (!isListALine && !isObjectNext && (isFenced || !hasRecordPastStrayLines(scanner, outline)))
     return { kind: 'single', start, isFenced, outline };
   return { kind: 'lines', start, isFenced, isSse: false, isIndented: scanner.lineEnd(start) < outline.end };
 }
