@@ -41,7 +41,7 @@ export function openContent(stored: Bytes, glanceBytes = Infinity): Content {
   const unpacked = unpack(stored, UNPACKED_GLANCES * glanceBytes);
   let bytes: Bytes = unpacked ? new MemoryBytes(unpacked.content) : stored;
   let isConverted = unpacked !== null;
-  const head = (): Buffer => readRange(bytes, 0, SIGNATURE_BYTES);
+  let head = readRange(bytes, 0, SIGNATURE_BYTES);
   const convert = (kind: string, conversion: (whole: Buffer) => Buffer): void => {
     if (Math.min(bytes.size, glanceBytes) > LIMITS.convertedBytes) {
       throw pastLimit(`This ${kind} file`, LIMITS.convertedBytes);
@@ -50,9 +50,10 @@ export function openContent(stored: Bytes, glanceBytes = Infinity): Content {
     isConverted = true;
   };
 
-  const encoding = getBOMEncoding(head()) ?? unmarkedUtf16(head());
+  const encoding = getBOMEncoding(head) ?? unmarkedUtf16(head);
   if (encoding === 'utf-8') bytes = skipBytes(bytes, Buffer.byteLength('\ufeff'));
   else if (encoding) convert('UTF-16', (whole) => toUtf8(whole, encoding));
-  if (isListing(head().toString())) convert('line-numbered', blankLineNumbers);
+  if (encoding) head = readRange(bytes, 0, SIGNATURE_BYTES);
+  if (isListing(head.toString())) convert('line-numbered', blankLineNumbers);
   return { bytes, compressed: unpacked !== null, isConverted, isCut: unpacked?.isCut ?? false };
 }

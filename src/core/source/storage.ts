@@ -1,5 +1,5 @@
 import { type Bytes, MemoryBytes, readRange } from './bytes';
-import { openContent } from './content';
+import { type Content, openContent } from './content';
 import { DiskBytes, stat, statOrNull, type Stats } from './disk';
 import { SourceFile } from './file';
 import { LIMITS } from './limits';
@@ -21,6 +21,17 @@ export type Change = 'none' | 'appended' | 'extended' | 'rewritten' | 'gone';
 
 const EDGE_BYTES = 4096;
 
+/** The bytes as they are saved, and the file's state if they are on disk. */
+function openStored({ path, bytes, derived }: DerivedInput): { stored: Bytes; stats: Stats | null } {
+  const given = derived ?? (bytes && new MemoryBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)));
+  const stats = given ? null : stat(path);
+  if (stats?.isDirectory()) throw new Refusal('This is a folder, not a file.');
+  if (stats && !stats.isFile()) throw new Refusal('This is not a regular file; pipe it to "-" instead.');
+  const stored = given ?? new DiskBytes(path, stats?.size ?? 0);
+  if (stored.size > LIMITS.fileBytes) throw pastLimit('The file', LIMITS.fileBytes);
+  return { stored, stats };
+}
+
 /** A file and its state on disk, to tell an append from a rewrite. */
 export class StoredFile {
   readonly file: SourceFile;
@@ -30,22 +41,14 @@ export class StoredFile {
   readonly stored: Bytes;
   /** It is compressed, in UTF-16 or line-numbered. */
   readonly isConverted: boolean;
-  private stats: Stats | null = null;
+  private stats: Stats | null;
   private edges: Buffer;
 
-  constructor({ path, bytes, derived }: DerivedInput, glanceBytes?: number) {
-    if (derived) this.stored = derived;
-    else if (bytes) this.stored = new MemoryBytes(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
-    else {
-      this.stats = stat(path);
-      if (this.stats.isDirectory()) throw new Refusal('This is a folder, not a file.');
-      if (!this.stats.isFile()) throw new Refusal('This is not a regular file; pipe it to "-" instead.');
-      this.stored = new DiskBytes(path, this.stats.size);
-    }
-    if (this.stored.size > LIMITS.fileBytes) throw pastLimit('The file', LIMITS.fileBytes);
+  constructor(input: DerivedInput, glanceBytes?: number) {
+    ({ stored: this.stored, stats: this.stats } = openStored(input));
     try {
       const content = openContent(this.stored, glanceBytes);
-      this.file = new SourceFile(path, content.bytes, content.compressed);
+      this.file = new SourceFile(input.path, content.bytes, content.compressed);
       this.isCut = content.isCut;
       this.isConverted = content.isConverted;
       this.edges = this.readEdges();
@@ -86,14 +89,18 @@ export class StoredFile {
   }
 }
 
-/** Opens a file for one look. With `glanceBytes`, a compressed or converted file is known only up to there. */
-export function withFile<T>(input: Input, glanceBytes: number, use: (file: SourceFile) => T): T {
-  const stored = new StoredFile(input, glanceBytes);
+function withContent<T>(input: Input, glanceBytes: number, use: (content: Content) => T): T {
+  const { stored } = openStored(input);
   try {
-    return use(stored.file);
+    return use(openContent(stored, glanceBytes));
   } finally {
     stored.release();
   }
+}
+
+/** Opens a file for one look. With `glanceBytes`, a compressed or converted file is known only up to there. */
+export function withFile<T>(input: Input, glanceBytes: number, use: (file: SourceFile) => T): T {
+  return withContent(input, glanceBytes, ({ bytes, compressed }) => use(new SourceFile(input.path, bytes, compressed)));
 }
 
 /** The text of a file, however it was saved, up to `limit` bytes of it. */
@@ -107,7 +114,7 @@ export function readText(input: Input, limit: number): { text: string; restBytes
 /** The first `length` bytes of a file's text, however it was saved. Empty if it is missing, unreadable or no file. */
 export function textAtStart(path: string, length: number): string {
   try {
-    return withFile({ path }, 2 * length, (file) => file.text({ start: 0, end: length }));
+    return withContent({ path }, 2 * length, ({ bytes }) => readRange(bytes, 0, length).toString());
   } catch {
     return '';
   }
