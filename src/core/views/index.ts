@@ -1,7 +1,7 @@
 // Every question that a view can ask of an open trace. The RPC types of the worker and the webview derive from it.
 import * as z from 'zod';
 import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
-import { runCost } from '../analysis/cost/run-cost';
+import { runCostInSteps } from '../analysis/cost/run-cost';
 import { eventOnLine } from '../analysis/event-on-line';
 import { maskLabels } from '../secrets/masking';
 import { runInSlices } from '../slices';
@@ -82,10 +82,7 @@ function headerOf(inspection: Inspection): HeaderData {
 const QUERIES = {
   header: labels(none, headerOf),
   overview: query(z.object({ limit: count.optional() }), overviewOf),
-  cost: labels(none, async ({ pricing }, _, signal) => {
-    await runInSlices(pricing.prepare(), signal);
-    return runCost(pricing);
-  }),
+  cost: labels(none, ({ pricing }, _, signal) => runInSlices(runCostInSteps(pricing), signal)),
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),

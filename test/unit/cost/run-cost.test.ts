@@ -3,7 +3,6 @@ import { runCost } from '../../../src/core/analysis/cost/run-cost';
 import { ownPricesOf, pricesIn } from '../../../src/core/config/prices';
 import { costFigure } from '../../../src/core/display/units';
 import { billedAs, usageOf } from '../../../src/core/model/usage';
-import { runInSlices } from '../../../src/core/slices';
 import { runQuery } from '../../../src/core/views';
 import type { Inspection } from '../../../src/core/views/inspection';
 import { summaryOf } from '../../../src/core/views/summary';
@@ -191,20 +190,20 @@ describe('the charges of a long run', () => {
     );
   const WHOLE_USD = 71 * (ROUNDS - 1) + 3;
 
-  test('are whole after a caller has stopped early', () => {
+  const everyPause = [...longRun().pricing.prepare()].map((_, index) => index + 1);
+
+  test.each(everyPause)('are whole after a caller has stopped at pause %i', (pause) => {
     const { pricing } = longRun();
     const taken: unknown[] = [];
-    for (const step of pricing.prepare()) if (taken.push(step) === 2) break;
+    for (const step of pricing.prepare()) if (taken.push(step) === pause) break;
     expect(runCost(pricing).usd).toBe(WHOLE_USD);
   });
 
-  test('count once when callers take turns', async () => {
+  test.each(everyPause)('count once when another caller takes a turn at pause %i', (pause) => {
     const { pricing } = longRun();
-    const first = pricing.prepare()[Symbol.iterator]();
-    first.next();
-    first.next();
-    await runInSlices(pricing.prepare());
-    expect([first.next().done, runCost(pricing).usd]).toEqual([true, WHOLE_USD]);
+    const taken: unknown[] = [];
+    for (const step of pricing.prepare()) if (taken.push(step) === pause) runCost(pricing);
+    expect(runCost(pricing).usd).toBe(WHOLE_USD);
   });
 
   test('fail for every caller while one cannot be priced', () => {

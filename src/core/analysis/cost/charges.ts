@@ -61,8 +61,10 @@ function onlyOf(models: Iterable<string | null>): string | null {
   return others.length === 0 ? only : null;
 }
 
-export function chargesOf(trace: Trace): Charge[] {
+/** Pauses between its passes over the rounds. */
+export function* chargesOf(trace: Trace): Generator<void, Charge[]> {
   const charges = trace.rounds.filter(({ usage }) => usage).map(chargeOf);
+  yield;
   const roundsByThread = groupBy(trace.rounds, ({ thread }) => thread);
   const onlyModel = onlyOf(trace.models);
   // A model that has no rounds and no total of its own may be behind any usage outside the rounds.
@@ -70,12 +72,14 @@ export function chargesOf(trace: Trace): Charge[] {
   const roundless = [...trace.models].filter((model) => !known.has(model)).slice(0, 2);
   const tallies = new Map<Thread, Tally>();
   rolledUpTally(trace.main, tallies);
+  yield;
 
   // Sub-agents come first, so the main agent's totals are shared out last.
   for (const [thread, tally] of tallies) {
     const rounds = roundsByThread.get(thread) ?? [];
     const parts = [...rounds, ...thread.subAgents.map((each) => tallies.get(each))].map((of) => of?.usage ?? null);
     const total = beyond(tally.usage, parts);
+    yield;
     const shares = thread === trace.main && trace.usageByModel.size > 0 ? byStatedModels(trace, total, charges) : [];
     const usage = beyond(
       total,

@@ -69,7 +69,9 @@ export class Pricing {
   /** Works out `charges` in steps. Callers share the progress but not the steps, so each can stop or fail alone. */
   *prepare(): Iterable<void> {
     const { trace, priced } = this;
-    const charges = (this.unpriced ??= chargesOf(trace));
+    const made = this.unpriced ?? (yield* chargesOf(trace));
+    // Another caller may have got there during a pause.
+    const charges = (this.unpriced ??= made);
     if (charges.length === 0) return;
     yield;
     const paid = threadsWithStatedCost(trace, charges);

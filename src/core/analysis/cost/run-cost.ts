@@ -4,6 +4,7 @@ import { type Cost, costOfSpend, formatCost, plural } from '../../display/units'
 import type { Round } from '../../model/events';
 import { runTotals } from '../../model/tally';
 import { addKnown, sumKnown } from '../../model/usage';
+import { runAtOnce } from '../../slices';
 import { type Gap, type PricedCharge, type Pricing, withoutStatedCost } from './pricing';
 import { spendOf } from './spend';
 
@@ -80,10 +81,19 @@ function cacheNote(charges: readonly PricedCharge[]): string[] {
 
 /** The cost that is recorded, and an estimate for all that has none. */
 export function runCost(pricing: Pricing): RunCost {
+  return runAtOnce(runCostInSteps(pricing));
+}
+
+export function* runCostInSteps(pricing: Pricing): Generator<void, RunCost> {
+  yield* pricing.prepare();
   const { trace, charges } = pricing;
   const { usage, usageIsLowerBound } = runTotals(trace);
   const open = charges.filter(({ isRecorded }) => !isRecorded);
+  yield;
   const { estimatedUsd, lacksCost } = spendOf(open);
+  yield;
+  const gaps = gapNotes(open);
+  yield;
   const usd = tidyCost(addKnown(usage.costUsd, estimatedUsd));
   const isEstimate = estimatedUsd !== null;
   const lacksSide = usage.costUsd === null && (usage.inputTokens === null || usage.outputTokens === null);
@@ -101,7 +111,7 @@ export function runCost(pricing: Pricing): RunCost {
       recorded,
       trace.traits.scripted ? SCRIPTED : [],
       basisOf(pricing, open) ?? [],
-      gapNotes(open),
+      gaps,
       cacheNote(open),
     ].flat(),
     unpricedModels: modelsOf(open.filter(({ estimate }) => estimate.gap === 'no-price')),
