@@ -26,11 +26,13 @@ async function compareWith(workbench: Workbench, a: string, b: string): Promise<
 }
 
 async function compareInExplorer(workbench: Workbench, a: string, b: string): Promise<FrameLocator> {
+  const explorer = workbench.page.locator('.explorer-folders-view');
+  const file = (name: string): Locator => explorer.getByRole('treeitem', { name });
   await workbench.runCommand('File: Focus on Files Explorer');
+  // After a reload its open folders come back with its first rows, and until then there is nothing to collapse.
+  await explorer.getByRole('treeitem').first().waitFor();
   // The Explorer draws only the rows in view.
   await workbench.runCommand('Collapse Folders in Explorer');
-  const file = (name: string): Locator =>
-    workbench.page.locator('.explorer-folders-view').getByRole('treeitem', { name });
   await file(a).click();
   // The inspector takes the focus as it opens, which would close a menu.
   await expect(workbench.inspector().getByRole('feed')).toBeVisible();
