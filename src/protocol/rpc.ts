@@ -77,22 +77,22 @@ export class Peer<Remote, Local = object> {
     if (signal?.aborted) throw new Cancelled();
     // Random, because a page that has loaded again must not reuse the ids of its calls that are still running.
     const id = Math.random();
-    const settled = new AbortController();
+    let cancel = (): void => undefined;
     this.outgoing.set(id, options);
     try {
       const { result, failure } = await new Promise<ResultOf<Wire['run']>>((resolve, reject) => {
-        const cancel = (): void => {
+        cancel = (): void => {
           void this.wire.cancel(id);
           reject(new Cancelled());
         };
-        signal?.addEventListener('abort', cancel, { signal: settled.signal });
+        signal?.addEventListener('abort', cancel);
         this.wire.run(id, name, argument).then(resolve, reject);
       });
       if (failure !== undefined) throw new Error(failure);
       return result as ResultOf<Remote[N]>;
     } finally {
       this.outgoing.delete(id);
-      settled.abort();
+      signal?.removeEventListener('abort', cancel);
     }
   }
 

@@ -21,29 +21,29 @@ const NAMES: [ToolKind, RegExp][] = [
 /** `ask_question` is left out: servers use it for questions to a search engine. */
 const QUESTION_TOOL =
   /^(?:ask(?:user|human)(?:question)?|askquestions|askfollowupquestion|question|requestuserinput|exitplanmode|planexit)$/;
-/** Every total asks this of every long call. */
-const questionTools = new LRUCache<string, boolean>({
-  max: 1000,
-  memoMethod: (name) => QUESTION_TOOL.test(plainToolName(name)),
-});
 
-const namedKinds = new LRUCache<string, ToolKind>({
+/** Every line of a call, and every total, asks these. */
+const meanings = new LRUCache<string, { plain: string; kind: ToolKind; asks: boolean }>({
   max: 1000,
-  memoMethod: (name) => NAMES.find(([, pattern]) => pattern.test(plainToolName(name)))?.[0] ?? 'other',
+  memoMethod(name) {
+    const plain = (name.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^(?:copilot|vscode)_|[-_ ]/g, '');
+    const kind = NAMES.find(([, pattern]) => pattern.test(plain))?.[0] ?? 'other';
+    return { plain, kind, asks: QUESTION_TOOL.test(plain) };
+  },
 });
 
 /** Without its server's prefix, its case and its separators. */
 export function plainToolName(toolName: string): string {
-  return (toolName.split(/__|\./).at(-1) ?? '').toLowerCase().replace(/^(?:copilot|vscode)_|[-_ ]/g, '');
+  return meanings.memo(toolName).plain;
 }
 
 export function kindByName(toolName: string): ToolKind {
-  return namedKinds.memo(toolName);
+  return meanings.memo(toolName).kind;
 }
 
 /** Whether the tool's whole job is to put a question or a plan to the person. */
 export function asksPerson(toolName: string): boolean {
-  return questionTools.memo(toolName);
+  return meanings.memo(toolName).asks;
 }
 
 /** False where the name alone rules out a command and a change of files, so that the arguments need not be read. */

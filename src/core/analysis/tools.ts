@@ -224,5 +224,6 @@ export function toolUseOf(toolName: string, input: unknown): Omit<ToolUse, 'inpu
 
 export function readToolUse(call: Call): ToolUse {
   const input = readArguments(call.input);
-  return { input, ...toolUseOf(call.name, input) };
+  const { action, rest } = toolUseOf(call.name, input);
+  return { input, action, rest };
 }

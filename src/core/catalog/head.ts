@@ -6,7 +6,8 @@ import { loadTrace } from '../session/loader';
 import { mappingFor } from '../session/own-formats';
 import { GLANCE_BYTES, recognise } from '../session/recognise';
 import { readRange } from '../source/bytes';
-import { StoredFile } from '../source/storage';
+import type { SourceFile } from '../source/file';
+import { withFile } from '../source/storage';
 import { fallbackName, requestLine } from './naming';
 import type { TraceHead } from './views';
 
@@ -15,7 +16,7 @@ const LOOK_BYTES = [16 * 1024, 96 * 1024, GLANCE_BYTES];
 /** A prompt holds its images, so a last look is taken where the one before ended inside a long record. */
 const LONG_RECORD_LOOK_BYTES = 16 * 2 ** 20;
 
-function readStart({ file }: StoredFile, length: number): Trace | null {
+function readStart(file: SourceFile, length: number): Trace | null {
   try {
     return loadTrace({ path: file.path, bytes: readRange(file.bytes, 0, length) }, { linked: false });
   } catch {
@@ -28,30 +29,29 @@ function endsInLongRecord({ tails }: Trace): boolean {
   return [...tails.values()].some(({ extent }) => extent.end - extent.start > GLANCE_BYTES / 4);
 }
 
+function headOf(file: SourceFile): TraceHead | null {
+  const { format, head } = recognise(file, GLANCE_BYTES, undefined, { mapping: mappingFor(file.path) });
+  if (format.opensItself?.(head) === false || format.discovery?.isSubAgentLog?.(head)) return null;
+  let trace: Trace | null = null;
+  for (const length of LOOK_BYTES) {
+    trace = readStart(file, length);
+    if (length >= file.bytes.size || (trace && trace.models.size > 0 && requestLine(trace) !== null)) break;
+  }
+  if (trace && requestLine(trace) === null && endsInLongRecord(trace)) trace = readStart(file, LONG_RECORD_LOOK_BYTES);
+  const [model] = trace?.models ?? [];
+  return {
+    formatLabel: format.label,
+    prompt: trace && (requestLine(trace) ?? fallbackName(trace)),
+    startedMs: trace && clockTimeOf(trace, trace.firstAt),
+    model: model === undefined ? null : oneLine(model, 80),
+  };
+}
+
 /** Null for a file that is no run of its own: no trace, a bare prompt, or a sub-agent's log. */
 export function headOfTrace(path: string): TraceHead | null {
-  let stored: StoredFile | undefined;
   try {
-    stored = new StoredFile({ path }, GLANCE_BYTES);
-    const { format, head } = recognise(stored.file, GLANCE_BYTES, undefined, { mapping: mappingFor(path) });
-    if (format.opensItself?.(head) === false || format.discovery?.isSubAgentLog?.(head)) return null;
-    let trace: Trace | null = null;
-    for (const length of LOOK_BYTES) {
-      trace = readStart(stored, length);
-      if (length >= stored.file.bytes.size || (trace && trace.models.size > 0 && requestLine(trace) !== null)) break;
-    }
-    if (trace && requestLine(trace) === null && endsInLongRecord(trace))
-      trace = readStart(stored, LONG_RECORD_LOOK_BYTES);
-    const [model] = trace?.models ?? [];
-    return {
-      formatLabel: format.label,
-      prompt: trace && (requestLine(trace) ?? fallbackName(trace)),
-      startedMs: trace && clockTimeOf(trace, trace.firstAt),
-      model: model === undefined ? null : oneLine(model, 80),
-    };
+    return withFile({ path }, GLANCE_BYTES, headOf);
   } catch {
     return null;
-  } finally {
-    stored?.release();
   }
 }

@@ -5,7 +5,7 @@ import { readableOf } from '../model/content';
 import type { Call } from '../model/events';
 import { toolUseOf } from '../analysis/tools';
 import { isObject } from '../source/node';
-import { digestOf } from './digest';
+import { canonicalOf, digestOf } from './digest';
 import type { Both } from './types';
 
 const TIMESTAMP = /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/g;
@@ -35,8 +35,7 @@ function asFields(input: unknown): Map<string, unknown> {
 }
 
 /** The arguments under the names that all agents' tools of this kind share. */
-export function neutralFields(call: Call): Map<string, unknown> {
-  const input = actingArguments(call);
+export function neutralFields(call: Call, input = actingArguments(call)): Map<string, unknown> {
   const { action, rest } = toolUseOf(call.name, input);
   if (action.kind === 'other') return asFields(input);
   const told = Object.entries(action).filter(([key, value]) => key !== 'kind' && key !== 'language' && value !== null);
@@ -53,7 +52,7 @@ export function differingArguments({ a, b }: Both<Call | null>): ({ name: string
         : asFields(a && b ? actingArguments(call) : argumentsOf(call));
   const [ofA, ofB] = [fieldsOf(a), fieldsOf(b)];
   return [...new Set([...ofA.keys(), ...ofB.keys()])]
-    .filter((name) => ofA.has(name) !== ofB.has(name) || digestOf(ofA.get(name)) !== digestOf(ofB.get(name)))
+    .filter((name) => ofA.has(name) !== ofB.has(name) || canonicalOf(ofA.get(name)) !== canonicalOf(ofB.get(name)))
     .map((name) => ({ name, a: ofA.get(name), b: ofB.get(name) }));
 }
 
@@ -72,6 +71,8 @@ export function withoutIdsAndClocks(text: string, { callId }: Call): string {
 /** A result that one file does not record is unknown, so it doesn't count as a difference. */
 export function resultsDiffer(a: Call, b: Call): boolean {
   if (!a.output || !b.output) return false;
-  const digest = (call: Call): string => digestOf(resultOf(call), (text) => withoutIdsAndClocks(text, call));
-  return digest(a) !== digest(b);
+  const [ofA, ofB] = [resultOf(a), resultOf(b)];
+  const lasting = (result: unknown, call: Call): string =>
+    canonicalOf(result, (text) => withoutIdsAndClocks(text, call));
+  return ofA !== ofB && lasting(ofA, a) !== lasting(ofB, b);
 }

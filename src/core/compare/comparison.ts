@@ -27,13 +27,14 @@ function sketchCalls({ trace }: Inspection, numberOf: (text: string) => number):
     headOf(typeof value === 'string' ? value : prettyJson(value), SKETCHED_CHARS);
   return trace.calls.filter(isCounted).map((call, index) => {
     const { toolKind, headline } = describeCall(call);
+    const acting = actingArguments(call);
     const family = toolKind === 'other' ? `tool ${call.name}` : toolKind === 'patch' ? 'edit' : toolKind;
     return {
-      key: numberOf(digestOf([call.name, actingArguments(call)])),
+      key: numberOf(digestOf([call.name, acting])),
       family: numberOf(family),
       name: numberOf(call.name),
       headline: numberOf(headline),
-      signature: signatureOf([...neutralFields(call).values()].map(startOf).join(' ')),
+      signature: signatureOf([...neutralFields(call, acting).values()].map(startOf).join(' ')),
       call,
       view: {
         index,

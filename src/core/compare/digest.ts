@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isObject } from '../source/node';
 
 /** Equal for equal values, whatever the order of their keys. Without recursion: the file sets the depth. */
-export function digestOf(root: unknown, normalise = (text: string): string => text): string {
+export function canonicalOf(root: unknown, normalise = (text: string): string => text): string {
   const parts: string[] = [];
   const waiting = [root];
   while (waiting.length > 0) {
@@ -16,5 +16,10 @@ export function digestOf(root: unknown, normalise = (text: string): string => te
       for (const key of keys) waiting.push(value[key]);
     } else parts.push(JSON.stringify(typeof value === 'string' ? normalise(value) : (value ?? null)));
   }
-  return createHash('sha256').update(parts.join()).digest('base64');
+  return parts.join();
+}
+
+/** The same, for a value that is too large to keep. */
+export function digestOf(value: unknown): string {
+  return hash('sha256', canonicalOf(value), 'base64');
 }

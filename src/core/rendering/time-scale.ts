@@ -15,6 +15,7 @@ export interface Axis extends Stretch {
 }
 
 function interpolate(from: readonly number[], to: readonly number[], value: number): number {
+  if (from.length === 0) return value;
   const next = countWhile(from, (knot) => knot <= value);
   const previous = Math.max(0, next - 1);
   const [from0 = 0, from1] = [from[previous], from[next]];

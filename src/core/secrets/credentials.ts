@@ -42,6 +42,9 @@ const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = (
   ] as const
 ).map(([kind, source]) => [kind, new RegExp(source, 'dgi')]);
 
+/** Each pattern needs one of these, and most texts have none. */
+const CUE = /bearer|eyJ|@|curl |cookie|authorization|secret|pass|token|key|pwd/i;
+
 /** It names a secret that is kept elsewhere, or has been masked already. */
 const REFERENCE =
   /^(?:(?:Bearer )?(?:\$[A-Z_][A-Z\d_]*|\$\{[\w.]+\}|\$?\{\{.*|\$\(.*|\{\w+\}|<[\w -]+>)|%\w+%|[*.]+|Bearer|\s*)$/;
@@ -52,6 +55,7 @@ const CODE =
 /** `name` is that of the field whose value the text is. */
 export function findCredentials(text: string, name = ''): Credential[] {
   if (IS_SECRET_NAME.test(name) && !REFERENCE.test(text)) return [{ kind: NAMED, start: 0, end: text.length }];
+  if (!CUE.test(text)) return [];
   const found: Credential[] = [];
   for (const [kind, pattern] of PATTERNS) {
     for (let match; (match = pattern.exec(text));) {

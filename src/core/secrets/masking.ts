@@ -31,6 +31,7 @@ export function replaced<T extends CharRange>(
   ranges: readonly T[],
   maskOf: (group: T[]) => string,
 ): string {
+  if (ranges.length === 0) return text;
   let result = '';
   let done = 0;
   for (const group of overlapping(ranges)) {
@@ -71,9 +72,9 @@ export function maskSecrets(text: string): string {
 
 /** A query's answer with every text masked. A `key` or an `id` must lead back to its item, so it stays. */
 export function maskLabels<T>(answer: T): T {
-  return JSON.parse(JSON.stringify(answer), (name, value: unknown) =>
-    typeof value === 'string' && name !== 'key' && name !== 'id' ? maskSecrets(value) : value,
-  ) as T;
+  const mask = (name: string, value: unknown): unknown =>
+    typeof value === 'string' && name !== 'key' && name !== 'id' ? maskSecrets(value) : value;
+  return JSON.parse(JSON.stringify(answer, mask)) as T;
 }
 
 /** Masks keys in messages: by their shape and, as a quotation may start inside one, by the ones that were found. */

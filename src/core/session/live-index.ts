@@ -2,7 +2,7 @@ import { Checker } from '../rules/checker';
 import type { CheckConfig } from '../rules/declared/declarations';
 import { Inspection } from '../views/inspection';
 import type { Loader } from './loader';
-import { runInSlices } from '../slices';
+import { expectDrawing, runInSlices } from '../slices';
 
 /** One reading of a trace, with its findings and how far its files have moved on since. */
 export class LiveIndex {
@@ -25,6 +25,7 @@ export class LiveIndex {
 
   readOn(signal: AbortSignal): Promise<void> {
     this.status = 'current';
+    expectDrawing();
     return runInSlices(this.loader.readOn(), signal);
   }
 

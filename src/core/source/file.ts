@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { type Bytes, readRange, ReadWindow, type Span } from './bytes';
 import { LIMITS } from './limits';
 import { decode, type Decoder } from './decoders';
-import { JsonPath, type Key, valueAt } from './json';
+import { JsonPath, type Key } from './json';
 import { type Outline, outlineAt } from './outline';
 import { type Parsed, parseRecord } from './parse';
 import { Positions } from './positions';
@@ -39,6 +39,8 @@ export class SourceFile {
   private readonly records = new LRUCache<string, Parsed>({ maxSize: CACHED_RECORD_BYTES });
   private readonly outlines = new LRUCache<string, Outline>({ max: CACHED_OUTLINES });
   private readonly window: ReadWindow;
+  /** The small record that was last read, which is often asked for another of its values. */
+  private latest: (Span & { value: unknown }) | null = null;
   /** The container in which a value was last found: the next one is often beside it. */
   private holder: (Span & { path: JsonPath | null; outline: Outline }) | null = null;
 
@@ -64,15 +66,18 @@ export class SourceFile {
   stored(ref: Ref): unknown {
     const { start, end } = ref;
     if (end - start > LIMITS.recordBytes) return undefined;
-    if (end - start <= SMALL_RECORD_BYTES)
-      return valueAt(parseRecord(this.window.text(start, end)).value, ...ref.path.keys());
+    if (end - start <= SMALL_RECORD_BYTES) {
+      if (this.latest?.start !== start || this.latest.end !== end)
+        this.latest = { start, end, value: parseRecord(this.window.text(start, end)).value };
+      return ref.path.valueIn(this.latest.value);
+    }
     const key = `${start}:${end}`;
     let record = this.records.get(key);
     if (!record) {
       record = parseRecord(this.text(ref));
       this.records.set(key, record, { size: Math.max(1, Math.min(end - start, MAX_RECORD_WEIGHT)) });
     }
-    return valueAt(record.value, ...ref.path.keys());
+    return ref.path.valueIn(record.value);
   }
 
   read(ref: Ref): unknown {

@@ -18,6 +18,11 @@ export class JsonPath {
     return child;
   }
 
+  /** What a record holds here. */
+  valueIn(record: unknown): unknown {
+    return this.parent ? memberOf(this.parent.valueIn(record), this.key) : record;
+  }
+
   keys(): Key[] {
     return this.parent ? [...this.parent.keys(), this.key] : [];
   }

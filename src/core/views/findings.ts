@@ -156,10 +156,15 @@ export function countProblems(findings: readonly Pick<Finding, 'severity'>[]): R
 
 export function invariantView(
   inspection: Inspection,
-  { declaration, findings, ...judgement }: Judgement,
+  { source, name, label, verdict, isExcluded, reason, declaration, findings }: Judgement,
 ): InvariantView {
   return {
-    ...judgement,
+    source,
+    name,
+    label,
+    verdict,
+    isExcluded,
+    reason,
     declaration: declaration && tokenOf(declaration),
     findings: fitMessage(findings.slice(0, FINDINGS_PER_INVARIANT).map((finding) => viewOf(inspection, finding))),
     findingCount: findings.length,

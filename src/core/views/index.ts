@@ -4,7 +4,7 @@ import { Bookmarks, bookmarkSchema } from '../analysis/bookmarks';
 import { runCostInSteps } from '../analysis/cost/run-cost';
 import { eventOnLine } from '../analysis/event-on-line';
 import { maskLabels } from '../secrets/masking';
-import { runInSlices } from '../slices';
+import { runInBackground } from '../slices';
 import { detailOf, extensionOf, fragmentsPage, readPart, textPage } from './bodies';
 import { contextFill, fillParams } from './context/fill';
 import { contextFlame, flameParams } from './context/flame';
@@ -82,7 +82,7 @@ function headerOf(inspection: Inspection): HeaderData {
 const QUERIES = {
   header: labels(none, headerOf),
   overview: query(z.object({ limit: count.optional() }), overviewOf),
-  cost: labels(none, ({ pricing }, _, signal) => runInSlices(runCostInSteps(pricing), signal)),
+  cost: labels(none, ({ pricing }, _, signal) => runInBackground(runCostInSteps(pricing), signal)),
   runs: labels(page.extend({ text: z.string() }), ({ trace }, params) => runsPage(trace, params)),
   rows: query(page.extend({ view: viewSchema }), rowsPage),
   rowOf: query(z.object({ view: viewSchema, id: eventId }), rowOf),

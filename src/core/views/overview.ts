@@ -10,7 +10,7 @@ import { type Call, type Entry, statusOf, type TraceEvent } from '../model/event
 import type { Trace } from '../model/trace';
 import type { CallStatus, Reading, TraceStatus } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
-import { runInSlices } from '../slices';
+import { runInBackground } from '../slices';
 import { describeCall } from './cards';
 import { type EventPlace, eventPlaceOf } from './event-place';
 import type { Inspection } from './inspection';
@@ -159,7 +159,7 @@ export async function surveyOf(inspection: Inspection, signal?: AbortSignal): Pr
   if (made) return made;
   const steps = underWay.get(inspection) ?? keptSurvey(inspection);
   underWay.set(inspection, steps);
-  await runInSlices(steps, signal);
+  await runInBackground(steps, signal);
   return surveyOf(inspection, signal);
 }
 

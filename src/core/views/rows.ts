@@ -6,6 +6,7 @@ import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import { type Body, Fragments, readBody } from '../model/body';
 import { childrenOf, type Entry, type Fold, type TraceEvent } from '../model/events';
+import { expectDrawing } from '../slices';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
 import { causesOf, findingsOn } from './findings';
 import type { Inspection } from './inspection';
@@ -39,6 +40,7 @@ function textOf({ kind, body }: Entry): Excerpt | null {
   return excerpt.head || excerpt.images ? excerpt : null;
 }
 
+/** `Object.assign`, because spreading several objects into one would be most of a page's cost. */
 function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolean): Row {
   const { trace } = inspection;
   const base = {
@@ -49,29 +51,26 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
     findings: findingsOn(inspection, event),
     causes: causesOf(inspection, event),
   };
-  switch (event.kind) {
+  const { kind } = event;
+  switch (kind) {
     case 'fold':
-      return { ...base, kind: 'fold', label: foldLabel(event) };
+      return Object.assign(base, { kind, label: foldLabel(event) });
     case 'round':
-      return { ...roundLine(trace, event), ...base, kind: 'round', cost: roundCost(inspection.pricing, event) };
+      return Object.assign(roundLine(trace, event), base, { kind, cost: roundCost(inspection.pricing, event) });
     case 'call': {
       const toolMs = toolMsOf(event);
       const slowestMs = inspection.remember('slowest tool', () => slowestToolMs(trace));
       const weight = toolMs === null ? null : toolMs / (slowestMs || 1);
-      return {
-        ...callLine(trace, event),
-        ...base,
-        kind: 'call',
+      return Object.assign(callLine(trace, event), base, {
+        kind,
         weight,
         isWait: isWait(event),
         isProse: delegates(event),
-      };
+      });
     }
     default:
-      return {
-        ...base,
-        ...timedOf(trace, event),
-        kind: event.kind,
+      return Object.assign(base, timedOf(trace, event), {
+        kind,
         label: labelOf(event),
         marker: event.extra?.marker ?? null,
         badge: badgeOf(event),
@@ -80,11 +79,12 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
         fragments: fragmentCount(event),
         sealed: event.extra?.sealed ?? null,
         hasSections: event.extra?.describe !== undefined,
-      };
+      });
   }
 }
 
 export function rowsPage(inspection: Inspection, { view, offset, limit }: Page & { view: View }): RowPage {
+  expectDrawing();
   const list = rowList(inspection, view);
   function* rows(): Iterable<Row> {
     for (let index = offset, listed; index < offset + limit && (listed = list.at(index)); index++) {

@@ -6,7 +6,7 @@ import { patternSchema } from '../analysis/search/pattern';
 import type { TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
 import type { EventId } from '../model/values';
-import { runInSlices } from '../slices';
+import { runInBackground } from '../slices';
 import { severityOn } from './findings';
 import type { Inspection } from './inspection';
 import { highlightsOf } from './overview';
@@ -99,5 +99,5 @@ export async function rulerMarks(
   params: RulerParams,
   signal?: AbortSignal,
 ): Promise<RulerMark[]> {
-  return runInSlices(placeMarks(inspection, params, await testsOf(inspection, params, signal)), signal);
+  return runInBackground(placeMarks(inspection, params, await testsOf(inspection, params, signal)), signal);
 }

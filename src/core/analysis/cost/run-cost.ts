@@ -129,7 +129,8 @@ export function partsNote(pricing: Pricing, { isEstimate }: RunCost): string | n
 export function roundCost(pricing: Pricing, round: Round): Cost {
   const charge = pricing.ofRound(round);
   const cost = costOfSpend(spendOf([charge]));
-  return { ...cost, isLowerBound: cost.isLowerBound || (round.outputIsLowerBound && !charge.isRecorded) };
+  cost.isLowerBound ||= round.outputIsLowerBound && !charge.isRecorded;
+  return cost;
 }
 
 /** The whole run at the user's prices or the list's, whatever it records. */

@@ -10,7 +10,7 @@ export interface Spend extends Usage {
 }
 
 export function spendOf(charges: readonly PricedCharge[]): Spend {
-  const spend: Spend = { ...usageOf(), estimatedUsd: null, lacksCost: false };
+  const spend: Spend = Object.assign(usageOf(), { estimatedUsd: null, lacksCost: false });
   for (const { usage, estimate, isRecorded } of charges) {
     addUsage(spend, usage);
     if (isRecorded) continue;

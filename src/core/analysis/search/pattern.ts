@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { drawnTextOf } from './drawn-text';
 import { guarded } from './pattern-guard';
+import type { Prefilter } from './sequential-reader';
 import { causeOf } from '../../source/refusal';
 
 export const patternSchema = z.object({ text: z.string().min(1), matchCase: z.boolean(), isRegex: z.boolean() });
@@ -14,11 +15,15 @@ export type TextRange = [start: number, end: number];
 /** A word that JSON stores just as it is shown. Numbers are left out: `1e3` is shown as `1000`. */
 const WORD = /[a-z]\w{2,}/gi;
 /** An escaped letter, digit or underscore could be part of the word, and a terminal's escape could split it. */
-const MAY_HIDE_A_WORD = String.raw`\\u00(?:1[bB]|3\d|[4-7])`;
+const MAY_HIDE_A_WORD = /\\u00(?:1[bB]|3\d|[4-7])/;
+/** Each costs a pass over a record's bytes. */
+const MAX_SIFTED_WORDS = 3;
 
 export class Matcher {
   /** A record whose raw bytes this doesn't match holds no match. Null where the bytes can't tell. */
-  readonly prefilter: RegExp | null;
+  readonly prefilter: Prefilter | null;
+  /** Every match holds these. The longest come first, as they are the rarest. */
+  private readonly words: RegExp[];
   private readonly expression: RegExp;
 
   constructor(private readonly pattern: SearchPattern) {
@@ -31,13 +36,19 @@ export class Matcher {
     }
     // NaN is shown as null.
     const words = isRegex ? [] : (text.match(WORD) ?? []).filter((word) => !/^(?:null?|ull)$/i.test(word));
-    const [longest] = words.sort((a, b) => b.length - a.length);
-    this.prefilter = longest ? new RegExp(`${longest}|${MAY_HIDE_A_WORD}`, caseFlag) : null;
+    const longest = words.sort((a, b) => b.length - a.length).slice(0, MAX_SIFTED_WORDS);
+    this.words = longest.map((word) => new RegExp(word, caseFlag));
+    const test = (raw: string): boolean => this.hasWords(raw) || MAY_HIDE_A_WORD.test(raw);
+    this.prefilter = words.length > 0 ? { test } : null;
   }
 
   /** Runs work that uses this matcher, and stops it if the user's expression runs away. */
   guard<T>(work: () => T): T {
     return this.pattern.isRegex ? guarded(this.expression, work) : work();
+  }
+
+  private hasWords(text: string): boolean {
+    return this.words.every((word) => word.test(text));
   }
 
   /** The next match that is not empty. */
@@ -64,7 +75,7 @@ export class Matcher {
   /** In order. Prose is also searched as it reads, and a match that both ways find counts once. */
   *ranges({ text, isProse }: Searched): Iterable<TextRange> {
     const stored = this.rangesIn(text);
-    const drawn = isProse ? drawnTextOf(text) : null;
+    const drawn = isProse && this.hasWords(text) ? drawnTextOf(text) : null;
     let next = stored.next().value;
     if (drawn) {
       for (const [from, to] of this.rangesIn(drawn.text)) {

@@ -4,7 +4,7 @@ import type { Trace } from '../../model/trace';
 import { ReadWindow } from '../../source/bytes';
 import type { SourceFile } from '../../source/file';
 import { decode } from '../../source/decoders';
-import { type JsonPath, memberOf, type Ref } from '../../source/node';
+import type { Ref } from '../../source/node';
 import { parseRecord } from '../../source/parse';
 
 const WINDOW_BYTES = 128 * 1024;
@@ -14,9 +14,8 @@ const LOOK_BEHIND_BYTES = 32 * 1024;
 const SMALL_RECORD_BYTES = 16 * 1024;
 const PREFILTERED_RECORD_BYTES = 64 * 2 ** 20;
 
-function valueIn(record: unknown, { parent, key }: JsonPath): unknown {
-  return parent ? memberOf(valueIn(record, parent), key) : record;
-}
+/** False for a text that can't hold what is looked for. */
+export type Prefilter = Pick<RegExp, 'test'>;
 
 function isSameRecord(a: Ref, b: Ref): boolean {
   return a.start === b.start && a.end === b.end && a.file === b.file;
@@ -26,10 +25,10 @@ export class SequentialReader {
   private current: { file: SourceFile; window: ReadWindow } | null = null;
   private last: { ref: Ref; record: unknown } | null = null;
   private readonly largeVerdicts = new Map<string, boolean>();
-  private readonly prefilter: RegExp | null;
+  private readonly prefilter: Prefilter | null;
 
   /** A body whose record `prefilter` doesn't match reads as undefined. */
-  constructor(trace: Trace, prefilter: RegExp | null) {
+  constructor(trace: Trace, prefilter: Prefilter | null) {
     // What is salvaged from a damaged record need not stand in its bytes.
     this.prefilter = trace.damage.length === 0 && trace.tails.size === 0 ? prefilter : null;
   }
@@ -76,7 +75,7 @@ export class SequentialReader {
     if (!this.last || !isSameRecord(this.last.ref, ref)) {
       this.last = { ref, record: parseRecord(this.bytesOf(ref).toString()).value };
     }
-    const stored = valueIn(this.last.record, ref.path);
+    const stored = ref.path.valueIn(this.last.record);
     return ref.decode ? decode(ref.decode, stored) : stored;
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../lists';
 import type { Trace } from '../../model/trace';
 import type { PlacedSpan, SpanKind } from './spans';
 import { lengthWithin, type Stretch, unite } from './stretches';
@@ -23,13 +24,14 @@ export function breakdownOf(trace: Trace, spans: readonly PlacedSpan[]): Breakdo
   let claimed: Stretch[] = [];
   let claimedMs = 0;
   function claim(stretches: readonly Stretch[]): number {
+    if (stretches.length === 0) return 0;
     const before = claimedMs;
     claimed = unite(claimed.concat(stretches));
     claimedMs = lengthWithin(claimed, { fromMs: 0, toMs: totalMs });
     return claimedMs - before;
   }
-  const timed = (kind: SpanKind): PlacedSpan[] =>
-    spans.filter((span) => span.kind === kind && span.event.durationMs !== null);
+  const byKind = groupBy(spans, ({ kind, event }) => event.durationMs !== null && kind);
+  const timed = (kind: SpanKind): PlacedSpan[] => byKind.get(kind) ?? [];
 
   const [calls, compactions, rounds, agents] = [timed('call'), timed('compaction'), timed('round'), timed('agent')];
   const askingMs = claim(timed('wait'));

@@ -1,6 +1,7 @@
 // Puts work that overlaps in time into lanes.
 import type { Stretch } from '../../analysis/time/stretches';
 import { isWork, type PlacedSpan, type SpanKind } from '../../analysis/time/spans';
+import { groupBy } from '../../lists';
 import type { Thread } from '../../model/events';
 import type { TrackName } from './types';
 
@@ -42,21 +43,27 @@ function packAgents(spans: readonly PlacedSpan[]): PlacedSpan[][] {
   return pack([...agents.values()]).map((lane) => lane.flatMap((agent) => agent.spans).sort(byStart));
 }
 
+/** The kind whose track it is drawn in. `agent` stands for all that sub-agents did. */
+function groupOf(span: PlacedSpan): SpanKind {
+  if (span.event.thread.parent) return isWork(span) ? 'agent' : 'other';
+  return span.kind === 'agent' ? 'call' : span.kind === 'compaction' && !isWork(span) ? 'prompt' : span.kind;
+}
+
 export function lanesOf(placed: readonly PlacedSpan[]): SpanLane[] {
   const spans = placed.toSorted(byStart);
-  const own = (...kinds: SpanKind[]): PlacedSpan[] =>
-    spans.filter(({ kind, event }) => !event.thread.parent && kinds.includes(kind));
+  const groups = groupBy(spans, groupOf);
+  const own = (kind: SpanKind): PlacedSpan[] => groups.get(kind) ?? [];
   const instants = (some: PlacedSpan[]): PlacedSpan[][] =>
     some.length > 0 ? [some.map((span) => ({ ...span, toMs: span.fromMs }))] : [];
 
   const tracks: [TrackName, PlacedSpan[][]][] = [
-    ['prompts', instants(own('prompt', 'compaction').filter((span) => !isWork(span)))],
+    ['prompts', instants(own('prompt'))],
     ['waits', pack(own('wait'))],
     ['model', pack(own('round'))],
-    ['compactions', pack(own('compaction').filter(isWork))],
-    ['tools', pack(own('call', 'agent'))],
+    ['compactions', pack(own('compaction'))],
+    ['tools', pack(own('call'))],
     ['steps', pack(own('step'))],
-    ['agents', packAgents(spans.filter((span) => span.event.thread.parent && isWork(span)))],
+    ['agents', packAgents(own('agent'))],
     ['flags', instants(spans.filter(({ flag }) => flag))],
   ];
   return tracks.flatMap(([track, lanes]) => lanes.map((inLane, index) => ({ track, index, spans: inLane })));
