@@ -62,15 +62,15 @@ function figuresOf(observation: Node, field: keyof Usage): Node[] {
   const keys = Object.keys(details.value).filter((key) => !key.endsWith('Cost'));
   const matching = (pattern: RegExp): Node[] => keys.filter((key) => pattern.test(key)).map((key) => details.at(key));
   if (field === 'cacheReadTokens' || field === 'cacheWriteTokens') return matching(CACHE_KEYS[field]).slice(0, 1);
-  const fitsTotal = (patterns: (typeof TOKEN_KEYS)[number]): boolean =>
-    Object.values(patterns)
-      .flatMap(matching)
-      .reduce((sum, { number = 0 }) => sum + number, 0) === details.at('total').number;
+  const sumOf = (pattern: RegExp): number => matching(pattern).reduce((sum, { number = 0 }) => sum + number, 0);
+  const fitsTotal = ({ inputTokens, outputTokens }: (typeof TOKEN_KEYS)[number]): boolean =>
+    sumOf(inputTokens) + sumOf(outputTokens) === details.at('total').number;
   return matching((TOKEN_KEYS.find(fitsTotal) ?? TOKEN_KEYS[1])?.[field] ?? /^$/);
 }
 
 function open(observation: Node): OpenSpan {
-  const payload = (key: string): Node | null => firstOf(observation, key)?.via(unpacked) ?? null;
+  const parsed: Partial<Record<string, Node>> = {};
+  const payload = (key: string): Node | null => (parsed[key] ??= firstOf(observation, key)?.via(unpacked)) ?? null;
   // What came in through OpenTelemetry keeps its attributes.
   const attributes = new Attributes(observation.at('metadata').via(unpacked));
   const role = ROLES.get(observation.at('type').value) ?? 'chain';

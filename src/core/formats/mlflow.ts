@@ -37,8 +37,14 @@ const AS = decoders('mlflow', {
 /** The span is OpenTelemetry's, but every attribute holds JSON text. */
 function open(node: Node): OpenSpan {
   const attributes = new Attributes(node);
-  const get = (...names: string[]): Node | null =>
-    attributes.get(names, ({ value }) => value !== 'null')?.via(unpacked) ?? null;
+  // A request or a response is asked for several times.
+  const parsed = new Map<string, Node | null>();
+  function get(...names: string[]): Node | null {
+    const name = names.find((each) => (attributes.value(each) ?? 'null') !== 'null');
+    if (name === undefined) return null;
+    if (!parsed.has(name)) parsed.set(name, attributes.get([name])?.via(unpacked) ?? null);
+    return parsed.get(name) ?? null;
+  }
   const plain = otelSpans.open(node);
   const role = ROLES.get(get('mlflow.spanType')?.value) ?? 'chain';
   const modelIn = (side: Node | null): Node | null => side && firstOf(side, 'model');

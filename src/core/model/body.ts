@@ -1,3 +1,4 @@
+import { withItem } from '../lists';
 import { holdsKeyPrefix, prefixesIn } from '../secrets/keys';
 import { MAX_PREFIX_LENGTH } from '../secrets/shapes';
 import { decoders } from '../source/decoders';
@@ -6,7 +7,7 @@ import { parseNatively } from '../source/parse';
 
 /** A text that came in pieces, each in a record of its own. */
 export class Fragments {
-  readonly refs: Ref[] = [];
+  refs: Ref[] = [];
   /** Whether the last piece ended in the first half of an emoji. */
   endsInsidePair = false;
   /** The last few characters, to see what only the next piece completes. */
@@ -73,15 +74,19 @@ export function countCodePoints(text: string): number {
 export function addFragment(fragments: Fragments, piece: Node): number {
   const text = piece.string ?? '';
   const completesPair = fragments.endsInsidePair && (text.charCodeAt(0) & 0xfc00) === 0xdc00;
-  fragments.refs.push(piece.ref());
+  fragments.refs = withItem(fragments.refs, piece.ref());
   fragments.endsInsidePair = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
   return countCodePoints(text) - Number(completesPair);
 }
+
+const LONGEST_KEPT_PIECE = 200;
 
 /** Whether `piece` completes the prefix of a key. */
 export function joinsKeyPrefix(fragments: Fragments, piece: string): boolean {
   const { ending } = fragments;
   const text = ending + piece;
-  fragments.ending = text.slice(-MAX_PREFIX_LENGTH);
+  const end = text.slice(-MAX_PREFIX_LENGTH);
+  // A slice would keep the whole piece in memory, and a response that was not streamed is one piece.
+  fragments.ending = piece.length > LONGEST_KEPT_PIECE ? structuredClone(end) : end;
   return holdsKeyPrefix(text) && [...prefixesIn(text, ending.length)].length > 0;
 }

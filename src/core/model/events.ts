@@ -270,7 +270,7 @@ export function qualifiersOf({ extra }: TraceEvent): string | undefined {
 }
 
 export function amend(event: TraceEvent, extra: Extra): void {
-  event.extra = { ...event.extra, ...extra };
+  event.extra = Object.assign({}, event.extra, extra);
 }
 
 /** A copy for showing, which is no part of the trace. */

@@ -1,4 +1,4 @@
-const SAMPLES = 24;
+const SAMPLES = 128;
 const MAX_DEPTH = 3;
 /** Small enough for V8 to store it in the object itself. */
 const MASK = 2 ** 30 - 1;

@@ -56,6 +56,8 @@ const CR = 0x0d;
 export class ReadWindow {
   /** The bytes from `start` up to `end`. */
   view: Buffer = Buffer.alloc(0);
+  /** The same bytes, and whatever the buffer holds after them. */
+  words = new DataView(this.view.buffer);
   start = 0;
   end = 0;
   private store = this.view;
@@ -72,7 +74,10 @@ export class ReadWindow {
   cover(position: number, length = 1): boolean {
     if (position >= this.start && position + length <= this.end) return true;
     const wanted = Math.max(0, Math.min(Math.max(length, this.chunkBytes), this.bytes.size - position));
-    if (this.store.length < wanted) this.store = Buffer.allocUnsafe(wanted);
+    if (this.store.length < wanted) {
+      this.store = Buffer.allocUnsafe(wanted);
+      this.words = new DataView(this.store.buffer, this.store.byteOffset, wanted);
+    }
     this.view = this.store.subarray(0, this.bytes.copyTo(this.store.subarray(0, wanted), position));
     this.start = position;
     this.end = position + this.view.length;

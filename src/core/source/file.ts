@@ -29,8 +29,10 @@ const CACHED_RECORD_BYTES = 8 * 2 ** 20;
 const MAX_RECORD_WEIGHT = CACHED_RECORD_BYTES / 4;
 const CACHED_OUTLINES = 64;
 /** Parsing so little again costs no more than caching it, and such records are mostly read in the file's order. */
-const SMALL_RECORD_BYTES = 4096;
-const SMALL_RECORDS_WINDOW = 8 * SMALL_RECORD_BYTES;
+export const SMALL_RECORD_BYTES = 16 * 1024;
+const SMALL_RECORDS_WINDOW = 6 * SMALL_RECORD_BYTES;
+/** Parallel calls and their results take turns, and a span follows its children, so reading often steps back a little. */
+const LOOK_BEHIND_BYTES = 2 * SMALL_RECORD_BYTES;
 
 /** A file of the trace, as UTF-8: reads values again from their references, and finds their exact ranges. */
 export class SourceFile {
@@ -62,13 +64,21 @@ export class SourceFile {
     return readRange(this.bytes, start, end).toString();
   }
 
+  /** For reading one small record after another without a system call for each. */
+  windowOn({ start, end }: Span): ReadWindow {
+    const { window } = this;
+    if (start < window.start || end > window.end)
+      window.cover(Math.max(0, start - LOOK_BEHIND_BYTES), SMALL_RECORDS_WINDOW);
+    return window;
+  }
+
   /** The value as it is stored, before any decoding. */
   stored(ref: Ref): unknown {
     const { start, end } = ref;
     if (end - start > LIMITS.recordBytes) return undefined;
     if (end - start <= SMALL_RECORD_BYTES) {
       if (this.latest?.start !== start || this.latest.end !== end)
-        this.latest = { start, end, value: parseRecord(this.window.text(start, end)).value };
+        this.latest = { start, end, value: parseRecord(this.windowOn(ref).text(start, end)).value };
       return ref.path.valueIn(this.latest.value);
     }
     const key = `${start}:${end}`;
@@ -122,7 +132,10 @@ export class SourceFile {
     const key = `${start}:${end}`;
     const known = this.outlines.get(key);
     if (known) return known;
-    const scanner = Scanner.within(this.bytes, start, end);
+    const scanner =
+      end - start <= SMALL_RECORD_BYTES
+        ? new Scanner(this.bytes, end, undefined, this.windowOn({ start, end }))
+        : Scanner.within(this.bytes, start, end);
     if (!isOpener(scanner.byteAt(start))) return null;
     let outline = outlineAt(scanner, start, { along });
     // Damage inside one value must not shift those around it.

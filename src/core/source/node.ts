@@ -99,7 +99,7 @@ export class Node {
   }
 
   private chain(decoder: Decoder): Decoder {
-    return this.decode ? { ...decoder, after: this.decode } : decoder;
+    return this.decode ? { name: decoder.name, args: decoder.args, after: this.decode } : decoder;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Key } from './json';
+import { parseNatively } from './parse';
 import { Byte, END, isCloser, isOpener, isSpace, type Scanner } from './scanner';
 
 /** Where the members of one object, or the elements of one array, lie. */
@@ -65,11 +66,8 @@ function trimEnd(scanner: Scanner, start: number, from: number): number {
 }
 
 function keyOf(quoted: string): string {
-  try {
-    return JSON.parse(quoted) as string;
-  } catch {
-    return quoted.slice(1, -1);
-  }
+  const parsed = quoted.includes('\\') ? parseNatively(quoted) : null;
+  return parsed ? String(parsed.value) : quoted.slice(1, -1);
 }
 
 /** Scans one level of the container at `start`, and gets past whatever is wrong with it. */

@@ -35,17 +35,29 @@ export function isSpace(byte: number): boolean {
   return byte === Byte.space || byte === Byte.newline || byte === Byte.return || byte === Byte.tab;
 }
 
+/**
+ * Passes over a string's bytes four at a time, up to a quote, a backslash, a byte below 0x0e, or near `last`. Taking a
+ * number from each byte of a word sets the top bit of the first byte that is less than it.
+ */
+function skipPlainText(words: DataView, from: number, last: number): number {
+  let index = from;
+  for (; index + 4 <= last; index += 4) {
+    const word = words.getInt32(index, true);
+    const less = ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101) | (word - 0x0e0e0e0e);
+    const found = less & ~word & 0x80808080;
+    if (found !== 0) return index + ((31 - Math.clz32(found & -found)) >> 3);
+  }
+  return index;
+}
+
 /** Finds where JSON values end without parsing them, so that a file is never one string. */
 export class Scanner {
-  readonly window: ReadWindow;
-
   constructor(
     bytes: Bytes,
     readonly limit = bytes.size,
     chunkBytes = CHUNK_BYTES,
-  ) {
-    this.window = new ReadWindow(bytes, chunkBytes);
-  }
+    readonly window = new ReadWindow(bytes, chunkBytes),
+  ) {}
 
   /** For one record: reads no more than the record. */
   static within(bytes: Bytes, start: number, end: number): Scanner {
@@ -58,7 +70,7 @@ export class Scanner {
   }
 
   text(start: number, end: number): string {
-    return this.window.slice(start, Math.min(end, this.limit)).toString();
+    return this.window.text(start, Math.min(end, this.limit));
   }
 
   /** The last byte of the line's break, or the limit. */
@@ -117,15 +129,16 @@ export class Scanner {
     let inString = false;
     let position = from;
     while (position < limit && window.cover(position)) {
-      const { view, start } = window;
+      const { view, words, start } = window;
       const length = Math.min(view.length, limit - start);
       let index = position - start;
       let slash = false;
       while (index < length && !slash) {
+        if (inString) index = skipPlainText(words, index, length - 1);
         const byte = view[index++] ?? 0;
         if (inString) {
           if (byte === 0x5c) index++;
-          else if (byte === 0x22 || (byte <= 0x0d && (byte === 0x0a || byte === 0x0d))) {
+          else if (byte === 0x22 || byte === 0x0a || byte === 0x0d) {
             inString = false;
             if (depth === 0) return start + index;
           }

@@ -1,7 +1,7 @@
 // Each request repeats its conversation's history, and the requests of other conversations may lie in between.
 import { withoutCacheMarks } from '../../model/content';
 import type { JsonDocument } from '../../source/document';
-import { type Node, valueAt } from '../../source/node';
+import { isObject, type Node, valueAt } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
 import { digestOf } from '../shared/digest';
 import { firstPromptOf } from './history';
@@ -14,12 +14,19 @@ export function isUniqueId(id: unknown): id is string {
 }
 
 /** The ids of a message and of its calls, whose arguments lie deeper. */
-function idsIn(value: unknown, depth = 4): string[] {
-  if (typeof value !== 'object' || value === null || depth === 0) return [];
-  return Object.entries(value).flatMap(([key, member]: [string, unknown]) => {
-    if (/^(?:id|call_id|toolUseId|toolCallId)$/.test(key) && typeof member === 'string') return member;
-    return /^(?:input|args|arguments)$/.test(key) ? [] : idsIn(member, depth - 1);
-  });
+function idsIn(value: unknown, ids: string[] = [], depth = 4): string[] {
+  if (typeof value !== 'object' || value === null || depth === 0) return ids;
+  for (const [key, member] of Object.entries(value)) {
+    if (typeof member === 'string' && /^(?:id|call_id|toolUseId|toolCallId)$/.test(key)) ids.push(member);
+    else if (typeof member === 'object' && !/^(?:input|args|arguments)$/.test(key)) idsIn(member, ids, depth - 1);
+  }
+  return ids;
+}
+
+/** A replacer makes `JSON.stringify` several times slower, and a message of plain texts has no marks. */
+function lastingText(message: unknown): string {
+  const isPlain = isObject(message) && Object.values(message).every((member) => typeof member === 'string');
+  return JSON.stringify(message, isPlain ? undefined : withoutCacheMarks);
 }
 
 /** A request's history, with what is needed to compare it with others. */
@@ -69,7 +76,7 @@ export class SentHistory {
 
   private digestOf(message: Node): string {
     let digest = this.digests.get(message);
-    digest ??= this.dialect.digest?.([message]) ?? digestOf(JSON.stringify(message.value, withoutCacheMarks));
+    digest ??= this.dialect.digest?.([message]) ?? digestOf(lastingText(message.value));
     this.digests.set(message, digest);
     return digest;
   }

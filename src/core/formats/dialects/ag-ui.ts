@@ -21,8 +21,11 @@ function isOwn(value: unknown): boolean {
   );
 }
 
+/** Every event asks for the same few. */
+const snakeCases: Partial<Record<string, string>> = {};
+
 function snakeCase(key: string): string {
-  return key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return (snakeCases[key] ??= key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
 }
 
 /** Python's events have their fields' own names when they are logged without the encoder. */

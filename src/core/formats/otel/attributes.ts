@@ -50,9 +50,10 @@ export class AttributeValues {
     const stored = (this.stored = holder[this.holderKey]);
     if (isObject(stored)) for (const name of Object.keys(stored)) this.keys.set(name, name);
     if (!Array.isArray(stored)) return;
-    stored.forEach((pair: unknown, index) => {
+    for (let index = 0; index < stored.length; index++) {
+      const pair: unknown = stored[index];
       if (isObject(pair) && typeof pair.key === 'string') this.keys.set(pair.key, index);
-    });
+    }
   }
 
   get names(): string[] {
@@ -72,8 +73,11 @@ export class AttributeValues {
 
 /** The same, with their places in the file. */
 export class Attributes extends AttributeValues {
+  private readonly holder: Node;
+
   constructor(readonly owner: Node) {
     super(owner.value);
+    this.holder = owner.at(this.holderKey);
   }
 
   /** The first of these that has a value. */
@@ -81,7 +85,7 @@ export class Attributes extends AttributeValues {
     for (const name of names) {
       const key = this.keys.get(name);
       if (key === undefined) continue;
-      const entry = this.owner.at(this.holderKey).at(key);
+      const entry = this.holder.at(key);
       const node = typeof key === 'number' ? unwrapped(entry.at('value')) : entry;
       if (accepts(node)) return node;
     }

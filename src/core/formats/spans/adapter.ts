@@ -69,15 +69,22 @@ export interface SpanAdapter {
 export function layered(first: OpenSpan, others: readonly OpenSpan[]): OpenSpan {
   if (others.length === 0) return first;
   const layers = [first, ...others];
-  const firstFilled = <T>(lists: T[][]): T[] => lists.find((list) => list.length > 0) ?? [];
+  function firstOf<T>(ask: (layer: OpenSpan) => T, isThere: (found: T) => unknown): T | undefined {
+    for (const layer of layers) {
+      const found = ask(layer);
+      if (isThere(found)) return found;
+    }
+    return undefined;
+  }
+  const firstFilled = <T>(ask: (layer: OpenSpan) => T[]): T[] => firstOf(ask, ({ length }) => length) ?? [];
   return {
     role: layers.find(({ role }) => role !== 'other')?.role ?? 'other',
     failed: layers.some(({ failed }) => failed),
     mayBeRelayed: first.mayBeRelayed,
     isDenied: layers.some(({ isDenied }) => isDenied),
     timeUnit: first.timeUnit,
-    get: (field) => layers.map((layer) => layer.get(field)).find(Boolean) ?? null,
-    usage: (field) => firstFilled(layers.map((layer) => layer.usage(field))),
-    messages: (side) => firstFilled(layers.map((layer) => layer.messages?.(side) ?? [])),
+    get: (field) => firstOf((layer) => layer.get(field), Boolean) ?? null,
+    usage: (field) => firstFilled((layer) => layer.usage(field)),
+    messages: (side) => firstFilled((layer) => layer.messages?.(side) ?? []),
   };
 }

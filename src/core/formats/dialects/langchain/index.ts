@@ -23,6 +23,7 @@ function isProtocolEvent(value: unknown): boolean {
 
 /** Only LangGraph's own wrappers are looked into: a tracer's record holds such messages too. */
 function isOwn(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object') return false;
   if (isOwnMessage(value) || isProtocolEvent(value)) return true;
   if (depth === MAX_DEPTH - 1) return false;
   if (Array.isArray(value)) return value.some((item) => isOwn(item, depth + 1));
