@@ -24,3 +24,20 @@ export function withItem<T>(list: T[] | undefined, item: T): T[] {
   list.push(item);
   return list;
 }
+
+const PAGE_BITS = 12;
+const IN_PAGE = 2 ** PAGE_BITS - 1;
+
+/** A list in pages. A long array that grows leaves copies twice its size behind, which are collected late. */
+export class PagedList<T> {
+  private readonly pages: T[][] = [];
+
+  get(index: number): T | undefined {
+    return this.pages[index >>> PAGE_BITS]?.[index & IN_PAGE];
+  }
+
+  /** At an index that has an item, or at the first that has none. */
+  set(index: number, item: T): void {
+    (this.pages[index >>> PAGE_BITS] ??= [])[index & IN_PAGE] = item;
+  }
+}

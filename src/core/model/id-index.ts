@@ -1,3 +1,5 @@
+import { PagedList } from '../lists';
+
 const FIRST_CAPACITY = 4;
 /** A slot is the two halves of a fingerprint, and the id's number plus one. */
 const SLOT = 3;
@@ -76,15 +78,15 @@ export class IdIndex {
 /** A map for ids that are never taken out again, which keeps none of the strings. */
 export class IdMap<T> {
   private readonly ids = new IdIndex();
-  private readonly values: T[] = [];
+  private readonly values = new PagedList<T>();
 
   get(id: string): T | undefined {
     const index = this.ids.find(id);
-    return index < 0 ? undefined : this.values[index];
+    return index < 0 ? undefined : this.values.get(index);
   }
 
   set(id: string, value: T): void {
     const index = this.ids.find(id);
-    this.values[index < 0 ? this.ids.add(id) : index] = value;
+    this.values.set(index < 0 ? this.ids.add(id) : index, value);
   }
 }

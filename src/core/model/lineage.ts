@@ -1,3 +1,4 @@
+import { PagedList } from '../lists';
 import type { SourceFile } from '../source/file';
 import { Node, type Ref } from '../source/node';
 import { IdIndex } from './id-index';
@@ -25,9 +26,9 @@ export class Lineage {
   expectsParents = true;
   private readonly members = new IdIndex();
   /** Towards the representative of each record's tree, for finding loops in near-constant time. */
-  private readonly leaders: number[] = [];
-  private readonly starts: number[] = [];
-  private readonly ends: number[] = [];
+  private readonly leaders = new PagedList<number>();
+  private readonly starts = new PagedList<number>();
+  private readonly ends = new PagedList<number>();
   /** The places that a byte range doesn't tell. */
   private readonly inner = new Map<number, Ref>();
   private file: SourceFile | undefined;
@@ -42,7 +43,7 @@ export class Lineage {
   find(id: string): Ref | undefined {
     const member = this.members.find(id);
     if (member < 0) return undefined;
-    return this.inner.get(member) ?? this.file?.refTo(this.starts[member] ?? 0, this.ends[member] ?? 0);
+    return this.inner.get(member) ?? this.file?.refTo(this.starts.get(member) ?? 0, this.ends.get(member) ?? 0);
   }
 
   /** `parent` is the node of the parent id; leave it out for a root, or where a missing parent is normal. */
@@ -52,19 +53,19 @@ export class Lineage {
     const { lastId } = this;
     const file = (this.file ??= record.file);
     this.lastId = id;
-    this.leaders.push(member);
-    this.starts.push(record.start);
-    this.ends.push(record.end);
+    this.leaders.set(member, member);
+    this.starts.set(member, record.start);
+    this.ends.set(member, record.end);
     const isRecord = record instanceof Node ? record.isRecord : record.path === file.rootPath && !record.decode;
     if (!isRecord) this.inner.set(member, refOf(record));
 
     const waiting = this.missing.size > 0 && this.missing.get(id);
     if (waiting) {
       this.missing.delete(id);
-      for (const link of waiting) this.leaders[this.leaderOf(this.members.find(link.id))] = member;
+      for (const link of waiting) this.leaders.set(this.leaderOf(this.members.find(link.id)), member);
     }
 
-    if (id === this.resumedFrom) this.leaders[this.leaderOf(0)] = member;
+    if (id === this.resumedFrom) this.leaders.set(this.leaderOf(0), member);
 
     const parentId = parent?.string;
     if (!parent || !parentId) return;
@@ -74,7 +75,7 @@ export class Lineage {
     const parentMember = parentId === lastId ? member - 1 : this.members.find(parentId);
     const leader = parentMember < 0 ? null : this.leaderOf(parentMember);
     if (leader !== null && leader !== member) {
-      this.leaders[member] = leader;
+      this.leaders.set(member, leader);
       return;
     }
     const link = { id, parentId, ref: parent.ref() };
@@ -85,16 +86,16 @@ export class Lineage {
 
   /** Whether the chain of parents of the latest record ends at this one. */
   isRootOfLatest(id: string): boolean {
-    return this.leaderOf(this.leaders.length - 1) === this.members.find(id);
+    return this.leaderOf(this.members.size - 1) === this.members.find(id);
   }
 
   private leaderOf(member: number): number {
     const { leaders } = this;
     let leader = member;
-    for (let next; (next = leaders[leader] ?? leader) !== leader;) leader = next;
+    for (let next; (next = leaders.get(leader) ?? leader) !== leader;) leader = next;
     for (let current = member; current !== leader;) {
-      const next = leaders[current] ?? leader;
-      leaders[current] = leader;
+      const next = leaders.get(current) ?? leader;
+      leaders.set(current, leader);
       current = next;
     }
     return leader;
