@@ -1,6 +1,7 @@
 import { parsePatch } from '../analysis/files/patch';
 import { asksPerson, type ToolKind } from '../analysis/tool-names';
 import { clip, dotted, oneLine } from '../display/text';
+import { BodyCache } from '../model/body-cache';
 import { prettyJson, readableOf } from '../model/content';
 import type { Call } from '../model/events';
 import { recordedChanges } from '../model/file-changes';
@@ -73,12 +74,20 @@ export function describeCall(
   };
 }
 
+function shortPath(path: string): string {
+  const start = Math.max(path.lastIndexOf('/', path.length - 2), path.lastIndexOf('\\', path.length - 2));
+  return path.length > NARROW_PATH_CHARS && start > 1 ? `…${path.slice(start)}` : path;
+}
+
+/** A growing trace has its tree listed again for each record. */
+const narrowHeadlines = new BodyCache<string>();
+
 /** For a narrow column, where a long path would lose its file's name. */
 export function narrowHeadline(call: Call): string {
-  return describeCall(call, (path) => {
-    const start = Math.max(path.lastIndexOf('/', path.length - 2), path.lastIndexOf('\\', path.length - 2));
-    return path.length > NARROW_PATH_CHARS && start > 1 ? `…${path.slice(start)}` : path;
-  }).headline;
+  const { input, extra } = call;
+  // A copy, since a slice would keep the whole argument in memory.
+  const make = (): string => structuredClone(describeCall(call, shortPath).headline);
+  return input && !extra?.headline && !extra?.changes ? narrowHeadlines.get(input, make) : make();
 }
 
 function cardOf(action: ToolAction, input: unknown): Card {

@@ -18,37 +18,40 @@ const WORD = /[a-z]\w{2,}/gi;
 const MAY_HIDE_A_WORD = /\\u00(?:1[bB]|3\d|[4-7])/;
 /** Each costs a pass over a record's bytes. */
 const MAX_SIFTED_WORDS = 3;
+const MAX_SIFTED_CHARS = 64;
+
+function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
 
 export class Matcher {
   /** A record whose raw bytes this doesn't match holds no match. Null where the bytes can't tell. */
   readonly prefilter: Prefilter | null;
-  /** Every match holds these. The longest come first, as they are the rarest. */
-  private readonly words: RegExp[];
+  /** Prose that this doesn't match holds no match as it is drawn, and need not be laid out. */
+  private readonly withMarks: RegExp;
   private readonly expression: RegExp;
 
   constructor(private readonly pattern: SearchPattern) {
     const { text, matchCase, isRegex } = pattern;
     const caseFlag = matchCase ? '' : 'i';
     try {
-      this.expression = new RegExp(isRegex ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), `gm${caseFlag}`);
+      this.expression = new RegExp(isRegex ? text : literally(text), `gm${caseFlag}`);
     } catch (cause) {
       throw new Error(`The regular expression is invalid: ${causeOf(cause).split(': ').at(-1)}.`, { cause });
     }
     // NaN is shown as null.
     const words = isRegex ? [] : (text.match(WORD) ?? []).filter((word) => !/^(?:null?|ull)$/i.test(word));
     const longest = words.sort((a, b) => b.length - a.length).slice(0, MAX_SIFTED_WORDS);
-    this.words = longest.map((word) => new RegExp(word, caseFlag));
-    const test = (raw: string): boolean => this.hasWords(raw) || MAY_HIDE_A_WORD.test(raw);
+    const needed = longest.map((word) => new RegExp(word, caseFlag));
+    const test = (raw: string): boolean => needed.every((word) => word.test(raw)) || MAY_HIDE_A_WORD.test(raw);
     this.prefilter = words.length > 0 ? { test } : null;
+    const drawn = isRegex ? [] : (text.slice(0, MAX_SIFTED_CHARS).match(/[^`*]/g) ?? []);
+    this.withMarks = new RegExp(drawn.map(literally).join('[`*]*'), caseFlag);
   }
 
   /** Runs work that uses this matcher, and stops it if the user's expression runs away. */
   guard<T>(work: () => T): T {
     return this.pattern.isRegex ? guarded(this.expression, work) : work();
-  }
-
-  private hasWords(text: string): boolean {
-    return this.words.every((word) => word.test(text));
   }
 
   /** The next match that is not empty. */
@@ -75,7 +78,7 @@ export class Matcher {
   /** In order. Prose is also searched as it reads, and a match that both ways find counts once. */
   *ranges({ text, isProse }: Searched): Iterable<TextRange> {
     const stored = this.rangesIn(text);
-    const drawn = isProse && this.hasWords(text) ? drawnTextOf(text) : null;
+    const drawn = isProse && this.withMarks.test(text) ? drawnTextOf(text) : null;
     let next = stored.next().value;
     if (drawn) {
       for (const [from, to] of this.rangesIn(drawn.text)) {
