@@ -73,7 +73,7 @@ export class Projects {
     openProjects: string[],
   ): Iterable<[string | null, Candidate[]]> {
     if (!logFolder.isByProject) {
-      for (const log of logs) yield [this.workingFolderOf(log, discovery), [log]];
+      yield* groupBy(logs, (log) => this.workingFolderOf(log, discovery));
       return;
     }
     for (const [name = '', set] of groupBy(logs, ({ path }) => stepsBelow(logFolder, path)[0])) {

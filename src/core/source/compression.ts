@@ -93,10 +93,10 @@ function tooLarge(): Refusal {
   return pastLimit('The unpacked content', LIMITS.convertedBytes);
 }
 
-/** Null for a file that is not compressed. With `headBytes`, only its opening, of at most that size. */
-export function unpack(bytes: Bytes, headBytes = Infinity): Unpacked | null {
-  const magic = readRange(bytes, 0, 4).toString('hex');
-  const unpacker = UNPACKERS.find(([start]) => magic.startsWith(start))?.[1];
+/** Null for a file whose `start` shows no compression. With `headBytes`, only its opening, of at most that size. */
+export function unpack(bytes: Bytes, start: Buffer, headBytes = Infinity): Unpacked | null {
+  const magic = start.toString('hex', 0, 4);
+  const unpacker = UNPACKERS.find(([mark]) => magic.startsWith(mark))?.[1];
   if (!unpacker) return null;
   const length = headBytes < Infinity ? PACKED_HEAD_BYTES : bytes.size;
   if (length > LIMITS.convertedBytes) throw tooLarge();

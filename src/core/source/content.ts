@@ -38,10 +38,11 @@ function toUtf8(buffer: Buffer, encoding: string): Buffer {
 
 /** `glanceBytes` converts only that much of the file, which is enough to recognise it. */
 export function openContent(stored: Bytes, glanceBytes = Infinity): Content {
-  const unpacked = unpack(stored, UNPACKED_GLANCES * glanceBytes);
+  const start = readRange(stored, 0, SIGNATURE_BYTES);
+  const unpacked = unpack(stored, start, UNPACKED_GLANCES * glanceBytes);
   let bytes: Bytes = unpacked ? new MemoryBytes(unpacked.content) : stored;
   let isConverted = unpacked !== null;
-  let head = readRange(bytes, 0, SIGNATURE_BYTES);
+  let head = unpacked?.content.subarray(0, SIGNATURE_BYTES) ?? start;
   const convert = (kind: string, conversion: (whole: Buffer) => Buffer): void => {
     if (Math.min(bytes.size, glanceBytes) > LIMITS.convertedBytes) {
       throw pastLimit(`This ${kind} file`, LIMITS.convertedBytes);
