@@ -50,10 +50,14 @@ export function readBody(body: Body | null): unknown {
   return body instanceof Fragments ? body.refs.map(readFragment).join('') : body.file.read(body);
 }
 
+/** An object or a list, by its two ends. A parse that fails costs as much as several that don't. */
+export function mayBeJson(text: string): boolean {
+  return /^\s*[[{]/.test(text) && ']}'.includes(text.trimEnd().slice(-1));
+}
+
 /** JSON inside a string becomes its value; free text and broken JSON stay text. */
 export function decodeJson(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  return parseNatively(value)?.value ?? value;
+  return typeof value === 'string' && mayBeJson(value) ? (parseNatively(value)?.value ?? value) : value;
 }
 
 export const AS_JSON = decoders('body', { decodeJson }).decodeJson;

@@ -119,7 +119,7 @@ export class Trace {
 
   /** Lists a run, and says whether to read it. Declaring it again adds what is known only later, such as a score. */
   declareRun(run: Run): boolean {
-    this.runs.set(run.id, { ...this.runs.get(run.id), ...run });
+    this.runs.set(run.id, Object.assign({}, this.runs.get(run.id), run));
     return this.indexOfRun(run.id) !== null;
   }
 

@@ -41,10 +41,12 @@ export function firstPromptOf(messages: readonly Node[], dialect: Dialect): Node
   return messages.find((message) => !isInstruction(message) && !dialect.isFromModel(message));
 }
 
-function textsIn(value: unknown, depth = 4): string[] {
-  if (typeof value === 'string') return [value];
-  const members: unknown[] = Array.isArray(value) ? value : TEXT_KEYS.map((key) => valueAt(value, key));
-  return depth > 0 && value ? members.flatMap((member) => textsIn(member, depth - 1)) : [];
+function textsIn(value: unknown, texts: string[] = [], depth = 4): string[] {
+  if (typeof value === 'string') texts.push(value);
+  else if (value && depth > 0)
+    for (const member of Array.isArray(value) ? value : TEXT_KEYS.map((key) => valueAt(value, key)))
+      textsIn(member, texts, depth - 1);
+  return texts;
 }
 
 /** The opening of a request's first prompt, past any context that a client put before it in tags. */

@@ -5,7 +5,7 @@ import type { Origin } from '../../model/inputs';
 import type { Run } from '../../model/run';
 import { Trace } from '../../model/trace';
 import type { CacheAccounting } from '../../model/values';
-import type { Node } from '../../source/node';
+import { type Node, stringAt } from '../../source/node';
 import type { Conversation, Dialect } from '../dialects/dialect';
 
 /** One conversation, which shares no call ids with any other. */
@@ -92,12 +92,14 @@ const DESCRIBING_KEYS = ['title', 'name', 'model', 'source', 'category', 'task',
 
 /** What the record around a conversation says of it. Only known fields are taken, as others may hold credentials. */
 export function describeRun(holder: Node): Pick<Run, 'score' | 'metadata'> {
+  const about: Pick<Run, 'score' | 'metadata'> = {};
   const score = holder.first('score', 'reward').number;
-  const metadata = DESCRIBING_KEYS.flatMap((label) => {
-    const value = holder.at(label).string;
-    return value ? { label, value: oneLine(value) } : [];
-  });
-  return { ...(score === undefined ? {} : { score }), ...(metadata.length > 0 ? { metadata } : {}) };
+  if (score !== undefined) about.score = score;
+  for (const label of DESCRIBING_KEYS) {
+    const value = stringAt(holder.value, label);
+    if (value) (about.metadata ??= []).push({ label, value: oneLine(value) });
+  }
+  return about;
 }
 
 export function ownIdOf(holder: Node): string | undefined {

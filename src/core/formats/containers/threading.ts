@@ -1,7 +1,7 @@
 // Each request repeats its conversation's history, and the requests of other conversations may lie in between.
 import { withoutCacheMarks } from '../../model/content';
 import type { JsonDocument } from '../../source/document';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { type Node, valueAt } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
 import { digestOf } from '../shared/digest';
 import { firstPromptOf } from './history';
@@ -23,10 +23,10 @@ function idsIn(value: unknown, ids: string[] = [], depth = 4): string[] {
   return ids;
 }
 
-/** A replacer makes `JSON.stringify` several times slower, and a message of plain texts has no marks. */
+/** A replacer makes `JSON.stringify` several times slower, and has nothing to do in most messages. */
 function lastingText(message: unknown): string {
-  const isPlain = isObject(message) && Object.values(message).every((member) => typeof member === 'string');
-  return JSON.stringify(message, isPlain ? undefined : withoutCacheMarks);
+  const text = JSON.stringify(message);
+  return /"(?:cache_control|cachePoint|text)":/.test(text) ? JSON.stringify(message, withoutCacheMarks) : text;
 }
 
 /** A request's history, with what is needed to compare it with others. */

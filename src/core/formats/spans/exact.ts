@@ -18,7 +18,8 @@ function digitsOf(node: Node): string | undefined {
   if (typeof number !== 'number' || !Number.isFinite(number)) return node.string;
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return String(number);
   const ref = node.ref();
-  const text = ref.file.text(ref.file.spanOf(ref));
+  const token = ref.file.spanOf(ref);
+  const text = ref.file.windowOn(token).text(token.start, token.end);
   return /^\d+$/.test(text) ? text : BigInt(number).toString();
 }
 

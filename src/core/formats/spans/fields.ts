@@ -62,5 +62,7 @@ export const { ownFields, unquoted, unpacked } = decoders('spans.fields', {
 });
 
 function unquote(text: unknown): unknown {
-  return typeof text === 'string' && text.startsWith('"') ? (parseNatively(text)?.value ?? text) : text;
+  return typeof text === 'string' && text.startsWith('"') && text.trimEnd().endsWith('"')
+    ? (parseNatively(text)?.value ?? text)
+    : text;
 }

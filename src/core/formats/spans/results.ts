@@ -1,4 +1,4 @@
-import { AS_JSON, decodeJson } from '../../model/body';
+import { AS_JSON, decodeJson, mayBeJson } from '../../model/body';
 import { decoders } from '../../source/decoders';
 import { type Node, valueAt } from '../../source/node';
 import { firstOf } from '../shared/nodes';
@@ -13,7 +13,7 @@ const AS = decoders('spans.results', {
 
 /** Spares parsing a long text that can't have the member. */
 function mentions({ string }: Node, key: string): boolean {
-  return string?.includes(key) ?? true;
+  return string === undefined || (mayBeJson(string) && string.includes(key));
 }
 
 /** LangChain's tools return a message, which names its call. */

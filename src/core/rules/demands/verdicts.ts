@@ -54,7 +54,10 @@ function judge(submissions: Iterable<Submission>): Found[] {
   const known = new Map<string, Found>();
   for (const submission of submissions) {
     const counts = new Map<string, number>();
-    for (const one of DEMANDS.flatMap((demand) => [...breachesOf(demand, submission)])) {
+    const { history, refusals } = submission;
+    const { request } = history;
+    const due = refusals.length > 0 ? DEMANDS : DEMANDS.filter(({ binds }) => request && binds?.(request));
+    for (const one of due.flatMap((demand) => [...breachesOf(demand, submission)])) {
       const { ref, message } = one.report;
       const [place, fault] = [placeOf(ref), `${submission.conversation}/${message}`];
       if (!known.has(place)) counts.set(fault, (counts.get(fault) ?? 0) + 1);

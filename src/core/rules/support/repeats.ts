@@ -19,10 +19,10 @@ function resultOf(output: Body | null): unknown {
 export function isRepeat(earlier: Call, call: Call): boolean {
   if (!call.input || !call.output || earlier.status !== call.status || call.extra?.hosted) return false;
   try {
+    // The results first: the calls' fingerprints match, so their arguments most likely do.
+    if (!isDeepStrictEqual(resultOf(earlier.output), resultOf(call.output))) return false;
     const input = readArguments(call.input);
-    if (!isDeepStrictEqual(readArguments(earlier.input), input) || WAITING_COMMAND.test(JSON.stringify(input)))
-      return false;
-    return isDeepStrictEqual(resultOf(earlier.output), resultOf(call.output));
+    return isDeepStrictEqual(readArguments(earlier.input), input) && !WAITING_COMMAND.test(JSON.stringify(input));
   } catch (error) {
     // Nested too deeply to compare, which is no proof of a loop.
     if (error instanceof RangeError) return false;

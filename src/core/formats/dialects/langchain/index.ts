@@ -32,7 +32,8 @@ function isOwn(value: unknown, depth = 0): boolean {
   const keys = Object.keys(value);
   const isUpdate = keys.length === 1 && Array.isArray(valueAt(value, ...keys, 'messages'));
   const isWrapper = depth > 0 || WRAPPER_KEYS.some((key) => key in value);
-  return ['messages', ...(isUpdate ? keys : isWrapper ? STATE_KEYS : [])].some((key) => isOwn(value[key], depth + 1));
+  const inner = isUpdate ? keys : isWrapper ? keys.filter((key) => STATE_KEYS.includes(key)) : [];
+  return isOwn(value.messages, depth + 1) || inner.some((key) => isOwn(value[key], depth + 1));
 }
 
 /** One that `isListed` stands under the key `messages`, as in a state, where it is whole and may have a plain `role`. */

@@ -61,8 +61,8 @@ export function roleOf(value: unknown): Role | undefined {
 }
 
 export function isOwnMessage(value: unknown): boolean {
-  const fields = roleOf(value) && plainFieldsOf(value);
-  if (!isObject(fields) || stringAt(value, 'role')) return false;
+  const fields = !stringAt(value, 'role') && roleOf(value) && plainFieldsOf(value);
+  if (!isObject(fields)) return false;
   if (valueAt(value, 'lc') || OWN_KEYS.some((key) => key in fields)) return true;
   return classOf(value) === 'ai' && ('id' in fields || 'tool_calls' in fields);
 }
