@@ -33,6 +33,8 @@ export interface Summary {
   waitingMs: number | null;
   modelMs: number | null;
   toolMs: number | null;
+  modelTimeIsLowerBound: boolean;
+  toolTimeIsLowerBound: boolean;
   rounds: number;
   toolCalls: number;
   failedCalls: number;

@@ -20,8 +20,8 @@ function* summaryLines(summary: PricedSummary): Iterable<string> {
     ['Models', summary.models.join(', ') || NOT_RECORDED],
     ['Status', summary.status],
     ['Duration', formatDuration(durationMs) + waiting],
-    ['Model time', formatDuration(summary.modelMs)],
-    ['Tool time', formatDuration(summary.toolMs)],
+    ['Model time', atLeastIf(summary.modelTimeIsLowerBound)(formatDuration(summary.modelMs))],
+    ['Tool time', atLeastIf(summary.toolTimeIsLowerBound)(formatDuration(summary.toolMs))],
     ['Rounds', counted(formatCount(summary.rounds))],
     [
       'Tool calls',

@@ -50,6 +50,10 @@ function noteOn(id: string, { a, b }: Both<Figures>): string | null {
   if (partial) return `Output tokens are a lower bound for ${partial}.`;
   const partialInput = id === 'inputTokens' && namesWhere((run) => run.inputIsLowerBound);
   if (partialInput) return `Input tokens are a lower bound for ${partialInput}.`;
+  const untimed =
+    (id === 'modelMs' && namesWhere((run) => run.modelTimeIsLowerBound)) ||
+    (id === 'toolMs' && namesWhere((run) => run.toolTimeIsLowerBound));
+  if (untimed) return `This is a lower bound for ${untimed}, where some durations are not recorded.`;
   const waiting = id === 'durationMs' && namesWhere((run) => Boolean(run.waitingMs));
   return waiting ? `The duration includes waiting for the person in ${waiting}.` : null;
 }

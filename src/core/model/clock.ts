@@ -56,6 +56,7 @@ export class Clock {
     }
     const known = isNegative ? null : plausible(durationMs);
     const change = known === null && event.durationMs === null ? null : (known ?? 0) - (event.durationMs ?? 0);
+    if (event.kind === 'round') event.thread.timedRounds += Number(known !== null) - Number(event.durationMs !== null);
     event.at = plausible(at);
     event.durationMs = known;
     this.trace.facts.measured += Number(known !== null && basis === 'measured') - Number(event.basis === 'measured');

@@ -225,6 +225,8 @@ export class Thread {
   readonly tally: Counts = { rounds: 0, toolCalls: 0, failedCalls: 0, reasoningChars: 0, usage: usageOf() };
   modelMs: number | null = null;
   toolMs: number | null = null;
+  /** Its rounds whose duration is known. */
+  timedRounds = 0;
   /** Totals that the file states. Where known, they count instead of the sum of the rounds. */
   recorded: { usage: Usage; includesSubAgents: boolean } | null = null;
   readonly subAgents: Thread[] = [];

@@ -1,7 +1,7 @@
 import { Pricing } from '../analysis/cost/pricing';
 import { estimatedCost, runCost, tidyCost } from '../analysis/cost/run-cost';
 import { startOf } from '../analysis/time/clock-time';
-import { totalToolMs, waitingMsOf } from '../analysis/time/waits';
+import { lacksToolTime, totalToolMs, waitingMsOf } from '../analysis/time/waits';
 import { promptTokens } from '../analysis/usage/context';
 import { oneLine } from '../display/text';
 import type { Thread } from '../model/events';
@@ -57,6 +57,8 @@ export function unpricedSummaryOf(trace: Trace): Summary {
     waitingMs: duration?.basis === 'elapsed' ? waitingMsOf(trace) : null,
     modelMs: main.modelMs,
     toolMs: totalToolMs(trace),
+    modelTimeIsLowerBound: main.modelMs !== null && main.timedRounds < main.tally.rounds,
+    toolTimeIsLowerBound: lacksToolTime(trace),
     startedAt: startOf(trace),
     cacheAccounting: traits.cacheAccounting,
     promptTokens: promptTokens(usage, traits.cacheAccounting),

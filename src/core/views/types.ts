@@ -34,6 +34,9 @@ export interface Summary extends Omit<Tally, 'lacksInput' | 'lacksOutput'> {
   /** Sums of the recorded durations, with parallel work counted each time. */
   modelMs: number | null;
   toolMs: number | null;
+  /** Some of the rounds, or of the tools that ran, have no duration. */
+  modelTimeIsLowerBound: boolean;
+  toolTimeIsLowerBound: boolean;
   startedAt: string | null;
   cacheAccounting: CacheAccounting;
   /** Input with cached tokens, where the format says how they relate. */

@@ -20,6 +20,7 @@ export interface Stat {
 
 const COUNTED_IN_PART = "This is a lower bound: a sub-agent's log is missing, or part of the trace was not understood.";
 const COST_IN_PART = 'This is a lower bound: part of the usage is not in the trace, or has no price.';
+const TIMED_IN_PART = 'This is a lower bound: some of them have no recorded duration.';
 const LOWER_BOUND = 'This is a lower bound: the trace leaves out part of the usage.';
 
 function known<T>(value: T | null, format: (value: T) => string): string | null {
@@ -35,8 +36,8 @@ export function statsOf(summary: Summary, run: Run | null, spent: Answer<RunCost
   return [
     ...(run?.score === undefined ? [] : [score(run.score, run.metadata)]),
     duration(summary),
-    timeSum('Model time', summary.modelMs, "the model's rounds"),
-    timeSum('Tool time', summary.toolMs, 'the tools that ran'),
+    timeSum('Model time', summary.modelMs, summary.modelTimeIsLowerBound, "the model's rounds"),
+    timeSum('Tool time', summary.toolMs, summary.toolTimeIsLowerBound, 'the tools that ran'),
     rounds(summary),
     calls(summary),
     tokens(summary),
@@ -69,12 +70,13 @@ function duration({ durationMs, durationBasis, waitingMs, startedAt }: Summary):
   return { label: 'Duration', value: formatDuration(durationMs), aside, facts, notes: [] };
 }
 
-function timeSum(label: string, ms: number | null, of: string): Stat {
+function timeSum(label: string, ms: number | null, isLowerBound: boolean, of: string): Stat {
   const note =
     ms === null
       ? `The trace records no durations for ${of}.`
       : `The sum of the durations recorded for ${of}. Work done in parallel counts each time, so it can exceed the run's duration.`;
-  return { label, value: known(ms, formatDuration), notes: [note] };
+  const value = known(ms, (sum) => atLeast(isLowerBound, formatDuration(sum)));
+  return { label, value, notes: isLowerBound ? [note, TIMED_IN_PART] : [note] };
 }
 
 /** Without rounds the trace does not tell of the model's requests, which is not to say there were none. */

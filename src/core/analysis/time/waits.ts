@@ -21,18 +21,24 @@ export function toolMsOf(call: Call): number | null {
 /** Totals are asked for after each appended record, so only the calls that changed since are looked at. */
 class CallTimes {
   readonly waiting = new Set<Call>();
+  /** The main agent's own calls that have no duration. */
+  readonly untimed = new Set<Call>();
   slowest: { call: Call; ms: number } | null = null;
   /** The sum of all waits, and how many waits for a prompt it holds. */
   sum: { ms: number; prompts: number } | null = null;
+  private seen = 0;
   private timed = 0;
   private failures = 0;
 
-  update({ calls, timeChanges, failureChanges }: Trace): void {
-    let changed = timeChanges.slice(this.timed).concat(failureChanges.slice(this.failures));
-    [this.timed, this.failures] = [timeChanges.length, failureChanges.length];
+  update({ main, calls, timeChanges, failureChanges }: Trace): void {
+    let changed = calls.slice(this.seen);
+    if (this.seen > 0) changed = changed.concat(timeChanges.slice(this.timed), failureChanges.slice(this.failures));
+    [this.seen, this.timed, this.failures] = [calls.length, timeChanges.length, failureChanges.length];
     if (this.slowest && toolMsOf(this.slowest.call) !== this.slowest.ms) [changed, this.slowest] = [calls, null];
     for (const call of changed) {
       const ms = toolMsOf(call);
+      if (call.durationMs !== null) this.untimed.delete(call);
+      else if (call.thread === main && !call.parent) this.untimed.add(call);
       if (isWait(call) ? this.waiting.add(call) : this.waiting.delete(call)) this.sum = null;
       if (ms !== null && ms > (this.slowest?.ms ?? 0)) this.slowest = { call, ms };
     }
@@ -57,6 +63,14 @@ export function totalToolMs(trace: Trace): number | null {
   const { main } = trace;
   const waits = [...timesOf(trace).waiting].filter((call) => call.thread === main && !call.parent);
   return waits.reduce((rest, { durationMs }) => rest && Math.max(0, rest - (durationMs ?? 0)), main.toolMs);
+}
+
+/** Whether that sum leaves out a tool that ran. The provider's own tools run within the model's time. */
+export function lacksToolTime(trace: Trace): boolean {
+  if (trace.main.toolMs === null) return false;
+  for (const { status, extra } of timesOf(trace).untimed)
+    if ((status === 'ok' || status === 'error') && !extra?.hosted && !extra?.uncounted) return true;
+  return false;
 }
 
 /** Waits for a prompt, an answer or a refusal, in order and apart. */

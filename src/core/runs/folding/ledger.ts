@@ -93,6 +93,8 @@ export function withoutSteps(row: RunRow, ledger: string, repeated: ReadonlySet<
     waitingMs: null,
     modelMs: null,
     toolMs: null,
+    modelTimeIsLowerBound: false,
+    toolTimeIsLowerBound: false,
     failures,
     tools: row.tools
       .map(({ name, calls: count }, index) => ({
