@@ -214,3 +214,8 @@ test('Ctrl+F leads to the filter, and with Alt it does not', async ({ webview, p
   await table(page).press('ControlOrMeta+f');
   await expect(page.getByRole('textbox', { name: 'Filter the runs' })).toBeFocused();
 });
+
+test('a page whose first question fails says why', async ({ webview, page }) => {
+  await webview.showRuns([webview.folder], new Error('The folder is gone.'));
+  await expect(page.getByRole('alert')).toContainText('The folder is gone.');
+});

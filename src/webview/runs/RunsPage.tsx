@@ -24,8 +24,10 @@ const GROUPINGS = (['none', 'model', 'task', 'folder', 'day'] as const).map((val
 }));
 
 export function RunsPage(): ReactNode {
+  const about = useStatus((status) => status.about);
+  const error = useStatus((status) => status.error);
   // Until the host has said what the page is about, its first filter is not known.
-  return useStatus((status) => status.about !== null) && <Page />;
+  return about ? <Page /> : <div role="alert">{error !== null && <InlineError message={error} />}</div>;
 }
 
 function Page(): ReactNode {

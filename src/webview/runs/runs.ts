@@ -35,7 +35,8 @@ export class Runs {
   }
 
   async start(): Promise<void> {
-    const about = await this.peer.call('about', null);
+    const about = await this.peer.call('about', null).catch((error: unknown) => this.fail(error));
+    if (!about) return;
     if (!this.saved && about.changed) {
       this.filter({ changed: about.changed });
       this.view.update({ showsQuestions: true });

@@ -119,20 +119,29 @@ export class ServedComparison implements PageHost {
   }
 }
 
+interface RunsOptions {
+  cacheFolder: string;
+  /** The file that the page starts with as its filter, or why the host can't say. */
+  changed: string | Error;
+}
+
 export class ServedRuns implements PageHost {
   /** What the page asked for that only VS Code can do, with the places that the worker found. */
   readonly actions: object[] = [];
   private readonly page: Peer<RunsPage, RunsHost>;
   private readonly worker = new WorkerClient(WORKER);
 
-  constructor(channel: Channel, paths: string[], { cacheFolder, changed }: { cacheFolder: string; changed: string }) {
+  constructor(channel: Channel, paths: string[], { cacheFolder, changed }: RunsOptions) {
     const { worker, actions } = this;
     const cache = { folder: cacheFolder, source: paths, build: '' };
     const placeOf = (id: string) => worker.call('placeOfRun', { id, at: 'start' });
     const title = `Runs in ${path.basename(paths[0] ?? '')}`;
     this.page = connectPage<RunsPage, RunsHost>(channel, RUNS_SCHEMAS, {
       ...passedOn(() => worker),
-      about: () => ({ source: { paths }, title, changed, offersAgentFolders: false }),
+      about: () =>
+        changed instanceof Error
+          ? Promise.reject(changed)
+          : { source: { paths }, title, changed, offersAgentFolders: false },
       read: (settings, call) =>
         worker.call('readRuns', { from: { paths }, settings, threadScript: WORKER, cache }, call),
       open: async ({ id, at }) => actions.push({ name: 'open', ...(await worker.call('placeOfRun', { id, at })) }),

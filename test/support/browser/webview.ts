@@ -72,7 +72,7 @@ export class Webview {
   }
 
   /** Shows the Runs page of files and folders. `changed` is the file that it is opened to ask about. */
-  showRuns(paths: string[], changed = ''): Promise<ServedRuns> {
+  showRuns(paths: string[], changed: string | Error = ''): Promise<ServedRuns> {
     const options = { cacheFolder: path.join(this.folder, 'cache'), changed };
     return this.load(
       'runs',
