@@ -12,15 +12,21 @@ function heapBytes(): number {
   return process.memoryUsage().heapUsed;
 }
 
-test('the index keeps no text of the answers that were not streamed', () => {
-  const [count, length] = [400, 100_000];
+const [COUNT, LENGTH] = [400, 100_000];
+
+/** In a function of its own, so that none of its texts is still held when the heap is measured. */
+function writeAnswers(): string {
   const answer = (_: unknown, index: number): object => ({
     object: 'chat.completion',
-    choices: [{ message: { role: 'assistant', content: `${index} `.padEnd(length, 'synthetic ') } }],
+    choices: [{ message: { role: 'assistant', content: `${index} `.padEnd(LENGTH, 'synthetic ') } }],
   });
-  const path = scratchFile(jsonLines(Array.from({ length: count }, answer)));
+  return scratchFile(jsonLines(Array.from({ length: COUNT }, answer)));
+}
+
+test('the index keeps no text of the answers that were not streamed', () => {
+  const path = writeAnswers();
   const before = heapBytes();
   const trace = loadTrace({ path });
-  expect(heapBytes() - before).toBeLessThan((count * length) / 4);
-  expect(trace.rounds).toHaveLength(count);
+  expect(heapBytes() - before).toBeLessThan((COUNT * LENGTH) / 4);
+  expect(trace.rounds).toHaveLength(COUNT);
 });
