@@ -17,11 +17,8 @@ function after(opening: string, word: string): string {
   return `${word}(?<=${opening}${word})`;
 }
 
-const IN_PATH = new RegExp(
-  `${after(DRIVE + SLASH, '(?:[Uu]sers|USERS)')}${SLASH}(${WINDOWS_NAME})|${after(ROOT + SLASH, HOME)}${SLASH}(${WORD})`,
-  'gu',
-);
-const AFTER_ANY_HOME = new RegExp(`${after(SLASH, HOME)}${SLASH}(${WORD})`, 'gu');
+const IN_PATH = `${after(DRIVE + SLASH, '(?:[Uu]sers|USERS)')}${SLASH}(${WINDOWS_NAME})|${after(ROOT + SLASH, HOME)}${SLASH}(${WORD})`;
+const AFTER_ANY_HOME = `${after(SLASH, HOME)}${SLASH}(${WORD})`;
 const DASHES = String.raw`(?:^|[^A-Za-z0-9-]|\d-|${NO_WORD})(-{1,3}|-?[A-Za-z]--|-{1,3}(?:mnt-[a-z]|var)-)`;
 const DASHED = new RegExp(`${after(DASHES, `${HOME}-`)}(?=[A-Za-z0-9])`, 'g');
 const DASHED_NAME = /^\w{1,64}/;
@@ -33,18 +30,21 @@ const MAX_KNOWN_NAMES = 200;
 /** Remembers the names that it meets, because the dashed form doesn't show where `jo.doe` ends and the project begins. */
 export class HomeNames {
   private readonly known = new Set<string>();
+  // Not constants, since their classes of letters would slow the start of every command.
+  private readonly inPath = new RegExp(IN_PATH, 'gu');
+  private readonly afterAnyHome = new RegExp(AFTER_ANY_HOME, 'gu');
 
   find(text: string): CharRange[] {
     if (!MAY_HOLD_HOME.test(text)) return [];
     const found: CharRange[] = [];
-    for (const { 0: whole, 1: windows, 2: posix, index } of text.matchAll(IN_PATH)) {
+    for (const { 0: whole, 1: windows, 2: posix, index } of text.matchAll(this.inPath)) {
       const name = windows ?? posix ?? '';
       if (NOBODY.test(name)) continue;
       // A copy, since a slice would keep its whole text alive.
       if (this.known.size < MAX_KNOWN_NAMES) this.known.add(structuredClone(name));
       found.push({ start: index + whole.length - name.length, end: index + whole.length });
     }
-    for (const { 0: whole, 1: name = '', index } of text.matchAll(AFTER_ANY_HOME)) {
+    for (const { 0: whole, 1: name = '', index } of text.matchAll(this.afterAnyHome)) {
       if (this.known.has(name)) found.push({ start: index + whole.length - name.length, end: index + whole.length });
     }
     for (const { 0: word, 1: dashes = '', index } of text.matchAll(DASHED)) {
