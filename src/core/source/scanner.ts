@@ -17,6 +17,9 @@ export const Byte = {
   closeObject: 0x7d,
 } as const;
 
+/** Most of a pretty-printed file is indentation. */
+const FOUR_SPACES = 0x20202020;
+
 /** What `byteAt` gives past the limit, and `skipValue` for a value that runs into it. */
 export const END = -1;
 
@@ -142,8 +145,9 @@ export class Scanner {
             inString = false;
             if (depth === 0) return start + index;
           }
-        } else if (byte === 0x20) continue;
-        else if (byte === 0x22) inString = true;
+        } else if (byte === 0x20) {
+          while (index + 4 <= length && words.getInt32(index, true) === FOUR_SPACES) index += 4;
+        } else if (byte === 0x22) inString = true;
         else if (byte === 0x7b || byte === 0x5b) depth++;
         else if (byte === 0x7d || byte === 0x5d) {
           if (--depth === 0) return start + index;

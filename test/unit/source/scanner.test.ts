@@ -32,3 +32,9 @@ test.each(['\n', '\r'])('a string that lost its quote ends at %j', (lineBreak) =
 test('a string that the bytes end inside has no end', () => {
   expect(endsOf((padding) => [`"${padding}`, ''])).toEqual([END]);
 });
+
+test('indentation of any width hides no bracket', () => {
+  expect(endsOf((padding) => [`[[${padding.replaceAll('x', ' ')}]\n${padding.replaceAll('x', ' ')}]`, ']'])).toEqual([
+    0,
+  ]);
+});
