@@ -60,7 +60,9 @@ export class Builder {
   /** What the person typed; in a sub-agent, its task. Call `turn.personSpoke` too if it ends the wait for results. */
   user(origin: Origin, content: Content | null, label = this.thread.parent ? 'Task' : 'User'): Entry {
     this.personActs();
-    return this.entry('user', origin, label, content);
+    const entry = this.entry('user', origin, label, content);
+    if (!this.thread.parent) this.trace.prompts.push(entry);
+    return entry;
   }
 
   text(origin: Origin, content: Content | null, label = 'Assistant'): Entry {

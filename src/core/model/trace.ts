@@ -1,7 +1,7 @@
 import type { Damage } from '../source/damage';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
-import { type Call, type Round, Thread, type Tally, type TraceEvent } from './events';
+import { type Call, type Entry, type Round, Thread, type Tally, type TraceEvent } from './events';
 import { Facts } from './facts';
 import type { Lineage } from './lineage';
 import type { OwnPrices } from './prices';
@@ -56,6 +56,8 @@ export class Trace {
   readonly events: TraceEvent[] = [];
   readonly calls: Call[] = [];
   readonly rounds: Round[] = [];
+  /** What the person said to the main agent, which divides a run into turns. */
+  readonly prompts: Entry[] = [];
   /** A call, each time that it becomes a failure or ceases to be one: for a view that keeps what it has counted. */
   readonly failureChanges: Call[] = [];
   /** Likewise, each time that its start or duration is set. */

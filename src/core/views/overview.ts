@@ -86,7 +86,7 @@ export function shownTitle(trace: Trace, masks = SECRETS): string | null {
 
 function endingOf({ main }: Trace): { answer: Entry | null; action: Call | null } {
   let action: Call | null = null;
-  for (const event of main.events.toReversed()) {
+  for (let index = main.events.length - 1, event; (event = main.events[index]); index--) {
     if (event.abandoned || event.thread !== main) continue;
     if (event.kind === 'call') action ??= event;
     if (event.kind === 'text' && readableOf(readBody(event.body)).text.trim()) return { answer: event, action };

@@ -1,7 +1,6 @@
 // The marks beside the transcript. However long the run, an answer has at most one of each kind in each band of rows.
 import * as z from 'zod';
 import { hasFailed, isFiltering } from '../analysis/filter';
-import { isPrompt } from '../analysis/prompts';
 import { patternSchema } from '../analysis/search/pattern';
 import type { TraceEvent } from '../model/events';
 import { walk } from '../model/placement';
@@ -44,7 +43,7 @@ async function testsOf(inspection: Inspection, { view, layer }: RulerParams, sig
   if (layer === 'events') {
     const severityOf = severityOn(inspection);
     return [
-      ['prompt', isPrompt],
+      ['prompt', ({ kind, thread }) => kind === 'user' && !thread.parent],
       ['failure', hasFailed],
       ['finding', (event) => severityOf(event) !== null],
     ];

@@ -1,6 +1,5 @@
 // The Tool Calls tree. A node's key says how to list its children, so the tree keeps no state here.
 import * as z from 'zod';
-import { promptsOf } from '../analysis/prompts';
 import { formatCount } from '../display/units';
 import { countWhile } from '../lists';
 import type { Call, Entry, Round, TraceEvent } from '../model/events';
@@ -106,7 +105,7 @@ class CallTree {
     if (this.options.groupBy === 'tool') return call.name;
     if (this.options.groupBy === 'round') return call.round?.parent === call.parent ? call.round : null;
     if (call.parent) return null;
-    const prompts = promptsOf(this.trace);
+    const { prompts } = this.trace;
     return prompts[countWhile(prompts, ({ id }) => id < call.id) - 1] ?? null;
   }
 
@@ -187,7 +186,7 @@ function treeFor(inspection: Inspection, options: TreeOptions): CallTree {
 
 /** The grouping for a user who has chosen none. */
 export function suitedGrouping({ trace }: Inspection): TreeOptions['groupBy'] {
-  return trace.main.tally.rounds > FEW_ROUNDS && promptsOf(trace).length > 1 ? 'prompt' : 'round';
+  return trace.main.tally.rounds > FEW_ROUNDS && trace.prompts.length > 1 ? 'prompt' : 'round';
 }
 
 export function treeNodes(

@@ -66,6 +66,7 @@ export function* chargesOf(trace: Trace): Generator<void, Charge[]> {
   const charges = trace.rounds.filter(({ usage }) => usage).map(chargeOf);
   yield;
   const roundsByThread = groupBy(trace.rounds, ({ thread }) => thread);
+  yield;
   const onlyModel = onlyOf(trace.models);
   // A model that has no rounds and no total of its own may be behind any usage outside the rounds.
   const known = new Set([...trace.rounds.map(({ model }) => model), ...trace.usageByModel.keys()]);
@@ -78,6 +79,7 @@ export function* chargesOf(trace: Trace): Generator<void, Charge[]> {
   for (const [thread, tally] of tallies) {
     const rounds = roundsByThread.get(thread) ?? [];
     const parts = [...rounds, ...thread.subAgents.map((each) => tallies.get(each))].map((of) => of?.usage ?? null);
+    yield;
     const total = beyond(tally.usage, parts);
     yield;
     const shares = thread === trace.main && trace.usageByModel.size > 0 ? byStatedModels(trace, total, charges) : [];

@@ -1,6 +1,7 @@
 // The one figure for what a run cost, and the words that go with it.
 import { listed, oneLine } from '../../display/text';
 import { type Cost, costOfSpend, formatCost, plural } from '../../display/units';
+import { groupBy } from '../../lists';
 import type { Round } from '../../model/events';
 import { runTotals } from '../../model/tally';
 import { addKnown, sumKnown } from '../../model/usage';
@@ -59,9 +60,10 @@ export function basisOf({ date }: Pricing, charges: readonly PricedCharge[]): st
 }
 
 export function gapNotes(charges: readonly PricedCharge[]): string[] {
+  const byGap = groupBy(charges, ({ estimate }): string | null => estimate.gap);
   return Object.entries(GAP_WORDS).flatMap(([gap, words]) => {
-    const short = charges.filter(({ estimate }) => estimate.gap === gap);
-    if (short.length === 0) return [];
+    const short = byGap.get(gap);
+    if (!short) return [];
     const rounds = short.filter(({ round }) => round).length;
     return `${words(namesText(modelsOf(short)))}${rounds === short.length ? ` (${plural(rounds, 'round')})` : ''}.`;
   });
