@@ -20,7 +20,7 @@ export interface Stat {
 
 const COUNTED_IN_PART = "This is a lower bound: a sub-agent's log is missing, or part of the trace was not understood.";
 const COST_IN_PART = 'This is a lower bound: part of the usage is not in the trace, or has no price.';
-const TIMED_IN_PART = 'This is a lower bound: some of them have no recorded duration.';
+const TIMED_IN_PART = 'This is a lower bound: some of that work has no recorded duration.';
 const LOWER_BOUND = 'This is a lower bound: the trace leaves out part of the usage.';
 
 function known<T>(value: T | null, format: (value: T) => string): string | null {
