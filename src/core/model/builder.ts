@@ -94,12 +94,12 @@ export class Builder {
   }
 
   step(origin: Origin, label: string, content: Content | null, extra?: Extra): Entry {
-    return this.entry('step', origin, label, content, extra);
+    return this.entry('step', origin, this.trace.intern(label), content, extra);
   }
 
   /** Bookkeeping or injected context: folded away, and shown as JSON if it has no content. */
   note(origin: Origin, label: string, content: Content | null = null): Entry {
-    return this.entry('note', origin, label, content);
+    return this.entry('note', origin, this.trace.intern(label), content);
   }
 
   /** A record or block of a kind that the reader doesn't know. It is shown as a note, and may make the reading partial. */
@@ -282,7 +282,7 @@ export class Builder {
     const entry = new Entry(this.trace.events.length, refOf(origin), this.thread, this.clock.now);
     entry.kind = kind;
     entry.extra = extra ?? null;
-    entry.label = this.trace.intern(label);
+    entry.label = label;
     entry.body = bodyOf(content);
     return place(this.trace, entry, this.host);
   }

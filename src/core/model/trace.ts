@@ -121,7 +121,8 @@ export class Trace {
 
   /** Lists a run, and says whether to read it. Declaring it again adds what is known only later, such as a score. */
   declareRun(run: Run): boolean {
-    this.runs.set(run.id, Object.assign({}, this.runs.get(run.id), run));
+    const known = this.runs.get(run.id);
+    this.runs.set(run.id, known ? { ...known, ...run } : run);
     return this.indexOfRun(run.id) !== null;
   }
 
@@ -131,11 +132,11 @@ export class Trace {
     return this.traceId === null || this.traceId === id ? this : null;
   }
 
-  /** One copy of each label, tool name and model name, however often the file repeats it. */
+  /** One copy of each note's label, tool name and model name, however often the file repeats it. */
   intern(word: string): string {
     const known = this.words.get(word);
     if (known !== undefined) return known;
-    // Labels that number their runs never repeat, and would slow every look-up.
+    // Ids and numbered labels soon stop repeating, and would slow every look-up.
     if (this.words.size >= MAX_WORDS) this.words.clear();
     this.words.set(word, word);
     return word;

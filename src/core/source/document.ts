@@ -26,21 +26,45 @@ export interface JsonDocument {
   documents(key: string): Iterable<JsonDocument>;
 }
 
-/** A record that is already parsed, for a reader that takes both documents and one document a line. */
+/** A record that is already parsed. */
+export class ParsedDocument implements JsonDocument {
+  readonly isWhole = true;
+
+  constructor(private readonly node: Node) {}
+
+  get keys(): readonly string[] {
+    return isObject(this.node.value) ? Object.keys(this.node.value) : [];
+  }
+
+  get ref(): Ref {
+    return this.node.ref();
+  }
+
+  get(key: string): Node {
+    return this.node.at(key);
+  }
+
+  count(key: string): number | null {
+    const { value } = this.get(key);
+    return Array.isArray(value) ? value.length : null;
+  }
+
+  items(key: string): Node[] {
+    return this.get(key).items();
+  }
+
+  member(key: string): JsonDocument {
+    return documentOf(this.get(key));
+  }
+
+  documents(key: string): JsonDocument[] {
+    return this.items(key).map(documentOf);
+  }
+}
+
+/** For a reader that takes both documents and one document a line. */
 export function documentOf(node: Node): JsonDocument {
-  return {
-    keys: isObject(node.value) ? Object.keys(node.value) : [],
-    ref: node.ref(),
-    isWhole: true,
-    get: (key) => node.at(key),
-    count(key) {
-      const { value } = node.at(key);
-      return Array.isArray(value) ? value.length : null;
-    },
-    items: (key) => node.at(key).items(),
-    member: (key) => documentOf(node.at(key)),
-    documents: (key) => node.at(key).items().map(documentOf),
-  };
+  return new ParsedDocument(node);
 }
 
 /** Below this an element is parsed whole rather than scanned again. */

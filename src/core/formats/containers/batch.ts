@@ -2,12 +2,12 @@
 import { oneLine } from '../../display/text';
 import { runAtOnce } from '../../slices';
 import { documentOf } from '../../source/document';
-import { isObject, type Node, valueAt } from '../../source/node';
+import { isObject, type Node, stringAt, valueAt } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
 import { plainChatDialect } from '../dialects/openai-chat';
 import type { Format } from '../format';
 import { firstAt, firstPathIn, type Path } from '../shared/nodes';
-import { dialectOfExchange, readFailure, readReply } from './exchange';
+import { dialectOfExchange, dialectOfReply, readFailure, readReply } from './exchange';
 import { isMessageList, labelOf } from './history';
 import { readRequest } from './request';
 import { Runs } from './runs';
@@ -18,13 +18,14 @@ const REQUESTS: Path[] = [['body'], ['params'], ['request'], ['modelInput']];
 const RESPONSES: Path[] = [['response', 'body'], ['result', 'message'], ['response'], ['modelOutput']];
 const UNANSWERED = /^(?:errored|canceled|expired)$/;
 
-function dialectOfLine(line: unknown): Dialect | undefined {
-  const [request, response] = [REQUESTS, RESPONSES].map((paths) => {
-    const path = firstPathIn(line, paths);
-    return path && valueAt(line, ...path);
-  });
-  const url = valueAt(line, 'url');
-  const dialect = dialectOfExchange(typeof url === 'string' ? url : '', request, response);
+function firstIn(line: unknown, paths: readonly Path[]): unknown {
+  const path = firstPathIn(line, paths);
+  return path && valueAt(line, ...path);
+}
+
+function dialectOfLine(line: unknown, ofReply: Dialect | undefined): Dialect | undefined {
+  const request = firstIn(line, REQUESTS);
+  const dialect = dialectOfExchange(stringAt(line, 'url') ?? '', request, ofReply);
   return dialect ?? (isMessageList(valueAt(request, 'messages')) ? plainChatDialect : undefined);
 }
 
@@ -36,15 +37,16 @@ function isBatchLine(line: unknown): boolean {
     (typeof line.id === 'string' &&
       line.id.startsWith('batch_req') &&
       isObject(line.error ?? valueAt(line.response, 'body', 'error')));
-  return dialectOfLine(line) !== undefined || ('custom_id' in line && hasFailed);
+  return dialectOfLine(line, dialectOfReply(firstIn(line, RESPONSES))) !== undefined || ('custom_id' in line && hasFailed);
 }
 
 function readLine(runs: Runs, line: Node): void {
   const { trace } = runs.builder;
   const own = line.first(...IDS).string;
   if (line.value === undefined) return;
-  const dialect = dialectOfLine(line.value);
   const [request, response] = [firstAt(line, REQUESTS), firstAt(line, RESPONSES)];
+  const ofReply = dialectOfReply(response?.value);
+  const dialect = dialectOfLine(line.value, ofReply);
   const asked = request && dialect?.holdsRequest(documentOf(request)) ? documentOf(request) : null;
   // Requests and results may be joined in one file, and their lines then share an id.
   const id = own === undefined ? runs.nextId() : oneLine(own, 200);
@@ -56,9 +58,10 @@ function readLine(runs: Runs, line: Node): void {
   else if (request) run.builder.unknown(request, 'Request');
   const [outcome, error] = [line.at('result', 'type'), line.at('error')];
   if (UNANSWERED.test(outcome.string ?? '')) readFailure(run.builder, line.at('result'), outcome.string);
-  else if (response ?? error.exists)
-    readReply(run, { body: response ?? error, status: line.at('response', 'status_code'), error }, dialect);
-  else if (!request) run.builder.unknown(line, 'Unknown record');
+  else if (response ?? error.exists) {
+    const status = line.at('response', 'status_code');
+    readReply(run, { body: response ?? error, dialect: ofReply, status, error }, dialect);
+  } else if (!request) run.builder.unknown(line, 'Unknown record');
   run.builder.turn.resultsNotRecorded();
 }
 

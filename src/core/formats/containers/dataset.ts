@@ -6,7 +6,7 @@ import { dialectOf } from '../dialects';
 import type { Dialect } from '../dialects/dialect';
 import { plainChatDialect } from '../dialects/openai-chat';
 import type { Format } from '../format';
-import { asRequest, isMessageList, labelOf } from './history';
+import { isMessageList, labelOf, RenamedRequest } from './history';
 import { readRequest } from './request';
 import { describeRun, ownIdOf, Runs } from './runs';
 
@@ -62,7 +62,7 @@ function readRow(runs: Runs, row: Node): void {
   }
   const { dialect } = found;
   const list = found.key === null ? row : row.at(found.key);
-  const request = asRequest(row, list, dialect);
+  const request = new RenamedRequest(row, list, dialect);
   const run = runs.start({ id, label: labelOf(request, dialect), ...describeRun(row) }, list);
   if (!run) return;
   const { builder } = run;

@@ -21,6 +21,8 @@ import type { OpenRun } from './runs';
 export interface Reply {
   /** A response, an error, or the list of a stream's events. */
   body: Node;
+  /** What `dialectOfReply` says of the body. */
+  dialect: Dialect | undefined;
   status?: Node;
   /** An error that is told beside the body. */
   error?: Node;
@@ -36,6 +38,8 @@ const ENDPOINTS: [RegExp, Dialect][] = [
 /** These take a history too, but ask for no response. */
 const COUNTING = /count[_-]?tokens|input_tokens/i;
 const MAX_SAMPLED_EVENTS = 8;
+/** Keeping a shorter body costs more than parsing it again. */
+const MIN_CACHED_CHARS = 2048;
 
 function parsed(text: string): unknown {
   const json = /^\s*[[{]/.test(text) ? parseRecord(text) : null;
@@ -59,7 +63,8 @@ const parsedBodies = new LRUCache<string, { value: unknown }>({
 
 /** A body that is stored as text: JSON, server-sent events, or one event a line. Any other text stays as it is. */
 export function bodyOf(text: unknown): unknown {
-  return typeof text === 'string' ? parsedBodies.memo(text).value : text;
+  if (typeof text !== 'string') return text;
+  return text.length < MIN_CACHED_CHARS ? parseBody(text) : parsedBodies.memo(text).value;
 }
 
 const AS = decoders('exchange', { bodyOf });
@@ -69,15 +74,15 @@ export function bodyAt(node: Node): Node {
   return node.string === undefined ? node : node.via(AS.bodyOf);
 }
 
-function dialectOfReply(body: unknown): Dialect | undefined {
-  return (Array.isArray(body) ? body.slice(0, MAX_SAMPLED_EVENTS) : [body]).map(dialectOf).find(Boolean);
+export function dialectOfReply(body: unknown): Dialect | undefined {
+  return Array.isArray(body) ? body.slice(0, MAX_SAMPLED_EVENTS).map(dialectOf).find(Boolean) : dialectOf(body);
 }
 
 /** The dialect that a request is in, if it is one to a model. Hosts don't tell: any may be a gateway. */
-export function dialectOfExchange(url: string, request: unknown, reply: unknown): Dialect | undefined {
+export function dialectOfExchange(url: string, request: unknown, ofReply: Dialect | undefined): Dialect | undefined {
   if (COUNTING.test(url)) return undefined;
   const named = ENDPOINTS.find(([path]) => path.test(url))?.[1];
-  const own = dialectOfReply(reply) ?? dialectOf(request);
+  const own = ofReply ?? dialectOf(request);
   const isAsked = named && valueAt(request, named.historyKey) !== undefined;
   return isAsked && (own || typeof valueAt(request, 'model') === 'string') ? named : own;
 }
@@ -100,12 +105,12 @@ export function readFailure(builder: Builder, error: Node, code: string | undefi
 }
 
 /** `asked` is the request's dialect, if that is known. */
-export function readReply(run: OpenRun, { body, status, error }: Reply, asked: Dialect | undefined): void {
+export function readReply(run: OpenRun, reply: Reply, asked: Dialect | undefined): void {
+  const { body, status, error, dialect = asked } = reply;
   const { builder } = run;
   if (status?.number !== undefined && status.number >= 400)
     return readFailure(builder, body, `HTTP ${status.number}`, body.value ? body : status);
   if (error?.value) return readFailure(builder, error, error.at('code').string);
-  const dialect = dialectOfReply(body.value) ?? asked;
   if (!body.value) {
     builder.trace.usageIsLowerBound = true;
     builder.trace.usageNotes.add('The file lacks the response to some requests.');

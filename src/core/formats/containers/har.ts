@@ -7,7 +7,7 @@ import { documentOf } from '../../source/document';
 import { LIMITS } from '../../source/limits';
 import { isObject, Node, type Ref, stringAt, valueAt } from '../../source/node';
 import type { Format } from '../format';
-import { bodyAt, bodyOf, dialectOfExchange, readTimedReply } from './exchange';
+import { bodyAt, bodyOf, dialectOfExchange, dialectOfReply, readTimedReply } from './exchange';
 import { PayloadLog } from './payloads';
 
 /** The head of a file has no long texts, so there the path must tell. */
@@ -40,8 +40,8 @@ function isPost(entry: unknown): boolean {
 function isModelEntry(entry: unknown): boolean {
   const [url, text] = [valueAt(entry, 'request', 'url'), valueAt(entry, 'request', 'postData', 'text')];
   if (typeof url !== 'string' || !isPost(entry)) return false;
-  const reply = bodyOf(valueAt(entry, 'response', 'content', 'text'));
-  return dialectOfExchange(url, bodyOf(text), reply) !== undefined || (text === '' && MODEL_PATH.test(url));
+  const ofReply = dialectOfReply(bodyOf(valueAt(entry, 'response', 'content', 'text')));
+  return dialectOfExchange(url, bodyOf(text), ofReply) !== undefined || (text === '' && MODEL_PATH.test(url));
 }
 
 function readEntry(log: PayloadLog, entry: Node): void {
@@ -51,19 +51,14 @@ function readEntry(log: PayloadLog, entry: Node): void {
     content.at('encoding').value === 'base64' ? content.at('text').via(AS.unpacked) : content.at('text'),
   );
   const url = entry.at('request', 'url').string ?? '';
-  const dialect = dialectOfExchange(url, request.value, body.value);
+  const reply = { body, dialect: dialectOfReply(body.value), status: entry.at('response', 'status') };
+  const dialect = dialectOfExchange(url, request.value, reply.dialect);
   if (!dialect) return;
   const at = epochMs(entry.at('startedDateTime').value);
   if (dialect.holdsRequest(documentOf(request))) log.request(documentOf(request), request, dialect, { at, url });
   else if (request.string)
     log.run.builder.missed(request, log.run.builder.note(request, 'Unreadable request', request));
-  readTimedReply(
-    log.run,
-    { body, status: entry.at('response', 'status') },
-    dialect,
-    at,
-    entry.at('time').number ?? null,
-  );
+  readTimedReply(log.run, reply, dialect, at, entry.at('time').number ?? null);
 }
 
 /** An HTTP archive, of which only the bodies of the requests to models are read. */

@@ -1,7 +1,7 @@
 // What a container must know of a list of messages, whatever its dialect.
 import { oneLine } from '../../display/text';
 import { maskKeys } from '../../secrets/masking';
-import { documentOf, type JsonDocument } from '../../source/document';
+import { type JsonDocument, ParsedDocument } from '../../source/document';
 import { isObject, type Node, valueAt } from '../../source/node';
 import type { Dialect } from '../dialects/dialect';
 
@@ -25,14 +25,18 @@ export function isMessageList(list: unknown): list is unknown[] {
 }
 
 /** `holder` as a request, although it keeps its history under another name. */
-export function asRequest(holder: Node, list: Node, { historyKey }: Dialect): JsonDocument {
-  const document = documentOf(holder);
-  return {
-    ...document,
-    get: (key) => (key === historyKey ? list : document.get(key)),
-    count: (key) => (key === historyKey && Array.isArray(list.value) ? list.value.length : document.count(key)),
-    items: (key) => (key === historyKey ? list.items() : document.items(key)),
-  };
+export class RenamedRequest extends ParsedDocument {
+  constructor(
+    holder: Node,
+    private readonly list: Node,
+    private readonly dialect: Dialect,
+  ) {
+    super(holder);
+  }
+
+  override get(key: string): Node {
+    return key === this.dialect.historyKey ? this.list : super.get(key);
+  }
 }
 
 export function firstPromptOf(messages: readonly Node[], dialect: Dialect): Node | undefined {

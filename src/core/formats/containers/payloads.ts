@@ -25,7 +25,7 @@ export interface RequestOptions {
   at?: number | null;
   url?: string;
   /** What the file says of the conversation, if this request opens one. */
-  about?: Partial<Run>;
+  about?: Pick<Run, 'score' | 'metadata'>;
 }
 
 /** Sorts requests into conversations, and shows what each adds to the one before, whose calls it repeats. */
@@ -96,16 +96,16 @@ export class PayloadLog {
     };
   }
 
-  private start(about: Omit<Run, 'id'> & { id?: string }, origin: Origin): void {
+  private start(about: Omit<Run, 'id'>, origin: Origin): void {
     const { trace } = this.runs.builder;
     if (!this.lastRequest) {
-      this.first = { ...about, id: this.first.id };
+      this.first = { id: this.first.id, ...about };
       if (trace.traceId !== null) trace.declareRun(this.first);
       return;
     }
-    trace.declareRun(this.first);
+    if (!trace.runs.has(this.first.id)) trace.declareRun(this.first);
     const id = this.runs.nextId();
-    trace.declareRun({ ...about, id });
+    trace.declareRun({ id, ...about });
     this.run.builder.turn.resultsNotRecorded();
     this.current = { run: this.runs.open(id), response: 'none' };
     this.runs.announce(this.run, origin);

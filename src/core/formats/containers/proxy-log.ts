@@ -7,8 +7,8 @@ import { dialectOf } from '../dialects';
 import { chatDialect } from '../dialects/openai-chat';
 import { responsesDialect } from '../dialects/openai-responses';
 import type { Format } from '../format';
-import { bodyAt, bodyOf, dialectOfExchange, readReply, readTimedReply } from './exchange';
-import { asRequest } from './history';
+import { bodyAt, bodyOf, dialectOfExchange, dialectOfReply, readReply, readTimedReply } from './exchange';
+import { RenamedRequest } from './history';
 import { PayloadLog } from './payloads';
 
 /** LiteLLM's calls that ask a model for a response. Most have an asynchronous twin, with an `a` before its name. */
@@ -27,8 +27,8 @@ function isModelExchange(record: unknown): boolean {
   if (isLiteLlm(record)) return LITELLM_CALL.test(asString(valueAt(record, 'call_type')));
   if (!isObject(record) || !isObject(record.request) || !('response' in record)) return false;
   const url = record.request.url ?? record.request.path;
-  const reply = bodyOf(valueAt(record.response, 'body') ?? valueAt(record.response, 'body_raw'));
-  return typeof url === 'string' && dialectOfExchange(url, bodyOf(record.request.body), reply) !== undefined;
+  const ofReply = dialectOfReply(bodyOf(valueAt(record.response, 'body') ?? valueAt(record.response, 'body_raw')));
+  return typeof url === 'string' && dialectOfExchange(url, bodyOf(record.request.body), ofReply) !== undefined;
 }
 
 function between(start: number | null, end: number | null): number | null {
@@ -40,16 +40,12 @@ function readLiteLlm(log: PayloadLog, record: Node): void {
   if (!LITELLM_CALL.test(type)) return;
   const dialect = dialectOf(messages.value) ?? (type.endsWith('responses') ? responsesDialect : chatDialect);
   const [at, end] = [epochMs(record.at('startTime').value), epochMs(record.at('endTime').value)];
-  log.request(asRequest(record, messages, dialect), messages, dialect, { at });
+  log.request(new RenamedRequest(record, messages, dialect), messages, dialect, { at });
   const { builder } = log.run;
   const before = builder.current;
-  readTimedReply(
-    log.run,
-    { body: record.at('response'), error: record.at('error_str') },
-    dialect,
-    at,
-    between(at, end),
-  );
+  const body = record.at('response');
+  const reply = { body, dialect: dialectOfReply(body.value), error: record.at('error_str') };
+  readTimedReply(log.run, reply, dialect, at, between(at, end));
   // A cost of 0 means that it has no price for the model.
   const costUsd = record.at('response_cost').number;
   if (costUsd && builder.current && builder.current !== before) builder.setUsage(builder.current, { costUsd });
@@ -75,7 +71,8 @@ function readExchange(log: PayloadLog, record: Node): void {
   // A fork of claude-trace restates a stream as a body in another dialect, so the stream counts first.
   const body = events.at(0).exists ? events.via(AS.events) : bodyAt(response.first('body_raw', 'body'));
   const url = request.first('url', 'path').string ?? '';
-  const dialect = dialectOfExchange(url, sent.value, body.value);
+  const reply = { body, dialect: dialectOfReply(body.value), status: response.first('status_code', 'status') };
+  const dialect = dialectOfExchange(url, sent.value, reply.dialect);
   if (!dialect) return;
   if (response.at('ws_events', 0).exists) {
     const requests = request.at('ws_events').items();
@@ -87,7 +84,6 @@ function readExchange(log: PayloadLog, record: Node): void {
   // claude-tap stamps a record when its response has ended.
   const at = sentAt ?? between(durationMs, epochMs(record.at('timestamp').value));
   if (dialect.holdsRequest(documentOf(sent))) log.request(documentOf(sent), sent, dialect, { at, url });
-  const reply = { body, status: response.first('status_code', 'status') };
   if (response.exists) readTimedReply(log.run, reply, dialect, at, durationMs);
   else readReply(log.run, reply, dialect);
 }

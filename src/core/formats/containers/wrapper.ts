@@ -7,7 +7,7 @@ import { dialectOf } from '../dialects';
 import type { Dialect } from '../dialects/dialect';
 import { plainChatDialect } from '../dialects/openai-chat';
 import type { Format } from '../format';
-import { asRequest, isMessageList } from './history';
+import { isMessageList, RenamedRequest } from './history';
 import { PayloadLog } from './payloads';
 import { describeRun } from './runs';
 
@@ -77,7 +77,7 @@ class Unwrapper {
     const dialect = own && own !== plainChatDialect ? own : (this.paths.get(path) ?? own);
     if (dialect) {
       const about = { ...describeRun(holder), ...describeRun(node) };
-      if (Array.isArray(value)) this.log.request(asRequest(holder, node, dialect), node, dialect, { about });
+      if (Array.isArray(value)) this.log.request(new RenamedRequest(holder, node, dialect), node, dialect, { about });
       else this.log.record(node, dialect, { about });
       return true;
     }

@@ -91,7 +91,8 @@ const STOP_LABELS: Partial<Record<StopReason, string>> = {
 };
 
 export function chatStopReasonOf(word: string | null | undefined): StopReason {
-  return (word && EARLY_STOPS.find(([, words]) => words.test(word))?.[0]) || 'finished';
+  if (!word || word === 'stop' || word === 'tool_calls') return 'finished';
+  return EARLY_STOPS.find(([, words]) => words.test(word))?.[0] ?? 'finished';
 }
 
 /** Ends a response for the reason that `token` gives. Returns the row that tells of an early stop, if it was one. */

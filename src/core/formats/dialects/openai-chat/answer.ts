@@ -25,6 +25,15 @@ function dropLast({ refs }: Fragments, length: number): void {
   }
 }
 
+/** A text that was not streamed needs no fragments, unless it holds a thought. */
+export function readWholeAnswer(builder: Builder, text: Node, origin: Node, hasReasoning: boolean): void {
+  if (!text.string) return;
+  if (!FIRST_TAG.test(text.string)) return void builder.text(origin, text);
+  const answer = new Answer(builder);
+  if (hasReasoning) answer.expectNoThought();
+  answer.add(text, origin);
+}
+
 export class Answer {
   private text: Entry | null = null;
   /** The first fragments, while they may yet spell the opening tag. Null once that is settled. */

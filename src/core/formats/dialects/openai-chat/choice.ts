@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { oneLine } from '../../../display/text';
+import { withItem } from '../../../lists';
 import type { Builder } from '../../../model/builder';
 import { amend, type Entry, type TraceEvent } from '../../../model/events';
 import { looksLikeConversation } from '../../../model/likeness';
 import { decoders } from '../../../source/decoders';
 import { isObject, type Node, valueAt } from '../../../source/node';
 import { validate } from '../../shared/validate';
-import { Answer } from './answer';
+import { Answer, readWholeAnswer } from './answer';
 import { Reasoning } from './reasoning';
 import { ToolCalls } from './tool-calls';
 
@@ -40,21 +41,21 @@ function hasMembers(value: unknown): boolean {
 
 /** One answer of the model, from its deltas or from a whole message. */
 export class Choice {
-  readonly events: TraceEvent[] = [];
+  events: TraceEvent[] = [];
   private badge: string | undefined;
   private readonly reasoning: Reasoning;
-  private readonly calls: ToolCalls;
-  private answer: Answer;
+  // Most messages need few of these, so each is made when it is first used.
+  private calls: ToolCalls | undefined;
+  private answer: Answer | undefined;
   private refusal: Entry | undefined;
-  private readonly notes = new Map<unknown, Entry>();
+  private notes: Map<unknown, Entry> | undefined;
 
   constructor(
     private readonly builder: Builder,
     private readonly source: 'stream' | 'response' | 'history',
   ) {
     this.reasoning = new Reasoning(builder);
-    this.answer = new Answer(builder);
-    this.calls = new ToolCalls(builder, source === 'history');
+    this.answer = source === 'stream' ? new Answer(builder) : undefined;
   }
 
   /** Tells this choice's rows, past and future, from those of the others. */
@@ -68,32 +69,21 @@ export class Choice {
     const { builder } = this;
     validate(builder, delta, deltaSchema, this.source === 'stream' ? 'delta' : 'message');
     const firstEvent = builder.trace.events.length;
+    const fields = isObject(delta.value) ? delta.value : {};
     const hasReasoning = this.reasoning.read(delta);
-    if (hasReasoning) this.answer.expectNoThought();
-    const added = [hasReasoning, this.readContent(delta.at('content'))];
-    added.push(this.readRefusal(delta.at('refusal')));
-    if (!delta.at('content').value) added.push(this.readContent(delta.at('audio', 'transcript')));
-
-    const legacy = delta.at('function_call');
-    const calls = delta.at('tool_calls').items();
-    // Some gateways mirror a call in the legacy field.
-    if (calls.length === 0 && hasMembers(legacy.value)) calls.push(legacy);
-    for (const call of calls) {
-      if (this.source === 'stream') added.push(this.calls.readFragment(call));
-      else this.calls.readWhole(call);
-    }
-
-    for (const tool of delta.at('executed_tools').items()) this.readExecutedTool(tool);
-    for (const [key, value] of Object.entries(isObject(delta.value) ? delta.value : {})) {
-      if (READ_FIELDS.has(key) || !(hasMembers(value) || (typeof value === 'string' && THOUGHT_FIELD.test(key))))
-        continue;
-      const known = this.notes.get(key);
-      if (known) known.alsoAt(delta.at(key).ref());
-      else {
-        const note = builder.note(delta.at(key), oneLine(key, 60));
-        this.notes.set(key, note);
-        if (!RESTATING_FIELDS.has(key) && looksLikeConversation({ [key]: value })) builder.missed(note.ref, note);
-      }
+    if (hasReasoning) this.answer?.expectNoThought();
+    const added = [
+      hasReasoning,
+      this.readContent(delta.at('content'), hasReasoning),
+      fields.refusal && this.readRefusal(delta.at('refusal')),
+      fields.audio && !fields.content && this.readContent(delta.at('audio', 'transcript'), hasReasoning),
+      (fields.tool_calls ?? fields.function_call) && this.readCalls(delta),
+    ];
+    if (fields.executed_tools) for (const tool of delta.at('executed_tools').items()) this.readExecutedTool(tool);
+    for (const key in fields) {
+      const value = fields[key];
+      const saysMore = typeof value === 'string' ? THOUGHT_FIELD.test(key) : !READ_FIELDS.has(key) && hasMembers(value);
+      if (saysMore) this.readOtherField(key, delta.at(key));
     }
     this.adopt(firstEvent);
     return added.includes(true);
@@ -102,22 +92,42 @@ export class Choice {
   /** Arguments can be judged only after a normal stop, with no frame lost. */
   end(isIntact: boolean): void {
     const firstEvent = this.builder.trace.events.length;
-    this.answer.flush();
+    this.answer?.flush();
     this.adopt(firstEvent);
-    if (isIntact) this.calls.check(this.source === 'stream');
+    if (isIntact) this.calls?.check(this.source === 'stream');
   }
 
   /** Takes the model's words and calls among the events from `first` on as this choice's. */
   private adopt(first: number): void {
     for (const event of this.builder.trace.events.slice(first)) {
-      if (!/^(?:text|reasoning|call)$/.test(event.kind) && event !== this.refusal) continue;
-      this.events.push(event);
+      const { kind } = event;
+      if (kind !== 'text' && kind !== 'reasoning' && kind !== 'call' && event !== this.refusal) continue;
+      this.events = withItem(this.events, event);
       if (this.badge) amend(event, { badge: this.badge });
     }
   }
 
-  private readContent(content: Node): boolean {
-    this.answer.add(content, content);
+  private readCalls(delta: Node): boolean {
+    const calls = (this.calls ??= new ToolCalls(this.builder, this.source === 'history'));
+    const [listed, legacy] = [delta.at('tool_calls').items(), delta.at('function_call')];
+    // Some gateways mirror a call in the legacy field.
+    if (listed.length === 0 && hasMembers(legacy.value)) listed.push(legacy);
+    if (this.source === 'stream') return listed.map((call) => calls.readFragment(call)).includes(true);
+    for (const call of listed) calls.readWhole(call);
+    return false;
+  }
+
+  private readOtherField(key: string, field: Node): void {
+    const known = this.notes?.get(key);
+    if (known) return known.alsoAt(field.ref());
+    const note = this.builder.note(field, oneLine(key, 60));
+    (this.notes ??= new Map()).set(key, note);
+    if (!RESTATING_FIELDS.has(key) && looksLikeConversation({ [key]: field.value }))
+      this.builder.missed(note.ref, note);
+  }
+
+  private readContent(content: Node, hasReasoning: boolean): boolean {
+    this.readText(content, content, hasReasoning);
     let hasText = Boolean(content.string);
     for (const part of isObject(content.value) ? [content] : content.items()) {
       const type = part.at('type').string ?? 'part without a type';
@@ -129,18 +139,17 @@ export class Choice {
       else if (text.string === undefined || (part.at('type').exists && !type.endsWith('text')))
         this.builder.unknown(part, oneLine(type, 60));
       else {
-        // The parts of a whole message are paragraphs, and those of a stream are fragments.
-        if (this.source !== 'stream') this.startParagraph();
-        this.answer.add(text, part);
+        this.readText(text, part, false);
         hasText ||= text.string !== '';
       }
     }
     return hasText;
   }
 
-  private startParagraph(): void {
-    this.answer.flush();
-    this.answer = new Answer(this.builder);
+  /** The texts of a stream are fragments, and those of a whole message are paragraphs. */
+  private readText(text: Node, origin: Node, hasReasoning: boolean): void {
+    if (this.answer) this.answer.add(text, origin);
+    else readWholeAnswer(this.builder, text, origin, hasReasoning);
   }
 
   private readRefusal(piece: Node): boolean {
@@ -151,11 +160,12 @@ export class Choice {
 
   /** Groq runs these itself, and sends each twice: before and with its output. The client is never asked, so they are steps and not calls. */
   private readExecutedTool(tool: Node): void {
+    const notes = (this.notes ??= new Map<unknown, Entry>());
     const key = tool.at('index').number ?? Symbol();
     const label = `Provider ran ${oneLine(tool.at('name').string ?? tool.at('type').string ?? 'a tool', 60)}`;
-    const step = this.notes.get(key) ?? this.builder.step(tool, label, tool.at('arguments'), { hosted: true });
-    if (this.notes.has(key)) step.alsoAt(tool.ref());
-    this.notes.set(key, step);
+    const step = notes.get(key) ?? this.builder.step(tool, label, tool.at('arguments'), { hosted: true });
+    if (notes.has(key)) step.alsoAt(tool.ref());
+    notes.set(key, step);
     if (tool.at('output').string) this.builder.replace(step, tool.via(AS.executedTool));
   }
 }

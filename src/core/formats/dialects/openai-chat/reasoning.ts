@@ -1,6 +1,6 @@
 import type { Builder } from '../../../model/builder';
 import { amend, type Entry } from '../../../model/events';
-import type { Node } from '../../../source/node';
+import { isObject, type Node } from '../../../source/node';
 
 /** The fields of a delta or a message that may carry reasoning as a string, in order of preference. */
 export const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'] as const;
@@ -14,6 +14,13 @@ function thinkingPieces(content: Node): Node[] {
   });
 }
 
+/** Most deltas and messages have no carrier. Asking each by its name is several times quicker than a loop. */
+function mayHoldReasoning(delta: unknown): boolean {
+  if (!isObject(delta)) return false;
+  const { reasoning_content: text, reasoning, reasoning_text: other, reasoning_details: details } = delta;
+  return (text ?? reasoning ?? other ?? details ?? null) !== null || Array.isArray(delta.content);
+}
+
 /** The reasoning of one choice. A delta may hold the same text in several carriers, of which only the first counts. */
 export class Reasoning {
   private block: { entry: Entry; isSummary: boolean } | null = null;
@@ -22,6 +29,7 @@ export class Reasoning {
 
   /** True if the delta had readable reasoning. */
   read(delta: Node): boolean {
+    if (!mayHoldReasoning(delta.value)) return false;
     const details = delta.at('reasoning_details').items();
     const hasText = details.some((detail) => detail.at('text').string || detail.at('summary').string);
     const field = REASONING_FIELDS.map((key) => delta.at(key)).find((node) => node.string);
