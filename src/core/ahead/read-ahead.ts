@@ -17,7 +17,7 @@ export interface AheadOptions {
   /** The bundle of `main.ts`. */
   script: string;
   /** How long the other cores are left alone. */
-  delayMs?: number;
+  delayMs: number;
 }
 
 export class ReadAhead implements AbridgedRecords {
