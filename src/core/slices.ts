@@ -2,11 +2,14 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 
 /** The longest that other work on the thread, such as a query, has to wait. */
 const SLICE_MS = 5;
+/** Several background passes run at once, and a query waits for a slice of each. */
+const BACKGROUND_SLICE_MS = 1;
 
-/** About how long the editor takes to draw new rows, which on a small machine takes every core. */
-const DRAWING_MS = 150;
-/** A stream of new rows must not stop a background pass for good. */
-const LEAST_WORK_MS = 50;
+/** How long the editor may need every core of a small machine after it has asked for rows. More mostly follow. */
+const DRAWING_MS = 300;
+/** A short pass is done within this. A long one gets as much after each full rest, so that new rows can't starve it. */
+const LEAST_WORK_MS = 100;
+const REST = { napMs: 50, naps: 16 };
 let drawnBy = -Infinity;
 
 /** Runs `steps` to their end, pausing for the event loop after each slice. Rejects once `signal` is aborted. */
@@ -14,10 +17,11 @@ export async function runInSlices<T>(
   steps: Iterable<void, T>,
   signal?: AbortSignal,
   onPause?: () => void | Promise<void>,
+  sliceMs = SLICE_MS,
 ): Promise<T> {
   for (const iterator = steps[Symbol.iterator](); ; await nextTurn()) {
     signal?.throwIfAborted();
-    const sliceEnd = performance.now() + SLICE_MS;
+    const sliceEnd = performance.now() + sliceMs;
     do {
       const step = iterator.next();
       if (step.done) return step.value;
@@ -28,16 +32,21 @@ export async function runInSlices<T>(
 
 /** Says that rows are on their way to the screen. */
 export function expectDrawing(): void {
-  const now = performance.now();
-  if (now > drawnBy + LEAST_WORK_MS) drawnBy = now + DRAWING_MS;
+  drawnBy = performance.now() + DRAWING_MS;
 }
 
 /** For a pass that the user didn't ask for, such as the overview's: it stands still while rows are drawn. */
 export function runInBackground<T>(steps: Iterable<void, T>, signal?: AbortSignal): Promise<T> {
-  return runInSlices(steps, signal, async () => {
-    const restMs = drawnBy - performance.now();
-    if (restMs > 0) await sleep(restMs);
-  });
+  let mayRestAt = performance.now() + LEAST_WORK_MS;
+  async function rest(): Promise<void> {
+    if (performance.now() < mayRestAt) return;
+    for (let naps = 0; naps < REST.naps; naps++) {
+      if (performance.now() >= drawnBy) return;
+      await sleep(REST.napMs);
+    }
+    mayRestAt = performance.now() + LEAST_WORK_MS;
+  }
+  return runInSlices(steps, signal, rest, BACKGROUND_SLICE_MS);
 }
 
 /** Runs `steps` to their end with no pause, as inside one record. */

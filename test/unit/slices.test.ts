@@ -1,20 +1,43 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { expectDrawing, runInBackground, runInSlices } from '../../src/core/slices';
 
+/** The clock moves only with the work. It starts each test after any earlier drawing. */
+let now = performance.now();
+let order: string[];
+
+beforeEach(() => {
+  now += 10_000;
+  order = [];
+  vi.spyOn(performance, 'now').mockImplementation(() => now);
+});
 afterEach(() => vi.restoreAllMocks());
 
-test('a background pass lets other work go first while rows are drawn, and then goes on', async () => {
-  // Each step fills a slice, and the clock stands still between them. It starts after any earlier drawing.
-  let now = performance.now() + 200;
-  vi.spyOn(performance, 'now').mockImplementation(() => now);
-  const order: string[] = [];
-  function* steps(name: string): Iterable<void> {
-    for (let count = 0; count < 2; count++) {
-      order.push(name);
-      yield void (now += 10);
-    }
+function* steps(name: string, count: number, stepMs: number): Iterable<void> {
+  for (let step = 0; step < count; step++) {
+    order.push(name);
+    yield void (now += stepMs);
   }
+}
+
+test('a short background pass does not wait for rows to be drawn', async () => {
   expectDrawing();
-  await Promise.all([runInBackground(steps('background')), runInSlices(steps('asked'))]);
+  await Promise.all([runInBackground(steps('background', 2, 10)), runInSlices(steps('asked', 2, 10))]);
+  expect(order).toEqual(['background', 'asked', 'background', 'asked']);
+});
+
+test('a long one lets other work go first while rows are drawn, and then goes on', async () => {
+  expectDrawing();
+  await Promise.all([runInBackground(steps('background', 2, 110)), runInSlices(steps('asked', 2, 110))]);
   expect(order).toEqual(['background', 'asked', 'asked', 'background']);
+});
+
+test('it comes to its end although rows are asked for without a break', async () => {
+  function* whileDrawing(): Generator<void, string> {
+    for (const step of steps('background', 2, 110)) {
+      expectDrawing();
+      yield step;
+    }
+    return 'done';
+  }
+  expect(await runInBackground(whileDrawing())).toBe('done');
 });
