@@ -4,7 +4,7 @@ import { oneLine } from '../display/text';
 import type { Trace } from '../model/trace';
 import { loadTrace } from '../session/loader';
 import { mappingFor } from '../session/own-formats';
-import { GLANCE_BYTES, recognise } from '../session/recognise';
+import { GLANCE_BYTES, recognise, type Recognised } from '../session/recognise';
 import { readRange } from '../source/bytes';
 import type { SourceFile } from '../source/file';
 import { withFile } from '../source/storage';
@@ -16,9 +16,11 @@ const LOOK_BYTES = [16 * 1024, 96 * 1024, GLANCE_BYTES];
 /** A prompt holds its images, so a last look is taken where the one before ended inside a long record. */
 const LONG_RECORD_LOOK_BYTES = 16 * 2 ** 20;
 
-function readStart(file: SourceFile, length: number): Trace | null {
+function readStart(file: SourceFile, length: number, whole: Recognised): Trace | null {
+  // The outline of a document would point past the cut.
+  const recognised = whole.layout.kind === 'lines' ? whole : undefined;
   try {
-    return loadTrace({ path: file.path, bytes: readRange(file.bytes, 0, length) }, { linked: false });
+    return loadTrace({ path: file.path, bytes: readRange(file.bytes, 0, length) }, { linked: false, recognised });
   } catch {
     // Cut this short, a document can lack the keys that it is known by.
     return null;
@@ -30,14 +32,16 @@ function endsInLongRecord({ tails }: Trace): boolean {
 }
 
 function headOf(file: SourceFile): TraceHead | null {
-  const { format, head } = recognise(file, GLANCE_BYTES, undefined, { mapping: mappingFor(file.path) });
+  const recognised = recognise(file, GLANCE_BYTES, undefined, { mapping: mappingFor(file.path) });
+  const { format, head } = recognised;
   if (format.opensItself?.(head) === false || format.discovery?.isSubAgentLog?.(head)) return null;
   let trace: Trace | null = null;
   for (const length of LOOK_BYTES) {
-    trace = readStart(file, length);
+    trace = readStart(file, length, recognised);
     if (length >= file.bytes.size || (trace && trace.models.size > 0 && requestLine(trace) !== null)) break;
   }
-  if (trace && requestLine(trace) === null && endsInLongRecord(trace)) trace = readStart(file, LONG_RECORD_LOOK_BYTES);
+  if (trace && requestLine(trace) === null && endsInLongRecord(trace))
+    trace = readStart(file, LONG_RECORD_LOOK_BYTES, recognised);
   const [model] = trace?.models ?? [];
   return {
     formatLabel: format.label,

@@ -32,19 +32,17 @@ function fromDifference(texts: string[], boundary: RegExp): string[] {
 }
 
 function distinctionsOf(twins: ListedTrace[]): string[] {
+  const allDiffer = (values: unknown[]): boolean => new Set(values).size === twins.length;
   const prompts = twins.map(({ prompt }) => prompt ?? '');
-  const starts = twins.map(({ startedMs, modifiedMs }) => startedMs ?? modifiedMs);
   const endings = fromDifference(prompts, /(?<= )/).map((rest) => rest && `…${oneLine(rest, LABEL_CHARS)}`);
-  const paths = fromDifference(
-    twins.map(({ path }) => path),
-    /(?<=[/\\])/,
-  );
-  const ways = [
-    endings,
-    twins.map(({ model }) => model?.split('/').at(-1) ?? ''),
-    starts.map((ms) => formatClockTime(ms, 'short')),
-  ];
-  return ways.find((texts) => new Set(texts).size === twins.length) ?? paths;
+  if (allDiffer(endings)) return endings;
+  const models = twins.map(({ model }) => model?.split('/').at(-1) ?? '');
+  if (allDiffer(models)) return models;
+  // Putting a time into words is slow.
+  const starts = twins.map(({ startedMs, modifiedMs }) => startedMs ?? modifiedMs);
+  const times = allDiffer(starts) ? starts.map((ms) => formatClockTime(ms, 'short')) : [];
+  const paths = twins.map(({ path }) => path);
+  return allDiffer(times) ? times : fromDifference(paths, /(?<=[/\\])/);
 }
 
 /** Gives traces whose labels would read alike the first of these that differs: prompt, model, start, path. */

@@ -10,7 +10,7 @@ import { isWithin } from '../source/roots';
 import { type Change, type Input, StoredFile } from '../source/storage';
 import { FileReading } from './file-reading';
 import { mappingFor, type MappingOptions } from './own-formats';
-import { NotATrace, recognise } from './recognise';
+import { NotATrace, recognise, type Recognised } from './recognise';
 import { Recording } from './recording';
 
 export interface LoadOptions extends MappingOptions {
@@ -26,6 +26,8 @@ export interface LoadOptions extends MappingOptions {
   roots?: readonly string[];
   /** Lets a second thread read ahead in a large file. No result may depend on it. */
   ahead?: AheadOptions;
+  /** What the whole file was recognised as, where the input is only its first lines. */
+  recognised?: Recognised;
   /** How much is read from storage at once. No result may depend on it. */
   chunkBytes?: number;
 }
@@ -49,8 +51,12 @@ export class Loader {
   ) {
     const stored = new StoredFile(input);
     try {
-      const unlisted = { mapping: mappingFor(input.path, options), infers: true };
-      const recognised = recognise(stored.file, Infinity, options.chunkBytes, unlisted);
+      const recognised =
+        options.recognised ??
+        recognise(stored.file, Infinity, options.chunkBytes, {
+          mapping: mappingFor(input.path, options),
+          infers: true,
+        });
       this.format = recognised.format;
       const { id, label, traits } = this.format;
       this.trace = new Trace(id, label, { ...traits }, options.traceId);

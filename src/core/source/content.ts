@@ -8,6 +8,8 @@ import { pastLimit } from './refusal';
 
 export interface Content {
   bytes: Bytes;
+  /** Its first bytes, which have been read already. */
+  head: Buffer;
   compressed: boolean;
   /** More than a byte order mark sets it apart from the saved bytes. */
   isConverted: boolean;
@@ -15,7 +17,9 @@ export interface Content {
   isCut: boolean;
 }
 
-const SIGNATURE_BYTES = 4096;
+/** Node takes a buffer below 4 KiB from a pool. */
+const SIGNATURE_BYTES = 4000;
+const MARK_BYTES = Buffer.byteLength('\ufeff');
 /** A glance at a compressed log may follow first lines that are much longer than the glance. */
 const UNPACKED_GLANCES = 16;
 
@@ -48,13 +52,13 @@ export function openContent(stored: Bytes, glanceBytes = Infinity): Content {
       throw pastLimit(`This ${kind} file`, LIMITS.convertedBytes);
     }
     bytes = new MemoryBytes(conversion(readRange(bytes, 0, glanceBytes)));
+    head = readRange(bytes, 0, SIGNATURE_BYTES);
     isConverted = true;
   };
 
   const encoding = getBOMEncoding(head) ?? unmarkedUtf16(head);
-  if (encoding === 'utf-8') bytes = skipBytes(bytes, Buffer.byteLength('\ufeff'));
+  if (encoding === 'utf-8') [bytes, head] = [skipBytes(bytes, MARK_BYTES), head.subarray(MARK_BYTES)];
   else if (encoding) convert('UTF-16', (whole) => toUtf8(whole, encoding));
-  if (encoding) head = readRange(bytes, 0, SIGNATURE_BYTES);
-  if (isListing(head.toString())) convert('line-numbered', blankLineNumbers);
-  return { bytes, compressed: unpacked !== null, isConverted, isCut: unpacked?.isCut ?? false };
+  if (isListing(head.toString('latin1'))) convert('line-numbered', blankLineNumbers);
+  return { bytes, head, compressed: unpacked !== null, isConverted, isCut: unpacked?.isCut ?? false };
 }

@@ -114,7 +114,9 @@ export function readText(input: Input, limit: number): { text: string; restBytes
 /** The first `length` bytes of a file's text, however it was saved. Empty if it is missing, unreadable or no file. */
 export function textAtStart(path: string, length: number): string {
   try {
-    return withContent({ path }, 2 * length, ({ bytes }) => readRange(bytes, 0, length).toString());
+    return withContent({ path }, 2 * length, ({ bytes, head }) =>
+      (length <= head.length ? head : readRange(bytes, 0, length)).toString('utf8', 0, length),
+    );
   } catch {
     return '';
   }

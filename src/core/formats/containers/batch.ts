@@ -37,7 +37,9 @@ function isBatchLine(line: unknown): boolean {
     (typeof line.id === 'string' &&
       line.id.startsWith('batch_req') &&
       isObject(line.error ?? valueAt(line.response, 'body', 'error')));
-  return dialectOfLine(line, dialectOfReply(firstIn(line, RESPONSES))) !== undefined || ('custom_id' in line && hasFailed);
+  return (
+    dialectOfLine(line, dialectOfReply(firstIn(line, RESPONSES))) !== undefined || ('custom_id' in line && hasFailed)
+  );
 }
 
 function readLine(runs: Runs, line: Node): void {
