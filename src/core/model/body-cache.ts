@@ -7,11 +7,15 @@ export class BodyCache<T> {
   private readonly byPlace = new WeakMap<JsonPath, Map<number, T>>();
   private readonly others = new WeakMap<Body, T>();
 
+  /** `limit` is the most to keep of the values at one path, after which they are all let go. */
+  constructor(private readonly limit = Infinity) {}
+
   get(body: Body, work: () => T): T {
     // Fragments can still grow.
     if (body instanceof Fragments) return work();
     if (!isRef(body) || body.decode) return cached(this.others, body, work);
     const byStart = cached(this.byPlace, body.path, () => new Map<number, T>());
+    if (byStart.size > this.limit) byStart.clear();
     return cached(byStart, body.start, work);
   }
 }

@@ -2,7 +2,7 @@ import type { Decoder } from '../source/decoders';
 import type { SourceFile } from '../source/file';
 import type { Ref } from '../source/node';
 import type { Body } from './body';
-import { pack, type Packed, type PackedList, refsIn, unpack, withRef } from './packing';
+import { NO_REFS, pack, type Packed, RefLists, unpack } from './packing';
 import { type Surcharges, usageOf } from './usage';
 import type {
   CallStatus,
@@ -68,7 +68,7 @@ abstract class EventBase {
   protected readonly start: number;
   protected readonly end: number;
   private readonly origin: Packed<Ref>;
-  private mentions: PackedList | null = null;
+  private mentions = NO_REFS;
 
   constructor(
     readonly id: EventId,
@@ -89,11 +89,11 @@ abstract class EventBase {
 
   /** Other records that tell of the same event, so that the source leads here from them too. */
   get also(): Ref[] {
-    return refsIn(this.mentions, this.file);
+    return this.thread.mentions.refsIn(this.mentions, this.file);
   }
 
   alsoAt(ref: Ref): void {
-    this.mentions = withRef(this.mentions, ref, this.file);
+    this.mentions = this.thread.mentions.extended(this.mentions, ref, this.file);
   }
 
   protected packed<T extends Body | null>(body: T): Packed<T> {
@@ -238,6 +238,8 @@ export class Thread {
   unfinishedRounds = 0;
   /** Its rounds that spent something, but whose usage lacks this count. */
   readonly roundsLacking = { inputTokens: new Set<Round>(), outputTokens: new Set<Round>() };
+  /** Holds the `also` of its events. */
+  readonly mentions = new RefLists();
 
   constructor(
     readonly name: string,

@@ -1,5 +1,6 @@
 // References would be a third of the index. So an event keeps its record's range once, and of each value in that
 // record only the path, which all records share. The `Ref` is made again for whoever asks.
+import { PagedList } from '../lists';
 import type { Decoder } from '../source/decoders';
 import type { SourceFile } from '../source/file';
 import { JsonPath, type Ref } from '../source/node';
@@ -38,20 +39,31 @@ export function unpack<T>(packed: Packed<T>, file: SourceFile, start: number, en
   return packed instanceof Derived ? { file, start, end, path: packed.path, decode: packed.decode } : packed;
 }
 
-/** The start, the end and the packed reference of each in turn. */
-export type PackedList = (number | Packed<Ref>)[];
+/** The number of a list that has no reference yet. */
+export const NO_REFS = -1;
 
-export function withRef(list: PackedList | null, ref: Ref, file: SourceFile): PackedList {
-  const { start, end } = ref;
-  // A literal has no spare room, and most lists get one reference.
-  if (!list) return [start, end, pack(ref, file, start, end)];
-  list.push(start, end, pack(ref, file, start, end));
-  return list;
-}
+/** Many short lists of references in one, as an array for each would be a tenth of the index. A list is a number. */
+export class RefLists {
+  /** For each reference: the list before it, its start, its end, and itself packed. */
+  private readonly cells = new PagedList<number | Packed<Ref>>();
+  private length = 0;
 
-export function refsIn(list: PackedList | null, file: SourceFile): Ref[] {
-  const refs: Ref[] = [];
-  for (let index = 0; list && index < list.length; index += 3)
-    refs.push(unpack(list[index + 2] as Packed<Ref>, file, list[index] as number, list[index + 1] as number));
-  return refs;
+  /** The list with `ref` at its end. */
+  extended(list: number, ref: Ref, file: SourceFile): number {
+    const { cells, length } = this;
+    cells.set(length, list);
+    cells.set(length + 1, ref.start);
+    cells.set(length + 2, ref.end);
+    cells.set(length + 3, pack(ref, file, ref.start, ref.end));
+    this.length += 4;
+    return length;
+  }
+
+  refsIn(list: number, file: SourceFile): Ref[] {
+    const numberAt = (index: number): number => this.cells.get(index) as number;
+    const refs: Ref[] = [];
+    for (let at = list; at !== NO_REFS; at = numberAt(at))
+      refs.push(unpack(this.cells.get(at + 3) as Packed<Ref>, file, numberAt(at + 1), numberAt(at + 2)));
+    return refs.reverse();
+  }
 }
