@@ -72,9 +72,15 @@ export function maskSecrets(text: string): string {
 
 /** A query's answer with every text masked. A `key` or an `id` must lead back to its item, so it stays. */
 export function maskLabels<T>(answer: T): T {
-  const mask = (name: string, value: unknown): unknown =>
-    typeof value === 'string' && name !== 'key' && name !== 'id' ? maskSecrets(value) : value;
-  return JSON.parse(JSON.stringify(answer, mask)) as T;
+  if (typeof answer === 'string') return maskSecrets(answer) as T;
+  if (typeof answer !== 'object' || answer === null) return answer;
+  if (Array.isArray(answer)) return answer.map(maskLabels) as T;
+  const masked = { ...answer };
+  for (const name in masked) {
+    const leadsBack = (name === 'key' || name === 'id') && typeof masked[name] === 'string';
+    if (!leadsBack) masked[name] = maskLabels(masked[name]);
+  }
+  return masked;
 }
 
 /** Masks keys in messages: by their shape and, as a quotation may start inside one, by the ones that were found. */

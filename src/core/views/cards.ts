@@ -14,6 +14,7 @@ import type { BodyPart, Card, Detail } from './types';
 const HEADLINE_CHARS = 200;
 const NARROW_PATH_CHARS = 24;
 const MAX_TODO_ITEMS = 200;
+const KEPT_ROWS = 500;
 
 function argumentsLine(rest: ToolUse['rest']): string {
   const show = (value: unknown): string => clip(typeof value === 'string' ? value : prettyJson(value), HEADLINE_CHARS);
@@ -61,11 +62,13 @@ function headlineOf(call: Call, { input, action, rest }: ToolUse, show: (path: s
   }
 }
 
+export interface CallDescription {
+  toolKind: ToolKind;
+  headline: string;
+}
+
 /** A call's closed line: what was done. */
-export function describeCall(
-  call: Call,
-  showPath = (path: string): string => path,
-): { toolKind: ToolKind; headline: string } {
+export function describeCall(call: Call, showPath = (path: string): string => path): CallDescription {
   const use = readToolUse(call);
   const toolKind = use.action.kind === 'other' && call.subAgent ? 'agent' : use.action.kind;
   return {
@@ -79,15 +82,22 @@ function shortPath(path: string): string {
   return path.length > NARROW_PATH_CHARS && start > 1 ? `…${path.slice(start)}` : path;
 }
 
-/** A growing trace has its tree listed again for each record. */
-const narrowHeadlines = new BodyCache<string>();
+/** `describeCall` for a list that is asked for again with each record of a growing trace. */
+function keeping(cache: BodyCache<CallDescription>, showPath?: (path: string) => string): typeof describeCall {
+  return (call) => {
+    const { input, extra, subAgent } = call;
+    if (!input || extra?.headline || extra?.changes || subAgent) return describeCall(call, showPath);
+    // A copy, since a slice would keep the whole argument in memory.
+    return cache.get(input, () => structuredClone(describeCall(call, showPath)));
+  };
+}
+
+export const describeRow = keeping(new BodyCache(KEPT_ROWS));
+const describeNarrowly = keeping(new BodyCache(), shortPath);
 
 /** For a narrow column, where a long path would lose its file's name. */
 export function narrowHeadline(call: Call): string {
-  const { input, extra } = call;
-  // A copy, since a slice would keep the whole argument in memory.
-  const make = (): string => structuredClone(describeCall(call, shortPath).headline);
-  return input && !extra?.headline && !extra?.changes ? narrowHeadlines.get(input, make) : make();
+  return describeNarrowly(call).headline;
 }
 
 function cardOf(action: ToolAction, input: unknown): Card {

@@ -20,12 +20,12 @@ export function labelOf(event: TraceEvent): string {
   return oneLine(event.kind === 'call' ? event.name : event.label);
 }
 
-export function callLine(trace: Trace, call: Call): CallLine {
+export function callLine(trace: Trace, call: Call, described = describeCall(call)): CallLine {
   const { subAgent } = call;
   return {
     id: call.id,
     name: labelOf(call),
-    ...describeCall(call),
+    ...described,
     ...timedOf(trace, call),
     status: statusOf(call),
     badge: badgeOf(call),

@@ -7,6 +7,7 @@ import { plural } from '../display/units';
 import { type Body, Fragments, readBody } from '../model/body';
 import { childrenOf, type Entry, type Fold, type TraceEvent } from '../model/events';
 import { expectDrawing } from '../slices';
+import { describeRow } from './cards';
 import { BRIEF, excerptOf, fitMessage, PROSE } from './excerpt';
 import { causesOf, findingsOn } from './findings';
 import type { Inspection } from './inspection';
@@ -17,6 +18,7 @@ import type { Excerpt, Row, RowPage } from './types';
 
 const FOLD_SAMPLE = 200;
 const FOLD_LABELS = 3;
+const PLAIN_ROW_CHARS = 500;
 
 /** What an event was streamed as: a call's arguments, or any other event's text. */
 export function ownBodyOf(event: TraceEvent): Body | null {
@@ -61,7 +63,7 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
       const toolMs = toolMsOf(event);
       const slowestMs = inspection.remember('slowest tool', () => slowestToolMs(trace));
       const weight = toolMs === null ? null : toolMs / (slowestMs || 1);
-      return Object.assign(callLine(trace, event), base, {
+      return Object.assign(callLine(trace, event, describeRow(event)), base, {
         kind,
         weight,
         isWait: isWait(event),
@@ -83,6 +85,14 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
   }
 }
 
+/** Near enough to its length as JSON, which would take as long as making the row. */
+function sizeOf(row: Row): number {
+  const hasFindings = row.findings.length > 0 || row.causes;
+  return hasFindings
+    ? JSON.stringify(row).length
+    : PLAIN_ROW_CHARS + ('text' in row ? (row.text?.head.length ?? 0) : 0);
+}
+
 export function rowsPage(inspection: Inspection, { view, offset, limit }: Page & { view: View }): RowPage {
   expectDrawing();
   const list = rowList(inspection, view);
@@ -91,5 +101,5 @@ export function rowsPage(inspection: Inspection, { view, offset, limit }: Page &
       yield rowFor(inspection, listed, isFiltering(view.filter));
     }
   }
-  return { total: list.length, offset, rows: fitMessage(rows()) };
+  return { total: list.length, offset, rows: fitMessage(rows(), sizeOf) };
 }

@@ -47,6 +47,16 @@ function pathsOf({ trace }: Inspection): string[] {
 /** Until the first screen is drawn, the page needs the other core more. */
 const AHEAD = { script: join(__dirname, 'ahead.js'), delayMs: 1500 };
 
+/** The first rows of a larger file are shown while it is still read. */
+const LONG_READING_BYTES = 16 * 2 ** 20;
+
+/** The first rows need the price list, which can load while their page starts. Their query tells of a failure. */
+function preparePrices(): void {
+  nextTurn()
+    .then(loadPriceList)
+    .catch(() => undefined);
+}
+
 /** Everything that a worker can do. It holds at most one open trace. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the protocol derives from this type
 export function createJobs(onChange: (state: TraceState) => void) {
@@ -57,17 +67,19 @@ export function createJobs(onChange: (state: TraceState) => void) {
     return trace;
   }
 
+  function tell(state: TraceState): void {
+    onChange(state);
+    if (state.loading && state.loading.totalBytes > LONG_READING_BYTES) preparePrices();
+  }
+
   return {
     /** Opens the trace, or reads it again with other input or options. */
     read: async ({ input, options }: { input: Input; options: OpenOptions }): Promise<TraceState> => {
       const reading = { input, options: { ...options, ahead: AHEAD } };
       if (trace) await trace.reload(reading);
       else {
-        await (trace = new OpenTrace(reading.input, reading.options, onChange)).load();
-        // The first rows need the price list, which can load while their page starts. Their query tells of a failure.
-        nextTurn()
-          .then(loadPriceList)
-          .catch(() => undefined);
+        await (trace = new OpenTrace(reading.input, reading.options, tell)).load();
+        preparePrices();
       }
       return trace.state;
     },

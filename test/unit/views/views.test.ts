@@ -92,6 +92,13 @@ test('wrong parameters are refused', async () => {
   await expect(runQuery(inspection, 'rows', { offset: -1 })).rejects.toThrow('wrong parameters');
 });
 
+test('a page of long texts ends once it has filled a message', async () => {
+  const long = read({ messages: Array.from({ length: 50 }, () => ({ role: 'user', content: 'word '.repeat(2000) })) });
+  const page = await runQuery(long.inspection, 'rows', { view: { expanded: [] }, offset: 0, limit: 50 });
+  expect([page.total, page.rows.length]).toEqual([50, 10]);
+  expect(JSON.stringify(page).length).toBeLessThan(110_000);
+});
+
 test('rows splice in what is expanded, and `rowOf` expands what it needs', async () => {
   const nested = built((builder, ref) => {
     const child = builder.subAgent(builder.call(ref, { id: 'a', name: 'Agent' }), 'helper');

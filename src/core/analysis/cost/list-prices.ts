@@ -1,5 +1,6 @@
 // Finds a model in the bundled price list. A wrong price is worse than none, so a doubtful name gets none.
 import type { ModelPrice, PriceCalculation } from '@pydantic/genai-prices';
+import { LRUCache } from 'lru-cache';
 import type * as PriceData from './price-data';
 import { type Rates, ratesOf, type Tariff } from './tariff';
 
@@ -24,8 +25,13 @@ export function loadPriceList(): typeof PriceData {
   return (data ??= require('@pydantic/genai-prices') as typeof PriceData);
 }
 
+/** A growing trace is priced anew for each record, and the library searches its whole list. */
+const lookedUp = new LRUCache<string, { found: PriceCalculation | null }>({ max: 1000 });
+
 function lookUp(name: string, timestamp: Date, providerId?: string): PriceCalculation | null {
-  const found = loadPriceList().calcPrice({}, name, { providerId, timestamp });
+  const key = [timestamp.getTime(), providerId, name].join();
+  const { found } = lookedUp.get(key) ?? { found: loadPriceList().calcPrice({}, name, { providerId, timestamp }) };
+  lookedUp.set(key, { found });
   // The list matches many names by their start, but a fast mode costs several times as much.
   return found && FAST_MODE.test(name) && !found.model.id.includes('fast') ? null : found;
 }

@@ -19,6 +19,8 @@ interface Found {
   refusals: Refusal[];
 }
 
+const RULES_WITH_BREACHES = new Set(DEMANDS.flatMap(({ rule, breaches }) => (breaches ? rule : [])));
+
 /** The same for one token, whichever record a reference to it starts from. */
 function placeOf(ref: Ref): string {
   const steps: unknown[] = [];
@@ -87,7 +89,7 @@ export class Verdicts {
 
   /** The reports that the table adds to a rule's own. */
   breachesOf(rule: string): Report[] {
-    if (!DEMANDS.some((demand) => demand.rule === rule && demand.breaches)) return [];
+    if (!RULES_WITH_BREACHES.has(rule)) return [];
     this.found ??= judge(submissionsOf(this.context.trace, this.refusals));
     return this.found.filter((one) => one.rule === rule).map(({ report }) => report);
   }
