@@ -60,7 +60,8 @@ export function isSameFile(one: FileName, other: FileName): boolean {
 
 /** The sorted names in a folder; none if it can't be read. */
 export function namesIn(folder: string): string[] {
-  return orNull(() => fs.readdirSync(folder).sort()) ?? [];
+  // Most folders that are asked for don't exist, and an exception is slow.
+  return (isFolder(folder) ? orNull(() => fs.readdirSync(folder).sort()) : null) ?? [];
 }
 
 export interface WalkOptions {
