@@ -31,7 +31,7 @@ export class Matcher {
   private readonly withMarks: RegExp;
   private readonly expression: RegExp;
 
-  constructor(private readonly pattern: SearchPattern) {
+  constructor(readonly pattern: SearchPattern) {
     const { text, matchCase, isRegex } = pattern;
     const caseFlag = matchCase ? '' : 'i';
     try {

@@ -13,14 +13,15 @@ export interface Hit {
   count: number;
 }
 
-/** The guard starts a thread each time, so it is given this much text at once. */
-const BATCH_CHARS = 2 ** 20;
+/** The guard starts a thread each time, so it is given much text at once. A small batch is quicker to collect. */
+const BATCH_CHARS = { guarded: 2 ** 20, plain: 2 ** 15 };
 const BATCH_EVENTS = 4096;
 const EVENTS_PER_STEP = 32;
 
 function* countMatches(trace: Trace, matcher: Matcher, filter: Filter | undefined): Generator<void, Hit[]> {
   const reader = new SequentialReader(trace, matcher.prefilter);
   const only = isFiltering(filter) ? filter : null;
+  const batchChars = BATCH_CHARS[matcher.pattern.isRegex ? 'guarded' : 'plain'];
   const hits: Hit[] = [];
   let batch: { event: TraceEvent; texts: SearchedText[] }[] = [];
   let [chars, seen] = [0, 0];
@@ -39,7 +40,7 @@ function* countMatches(trace: Trace, matcher: Matcher, filter: Filter | undefine
     const texts = !only || matchesFilter(event, only) ? textsOf(event, reader.read) : [];
     if (texts.length > 0) batch.push({ event, texts });
     for (const { text } of texts) chars += text.length;
-    const isFull = chars >= BATCH_CHARS || batch.length >= BATCH_EVENTS;
+    const isFull = chars >= batchChars || batch.length >= BATCH_EVENTS;
     if (isFull) countBatch();
     if (isFull || ++seen % EVENTS_PER_STEP === 0) yield;
   }
