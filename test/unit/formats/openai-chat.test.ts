@@ -394,3 +394,9 @@ describe('compatible servers', () => {
     expect(textsOf(read(sse([...spoken, stop])), 'text')).toEqual(['Hello']);
   });
 });
+
+test('a legacy call is read beside a `tool_calls` that is no list', () => {
+  const answer = { role: 'assistant', content: null, tool_calls: '', function_call: { name: 'ls', arguments: '{}' } };
+  const { trace } = read({ messages: [{ role: 'user', content: 'List them.' }, answer] });
+  expect(trace.calls.map(({ name }) => name)).toEqual(['ls']);
+});

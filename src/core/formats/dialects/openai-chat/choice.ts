@@ -44,9 +44,10 @@ export class Choice {
   events: TraceEvent[] = [];
   private badge: string | undefined;
   private readonly reasoning: Reasoning;
+  /** Only a stream has one. */
+  private readonly answer: Answer | undefined;
   // Most messages need few of these, so each is made when it is first used.
   private calls: ToolCalls | undefined;
-  private answer: Answer | undefined;
   private refusal: Entry | undefined;
   private notes: Map<unknown, Entry> | undefined;
 
@@ -77,7 +78,7 @@ export class Choice {
       this.readContent(delta.at('content'), hasReasoning),
       fields.refusal && this.readRefusal(delta.at('refusal')),
       fields.audio && !fields.content && this.readContent(delta.at('audio', 'transcript'), hasReasoning),
-      (fields.tool_calls ?? fields.function_call) && this.readCalls(delta),
+      Boolean(fields.tool_calls) || fields.function_call ? this.readCalls(delta) : false,
     ];
     if (fields.executed_tools) for (const tool of delta.at('executed_tools').items()) this.readExecutedTool(tool);
     for (const key in fields) {
