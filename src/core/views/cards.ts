@@ -83,7 +83,10 @@ function shortPath(path: string): string {
 }
 
 /** `describeCall` for a list that is asked for again with each record of a growing trace. */
-function keeping(cache: BodyCache<CallDescription>, showPath?: (path: string) => string): typeof describeCall {
+function keeping(
+  cache: BodyCache<CallDescription>,
+  showPath?: (path: string) => string,
+): (call: Call) => CallDescription {
   return (call) => {
     const { input, extra, subAgent } = call;
     if (!input || extra?.headline || extra?.changes || subAgent) return describeCall(call, showPath);

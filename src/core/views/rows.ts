@@ -18,7 +18,6 @@ import type { Excerpt, Row, RowPage } from './types';
 
 const FOLD_SAMPLE = 200;
 const FOLD_LABELS = 3;
-const PLAIN_ROW_CHARS = 500;
 
 /** What an event was streamed as: a call's arguments, or any other event's text. */
 export function ownBodyOf(event: TraceEvent): Body | null {
@@ -85,14 +84,6 @@ function rowFor(inspection: Inspection, { event, depth }: Listed, isFlat: boolea
   }
 }
 
-/** Near enough to its length as JSON, which would take as long as making the row. */
-function sizeOf(row: Row): number {
-  const hasFindings = row.findings.length > 0 || row.causes;
-  return hasFindings
-    ? JSON.stringify(row).length
-    : PLAIN_ROW_CHARS + ('text' in row ? (row.text?.head.length ?? 0) : 0);
-}
-
 export function rowsPage(inspection: Inspection, { view, offset, limit }: Page & { view: View }): RowPage {
   expectDrawing();
   const list = rowList(inspection, view);
@@ -101,5 +92,5 @@ export function rowsPage(inspection: Inspection, { view, offset, limit }: Page &
       yield rowFor(inspection, listed, isFiltering(view.filter));
     }
   }
-  return { total: list.length, offset, rows: fitMessage(rows(), sizeOf) };
+  return { total: list.length, offset, rows: fitMessage(rows()) };
 }
