@@ -2,7 +2,8 @@
 import { MemoryBytes, ReadWindow } from './bytes';
 import { Byte } from './scanner';
 
-const NUMBERED = /^ *(\|? *)(\d+)(?: *\||\t|→|\xe2\x86\x92|: | *\r?$)/;
+/** For bytes read as Latin-1, in which "→" is three characters. */
+const NUMBERED = /^ *(\|? *)(\d+)(?: *\||\t|\xe2\x86\x92|: | *\r?$)/;
 const TABLE_FRAME = /^\s*\|/;
 const PIPE = 0x7c;
 const SPACE = Byte.space;

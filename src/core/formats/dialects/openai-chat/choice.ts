@@ -78,7 +78,7 @@ export class Choice {
       this.readContent(delta.at('content'), hasReasoning),
       fields.refusal && this.readRefusal(delta.at('refusal')),
       fields.audio && !fields.content && this.readContent(delta.at('audio', 'transcript'), hasReasoning),
-      Boolean(fields.tool_calls) || fields.function_call ? this.readCalls(delta) : false,
+      (Boolean(fields.tool_calls) || Boolean(fields.function_call)) && this.readCalls(delta),
     ];
     if (fields.executed_tools) for (const tool of delta.at('executed_tools').items()) this.readExecutedTool(tool);
     for (const key in fields) {
