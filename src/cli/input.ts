@@ -47,11 +47,9 @@ function warnOfDamage({ damage, tails }: Trace): void {
 
 export async function readPath(path: string, flags: TraceFlags, options: ReadOptions = {}): Promise<LoadedTrace> {
   const progress = new Progress(basename(path));
-  // At first V8 needs the second core, to compile the reader.
-  const ahead = { script: join(__dirname, 'ahead.js'), delayMs: 150 };
   const reading: ReadOptions = {
     ...options,
-    ahead,
+    ahead: join(__dirname, 'ahead.js'),
     traceId: flags.trace,
     linked: flags.linked,
     ...configOf(flags),

@@ -13,17 +13,9 @@ const MIN_BYTES = 32 * 2 ** 20;
 /** The thread keeps next to nothing, but V8 would let its garbage take 48 MB. */
 const YOUNG_HEAP_MB = 6;
 
-export interface AheadOptions {
-  /** The bundle of `main.ts`. */
-  script: string;
-  /** How long the other cores are left alone. */
-  delayMs: number;
-}
-
 export class ReadAhead implements AbridgedRecords {
   readonly order: Order;
   private readonly port: MessagePort;
-  private timer: NodeJS.Timeout | undefined;
   private thread: Worker | undefined;
   private batch: Batch = { starts: [], ends: [], texts: [] };
   private next = 0;
@@ -37,11 +29,11 @@ export class ReadAhead implements AbridgedRecords {
     this.order = { path: file.path, abridge, port: port2, quiet, reader };
   }
 
-  /** Null where a thread would not pay. */
-  static start(file: SourceFile, abridge: Decoder | undefined, { script, delayMs }: AheadOptions): ReadAhead | null {
+  /** `script` is the bundle of `main.ts`. Null where a thread would not pay. */
+  static start(file: SourceFile, abridge: Decoder | undefined, script: string): ReadAhead | null {
     if (!file.bytes.isOnDisk || file.bytes.size < MIN_BYTES || availableParallelism() < 2) return null;
     const ahead = new ReadAhead(file, abridge);
-    ahead.timer = setTimeout(() => ahead.startThread(script), delayMs);
+    ahead.startThread(script);
     return ahead;
   }
 
@@ -54,7 +46,6 @@ export class ReadAhead implements AbridgedRecords {
   }
 
   stop(): void {
-    clearTimeout(this.timer);
     this.port.close();
     void this.thread?.terminate();
   }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type AheadOptions, ReadAhead } from '../ahead/read-ahead';
+import { ReadAhead } from '../ahead/read-ahead';
 import type { Format, LinkFinder } from '../formats/format';
 import { Builder } from '../model/builder';
 import { amend } from '../model/events';
@@ -24,8 +24,8 @@ export interface LoadOptions extends MappingOptions {
   against?: string;
   /** A linked file is not read unless it is in one of these folders. */
   roots?: readonly string[];
-  /** Lets a second thread read ahead in a large file. No result may depend on it. */
-  ahead?: AheadOptions;
+  /** The script of a second thread, which reads ahead in a large file. No result may depend on it. */
+  ahead?: string;
   /** What the whole file was recognised as, where the input is only its first lines. */
   recognised?: Recognised;
   /** How much is read from storage at once. No result may depend on it. */

@@ -44,9 +44,6 @@ function pathsOf({ trace }: Inspection): string[] {
   return [...new Set([...trace.files, ...trace.links].flatMap(({ path }) => path ?? []))];
 }
 
-/** Until the first screen is drawn, the page needs the other core more. */
-const AHEAD = { script: join(__dirname, 'ahead.js'), delayMs: 1500 };
-
 /** The first rows of a larger file are shown while it is still read. */
 const LONG_READING_BYTES = 16 * 2 ** 20;
 
@@ -75,7 +72,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
   return {
     /** Opens the trace, or reads it again with other input or options. */
     read: async ({ input, options }: { input: Input; options: OpenOptions }): Promise<TraceState> => {
-      const reading = { input, options: { ...options, ahead: AHEAD } };
+      const reading = { input, options: { ...options, ahead: join(__dirname, 'ahead.js') } };
       if (trace) await trace.reload(reading);
       else {
         await (trace = new OpenTrace(reading.input, reading.options, tell)).load();
