@@ -62,6 +62,8 @@ test('matches are numbered in reading order, through prose, argument values and 
 
 test.each([
   ['an escaped letter', withOutput('a needle').replace('needle', 'ne\\u0065dle'), 'NEEDLE'],
+  ['an escaped space', withOutput('the needle').replace('e n', 'e\\u0020n'), 'the needle'],
+  ['an escaped mark', log([assistant('m', text('a **fine** pin'))]).replaceAll('*', '\\u002a'), 'fine pin'],
   ['an escaped accent', withOutput('CAFÉ noir').replace('É', '\\u00c9'), 'café noir'],
   ['an escaped slash', withOutput('src/main').replace('src/', 'src\\/'), 'src/main'],
   ['a colour inside the word', withOutput('nee\x1b[1mdle'), 'needle'],

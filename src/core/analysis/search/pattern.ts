@@ -12,12 +12,14 @@ export type Searched = z.infer<typeof searchedSchema>;
 
 export type TextRange = [start: number, end: number];
 
-/** A word that JSON stores just as it is shown. Numbers are left out: `1e3` is shown as `1000`. */
-const WORD = /[a-z]\w{2,}/gi;
-/** An escaped letter, digit or underscore could be part of the word, and a terminal's escape could split it. */
-const MAY_HIDE_A_WORD = /\\u00(?:1[bB]|3\d|[4-7])/;
+/** Words in a row, which JSON stores just as they are shown. Numbers are left out: `1e3` is shown as `1000`. */
+const PHRASE = /[a-z]\w{2,}(?: [a-z]\w*)*/gi;
+/** An escaped letter, digit, space or mark could be part of the phrase, and a terminal's escape could split it. */
+const MAY_HIDE_A_PHRASE = /\\u00(?:1[bB]|2[0aA]|3\d|[4-7])/;
+/** What prose may hold between two characters that are drawn side by side. */
+const MARKS = '[`*]*';
 /** Each costs a pass over a record's bytes. */
-const MAX_SIFTED_WORDS = 3;
+const MAX_SIFTED_PHRASES = 3;
 const MAX_SIFTED_CHARS = 64;
 
 function literally(text: string): string {
@@ -40,13 +42,15 @@ export class Matcher {
       throw new Error(`The regular expression is invalid: ${causeOf(cause).split(': ').at(-1)}.`, { cause });
     }
     // NaN is shown as null.
-    const words = isRegex ? [] : (text.match(WORD) ?? []).filter((word) => !/^(?:null?|ull)$/i.test(word));
-    const longest = words.sort((a, b) => b.length - a.length).slice(0, MAX_SIFTED_WORDS);
-    const needed = longest.map((word) => new RegExp(word, caseFlag));
-    const test = (raw: string): boolean => needed.every((word) => word.test(raw)) || MAY_HIDE_A_WORD.test(raw);
-    this.prefilter = words.length > 0 ? { test } : null;
+    const phrases = isRegex ? [] : (text.match(PHRASE) ?? []).filter((phrase) => !/^(?:null?|ull)$/i.test(phrase));
+    const longest = phrases.sort((a, b) => b.length - a.length).slice(0, MAX_SIFTED_PHRASES);
+    const needed = longest.map(
+      (phrase) => new RegExp(phrase.slice(0, MAX_SIFTED_CHARS).replaceAll(' ', `${MARKS} ${MARKS}`), caseFlag),
+    );
+    const test = (raw: string): boolean => needed.every((phrase) => phrase.test(raw)) || MAY_HIDE_A_PHRASE.test(raw);
+    this.prefilter = phrases.length > 0 ? { test } : null;
     const drawn = isRegex ? [] : (text.slice(0, MAX_SIFTED_CHARS).match(/[^`*]/g) ?? []);
-    this.withMarks = new RegExp(drawn.map(literally).join('[`*]*'), caseFlag);
+    this.withMarks = new RegExp(drawn.map(literally).join(MARKS), caseFlag);
   }
 
   /** Runs work that uses this matcher, and stops it if the user's expression runs away. */
