@@ -39,6 +39,7 @@ export type { SourceFile } from './source/file';
 export { isObject } from './source/node';
 
 // Ask about it.
+export { expectPage } from './slices';
 export { loadPriceList } from './analysis/cost/list-prices';
 export { eventOnLine } from './analysis/event-on-line';
 export { type Location, locationOf, positionOf, tokenOf } from './analysis/location';

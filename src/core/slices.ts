@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
 /** The longest that other work on the thread, such as a query, has to wait. */
@@ -10,7 +11,10 @@ const DRAWING_MS = 300;
 /** A short pass is done within this. A long one gets as much after each full rest, so that new rows can't starve it. */
 const LEAST_WORK_MS = 100;
 const REST = { napMs: 50, naps: 16 };
+/** A page that asks for no rows within this may never do so. */
+const PAGE_START_MS = 1000;
 let drawnBy = -Infinity;
+let firstDrawnBy = -Infinity;
 
 /** Runs `steps` to their end, pausing for the event loop after each slice. Rejects once `signal` is aborted. */
 export async function runInSlices<T>(
@@ -33,6 +37,17 @@ export async function runInSlices<T>(
 /** Says that rows are on their way to the screen. */
 export function expectDrawing(): void {
   drawnBy = performance.now() + DRAWING_MS;
+  firstDrawnBy = Math.min(firstDrawnBy, drawnBy);
+}
+
+/** Says that a page is starting, which keeps two cores busy. */
+export function expectPage(cores = availableParallelism()): void {
+  if (cores <= 2) firstDrawnBy = performance.now() + PAGE_START_MS;
+}
+
+/** Waits until a page that needs every core has drawn its first rows. */
+export async function makeWayForPage(): Promise<void> {
+  while (performance.now() < firstDrawnBy) await sleep(REST.napMs);
 }
 
 /** For a pass that the user didn't ask for, such as the overview's: it stands still while rows are drawn. */

@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { expectDrawing, runInBackground, runInSlices } from '../../src/core/slices';
+import { expectDrawing, expectPage, makeWayForPage, runInBackground, runInSlices } from '../../src/core/slices';
 
 /** The clock moves only with the work. It starts each test after any earlier drawing. */
 let now = performance.now();
@@ -40,4 +41,29 @@ test('it comes to its end although rows are asked for without a break', async ()
     return 'done';
   }
   expect(await runInBackground(whileDrawing())).toBe('done');
+});
+
+async function makesWay(): Promise<boolean> {
+  return Promise.race([makeWayForPage().then(() => false), nextTurn(true)]);
+}
+
+test('a reading makes way for a starting page only where cores are scarce', async () => {
+  expectPage(4);
+  expect(await makesWay()).toBe(false);
+  expectPage(2);
+  expect(await makesWay()).toBe(true);
+});
+
+test('it goes on once the first rows are drawn, and rows that follow do not stop it again', async () => {
+  expectPage(2);
+  expectDrawing();
+  now += 400;
+  expectDrawing();
+  expect(await makesWay()).toBe(false);
+});
+
+test('it goes on if the page never asks for rows', async () => {
+  expectPage(2);
+  now += 1100;
+  expect(await makesWay()).toBe(false);
 });

@@ -4,6 +4,7 @@ import { type Config, type ConfigOptions, TraceConfig } from '../config/read';
 import { type QueryName, type Result, runQuery } from '../views';
 import type { Inspection } from '../views/inspection';
 import type { TraceState } from '../views/types';
+import { makeWayForPage } from '../slices';
 import { causeOf } from '../source/refusal';
 import { stampOf } from '../source/disk';
 import type { Input } from '../source/storage';
@@ -22,6 +23,8 @@ const PROGRESS_INTERVAL_MS = 400;
 export const GROWING_MS = 60_000;
 /** Up to this size, the old index stays on screen until the new one is whole. */
 const QUIET_RELOAD_BYTES = 16 * 2 ** 20;
+/** A reading this long hardly misses the moment that it gives to a first screen, which this many events fill. */
+const FIRST_SCREEN = { bytesLeft: 256 * 2 ** 20, events: 300 };
 
 /** One open trace: loads it in slices, follows its files, and answers queries all the while. */
 export class OpenTrace {
@@ -163,7 +166,9 @@ export class OpenTrace {
     const showsProgress = !this.index || loader.progress.totalBytes > QUIET_RELOAD_BYTES;
     if (showsProgress) this.adopt(index);
     let nextProgress = showsProgress ? 0 : Infinity;
-    const onProgress = (loading: Loader['progress']): void => {
+    const onProgress = async (loading: Loader['progress']): Promise<void> => {
+      const isLong = loading.totalBytes - loading.doneBytes > FIRST_SCREEN.bytesLeft;
+      if (isLong && loader.trace.events.length > FIRST_SCREEN.events) await makeWayForPage();
       if (performance.now() < nextProgress) return;
       nextProgress = performance.now() + PROGRESS_INTERVAL_MS;
       this.publish(index, { loading });

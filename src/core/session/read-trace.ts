@@ -10,8 +10,8 @@ import { runInSlices } from '../slices';
 
 export interface ReadOptions extends LoadOptions {
   signal?: AbortSignal;
-  /** Called every few milliseconds. */
-  onProgress?: (progress: Loader['progress']) => void;
+  /** Called every few milliseconds. The reading waits for it. */
+  onProgress?: (progress: Loader['progress']) => void | Promise<void>;
 }
 
 /** Texts are read from the files on demand, which opens them: call `release` when done with them. */

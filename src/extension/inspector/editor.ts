@@ -11,6 +11,8 @@ function connect(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel
   const { context, traces, inspectors, selection } = services;
   const lease = traces.acquire(uri);
   const { trace } = lease;
+  // If this fails, so has the trace, which says why.
+  trace.call('expectPage', null).catch(() => undefined);
   const inspector = new InspectorPanel(panel, trace, loadPage(panel, context.extensionUri, 'webview'), {
     ready: (saved) => selection.restore(trace, saved),
     select: (id) => selection.set(trace, { id }, 'inspector'),

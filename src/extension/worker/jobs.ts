@@ -6,6 +6,7 @@ import {
   copyText,
   draftMapping,
   type EventId,
+  expectPage,
   glance,
   type Input,
   type Inspection,
@@ -80,6 +81,7 @@ export function createJobs(onChange: (state: TraceState) => void) {
       }
       return trace.state;
     },
+    expectPage: (_: null) => expectPage(),
     refresh: (unsavedConfigs: OpenOptions['unsavedConfigs']) => opened().refresh(unsavedConfigs),
     setPrices: ({ prices }: Pick<OpenOptions, 'prices'>) => opened().setPrices(prices),
     query: ({ name, params }: { name: string; params: unknown }, { signal }: CallContext): Promise<unknown> => {
