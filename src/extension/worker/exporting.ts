@@ -32,7 +32,7 @@ export async function exportTrace(
   try {
     const loaded = await readTrace(input, {
       ...options,
-      onProgress: ({ doneBytes, totalBytes }) => (readShare = doneBytes / (totalBytes || 1)),
+      onProgress: ({ doneBytes, totalBytes }) => void (readShare = doneBytes / (totalBytes || 1)),
     });
     exporter.requireApart(loaded.trace, destination.path, destination.name);
     await writeDraft(destination, exporter.chunks(loaded));
