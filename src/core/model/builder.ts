@@ -1,4 +1,3 @@
-import { withItem } from '../lists';
 import { Node } from '../source/node';
 import { bodyOf, type Content } from './body';
 import { Clock } from './clock';
@@ -203,7 +202,7 @@ export class Builder {
     call.fingerprint = fingerprintOf(input?.value);
     this.clock.markWork(call.at);
     if (!extra?.uncounted) thread.tally.toolCalls++;
-    if (round) round.calls = withItem(round.calls, call);
+    round?.addCall(call);
     trace.calls.push(call);
     place(trace, call, this.host);
 

@@ -124,7 +124,6 @@ export class Entry extends EventBase {
 
 /** One request to a model and its response. */
 export class Round extends EventBase implements Surcharges {
-  readonly kind = 'round' as const;
   /** From 1 within its thread. */
   number = 0;
   label = 'Round';
@@ -135,11 +134,25 @@ export class Round extends EventBase implements Surcharges {
   webSearches = 0;
   /** Its output was counted before the response had ended. */
   outputIsLowerBound = false;
-  calls: Call[] = [];
+  /** Most rounds have one call, and a list for each would be a twentieth of the index. */
+  private asked: Call | Call[] | null = null;
+
+  get kind(): 'round' {
+    return 'round';
+  }
+
+  get calls(): readonly Call[] {
+    const { asked } = this;
+    return asked instanceof Call ? [asked] : (asked ?? []);
+  }
+
+  addCall(call: Call): void {
+    if (Array.isArray(this.asked)) this.asked.push(call);
+    else this.asked = this.asked ? [this.asked, call] : call;
+  }
 }
 
 export class Call extends EventBase {
-  readonly kind = 'call' as const;
   callId: string | null = null;
   name = '';
   round: Round | null = null;
@@ -155,6 +168,10 @@ export class Call extends EventBase {
   private resultEnd = 0;
   private result: Packed<Ref | null> = null;
   private returned: Packed<Body | null> = null;
+
+  get kind(): 'call' {
+    return 'call';
+  }
 
   get idRef(): Ref | null {
     return this.unpacked(this.idToken);
