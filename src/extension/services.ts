@@ -7,7 +7,6 @@ import { Sources } from './source/sources';
 import { ActiveTrace } from './traces/active-trace';
 import { OpenTraces } from './traces/open-traces';
 import { OnDemandWorker } from './worker/on-demand';
-import { SpareWorker } from './worker/spare';
 
 /** The state that the features share. */
 export interface Services {
@@ -31,9 +30,8 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const { subscriptions } = context;
   const workerScript = context.asAbsolutePath('dist/worker.js');
   const sharedWorker = new OnDemandWorker(workerScript);
-  const spareWorker = new SpareWorker(workerScript);
-  const traces = new OpenTraces(spareWorker);
-  subscriptions.push(sharedWorker, spareWorker, traces);
+  const traces = new OpenTraces(sharedWorker);
+  subscriptions.push(sharedWorker, traces);
   const sources = new Sources(traces, context);
   const active = new ActiveTrace(traces, sources, subscriptions);
   const problems = new Problems(subscriptions);

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SpareWorker } from '../worker/spare';
+import type { OnDemandWorker } from '../worker/on-demand';
 import { asNotification } from '../display/escape';
 import { TraceHandle } from './trace-handle';
 
@@ -33,7 +33,7 @@ export class OpenTraces {
   readonly onDidLink = this.linked.event;
   readonly onDidClose = this.closed.event;
 
-  constructor(private readonly workers: SpareWorker) {}
+  constructor(private readonly workers: OnDemandWorker) {}
 
   all(): TraceHandle[] {
     return [...this.entries.values()].map((entry) => entry.trace);

@@ -3,7 +3,7 @@ import type { Input, OpenOptions, Params, QueryName, Result, TraceState } from '
 import { Cancelled, messageOf } from '../../protocol/errors';
 import type { ArgumentOf, ResultOf } from '../../protocol/rpc';
 import type { WorkerClient } from '../worker/client';
-import type { SpareWorker } from '../worker/spare';
+import type { OnDemandWorker } from '../worker/on-demand';
 import type { Jobs } from '../worker/jobs';
 import { inputOf, unsavedConfigs, unsavedDocumentsOf } from './input';
 import { optionsOf, pricesSetting } from './options';
@@ -41,7 +41,7 @@ export class TraceHandle {
 
   constructor(
     readonly uri: vscode.Uri,
-    private readonly workers: SpareWorker,
+    private readonly workers: OnDemandWorker,
     private readonly listener: TraceListener,
   ) {
     this.key = uri.toString();

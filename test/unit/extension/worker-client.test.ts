@@ -8,13 +8,14 @@ import { scratchFolder } from '../../support/traces';
 
 // A real thread that misbehaves as the query's name tells it to.
 const SCRIPT = `
-import { parentPort } from 'node:worker_threads';
+import { parentPort, threadId } from 'node:worker_threads';
 import { channelOf } from './src/extension/worker/channel';
 import { Peer } from './src/protocol/rpc';
 let cancelled = 0;
 new Peer(channelOf(parentPort), {
   query({ name }, { signal }) {
     if (name === 'cancelled') return cancelled;
+    if (name === 'thread') return threadId;
     if (name === 'refuse') throw new Error('No such event.');
     if (name === 'throw') setTimeout(() => { throw new Error('broken'); });
     if (name === 'exit') process.exit(7);
@@ -75,5 +76,24 @@ it('an on-demand worker starts again after a crash', async () => {
   const worker = new OnDemandWorker(script);
   await expect(worker.call('query', asking('exit'))).rejects.toThrow('exit code 7');
   expect(await worker.call('query', asking('cancelled'))).toBe(0);
+  worker.dispose();
+});
+
+it('a trace takes the idle thread with its death, and later jobs get another', async () => {
+  const [worker, onDeath] = [new OnDemandWorker(script), vi.fn()];
+  const thread = await worker.call('query', asking('thread'));
+  const taken = worker.take({ onDeath });
+  expect(await taken.call('query', asking('thread'))).toBe(thread);
+  expect(await worker.call('query', asking('thread'))).not.toBe(thread);
+  worker.dispose();
+  await expect(taken.call('query', asking('exit'))).rejects.toThrow('exit code 7');
+  expect(onDeath).toHaveBeenCalledOnce();
+});
+
+it('a trace leaves a thread that is at work alone', async () => {
+  const worker = new OnDemandWorker(script);
+  const thread = worker.call('query', asking('thread'));
+  worker.take({}).dispose();
+  expect(await worker.call('query', asking('thread'))).toBe(await thread);
   worker.dispose();
 });
