@@ -76,6 +76,27 @@ describe('a log of requests', () => {
     expect(read(jsonLines(records)).problems).toEqual(['unanswered-call']);
   });
 
+  const use = { role: 'assistant', content: [{ type: 'tool_use', id: longId(1), name: 'f', input: {} }] };
+  const used = user([{ type: 'tool_result', tool_use_id: longId(1), content: 'fine' }]);
+  test.each([
+    ['figure', { ...response(calls('a')), usage: { prompt_tokens: 'n/a' } }, [calls('a'), result('a')]],
+    ['name', response({ ...calls('a'), tool_calls: [{ id: 'a', function: {} }] }), [calls('a'), result('a')]],
+    [
+      'figure from Anthropic',
+      { type: 'message', stop_reason: 'tool_use', ...use, usage: { input_tokens: 'n/a' } },
+      [use, used],
+    ],
+  ])('a response with a bad %s is not counted again from the next history', (_, flawed, added) => {
+    const reading = read(jsonLines([request(user('Go.')), flawed, request(user('Go.'), ...added)]));
+    expect([reading.summary.rounds, statusesOf(reading), reading.problems]).toEqual([1, ['ok'], ['invalid-field']]);
+  });
+
+  test('a call that could not be read in its response is shown from the next history', () => {
+    const flawed = response({ role: 'assistant', content: 'Looking.', tool_calls: 7 });
+    const reading = read(jsonLines([request(user('Go.')), flawed, request(user('Go.'), calls('a'), result('a'))]));
+    expect([statusesOf(reading), reading.problems]).toEqual([['ok'], ['invalid-field']]);
+  });
+
   test('one conversation can be picked', () => {
     const path = scratchFile(jsonLines(session(3, longId)));
     expect(readPath(path, { traceId: '1' }).summary).toMatchObject({
@@ -101,7 +122,6 @@ describe('a log of requests', () => {
   });
 
   test('a response that the client threw away owes no results', () => {
-    const use = { role: 'assistant', content: [{ type: 'tool_use', id: longId(1), name: 'f', input: {} }] };
     const history = [user('Go.'), answer('Sure?'), user('Yes.')];
     const sent = { type: 'message', stop_reason: 'tool_use', ...use };
     const reading = read(jsonLines([request(...history), sent, request(...history, user('No, wait.'))]));

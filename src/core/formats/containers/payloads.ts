@@ -1,9 +1,10 @@
 // A provider's payloads with nothing around them: one body, a stream, a list of messages, or a log that mixes them.
 import type { Builder } from '../../model/builder';
-import { amend } from '../../model/events';
+import { amend, type Round } from '../../model/events';
 import type { Origin } from '../../model/inputs';
 import type { SentRequest } from '../../model/requests';
 import type { Run } from '../../model/run';
+import type { Trace } from '../../model/trace';
 import { runAtOnce } from '../../slices';
 import { documentOf, type JsonDocument } from '../../source/document';
 import { Node } from '../../source/node';
@@ -26,6 +27,13 @@ export interface RequestOptions {
   url?: string;
   /** What the file says of the conversation, if this request opens one. */
   about?: Pick<Run, 'score' | 'metadata'>;
+}
+
+/** Whether the bad fields from `first` on cost the latest response some of what it said. A bad figure or name does not. */
+function lostContent({ events, facts }: Trace, response: Round, first: number): boolean {
+  const bad = facts.saw.badFields.slice(first);
+  if (bad.some(({ event }) => event !== response && event?.kind !== 'call')) return true;
+  return bad.length > 0 && !events.slice(response.id).some(({ kind }) => kind === 'text' || kind === 'call');
 }
 
 /** Sorts requests into conversations, and shows what each adds to the one before, whose calls it repeats. */
@@ -116,12 +124,12 @@ export class PayloadLog {
     const { current, lastRequest, threading } = this;
     current.run.endStreams();
     if (!lastRequest) return;
-    const { calls, rounds } = current.run.builder.trace;
+    const { trace } = current.run.builder;
+    const { calls, rounds } = trace;
     const response = rounds.length > lastRequest.rounds ? rounds.at(-1) : undefined;
     const hasIds = response?.calls.some(({ callId }) => isUniqueId(callId));
     // What can't be read in the response is shown from the next request's history.
-    const isRead =
-      response?.status === 'completed' && current.run.builder.saw.badFields.length === lastRequest.badFields;
+    const isRead = response?.status === 'completed' && !lostContent(trace, response, lastRequest.badFields);
     current.response = !isRead ? 'none' : hasIds ? 'with-ids' : 'without-ids';
     for (const { callId } of calls.slice(lastRequest.calls))
       if (isUniqueId(callId)) threading.rememberId(current, callId);

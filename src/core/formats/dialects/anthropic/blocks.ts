@@ -41,8 +41,8 @@ function countAt(usage: unknown, group: string, name: string): number | undefine
   return Number.isSafeInteger(count) && Number(count) >= 0 ? Number(count) : undefined;
 }
 
-export function readUsage(builder: Builder, node: Node): UsageInput {
-  const usage = node.exists ? (validate(builder, node, usageSchema, 'usage') ?? goodAmounts(node)) : undefined;
+export function readUsage(builder: Builder, node: Node, round?: Round): UsageInput {
+  const usage = node.exists ? (validate(builder, node, usageSchema, 'usage', round) ?? goodAmounts(node)) : undefined;
   return {
     inputTokens: usage?.input_tokens,
     outputTokens: usage?.output_tokens,

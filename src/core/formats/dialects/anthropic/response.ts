@@ -64,7 +64,7 @@ export class ResponseReader {
     const { builder } = this;
     const { trace } = builder;
     if (!node.at('input_tokens').exists && !node.at('output_tokens').exists) builder.passOver(node, this.round);
-    builder.setUsage(this.round, readUsage(builder, node));
+    builder.setUsage(this.round, readUsage(builder, node, this.round));
     trace.usageNotes.add('Each response counts once, with the last figures that it reports.');
     const steps = node.at('iterations').items();
     const served = steps.find((step) => step.at('type').value === 'fallback_message');
