@@ -2,7 +2,7 @@
 import { clockTimeOf } from '../analysis/time/clock-time';
 import { oneLine } from '../display/text';
 import type { Trace } from '../model/trace';
-import { loadTrace } from '../session/loader';
+import { Loader } from '../session/loader';
 import { mappingFor } from '../session/own-formats';
 import { GLANCE_BYTES, recognise, type Recognised } from '../session/recognise';
 import { readRange } from '../source/bytes';
@@ -11,16 +11,21 @@ import { withFile } from '../source/storage';
 import { fallbackName, requestLine } from './naming';
 import type { TraceHead } from './views';
 
-/** Each look is taken only if the one before found no prompt or no model. */
-const LOOK_BYTES = [16 * 1024, 96 * 1024, GLANCE_BYTES];
-/** A prompt holds its images, so a last look is taken where the one before ended inside a long record. */
+/** A prompt holds its images, so a second look is taken where the first ended inside a long record. */
 const LONG_RECORD_LOOK_BYTES = 16 * 2 ** 20;
+/** Most logs name their prompt and model within one or two of these. */
+const STEP_BYTES = 2048;
 
+/** Reads until the prompt and a model are known. */
 function readStart(file: SourceFile, length: number, whole: Recognised): Trace | null {
   // The outline of a document would point past the cut.
   const recognised = whole.layout.kind === 'lines' ? whole : undefined;
   try {
-    return loadTrace({ path: file.path, bytes: readRange(file.bytes, 0, length) }, { linked: false, recognised });
+    const input = { path: file.path, bytes: readRange(file.bytes, 0, length) };
+    const loader = new Loader(input, { linked: false, recognised, chunkBytes: STEP_BYTES });
+    const { trace } = loader;
+    for (const _ of loader.read()) if (trace.models.size > 0 && requestLine(trace) !== null) break;
+    return trace;
   } catch {
     // Cut this short, a document can lack the keys that it is known by.
     return null;
@@ -35,11 +40,7 @@ function headOf(file: SourceFile): TraceHead | null {
   const recognised = recognise(file, GLANCE_BYTES, undefined, { mapping: mappingFor(file.path) });
   const { format, head } = recognised;
   if (format.opensItself?.(head) === false || format.discovery?.isSubAgentLog?.(head)) return null;
-  let trace: Trace | null = null;
-  for (const length of LOOK_BYTES) {
-    trace = readStart(file, length, recognised);
-    if (length >= file.bytes.size || (trace && trace.models.size > 0 && requestLine(trace) !== null)) break;
-  }
+  let trace = readStart(file, GLANCE_BYTES, recognised);
   if (trace && requestLine(trace) === null && endsInLongRecord(trace))
     trace = readStart(file, LONG_RECORD_LOOK_BYTES, recognised);
   const [model] = trace?.models ?? [];

@@ -102,7 +102,7 @@ export class FileReading {
     const { framer } = this.lines;
     const { tails } = this.builder.trace;
     tails.delete(this.file);
-    while (!framer.read(SLICE_BYTES)) yield;
+    while (!framer.read(this.chunkBytes ?? SLICE_BYTES)) yield;
     if (framer.tail) tails.set(this.file, framer.tail);
   }
 

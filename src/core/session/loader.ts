@@ -28,7 +28,7 @@ export interface LoadOptions extends MappingOptions {
   ahead?: string;
   /** What the whole file was recognised as, where the input is only its first lines. */
   recognised?: Recognised;
-  /** How much is read from storage at once. No result may depend on it. */
+  /** How much is read from storage at once, and of a log between two pauses. No result may depend on it. */
   chunkBytes?: number;
 }
 
