@@ -1,5 +1,6 @@
 import { oneLine } from '../../display/text';
 import type { Builder } from '../../model/builder';
+import { pack, type Packed } from '../../model/packing';
 import { addKnown, type UsageInput, usageOf } from '../../model/usage';
 import { type Section, USAGE_FIELDS } from '../../model/values';
 import { decode, type Decoder, decoders, withArgs } from '../../source/decoders';
@@ -27,7 +28,8 @@ export interface Span {
   traceId: string;
   id: string | null;
   parentId: string | null;
-  parentRef: Ref | null;
+  /** Packed against `ref`. */
+  parentToken: Packed<Ref | null>;
   name: string;
   start: bigint | null;
   end: bigint | null;
@@ -90,7 +92,7 @@ export function spanOf(builder: Builder, span: OpenSpan, record: Node, updateRef
     traceId: trace.intern(idOf(span.get('traceId')) ?? ''),
     id,
     parentId: parentId && trace.intern(parentId),
-    parentRef: parent?.ref() ?? null,
+    parentToken: pack(parent?.ref() ?? null, record.file, record.start, record.end),
     name,
     start,
     end,

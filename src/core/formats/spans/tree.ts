@@ -3,6 +3,7 @@ import { withItem } from '../../lists';
 import { readArguments } from '../../model/body';
 import type { Builder } from '../../model/builder';
 import { Lineage } from '../../model/lineage';
+import { unpack } from '../../model/packing';
 import { Node } from '../../source/node';
 import { digestOf } from '../shared/digest';
 import type { SpanAdapter } from './adapter';
@@ -90,9 +91,9 @@ function link(builder: Builder, { branches, byId }: Distinct): void {
   // A root is exported last, and each of its children would be kept waiting for it.
   for (const { span } of byId.values()) if (span.id && !byId.has(span.parentId)) lineage.add(span.id, span.ref);
   for (const branch of branches) {
-    const { id, parentId, parentRef, ref } = branch.span;
+    const { id, parentId, parentToken, ref } = branch.span;
     const parent = byId.get(parentId);
-    const { file, start, end, path } = parentRef ?? ref;
+    const { file, start, end, path } = unpack(parentToken, ref.file, ref.start, ref.end) ?? ref;
     const loops = lineage.cycles.length;
     if (id !== null) lineage.add(id, ref, parent && new Node(parentId, file, start, end, path));
     if (!parent || lineage.cycles.length > loops) continue;
