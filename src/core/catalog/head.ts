@@ -24,7 +24,11 @@ function readStart(file: SourceFile, length: number, whole: Recognised): Trace |
     const input = { path: file.path, bytes: readRange(file.bytes, 0, length) };
     const loader = new Loader(input, { linked: false, recognised, chunkBytes: STEP_BYTES });
     const { trace } = loader;
-    for (const _ of loader.read()) if (trace.models.size > 0 && requestLine(trace) !== null) break;
+    const steps = loader.read()[Symbol.iterator]();
+    for (let count = 1; !steps.next().done; count++) {
+      // Asking goes through all events so far, so it is done ever more seldom.
+      if (Number.isInteger(Math.log2(count)) && trace.models.size > 0 && requestLine(trace) !== null) break;
+    }
     return trace;
   } catch {
     // Cut this short, a document can lack the keys that it is known by.
