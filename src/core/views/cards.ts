@@ -89,9 +89,9 @@ function keeping(
 ): (call: Call) => CallDescription {
   return (call) => {
     const { input, extra, subAgent } = call;
-    if (!input || extra?.headline || extra?.changes || subAgent) return describeCall(call, showPath);
-    // A copy, since a slice would keep the whole argument in memory.
-    return cache.get(input, () => structuredClone(describeCall(call, showPath)));
+    if (!input || extra?.headline || subAgent) return describeCall(call, showPath);
+    // Changes are recorded later, and may alter the line. A copy, since a slice would keep the whole argument in memory.
+    return cache.get(extra?.changes ?? input, () => structuredClone(describeCall(call, showPath)));
   };
 }
 

@@ -5,6 +5,7 @@ import { isWait, slowestToolMs, toolMsOf } from '../analysis/time/waits';
 import { oneLine } from '../display/text';
 import { plural } from '../display/units';
 import { type Body, Fragments, readBody } from '../model/body';
+import { BodyCache } from '../model/body-cache';
 import { childrenOf, type Entry, type Fold, type TraceEvent } from '../model/events';
 import { expectDrawing } from '../slices';
 import { describeRow } from './cards';
@@ -18,6 +19,7 @@ import type { Excerpt, Row, RowPage } from './types';
 
 const FOLD_SAMPLE = 200;
 const FOLD_LABELS = 3;
+const KEPT_EXCERPTS = 100;
 
 /** What an event was streamed as: a call's arguments, or any other event's text. */
 export function ownBodyOf(event: TraceEvent): Body | null {
@@ -36,8 +38,13 @@ export function foldLabel({ children }: Fold): string {
   return oneLine(`${plural(children.length, 'record')}: ${listed}`);
 }
 
+/** The last page is asked for again with each record of a growing trace. */
+const excerpts = new BodyCache<Excerpt>(KEPT_EXCERPTS);
+
 function textOf({ kind, body }: Entry): Excerpt | null {
-  const excerpt = excerptOf(readBody(body), kind === 'note' ? BRIEF : PROSE);
+  if (!body) return null;
+  // A copy, since a slice would keep the whole text in memory.
+  const excerpt = excerpts.get(body, () => structuredClone(excerptOf(readBody(body), kind === 'note' ? BRIEF : PROSE)));
   return excerpt.head || excerpt.images ? excerpt : null;
 }
 

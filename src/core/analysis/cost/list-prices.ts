@@ -25,13 +25,8 @@ export function loadPriceList(): typeof PriceData {
   return (data ??= require('@pydantic/genai-prices') as typeof PriceData);
 }
 
-/** A growing trace is priced anew for each record, and the library searches its whole list. */
-const lookedUp = new LRUCache<string, { found: PriceCalculation | null }>({ max: 1000 });
-
 function lookUp(name: string, timestamp: Date, providerId?: string): PriceCalculation | null {
-  const key = [timestamp.getTime(), providerId, name].join();
-  const { found } = lookedUp.get(key) ?? { found: loadPriceList().calcPrice({}, name, { providerId, timestamp }) };
-  lookedUp.set(key, { found });
+  const found = loadPriceList().calcPrice({}, name, { providerId, timestamp });
   // The list matches many names by their start, but a fast mode costs several times as much.
   return found && FAST_MODE.test(name) && !found.model.id.includes('fast') ? null : found;
 }
@@ -82,10 +77,20 @@ export function plainName(model: string): string {
   return model.replace(LONG_WINDOW, '');
 }
 
-export function listPriceOf(model: string, date: Date): ListPrice | null {
+function findPrice(model: string, date: Date): ListPrice | null {
   const entry = entryOf(plainName(model).toLowerCase().replace(PROXY, ''), date);
   // An entry without a price for input is not known to be free.
   if (!entry?.model_price.input_mtok) return null;
   const contextWindow = LONG_WINDOW.test(model) ? 1_000_000 : (entry.model.context_window ?? null);
   return { tariff: tariffOf(entry), contextWindow };
+}
+
+/** A growing trace is priced anew for each record, and the library searches its whole list. */
+const known = new LRUCache<string, { price: ListPrice | null }>({ max: 1000 });
+
+export function listPriceOf(model: string, date: Date): ListPrice | null {
+  const key = `${date.getTime()} ${model}`;
+  const found = known.get(key) ?? { price: findPrice(model, date) };
+  known.set(key, found);
+  return found.price;
 }
