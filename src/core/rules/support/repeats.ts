@@ -1,6 +1,6 @@
 // What makes one call a repeat of another.
 import { isDeepStrictEqual } from 'node:util';
-import { readArguments, readBody } from '../../model/body';
+import { type Body, readArguments, readBody } from '../../model/body';
 import type { Call } from '../../model/events';
 
 /** Three tries are a fair retry. */
@@ -11,16 +11,16 @@ const WAITING_COMMAND = /(?:^|["';&|(]|\\n)\s*(?:sleep|wait|watch|Start-Sleep)\b
 /** What a harness puts before a result, and differs each time. */
 const RUN_HEADER = /^(?:Chunk ID|Wall time):? .*\n/gm;
 
-function isSameResult(earlier: unknown, later: unknown): boolean {
-  if (typeof earlier !== 'string' || typeof later !== 'string') return isDeepStrictEqual(earlier, later);
-  return earlier === later || earlier.replace(RUN_HEADER, '') === later.replace(RUN_HEADER, '');
+function resultOf(output: Body | null): unknown {
+  const value = readBody(output);
+  return typeof value === 'string' ? value.replace(RUN_HEADER, '') : value;
 }
 
 export function isRepeat(earlier: Call, call: Call): boolean {
   if (!call.input || !call.output || earlier.status !== call.status || call.extra?.hosted) return false;
   try {
     // The results first: the calls' fingerprints match, so their arguments most likely do.
-    if (!isSameResult(readBody(earlier.output), readBody(call.output))) return false;
+    if (!isDeepStrictEqual(resultOf(earlier.output), resultOf(call.output))) return false;
     const input = readArguments(call.input);
     return isDeepStrictEqual(readArguments(earlier.input), input) && !WAITING_COMMAND.test(JSON.stringify(input));
   } catch (error) {
