@@ -1,19 +1,29 @@
-import { groupBy } from '../lists';
+import type { Thread } from '../model/events';
 import type { Compaction } from '../model/observations';
+import type { Trace } from '../model/trace';
 import type { Rule } from './rule';
 
 const IN_A_ROW = 3;
 const MAX_ROUNDS_BETWEEN = 3;
 
 /** The runs of automatic compactions that follow each other closely. */
-function seriesIn(compactions: readonly Compaction[]): Compaction[][] {
-  const series: Compaction[][] = [[]];
-  for (const compaction of compactions) {
-    const last = series.at(-1)?.at(-1);
-    if (!compaction.isAutomatic || (last && compaction.rounds - last.rounds > MAX_ROUNDS_BETWEEN)) series.push([]);
-    if (compaction.isAutomatic) series.at(-1)?.push(compaction);
+class Series {
+  private readonly latest = new Map<Thread, Compaction[]>();
+  private readonly long: Compaction[][] = [];
+  private seen = 0;
+
+  constructor(private readonly trace: Trace) {}
+
+  all(): readonly Compaction[][] {
+    for (let compaction; (compaction = this.trace.facts.saw.compactions[this.seen]); this.seen++) {
+      const { marker, isAutomatic, rounds } = compaction;
+      const earlier = this.latest.get(marker.thread) ?? [];
+      const series = isAutomatic && rounds - (earlier.at(-1)?.rounds ?? rounds) <= MAX_ROUNDS_BETWEEN ? earlier : [];
+      if (isAutomatic && series.push(compaction) === IN_A_ROW) this.long.push(series);
+      this.latest.set(marker.thread, series);
+    }
+    return this.long;
   }
-  return series;
 }
 
 export const compactionThrash: Rule = {
@@ -30,20 +40,18 @@ export const compactionThrash: Rule = {
   yieldsTo: ['loss'],
   cannotJudge: ({ trace }) =>
     trace.facts.saw.compactions.length > 0 ? null : 'The trace records no compaction with its trigger.',
-  *check({ trace }) {
-    for (const own of groupBy(trace.facts.saw.compactions, ({ marker }) => marker.thread).values()) {
-      for (const series of seriesIn(own)) {
-        const third = series[IN_A_ROW - 1];
-        if (!third) continue;
-        yield {
-          ref: third.ref,
-          event: third.marker,
-          message: `The context is compacted ${series.length} times running, each within ${MAX_ROUNDS_BETWEEN} rounds of the last, so it fills up again at once.`,
-          related: series.flatMap(({ ref, marker }, index) =>
-            marker === third.marker ? [] : { ref, event: marker, message: `Compaction ${index + 1}` },
-          ),
-        };
-      }
+  *check({ keep }) {
+    for (const series of keep(Series).all()) {
+      const third = series[IN_A_ROW - 1];
+      if (!third) continue;
+      yield {
+        ref: third.ref,
+        event: third.marker,
+        message: `The context is compacted ${series.length} times running, each within ${MAX_ROUNDS_BETWEEN} rounds of the last, so it fills up again at once.`,
+        related: series.flatMap(({ ref, marker }, index) =>
+          marker === third.marker ? [] : { ref, event: marker, message: `Compaction ${index + 1}` },
+        ),
+      };
     }
   },
 };

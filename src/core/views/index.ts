@@ -118,9 +118,9 @@ const QUERIES = {
     eventNamedBy(inspection, text.slice(0, MAX_PASTED_LENGTH)),
   ),
 
-  tree: labels(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
+  tree: query(z.object({ options: treeOptionsSchema, key: z.string().nullable() }), treeNodes),
   suitedGrouping: query(none, suitedGrouping),
-  treePath: labels(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
+  treePath: query(z.object({ options: treeOptionsSchema, id: eventId }), treePath),
 
   timeline: query(none, timelineOf),
   lanes: labels(laneParams, lanesIn),

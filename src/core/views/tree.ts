@@ -5,6 +5,7 @@ import { countWhile } from '../lists';
 import type { Call, Entry, Round, TraceEvent } from '../model/events';
 import type { Trace } from '../model/trace';
 import { type EventId, isFailure } from '../model/values';
+import { maskLabels } from '../secrets/masking';
 import type { Inspection } from './inspection';
 import type { TreeOptions } from './params';
 import { ancestorsOf } from './row-list';
@@ -163,10 +164,11 @@ class CallTree {
     return node;
   }
 
+  /** Masked here, since the ranges of a long run hold no text of the trace, and are many. */
   private nodeOf(item: Item): TreeNode {
     const key = keyOf(item);
     const childCount = this.itemsUnder(key).length;
-    return { key: JSON.stringify(key), type: item.type, childCount, ...treeRowOf(item, this.options) };
+    return { key: JSON.stringify(key), type: item.type, childCount, ...maskLabels(treeRowOf(item, this.options)) };
   }
 }
 
