@@ -36,7 +36,8 @@ test.each<[string, string | object, object]>([
 ])('%s', (message, trace, expected) => {
   const { inspection } = read(trace);
   const named = eventNamedBy(inspection, message)!;
-  expect({ ...inspection.event(named.id), isExact: named.isExact }).toMatchObject({ isExact: true, ...expected });
+  const event = inspection.event(named.id);
+  expect({ ...event, kind: event.kind, isExact: named.isExact }).toMatchObject({ isExact: true, ...expected });
 });
 
 test.each([
