@@ -19,7 +19,11 @@ test('every row, card, hover and tab of the inspector shows hostile text as text
   let place = first;
   for (; place <= (await size()); place++) {
     await expect(selected(page)).toHaveAttribute('aria-posinset', String(place));
+    const sizeBefore = await size();
     await page.keyboard.press('ArrowRight');
+    // Until a fold's rows have arrived, there may be no row below it to go to.
+    if (await selected(page).and(page.locator('.row-fold')).count())
+      await expect(selected(page)).not.toHaveAttribute('aria-setsize', String(sizeBefore));
     const card = selected(page).locator('.card:not(.card-step)');
     if (await card.count()) await expect(card.locator('.card-body')).toContainText(SCRIPT);
     await expectInert(root);
