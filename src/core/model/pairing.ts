@@ -129,6 +129,15 @@ export class Pairing implements PairingTerms {
     this.open.clear();
   }
 
+  /** These events turn out to have passed over no call. */
+  takeBack(events: ReadonlySet<TraceEvent>): void {
+    for (const [call, { passedBy }] of this.facts.unanswered) {
+      if (!events.has(passedBy) || call.resultRef) continue;
+      this.facts.unanswered.delete(call);
+      call.status = 'unknown';
+    }
+  }
+
   /** An abort that comes after the conversation moved on explains the calls that were last passed over. */
   excuseByAbort(): void {
     for (const call of this.justPassed) {

@@ -113,4 +113,10 @@ export class Turns {
   resultsNotRecorded(calls?: Iterable<Call>): void {
     this.pairing.abandon('unknown', calls);
   }
+
+  /** The file lacks the requests for these responses, which held the results of the calls before them. */
+  requestsNotRecorded(responses: readonly Round[]): void {
+    this.pairing.takeBack(new Set(responses));
+    this.resultsNotRecorded();
+  }
 }

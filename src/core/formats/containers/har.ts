@@ -3,7 +3,6 @@ import { LRUCache } from 'lru-cache';
 import { decodeJson } from '../../model/body';
 import { epochMs } from '../../model/clock';
 import { decoders } from '../../source/decoders';
-import { documentOf } from '../../source/document';
 import { LIMITS } from '../../source/limits';
 import { isObject, Node, type Ref, stringAt, valueAt } from '../../source/node';
 import type { Format } from '../format';
@@ -55,9 +54,7 @@ function readEntry(log: PayloadLog, entry: Node): void {
   const dialect = dialectOfExchange(url, request.value, reply.dialect);
   if (!dialect) return;
   const at = epochMs(entry.at('startedDateTime').value);
-  if (dialect.holdsRequest(documentOf(request))) log.request(documentOf(request), request, dialect, { at, url });
-  else if (request.string)
-    log.run.builder.missed(request, log.run.builder.note(request, 'Unreadable request', request));
+  log.captured(request, dialect, { at, url });
   readTimedReply(log.run, reply, dialect, at, entry.at('time').number ?? null);
 }
 

@@ -13,12 +13,15 @@ import type { Format } from '../format';
 import { wholeRecord } from '../shared/nodes';
 import { labelOf } from './history';
 import { readRequest } from './request';
+import { EarlierRequest, retoldTurns } from './retelling';
 import { type OpenRun, Runs } from './runs';
 import { type Continuation, isUniqueId, SentHistory, type Threaded, Threading } from './threading';
 
 interface Logged extends Threaded {
   run: OpenRun;
   sent?: SentRequest;
+  /** The responses since its last request whose own requests the file lacks. */
+  unasked?: Round[];
 }
 
 export interface RequestOptions {
@@ -45,6 +48,8 @@ export class PayloadLog {
   private first: Run;
   /** How many calls there were before the last request, and how many rounds and bad fields after it. */
   private lastRequest: { calls: number; rounds: number; badFields: number; isStored: boolean } | null = null;
+  /** Prompts or results stand by themselves, so a response needs no request before it. */
+  private hasLooseMessages = false;
 
   constructor(builder: Builder) {
     this.runs = new Runs(builder);
@@ -60,10 +65,19 @@ export class PayloadLog {
 
   record(record: Node, dialect: Dialect, options?: RequestOptions): void {
     const kind = this.run.readerOf(dialect).kindOf(record);
+    this.hasLooseMessages ||= kind === 'message' && !dialect.isFromModel(record);
     if (kind !== 'body') return this.run.readerOf(dialect)[kind](record);
     const body = documentOf(record);
     if (dialect.holdsRequest(body)) this.request(body, record, dialect, options);
     if (dialect.holdsResponse(body)) runAtOnce(this.run.readerOf(dialect).response(body));
+  }
+
+  /** The body of a captured request, which may not have been saved, or only in part. */
+  captured(body: Node, dialect: Dialect, options: RequestOptions): void {
+    if (dialect.holdsRequest(documentOf(body))) return this.request(documentOf(body), body, dialect, options);
+    const { builder } = this.run;
+    builder.turn.resultsNotRecorded();
+    if (body.string) builder.missed(body, builder.note(body, 'Unreadable request', body));
   }
 
   /** `origin` is shown whole, so it must hold nothing but the request's body. */
@@ -85,9 +99,10 @@ export class PayloadLog {
 
     const { builder } = this.run;
     const { calls, rounds } = builder.trace;
-    const [repeated, callsBefore] = [found?.repeated ?? 0, calls.length];
+    const callsBefore = calls.length;
     if (found?.dropsResponse) builder.turn.resultsNotRecorded();
-    builder.turn.resultsDue(history.dueIdsBefore(repeated).flatMap((id) => builder.findCall(id) ?? []));
+    const repeated = this.readLostRequests(history, found?.repeated ?? 0);
+    this.expectResults(history, repeated);
     // The time of a request says nothing of the responses that only its history tells of.
     builder.clock.now = history.endOfTurn(repeated, false) === history.messages.length ? at : null;
     const note = builder.note(origin, 'Request body');
@@ -102,6 +117,24 @@ export class PayloadLog {
       badFields: builder.saw.badFields.length,
       isStored: dialect.continuesStored !== undefined,
     };
+  }
+
+  private expectResults(history: SentHistory, repeated: number): void {
+    const { builder } = this.run;
+    builder.turn.resultsDue(history.dueIdsBefore(repeated).flatMap((id) => builder.findCall(id) ?? []));
+  }
+
+  /** Shows what this history tells of the requests that the file lacks. Returns how many of its messages are shown now. */
+  private readLostRequests(history: SentHistory, repeated: number): number {
+    const { run, unasked = [] } = this.current;
+    let shown = repeated;
+    for (const { start, end } of retoldTurns(history, repeated, run.builder.trace, unasked.splice(0))) {
+      run.builder.clock.now = null;
+      this.expectResults(history, shown);
+      runAtOnce(run.readerOf(history.dialect).request(new EarlierRequest(history, start), shown));
+      shown = end;
+    }
+    return shown;
   }
 
   private start(about: Omit<Run, 'id'>, origin: Origin): void {
@@ -123,17 +156,24 @@ export class PayloadLog {
   private endExchange(): void {
     const { current, lastRequest, threading } = this;
     current.run.endStreams();
+    const { trace, turn } = current.run.builder;
+    const rounds = trace.rounds.slice(lastRequest?.rounds);
+    const completed = this.hasLooseMessages ? [] : rounds.filter(({ status }) => status === 'completed');
+    const unasked = completed.slice(lastRequest ? 1 : 0);
+    current.unasked = unasked;
+    if (unasked.length > 0) turn.requestsNotRecorded(unasked);
     if (!lastRequest) return;
-    const { trace } = current.run.builder;
-    const { calls, rounds } = trace;
-    const response = rounds.length > lastRequest.rounds ? rounds.at(-1) : undefined;
-    const hasIds = response?.calls.some(({ callId }) => isUniqueId(callId));
+    const last = rounds.at(-1);
+    const response = unasked.length > 0 ? completed[0] : last;
+    current.responseIds = response?.calls.map(({ callId }) => callId).filter(isUniqueId) ?? [];
     // What can't be read in the response is shown from the next request's history.
     const isRead = response?.status === 'completed' && !lostContent(trace, response, lastRequest.badFields);
-    current.response = !isRead ? 'none' : hasIds ? 'with-ids' : 'without-ids';
-    for (const { callId } of calls.slice(lastRequest.calls))
-      if (isUniqueId(callId)) threading.rememberId(current, callId);
-    const opening = response && lastRequest.isStored ? Node.from(response.ref) : undefined;
+    current.response = !isRead ? 'none' : current.responseIds.length > 0 ? 'with-ids' : 'without-ids';
+    // The ids of an unasked response would pass for the end of what is shown, and hide what its request sent.
+    const firstUnasked = unasked[0]?.id ?? Infinity;
+    for (const { id, callId } of trace.calls.slice(lastRequest.calls))
+      if (id < firstUnasked && isUniqueId(callId)) threading.rememberId(current, callId);
+    const opening = last && lastRequest.isStored ? Node.from(last.ref) : undefined;
     const id = opening?.at('response', 'id').string ?? opening?.at('id').string;
     if (id) threading.rememberId(current, id);
   }

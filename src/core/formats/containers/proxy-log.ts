@@ -1,7 +1,6 @@
 // Logs with one exchange a record: those of claude-trace, claude-tap and LiteLLM.
 import { epochMs } from '../../model/clock';
 import { decoders } from '../../source/decoders';
-import { documentOf } from '../../source/document';
 import { asString, isObject, type Node, valueAt } from '../../source/node';
 import { dialectOf } from '../dialects';
 import { chatDialect } from '../dialects/openai-chat';
@@ -83,7 +82,7 @@ function readExchange(log: PayloadLog, record: Node): void {
   const durationMs = record.at('duration_ms').number ?? between(sentAt, epochMs(response.at('timestamp').value));
   // claude-tap stamps a record when its response has ended.
   const at = sentAt ?? between(durationMs, epochMs(record.at('timestamp').value));
-  if (dialect.holdsRequest(documentOf(sent))) log.request(documentOf(sent), sent, dialect, { at, url });
+  log.captured(sent, dialect, { at, url });
   if (response.exists) readTimedReply(log.run, reply, dialect, at, durationMs);
   else readReply(log.run, reply, dialect);
 }
