@@ -2,7 +2,7 @@
 import { clockTimeOf } from '../analysis/time/clock-time';
 import { oneLine } from '../display/text';
 import type { Trace } from '../model/trace';
-import { Loader } from '../session/loader';
+import { loadTrace } from '../session/loader';
 import { mappingFor } from '../session/own-formats';
 import { GLANCE_BYTES, recognise, type Recognised } from '../session/recognise';
 import { readRange } from '../source/bytes';
@@ -20,16 +20,13 @@ const STEP_BYTES = 2048;
 function readStart(file: SourceFile, length: number, whole: Recognised): Trace | null {
   // The outline of a document would point past the cut.
   const recognised = whole.layout.kind === 'lines' ? whole : undefined;
+  let steps = 0;
+  // Asking goes through all events so far, so it is done ever more seldom.
+  const isEnough = (trace: Trace): boolean =>
+    Number.isInteger(Math.log2(++steps)) && trace.models.size > 0 && requestLine(trace) !== null;
   try {
     const input = { path: file.path, bytes: readRange(file.bytes, 0, length) };
-    const loader = new Loader(input, { linked: false, recognised, chunkBytes: STEP_BYTES });
-    const { trace } = loader;
-    const steps = loader.read()[Symbol.iterator]();
-    for (let count = 1; !steps.next().done; count++) {
-      // Asking goes through all events so far, so it is done ever more seldom.
-      if (Number.isInteger(Math.log2(count)) && trace.models.size > 0 && requestLine(trace) !== null) break;
-    }
-    return trace;
+    return loadTrace(input, { linked: false, recognised, chunkBytes: STEP_BYTES }, isEnough);
   } catch {
     // Cut this short, a document can lack the keys that it is known by.
     return null;

@@ -137,6 +137,7 @@ export class Round extends EventBase implements Surcharges {
   /** Most rounds have one call, and a list for each would be a twentieth of the index. */
   private asked: Call | Call[] | null = null;
 
+  /** A getter, here and on `Call`, as a field on each would cost memory. A spread of the event lacks it. */
   get kind(): 'round' {
     return 'round';
   }

@@ -6,20 +6,26 @@ import type { Rule } from './rule';
 const IN_A_ROW = 3;
 const MAX_ROUNDS_BETWEEN = 3;
 
+interface LongSeries {
+  series: readonly Compaction[];
+  /** The one that made it long. */
+  third: Compaction;
+}
+
 /** The runs of automatic compactions that follow each other closely. */
 class Series {
   private readonly latest = new Map<Thread, Compaction[]>();
-  private readonly long: Compaction[][] = [];
+  private readonly long: LongSeries[] = [];
   private seen = 0;
 
   constructor(private readonly trace: Trace) {}
 
-  all(): readonly Compaction[][] {
+  all(): readonly LongSeries[] {
     for (let compaction; (compaction = this.trace.facts.saw.compactions[this.seen]); this.seen++) {
       const { marker, isAutomatic, rounds } = compaction;
       const earlier = this.latest.get(marker.thread) ?? [];
       const series = isAutomatic && rounds - (earlier.at(-1)?.rounds ?? rounds) <= MAX_ROUNDS_BETWEEN ? earlier : [];
-      if (isAutomatic && series.push(compaction) === IN_A_ROW) this.long.push(series);
+      if (isAutomatic && series.push(compaction) === IN_A_ROW) this.long.push({ series, third: compaction });
       this.latest.set(marker.thread, series);
     }
     return this.long;
@@ -41,9 +47,7 @@ export const compactionThrash: Rule = {
   cannotJudge: ({ trace }) =>
     trace.facts.saw.compactions.length > 0 ? null : 'The trace records no compaction with its trigger.',
   *check({ keep }) {
-    for (const series of keep(Series).all()) {
-      const third = series[IN_A_ROW - 1];
-      if (!third) continue;
+    for (const { series, third } of keep(Series).all()) {
       yield {
         ref: third.ref,
         event: third.marker,

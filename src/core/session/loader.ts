@@ -4,7 +4,6 @@ import type { Format, LinkFinder } from '../formats/format';
 import { Builder } from '../model/builder';
 import { amend } from '../model/events';
 import { type Link, Trace } from '../model/trace';
-import { runAtOnce } from '../slices';
 import { Refusal } from '../source/refusal';
 import { isWithin } from '../source/roots';
 import { type Change, type Input, StoredFile } from '../source/storage';
@@ -218,11 +217,12 @@ export class Loader {
   }
 }
 
-/** Reads a trace in one go. */
-export function loadTrace(input: Input, options?: LoadOptions): Trace {
+/** Reads a trace in one go, or until `isEnough`, which is asked wherever loading may pause. */
+export function loadTrace(input: Input, options?: LoadOptions, isEnough?: (trace: Trace) => boolean): Trace {
   const loader = new Loader(input, options);
   try {
-    runAtOnce(loader.read());
+    const steps = loader.read()[Symbol.iterator]();
+    while (!steps.next().done) if (isEnough?.(loader.trace)) break;
     return loader.trace;
   } finally {
     loader.release();
