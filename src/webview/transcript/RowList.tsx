@@ -116,8 +116,13 @@ export function RowList({ feed, total, showModels }: { feed: RowFeed; total: num
       if (event.key === 'Enter' && target.closest('button, vscode-button')) return;
       if (handleKey(event.key, inspector, feed)) event.preventDefault();
     }
-    document.addEventListener('keydown', onKeyDown);
-    return () => document.removeEventListener('keydown', onKeyDown);
+    const stopped = new AbortController();
+    const { signal } = stopped;
+    // These come first, so that the key or click that asks for the end is not taken for the next action.
+    for (const name of ['keydown', 'pointerdown', 'wheel', 'blur'])
+      window.addEventListener(name, () => feed.stay(), { signal, capture: name !== 'blur', passive: true });
+    document.addEventListener('keydown', onKeyDown, { signal });
+    return () => stopped.abort();
   }, [inspector, feed]);
 
   const selectedSlot = selectedIndex === null ? -1 : selectedIndex - windowStart;

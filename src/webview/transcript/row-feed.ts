@@ -59,6 +59,8 @@ export class RowFeed extends Store<RowListing> {
   private shown: Source | null = null;
   private triedKey: string | null = null;
   private wish: Landing | null = null;
+  /** The jump to the end that was asked for while the file was being read, until the reader goes elsewhere. */
+  private earlyEnd: Landing | null = null;
   private busy = false;
   private running = false;
 
@@ -97,7 +99,7 @@ export class RowFeed extends Store<RowListing> {
     const { windowStart, total } = this.value;
     this.savePosition();
     if (!this.wish && windowStartFor(index, windowStart, total ?? 0) !== windowStart)
-      this.goTo({ index, how: 'top', offset });
+      this.moveTo({ index, how: 'top', offset });
   }
 
   /** Only a saved position gets a bookmark, and so outlives a rewrite of the file. */
@@ -107,6 +109,16 @@ export class RowFeed extends Store<RowListing> {
 
   /** A landing that takes the focus by a key also selects its row. */
   goTo(landing: Landing): void {
+    this.earlyEnd = landing.how === 'end' && this.inspector.trace.value.state?.loading ? landing : null;
+    this.moveTo(landing);
+  }
+
+  /** The reader has turned to something else, and is not to be taken to the end any more. */
+  stay(): void {
+    this.earlyEnd = null;
+  }
+
+  private moveTo(landing: Landing): void {
     const { total, rows } = this.value;
     // Key presses come faster than replies, and each must start from the row that the last one reached.
     if (landing.how === 'step' && this.shown && total !== null && rows.has(landing.index) && !this.wish) {
@@ -145,12 +157,14 @@ export class RowFeed extends Store<RowListing> {
     const { pending } = this.inspector.reveals.value;
     if (pending) {
       this.inspector.reveals.update({ pending: null });
+      this.stay();
       return this.reveal(source, pending.id, pending.focus);
     }
     if (wish) {
       this.wish = null;
       return this.land(source, wish);
     }
+    if (this.earlyEnd && !source.state.loading) return this.landAtEnd(source, this.earlyEnd);
     if (source.key !== this.triedKey) return this.refresh(source);
     return mayFill && source.key === this.shown?.key ? this.fill(source) : null;
   }
@@ -175,6 +189,12 @@ export class RowFeed extends Store<RowListing> {
   private async land(source: Source, landing: Landing): Promise<void> {
     const above = landing.how === 'top' ? NEAR_ROWS : SCREEN_ROWS;
     this.show(source, await this.load(source, landing.index - above, landing.index + SCREEN_ROWS), landing);
+  }
+
+  private async landAtEnd(source: Source, landing: Landing): Promise<void> {
+    this.earlyEnd = null;
+    const { total } = await this.load(source, 0, 1);
+    await this.land(source, { ...landing, index: total - 1 });
   }
 
   private async refresh(source: Source): Promise<void> {

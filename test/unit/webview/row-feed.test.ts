@@ -142,6 +142,22 @@ it.each([
   expect(feed.value.landing).toMatchObject(atEnd ? { index: total + 5, how: 'end' } : { index: 0 });
 });
 
+it.each([
+  ['goes on to the real end once the file is read', false, 'echo 299'],
+  ['stays where it was if the reader has acted since', true, 'echo 39'],
+])('sent to the end while loading, it %s', async (_, hasActed, headline) => {
+  const { inspector, feed, append } = await open(PROMPT + steps(0, 40));
+  const state = inspector.trace.value.state!;
+  inspector.trace.update({ state: { ...state, loading: { doneBytes: 1, totalBytes: 9 } } });
+  feed.goTo({ index: feed.value.total! - 1, how: 'end', focus: true });
+  await expect.poll(() => landedOn(feed), WAIT).toMatchObject({ headline: 'echo 39' });
+  if (hasActed) feed.stay();
+  feed.scrolled({ first: 60, last: 80, offset: 0, atEnd: false });
+  await append(steps(40, 300));
+  await expect.poll(() => feed.value.total, WAIT).toBe(601);
+  expect(feed.value.rows.get(feed.indexOf(inspector.view.value.selected)!)).toMatchObject({ headline });
+});
+
 it('returns from a filter to the reading position, whatever was selected before', async () => {
   const { inspector, feed } = await open(PROMPT + steps(0, 40));
   inspector.select(2);
