@@ -1,5 +1,5 @@
 // The overview in words, for the terminal and the exports.
-import { drawnTextOf } from '../analysis/search/drawn-text';
+import { plainLine } from '../display/prose/plain-line';
 import { dotted, spaced } from '../display/text';
 import { formatCount, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
@@ -20,7 +20,7 @@ export function overviewLines(overview: Overview): OverviewLine[] {
   const lines: [label: string, text: string | null | false, at?: EventPlace | null][] = [
     ['Runs', runs > 1 && `${formatCount(runs)}, read together`],
     ['Request', request !== title && request, overview.requestAt],
-    ['Last answer', lastAnswer && (drawnTextOf(lastAnswer)?.text ?? lastAnswer), overview.lastAnswerAt],
+    ['Last answer', lastAnswer && plainLine(lastAnswer), overview.lastAnswerAt],
     ['Last action', action && dotted(spaced(action.tool, action.text), CALL_STATUS_WORDS[action.status]), action],
     ['Changed', filesChanged > 0 && plural(filesChanged, 'file')],
     [

@@ -1,6 +1,5 @@
 // The overview's facts in words. Each statement leads to its evidence.
-import { inlinePieces } from '../../core/display/prose/inline';
-import { isHidden, type ProsePiece } from '../../core/display/prose/pieces';
+import { plainLine } from '../../core/display/prose/plain-line';
 import { dotted, oneLine } from '../../core/display/text';
 import { plural } from '../../core/display/units';
 import { CALL_STATUS_ICONS, CALL_STATUS_WORDS } from '../../core/display/words';
@@ -31,11 +30,6 @@ const TEST_LOOKS = {
   unknown: { icon: 'beaker', tone: 'muted', words: 'result unknown' },
 } as const;
 
-function withoutMarks(pieces: ProsePiece[]): string {
-  const drawn = pieces.filter((piece) => !isHidden(piece));
-  return drawn.map((piece) => (typeof piece === 'string' ? piece : withoutMarks(piece.children))).join('');
-}
-
 function request({ request: text, requestAt }: Overview): Statement | null {
   return text && requestAt ? { label: 'Request', text, target: requestAt.event, icon: 'account', tone: 'muted' } : null;
 }
@@ -57,7 +51,7 @@ function ending({ lastAction, lastAnswer, lastAnswerAt }: Overview): Statement |
   if (!lastAnswer || !lastAnswerAt) return null;
   return {
     label: 'Last answer',
-    text: withoutMarks(inlinePieces(lastAnswer, 'mark')),
+    text: plainLine(lastAnswer),
     target: lastAnswerAt.event,
     icon: 'sparkle',
     tone: 'muted',

@@ -6,6 +6,7 @@ import remarkGfm from 'remark-gfm';
 import { describe, expect, it } from 'vitest';
 import { proseOf } from '../../../src/core/display/prose/blocks';
 import { sourceOf } from '../../../src/core/display/prose/pieces';
+import { plainLine } from '../../../src/core/display/prose/plain-line';
 import { prose as htmlProse } from '../../../src/core/export/html/text';
 import { prose as markdownProse } from '../../../src/core/export/markdown-text';
 import { Markdown } from '../../../src/webview/text/Markdown';
@@ -126,4 +127,12 @@ it('holds exactly the text that was written', () => {
 it.each(['> ', '- ', '[ ', '*a ', '**a ', '` ``', '|a ', '|a|\n'])('reads %j repeated without end', (mark) => {
   const text = mark.repeat(20_000);
   expect(proseOf(text).map(sourceOf).join('')).toBe(text);
+});
+
+it.each([
+  ['## Summary It **works**. ### Next Run `make`.', 'Summary It works. Next Run make.'],
+  ['# Done', 'Done'],
+  ['See #4, C# and `a ## b`. x = 1 # one', 'See #4, C# and a ## b. x = 1 # one'],
+])('%j reads as %j on one line', (line, plain) => {
+  expect(plainLine(line)).toBe(plain);
 });
