@@ -5,14 +5,13 @@ import { formatCount, formatDuration, plural } from '../display/units';
 import { CALL_STATUS_WORDS } from '../display/words';
 import { groupBy } from '../lists';
 import { type Call, type Entry, isCounted, type Round, statusOf } from '../model/events';
-import { walk } from '../model/placement';
 import { sumKnown } from '../model/usage';
-import { isFailure } from '../model/values';
 import { maskSecrets } from '../secrets/masking';
 import { narrowHeadline } from './cards';
 import { labelOf } from './lines';
 import { promptLine } from './outline';
 import type { TreeOptions } from './params';
+import type { FailureCounts } from './tree-failures';
 import type { TreeNode } from './types';
 
 export type Group = { calls: Call[] } & (
@@ -45,18 +44,6 @@ export function countOf(calls: readonly Call[]): string {
   return plural(counted, 'call') + (rest > 0 ? `, ${formatCount(rest)} not counted` : '');
 }
 
-function failuresUnder({ children }: Call): number {
-  let failed = 0;
-  if (children) for (const { event } of walk(children)) if (event.kind === 'call' && isFailure(event.status)) failed++;
-  return failed;
-}
-
-/** A sub-agent's calls lie under its own, except where they are grouped by tool. */
-export function failuresIn(calls: readonly Call[], options: TreeOptions): number {
-  const below = options.groupBy === 'tool' ? () => 0 : failuresUnder;
-  return calls.reduce((failed, call) => failed + Number(isFailure(call.status)) + below(call), 0);
-}
-
 /** "Bash npm test" for one call, and "Read ×3, Grep" for several. */
 function workOf(calls: readonly Call[]): string {
   const [only] = calls;
@@ -69,21 +56,20 @@ function workOf(calls: readonly Call[]): string {
   return named.join(', ') + (others > 0 ? `, ${formatCount(others)} more` : '');
 }
 
-function callRow(call: Call, options: TreeOptions): TreeRow {
+function callRow(call: Call, below: number): TreeRow {
   const status = statusOf(call);
   const figure =
     call.durationMs === null
       ? status !== 'ok' && status !== 'unknown' && CALL_STATUS_WORDS[status]
       : `${isWait(call) ? 'waited ' : ''}${formatDuration(call.durationMs)}`;
-  const below = options.groupBy === 'tool' ? 0 : failuresUnder(call);
   const description = dotted(below > 0 && `${formatCount(below)} failed inside`, figure, narrowHeadline(call));
   return { label: labelOf(call), description, event: call.id, status };
 }
 
-export function treeRowOf(item: Item, options: TreeOptions): TreeRow {
-  if (item.type === 'call') return callRow(item.event, options);
+export function treeRowOf(item: Item, options: TreeOptions, counts: FailureCounts): TreeRow {
+  if (item.type === 'call') return callRow(item.event, counts.under(item.event));
   const { calls } = item;
-  const failed = failuresIn(calls, options);
+  const failed = counts.among(calls);
   const failures = failed > 0 && `${formatCount(failed)} failed`;
   const status = failures ? 'error' : null;
   if (item.type === 'tool') {

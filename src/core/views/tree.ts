@@ -9,7 +9,8 @@ import { maskLabels } from '../secrets/masking';
 import type { Inspection } from './inspection';
 import type { TreeOptions } from './params';
 import { ancestorsOf } from './row-list';
-import { callsOf, countOf, failuresIn, type Group, type Item, slowestMs, totalMs, treeRowOf } from './tree-rows';
+import { FailureCounts } from './tree-failures';
+import { callsOf, countOf, type Group, type Item, slowestMs, totalMs, treeRowOf } from './tree-rows';
 import type { TreeNode } from './types';
 
 /** VS Code's trees have no paging. */
@@ -35,12 +36,14 @@ class CallTree {
   /** The nodes of full ranges, each with the id of its latest call. */
   private readonly ranges = new Map<string, { node: TreeNode; lastId: EventId }>();
   private seen = { calls: 0, failureChanges: 0 };
+  private failures: FailureCounts;
 
   constructor(
     private readonly trace: Trace,
     calls: readonly Call[],
     private readonly options: TreeOptions,
   ) {
+    this.failures = new FailureCounts(options);
     for (const call of options.failuresOnly ? this.leadingToFailures(calls) : calls) this.add(call);
     if (options.sortBy === 'order') return;
     const weigh = (item: Item): number => (item.type === 'tool' ? (totalMs(item) ?? -1) : slowestMs(item));
@@ -53,8 +56,9 @@ class CallTree {
   /** Takes up what a trace has gained. Only for a tree of all its calls, by prompt or round and in order. */
   catchUp(): this {
     const { calls, failureChanges } = this.trace;
+    this.failures = new FailureCounts(this.options);
     let changedFrom = Infinity;
-    for (const call of failureChanges.slice(this.seen.failureChanges))
+    for (const call of this.ranges.size > 0 ? failureChanges.slice(this.seen.failureChanges) : [])
       changedFrom = Math.min(changedFrom, (ancestorsOf(call).at(-1) ?? call).id);
     for (const call of calls.slice(this.seen.calls)) {
       this.add(call);
@@ -156,7 +160,7 @@ class CallTree {
       label: `${formatCount(from + 1)} to ${formatCount(from + items.length)}`,
       description: countOf(calls),
       event: null,
-      status: failuresIn(calls, this.options) > 0 ? 'error' : null,
+      status: this.failures.among(calls) > 0 ? 'error' : null,
       childCount: items.length,
     };
     const lastId = calls.reduce((last, call) => Math.max(last, call.id), 0);
@@ -168,7 +172,12 @@ class CallTree {
   private nodeOf(item: Item): TreeNode {
     const key = keyOf(item);
     const childCount = this.itemsUnder(key).length;
-    return { key: JSON.stringify(key), type: item.type, childCount, ...maskLabels(treeRowOf(item, this.options)) };
+    return {
+      key: JSON.stringify(key),
+      type: item.type,
+      childCount,
+      ...maskLabels(treeRowOf(item, this.options, this.failures)),
+    };
   }
 }
 
