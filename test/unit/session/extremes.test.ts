@@ -1,8 +1,11 @@
 // Results only: how the time grows is for bench/scaling.ts.
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { EXTREMES } from '../../../bench/extremes';
+import { findingsPage } from '../../../src/core/views/findings';
+import { Inspection } from '../../../src/core/views/inspection';
 import { callLine } from '../../../src/core/views/lines';
 import { summaryOf } from '../../../src/core/views/summary';
+import { treePath } from '../../../src/core/views/tree';
 import type { Summary } from '../../../src/core/views/types';
 import { Checker } from '../../../src/core/rules/checker';
 import { loadTrace } from '../../../src/core/session/loader';
@@ -37,4 +40,26 @@ test('each of 100,000 nested sub-agents counts the work beneath it', () => {
   expect(summaryOf(trace)).toMatchObject({ subAgents: 100_000, toolCalls: 100_001 });
   const beneath = trace.calls.map((call) => callLine(trace, call).subAgent?.rolledUp.toolCalls ?? 0);
   expect(beneath.findIndex((calls, depth) => calls !== 100_000 - depth)).toBe(-1);
+});
+
+test('the path to a failure under 20,000 nested sub-agents tells of it at each level', () => {
+  const failure = { type: 'tool_result', tool_use_id: 'c20000', content: 'No.', is_error: true };
+  const result = { type: 'user', session_id: 's', parent_tool_use_id: 'c19999', message: { content: [failure] } };
+  const text = `${EXTREMES.nestedAgents.write(20_000)}${JSON.stringify(result)}\n`;
+  const trace = loadTrace({ path: 'trace', bytes: Buffer.from(text) });
+  const inspection = new Inspection(trace, new Checker(trace).run({ growing: false }));
+  const options = { groupBy: 'prompt', sortBy: 'order', failuresOnly: false } as const;
+  const path = treePath(inspection, { options, id: trace.calls.at(-1)!.id });
+  expect(path.filter(({ description }) => description.startsWith('1 failed inside'))).toHaveLength(20_000);
+  expect(path.at(-1)).toMatchObject({ status: 'error' });
+});
+
+test('the findings of a damaged log are listed without reading its start again for each', () => {
+  const bytes = Buffer.from(EXTREMES.damagedLines.write(2_000));
+  const trace = loadTrace({ path: 'trace', bytes });
+  const inspection = new Inspection(trace, new Checker(trace).run({ growing: false }));
+  const copyTo = vi.spyOn(trace.files[0]!.bytes, 'copyTo');
+  const { findings } = findingsPage(inspection, { offset: 0, limit: Infinity, order: 'file' });
+  expect(findings.filter(({ fix }) => fix)).toHaveLength(2_000);
+  expect(copyTo.mock.calls.filter(([, position]) => position === 0).length).toBeLessThan(20);
 });

@@ -55,8 +55,13 @@ export function titleOf(remedy: Remedy): string {
   }
 }
 
+/** Finding a layout may read megabytes. A file that changes its layout is opened anew. */
+const logs = new WeakMap<SourceFile, boolean>();
+
 function isLog(file: SourceFile): boolean {
-  return findLayout(file.bytes, LAYOUT_BYTES)?.kind === 'lines';
+  const known = logs.get(file) ?? findLayout(file.bytes, LAYOUT_BYTES)?.kind === 'lines';
+  logs.set(file, known);
+  return known;
 }
 
 /** After one stray quote, brackets no longer tell where an edit belongs. A log loses only that line. */
