@@ -114,7 +114,7 @@ export class Turns {
     this.pairing.abandon('unknown', calls);
   }
 
-  /** The file lacks the requests for these responses, which held the results of the calls before them. */
+  /** No request stands right before these responses, so they say nothing of the results of the calls so far. */
   requestsNotRecorded(responses: readonly Round[]): void {
     this.pairing.takeBack(new Set(responses));
     this.resultsNotRecorded();

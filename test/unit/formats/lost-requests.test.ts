@@ -171,3 +171,18 @@ test.each([0, 1])("Gemini's calls without ids get their results although request
   expect(reading.trace.calls.map(({ name }) => name)).toEqual(['c0', 'c1', 'c2']);
   expect([statusesOf(reading), reading.problems]).toEqual([['ok', 'ok', 'ok'], []]);
 });
+
+test.each([
+  ['Chat Completions', chat],
+  ['Anthropic', anthropic],
+])('responses of %s to requests that were under way together are not taken to lack theirs', (_, api) => {
+  const ones = session(api, longId);
+  const others = session(api, (turn) => longId(10 + turn));
+  const lines = ones.flatMap((one, turn) => {
+    const other = others[turn];
+    return [one.sent, other?.sent?.replace('Go.', 'Run.'), one.received, other?.received];
+  });
+  const reading = read(`${lines.join('\n')}\n`);
+  expect([reading.summary.rounds, reading.summary.toolCalls]).toEqual([8, 6]);
+  expect([new Set(statusesOf(reading)), reading.problems]).toEqual([new Set(['ok']), []]);
+});

@@ -50,6 +50,8 @@ export class PayloadLog {
   private lastRequest: { calls: number; rounds: number; badFields: number; isStored: boolean } | null = null;
   /** Prompts or results stand by themselves, so a response needs no request before it. */
   private hasLooseMessages = false;
+  /** How many requests have had no response yet. Several may be under way at once. */
+  private awaited = 0;
 
   constructor(builder: Builder) {
     this.runs = new Runs(builder);
@@ -111,6 +113,7 @@ export class PayloadLog {
     runAtOnce(readRequest(builder, this.run.readerOf(dialect), dialect, request, sending));
     this.current.sent = builder.saw.requests.at(-1);
     this.threading.remember(this.current, history, !found);
+    this.awaited++;
     this.lastRequest = {
       calls: callsBefore,
       rounds: rounds.length,
@@ -159,12 +162,14 @@ export class PayloadLog {
     const { trace, turn } = current.run.builder;
     const rounds = trace.rounds.slice(lastRequest?.rounds);
     const completed = this.hasLooseMessages ? [] : rounds.filter(({ status }) => status === 'completed');
-    const unasked = completed.slice(lastRequest ? 1 : 0);
+    const following = completed.slice(lastRequest ? 1 : 0);
+    if (following.length > 0) turn.requestsNotRecorded(following);
+    const unasked = completed.splice(this.awaited);
+    this.awaited = Math.max(0, this.awaited - rounds.length);
     current.unasked = unasked;
-    if (unasked.length > 0) turn.requestsNotRecorded(unasked);
     if (!lastRequest) return;
     const last = rounds.at(-1);
-    const response = unasked.length > 0 ? completed[0] : last;
+    const response = unasked.length > 0 ? completed.at(-1) : last;
     current.responseIds = response?.calls.map(({ callId }) => callId).filter(isUniqueId) ?? [];
     // What can't be read in the response is shown from the next request's history.
     const isRead = response?.status === 'completed' && !lostContent(trace, response, lastRequest.badFields);
