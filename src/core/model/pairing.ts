@@ -129,10 +129,10 @@ export class Pairing implements PairingTerms {
     this.open.clear();
   }
 
-  /** These events turn out to have passed over no call. */
-  takeBack(events: ReadonlySet<TraceEvent>): void {
-    for (const [call, { passedBy }] of this.facts.unanswered) {
-      if (!events.has(passedBy) || call.resultRef) continue;
+  /** These events turn out to have passed over none of these calls. */
+  takeBack(events: ReadonlySet<TraceEvent | undefined>, calls: readonly Call[]): void {
+    for (const call of calls) {
+      if (!events.has(this.facts.unanswered.get(call)?.passedBy) || call.resultRef) continue;
       this.facts.unanswered.delete(call);
       call.status = 'unknown';
     }

@@ -114,9 +114,9 @@ export class Turns {
     this.pairing.abandon('unknown', calls);
   }
 
-  /** No request stands right before these responses, so they say nothing of the results of the calls so far. */
-  requestsNotRecorded(responses: readonly Round[]): void {
-    this.pairing.takeBack(new Set(responses));
+  /** No request stands right before these responses, so they say nothing of the results of these calls. */
+  requestsNotRecorded(responses: readonly Round[], calls: readonly Call[]): void {
+    this.pairing.takeBack(new Set(responses), calls);
     this.resultsNotRecorded();
   }
 }

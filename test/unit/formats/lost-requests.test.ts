@@ -142,6 +142,16 @@ describe.each([
     expect(read(har(exchanges, api)).problems).toEqual(['unanswered-call']);
   });
 
+  test.each([
+    ['a HAR', har],
+    ["a proxy's log", proxyLog],
+  ])('in %s shows each response once although a request was sent again before one is lacking', (_, save) => {
+    const exchanges = without([2], session(api, longId));
+    const reading = read(save([{ sent: exchanges[0]?.sent, received: '' }, ...exchanges], api));
+    expect([textsOf(reading, 'text'), statusesOf(reading)]).toEqual([ANSWERS, ['ok', 'ok', 'ok']]);
+    expect(reading.problems).toEqual([]);
+  });
+
   test('does not take results to be missing that the last requests would have held', () => {
     const reading = read(har(without([2, 3], session(api, longId)), api));
     expect([statusesOf(reading).slice(0, 2), reading.problems]).toEqual([['ok', 'unknown'], []]);

@@ -24,6 +24,14 @@ interface Logged extends Threaded {
   unasked?: Round[];
 }
 
+/** How many calls there were before it, and how many rounds and bad fields after it. */
+interface LastRequest {
+  calls: number;
+  rounds: number;
+  badFields: number;
+  isStored: boolean;
+}
+
 export interface RequestOptions {
   /** When it was sent. */
   at?: number | null;
@@ -46,8 +54,7 @@ export class PayloadLog {
   private current: Logged;
   /** A file of one conversation lists no runs, so the first is listed only when there is a second. */
   private first: Run;
-  /** How many calls there were before the last request, and how many rounds and bad fields after it. */
-  private lastRequest: { calls: number; rounds: number; badFields: number; isStored: boolean } | null = null;
+  private lastRequest: LastRequest | null = null;
   /** Prompts or results stand by themselves, so a response needs no request before it. */
   private hasLooseMessages = false;
   /** How many requests have had no response yet. Several may be under way at once. */
@@ -56,7 +63,7 @@ export class PayloadLog {
   constructor(builder: Builder) {
     this.runs = new Runs(builder);
     this.first = { id: this.runs.nextId(), label: 'No prompt' };
-    this.current = { run: this.runs.open(this.first.id), response: 'none' };
+    this.current = { run: this.runs.open(this.first.id), isAnswered: false };
     if (builder.trace.traceId !== null) builder.trace.declareRun(this.first);
   }
 
@@ -76,7 +83,12 @@ export class PayloadLog {
 
   /** The body of a captured request, which may not have been saved, or only in part. */
   captured(body: Node, dialect: Dialect, options: RequestOptions): void {
-    if (dialect.holdsRequest(documentOf(body))) return this.request(documentOf(body), body, dialect, options);
+    if (dialect.holdsRequest(documentOf(body))) {
+      this.request(documentOf(body), body, dialect, options);
+      // A capture keeps a response with its request, so those that earlier requests lack will never come.
+      this.awaited = 1;
+      return;
+    }
     const { builder } = this.run;
     builder.turn.resultsNotRecorded();
     if (body.string) builder.missed(body, builder.note(body, 'Unreadable request', body));
@@ -151,34 +163,37 @@ export class PayloadLog {
     const id = this.runs.nextId();
     trace.declareRun({ id, ...about });
     this.run.builder.turn.resultsNotRecorded();
-    this.current = { run: this.runs.open(id), response: 'none' };
+    this.current = { run: this.runs.open(id), isAnswered: false };
     this.runs.announce(this.run, origin);
   }
 
   /** Notes what came of the last request, for telling the next one of its conversation. */
   private endExchange(): void {
-    const { current, lastRequest, threading } = this;
+    const { current, lastRequest } = this;
     current.run.endStreams();
     const { trace, turn } = current.run.builder;
     const rounds = trace.rounds.slice(lastRequest?.rounds);
     const completed = this.hasLooseMessages ? [] : rounds.filter(({ status }) => status === 'completed');
     const following = completed.slice(lastRequest ? 1 : 0);
-    if (following.length > 0) turn.requestsNotRecorded(following);
-    const unasked = completed.splice(this.awaited);
+    if (following.length > 0) turn.requestsNotRecorded(following, trace.calls.slice(lastRequest?.calls));
+    current.unasked = completed.splice(this.awaited);
     this.awaited = Math.max(0, this.awaited - rounds.length);
-    current.unasked = unasked;
     if (!lastRequest) return;
-    const last = rounds.at(-1);
-    const response = unasked.length > 0 ? completed.at(-1) : last;
-    current.responseIds = response?.calls.map(({ callId }) => callId).filter(isUniqueId) ?? [];
+    const response = (current.unasked.length > 0 ? completed : rounds).at(-1);
     // What can't be read in the response is shown from the next request's history.
-    const isRead = response?.status === 'completed' && !lostContent(trace, response, lastRequest.badFields);
-    current.response = !isRead ? 'none' : current.responseIds.length > 0 ? 'with-ids' : 'without-ids';
+    current.isAnswered = response?.status === 'completed' && !lostContent(trace, response, lastRequest.badFields);
+    current.responseIds = response?.calls.map(({ callId }) => callId).filter(isUniqueId) ?? [];
+    this.rememberIds(lastRequest, rounds.at(-1));
+  }
+
+  /** Those of the exchange's calls, and of its last response where the provider stores it. */
+  private rememberIds({ calls, isStored }: LastRequest, last: Round | undefined): void {
+    const { current, threading } = this;
     // The ids of an unasked response would pass for the end of what is shown, and hide what its request sent.
-    const firstUnasked = unasked[0]?.id ?? Infinity;
-    for (const { id, callId } of trace.calls.slice(lastRequest.calls))
+    const firstUnasked = current.unasked?.[0]?.id ?? Infinity;
+    for (const { id, callId } of current.run.builder.trace.calls.slice(calls))
       if (id < firstUnasked && isUniqueId(callId)) threading.rememberId(current, callId);
-    const opening = last && lastRequest.isStored ? Node.from(last.ref) : undefined;
+    const opening = last && isStored ? Node.from(last.ref) : undefined;
     const id = opening?.at('response', 'id').string ?? opening?.at('id').string;
     if (id) threading.rememberId(current, id);
   }

@@ -83,8 +83,8 @@ export class SentHistory {
 }
 
 export interface Threaded {
-  /** Whether the log holds the response to its last request, and whether ids would tell that response again. */
-  response: 'none' | 'without-ids' | 'with-ids';
+  /** The log holds a readable response to its last request. */
+  isAnswered: boolean;
   /** The ids of that response's calls that no other conversation would have. */
   responseIds?: string[];
   openingKey?: string;
@@ -114,15 +114,15 @@ export class Threading<T extends Threaded> {
       const thread = byKey ?? this.withId(ids);
       if (!thread) continue;
       // The same opening again is a retry only while nothing has come of it.
-      const isRetry = thread.lastKey === key && thread.response === 'none' && !isModels;
+      const isRetry = thread.lastKey === key && !thread.isAnswered && !isModels;
       if (index === length - 1 && thread.openingKey === key && !isRetry) return undefined;
       const shown = isModels ? history.endOfTurn(index, true) : index + 1;
       // All that follows the last response is new, also where the file lacks the exchanges in between.
       if (ids.some((id) => thread.responseIds?.includes(id))) return { thread, repeated: shown };
       const answer = history.endOfTurn(shown, false);
-      const isAnswerShown = answer < length && thread.response === 'without-ids';
+      const isAnswerShown = answer < length && thread.isAnswered && !thread.responseIds?.length;
       const repeated = answer === length ? shown : isAnswerShown ? history.endOfTurn(answer, true) : answer;
-      return { thread, repeated, dropsResponse: thread.response !== 'none' && byKey !== undefined && !isAnswerShown };
+      return { thread, repeated, dropsResponse: thread.isAnswered && byKey !== undefined && !isAnswerShown };
     }
     return undefined;
   }
