@@ -2,7 +2,7 @@ import type { Head } from '../source/head';
 import { valueAt } from '../source/node';
 import { payloadsOf } from './containers/payloads';
 import { anthropicDialect } from './dialects/anthropic';
-import { hasOwnBlocks, isErrorEvent, isPayload } from './dialects/anthropic/recognise';
+import { hasOwnBlocks, isErrorEvent, isPayload, TELLING_NAME } from './dialects/anthropic/recognise';
 import type { Format } from './format';
 import { anthropicMending } from './mending/requests';
 
@@ -13,7 +13,8 @@ function recognise(head: Head): boolean {
   const isFailedStream =
     records.some(isErrorEvent) && records.every((record) => isErrorEvent(record) || valueAt(record, 'type') === 'ping');
   if (isFailedStream || layout === 'sse') return isFailedStream;
-  return hasOwnBlocks(head.elements()) || (layout === 'document' && hasOwnBlocks(head.elements('messages')));
+  const holdsOwn = (key?: string): boolean => hasOwnBlocks(head.marked(TELLING_NAME, key));
+  return holdsOwn() || (layout === 'document' && holdsOwn('messages'));
 }
 
 /** Anthropic's Messages API: streams, whole responses, request bodies and bare lists of messages. */

@@ -2,7 +2,13 @@ import type { Head } from '../source/head';
 import { isObject, valueAt } from '../source/node';
 import { isMessageList } from './containers/history';
 import { payloadsOf } from './containers/payloads';
-import { chatDialect, hasCallOrReasoning, isChatResponse, plainChatDialect } from './dialects/openai-chat';
+import {
+  chatDialect,
+  hasCallOrReasoning,
+  isChatResponse,
+  plainChatDialect,
+  TELLING_NAME,
+} from './dialects/openai-chat';
 import type { Format } from './format';
 import { chatMending } from './mending/requests';
 
@@ -15,12 +21,13 @@ function* messagesOfRequests(records: Iterable<unknown>): Iterable<unknown> {
   }
 }
 
-/** Every message in reach, or null if the file holds no list of them. */
+/** Every message in reach that may hold a call or reasoning, or null if the file holds no list of them. */
 function messagesOf(head: Head): Iterable<unknown> | null {
-  if (head.layout === 'document') return isMessageList(head.root.messages) ? head.elements('messages') : null;
-  if (isMessageList(head.records)) return head.elements();
+  if (head.layout === 'document')
+    return isMessageList(head.root.messages) ? head.marked(TELLING_NAME, 'messages') : null;
+  if (isMessageList(head.records)) return head.marked(TELLING_NAME);
   const hasRequests = head.records.slice(0, SAMPLE_SIZE).some((record) => isMessageList(valueAt(record, 'messages')));
-  return hasRequests ? messagesOfRequests(head.elements()) : null;
+  return hasRequests ? messagesOfRequests(head.marked(TELLING_NAME)) : null;
 }
 
 /** A stream may fail before its first chunk. */

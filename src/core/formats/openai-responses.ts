@@ -2,7 +2,7 @@ import type { Head } from '../source/head';
 import { valueAt } from '../source/node';
 import { payloadsOf } from './containers/payloads';
 import { responsesDialect } from './dialects/openai-responses';
-import { isEvent, isMessage, isOwnItem, isRequest, isResponse } from './dialects/openai-responses/shapes';
+import { isEvent, isMessage, isOwnItem, isRequest, isResponse, TELLING_NAME } from './dialects/openai-responses/shapes';
 import type { Format } from './format';
 import { responsesMending } from './mending/requests';
 
@@ -19,7 +19,7 @@ function isPrompt(record: unknown): boolean {
 
 function isItemList(head: Head): boolean {
   const startsWithItem = head.records.slice(0, 3).some((item) => isOwnItem(item) || isMessage(item));
-  return head.layout !== 'document' && startsWithItem && hasOwnItem(head.elements());
+  return head.layout !== 'document' && startsWithItem && hasOwnItem(head.marked(TELLING_NAME));
 }
 
 /** Streams, responses and requests of the Responses API. */
@@ -28,7 +28,7 @@ export const openAiResponses: Format = {
   label: 'OpenAI Responses',
   recognise: (head) =>
     head.records.some((record) => isEvent(record) || isResponse(record) || isRequest(record)) || isItemList(head),
-  opensItself: (head) => !head.records.every(isPrompt) || hasOwnItem(head.elements('input')),
+  opensItself: (head) => !head.records.every(isPrompt) || hasOwnItem(head.marked(TELLING_NAME, 'input')),
   ...payloadsOf(responsesDialect),
   mending: responsesMending,
 };

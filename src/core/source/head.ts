@@ -16,6 +16,8 @@ export interface Head {
   root: Readonly<Record<string, unknown>>;
   /** Every element of a member of `root`, or of a member of that (or, with no key, every record in reach), for when the first few are not enough. */
   elements(key?: string, innerKey?: string): Iterable<unknown>;
+  /** As `elements`, but may leave out any after the first few whose text lacks `mark`, which is far quicker. */
+  marked(mark: RegExp, key?: string): Iterable<unknown>;
 }
 
 const HEAD_BYTES = 64 * 1024;
@@ -32,9 +34,15 @@ function sketch(file: SourceFile, { start, end }: Span, depth: number): unknown 
   return depth < MAX_SKETCH_DEPTH ? sketchOutline(file, outlineAt(scanner, start), depth + 1) : null;
 }
 
-function* sketchEach(file: SourceFile, outline: Outline, depth: number): Iterable<unknown> {
+function* sketchEach(file: SourceFile, outline: Outline, depth: number, mark?: RegExp): Iterable<unknown> {
   const window = new ReadWindow(file.bytes, HEAD_BYTES);
+  let stretch = { end: 0, isMarked: true };
   for (let index = 0, span; (span = entryOf(outline, index)); index++) {
+    if (mark && index > MIN_RECORDS && span.end > stretch.end) {
+      const end = span.start + HEAD_BYTES;
+      stretch = { end, isMarked: span.end > end || mark.test(window.text(span.start, end)) };
+    }
+    if (!stretch.isMarked) continue;
     const array = outline.arrays.get(index);
     if (array) yield sketchOutline(file, array, depth);
     else if (span.end - span.start > HEAD_BYTES) yield sketch(file, span, depth);
@@ -79,10 +87,11 @@ function firstLines(
   return records;
 }
 
-function headOfRecords(layout: Head['layout'], records: unknown[], all: () => Iterable<unknown>): Head {
+function headOfRecords(layout: Head['layout'], records: unknown[], all: (mark?: RegExp) => Iterable<unknown>): Head {
   const root = isObject(records[0]) ? records[0] : {};
-  const member = (key: string): unknown[] => (Array.isArray(root[key]) ? root[key] : []);
-  return { layout, records, root, elements: (key) => (key === undefined ? all() : member(key)) };
+  const listAt = (key: string | undefined, mark?: RegExp): Iterable<unknown> =>
+    key === undefined ? all(mark) : Array.isArray(root[key]) ? root[key] : [];
+  return { layout, records, root, elements: (key) => listAt(key), marked: (mark, key) => listAt(key, mark) };
 }
 
 export function readHead(file: SourceFile, layout: Layout, limit: number): Head {
@@ -92,18 +101,23 @@ export function readHead(file: SourceFile, layout: Layout, limit: number): Head 
   }
   const { outline } = layout;
   const value = sketchOutline(file, outline, 0);
-  if (Array.isArray(value)) return headOfRecords('array', value, () => sketchEach(file, outline, 0));
+  if (Array.isArray(value)) return headOfRecords('array', value, (mark) => sketchEach(file, outline, 0, mark));
+
+  function listIn(holder: Outline, key: string | undefined, mark?: RegExp): Iterable<unknown> {
+    if (key === undefined) return [value];
+    const array = holder.arrays.get(holder.keys.lastIndexOf(key));
+    return array ? sketchEach(file, array, 0, mark) : [];
+  }
   return {
     ...headOfRecords('document', [value], () => [value]),
     elements(key, innerKey) {
-      if (key === undefined) return [value];
-      const span = innerKey === undefined ? null : entryOf(outline, outline.keys.lastIndexOf(key));
+      const span = key === undefined || innerKey === undefined ? null : entryOf(outline, outline.keys.lastIndexOf(key));
       const holder = span
         ? outlineAt(Scanner.within(file.bytes, span.start, span.end), span.start, { withArrays: true })
         : outline;
-      const array = holder.arrays.get(holder.keys.lastIndexOf(innerKey ?? key));
-      return array ? sketchEach(file, array, 0) : [];
+      return listIn(holder, innerKey ?? key);
     },
+    marked: (mark, key) => listIn(outline, key, mark),
   };
 }
 

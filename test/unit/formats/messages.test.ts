@@ -9,6 +9,8 @@ const chat = [
   { role: 'assistant', content: 'Here' },
 ];
 
+const longChat: object[] = Array.from({ length: 200 }, () => ({ role: 'user', content: 'x'.repeat(1000) }));
+
 function glanceAt(value: unknown): ReturnType<typeof glance> {
   return glance({ path: 'trace', bytes: Buffer.from(JSON.stringify(value)) });
 }
@@ -27,12 +29,37 @@ test('it does not open itself', () => {
   expect(glanceAt(chat)).toMatchObject({ format: 'messages', opensItself: false });
 });
 
+const assistant = (fields: object): object => ({ role: 'assistant', content: '', ...fields });
+
 test.each([
-  ['openai-chat', { role: 'assistant', tool_calls: [{ id: 'a', function: { name: 'f', arguments: '{}' } }] }],
-  ['anthropic', { role: 'assistant', content: [{ type: 'tool_use', id: 'a', name: 'f', input: {} }] }],
-])('a call far into the list makes it %s', (format, call) => {
-  const messages = [...Array.from({ length: 200 }, () => ({ role: 'user', content: 'x'.repeat(1000) })), call];
+  ['openai-chat', assistant({ tool_calls: [{ id: 'a', function: { name: 'f', arguments: '{}' } }] })],
+  ['openai-chat', assistant({ function_call: { name: 'f', arguments: '{}' } })],
+  ['openai-chat', assistant({ reasoning_content: 'Hm' })],
+  ['openai-chat', assistant({ content: [{ type: 'thinking', thinking: [] }] })],
+  ['openai-chat', { role: 'function', content: 'fine' }],
+  ['anthropic', assistant({ content: [{ type: 'tool_use', id: 'a', name: 'f', input: {} }] })],
+  ['anthropic', assistant({ content: [{ type: 'redacted_thinking', data: 'x' }] })],
+  ['anthropic', assistant({ type: 'message', content: [], stop_reason: 'end_turn' })],
+  ['anthropic', { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a' }] }],
+])('far into the list, it takes one message to make it %s: %j', (format, message) => {
+  const messages = [...longChat, message, ...longChat];
   expect([read({ messages }).summary.format, read(messages).summary.format]).toEqual([format, format]);
+});
+
+test.each([
+  { type: 'function_call_output', call_id: 'a', output: 'fine' },
+  { type: 'web_search_call', status: 'completed' },
+  { type: 'reasoning', summary: [] },
+])('far into a bare list, it takes one item to make it openai-responses: %j', (item) => {
+  expect(read([...longChat, item, ...longChat]).summary.format).toBe('openai-responses');
+});
+
+test('a telling message is found wherever it stands, and however long it is', () => {
+  for (const length of [0, 30_000, 70_000]) {
+    const message = assistant({ content: 'x'.repeat(length), reasoning: 'Hm' });
+    for (let place = 60; place < 140; place += 7)
+      expect(glanceAt(longChat.toSpliced(place, 0, message))?.format).toBe('openai-chat');
+  }
 });
 
 test("a third library's tool results are held to no provider's rules", () => {

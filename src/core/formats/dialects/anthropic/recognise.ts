@@ -28,6 +28,9 @@ function isOwnBlock(block: unknown): boolean {
   return block.type === 'redacted_thinking' || (block.type === 'thinking' && typeof block.thinking === 'string');
 }
 
+/** In the text of every message that decides `hasOwnBlocks`, either way. */
+export const TELLING_NAME = /(?:tool|tool_use|tool_result|tool_calls|thinking|stop_reason)"/;
+
 export function hasOwnBlocks(messages: Iterable<unknown>): boolean {
   let nonMessages = 0;
   for (const message of messages) {

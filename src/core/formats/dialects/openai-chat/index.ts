@@ -88,6 +88,9 @@ export function isChatResponse(record: unknown): boolean {
   );
 }
 
+/** In the text of every message of which `hasCallOrReasoning` holds. */
+export const TELLING_NAME = /"(?:tool|function|reasoning|thinking)\w*"/;
+
 export function hasCallOrReasoning(message: unknown): boolean {
   if (!isObject(message)) return false;
   const { role, content } = message;

@@ -19,6 +19,9 @@ export function isEvent(record: unknown): boolean {
   );
 }
 
+/** In the text of every item of which `isOwnItem` holds. */
+export const TELLING_NAME = /(?:_call|call_id|reasoning)"/;
+
 /** An item that no other API has. */
 export function isOwnItem(item: unknown): boolean {
   if (!isObject(item) || typeof item.type !== 'string') return false;
