@@ -16,7 +16,7 @@ interface Cycle {
 interface Course {
   /** The thread's latest calls. */
   recent: Call[];
-  /** For each period, how many calls running look like the one that far back. */
+  /** For each period, how many calls running may repeat the one that far back. */
   matches: number[];
   /** The cycle that the latest call is part of. */
   cycle: Cycle | null;
@@ -24,6 +24,15 @@ interface Course {
 
 function looksLike(call: Call, other: Call | undefined): boolean {
   return call.fingerprint === other?.fingerprint && call.name === other.name;
+}
+
+/** How many of the last calls repeat the one that is `period` before them. A difference is likeliest to be new. */
+function repeatsAtEnd(calls: readonly Call[], period: number): number {
+  const last = calls.findLastIndex((call, index) => {
+    const earlier = calls[index - period];
+    return !earlier || !looksLike(call, earlier) || !isRepeat(earlier, call);
+  });
+  return calls.length - 1 - last;
 }
 
 /** Calls are read again only where names and fingerprints have gone round four times. */
@@ -50,24 +59,24 @@ class Cycles {
       matches[period] = looksLike(call, recent.at(-period)) ? (matches[period] ?? 0) + 1 : 0;
     if (recent.push(call) > WINDOW) recent.shift();
 
-    if (cycle && this.goesRound([...cycle.calls.slice(-cycle.period), call], cycle.period))
-      return void cycle.calls.push(call);
+    const turn = cycle ? [...cycle.calls.slice(-cycle.period), call] : [];
+    if (cycle && repeatsAtEnd(turn, cycle.period) > 0 && !this.hasPromptAmong(turn)) return void cycle.calls.push(call);
     course.cycle = null;
-    const period = PERIODS.find((length) => (matches[length] ?? 0) >= length * (REPEATS - 1));
+    const isLongEnough = (period: number): boolean => (matches[period] ?? 0) >= period * (REPEATS - 1);
+    const period = PERIODS.find(isLongEnough);
     if (!period) return;
     const calls = recent.slice(-period * REPEATS);
     // One call that repeats is another rule's.
     const isPlain = calls.every((other) => looksLike(call, other));
-    if (isPlain || calls.some(({ name }) => WAITING_TOOL.test(name)) || !this.goesRound(calls, period)) return;
-    this.found.push((course.cycle = { period, calls }));
+    if (isPlain || calls.some(({ name }) => WAITING_TOOL.test(name))) return;
+    // No cycle holds a pair that differs, so nothing is read again until that pair is far enough back.
+    matches[period] = repeatsAtEnd(calls, period);
+    if (isLongEnough(period) && !this.hasPromptAmong(calls)) this.found.push((course.cycle = { period, calls }));
   }
 
-  /** From the end, where a difference is likeliest to be new. */
-  private goesRound(calls: readonly Call[], period: number): boolean {
-    const pairs = calls.slice(period).map((call, index) => [calls[index] as Call, call] as const);
-    if (!pairs.reverse().every(([earlier, call]) => looksLike(call, earlier) && isRepeat(earlier, call))) return false;
+  private hasPromptAmong(calls: readonly Call[]): boolean {
     const between = this.trace.events.slice(calls[0]?.id, calls.at(-1)?.id);
-    return !between.some(({ kind, thread }) => kind === 'user' && thread === calls[0]?.thread);
+    return between.some(({ kind, thread }) => kind === 'user' && thread === calls[0]?.thread);
   }
 }
 

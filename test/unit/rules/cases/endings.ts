@@ -138,6 +138,16 @@ export const ENDING_CASES: Cases = {
         trace: conversation(...laps(4, () => [edit, test, { ...edit, input: { to: 'b' } }, test])),
         on: '"c13"',
       },
+      'after results that changed': {
+        trace: conversation(...laps(9, (lap) => [edit, { ...test, output: `${Math.min(lap, 5)} failed` }])),
+        on: '"c17"',
+        says: 'go round 4 times',
+      },
+      'two calls whose results take turns': {
+        trace: conversation(...laps(8, (lap) => [edit, { ...test, output: `${lap % 2} failed` }])),
+        on: '"c13"',
+        says: 'Edit → Bash → Edit → Bash go round 4 times',
+      },
     },
     quiet: {
       'three times': { trace: conversation(...laps(3, () => [edit, test])) },
