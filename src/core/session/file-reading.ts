@@ -34,6 +34,7 @@ export class FileReading {
     private readonly chunkBytes?: number,
   ) {
     this.file = stored.file;
+    this.file.isLog = recognised.layout.kind === 'lines';
     this.format = recognised.format;
     this.context = { builder, head: recognised.head, path: this.file.path, isLinked: builder.thread.parent !== null };
     builder.trace.files.push(this.file);

@@ -31,6 +31,12 @@ describe('in a log', () => {
     expect(read(copy).trace.calls[0]?.status).toBe('error');
   });
 
+  it.each([9, 9000])('drops a damaged record of an indented log whose first prompt has %i letters', async (length) => {
+    const records = recordsOf(session.replace('Go.', 'o'.repeat(length))).map((each) => JSON.stringify(each, null, 2));
+    const { copy } = await repaired(records.join('\n').replace('"Done."', 'Done'));
+    expect([read(copy).problems, read(copy).trace.prompts.length]).toEqual([[], 2]);
+  });
+
   it('claims no loss for a gap that the agent never walks into', () => {
     const later = log([user('Anew.'), assistant('m3', text('Yes.'))], 'v');
     expect(read(lostResult + later).findings[0]?.message).toMatch(/has no result(?!.*is lost)/);

@@ -4,10 +4,7 @@ import type { Mending } from '../../formats/mending/mending';
 import type { Remedy } from '../../model/remedy';
 import type { Trace } from '../../model/trace';
 import type { SourceFile } from '../../source/file';
-import { findLayout } from '../../source/layout';
 import type { Ref } from '../../source/node';
-
-const LAYOUT_BYTES = 4096;
 
 /** Streams are not mended: each block is spread over several events, and no agent resumes from one. */
 export function mendingOf(trace: Trace): Mending | undefined {
@@ -55,18 +52,9 @@ export function titleOf(remedy: Remedy): string {
   }
 }
 
-/** Finding a layout may read megabytes. A file that changes its layout is opened anew. */
-const logs = new WeakMap<SourceFile, boolean>();
-
-function isLog(file: SourceFile): boolean {
-  const known = logs.get(file) ?? findLayout(file.bytes, LAYOUT_BYTES)?.kind === 'lines';
-  logs.set(file, known);
-  return known;
-}
-
 /** After one stray quote, brackets no longer tell where an edit belongs. A log loses only that line. */
 function isBrokenDocument({ damage }: Trace, file: SourceFile): boolean {
-  return damage.length > 0 && !isLog(file) && damage.some(({ kind }) => kind === 'syntax');
+  return damage.length > 0 && !file.isLog && damage.some(({ kind }) => kind === 'syntax');
 }
 
 /** `ref` is the place of the finding that names the remedy. */
@@ -78,7 +66,7 @@ export function canApply(trace: Trace, remedy: Remedy, ref: Ref): boolean {
   if (kind === 'remove-half' || kind === 'mask-key') return trace.facts.streams === 0;
   const mending = mendingOf(trace);
   if (!mending) return false;
-  if (kind === 'drop-damage') return isLog(file);
+  if (kind === 'drop-damage') return file.isLog;
   if (isBrokenDocument(trace, file)) return false;
   if (kind === 'relink' || kind === 'renew-id') return mending.chain !== undefined;
   if (mending.isEntry?.(file.stored(file.refTo(start, end))) === false) return false;
