@@ -18,12 +18,13 @@ test.each([
 });
 
 test('costs and counts', () => {
-  expect([null, 0, 0.00251, 0.02201592, 12.345].map(formatCost)).toEqual([
+  expect([null, 0, 0.00251, 0.02201592, 12.345, 12_345.678].map(formatCost)).toEqual([
     'not recorded',
     '$0.00',
     '$0.0025',
     '$0.022',
     '$12.35',
+    '$12,345.68',
   ]);
   expect([null, 999, 1_234_567].map(formatCount)).toEqual(['not recorded', '999', '1,234,567']);
 });

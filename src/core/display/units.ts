@@ -42,14 +42,18 @@ export function formatClockTime(epochMs: number, length: keyof typeof CLOCK_FIEL
   return new Date(epochMs).toLocaleString('en-GB', CLOCK_FIELDS[length]);
 }
 
+function withThousands(numeral: string): string {
+  return numeral.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
 export function formatCount(count: number | null): string {
-  return count === null ? NOT_RECORDED : String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return count === null ? NOT_RECORDED : withThousands(String(count));
 }
 
 /** Cents from ten cents up, and two significant digits below. */
 export function formatCost(usd: number | null): string {
   if (usd === null) return NOT_RECORDED;
-  if (usd <= 0 || usd >= 0.1) return `$${usd.toFixed(2)}`;
+  if (usd <= 0 || usd >= 0.1) return `$${withThousands(usd.toFixed(2))}`;
   return `$${usd.toFixed(Math.min(10, 1 - Math.floor(Math.log10(usd))))}`;
 }
 
