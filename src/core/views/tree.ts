@@ -56,6 +56,7 @@ class CallTree {
   /** Takes up what a trace has gained. Only for a tree of all its calls, by prompt or round and in order. */
   catchUp(): this {
     const { calls, failureChanges } = this.trace;
+    if (calls.length === this.seen.calls && failureChanges.length === this.seen.failureChanges) return this;
     this.failures = new FailureCounts(this.options);
     let changedFrom = Infinity;
     for (const call of this.ranges.size > 0 ? failureChanges.slice(this.seen.failureChanges) : [])
