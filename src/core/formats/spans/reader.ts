@@ -17,7 +17,7 @@ import type { Aside, SpanAdapter } from './adapter';
 import { Conversation } from './conversation';
 import { idOf, isoTimeOf, millisecondsBetween, normalId, standalone } from './exact';
 import { withLogRecords } from './logged';
-import { reopen, type Span, spanOf } from './span';
+import { type Span, spanOf, updated } from './span';
 import { Transcript } from './transcript';
 import { byOrder, type Tree, treeOf } from './tree';
 
@@ -150,11 +150,9 @@ class SpanReader implements RecordReader {
     const open = adapter.open(node);
     const position = (open.isUpdate ? this.positionOf(idOf(open.get('id'))) : undefined) ?? spans.length;
     const first = spans[position];
-    const both = first && { ref: first.ref, updateRef: node.ref() };
-    const span = both
-      ? spanOf(builder, reopen(adapter, both), Node.from(both.ref), both.updateRef)
-      : spanOf(builder, open, node);
-    spans[position] = span;
+    if (!first) return void spans.push(spanOf(builder, open, node));
+    const record = Node.from(first.ref);
+    spans[position] = spanOf(builder, updated(adapter, record, node), record, node.ref());
   }
 
   private positionOf(id: string | null): number | undefined {

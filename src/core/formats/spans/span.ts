@@ -104,9 +104,14 @@ export function spanOf(builder: Builder, span: OpenSpan, record: Node, updateRef
   };
 }
 
-export function reopen(adapter: SpanAdapter, { ref, updateRef }: Pick<Span, 'ref' | 'updateRef'>): OpenSpan {
-  const span = adapter.open(Node.from(ref));
-  return updateRef ? layered(adapter.open(Node.from(updateRef), span), [span]) : span;
+/** A span with the later record that completes it. */
+export function updated(adapter: SpanAdapter, record: Node, update: Node): OpenSpan {
+  const span = adapter.open(record);
+  return layered(adapter.open(update, span), [span]);
+}
+
+export function reopen(adapter: SpanAdapter, { ref, updateRef }: Span): OpenSpan {
+  return updateRef ? updated(adapter, Node.from(ref), Node.from(updateRef)) : adapter.open(Node.from(ref));
 }
 
 function describeSpan(record: unknown, more: Decoder<Section[]>, ...values: (string | null)[]): Section[] {
