@@ -6,7 +6,8 @@ import { usageTables } from '../../../src/core/views/usage/tables';
 import { outputSizes, toolRows } from '../../../src/core/views/usage/tools';
 import type { UsageSeries } from '../../../src/core/views/usage/types';
 import { type Agent, builtRun } from '../../support/built-run';
-import { readSample } from '../../support/traces';
+import { answer, item, meta, prompt, rollout } from '../../support/codex';
+import { read, readSample } from '../../support/traces';
 
 const USAGE = { inputTokens: 1000, cacheReadTokens: 600, cacheWriteTokens: 100, outputTokens: 50 };
 const PRICE = { input: 10, output: 40, cacheRead: 1, cacheWrite: 20 };
@@ -42,6 +43,12 @@ test('each model has its recorded cost and the estimate for its other rounds', (
     { name: 'large', rounds: 2, costUsd: 0.5, estimatedUsd: expect.closeTo(0.0146, 9) as number, lacksCost: false },
     { name: 'small', rounds: 1, costUsd: null, estimatedUsd: null, lacksCost: true },
   ]);
+});
+
+test("a round with a search and no counts costs at least the search's price", () => {
+  const model = { type: 'turn_context', payload: { model: 'gpt-5' } };
+  const run = read(rollout(meta(), model, prompt('Go.'), item({ type: 'web_search_call' }), answer('Done.')));
+  expect(series(run.inspection).columns).toMatchObject([{ estimatedUsd: 0.01, lacksCost: true, inputTokens: null }]);
 });
 
 describe('by round', () => {

@@ -27,7 +27,9 @@ function columnOf(
   const rounds = points.map(({ round }) => round);
   const spend = spendOf(rounds.map((round) => pricing.ofRound(round)));
   const reporting = rounds.filter(({ usage }) => usage).length;
-  const mean = (sum: number | null): number | null => (sum === null ? null : sum / reporting);
+  // A search has its price even where its round's tokens were not recorded.
+  const charged = rounds.filter(({ usage, webSearches }) => usage ?? webSearches).length;
+  const mean = (sum: number | null): number | null => (sum === null ? null : sum / charged);
   const tokens = (sum: number | null): number | null => (sum === null ? null : Math.round(sum / reporting));
   const size = ({ context, round }: ContextPoint): number => context ?? round.usage?.inputTokens ?? -1;
   const { round } = points.reduce((largest, point) => (size(point) > size(largest) ? point : largest));
