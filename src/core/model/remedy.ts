@@ -1,6 +1,9 @@
 // What would mend a finding, as plain data. A rule names it; `core/repair` and the format turn it into byte edits.
 import type { Ref } from '../source/node';
 
+/** The length of the id that `rename-call` gives. */
+export const NEW_CALL_ID_LENGTH = 29;
+
 export type Remedy =
   /** Gives a call a result that says it was interrupted. `call` is the call's block or item. */
   | { kind: 'answer-call'; call: Ref; callId: string | null; name: string }

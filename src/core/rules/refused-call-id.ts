@@ -1,21 +1,23 @@
 import { quote } from '../display/text';
+import { NEW_CALL_ID_LENGTH } from '../model/remedy';
 import { type Breach, needsRequestOrRefusal, type Wording } from './demands/demand';
 import type { History } from './demands/history';
 import { partsIn } from './demands/messages';
 import type { Rule } from './rule';
 
+const MAX_IN_MISTRAL = 9;
 const MAX_IN_CHAT = 40;
 const MAX_IN_RESPONSES = 64;
 
-/** `faultOf` words what is wrong with an id, if anything is. */
-function refusedIds({ messages }: History, faultOf: (id: string) => string | false): Breach[] {
+/** `faultOf` words what is wrong with an id, if anything is. A fix is offered only if its new id is within `limit`. */
+function refusedIds({ messages }: History, faultOf: (id: string) => string | false, limit = Infinity): Breach[] {
   return partsIn(messages, 'call').flatMap(({ ref, id, idToken }) => {
     const fault = id && faultOf(id);
     if (!fault) return [];
     return {
       ref: idToken,
       message: `The call id ${quote(id)} ${fault}`,
-      remedy: { kind: 'rename-call', call: ref, callId: id },
+      remedy: limit < NEW_CALL_ID_LENGTH ? undefined : { kind: 'rename-call', call: ref, callId: id },
     };
   });
 }
@@ -30,16 +32,16 @@ export function longCallIds(history: History, refusal: Wording): Breach[] {
   const stated = /(?:maximum length|or equal to) (\d+)/.exec(refusal.text)?.[1];
   const isChat = history.request?.api === 'chat' || refusal.text.includes('messages[');
   const limit = Number(stated ?? (isChat ? MAX_IN_CHAT : MAX_IN_RESPONSES));
-  return refusedIds(history, ({ length }) => length > limit && `has ${length} characters, above the limit of ${limit}`);
+  return refusedIds(
+    history,
+    ({ length }) => length > limit && `has ${length} characters, above the limit of ${limit}`,
+    limit,
+  );
 }
 
-/** No fix is offered, since the ids that a repair writes are too long for Mistral. */
 export function mistralCallIds(history: History, refusal: Wording): Breach[] {
   const isNamed = (id: string): boolean => refusal.text.includes(`was ${id} but`);
-  return refusedIds(history, (id) => isNamed(id) && 'is not nine letters or digits').map(({ ref, message }) => ({
-    ref,
-    message,
-  }));
+  return refusedIds(history, (id) => isNamed(id) && 'is not nine letters or digits', MAX_IN_MISTRAL);
 }
 
 export const refusedCallId: Rule = {

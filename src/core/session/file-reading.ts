@@ -142,7 +142,7 @@ export class FileReading {
     const { file } = this;
     const start = Scanner.within(file.bytes, from, file.bytes.size).skipSpace(from);
     const span = { start, end: file.bytes.size };
-    if (/^[,:"[\]{}\0]/.test(file.text({ start, end: start + 1 }))) {
+    if (/^(?:[,:"[\]{}\0]|\\u)/.test(file.text({ start, end: start + 2 }))) {
       this.showDamage(
         syntaxDamage(file, span, { offset: 0, length: 1, message: 'there is more after the end of the document' }),
       );

@@ -2,9 +2,9 @@
 import { describe, expect, it } from 'vitest';
 import { isObject } from '../../../src/core/source/node';
 import type { Fields } from '../../support/claude-records';
-import { event, prompt } from '../../support/codex';
+import { call, event, output, prompt } from '../../support/codex';
 import { Dice } from '../../support/fuzz-mutations';
-import { apiError, base64, image, piAnswer, png } from '../../support/refusals';
+import { apiError, base64, image, piAnswer, png, stuckRollout } from '../../support/refusals';
 import { assertMended, chainOf, recordsOf } from '../../support/repairs';
 import { textOf } from '../../support/runs';
 import { jsonLines, read, sampleText } from '../../support/traces';
@@ -171,4 +171,19 @@ it("mends every one of the rules' firing cases that offers a fix", async () => {
   }
   expect(failures).toEqual([]);
   expect(mended).toBeGreaterThan(50);
+});
+
+it.each([
+  [28, false],
+  [29, true],
+])('where ids may have %i characters, a new one is offered: %s', (limit, isOffered) => {
+  const id = 'c'.repeat(65);
+  const refusal = `Invalid 'input[1].call_id': string too long. Expected a string with maximum length ${limit}`;
+  const { findings } = read(stuckRollout(refusal, call(id), output(id)));
+  expect(findings.map(({ rule, fix }) => [rule, Boolean(fix)])).toEqual([['refused-call-id', isOffered]]);
+});
+
+it('takes an escape after the end of a document for damage, and not for a broken character', () => {
+  const request = '{"messages":[{"role":"user","content":"Hi"},{"role":"assistant","content":"Yes"}]}\\ud83d"}]}';
+  expect(read(request).problems).toEqual(['invalid-json']);
 });

@@ -1,5 +1,6 @@
 // Gives calls new ids, wherever a file names them.
 import { createHash } from 'node:crypto';
+import { NEW_CALL_ID_LENGTH } from '../../model/remedy';
 import { ReadWindow, type Span } from '../../source/bytes';
 import type { SourceFile } from '../../source/file';
 import type { Entries } from './entries';
@@ -9,7 +10,7 @@ const SLICE_BYTES = 64 * 1024;
 
 /** One that every provider but Mistral accepts. It is the same for the same seed, so a reviewed repair is the one written. */
 export function callIdFrom(seed: string): string {
-  return `call_${createHash('sha256').update(seed).digest('hex').slice(0, 24)}`;
+  return `call_${createHash('sha256').update(seed).digest('hex')}`.slice(0, NEW_CALL_ID_LENGTH);
 }
 
 function isArgument({ key, holder }: Spot): boolean {
