@@ -262,3 +262,16 @@ it('previews every one of many large images that go', async () => {
   expect([before.match(/"image\/png"/g)?.length, after.match(/Image removed/g)?.length]).toEqual([8, 8]);
   expect(before.length).toBeLessThan(10_000);
 });
+
+it('moves thinking ahead of a message whose content is a plain text', async () => {
+  const thinking = { type: 'thinking', thinking: 'Hm.', signature: 'c2ln' };
+  const [prompt, results] = [says('user', 'Go.'), says('user', [answer('a')])];
+  const sent = (...response: object[]): object => ({
+    ...request(prompt, ...response, results),
+    thinking: { type: 'enabled' },
+  });
+  const { copy } = await repaired(
+    JSON.stringify(sent(says('assistant', 'So.'), says('assistant', [thinking, use('a')]))),
+  );
+  expect(JSON.parse(copy)).toEqual(sent(says('assistant', [thinking, text('So.')]), says('assistant', [use('a')])));
+});

@@ -132,7 +132,8 @@ export class Fixes {
     if (!entries || !entry || !block.holder) return;
     const blocks = entries.messageOf(entries.firstOfResponse(entry)).at(block.holder.key);
     this.drop(block);
-    this.draft.insert(blocks?.outline?.isArray ? blocks : block.holder, 0, { value: block });
+    if (typeof blocks?.value === 'string') this.draft.replace(blocks, [block, { type: 'text', text: blocks }]);
+    else this.draft.insert(blocks?.outline?.isArray ? blocks : block.holder, 0, { value: block });
   }
 
   private drop(spot: Spot): void {
