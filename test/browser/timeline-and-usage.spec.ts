@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { assistant, log, text, user } from '../support/claude-records';
 import { timedSteps } from '../support/timed-log';
 import { axeFindings, expect, selected, tab, test, THEME_NAMES, type Webview } from '../support/browser';
 
@@ -129,3 +130,18 @@ test('axe finds nothing in either tab, in any theme', async ({ webview, page }) 
     }
   }
 });
+
+for (const [compactions, lines] of [
+  [3, 3],
+  [150, 0],
+] as const) {
+  test(`a chart of ${compactions} compactions marks each, and draws ${lines} lines`, async ({ webview, page }) => {
+    const turns = Array.from({ length: compactions }, (_, turn) => [
+      { type: 'system', subtype: 'compact_boundary' },
+      assistant(`m${turn}`, text('Done.')),
+    ]);
+    await open(webview, webview.writeFile('compacted.jsonl', log([user('Go.'), ...turns.flat()])), 'Usage');
+    await expect(page.locator('.chart-first .chart-marks > *')).toHaveCount(compactions);
+    await expect(page.locator('.chart-first [data-compacted]')).toHaveCount(lines);
+  });
+}

@@ -12,6 +12,8 @@ import { gridOf, roundStep } from './steps';
 
 /** Room for a round's number under its column. */
 const NUMBER_PX = 44;
+/** Compactions' lines that are closer than this on average would hide the columns, so only their marks are drawn. */
+const LINE_PX = 16;
 const PAGE_COLUMNS = 10;
 const HEADROOM = 1.06;
 /** A limit further above the tallest column than this would flatten the chart, so it is not drawn. */
@@ -61,7 +63,9 @@ export function ColumnChart<Column extends RoundColumn>(props: Props<Column>): R
   const top = HEADROOM * Math.max(tallest, ...limits);
   const grid = gridOf(top, isFirst ? 5 : 3);
   const numberEvery = Math.max(1, roundStep((columns.length * NUMBER_PX) / pixels));
-  const hasCompaction = lastCompaction !== null || columns.some(({ compaction }) => compaction !== undefined);
+  const compactions = columns.filter(({ compaction }) => compaction !== undefined).length;
+  const hasCompaction = lastCompaction !== null || compactions > 0;
+  const hasLines = compactions * LINE_PX <= pixels;
   const hasMiss = columns.some(({ cacheMiss }) => cacheMiss);
   const allFactsOf = (column: Column): Fact[] => [...factsOf(column), ...markFacts(column)];
   const tipOf = (column: Column): ReactNode => (
@@ -151,7 +155,7 @@ export function ColumnChart<Column extends RoundColumn>(props: Props<Column>): R
               aria-label={nameOf(column, allFactsOf(column))}
               aria-selected={index === current}
               aria-current={(isFirst && index === current) || undefined}
-              data-compacted={column.compaction !== undefined || undefined}
+              data-compacted={(hasLines && column.compaction !== undefined) || undefined}
               {...clicksOf(inspector, column.id)}
               {...tips.pointer(`${chartId} ${column.id}`, tipOf(column))}
             >
