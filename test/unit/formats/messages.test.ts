@@ -32,7 +32,7 @@ test('it does not open itself', () => {
 const assistant = (fields: object): object => ({ role: 'assistant', content: '', ...fields });
 
 test.each([
-  ['openai-chat', assistant({ tool_calls: [{ id: 'a', function: { name: 'f', arguments: '{}' } }] })],
+  ['openai-chat', { role: 'assistant', tool_calls: [{ id: 'a', function: { name: 'f', arguments: '{}' } }] }],
   ['openai-chat', assistant({ function_call: { name: 'f', arguments: '{}' } })],
   ['openai-chat', assistant({ reasoning_content: 'Hm' })],
   ['openai-chat', assistant({ content: [{ type: 'thinking', thinking: [] }] })],
@@ -42,8 +42,10 @@ test.each([
   ['anthropic', assistant({ type: 'message', content: [], stop_reason: 'end_turn' })],
   ['anthropic', { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a' }] }],
 ])('far into the list, it takes one message to make it %s: %j', (format, message) => {
-  const messages = [...longChat, message, ...longChat];
-  expect([read({ messages }).summary.format, read(messages).summary.format]).toEqual([format, format]);
+  for (const after of [[], longChat]) {
+    const messages = [...longChat, message, ...after];
+    expect([read({ messages }).summary.format, read(messages).summary.format]).toEqual([format, format]);
+  }
 });
 
 test.each([
