@@ -13,7 +13,7 @@ function recognise(head: Head): boolean {
   const isFailedStream =
     records.some(isErrorEvent) && records.every((record) => isErrorEvent(record) || valueAt(record, 'type') === 'ping');
   if (isFailedStream || layout === 'sse') return isFailedStream;
-  const holdsOwn = (key?: string): boolean => hasOwnBlocks(head.marked(TELLING_NAME, key));
+  const holdsOwn = (key?: string): boolean => hasOwnBlocks(head.elements(key, { mark: TELLING_NAME }));
   return holdsOwn() || (layout === 'document' && holdsOwn('messages'));
 }
 

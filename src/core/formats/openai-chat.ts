@@ -23,11 +23,11 @@ function* messagesOfRequests(records: Iterable<unknown>): Iterable<unknown> {
 
 /** Every message in reach that may hold a call or reasoning, or null if the file holds no list of them. */
 function messagesOf(head: Head): Iterable<unknown> | null {
-  if (head.layout === 'document')
-    return isMessageList(head.root.messages) ? head.marked(TELLING_NAME, 'messages') : null;
-  if (isMessageList(head.records)) return head.marked(TELLING_NAME);
+  const marked = (key?: string): Iterable<unknown> => head.elements(key, { mark: TELLING_NAME });
+  if (head.layout === 'document') return isMessageList(head.root.messages) ? marked('messages') : null;
+  if (isMessageList(head.records)) return marked();
   const hasRequests = head.records.slice(0, SAMPLE_SIZE).some((record) => isMessageList(valueAt(record, 'messages')));
-  return hasRequests ? messagesOfRequests(head.marked(TELLING_NAME)) : null;
+  return hasRequests ? messagesOfRequests(marked()) : null;
 }
 
 /** A stream may fail before its first chunk. */

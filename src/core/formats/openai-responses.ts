@@ -19,7 +19,7 @@ function isPrompt(record: unknown): boolean {
 
 function isItemList(head: Head): boolean {
   const startsWithItem = head.records.slice(0, 3).some((item) => isOwnItem(item) || isMessage(item));
-  return head.layout !== 'document' && startsWithItem && hasOwnItem(head.marked(TELLING_NAME));
+  return head.layout !== 'document' && startsWithItem && hasOwnItem(head.elements(undefined, { mark: TELLING_NAME }));
 }
 
 /** Streams, responses and requests of the Responses API. */
@@ -28,7 +28,7 @@ export const openAiResponses: Format = {
   label: 'OpenAI Responses',
   recognise: (head) =>
     head.records.some((record) => isEvent(record) || isResponse(record) || isRequest(record)) || isItemList(head),
-  opensItself: (head) => !head.records.every(isPrompt) || hasOwnItem(head.marked(TELLING_NAME, 'input')),
+  opensItself: (head) => !head.records.every(isPrompt) || hasOwnItem(head.elements('input', { mark: TELLING_NAME })),
   ...payloadsOf(responsesDialect),
   mending: responsesMending,
 };

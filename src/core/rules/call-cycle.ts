@@ -59,8 +59,7 @@ class Cycles {
       matches[period] = looksLike(call, recent.at(-period)) ? (matches[period] ?? 0) + 1 : 0;
     if (recent.push(call) > WINDOW) recent.shift();
 
-    const turn = cycle ? [...cycle.calls.slice(-cycle.period), call] : [];
-    if (cycle && repeatsAtEnd(turn, cycle.period) > 0 && !this.hasPromptAmong(turn)) return void cycle.calls.push(call);
+    if (cycle && this.goesOnWith(cycle, call)) return void cycle.calls.push(call);
     course.cycle = null;
     const isLongEnough = (period: number): boolean => (matches[period] ?? 0) >= period * (REPEATS - 1);
     const period = PERIODS.find(isLongEnough);
@@ -72,6 +71,11 @@ class Cycles {
     // No cycle holds a pair that differs, so nothing is read again until that pair is far enough back.
     matches[period] = repeatsAtEnd(calls, period);
     if (isLongEnough(period) && !this.hasPromptAmong(calls)) this.found.push((course.cycle = { period, calls }));
+  }
+
+  private goesOnWith({ calls, period }: Cycle, call: Call): boolean {
+    const turn = [...calls.slice(-period), call];
+    return repeatsAtEnd(turn, period) > 0 && !this.hasPromptAmong(turn);
   }
 
   private hasPromptAmong(calls: readonly Call[]): boolean {

@@ -38,7 +38,7 @@ const LOOK_BEHIND_BYTES = 2 * SMALL_RECORD_BYTES;
 export class SourceFile {
   readonly rootPath = new JsonPath();
   readonly positions: Positions;
-  /** It is read as one record after another, rather than as one JSON value. */
+  /** Set when a reader takes it as one record after another, rather than as one JSON value. */
   isLog = false;
   private readonly records = new LRUCache<string, Parsed>({ maxSize: CACHED_RECORD_BYTES });
   private readonly outlines = new LRUCache<string, Outline>({ max: CACHED_OUTLINES });

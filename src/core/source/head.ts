@@ -14,10 +14,15 @@ export interface Head {
   records: readonly unknown[];
   /** The members of a document, or of the first record. */
   root: Readonly<Record<string, unknown>>;
-  /** Every element of a member of `root`, or of a member of that (or, with no key, every record in reach), for when the first few are not enough. */
-  elements(key?: string, innerKey?: string): Iterable<unknown>;
-  /** As `elements`, but may leave out any after the first few whose text lacks `mark`, which is far quicker. */
-  marked(mark: RegExp, key?: string): Iterable<unknown>;
+  /** Every element of a member of `root` (or, with no key, every record in reach), for when the first few are not enough. */
+  elements(key?: string, narrowing?: Narrowing): Iterable<unknown>;
+}
+
+interface Narrowing {
+  /** The list is this member of the member. */
+  innerKey?: string;
+  /** After the first few, elements whose text lacks this may be left out, which is far quicker than parsing them. */
+  mark?: RegExp;
 }
 
 const HEAD_BYTES = 64 * 1024;
@@ -89,9 +94,8 @@ function firstLines(
 
 function headOfRecords(layout: Head['layout'], records: unknown[], all: (mark?: RegExp) => Iterable<unknown>): Head {
   const root = isObject(records[0]) ? records[0] : {};
-  const listAt = (key: string | undefined, mark?: RegExp): Iterable<unknown> =>
-    key === undefined ? all(mark) : Array.isArray(root[key]) ? root[key] : [];
-  return { layout, records, root, elements: (key) => listAt(key), marked: (mark, key) => listAt(key, mark) };
+  const member = (key: string): unknown[] => (Array.isArray(root[key]) ? root[key] : []);
+  return { layout, records, root, elements: (key, { mark } = {}) => (key === undefined ? all(mark) : member(key)) };
 }
 
 export function readHead(file: SourceFile, layout: Layout, limit: number): Head {
@@ -102,22 +106,17 @@ export function readHead(file: SourceFile, layout: Layout, limit: number): Head 
   const { outline } = layout;
   const value = sketchOutline(file, outline, 0);
   if (Array.isArray(value)) return headOfRecords('array', value, (mark) => sketchEach(file, outline, 0, mark));
-
-  function listIn(holder: Outline, key: string | undefined, mark?: RegExp): Iterable<unknown> {
-    if (key === undefined) return [value];
-    const array = holder.arrays.get(holder.keys.lastIndexOf(key));
-    return array ? sketchEach(file, array, 0, mark) : [];
-  }
   return {
     ...headOfRecords('document', [value], () => [value]),
-    elements(key, innerKey) {
-      const span = key === undefined || innerKey === undefined ? null : entryOf(outline, outline.keys.lastIndexOf(key));
+    elements(key, { innerKey, mark } = {}) {
+      if (key === undefined) return [value];
+      const span = innerKey === undefined ? null : entryOf(outline, outline.keys.lastIndexOf(key));
       const holder = span
         ? outlineAt(Scanner.within(file.bytes, span.start, span.end), span.start, { withArrays: true })
         : outline;
-      return listIn(holder, innerKey ?? key);
+      const array = holder.arrays.get(holder.keys.lastIndexOf(innerKey ?? key));
+      return array ? sketchEach(file, array, 0, mark) : [];
     },
-    marked: (mark, key) => listIn(outline, key, mark),
   };
 }
 

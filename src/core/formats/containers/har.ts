@@ -65,7 +65,7 @@ export const har: Format = {
   traits: { cacheAccounting: 'unknown', epochClock: true },
   recognise(head) {
     if (!isObject(head.root.log) || !Array.isArray(head.root.log.entries)) return false;
-    for (const entry of head.elements('log', 'entries')) if (isModelEntry(entry)) return true;
+    for (const entry of head.elements('log', { innerKey: 'entries' })) if (isModelEntry(entry)) return true;
     return false;
   },
   *readDocument(document, { builder }) {
